@@ -35,6 +35,18 @@ export const Path = z
   .refine((path) => path.places.length === path.depths.length, 'expected a depth for each step');
 export type Path = z.infer<typeof Path>;
 
+/** Project code that ran during the call, or may have, with no steps recorded. */
+export const Unseen = z.object({
+  /** Relative to the root. It need not be one of the run's sources. */
+  file: z.string(),
+  /** The function and its lines. Both are null when it is the whole file. */
+  function: z.string().nullable(),
+  lines: z.tuple([z.number(), z.number()]).nullable(),
+  /** Continues "It has no steps, because …". */
+  reason: z.string(),
+});
+export type Unseen = z.infer<typeof Unseen>;
+
 export const Trace = z.object({
   /** The calling thread's steps in the target file, up to the limit. */
   lines: WholeNumbers,
@@ -62,6 +74,9 @@ export const Trace = z.object({
   partial: z.boolean(),
   /** With `partial`: the widest scope whose steps were all seen nonetheless. */
   wholeScope: z.enum(SCOPES).optional(),
+  unseen: z.array(Unseen).optional(),
+  /** The call handed the target to another thread, whose steps stand for the calling thread's. */
+  handedOver: z.boolean().optional(),
 });
 export type Trace = z.infer<typeof Trace>;
 
@@ -114,6 +129,40 @@ export const Note = z.object({
 });
 export type Note = z.infer<typeof Note>;
 
+/** Something that the program did outside its own process and the temporary folders. */
+export const Effect = z.object({
+  kind: z.enum(['write', 'program', 'connection']),
+  /** The file, the program's name, or the address. */
+  what: z.string(),
+});
+export type Effect = z.infer<typeof Effect>;
+
+export const ChanceSource = z.enum(['random', 'clock', 'hash-order', 'threads']);
+export type ChanceSource = z.infer<typeof ChanceSource>;
+
+/** What could go otherwise if the same call were run again. */
+export const Chance = z.object({
+  /** Empty when runs differed for no cause that a probe noticed. */
+  sources: z.array(ChanceSource),
+  /** The first step that chance decides, as an index into `question.steps`. Null if none. */
+  step: z.number().nullable(),
+  /** Whether it decides the other threads' steps, and the outcome. */
+  threads: z.boolean(),
+  outcome: z.boolean(),
+  /** Runs were seen to differ. Otherwise the call ran once, and only drew on these sources. */
+  seen: z.boolean(),
+});
+export type Chance = z.infer<typeof Chance>;
+
+/** Present when other programs kept the machine's processors busy. */
+export const Busy = z.object({
+  /** While the call was timed: an idle machine would give a time within these bounds. */
+  time: z.object({ waitedSeconds: z.number(), least: z.number(), most: z.number() }).optional(),
+  /** While its hot spots were sampled. */
+  profile: z.boolean().optional(),
+});
+export type Busy = z.infer<typeof Busy>;
+
 export const Actual = z.object({
   /** Null when the call was not followed to its end. */
   outcome: Outcome.nullable(),
@@ -123,6 +172,8 @@ export const Actual = z.object({
   arguments: z.array(Argument).nullable(),
   conditions: z.array(Condition).nullable(),
   peakBytes: z.number().nullable(),
+  /** How far the resident memory of the process and its children rose during the call. */
+  processPeakBytes: z.number().nullable().optional(),
   seconds: z.number().nullable(),
   steadySeconds: z.number().nullable(),
   /** How `seconds` was found: it is the median of `repeats`, with these quartiles. */
@@ -138,7 +189,11 @@ export const Actual = z.object({
   hotFunctions: z.array(HotFunction).nullable(),
   allocLines: z.array(HotLine).nullable(),
   allocFunctions: z.array(HotFunction).nullable(),
+  /** The first few, from loading, the set-up and the call. Absent if there were none. */
+  effects: z.array(Effect).optional(),
+  chance: Chance.optional(),
+  busy: Busy.optional(),
   /** Why a figure is null, in a few words. A figure with no reason yet is still being measured. */
-  notMeasured: z.partialRecord(z.enum([...MEASUREMENTS, 'allocation']), z.string()),
+  notMeasured: z.partialRecord(z.enum([...MEASUREMENTS, 'allocation', 'outcome']), z.string()),
 });
 export type Actual = z.infer<typeof Actual>;

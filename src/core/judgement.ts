@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { StepSchema } from './schemas';
+import { FIGURES } from './vocabulary';
 
 const maybe = z.number().nullable();
 
@@ -26,6 +27,13 @@ export const Scores = z.object({
 });
 export type Scores = z.infer<typeof Scores>;
 
+/**
+ * Why each figure that could not fairly be judged was not, as words that continue "Not judged,
+ * because …". Such a figure has null scores, and is in no average.
+ */
+export const Unjudged = z.partialRecord(z.enum(FIGURES), z.string());
+export type Unjudged = z.infer<typeof Unjudged>;
+
 export const Notation = z.enum([
   'not-code',
   'function-header',
@@ -42,9 +50,10 @@ export type Notation = z.infer<typeof Notation>;
 export const AlignedStep = z.object({
   /**
    * `missed` ran but was not predicted, and `extra` the reverse. `forgiven` is notation on either
-   * side. `unanswered` ran after a cut reply broke off.
+   * side. `unanswered` ran after a cut reply broke off. `not-judged` is on one side only, in a
+   * trace that could not fairly be judged.
    */
-  kind: z.enum(['match', 'missed', 'extra', 'forgiven', 'unanswered']),
+  kind: z.enum(['match', 'missed', 'extra', 'forgiven', 'unanswered', 'not-judged']),
   step: StepSchema,
   /** Index into `question.steps`. */
   actual: maybe,
@@ -89,7 +98,14 @@ export const LineVerdict = z.object({
   file: z.string(),
   line: z.number(),
   /** `outside`: it ran, but only outside the steps that were asked and answered. */
-  verdict: z.enum(['agrees', 'count-differs', 'never-ran', 'not-predicted', 'outside']),
+  verdict: z.enum([
+    'agrees',
+    'count-differs',
+    'never-ran',
+    'not-predicted',
+    'outside',
+    'not-judged',
+  ]),
   /** Both within the steps asked, with notation forgiven. */
   predictedHits: z.number(),
   askedHits: z.number(),
@@ -98,7 +114,8 @@ export const LineVerdict = z.object({
 });
 export type LineVerdict = z.infer<typeof LineVerdict>;
 
-const unjudged = ['not-predicted', 'not-measured'] as const;
+/** For `not-judged`, the prediction's `unjudged` has the reason. */
+const unjudged = ['not-predicted', 'not-measured', 'not-judged'] as const;
 
 export const AmountVerdict = z.object({
   verdict: z.enum(['right', 'too-low', 'too-high', 'too-small', ...unjudged]),
@@ -118,7 +135,7 @@ export type RankingVerdict = z.infer<typeof RankingVerdict>;
 
 export const TraceVerdict = z.object({
   /** `cut`: the reply broke off, and was right until then. */
-  verdict: z.enum(['right', 'wrong', 'cut']),
+  verdict: z.enum(['right', 'wrong', 'cut', 'not-judged']),
   /** `matched` of the `asked` steps are in the alignment; `extra` more were predicted. */
   matched: z.number(),
   asked: z.number(),
@@ -141,5 +158,7 @@ export const Judgement = z.object({
   hotFunctions: RankingVerdict,
   allocLines: RankingVerdict,
   allocFunctions: RankingVerdict,
+  /** The figures whose answer stands in the prompt, each with where: "a doctest shows it". */
+  given: z.partialRecord(z.enum(FIGURES), z.string()).optional(),
 });
 export type Judgement = z.infer<typeof Judgement>;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Judgement, Scores } from './judgement';
+import { Judgement, Scores, Unjudged } from './judgement';
 import { StepSchema } from './schemas';
 
 export const PredictedOutcome = z.object({
@@ -57,5 +57,10 @@ export const Answer = z.object({
 export type Answer = z.infer<typeof Answer>;
 
 /** Every score is null, and so is `judgement`, when nothing was predicted. */
-export const Prediction = Answer.extend({ scores: Scores, judgement: Judgement.nullable() });
+export const Prediction = Answer.extend({
+  scores: Scores,
+  judgement: Judgement.nullable(),
+  /** Absent from runs that 0.1.0 saved. */
+  unjudged: Unjudged.optional(),
+});
 export type Prediction = z.infer<typeof Prediction>;

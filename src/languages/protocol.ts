@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Argument, Condition, Note, Outcome } from '../core/actual';
+import { Argument, ChanceSource, Condition, Effect, Note, Outcome, Unseen } from '../core/actual';
 import { Source } from '../core/outline';
 import { Recording } from '../core/recording';
 import type { Scope } from '../core/vocabulary';
@@ -31,6 +31,15 @@ export interface ProbeRequest extends Omit<Target, 'language' | 'executable' | '
   marker: string;
   /** The process is killed this long after `started`; what it has written by then counts. */
   timeoutSeconds: number;
+  /** Report `effect`s and `chance`. Only the first pass does, and its time is no figure. */
+  watch: boolean;
+  /** The call must run once in this process, even where a repeat would give a better figure. */
+  once: boolean;
+  /**
+   * Above 0, the pass looks for what chance decides: the probe moves what the program cannot
+   * control, such as the date, by an amount that differs for each number.
+   */
+  variation: number;
   /** What only this pass needs: one of the `…Options` below. */
   options: unknown;
 }
@@ -95,8 +104,17 @@ export const ProbeMessage = z.discriminatedUnion('type', [
   /** How the first call ended; with `test` and `function`, that function's. The last one counts. */
   message('outcome', { outcome: Outcome }),
   message('note', Note.shape),
-  /** The last message: the process can be killed now, whatever the program left running. */
-  message('done', {}),
+  /** The probe's own additions caused the ending, or very likely did. `reason` says how. */
+  message('spoiled', { reason: z.string() }),
+  /** The last message, with how often the call ran if not once. The process can be killed now. */
+  message('done', { calls: z.number().optional() }),
+  /** With `watch`. Each is sent before it happens, and only once. */
+  message('effect', Effect.shape),
+  /**
+   * With `watch`: the program first drew on this source, at that line of the project. With no line,
+   * it was before the call, or the place is not known.
+   */
+  message('chance', { source: ChanceSource, at: FileLine.nullable() }),
   /** From `trace`, `profile` and `allocation`: the target file, and each other that they name. */
   message('source', Source.shape),
 
@@ -111,6 +129,7 @@ export const ProbeMessage = z.discriminatedUnion('type', [
   message('entered', { function: z.string(), arguments: z.array(Argument) }),
   /** While on, events are held in memory for speed, so a crash may lose the last of them. */
   message('buffering', { on: z.boolean() }),
+  message('unseen', Unseen.shape),
   message('test', { source: z.string() }),
   /** A thread's total for each site so far, with the events not written. The last one counts. */
   message('hits', { thread: z.number(), hits: z.array(z.tuple([z.number(), z.number()])) }),

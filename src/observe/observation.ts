@@ -60,7 +60,7 @@ export class Observation {
   async pass(pass: string, options: unknown = {}): Promise<PassResult> {
     const { timeoutSeconds, signal, schedule } = this.options;
     const start = (): Promise<PassResult> =>
-      runPass(this.target, { pass, options, timeoutSeconds, signal });
+      runPass(this.target, { pass, options, timeoutSeconds, signal, watch: pass === 'trace' });
     const result = await (schedule ? schedule(pass, start) : start());
     const runtime = lastMessage(result, 'runtime');
     const testSource = lastMessage(result, 'test')?.source ?? this.run.target.testSource;

@@ -12,7 +12,8 @@ import { readEvents } from './event-files';
 import { watchProbe, type Ending, type WatchOptions } from './probe-watch';
 import { startTree } from './process-tree';
 
-export interface PassOptions extends WatchOptions {
+export interface PassOptions
+  extends WatchOptions, Partial<Pick<ProbeRequest, 'watch' | 'once' | 'variation'>> {
   pass: string;
   options?: unknown;
 }
@@ -65,6 +66,9 @@ async function runIn(dir: string, target: Target, options: PassOptions): Promise
     stdin: stdin ?? '',
     marker: `<foretrace ${uniqueWord()}>`,
     timeoutSeconds: options.timeoutSeconds,
+    watch: options.watch ?? false,
+    once: options.once ?? false,
+    variation: options.variation ?? 0,
   };
   const requestFile = path.join(dir, 'request.json');
   writeFileSync(requestFile, JSON.stringify(request));

@@ -1,3 +1,4 @@
+import type { Effect } from '../core/actual';
 import { judge } from '../core/judge';
 import { DEFAULTS } from '../core/limits';
 import type { Answer } from '../core/prediction';
@@ -30,6 +31,13 @@ export interface Watchers {
 export interface CheckOptions extends Watchers {
   only?: readonly Measurement[];
   timeoutSeconds?: number;
+  /** Past this, the call is stopped. By default, half of the machine's memory. */
+  maxMemoryBytes?: number;
+  /**
+   * Asked when the first run had side effects, with the most times that the call would run again.
+   * Without it, the call is repeated and a note says how often.
+   */
+  confirmRepeat?: (effects: Effect[], mostRuns: number) => Promise<boolean>;
   maxSteps?: number;
   ask?: number;
   scope?: Scope | 'auto';

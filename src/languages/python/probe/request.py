@@ -26,4 +26,7 @@ class Request:
         self.stdin: str = fields["stdin"]
         self.marker: str = fields["marker"]
         self.timeout_seconds: float = fields["timeoutSeconds"]
+        self.watch: bool = fields["watch"]
+        self.once: bool = fields["once"]
+        self.variation: int = fields["variation"]
         self.options: dict[str, Any] = fields["options"]
