@@ -1,4 +1,4 @@
-import type { Path, Trace } from '../core/actual';
+import type { Path, Trace, Unseen } from '../core/actual';
 import { InputError } from '../core/errors';
 import { sum } from '../core/numbers';
 import type { Source } from '../core/outline';
@@ -85,7 +85,19 @@ export function readTrace(
     recorder: 'probe',
     partial: result.ended === 'crashed' && lastMessage(result, 'buffering')?.on === true,
   };
+  const unseen = unseenCode(result);
+  if (unseen.length > 0) trace.unseen = unseen;
   return { trace, sources, function: name };
+}
+
+/** Each piece of code once, with the first reason that the probe gave for it. */
+function unseenCode(result: PassResult): Unseen[] {
+  const found = new Map<string, Unseen>();
+  for (const { file, function: name, lines, reason } of messagesOf(result, 'unseen')) {
+    const key = JSON.stringify([file, name, lines]);
+    if (!found.has(key)) found.set(key, { file, function: name, lines, reason });
+  }
+  return [...found.values()];
 }
 
 function siteTotals(result: PassResult, thread: number, siteCount: number): Float64Array {
