@@ -18,6 +18,8 @@ export type Prose = readonly { text: string; code: boolean }[];
 export const right = (text: string): Mark => ({ glyph: '✓', text, tone: 'good' });
 export const wrong = (text: string): Mark => ({ glyph: '✗', text, tone: 'bad' });
 export const unjudged = (text: string): Mark => ({ glyph: '–', text, tone: 'neutral' });
+/** The gate kept this figure from being judged. Its reason is shown nearby. */
+export const NOT_JUDGED: Mark = { glyph: '?', text: 'not judged', tone: 'neutral' };
 export const PENDING: Mark = { glyph: '…', text: 'measuring', tone: 'neutral' };
 
 export const LINE_VERDICTS: Record<LineVerdict['verdict'], Mark> = {
@@ -26,6 +28,7 @@ export const LINE_VERDICTS: Record<LineVerdict['verdict'], Mark> = {
   'never-ran': { glyph: '✗', text: 'predicted but never ran', tone: 'bad' },
   'not-predicted': { glyph: '+', text: 'ran but not predicted', tone: 'bad' },
   outside: { glyph: '·', text: 'ran outside what was asked', tone: 'neutral' },
+  'not-judged': NOT_JUDGED,
 };
 
 export const DIVERGENCE_GLYPH = '◆';

@@ -14,6 +14,7 @@ const SHAPES: Record<GutterMark, string> = {
   'count-differs': '<path d="M3.5 6h9M3.5 10h9M10 3l-4 10"/>',
   'never-ran': '<path d="M4.5 4.5l7 7M11.5 4.5l-7 7"/>',
   'not-predicted': '<path d="M8 3.5v9M3.5 8h9"/>',
+  'not-judged': '<path d="M5.3 5.6a2.7 2.6 0 1 1 4 2.3c-.9.5-1.3 1-1.3 1.9M8 13v.1"/>',
   outside: '<circle cx="8" cy="8" r="1"/>',
   ran: '<circle cx="8" cy="8" r="1"/>',
 };

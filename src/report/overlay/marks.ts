@@ -43,6 +43,8 @@ function countsOf({ hits, verdict }: LineFacts): string {
         : `predicted ${times(predictedHits)}, never ran`;
     case 'not-predicted':
       return `ran ${times(askedHits)}, not predicted${inAll}`;
+    case 'not-judged':
+      return `ran ${times(askedHits)}, predicted ${times(predictedHits)}${inAll}: not judged`;
   }
 }
 

@@ -13,6 +13,7 @@ const KIND_WORDS: Record<StepRow['kind'], string> = {
   missed: 'that ran but were not predicted',
   extra: 'that were predicted but did not run',
   unanswered: 'after the prediction broke off',
+  'not-judged': 'that were not judged',
   ran: '',
 };
 

@@ -1,7 +1,7 @@
 import { formatCount, formatFactor } from '../../core/format';
 import type { AmountVerdict, Judgement, RankingVerdict, TraceVerdict } from '../../core/judgement';
 import type { Prediction } from '../../core/prediction';
-import { PENDING, right, unjudged, wrong, type Mark } from '../words';
+import { NOT_JUDGED, PENDING, right, unjudged, wrong, type Mark } from '../words';
 import type { Reading } from './types';
 
 export const TOO_SMALL = 'too small to judge';
@@ -28,6 +28,7 @@ function traceFraction(
 export function traceMark({ judgement, predicted, origin }: Prediction, actual: Reading): Mark {
   const trace = judgement?.trace;
   if (!trace) return predicted?.trace ? unmeasured(actual) : unjudged(NOT_PREDICTED);
+  if (trace.verdict === 'not-judged') return NOT_JUDGED;
   return { right, wrong, cut: unjudged }[trace.verdict](traceFraction(trace, origin === 'person'));
 }
 
@@ -37,6 +38,8 @@ export function outcomeMark(verdict: Judgement['outcome'], actual: Reading): Mar
       return right('right');
     case 'wrong':
       return wrong('wrong');
+    case 'not-judged':
+      return NOT_JUDGED;
     case 'not-scored':
       return unjudged('not scored');
     case 'not-predicted':
@@ -57,6 +60,8 @@ export function amountMark({ verdict, factor }: AmountVerdict, actual: Reading):
       return wrong(`${by} too low`);
     case 'too-high':
       return wrong(`${by} too high`);
+    case 'not-judged':
+      return NOT_JUDGED;
     case 'too-small':
       return unjudged(TOO_SMALL);
     case 'not-predicted':

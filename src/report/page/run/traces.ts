@@ -3,7 +3,7 @@ import { dot, line, ruleX } from '@observablehq/plot';
 import { formatCount, plural } from '../../../core/format';
 import { beatsOf } from '../../view/beats';
 import type { Comparison, Fold, StepRow, Steps, Threads } from '../../view/types';
-import { LINE_VERDICTS, shortStep, type Mark } from '../../words';
+import { LINE_VERDICTS, NOT_JUDGED, shortStep, type Mark } from '../../words';
 import { chart, COLOURS } from '../chart';
 import { badge, classes, glyph, h, roving, scroller, section, spoken, type Child } from '../dom';
 import type { Code } from '../highlight';
@@ -17,6 +17,7 @@ const ROW_MARKS: Record<StepRow['kind'], Mark | null> = {
   extra: { ...LINE_VERDICTS['never-ran'], text: 'did not run' },
   forgiven: { glyph: '~', text: 'forgiven', tone: 'neutral' },
   unanswered: { glyph: '·', text: 'not answered', tone: 'neutral' },
+  'not-judged': NOT_JUDGED,
   ran: null,
 };
 
