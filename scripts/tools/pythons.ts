@@ -6,7 +6,7 @@ import { installOnce } from './cache';
 import { devPython } from './python';
 
 /** The oldest and the newest version that the probe supports. */
-export const PYTHON_VERSIONS = ['3.9', '3.14'] as const;
+export const PYTHON_VERSIONS = ['3.9', '3.15'] as const;
 
 const WINDOWS = process.platform === 'win32';
 
