@@ -50,7 +50,7 @@ test('a case gives its subject, or its guard', async () => {
             case (0, 0): return 'origin'
             case (x, _) if x > 5: return 'far'
             case _: return 'near'`;
-  expect(await explained(source, 'kind((1, 2))', { python: '3.14' })).toEqual([
+  expect(await explained(source, 'kind((1, 2))', { python: '3.15' })).toEqual([
     '3 false: point → (1, 2)',
     '4 false: x > 5 → 1 > 5',
     '5 true: point → (1, 2)',

@@ -172,7 +172,7 @@ test('each case that is tried is a step, at its keyword', async () => {
             case (x, _) if x > 5: return 'far'
             case _:
                 return 'near'`;
-  expect(linesOf(await measure(source, 'kind((1, 1))', { python: '3.14' }))).toEqual([
+  expect(linesOf(await measure(source, 'kind((1, 1))', { python: '3.15' }))).toEqual([
     2, 3, 8, 9, 10,
   ]);
 });

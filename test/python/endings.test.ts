@@ -118,7 +118,7 @@ Colour, Pair = enum.IntEnum('Colour', 'RED'), collections.namedtuple('Pair', 'x 
     ['len', '<function len>'],
   ];
   const call = `take(${shown.map(([given]) => given)})`;
-  const run = await measure('def take(*all): pass', call, { setup, python: '3.14' });
+  const run = await measure('def take(*all): pass', call, { setup, python: '3.15' });
   expect(run.actual.arguments![0].value).toBe(`(${shown.map((row) => row.at(-1)).join(', ')})`);
 });
 

@@ -73,7 +73,7 @@ test("a project's own json.py or ast.py is the program's, and never the probe's"
     ...Object.fromEntries(names.map((name) => [`${name}.py`, 'OWN = 1\n'])),
   };
   const only = ['trace', 'time', 'memory'] as const;
-  const run = await measure(files, 'main()', { only, python: '3.14', explain: true });
+  const run = await measure(files, 'main()', { only, python: '3.15', explain: true });
   expect([valueOf(run), run.notes]).toEqual(['{1}', []]);
 });
 

@@ -99,12 +99,12 @@ test('parameters choose a case, and with none the first is run', async () => {
   expect([first.actual.outcome!.test, notesOf(first)]).toEqual(['passed', ['several-tests']]);
 });
 
-test.each(['dev', '3.14'])('a unittest case runs with or without pytest: %s', async (python) => {
+test.each(['dev', '3.15'])('a unittest case runs with or without pytest: %s', async (python) => {
   const run = await tested('test_cases.py::Totals::test_one', { python });
   expect([linesOf(run), run.actual.outcome!.test]).toEqual([[2, 4, 2, 3], 'failed']);
 });
 
-test.each(['dev', '3.14'])(
+test.each(['dev', '3.15'])(
   "an async test is no frame of its function's call: %s",
   async (python) => {
     const run = await tested('test_cases.py::Later::test_later', { python, function: 'later' });

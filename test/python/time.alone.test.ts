@@ -88,7 +88,7 @@ if not hasattr(sys, 'sized'):
 
 test.each([
   ['3.9', false],
-  ['3.14', false],
+  ['3.15', false],
   ['dev', false],
   ['dev', true],
 ])(
