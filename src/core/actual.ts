@@ -149,6 +149,8 @@ export const Chance = z.object({
   /** Whether it decides the other threads' steps, and the outcome. */
   threads: z.boolean(),
   outcome: z.boolean(),
+  /** It also decides whether the call returns or raises. */
+  ending: z.boolean().optional(),
   /** Runs were seen to differ. Otherwise the call ran once, and only drew on these sources. */
   seen: z.boolean(),
 });
@@ -156,7 +158,7 @@ export type Chance = z.infer<typeof Chance>;
 
 /** Present when other programs kept the machine's processors busy. */
 export const Busy = z.object({
-  /** While the call was timed: an idle machine would give a time within these bounds. */
+  /** While the call was timed: an idle machine would give a time within these bounds. `least` is 0 when the wait could not be taken off. */
   time: z.object({ waitedSeconds: z.number(), least: z.number(), most: z.number() }).optional(),
   /** While its hot spots were sampled. */
   profile: z.boolean().optional(),

@@ -1,6 +1,6 @@
 /** Bad input or set-up: something that the user can mend. The CLI exits with 2. */
 export class InputError extends Error {
-  override readonly name = 'InputError';
+  override readonly name: string = 'InputError';
 
   constructor(
     /** What is wrong, as a sentence. */
@@ -10,6 +10,11 @@ export class InputError extends Error {
   ) {
     super(`${problem} ${nextStep}`);
   }
+}
+
+/** This machine let Foretrace down, as with a full disk. It says nothing about the call. */
+export class MachineError extends InputError {
+  override readonly name = 'MachineError';
 }
 
 export function messageOf(error: unknown): string {

@@ -1,4 +1,5 @@
 import type { HotFunction, HotLine } from './actual';
+import { gate } from './gate/gate';
 import type { Judgement, Scores } from './judgement';
 import { JUDGEABLE_SECONDS } from './limits';
 import type { Answer, Prediction } from './prediction';
@@ -29,8 +30,12 @@ const NO_SCORES: Scores = {
 const asBoolean = (verdict: string): boolean | null =>
   verdict === 'right' ? true : verdict === 'wrong' ? false : null;
 
-/** Scores an answer against what the run has measured so far. */
+/** Scores an answer against what the run has measured so far, where that is fair. */
 export function judge(run: Run, answer: Answer): Prediction {
+  return gate(run, score(run, answer));
+}
+
+function score(run: Run, answer: Answer): Prediction {
   const { predicted } = answer;
   if (predicted === null) return { ...answer, scores: NO_SCORES, judgement: null };
   const { actual } = run;

@@ -17,5 +17,8 @@ export const LIMITS = {
   ask: 5_000,
 } as const;
 
+/** A predicted time or peak is right when it is within this factor. */
+export const RIGHT_WITHIN = 2;
+
 /** A call shorter than this is not judged on time, and its hot spots are not ranked. */
 export const JUDGEABLE_SECONDS = 0.001;

@@ -5,6 +5,9 @@ export const RUN_FORMAT = 1;
 export const MEASUREMENTS = ['trace', 'time', 'memory', 'profile'] as const;
 export type Measurement = (typeof MEASUREMENTS)[number];
 
+/** Why a figure that the user left out was not measured. */
+export const NOT_ASKED = 'not asked for';
+
 /** What a prediction is judged on. */
 export const FIGURES = [
   'trace',

@@ -9,6 +9,8 @@ const DRAIN_MS = 500;
 
 export interface WatchOptions {
   timeoutSeconds: number;
+  /** Past this, the process is killed. By default, half of the machine's memory. */
+  maxMemoryBytes?: number;
   signal?: AbortSignal;
   /** Called as messages arrive. Each `started` message begins the deadline anew. */
   onMessage?: (message: ProbeMessage) => void;

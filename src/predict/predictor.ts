@@ -14,6 +14,8 @@ export interface Predictor {
   readonly model: string;
   /** It computes on this machine, so a call that is timed meanwhile would look slower. */
   readonly sharesMachine?: boolean;
+  /** Its answer is already here, or is worked out with no model. */
+  readonly asksNoModel?: boolean;
   /**
    * `run` has its trace and question, so a predictor must take care to use only what a model may
    * know. A failure is an answer with `error`; this rejects only when the signal aborts.

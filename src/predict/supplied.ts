@@ -29,6 +29,7 @@ export function suppliedPredictor(text: string, name: string): Predictor {
   });
   return {
     model: name,
+    asksNoModel: true,
     predict: (run) =>
       Promise.resolve({ ...answer, warnings: [...whatIsKnown(run).warnings, ...warnings] }),
   };

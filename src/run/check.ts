@@ -1,11 +1,12 @@
 import type { Effect } from '../core/actual';
+import { answerFrom, NOTHING_PREDICTED } from '../core/answer';
 import { judge } from '../core/judge';
 import { DEFAULTS } from '../core/limits';
 import type { Answer } from '../core/prediction';
 import { poseQuestion } from '../core/question';
 import type { Run } from '../core/run';
-import { slipIn } from '../core/slip';
-import { MEASUREMENTS, type Measurement, type Scope } from '../core/vocabulary';
+import { slipIn, whyUnreached } from '../core/slip';
+import { MEASUREMENTS, NOT_ASKED, type Measurement, type Scope } from '../core/vocabulary';
 import { resolveTarget, type TargetSpec } from '../languages/target';
 import {
   measureResources,
@@ -17,8 +18,7 @@ import {
 import { Observation, type ObserveOptions } from '../observe/observation';
 import type { Predictor } from '../predict/predictor';
 
-/** Why a figure that is not in `only` was not measured. */
-export const NOT_ASKED = 'not asked for';
+export { NOT_ASKED };
 
 export interface Watchers {
   signal?: AbortSignal;
@@ -46,6 +46,11 @@ export interface CheckOptions extends Watchers {
    * is predicted and the code is being run more than once anyway.
    */
   explain?: boolean;
+  /**
+   * Whether to run the call untouched as well, and again to find what chance decides. By default,
+   * unless only the trace is asked for: that promises a single run.
+   */
+  crossCheck?: boolean;
   recorder?: 'probe' | 'dap';
   /** A folder that holds the debug adapter, for a runtime that has none installed. */
   adapterFolder?: string;
@@ -153,11 +158,20 @@ async function askAll(
         status.set(predictor, `${predictor.model}: ${text}`);
       const run = await runFor(predictor);
       onProgress('asking');
-      answers[index] = await predictor.predict(run, { signal, onProgress });
+      answers[index] =
+        notAsked(run, predictor) ?? (await predictor.predict(run, { signal, onProgress }));
       status.clear(predictor);
       publish();
     }),
   );
+}
+
+/** No code goes out, and no request is paid for, about a call that never reached its target. */
+function notAsked(run: Run, { model, asksNoModel }: Predictor): Answer | undefined {
+  const reason = asksNoModel ? undefined : whyUnreached(run);
+  if (reason === undefined) return undefined;
+  const warnings = [`The model was not asked, because ${reason}.`];
+  return answerFrom({ model, origin: 'model', predicted: NOTHING_PREDICTED, warnings });
 }
 
 /** If one fails, stops the other and waits for it, so that no process outlives the error. */
