@@ -37,7 +37,10 @@ export function poseQuestion(run: Traced, wanted: Scope | 'auto', ask: number): 
   // An unfinished call fits nowhere by its counts alone, but its steps so far are still asked.
   const fits = (scope: Scope): boolean => count(scope) > 0 && count(scope) <= ask;
   const choose = (): Scope => {
-    if (fits('project')) return count('project', true) > count('file', true) ? 'project' : 'file';
+    // After a hand-over, the steps that led up to it are no part of the question.
+    const threads = !trace.handedOver;
+    if (fits('project'))
+      return count('project', threads) > count('file', threads) ? 'project' : 'file';
     if (fits('file')) return 'file';
     if (run.target.function !== null && count('function') > 0) return 'function';
     return count('file') > 0 || count('project') === 0 ? 'file' : 'project';

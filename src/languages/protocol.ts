@@ -55,8 +55,17 @@ export interface TraceOptions {
   maxSteps: number;
 }
 
+/** For a pass that follows the trace's path again. */
+export interface PathOptions {
+  /**
+   * If the target was handed over: the lines of the tasks' outermost functions. A task of another
+   * thread that begins in one of those functions then stands for the calling thread.
+   */
+  tasks?: [file: string, line: number][];
+}
+
 /** `conditions` reports on the calling thread's first `steps` steps in the scope. */
-export interface ConditionsOptions {
+export interface ConditionsOptions extends PathOptions {
   scope: Scope;
   /** The target function's lines. */
   from: number;
@@ -76,15 +85,16 @@ export interface ProfileOptions {
 }
 
 /** `values` records the variables at the calling thread's first `steps` steps in the project. */
-export interface ValuesOptions {
+export interface ValuesOptions extends PathOptions {
   steps: number;
 }
 
 /**
  * What an event means. `enter` starts a frame, `resume` continues a suspended one, and `leave`
- * ends or suspends one. `enter-step` is `enter` and then `step`.
+ * ends or suspends one. `enter-step` is `enter` and then `step`. `task` comes before the events
+ * of each task that another thread begins with none of the project's frames running: see `turns`.
  */
-export const SiteKind = z.enum(['step', 'enter', 'enter-step', 'resume', 'leave']);
+export const SiteKind = z.enum(['step', 'enter', 'enter-step', 'resume', 'leave', 'task']);
 export type SiteKind = z.infer<typeof SiteKind>;
 
 /** A file, relative to the root with forward slashes, and a line. */
@@ -130,6 +140,11 @@ export const ProbeMessage = z.discriminatedUnion('type', [
   /** While on, events are held in memory for speed, so a crash may lose the last of them. */
   message('buffering', { on: z.boolean() }),
   message('unseen', Unseen.shape),
+  /**
+   * More of the order in which tasks began (a thread's number) and ended (its negative). Without
+   * it, a target counts as handed over only if a single thread ran it.
+   */
+  message('turns', { threads: z.array(z.number()) }),
   message('test', { source: z.string() }),
   /** A thread's total for each site so far, with the events not written. The last one counts. */
   message('hits', { thread: z.number(), hits: z.array(z.tuple([z.number(), z.number()])) }),

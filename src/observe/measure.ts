@@ -8,7 +8,7 @@ import type { ConditionsOptions, ProfileOptions, TraceOptions } from '../languag
 import type { Observation } from './observation';
 import { lastMessage, type PassResult } from './pass';
 import { timeCall } from './time';
-import { readTrace, sourcesOf } from './trace';
+import { pathOptions, readTrace, sourcesOf } from './trace';
 
 /** Records the calling thread's steps. Returns roughly how long the traced call took, if known. */
 export type Recorder = (
@@ -46,6 +46,7 @@ export async function recordConditions(observation: Observation): Promise<void> 
     scope: question.scope,
     ...range,
     steps: question.steps.length,
+    ...pathOptions(trace, sources),
   };
   const found = lastMessage(await observation.pass('conditions', options), 'conditions');
   if (found === undefined) return;
@@ -55,7 +56,7 @@ export async function recordConditions(observation: Observation): Promise<void> 
     return file === sources[sourceOf(place)]!.file && line === lineOf(place);
   });
   if (same) observation.measured({ conditions: found.conditions });
-  else observation.notDeterministic('two passes took different steps');
+  else if (!trace.handedOver) observation.notDeterministic('two passes took different steps');
 }
 
 /** Measures time, memory and hot spots, each in a pass of its own, and publishes after each. */

@@ -2,9 +2,16 @@ import type { Path, Trace, Unseen } from '../core/actual';
 import { InputError } from '../core/errors';
 import { sum } from '../core/numbers';
 import type { Source } from '../core/outline';
-import { functionAt, functionsNamed, targetRange, type LineRange } from '../core/scope';
-import { placeOf, sourceOf, type Place } from '../core/step';
-import type { SiteKind } from '../languages/protocol';
+import {
+  functionAt,
+  functionsNamed,
+  scopeFilter,
+  targetRange,
+  type LineRange,
+} from '../core/scope';
+import { lineOf, placeOf, sourceOf, type Place } from '../core/step';
+import type { PathOptions, SiteKind } from '../languages/protocol';
+import { handOver, type HandOver } from './hand-over';
 import { lastMessage, messagesOf, type PassResult } from './pass';
 
 export interface ReadTrace {
@@ -43,27 +50,41 @@ export function readTrace(
   const numbers = new Map(sources.map(({ file }, index) => [file, index]));
   const places = sites.map(({ file, line }) => placeOf(numbers.get(file) ?? 0, line));
 
-  const byPlace = new Map<Place, Trace['hits'][number]>();
-  for (const id of ran) {
-    const line = byPlace.get(places[id]!) ?? { place: places[id]!, hits: 0, threadHits: 0 };
-    line.hits += totals[0]![id]!;
-    line.threadHits += sum(totals.slice(1).map((counts) => counts[id]!));
-    byPlace.set(line.place, line);
-  }
-  const hits = [...byPlace.values()].sort((a, b) => a.place - b.place);
-
-  const firstOwn = result.events
-    .get(0)
-    ?.find((id) => isStep(sites[id]) && sites[id].file === own.file);
+  const inOwnFile = (id: number): boolean => isStep(sites[id]) && sites[id].file === own.file;
+  const eventsOf = (thread: number): Int32Array => result.events.get(thread) ?? new Int32Array();
+  const firstOwn = threads.map((thread) => eventsOf(thread).find(inOwnFile)).find(Boolean);
   const name = targetFunctionName(
     sources[0]!,
     lastMessage(result, 'entered')?.function ?? wantedFunction,
     firstOwn === undefined ? undefined : sites[firstOwn]!.line,
   );
-  const range = targetRange(sources[0]!, name, hits);
-  const [path, ...others] = threads.map((thread) =>
-    foldEvents(result.events.get(thread) ?? new Int32Array(), sites, places, range, maxSteps),
-  );
+  const hitsOf = (onPath: (id: number) => number): Trace['hits'] => {
+    const byPlace = new Map<Place, Trace['hits'][number]>();
+    for (const id of ran) {
+      const line = byPlace.get(places[id]!) ?? { place: places[id]!, hits: 0, threadHits: 0 };
+      line.hits += onPath(id);
+      line.threadHits += sum(totals.map((counts) => counts[id]!)) - onPath(id);
+      byPlace.set(line.place, line);
+    }
+    return [...byPlace.values()].sort((a, b) => a.place - b.place);
+  };
+  const callerHits = hitsOf((id) => totals[0]![id]!);
+  const range = targetRange(sources[0]!, name, callerHits);
+
+  const passes = scopeFilter(wantedFunction === null ? 'file' : 'function', range);
+  const handed = callerHits.some((line) => line.hits > 0 && passes(line.place))
+    ? null
+    : handOver(
+        result.events,
+        messagesOf(result, 'turns').flatMap((message) => message.threads),
+        (id) => sites[id]?.kind,
+        (id) => isStep(sites[id]) && passes(places[id]!),
+      );
+  const hits = handed === null ? callerHits : hitsOf(handedHits(result, handed, sites.length));
+  const [path, ...others] = threads.map((thread) => {
+    const events = thread === 0 ? handed?.events : handed?.left.get(thread);
+    return foldEvents(events ?? eventsOf(thread), sites, places, range, maxSteps);
+  });
   const threadPaths = others.filter(({ places: steps }) => steps.length > 0);
   const ownLines = ({ places: steps }: Path): number[] =>
     (sources.length === 1 ? steps : steps.filter((step) => sourceOf(step) === 0)).slice(
@@ -85,9 +106,27 @@ export function readTrace(
     recorder: 'probe',
     partial: result.ended === 'crashed' && lastMessage(result, 'buffering')?.on === true,
   };
+  if (handed !== null) trace.handedOver = true;
   const unseen = unseenCode(result);
   if (unseen.length > 0) trace.unseen = unseen;
   return { trace, sources, function: name };
+}
+
+/** How often each site was passed in the tasks that were handed over. */
+function handedHits(result: PassResult, { left }: HandOver, count: number): (id: number) => number {
+  const totals = [...left].map(([thread, kept]) => {
+    const counts = siteTotals(result, thread, count);
+    for (const id of kept) counts[id]!--;
+    return counts;
+  });
+  return (id) => sum(totals.map((counts) => counts[id]!));
+}
+
+/** What a later pass needs to follow the same threads as this trace's path. */
+export function pathOptions({ handedOver, path }: Trace, sources: Source[]): PathOptions {
+  if (!handedOver) return {};
+  const outermost = new Set(path.places.filter((_, index) => path.depths[index] === 1));
+  return { tasks: [...outermost].map((place) => [sources[sourceOf(place)]!.file, lineOf(place)]) };
 }
 
 /** Each piece of code once, with the first reason that the probe gave for it. */
@@ -160,7 +199,7 @@ function foldEvents(
         if (fresh === depth) fresh = -1;
         depth = Math.max(0, depth - 1);
       } else if (kind === 'resume') depth++;
-      else if (kind !== undefined) fresh = ++depth;
+      else if (kind !== undefined && kind !== 'task') fresh = ++depth;
       if (kind !== 'enter-step') continue;
     }
     const place = places[id]!;

@@ -6,6 +6,7 @@ import type { MessageOf, ValuesOptions } from '../languages/protocol';
 import type { Target } from '../languages/target';
 import { Observation, type ObserveOptions } from './observation';
 import { lastMessage } from './pass';
+import { pathOptions } from './trace';
 
 /** Variables are recorded for this many of a call's first steps. */
 export const RECORDED_STEPS = 100_000;
@@ -25,7 +26,8 @@ export async function recordValues(
   const { outcome } = run.actual;
   if (outcome?.kind !== 'timeout') observation.measured({ outcome });
   const steps = Math.min(RECORDED_STEPS, trace.path.places.length);
-  const result = await observation.pass('values', { steps } satisfies ValuesOptions);
+  const wanted: ValuesOptions = { steps, ...pathOptions(trace, run.sources) };
+  const result = await observation.pass('values', wanted);
   const found = lastMessage(result, 'values');
   if (found === undefined || found.recording.places.length === 0) {
     const cause = { timeout: 'took too long', crashed: 'crashed', done: 'took no step' };

@@ -11,4 +11,5 @@ export const KINDS: Record<SiteKind, number> = {
   'enter-step': OPENS | STEP,
   resume: OPENS,
   leave: CLOSES,
+  task: 0,
 };

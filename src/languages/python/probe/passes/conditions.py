@@ -127,7 +127,8 @@ class Conditions(FirstSteps):
         return pair[1]
 
     def _on_call_thread(self) -> bool:
-        return self.recording and self.thread.lane is self.caller and not self.thread.lane.pauses
+        lane = self.thread.lane
+        return self.recording and lane is self.followed and not lane.pauses
 
     def _decided(self, pair: tuple[Clause, bool]) -> bool:
         (clause, result), frame = pair, id(_getframe(1))

@@ -17,6 +17,7 @@ from ..steps.event_file import EventFile
 from ..steps.narrowing import Narrowing, token_of
 from ..steps.recorder import Lane, StepRecorder
 from ..steps.sites import Site
+from ..steps.tasks import Tasks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +50,14 @@ class Tracer(StepRecorder):
         self.seconds = 0.0
         self._entry = Entry(session.request, session.report, self)
         self._children = ChildWatch(session.report)
+        self._tasks = Tasks(self._sites, self._task_mark(), session.project.target)
         super().__init__()
+
+    def _task_mark(self) -> bytes:
+        nowhere = SourceFile("", "", "", None, None)
+        self._sites[1] = Site(nowhere, (0, "task", 0))
+        self._session.report.send("sites", file="", first=1, sites=[(0, "task")])
+        return token_of(1)
 
     def constants(self, source: SourceFile) -> dict[str, object]:
         if source.path == self._session.project.target:
@@ -72,14 +80,23 @@ class Tracer(StepRecorder):
         self._files.append((lane, file))
         if number == 1:
             self._session.report.send("buffering", on=True)
-        return file.sink
+        if number == 0 or self._entry.on_caller:
+            return file.sink
+
+        def wanted() -> bool:
+            if self._entry.on_caller:
+                lane.sink = file.sink
+                self.route(lane)
+            return not self._entry.on_caller
+
+        return self._tasks.marking(number, file.sink, wanted)
 
     def _narrowing(self, written: bytes) -> Narrowing:
         def in_file(site: Site) -> bool:
-            return site.source.path == self._session.project.target
+            return site.source.path == self._session.project.target or site.kind == "task"
 
         def in_function(site: Site) -> bool:
-            return in_file(site) and self._entry.may_hold(site.function)
+            return in_file(site) and (site.kind == "task" or self._entry.may_hold(site.function))
 
         return Narrowing(written, self._sites, [in_file, in_function], self._most_steps)
 
@@ -92,6 +109,7 @@ class Tracer(StepRecorder):
         start_new_thread(self._keep_flushing, ())
 
     def stop(self) -> None:
+        self._tasks.make_up_for_holds()
         super().stop()
         self._entry.watch()
         self._children.stop()
@@ -116,6 +134,8 @@ class Tracer(StepRecorder):
         if getpid() != self._pid:
             return
         with self._flushing:
+            if turns := self._tasks.new_turns():
+                self._session.report.send("turns", threads=turns)
             for lane, file in list(self._files):
                 if file.outgrew_map():
                     self._session.report.send("buffering", on=True)

@@ -63,6 +63,8 @@ class Entry(Portable):
         self._ranks: list[int] = []
         self._best = NEVER
         self._chosen: int | None = None
+        #: The calling thread itself has reached the target, so it has not handed it over.
+        self.on_caller = False
 
     def learn(self, functions: list[dict[str, Any]]) -> None:
         self._functions = functions
@@ -79,6 +81,7 @@ class Entry(Portable):
         if self._ranks[function] >= self._best:
             return
         self._best, self._chosen = self._ranks[function], function
+        self.on_caller = self.on_caller or self._recorder.thread.lane is self._recorder.caller
         self.watch()
         texts = [describe(value, VALUE_CHARS) for value in values]
         self._report.send(

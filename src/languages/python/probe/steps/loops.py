@@ -8,14 +8,21 @@ from .portable import Portable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
     from types import FrameType
     from typing import Any
 
 
 def program_frame(frame: FrameType) -> FrameType:
     """The frame that took a step, given the one that called the hook."""
-    return frame.f_back or frame if frame.f_globals is globals() else frame
+    while frame.f_globals is globals() and frame.f_back is not None:
+        frame = frame.f_back
+    return frame
+
+
+def relay(passes: Callable[[Any], bool], sink: Callable[[Any], object]) -> Callable[[Any], object]:
+    """A sink for the sites that pass. It is here so that `program_frame` looks past it."""
+    return lambda site: passes(site) and sink(site)
 
 
 class _TestedAsync:

@@ -17,7 +17,7 @@ class Site:
         self.source = source
         self.line, self.kind, self.function = facts
         self.is_step = self.kind in ("step", "enter-step")
-        self.depth_change = {"step": 0, "leave": -1}.get(self.kind, 1)
+        self.depth_change = {"step": 0, "task": 0, "leave": -1}.get(self.kind, 1)
 
     def __reduce__(self) -> tuple[object, tuple[()]]:
         return int, ()
