@@ -76,6 +76,35 @@ export function align(
   return { rows: [...rows, ...rest.rows], parting, surplus: rest.surplus };
 }
 
+/** A stretch of a predicted list that reads as the first `steps` of the asked ones. */
+export interface Stretch {
+  /** The index after its last entry. */
+  end: number;
+  steps: number;
+  rows: () => Row[];
+}
+
+/** Every such stretch that starts at `from`, the shortest first. */
+export function stretchesOf(
+  asked: Asked,
+  listed: readonly (Place | null)[],
+  from: number,
+): Stretch[] {
+  const stretches: Stretch[] = [];
+  let readings: Reading[] = [{ at: 0, cost: 0, row: null, earlier: null }];
+  let before: Place | null = null;
+  for (let index = from; index < listed.length; index++) {
+    const place = listed[index]!;
+    readings = place === null ? [] : advance(asked, readings, place, index, place === before);
+    if (place === null || readings.length === 0) break;
+    if (!asked.code.isNotCode(place)) before = place;
+    let best = readings.reduce((a, b) => (b.at > a.at ? b : a));
+    while (asked.moments[best.at]!.lastTest) best = omitTest(asked, best);
+    stretches.push({ end: index + 1, steps: best.at, rows: () => rowsOf(best) });
+  }
+  return stretches;
+}
+
 function advance(
   asked: Asked,
   readings: Reading[],

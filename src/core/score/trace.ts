@@ -57,10 +57,10 @@ export function judgeTrace(
   const threads =
     guessed &&
     judgeThreads(
-      code,
+      run,
       trace,
       guessed.map((thread) => thread.map(resolve)),
-      { ask: question.ask, inScope: passes },
+      { code, ask: question.ask, inScope: passes },
     );
 
   const count = (kind: Row['kind']): number => rows.filter((row) => row.kind === kind).length;

@@ -1,0 +1,143 @@
+/** Reads predicted threads as the real tasks, in whatever order and on whichever thread. */
+import { firstIndexes } from '../question';
+import type { Place } from '../step';
+import { stretchesOf, type Stretch } from './align';
+import { prepareAsked, type Asked, type Row } from './asked';
+import type { Asking, Task } from './tasks';
+
+/** Tasks that read alike can be fitted in very many ways. The search gives up after this many. */
+const MOST_TRIES = 200_000;
+
+const NO_MOVES: Move[] = [];
+
+export interface Sharing extends Asking {
+  /** No step was lost to the limit, so there were no tasks but these. */
+  whole: boolean;
+  /** One thread could have taken several tasks, even if none did. */
+  hasPool: boolean;
+}
+
+/** The tasks that have the same steps. */
+interface Kind {
+  task: Task;
+  left: number;
+  asked?: Asked;
+}
+
+/** How far the predicted threads have been read. */
+interface Position {
+  thread: number;
+  index: number;
+  /** The real steps that this thread has accounted for. */
+  steps: number;
+  /** An earlier thread reached the limit, so it may have had more tasks than it lists. */
+  open: boolean;
+}
+
+interface Move {
+  kind: Kind;
+  stretch: Stretch;
+  to: Position;
+}
+
+/** The rows of a reading in which every task is used once, or null if there is none. */
+export function readAsTasks(
+  listed: (Place | null)[][],
+  tasks: Task[],
+  sharing: Sharing,
+): Row[] | null {
+  const kinds = kindsOf(tasks);
+  const pooled = sharing.hasPool || new Set(tasks.map(({ path }) => path)).size < tasks.length;
+  const isDone = ({ thread, open }: Position): boolean =>
+    thread === listed.length && ((open && pooled) || kinds.every(({ left }) => left <= 0));
+  const movesAt = (at: Position): Iterator<Move, undefined> =>
+    movesFrom(at, listed[at.thread] ?? [], kinds, sharing);
+
+  const start = { thread: 0, index: 0, steps: 0, open: false };
+  if (isDone(start)) return [];
+  // Depth first, with a stack of its own: a reply may list thousands of tasks.
+  const taken: Move[] = [];
+  const choices = [movesAt(start)];
+  const tried = new Set<string>();
+  while (choices.length > 0 && tried.size * kinds.length < MOST_TRIES) {
+    const move = choices.at(-1)!.next().value;
+    if (move === undefined) {
+      choices.pop();
+      const undone = taken.pop();
+      if (undone) undone.kind.left++;
+      continue;
+    }
+    move.kind.left--;
+    taken.push(move);
+    if (isDone(move.to)) return taken.flatMap(({ stretch }) => stretch.rows());
+    const state = JSON.stringify([move.to, kinds.map(({ left }) => left)]);
+    choices.push(tried.has(state) ? NO_MOVES.values() : movesAt(move.to));
+    tried.add(state);
+  }
+  return null;
+}
+
+function kindsOf(tasks: Task[]): Kind[] {
+  const kinds = new Map<string, Kind>();
+  for (const task of tasks) {
+    const key = `${task.steps.join()}${task.cut}`;
+    const kind = kinds.get(key) ?? { task, left: 0 };
+    kind.left++;
+    kinds.set(key, kind);
+  }
+  return [...kinds.values()];
+}
+
+function* movesFrom(
+  at: Position,
+  listed: (Place | null)[],
+  kinds: Kind[],
+  sharing: Sharing,
+): Generator<Move, undefined> {
+  const { ask, whole } = sharing;
+  const nextThread = (open: boolean): Position => ({
+    thread: at.thread + 1,
+    index: 0,
+    steps: 0,
+    open: at.open || open,
+  });
+  const othersLeft = (kind: Kind): boolean =>
+    !whole || kinds.some((other) => other.left > (other === kind ? 1 : 0));
+  for (const kind of kinds) {
+    if (kind.left <= 0 && whole) continue;
+    const { task } = kind;
+    const { length } = task.steps;
+    const asked = (kind.asked ??= askedOf(task, sharing));
+    const cut = task.cut || (!whole && task.to === task.path.places.length);
+    for (const stretch of stretchesOf(asked, listed, at.index)) {
+      const { end } = stretch;
+      const steps = at.steps + stretch.steps;
+      const finished = stretch.steps === length;
+      const isLast = end === listed.length;
+      // As for the calling thread, a list may spend up to half of its length on notation.
+      const full = steps >= ask || (isLast && end >= ask && steps * 2 >= ask);
+      if ((finished && isLast) || (full && (!finished || cut || othersLeft(kind)))) {
+        yield { kind, stretch, to: nextThread(full) };
+        break;
+      }
+      if (!finished) continue;
+      yield { kind, stretch, to: { ...at, index: end, steps } };
+      // All of its lines may still be running, but the task listed again is a second task.
+      if (length > 1 && task.steps.every((place, index) => listed[end + index] === place)) break;
+    }
+  }
+}
+
+function askedOf(
+  { path, from, to, entries, steps, cut }: Task,
+  { code, inScope, ask }: Asking,
+): Asked {
+  const places = path.places.slice(from, to);
+  const own = {
+    places,
+    depths: path.depths.slice(from, to),
+    entries,
+  };
+  const indexes = firstIndexes(own, inScope, steps.length);
+  return prepareAsked(code, { path: own, indexes, cut, ask }, inScope);
+}
