@@ -1,6 +1,7 @@
 import { withPlainLineEndings } from '../../host/files';
 import type { Span } from '../../languages/inputs';
 import type { FoundFunction, Syntax } from '../../languages/language';
+import { FUTURE_IMPORT, headerEnd } from './header';
 
 /** Puts code from a chat, the clipboard or a selection in the place of what it rewrites. */
 
@@ -136,18 +137,27 @@ export function splice(
     ...[...changed, ...edits.slice(0, 1 - Math.min(1, changed.length))].map(({ from }) => from),
   );
   // After the statement before it, so that a comment stays with the code that it is about.
-  const at = own.findLast(({ to }) => to <= first)?.to;
-  const end = at === undefined ? 0 : at + /^.*/.exec(text.slice(at))![0].length;
-  const joined = added
+  const before = own.findLast(({ to }) => to <= first)?.to;
+  const lineEnd =
+    before === undefined ? 0 : before + /^(\/\*[^]*?\*\/|.)*/.exec(text.slice(before))![0].length;
+  const top = headerEnd(text);
+  const isFuture = (source: string): boolean => FUTURE_IMPORT.test(source);
+  return applied(text, [
+    ...insertion(added.filter(isFuture), top),
+    ...insertion(
+      added.filter((source) => !isFuture(source)),
+      Math.max(top, lineEnd > first ? before! : lineEnd),
+    ),
+    ...changed,
+  ]);
+}
+
+function insertion(sources: readonly string[], at: number): Edit[] {
+  const joined = sources
     .map((source) => (source.includes('\n') ? `\n${source}\n` : source))
     .join('\n')
     .trim();
-  const insertion = {
-    from: end,
-    to: end,
-    text: at === undefined ? `${joined}\n\n` : `\n\n${joined}`,
-  };
-  return applied(text, added.length > 0 ? [insertion, ...changed] : changed);
+  return joined ? [{ from: at, to: at, text: at === 0 ? `${joined}\n\n` : `\n\n${joined}` }] : [];
 }
 
 /** A draft such as `find_fast` takes the name of the function that it replaces. */
