@@ -34,7 +34,7 @@ const REAL_IMPORT = 'require("./vendor/import.js")';
 
 /** Large libraries get files of their own, so that start-up does not even parse them. */
 const LARGE =
-  /^(openai|@babel\/parser|@lezer\/python|@modelcontextprotocol\/sdk\/.+|@vscode\/debugadapter|iconv-lite|sucrase)$/;
+  /^(openai|@babel\/parser|@lezer\/python|@modelcontextprotocol\/sdk\/.+|@vscode\/debugadapter|@secretlint\/(core|secretlint-rule-preset-recommend)|iconv-lite|jschardet|sucrase)$/;
 const vendored = new Map<string, string>();
 const vendor: Plugin = {
   name: 'vendor',

@@ -1,10 +1,9 @@
-import { LIMITS } from '../core/limits';
 import type { TargetSpec } from '../languages/target';
 import type { Predictor } from '../predict/predictor';
 import { check, type CheckOptions } from '../run/check';
 import { cancelSignal } from './exit';
 import { runtimesOf, type CallFlags, type MeasureFlags, type OutputFlags } from './flags';
-import { readFileOrStdin } from './input';
+import { readProgramInput } from './input';
 import { reportFailedModels, runPrinter } from './print-run';
 import { withProgress } from './progress';
 
@@ -15,15 +14,13 @@ export async function targetSpecOf(
   flags: CallFlags & MeasureFlags,
 ): Promise<TargetSpec> {
   const { call, setup, test, stdin } = flags;
-  const input =
-    stdin === undefined ? undefined : await readFileOrStdin(stdin, 'input', LIMITS.outputBytes);
   return {
     file,
     call,
     setup,
     test,
     function: flags.function,
-    stdin: input,
+    stdin: await readProgramInput(stdin),
     runtimes: runtimesOf(flags),
   };
 }

@@ -13,7 +13,7 @@ import { review } from '../review/review';
 import type { ReviewSpec } from '../review/spec';
 import { cancelSignal, EXIT, exitWith } from './exit';
 import { runtimesOf, type MeasureFlags, type ModelFlags, type OutputFlags } from './flags';
-import { readFileOrStdin } from './input';
+import { readFileOrStdin, readProgramInput } from './input';
 import { reviewPrinter } from './print-review';
 import { withProgress } from './progress';
 
@@ -92,10 +92,7 @@ export async function compare(
     calls: flags.call?.map((call) => ({ call, setup: flags.setup })),
     tests: flags.test,
     function: flags.function,
-    stdin:
-      flags.stdin === undefined
-        ? undefined
-        : await readFileOrStdin(flags.stdin, 'input', LIMITS.outputBytes),
+    stdin: await readProgramInput(flags.stdin),
     sizes: flags.size,
     ignoreFields: flags.ignoreField,
     observe: flags.observe,

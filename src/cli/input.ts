@@ -1,15 +1,24 @@
 import { InputError } from '../core/errors';
 import { formatBytes } from '../core/format';
-import { decodeText, readUserText } from '../host/files';
+import { LIMITS } from '../core/limits';
+import { DATA_ENCODINGS, decodeText, readUserFile } from '../host/files';
 import { cancelSignal } from './exit';
 
 /** The text of a file that a flag names, where `-` is standard input. */
-export async function readFileOrStdin(
+export const readFileOrStdin = async (
   name: string,
   what: string,
   maxBytes: number,
-): Promise<string> {
-  if (name !== '-') return readUserText(name, what, maxBytes);
+): Promise<string> => decodeText(await bytesOf(name, what, maxBytes));
+
+/** What `--stdin` gives the program to read. */
+export const readProgramInput = async (name: string | undefined): Promise<string | undefined> =>
+  name === undefined
+    ? undefined
+    : decodeText(await bytesOf(name, 'input', LIMITS.outputBytes), DATA_ENCODINGS);
+
+async function bytesOf(name: string, what: string, maxBytes: number): Promise<Buffer> {
+  if (name !== '-') return readUserFile(name, what, maxBytes);
   if (process.stdin.isTTY)
     console.error(`Paste the ${what}, then press Ctrl+D (Ctrl+Z and Enter on Windows).`);
   const { addAbortSignal } = await import('node:stream');
@@ -26,5 +35,5 @@ export async function readFileOrStdin(
       'Give a shorter one.',
     );
   }
-  return decodeText(Buffer.concat(chunks));
+  return Buffer.concat(chunks);
 }

@@ -9,6 +9,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
+import type Iconv from 'iconv-lite';
+import type * as Detector from 'jschardet';
 import { InputError, messageOf } from '../core/errors';
 import { formatBytes } from '../core/format';
 
@@ -32,26 +34,25 @@ export function readUserFile(file: string, what: string, maxBytes: number): Buff
   }
 }
 
-function encodingOf(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return 'utf-16be';
-  return 'utf-8';
-}
-
 export const withPlainLineEndings = (text: string): string =>
   text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 
-/** Text as editors and shells save it: UTF-8, UTF-16 or Windows-1252, with any line endings. */
-export function decodeText(bytes: Uint8Array): string {
-  const encoding = encodingOf(bytes);
-  try {
-    return withPlainLineEndings(new TextDecoder(encoding, { fatal: true }).decode(bytes));
-  } catch {
-    // Streamed, because some Node releases otherwise decode Windows-1252 as Latin-1.
-    const decoder = new TextDecoder(encoding === 'utf-8' ? 'windows-1252' : encoding);
-    return withPlainLineEndings(decoder.decode(bytes, { stream: true }));
-  }
+/** As Node reads a source file: a byte that is not UTF-8 becomes U+FFFD, and spoils no other. */
+export const decodeUtf8 = (bytes: Uint8Array): string =>
+  withPlainLineEndings(new TextDecoder().decode(bytes));
+
+/** What editors and shells save. Data may hold NULs, so its UTF-16 needs a byte-order mark. */
+export const DATA_ENCODINGS = ['utf-8', 'utf-16', 'cp1252'];
+const TEXT_ENCODINGS = [...DATA_ENCODINGS, 'utf-16-le', 'utf-16-be'];
+
+/** Text that is not source code, with any line endings. */
+export function decodeText(bytes: Uint8Array, includeEncodings = TEXT_ENCODINGS): string {
+  /* eslint-disable @typescript-eslint/no-require-imports -- large, and most commands need neither */
+  const { chardet } = require('jschardet') as typeof Detector;
+  const { decode } = require('iconv-lite') as typeof Iconv;
+  /* eslint-enable @typescript-eslint/no-require-imports */
+  const options = { includeEncodings, noMatchEncoding: 'utf-8', maxBytes: bytes.length + 1 };
+  return withPlainLineEndings(decode(bytes, chardet.detect(bytes, options).encoding ?? 'utf-8'));
 }
 
 export function readUserText(file: string, what: string, maxBytes: number): string {

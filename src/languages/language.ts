@@ -67,8 +67,11 @@ export interface Language {
     example: { source: string; call: string; trace: number[]; value: string };
   };
   memory: { meaning: string; floorBytes: number };
-  /** The text of a source file, with no BOM and with `\n` line endings. */
-  decode(bytes: Uint8Array): Promise<string>;
+  /**
+   * The text of a source file as its runtime reads it, with no BOM and with `\n` line endings.
+   * Rejects with `InputError` for bytes that the runtime refuses; `name` is for that message.
+   */
+  decode(bytes: Uint8Array, name: string): Promise<string>;
   /** The project's root for a file with no project marker above it. */
   looseRoot(file: string): string;
   /** The executable to run the project with; `chosen` is the user's. Throws `InputError`. */

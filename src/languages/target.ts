@@ -50,7 +50,7 @@ export function projectRoot(file: string): string {
 
 export function readSource(file: string): Promise<string> {
   const bytes = readUserFile(file, 'source file', LIMITS.sourceBytes);
-  return languageOf(file).decode(bytes);
+  return languageOf(file).decode(bytes, file);
 }
 
 export async function resolveTarget(spec: TargetSpec): Promise<Target> {

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { decodeText } from '../../host/files';
+import { decodeUtf8 } from '../../host/files';
 import { shippedFile } from '../../host/locations';
 import type { Language } from '../language';
 import { convention } from './convention';
@@ -24,7 +24,7 @@ export const javascript: Language = {
       'built-in or a library. It is good to about 10% or 0.25 MB, and to 4 MB under heavy garbage.',
     floorBytes: 1_000_000,
   },
-  decode: (bytes) => Promise.resolve(decodeText(bytes)),
+  decode: (bytes) => Promise.resolve(decodeUtf8(bytes)),
   looseRoot: (file) => path.dirname(file),
   findRuntime: async ({ root, chosen }) => (await import('./node-runtime')).findNode(root, chosen),
   probeCommand: (executable, requestFile, request) => ({

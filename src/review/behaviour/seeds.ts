@@ -82,7 +82,8 @@ export async function gatherSeeds(
   const foundTests = [...new Set(reaching.map(({ id }) => id))].slice(0, MOST.foundTests);
   const fromTests: Input[] = [];
   for (const testFile of [...new Set(reaching.map((test) => test.file))].slice(0, MOST.testFiles)) {
-    const text = await readSource(path.resolve(root, testFile));
+    // Running a test that cannot be read says why.
+    const text = await readSource(path.resolve(root, testFile)).catch(() => '');
     const calls = names.flatMap((name) => syntax.inputs.findCalls(text, name.split('.').at(-1)!));
     // A call that needs the test's own variables would only fail.
     const known = new Set(syntax.inputs.findNames(pair.text.old));

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Note } from '../../core/actual';
 import { InputError } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
-import { decodeText, readUserFile, readUserText, realPath, relativeTo } from '../../host/files';
+import { decodeUtf8, readUserFile, realPath, relativeTo } from '../../host/files';
 import { findLanguage, languageOf } from '../../languages/registry';
 import { projectRoot, readSource, resolveTarget, type Target } from '../../languages/target';
 import type { Both } from '../format';
@@ -93,7 +93,7 @@ const listed = (names: readonly string[]): string =>
 
 function textIfAny(file: string): string | null {
   try {
-    return readUserText(file, 'file', MOST_DATA_BYTES);
+    return decodeUtf8(readUserFile(file, 'file', MOST_DATA_BYTES));
   } catch {
     return null;
   }
@@ -135,16 +135,24 @@ async function againstCommit(
 
   const overrides: Record<string, string> = {};
   const pairs: FilePair[] = [];
+  const notes: Note[] = [];
   for (const [file, bytes] of contents) {
     if (bytes.length > LIMITS.sourceBytes && file !== working.file) continue;
-    const decode = async (data: Uint8Array): Promise<string> =>
-      isCode(file) ? language.decode(data) : decodeText(data);
-    const old = (overrides[file] = await decode(bytes));
-    if (file === working.file || !isCode(file) || !existsSync(file)) continue;
-    const text =
-      working.overrides[file] ?? (await decode(readUserFile(file, 'source file', Infinity)));
     const name = relativeTo(root, file);
-    if (text !== old) pairs.push({ file: { old: name, new: name }, text: { old, new: text } });
+    try {
+      const old = (overrides[file] = isCode(file)
+        ? await language.decode(bytes, `${name} as it is in ${ref}`)
+        : decodeUtf8(bytes));
+      if (file === working.file || !isCode(file) || !existsSync(file)) continue;
+      const text =
+        working.overrides[file] ??
+        (await language.decode(readUserFile(file, 'source file', Infinity), name));
+      if (text !== old) pairs.push({ file: { old: name, new: name }, text: { old, new: text } });
+    } catch (error) {
+      // The calls may have nothing to do with this file.
+      if (!(error instanceof InputError) || file === working.file) throw error;
+      notes.push({ code: 'file-not-read', text: `${error.problem} Its change was not reviewed.` });
+    }
   }
   const targets = { old: { ...working, overrides }, new: working };
   pairs.unshift(pairOf(targets));
@@ -154,7 +162,7 @@ async function againstCommit(
     labels: { old: ref, new: 'working copy' },
     pairs,
     added: changes.added.filter(isCode).map((file) => relativeTo(root, file)),
-    notes: await dataNotes(commit, data, pairs, root),
+    notes: [...notes, ...(await dataNotes(commit, data, pairs, root))],
   };
 }
 
@@ -168,7 +176,7 @@ async function dataNotes(
   const code = pairs.map(({ text }) => text.old.replace(IMPORTED_PATH, '')).join('\n');
   const contents = await commit.read(files.filter((file) => code.includes(path.basename(file))));
   const names = [...contents]
-    .filter(([file, bytes]) => decodeText(bytes) !== textIfAny(file))
+    .filter(([file, bytes]) => decodeUtf8(bytes) !== textIfAny(file))
     .map(([file]) => relativeTo(root, file));
   if (names.length === 0) return [];
   const text = `${listed(names)} changed too, but both versions read the working copy.`;

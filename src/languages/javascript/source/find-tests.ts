@@ -1,7 +1,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { LIMITS } from '../../../core/limits';
-import { decodeText, relativeTo } from '../../../host/files';
+import { decodeUtf8, relativeTo } from '../../../host/files';
 import type { FoundTest, Syntax } from '../../language';
 import { isSource } from './extensions';
 import { parseHalfTyped } from './parse';
@@ -34,7 +34,7 @@ async function testFilesUnder(root: string, signal?: AbortSignal): Promise<strin
 
 async function readSmall(file: string): Promise<string> {
   const small = (await stat(file)).size <= LIMITS.sourceBytes;
-  return small ? decodeText(await readFile(file)) : '';
+  return small ? decodeUtf8(await readFile(file)) : '';
 }
 
 export const findTests: Syntax['findTests'] = async ({ root, file, name }, signal) => {

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import _frozen_importlib_external as machinery
 import os
 import sys
 from os.path import basename, dirname, isdir, isfile, join, normcase, realpath
@@ -104,16 +103,25 @@ class Project:
         text = self._overrides.get(normcase(file))
         if text is None:
             with open(file, "rb") as stream:
-                text = _decode(stream.read())
+                text = _decode(stream.read(), file)
         return text
 
     def relative(self, file: str) -> str:
         return os.path.relpath(file, self.root).replace(os.sep, "/")
 
 
-def _decode(data: bytes) -> str:
+def _decode(data: bytes, file: str) -> str:
     data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    for line in data.split(b"\n", 2)[:2]:
-        if line.lstrip().startswith(b"#") and b"coding" in line and b"utf-8" not in line.lower():
-            return machinery.decode_source(data)
-    return data.decode("utf-8").removeprefix("\ufeff")
+    top, encoding = data.split(b"\n", 2)[:2], "utf-8"
+    if any(b"coding" in line and b"utf-8" not in line.lower() for line in top):
+        from tokenize import detect_encoding
+
+        lines = (line.decode("ascii", "ignore").encode() for line in top)
+        encoding = detect_encoding(lines.__next__)[0]
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError:
+        pass
+    # Python itself refuses these bytes here, unless it is a version that skips them in a comment.
+    compile(data, file, "exec", dont_inherit=True)
+    return data.decode(encoding, "replace").removeprefix("\ufeff")

@@ -30,7 +30,7 @@ async function testFiles(root: string, signal?: AbortSignal): Promise<string[]> 
 async function textOf(file: string): Promise<string> {
   try {
     const { size } = await stat(file);
-    return size > LIMITS.sourceBytes ? '' : await decodePython(await readFile(file));
+    return size > LIMITS.sourceBytes ? '' : await decodePython(await readFile(file), file);
   } catch {
     return '';
   }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { LIMITS } from '../../../../core/limits';
-import { decodeText } from '../../../../host/files';
+import { decodeUtf8 } from '../../../../host/files';
 import type { ProbeRequest } from '../../../protocol';
 import { isSource, isTypeScript } from '../../source/extensions';
 import { withOwnBuiltins } from '../builtins';
@@ -77,7 +77,7 @@ export class Sources {
 
   text(file: string): string {
     const text =
-      this.recipe.request.overrides[file] ?? this.texts.get(file) ?? decodeText(readFileSync(file));
+      this.recipe.request.overrides[file] ?? this.texts.get(file) ?? decodeUtf8(readFileSync(file));
     this.texts.set(file, text);
     return text;
   }
