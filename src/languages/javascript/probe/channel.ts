@@ -31,6 +31,8 @@ export function writeAll(
 
 /** The probe's line to Foretrace. Each thread and process may open its own. */
 export class Channel {
+  /** How many times the call has been run again, for the last message. */
+  repeats = 0;
   private readonly descriptor: number;
 
   constructor(readonly request: ProbeRequest) {
@@ -47,8 +49,8 @@ export class Channel {
   }
 
   /** Sends the last message. Nothing of the program runs after it. */
-  close(message: ProbeMessage = { type: 'done' }): never {
-    this.send(message);
+  close(failure?: ProbeMessage): never {
+    this.send(failure ?? { type: 'done', ...(this.repeats > 0 && { calls: 1 + this.repeats }) });
     // Dying is the quickest signal, but elsewhere a process's children are found only through it.
     if (process.platform === 'linux') {
       try {

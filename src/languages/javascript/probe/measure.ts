@@ -76,6 +76,7 @@ async function measureCall(probe: Probe, variant: Variant, makeMeter: MakeMeter)
   );
 
   const again = async (fresh: boolean): Promise<boolean> => {
+    if (request.once) return false;
     // Each repeat has the whole timeout to itself.
     if (fresh) channel.send({ type: 'started' });
     try {
@@ -85,7 +86,9 @@ async function measureCall(probe: Probe, variant: Variant, makeMeter: MakeMeter)
         meter.end(ending);
         endIfFatal(ending);
       };
-      await attempt(await scope.prepare(setup, call), () => meter.begin(), end);
+      const prepared = await scope.prepare(setup, call);
+      channel.repeats++;
+      await attempt(prepared, () => meter.begin(), end);
       return true;
     } catch {
       return false;

@@ -23,8 +23,9 @@ def main(request_file: str) -> None:
     sys.argv[:] = [request.file]
     try:
         module = __import__(f"{__package__}.passes.{request.name}", fromlist=["run"])
-        module.run(Session(request, report))
-        report.send("done")
+        session = Session(request, report)
+        module.run(session)
+        report.send("done", **({"calls": session.calls} if session.calls > 1 else {}))
     except Failure as failure:
         report.send("failed", problem=failure.problem, nextStep=failure.next_step)
     except BaseException:

@@ -10,7 +10,7 @@ from .importing import Importer
 from .instrument import Instrument, Meter, SourceFile
 from .outcome import Ending
 from .project import Project
-from .report import Report
+from .report import Failure, Report
 from .request import Request
 
 TYPE_CHECKING = False
@@ -29,6 +29,8 @@ class Session:
         self.request = request
         self.report = report
         self.project = Project(request)
+        #: How many times `measure` has run the call or test.
+        self.calls = 0
         self._headroom = 0
         self._window: Window | None = None
         self._namespace: dict[str, Any] = {}
@@ -69,7 +71,12 @@ class Session:
                 self.send_source(source)
 
     def measure(self, meter: Meter, fresh: bool = True) -> Ending:
-        """Runs the request's call or test. The first time, it reports the start and outcome."""
+        """Runs the request's call or test. The first time, it reports the start and outcome.
+
+        A repeat that cannot be made, or may not be, raises `Failure`.
+        """
+        if self.request.once and self.calls:
+            raise Failure("The call may run only once.", "Allow it to be repeated.")
         if self.request.test is not None:
             from .testing.trial import Trial
 
@@ -89,6 +96,7 @@ class Session:
             self.begin()
             ending = calls.evaluate(code, self._namespace, meter, self._headroom)
         process.leave_if_forked(ending.error)
+        self.calls += 1
         if not self._reported:
             self._reported = True
             self.end()
