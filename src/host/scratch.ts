@@ -1,7 +1,8 @@
 import { spawn, type ChildProcess } from 'node:child_process';
-import { mkdtempSync, promises, rmSync } from 'node:fs';
+import { mkdtempSync, promises, rmSync, writeFileSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
 import path from 'node:path';
+import { MachineError, messageOf } from '../core/errors';
 import { isRunning } from './programs';
 
 const REMOVAL = { recursive: true, force: true, maxRetries: 3, retryDelay: 20 };
@@ -31,11 +32,36 @@ function janitorFor(dir: string): ChildProcess | undefined {
   }).on('error', () => {});
 }
 
+const CAUSES: Record<string, string> = {
+  ENOSPC: 'is full',
+  EDQUOT: 'is over its quota',
+  ENOENT: 'does not exist, or was emptied meanwhile',
+  ENOTDIR: 'is not a folder',
+};
+
+function inTemporaryFolder<Result>(write: () => Result): Result {
+  try {
+    return write();
+  } catch (error) {
+    const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''];
+    const variable = process.platform === 'win32' ? 'TEMP' : 'TMPDIR';
+    throw new MachineError(
+      `The temporary folder ${tmpdir()} ${cause ?? `cannot be written to (${messageOf(error)})`}.`,
+      `Make room there, or set ${variable} to another folder.`,
+    );
+  }
+}
+
+/** Throws `MachineError` unless there is still room in a folder from `withScratchFolder`. */
+export function checkScratchFolder(dir: string): void {
+  inTemporaryFolder(() => writeFileSync(path.join(dir, 'room'), new Uint8Array(65_536)));
+}
+
 /** Gives `work` a private temporary folder, for as long as it runs. */
 export async function withScratchFolder<Result>(
   work: (dir: string) => Promise<Result>,
 ): Promise<Result> {
-  const dir = mkdtempSync(path.join(tmpdir(), `${prefix()}${process.pid}-`));
+  const dir = inTemporaryFolder(() => mkdtempSync(path.join(tmpdir(), `${prefix()}${process.pid}-`)));
   let janitor: ChildProcess | undefined;
   try {
     // The work comes first, so that a probe starts while the rest is arranged.

@@ -67,6 +67,8 @@ export interface Language {
     example: { source: string; call: string; trace: number[]; value: string };
   };
   memory: { meaning: string; floorBytes: number };
+  /** The order of its sets changes with a seed, which `ProbeRequest.variation` picks. */
+  seedsHashes?: boolean;
   /**
    * The text of a source file as its runtime reads it, with no BOM and with `\n` line endings.
    * Rejects with `InputError` for bytes that the runtime refuses; `name` is for that message.

@@ -97,6 +97,10 @@ export interface ValuesOptions extends PathOptions {
 export const SiteKind = z.enum(['step', 'enter', 'enter-step', 'resume', 'leave', 'task']);
 export type SiteKind = z.infer<typeof SiteKind>;
 
+/** Seconds that the calling thread waited for a processor and ran, and that all threads ran. */
+export const ProcessorUse = z.object({ waited: z.number(), ran: z.number(), cpu: z.number() });
+export type ProcessorUse = z.infer<typeof ProcessorUse>;
+
 /** A file, relative to the root with forward slashes, and a line. */
 const FileLine = z.tuple([z.string(), z.number()]);
 const atLine = { file: z.string(), line: z.number() };
@@ -158,10 +162,13 @@ export const ProbeMessage = z.discriminatedUnion('type', [
    */
   message('time', {
     first: z.array(z.number()),
+    /** For each of `first`, where the system tells. `steady` has its waiting taken off already. */
+    use: z.array(ProcessorUse).optional(),
     steady: z.array(z.number()),
     newProcess: z.boolean(),
   }),
-  message('memory', { peakBytes: z.number() }),
+  /** `residentBytes`: how far the process that ran the call, `pid`, grew. Null if not known. */
+  message('memory', { peakBytes: z.number(), residentBytes: z.number().nullable(), pid: z.number() }),
   /** Each statement's own seconds in one call, and the whole call's. */
   message('profile', {
     seconds: z.number(),

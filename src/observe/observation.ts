@@ -1,14 +1,16 @@
 import { availableParallelism, machine, type } from 'node:os';
-import type { Actual, Note, Outcome } from '../core/actual';
-import { abbreviate } from '../core/format';
+import type { Actual, Effect, Note } from '../core/actual';
 import { newRun } from '../core/new-run';
 import type { Run } from '../core/run';
 import { relativeTo } from '../host/files';
+import type { MessageOf, ProbeMessage } from '../languages/protocol';
 import type { Target } from '../languages/target';
-import { lastMessage, runPass, type PassResult } from './pass';
+import { endAlike, howItEnded } from './endings';
+import { lastMessage, runPass, type PassOptions, type PassResult } from './pass';
 
 export interface ObserveOptions {
   timeoutSeconds: number;
+  maxMemoryBytes?: number;
   signal?: AbortSignal;
   onProgress?: (status: string) => void;
   /** Called with a new `Run` whenever more is known. */
@@ -25,6 +27,15 @@ export function machineKind(): string {
 /** One call under observation: the run so far, and what its passes have in common. */
 export class Observation {
   run: Run;
+  /** How often the call has run. */
+  calls = 0;
+  /** The call has side effects, so each pass runs it only once. */
+  sparing = false;
+  watched = false;
+  /** Where the first pass saw the program draw on chance. */
+  readonly draws: MessageOf<'chance'>[] = [];
+  /** How the first pass went: its length, whether a limit stopped it, and what its probe spoiled. */
+  first: { seconds: number; stopped: boolean; spoiled?: string } = { seconds: 0, stopped: false };
 
   constructor(
     readonly target: Target,
@@ -57,21 +68,35 @@ export class Observation {
   }
 
   /** Runs a pass and takes in what every pass reports. Nothing is published yet. */
-  async pass(pass: string, options: unknown = {}): Promise<PassResult> {
-    const { timeoutSeconds, signal, schedule } = this.options;
-    const start = (): Promise<PassResult> =>
-      runPass(this.target, { pass, options, timeoutSeconds, signal, watch: pass === 'trace' });
-    const result = await (schedule ? schedule(pass, start) : start());
-    const runtime = lastMessage(result, 'runtime');
-    const testSource = lastMessage(result, 'test')?.source ?? this.run.target.testSource;
-    const { version, executable } = runtime ?? this.run.runtime;
-    this.change({
-      runtime: { ...this.run.runtime, version, executable },
-      target: { ...this.run.target, testSource },
-    });
-    result.notes.forEach((note) => this.note(note));
-    this.takeOutcome(pass, result);
+  async pass(pass: string, options: unknown = {}, variation = 0): Promise<PassResult> {
+    return this.start({ pass, options, variation });
+  }
+
+  /** Runs the pass that watches for side effects and chance. Its outcome stands until overruled. */
+  async firstPass(pass: string, options: unknown): Promise<PassResult> {
+    this.watched = true;
+    const onMessage = (message: ProbeMessage): void => {
+      if (message.type === 'chance') this.draws.push(message);
+      if (message.type === 'effect') this.addEffect({ kind: message.kind, what: message.what });
+    };
+    const result = await this.start({ pass, options, watch: true, onMessage });
+    const spoiled = lastMessage(result, 'spoiled')?.reason;
+    this.first = { seconds: result.passSeconds, stopped: result.stopped, spoiled };
+    const { outcome, output } = result;
+    if (this.run.actual.outcome === null && outcome !== null) this.measured({ outcome, output });
     return result;
+  }
+
+  /** Why a later pass has no right to its figure, if it has none. */
+  whyDistorted(result: PassResult): string | undefined {
+    const { outcome, chance } = this.run.actual;
+    if (result.stopped && result.outcome?.kind !== 'returned' && result.outcome?.kind !== 'raised')
+      return `measuring it took too ${result.ended === 'timeout' ? 'long' : 'much memory'}`;
+    if (outcome === null || result.outcome === null) return undefined;
+    const byChance = chance?.outcome && lastMessage(result, 'spoiled') === undefined;
+    if (byChance && result.outcome.kind !== 'crashed') return undefined;
+    if (endAlike(outcome, result.outcome, this.target.language.id)) return undefined;
+    return `the call ended otherwise while this was measured: it ${howItEnded(result.outcome)}`;
   }
 
   change(fields: Partial<Run>): void {
@@ -91,40 +116,33 @@ export class Observation {
     this.change({ notes: [...this.run.notes, note] });
   }
 
-  notDeterministic(evidence: string): void {
-    this.note({
-      code: 'not-deterministic',
-      text: `The call is not deterministic: ${evidence}. Each figure comes from a separate run.`,
-    });
-  }
-
   publish(): void {
     this.options.onUpdate?.(this.run);
   }
 
-  private takeOutcome(pass: string, { outcome, output }: PassResult): void {
-    // A slow probe that runs out of time says nothing about the call itself.
-    const probeTooSlow = outcome?.kind === 'timeout' && pass !== 'trace' && pass !== 'time';
-    if (outcome === null || probeTooSlow) return;
-    const known = this.run.actual.outcome;
-    if (known === null) this.measured({ outcome, output });
-    else if (gist(known) !== gist(outcome)) {
-      const [first, second] = [known, outcome].map((one) => abbreviate(gist(one), 60));
-      this.notDeterministic(`one pass ${first}, and another ${second}`);
-    }
+  private addEffect(effect: Effect): void {
+    const { effects = [] } = this.run.actual;
+    if (effects.some(({ kind, what }) => kind === effect.kind && what === effect.what)) return;
+    this.measured({ effects: [...effects, effect] });
   }
-}
 
-/** What must be the same in every pass. Text for display may hold an address, so it is left out. */
-function gist(outcome: Outcome): string {
-  switch (outcome.kind) {
-    case 'returned':
-      return `returned ${outcome.literal ? outcome.value : 'an object'}`;
-    case 'raised':
-      return `raised ${outcome.exception}`;
-    case 'timeout':
-      return 'timed out';
-    case 'crashed':
-      return 'crashed';
+  private async start(wanted: Omit<PassOptions, 'timeoutSeconds'>): Promise<PassResult> {
+    const { timeoutSeconds, maxMemoryBytes, signal, schedule } = this.options;
+    const limits = { timeoutSeconds, maxMemoryBytes, signal, once: this.sparing };
+    const start = async (): Promise<PassResult> => {
+      const result = await runPass(this.target, { ...wanted, ...limits });
+      this.calls += lastMessage(result, 'done')?.calls ?? 1;
+      return result;
+    };
+    const result = await (schedule ? schedule(wanted.pass, start) : start());
+    const runtime = lastMessage(result, 'runtime');
+    const testSource = lastMessage(result, 'test')?.source ?? this.run.target.testSource;
+    const { version, executable } = runtime ?? this.run.runtime;
+    this.change({
+      runtime: { ...this.run.runtime, version, executable },
+      target: { ...this.run.target, testSource },
+    });
+    if (!wanted.variation) result.notes.forEach((note) => this.note(note));
+    return result;
   }
 }

@@ -4,7 +4,7 @@ import type { Note, Outcome, Output } from '../core/actual';
 import { InputError } from '../core/errors';
 import { uniqueWord } from '../core/random';
 import { cacheDir } from '../host/locations';
-import { withScratchFolder } from '../host/scratch';
+import { checkScratchFolder, withScratchFolder } from '../host/scratch';
 import type { MessageOf, ProbeMessage, ProbeRequest } from '../languages/protocol';
 import type { Target } from '../languages/target';
 import { CapturedStream } from './captured-stream';
@@ -22,12 +22,18 @@ export interface PassResult {
   messages: ProbeMessage[];
   /** How the process ended, which may be after the call did. */
   ended: 'done' | 'timeout' | 'crashed';
+  /** Foretrace stopped it, for its time or its memory. */
+  stopped: boolean;
   /** The probe's word on the call; failing that, the timeout or crash. */
   outcome: Outcome | null;
   output: Output;
   notes: Note[];
   /** Roughly how long the first call took with this probe attached. */
   callSeconds: number | null;
+  /** The whole pass, with its start-up. */
+  passSeconds: number;
+  /** In `memory`: how far the call's child processes grew together, if any was seen. */
+  childBytes: number | null;
   /** By thread. */
   events: Map<number, Int32Array>;
 }
@@ -48,11 +54,16 @@ export function lastMessage<Type extends ProbeMessage['type']>(
 
 /**
  * Runs one pass in a process of its own, and leaves no process or file behind. Throws
- * `InputError` if the call could not begin.
+ * `InputError` if the call could not begin, and `MachineError` if its files could not be written.
  */
 export async function runPass(target: Target, options: PassOptions): Promise<PassResult> {
   options.signal?.throwIfAborted();
-  return withScratchFolder((dir) => runIn(dir, target, options));
+  // A probe that cannot write may die, or leave out part of its report, and cannot say so.
+  return withScratchFolder((dir) =>
+    runIn(dir, target, options).finally(() => {
+      if (!options.signal?.aborted) checkScratchFolder(dir);
+    }),
+  );
 }
 
 async function runIn(dir: string, target: Target, options: PassOptions): Promise<PassResult> {
@@ -75,10 +86,11 @@ async function runIn(dir: string, target: Target, options: PassOptions): Promise
   writeFileSync(path.join(dir, 'report.jsonl'), '');
   const { command, args, env } = language.probeCommand(executable, requestFile, request);
 
+  const startedAt = performance.now();
   const tree = startTree(command, args, { cwd: target.root, env });
   const stdout = new CapturedStream(tree.child.stdout, request.marker);
   const stderr = new CapturedStream(tree.child.stderr, request.marker);
-  const { messages, ending } = await watchProbe(tree, path.join(dir, 'report.jsonl'), options);
+  const { messages, ending, memory } = await watchProbe(tree, path.join(dir, 'report.jsonl'), options, options.pass === 'memory');
 
   const failure = lastMessage({ messages }, 'failed');
   if (failure) throw new InputError(failure.problem, failure.nextStep);
@@ -87,7 +99,7 @@ async function runIn(dir: string, target: Target, options: PassOptions): Promise
 
   const ended = lastMessage({ messages }, 'done')
     ? 'done'
-    : ending.timedOut
+    : ending.limit === 'time'
       ? 'timeout'
       : 'crashed';
   const fallback: Record<typeof ended, Outcome | null> = {
@@ -99,10 +111,13 @@ async function runIn(dir: string, target: Target, options: PassOptions): Promise
   return {
     messages,
     ended,
+    stopped: ended !== 'done' && ending.limit !== undefined,
     outcome: lastMessage({ messages }, 'outcome')?.outcome ?? fallback[ended],
     output: { stdout: stdout.text(), stderr: stderr.text(), cut: stdout.cut || stderr.cut },
     notes: messagesOf({ messages }, 'note').map(({ code, text }) => ({ code, text })),
     callSeconds: from === undefined || to === undefined ? null : (to - from) / 1000,
+    passSeconds: (performance.now() - startedAt) / 1000,
+    childBytes: memory.growthBeside(lastMessage({ messages }, 'memory')?.pid ?? tree.child.pid!),
     events: readEvents(dir),
   };
 }
@@ -110,7 +125,13 @@ async function runIn(dir: string, target: Target, options: PassOptions): Promise
 function neverBegan(target: Target, ending: Ending, stderr: string): InputError {
   const name = path.basename(target.file);
   const said = stderr ? `\n${stderr}\n` : '';
-  return ending.timedOut
+  if (ending.limit === 'memory') {
+    return new InputError(
+      `Loading ${name} and running the set-up ${ending.how}, so the call never began.`,
+      'Make the set-up smaller, or raise the limit (--max-memory MB).',
+    );
+  }
+  return ending.limit === 'time'
     ? new InputError(
         `Loading ${name} and running the set-up ${ending.how}, so the call never began.`,
         'Guard any endless top-level code, or raise the timeout.',

@@ -1,4 +1,6 @@
+import { formatBytes } from '../core/format';
 import type { ProbeMessage } from '../languages/protocol';
+import { defaultMaxMemory, MemoryWatch } from './memory-watch';
 import type { ProcessTree } from './process-tree';
 
 const POLL_MS = 15;
@@ -6,6 +8,7 @@ const POLL_MS = 15;
 const LOAD_SECONDS = 10;
 /** After the kill, output still in the pipes gets this long to arrive. */
 const DRAIN_MS = 500;
+const LARGE_BYTES = 1e9;
 
 export interface WatchOptions {
   timeoutSeconds: number;
@@ -17,30 +20,38 @@ export interface WatchOptions {
 }
 
 export interface Ending {
-  timedOut: boolean;
+  /** The limit that stopped it, if one did. */
+  limit?: 'time' | 'memory';
   /** Continues "The process …". */
   how: string;
 }
 
-/** Collects messages until the probe is done, dies, runs out of time or is cancelled. */
+/** Collects messages until the probe is done, dies, passes a limit or is cancelled. */
 export async function watchProbe(
   tree: ProcessTree,
   reportFile: string,
-  { timeoutSeconds, signal, onMessage }: WatchOptions,
-): Promise<{ messages: ProbeMessage[]; ending: Ending }> {
+  { timeoutSeconds, maxMemoryBytes = defaultMaxMemory(), signal, onMessage }: WatchOptions,
+  followsGrowth: boolean,
+): Promise<{ messages: ProbeMessage[]; ending: Ending; memory: MemoryWatch }> {
   const { child } = tree;
+  const memory = new MemoryWatch(child.pid ?? -1, maxMemoryBytes, followsGrowth);
+  let inCall = false;
   const messages: ProbeMessage[] = [];
   const loadSeconds = Math.max(timeoutSeconds, LOAD_SECONDS);
   let deadline = performance.now() + loadSeconds * 1000;
   let ending: Ending | undefined;
   let wake = (): void => {};
-  const end = (how: string, timedOut = false): void => {
-    ending ??= { how, timedOut };
+  const end = (how: string, limit?: Ending['limit']): void => {
+    ending ??= { how, limit };
     wake();
   };
   const closed = new Promise((resolve) => child.once('close', resolve));
   child.once('error', (error) => end(`could not start (${error.message})`));
-  child.once('exit', (code, by) => end(by ? `was killed by ${by}` : `exited with code ${code}`));
+  child.once('exit', (code, by) => {
+    // A runtime or the system may end a process for its size before the limit is reached.
+    const held = memory.highest > LARGE_BYTES ? `, holding ${formatBytes(memory.highest)} of memory` : '';
+    end(`${by ? `was killed by ${by}` : `exited with code ${code}`}${held}`);
+  });
 
   // Loaded only now, so that the schemas load while the probe's runtime starts.
   const report = new (await import('./report-file')).ReportFile(reportFile);
@@ -56,6 +67,7 @@ export async function watchProbe(
       messages.push(message);
       onMessage?.(message);
       if (message.type === 'started') deadline = performance.now() + timeoutSeconds * 1000;
+      if (message.type === 'started' || message.type === 'outcome') inCall = message.type === 'started';
       if (message.type === 'done' || message.type === 'failed') end('finished');
     }
   };
@@ -71,7 +83,9 @@ export async function watchProbe(
       await pause(POLL_MS);
       signal?.throwIfAborted();
       readMessages();
-      if (performance.now() > deadline) end(`took over ${loadSeconds} s`, true);
+      if (performance.now() > deadline) end(`took over ${loadSeconds} s`, 'time');
+      if (ending === undefined && memory.isOver(inCall))
+        end(`was stopped, because its memory passed the limit of ${formatBytes(maxMemoryBytes)}`, 'memory');
     }
   } finally {
     await tree.kill();
@@ -82,5 +96,5 @@ export async function watchProbe(
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
   }
   readMessages();
-  return { messages, ending };
+  return { messages, ending, memory };
 }

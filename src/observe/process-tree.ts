@@ -1,7 +1,8 @@
 import { execFile, spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { uniqueWord } from '../core/random';
+import { readProc } from './tree-memory';
 
 /** Inherited by all descendants, so that one which left the process group can still be found. */
 const TAG = 'FORETRACE_PROCESS';
@@ -63,14 +64,6 @@ function killQuietly(pid: number): void {
     process.kill(pid, 'SIGKILL');
   } catch {
     // It has already ended.
-  }
-}
-
-function readProc(file: string): string {
-  try {
-    return readFileSync(`/proc/${file}`, 'latin1');
-  } catch {
-    return '';
   }
 }
 

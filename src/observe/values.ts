@@ -35,7 +35,7 @@ export async function recordValues(
   }
   const recording = fitted(found, run, trace);
   if (recording === null) return { missing: 'the call took other steps when it was run again' };
-  const endedAlike = observation.run.notes.every(({ code }) => code !== 'not-deterministic');
+  const endedAlike = result.stopped || observation.whyDistorted(result) === undefined;
   return endedAlike ? { recording } : { missing: 'the call ended otherwise when it was run again' };
 }
 

@@ -3,20 +3,14 @@ import { answerFrom, NOTHING_PREDICTED } from '../core/answer';
 import { judge } from '../core/judge';
 import { DEFAULTS } from '../core/limits';
 import type { Answer } from '../core/prediction';
-import { poseQuestion } from '../core/question';
 import type { Run } from '../core/run';
-import { slipIn, whyUnreached } from '../core/slip';
+import { whyUnreached } from '../core/slip';
 import { MEASUREMENTS, NOT_ASKED, type Measurement, type Scope } from '../core/vocabulary';
 import { resolveTarget, type TargetSpec } from '../languages/target';
-import {
-  measureResources,
-  orReason,
-  recordConditions,
-  recordWithProbe,
-  unfinished,
-} from '../observe/measure';
+import { looksWrong } from '../observe/cross-check';
 import { Observation, type ObserveOptions } from '../observe/observation';
 import type { Predictor } from '../predict/predictor';
+import { Passes } from './passes';
 
 export { NOT_ASKED };
 
@@ -73,59 +67,41 @@ export async function check(
   const status = new Status(options.onProgress);
   const failed = new AbortController();
   const signal = AbortSignal.any([failed.signal, ...(options.signal ? [options.signal] : [])]);
-  const publish = (): void => options.onUpdate?.(withAnswers(observation.run, answers));
+  // No verdict is shown that the cross-check might take back.
+  let settled = false;
+  const publish = (): void => options.onUpdate?.(withAnswers(observation.run, settled ? answers : []));
   const observation: Observation = new Observation(target, {
     timeoutSeconds: options.timeoutSeconds ?? DEFAULTS.timeoutSeconds,
+    maxMemoryBytes: options.maxMemoryBytes,
     signal,
     onProgress: (text) => status.set(observation, text),
     onUpdate: publish,
     schedule: options.schedule,
   });
-  for (const figure of [...MEASUREMENTS, 'allocation'] as const) {
-    const asked = only.includes(figure === 'allocation' ? 'profile' : figure);
-    if (!asked) observation.notMeasured(figure, NOT_ASKED);
-  }
+  const crossCheck = options.crossCheck ?? only.some((figure) => figure !== 'trace');
+  const explain = options.explain ?? (predictors.length > 0 && only.length > 1);
+  const passes = new Passes(observation, { ...options, only, maxSteps, ask, scope, crossCheck, explain });
 
-  let estimate: number | null = null;
-  if (only.includes('trace')) {
-    status.set(observation, 'Tracing the call');
-    const record =
-      options.recorder === 'dap'
-        ? (await import('../observe/dap/recorder')).recordWithDap
-        : recordWithProbe;
-    estimate = await record(observation, {
-      maxSteps,
-      ask,
-      scope,
-      adapterFolder: options.adapterFolder,
-    });
-    const slip = slipIn(observation.run);
-    if (slip) observation.note({ code: 'raised-before-any-step', text: slip.message });
-    observation.change({ question: poseQuestion(observation.run, scope, ask) });
+  await passes.runFirst();
+  const doubtful = looksWrong(observation);
+  if (!doubtful) publish();
+  const crossChecked = passes.crossCheck().then(() => {
+    settled = true;
     publish();
-  }
-
-  const measured = measureResources(observation, only, estimate);
-  const explained = async (): Promise<void> => {
-    await measured;
-    const explain = options.explain ?? (predictors.length > 0 && only.length > 1);
-    if (explain && unfinished(observation) === undefined) {
-      status.set(observation, 'Recording conditions');
-      await orReason(observation, () => recordConditions(observation));
-      publish();
-    }
+  });
+  const measured = crossChecked.then(async () => {
+    await passes.measure();
     status.clear(observation);
-  };
+    publish();
+  });
   const turnOf = async ({ sharesMachine }: Predictor): Promise<Run> => {
-    // A model on this machine would slow the timed passes. And with no trace, nothing yet shows
-    // that the call can run, so a request might be paid for in vain.
-    if (sharesMachine || !only.includes('trace')) await measured;
+    // A model on this machine would slow the timed passes. And the question about a call that
+    // ended badly may change once it has run untouched.
+    if (sharesMachine) await measured;
+    else if (doubtful || !crossCheck) await crossChecked;
     return observation.run;
   };
-  await both(
-    [explained(), askAll(turnOf, predictors, answers, { signal, status, publish })],
-    failed,
-  );
+  await both([measured, askAll(turnOf, predictors, answers, { signal, status, publish })], failed);
   return withAnswers(observation.run, answers);
 }
 

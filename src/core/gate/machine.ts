@@ -1,27 +1,19 @@
 /** Figures that this machine could not measure well enough to hold against a prediction. */
-import type { Actual } from '../actual';
 import { formatBytes, formatSeconds } from '../format';
 import type { Unjudged } from '../judgement';
 import { RIGHT_WITHIN } from '../limits';
 import type { Prediction } from '../prediction';
 import type { Run } from '../run';
 
-/** Allocators keep memory and round it up, so a process always grows by more than the call holds. */
-const SLACK = { factor: 1.6, bytes: 8_000_000 };
-
-/** Whether the process grew by far more than the runtime's allocator saw. */
-export const peakLeavesOutMuch = ({ peakBytes, processPeakBytes }: Actual): boolean =>
-  peakBytes !== null && (processPeakBytes ?? 0) > peakBytes * SLACK.factor + SLACK.bytes;
-
 export function memoryLeftOut({ actual, notes }: Run, prediction: Prediction): Unjudged {
   if (prediction.judgement?.memory.verdict !== 'too-high') return {};
+  const noted = (code: string): boolean => notes.some((note) => note.code === code);
   const { processPeakBytes: whole } = actual;
   if (whole == null) {
-    const usedChild = notes.some(({ code }) => code === 'child-process');
-    return usedChild ? { memory: 'the memory of a child process was not measured' } : {};
+    if (noted('child-process')) return { memory: 'the memory of a child process was not measured' };
+    return noted('native-memory') ? { memory: "the peak leaves out much of the call's memory" } : {};
   }
-  if (!peakLeavesOutMuch(actual) || prediction.predicted!.peakBytes! > whole * RIGHT_WITHIN)
-    return {};
+  if (!noted('native-memory') || prediction.predicted!.peakBytes! > whole * RIGHT_WITHIN) return {};
   return {
     memory: `the process grew by ${formatBytes(whole)}, much of which the measured peak leaves out`,
   };

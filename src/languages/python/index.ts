@@ -46,6 +46,7 @@ export const python: Language = {
       'the most bytes that the call holds at once, above what was live when it began, as tracemalloc counts them: Python objects and numpy arrays, but not memory that C libraries take for themselves',
     floorBytes: 10_000,
   },
+  seedsHashes: true,
   decode: decodePython,
 
   looseRoot(file) {
@@ -62,7 +63,7 @@ export const python: Language = {
     command: executable,
     args: [shippedFile('dist/probes/python/main.py'), requestFile, request.cacheDir],
     env: {
-      PYTHONHASHSEED: process.env.PYTHONHASHSEED || '0',
+      PYTHONHASHSEED: request.variation > 0 ? `${request.variation}` : process.env.PYTHONHASHSEED || '0',
       PYTHONIOENCODING: 'utf-8:backslashreplace',
       // For the program's own children too: nothing may be written into the project.
       PYTHONDONTWRITEBYTECODE: '1',

@@ -1,7 +1,8 @@
-import type { TimeOptions } from '../../../protocol';
+import type { ProcessorUse, TimeOptions } from '../../../protocol';
 import { shielded, withOwnBuiltins } from '../builtins';
 import { now } from '../clock';
 import { measure } from '../measure';
+import { processorUse } from '../resources/process';
 
 /** The first calls' part of the budget. The warm ones get the rest. */
 const FRESH_SHARE = 0.6;
@@ -19,13 +20,16 @@ measure('plain', ({ request, channel }) => {
   const budget = (request.options as TimeOptions).budgetSeconds * 1000;
   const [first, steady]: [number[], number[]] = [[], []];
   let times = first;
+  const use: ProcessorUse[] = [];
   let began = 0;
+  let before: ProcessorUse | undefined;
   let newProcess = true;
   const report = shielded((): void => {
     const seconds = (list: number[]): number[] => list.map((time) => time / 1000);
     channel.send({
       type: 'time',
       first: seconds(newProcess ? first.slice(0, 1) : first),
+      use,
       // The earlier ones ran while V8 was still optimizing.
       steady: seconds(steady.slice(steady.length >> 1)),
       newProcess,
@@ -34,8 +38,23 @@ measure('plain', ({ request, channel }) => {
 
   return {
     timed: true,
-    begin: () => (began = now()),
-    end: () => (times[times.length] = now() - began),
+    begin() {
+      before = processorUse();
+      began = now();
+    },
+    end() {
+      const time = now() - began;
+      const after = processorUse();
+      const spent = before &&
+        after && {
+          waited: after.waited - before.waited,
+          ran: after.ran - before.ran,
+          cpu: after.cpu - before.cpu,
+        };
+      const waited = (spent?.waited ?? 0) * 1000;
+      times[times.length] = times === steady && waited < time ? time - waited : time;
+      if (spent && times === first) use[use.length] = spent;
+    },
     async repeat(again) {
       report();
       const veryFirst = first[0]!;

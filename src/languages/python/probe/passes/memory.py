@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _tracemalloc
 import gc
+from os import getpid
 
 from ..instrument import Meter
 from ..report import Failure
@@ -47,18 +48,25 @@ class PeakMeter(Meter):
         self.resident = self._resident.growth()
 
 
-def _is_much_native(session: Session, peak: int, resident: int) -> bool:
-    most = peak * _SLACK_FACTOR + _NATIVE_BYTES
-    if resident <= most or resident > peak * _RECORDS_FACTOR + _NATIVE_BYTES:
-        return resident > most
-    # The growth may be tracemalloc's own records, so look again without them.
+def _most_explained(peak: int) -> float:
+    return peak * _SLACK_FACTOR + _NATIVE_BYTES
+
+
+def _own_growth(session: Session, peak: int, resident: int | None) -> int | None:
+    """How far the process grew, where that cannot be put down to tracemalloc's own records."""
+    if resident is None or not _most_explained(peak) < resident <= (
+        peak * _RECORDS_FACTOR + _NATIVE_BYTES
+    ):
+        return resident
+    if session.request.once:
+        return None
     _tracemalloc.stop()
     again = PeakMeter()
     try:
         session.measure(again)
     except Failure:
-        return False
-    return (again.resident or 0) > most
+        return None
+    return again.resident
 
 
 def run(session: Session) -> None:
@@ -69,9 +77,11 @@ def run(session: Session) -> None:
     session.measure(meter)
     if meter.peak is None:
         return
-    session.report.send("memory", peakBytes=meter.peak)
-    grown = meter.resident or 0
-    if _is_much_native(session, meter.peak, grown):
+    # Sent at once too, in case the second look runs out of time.
+    session.report.send("memory", peakBytes=meter.peak, residentBytes=None, pid=getpid())
+    grown = _own_growth(session, meter.peak, meter.resident)
+    session.report.send("memory", peakBytes=meter.peak, residentBytes=grown, pid=getpid())
+    if grown is not None and grown > _most_explained(meter.peak):
         session.report.note(
             "native-memory",
             f"The process grew by about {grown / 1e6:.0f} MB, far more than the peak "

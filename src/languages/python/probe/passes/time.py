@@ -5,6 +5,7 @@ from __future__ import annotations
 from time import perf_counter
 
 from ..instrument import Meter
+from ..processor import processor_use
 from ..report import Failure
 from ..session import Session
 
@@ -20,24 +21,41 @@ _NOISE = 0.1
 class Stopwatch(Meter):
     def __init__(self) -> None:
         self.times: list[float] = []
-        self._began = 0.0
-        self._paused = 0.0
+        #: For each time, as `ProcessorUse` in protocol.ts. Empty where the system does not tell.
+        self.uses: list[dict[str, float]] = []
+        self._began = self._spent = 0.0
+        self._before: tuple[float, ...] | None = None
+        self._used = [0.0, 0.0, 0.0]
+        self._running = False
 
     def start(self) -> None:
-        self._began = perf_counter()
+        self._spent, self._used = 0.0, [0.0, 0.0, 0.0]
+        self.resume()
 
     def stop(self) -> None:
-        now = perf_counter()
-        self.times.append(now - self._began)
+        self.pause()
+        self.times.append(self._spent)
+        if self._before is not None:
+            self.uses.append(dict(zip(("waited", "ran", "cpu"), self._used)))
 
     def pause(self) -> None:
-        self._paused = perf_counter()
+        now = perf_counter()
+        if self._running:
+            self._running = False
+            self._spent += now - self._began
+            for at, (before, after) in enumerate(zip(self._before or (), processor_use() or ())):
+                self._used[at] += after - before
 
     def resume(self) -> None:
-        self._began += perf_counter() - self._paused
+        self._before, self._running = processor_use(), True
+        self._began = perf_counter()
+
+    def without_waiting(self) -> list[float]:
+        waits = [use["waited"] for use in self.uses] or [0.0] * len(self.times)
+        return [time - wait if wait < time else time for time, wait in zip(self.times, waits)]
 
 
-def _repeat(session: Session, fresh: bool, seconds: float, like: type) -> list[float] | None:
+def _repeat(session: Session, fresh: bool, seconds: float, like: type) -> Stopwatch | None:
     """At least one more call. None if the call cannot be repeated, or then ends another way."""
     watch, deadline = Stopwatch(), perf_counter() + seconds
     while True:
@@ -49,7 +67,7 @@ def _repeat(session: Session, fresh: bool, seconds: float, like: type) -> list[f
             return None
         now = perf_counter()
         if now + (now - began) > deadline or len(watch.times) >= _MOST_REPEATS:
-            return watch.times
+            return watch
 
 
 def run(session: Session) -> None:
@@ -61,17 +79,27 @@ def run(session: Session) -> None:
     budget: float = session.request.options["budgetSeconds"]
     first = watch.times[0]
 
-    def send(firsts: list[float], steady: list[float], new_process: bool) -> None:
-        session.report.send("time", first=firsts, steady=steady, newProcess=new_process)
+    def send(steady: list[float], again: Stopwatch | None = None) -> None:
+        times, uses = (again.times, again.uses) if again else ([], [])
+        session.report.send(
+            "time",
+            first=[first, *times],
+            use=watch.uses[:1] + uses,
+            steady=steady,
+            newProcess=again is None,
+        )
 
-    send([first], [], True)
+    send([])
     # Pytest keeps state between runs, so a test is only repeated in a new process.
     if budget == 0 or session.request.test is not None or first > _LONGEST_REPEATED:
         return
-    steady = _repeat(session, False, budget / 3, error) or []
-    send([first], steady, True)
+    warm = _repeat(session, False, budget / 3, error)
+    steady = warm.without_waiting() if warm else []
+    send(steady)
     if first > budget:
         return
     again = _repeat(session, True, budget * 2 / 3, error)
-    if again and first - sorted(again)[len(again) // 2] <= max(_COLD_SECONDS, first * _NOISE):
-        send([first, *again], steady, False)
+    if again is not None:
+        own, later = watch.without_waiting()[0], sorted(again.without_waiting())
+        if own - later[len(later) // 2] <= max(_COLD_SECONDS, own * _NOISE):
+            send(steady, again)

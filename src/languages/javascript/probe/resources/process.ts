@@ -1,0 +1,52 @@
+/** What the system tells of this process. */
+import fs from 'node:fs';
+import type { ProcessorUse } from '../../../protocol';
+import { withOwnBuiltins } from '../builtins';
+
+// Taken now, because a program or its tests may replace them.
+const { readFileSync, writeFileSync } = fs;
+const cpuUsage = process.cpuUsage.bind(process);
+const resourceUsage = process.resourceUsage.bind(process);
+const residentNow = process.memoryUsage.rss.bind(process);
+const onLinux = process.platform === 'linux';
+
+function readProc(file: string): string {
+  try {
+    return onLinux ? readFileSync(`/proc/${file}`, 'latin1') : '';
+  } catch {
+    return '';
+  }
+}
+
+/** The totals so far. Undefined where the system does not count waiting. */
+export const processorUse = (): ProcessorUse | undefined =>
+  withOwnBuiltins(() => {
+    // First, because asking brings the thread's own running time up to date.
+    const { user, system } = cpuUsage();
+    const [ran = 0, waited = 0, turns] = readProc('thread-self/schedstat').split(' ').map(Number);
+    return turns ? { waited: waited / 1e9, ran: ran / 1e9, cpu: (user + system) / 1e6 } : undefined;
+  });
+
+function resident(): { now: number; peak: number } {
+  const status = readProc('self/status');
+  const field = (name: string): number =>
+    Number(new RegExp(`^${name}:\\s*(\\d+)`, 'm').exec(status)?.[1] ?? 0) * 1024;
+  if (status === '') return { now: residentNow(), peak: resourceUsage().maxRSS * 1024 };
+  // Node's own code, read in as it first runs, is not memory that the call asked for.
+  return { now: field('VmRSS') - field('RssFile'), peak: field('VmHWM') - field('RssFile') };
+}
+
+/** Gives a function that tells how far the resident memory has risen since now, at its highest. */
+export function residentRise(): () => number {
+  try {
+    if (onLinux) writeFileSync('/proc/self/clear_refs', '5');
+  } catch {
+    // An earlier spike may then hide this call's.
+  }
+  const before = withOwnBuiltins(resident);
+  return () =>
+    withOwnBuiltins(() => {
+      const after = resident();
+      return Math.max(0, (after.peak > before.peak ? after.peak : after.now) - before.now);
+    });
+}

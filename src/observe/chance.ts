@@ -1,0 +1,125 @@
+/** Finds what chance decides, by running the call again or else from where it drew on chance. */
+import type { Chance, ChanceSource, Outcome } from '../core/actual';
+import { CodeMap, isTest } from '../core/code-map';
+import { poseQuestion } from '../core/question';
+import type { Run } from '../core/run';
+import { sameTasks } from '../core/score/threads';
+import { placeOfStep } from '../core/step';
+import type { MessageOf, TimeOptions, TraceOptions } from '../languages/protocol';
+import { endAlike } from './endings';
+import type { Observation } from './observation';
+import { readTrace } from './trace';
+
+type Draw = MessageOf<'chance'>;
+
+/** A coin shows the same side in 11 runs once in a thousand tries, and in 6 once in 32. */
+const RERUNS = { most: 10, enough: 5, enoughForClock: 2 };
+/** Reruns past those that are enough get this long. A run that takes longer is not repeated. */
+const BUDGET_SECONDS = 3;
+/** With no sign of chance, one other hash seed is still tried if a run takes less than this. */
+const QUICK_SECONDS = 1;
+
+/** What the first run alone gives cause to suspect: each choice after it first drew on chance. */
+export function suspectedChance(run: Run, draws: readonly Draw[]): Chance | undefined {
+  if (draws.length === 0) return undefined;
+  const { trace } = run.actual;
+  const { places = [], entries = [] } = trace?.path ?? {};
+  const drawnAt = ({ at }: Draw): number => {
+    const place = at && placeOfStep(at.join(':'), run.sources);
+    // A draw within a statement that spans lines belongs to its first.
+    const step = place && (new CodeMap(run.sources).continued(place) ?? place);
+    return Math.max(0, step ? places.indexOf(step) : 0);
+  };
+  const drawn = Math.min(...draws.map(drawnAt));
+  const code = new CodeMap(run.sources);
+  const test = places.findIndex((place, at) => at >= drawn && code.statements(place).some(isTest));
+  const choice = Math.min(test < 0 ? Infinity : test + 1, entries.find((at) => at > drawn) ?? Infinity);
+  const { pathIndexes = [], cut = false } = run.question ?? {};
+  const step = pathIndexes.findIndex((at) => at >= choice);
+  return {
+    sources: [...new Set(draws.map(({ source }) => source))],
+    step: step >= 0 ? step : choice < Infinity && !cut && run.question ? pathIndexes.length : null,
+    threads: (run.question?.threads.length ?? 0) > 0,
+    outcome: true,
+    ending: choice < Infinity,
+    seen: false,
+  };
+}
+
+/** The first step at which two runs part, as an index into the first one's question. */
+function partingOf({ question: first }: Run, { question: second }: Run): number | null {
+  if (first === null || second === null) return null;
+  const shared = Math.min(first.steps.length, second.steps.length);
+  const at = first.steps.findIndex((step, index) => index < shared && step !== second.steps[index]);
+  if (at >= 0) return at;
+  const shorter = first.steps.length < second.steps.length ? first : second;
+  return first.steps.length === second.steps.length || shorter.cut ? null : shared;
+}
+
+/** The same pass as the first, with another hash seed and date. */
+async function rerun(observation: Observation, variation: number): Promise<Run> {
+  const { run, target } = observation;
+  const { question } = run;
+  const result = await (question === null
+    ? observation.pass('time', { budgetSeconds: 0 } satisfies TimeOptions, variation)
+    : observation.pass('trace', { maxSteps: question.ask } satisfies TraceOptions, variation));
+  const actual = { ...run.actual, outcome: result.outcome };
+  if (question === null) return { ...run, actual };
+  const { trace, sources } = readTrace(result, run.sources[0]!, target.function, question.ask);
+  const again = { ...run, sources, actual: { ...actual, trace } };
+  return { ...again, question: poseQuestion(again, question.scope, question.ask) };
+}
+
+export interface Evidence {
+  draws: readonly Draw[];
+  /** How long the first pass took, with its start-up. */
+  passSeconds: number;
+  /** How the untouched run ended, if that was otherwise than the first. */
+  other?: Outcome;
+}
+
+/** Runs the call again as often as the evidence calls for, and says what differed. */
+export async function findChance(
+  observation: Observation,
+  { draws, passSeconds, other }: Evidence,
+): Promise<Chance | undefined> {
+  const { run, target } = observation;
+  const sources = new Set<ChanceSource>(draws.map(({ source }) => source));
+  const threaded = (run.actual.trace?.threadPaths.length ?? 0) > 0;
+  const onlyClock = sources.size === 1 && sources.has('clock') && !threaded && !other;
+  const enough = onlyClock ? RERUNS.enoughForClock : RERUNS.enough;
+  const found: Chance = { sources: [], step: null, threads: false, outcome: false, seen: true };
+  const differs = (): boolean => found.step !== null || found.threads || found.outcome;
+
+  const stopAt = performance.now() + BUDGET_SECONDS * 1000;
+  const wantsMore = (done: number): boolean => {
+    // Only a rerun can tell chance, or what the first run left behind, from a probe's fault.
+    if (other && done === 0) return true;
+    if (run.actual.effects || passSeconds > BUDGET_SECONDS) return false;
+    if (sources.size === 0 && !threaded && !other && !differs())
+      return done === 0 && target.language.seedsHashes === true && passSeconds < QUICK_SECONDS;
+    return done < enough || (!onlyClock && done < RERUNS.most && performance.now() < stopAt);
+  };
+  let done = 0;
+  while (wantsMore(done)) {
+    const again = await rerun(observation, ++done);
+    const [first, second] = [run.actual.outcome, again.actual.outcome];
+    // A rerun that was too slow says nothing about the call.
+    if (second?.kind === 'timeout') break;
+    const parting = partingOf(run, again);
+    if (parting !== null) found.step = Math.min(parting, found.step ?? Infinity);
+    if (run.question && !sameTasks(run, again)) found.threads = true;
+    if (first && second && !endAlike(first, second, target.language.id)) {
+      found.outcome = true;
+      found.ending ||= first.kind !== second.kind || first.test !== second.test;
+    }
+  }
+  if (found.outcome && other && other.kind !== run.actual.outcome?.kind) found.ending = true;
+
+  // Too few runs cannot show where chance begins, or that it does not.
+  const suspected = done < enough ? suspectedChance(run, draws) : undefined;
+  if (!differs()) return suspected;
+  if (suspected?.step != null) found.step = Math.min(suspected.step, found.step ?? Infinity);
+  if (threaded && (sources.size === 0 || found.threads)) sources.add('threads');
+  return { ...found, outcome: found.outcome || suspected !== undefined, sources: [...sources] };
+}
