@@ -61,7 +61,9 @@ export function checkScratchFolder(dir: string): void {
 export async function withScratchFolder<Result>(
   work: (dir: string) => Promise<Result>,
 ): Promise<Result> {
-  const dir = inTemporaryFolder(() => mkdtempSync(path.join(tmpdir(), `${prefix()}${process.pid}-`)));
+  const dir = inTemporaryFolder(() =>
+    mkdtempSync(path.join(tmpdir(), `${prefix()}${process.pid}-`)),
+  );
   let janitor: ChildProcess | undefined;
   try {
     // The work comes first, so that a probe starts while the rest is arranged.

@@ -168,7 +168,11 @@ export const ProbeMessage = z.discriminatedUnion('type', [
     newProcess: z.boolean(),
   }),
   /** `residentBytes`: how far the process that ran the call, `pid`, grew. Null if not known. */
-  message('memory', { peakBytes: z.number(), residentBytes: z.number().nullable(), pid: z.number() }),
+  message('memory', {
+    peakBytes: z.number(),
+    residentBytes: z.number().nullable(),
+    pid: z.number(),
+  }),
   /** Each statement's own seconds in one call, and the whole call's. */
   message('profile', {
     seconds: z.number(),

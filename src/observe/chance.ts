@@ -33,7 +33,10 @@ export function suspectedChance(run: Run, draws: readonly Draw[]): Chance | unde
   const drawn = Math.min(...draws.map(drawnAt));
   const code = new CodeMap(run.sources);
   const test = places.findIndex((place, at) => at >= drawn && code.statements(place).some(isTest));
-  const choice = Math.min(test < 0 ? Infinity : test + 1, entries.find((at) => at > drawn) ?? Infinity);
+  const choice = Math.min(
+    test < 0 ? Infinity : test + 1,
+    entries.find((at) => at > drawn) ?? Infinity,
+  );
   const { pathIndexes = [], cut = false } = run.question ?? {};
   const step = pathIndexes.findIndex((at) => at >= choice);
   return {

@@ -1,7 +1,6 @@
 /** The untouched program is the authority on how the call ends. */
 import type { Outcome } from '../core/actual';
 import { CodeMap } from '../core/code-map';
-import { chanceDecides } from '../core/gate/chance';
 import { findChance, suspectedChance } from './chance';
 import { endAlike, howItEnded } from './endings';
 import type { Observation } from './observation';
@@ -14,9 +13,12 @@ export function looksWrong({ run, first: { spoiled } }: Observation): boolean {
   if (outcome.kind === 'returned') return (outcome.test ?? 'passed') !== 'passed';
   const last = trace?.path.places.at(-1);
   if (outcome.kind !== 'raised' || trace === null) return true;
-  // With no step, no added code ran. And a `raise` of the program's own is meant.
+  if (outcome.test !== undefined) return true;
+  // With no step, no added code ran.
   if (last === undefined) return (trace.unseen?.length ?? 0) > 0;
-  return !new CodeMap(run.sources).statements(last).some(({ kind }) => kind === 'raise');
+  // What the program raises by itself is plainly its own. What it calls may have seen the probe.
+  const statements = new CodeMap(run.sources).statements(last);
+  return statements.some(({ kind, calls }) => kind !== 'raise' && calls.length > 0);
 }
 
 function loseTrace(observation: Observation, reason: string): void {
@@ -77,14 +79,5 @@ export async function crossCheck(observation: Observation, untouched: PassResult
     const how = spoiled ?? `traced, it ${first ? howItEnded(first) : 'did not end'}`;
     return loseTrace(observation, `tracing changed how the call ends: ${how}`);
   }
-  observation.measured({ chance });
-  if (!chance?.seen) return;
-  const parts = [
-    (chance.step !== null || chance.threads) && 'which steps it takes',
-    chance.outcome && 'its result',
-  ];
-  observation.note({
-    code: 'not-deterministic',
-    text: `The call is not deterministic: ${chanceDecides(chance)} ${parts.filter(Boolean).join(' and ')}. Each figure comes from a separate run.`,
-  });
+  if (chance !== undefined) observation.byChance(chance);
 }

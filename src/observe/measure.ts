@@ -47,12 +47,14 @@ export async function recordConditions(observation: Observation): Promise<void> 
   };
   const found = lastMessage(await observation.pass('conditions', options), 'conditions');
   if (found === undefined) return;
-  const same = question.pathIndexes.every((pathIndex, index) => {
+  const step = question.pathIndexes.findIndex((pathIndex, index) => {
     const place = trace.path.places[pathIndex]!;
     const [file, line] = found.steps[index] ?? [];
-    return file === sources[sourceOf(place)]!.file && line === lineOf(place);
+    return file !== sources[sourceOf(place)]!.file || line !== lineOf(place);
   });
-  if (same) observation.measured({ conditions: found.conditions });
+  if (step < 0) observation.measured({ conditions: found.conditions });
+  else if (!actual.chance?.seen || step < (actual.chance.step ?? Infinity))
+    observation.byChance({ sources: [], threads: false, outcome: false, ...actual.chance, step, seen: true });
 }
 
 /** Why no further pass is worth running, if there is a reason. */

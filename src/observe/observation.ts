@@ -1,5 +1,6 @@
 import { availableParallelism, machine, type } from 'node:os';
-import type { Actual, Effect, Note } from '../core/actual';
+import type { Actual, Chance, Effect, Note } from '../core/actual';
+import { chanceDecides } from '../core/gate/chance';
 import { newRun } from '../core/new-run';
 import type { Run } from '../core/run';
 import { relativeTo } from '../host/files';
@@ -114,6 +115,17 @@ export class Observation {
   note(note: Note): void {
     if (this.run.notes.some(({ code }) => code === note.code)) return;
     this.change({ notes: [...this.run.notes, note] });
+  }
+
+  byChance(chance: Chance): void {
+    this.measured({ chance });
+    if (!chance.seen) return;
+    const steps = (chance.step !== null || chance.threads) && 'which steps it takes';
+    const decided = [steps, chance.outcome && 'its result'].filter(Boolean).join(' and ');
+    this.note({
+      code: 'not-deterministic',
+      text: `The call is not deterministic: ${chanceDecides(chance)} ${decided}. Each figure comes from a separate run.`,
+    });
   }
 
   publish(): void {

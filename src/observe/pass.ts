@@ -90,7 +90,12 @@ async function runIn(dir: string, target: Target, options: PassOptions): Promise
   const tree = startTree(command, args, { cwd: target.root, env });
   const stdout = new CapturedStream(tree.child.stdout, request.marker);
   const stderr = new CapturedStream(tree.child.stderr, request.marker);
-  const { messages, ending, memory } = await watchProbe(tree, path.join(dir, 'report.jsonl'), options, options.pass === 'memory');
+  const { messages, ending, memory } = await watchProbe(
+    tree,
+    path.join(dir, 'report.jsonl'),
+    options,
+    options.pass === 'memory',
+  );
 
   const failure = lastMessage({ messages }, 'failed');
   if (failure) throw new InputError(failure.problem, failure.nextStep);

@@ -49,7 +49,8 @@ export async function watchProbe(
   child.once('error', (error) => end(`could not start (${error.message})`));
   child.once('exit', (code, by) => {
     // A runtime or the system may end a process for its size before the limit is reached.
-    const held = memory.highest > LARGE_BYTES ? `, holding ${formatBytes(memory.highest)} of memory` : '';
+    const held =
+      memory.highest > LARGE_BYTES ? `, holding ${formatBytes(memory.highest)} of memory` : '';
     end(`${by ? `was killed by ${by}` : `exited with code ${code}`}${held}`);
   });
 
@@ -67,7 +68,8 @@ export async function watchProbe(
       messages.push(message);
       onMessage?.(message);
       if (message.type === 'started') deadline = performance.now() + timeoutSeconds * 1000;
-      if (message.type === 'started' || message.type === 'outcome') inCall = message.type === 'started';
+      if (message.type === 'started' || message.type === 'outcome')
+        inCall = message.type === 'started';
       if (message.type === 'done' || message.type === 'failed') end('finished');
     }
   };
@@ -85,7 +87,10 @@ export async function watchProbe(
       readMessages();
       if (performance.now() > deadline) end(`took over ${loadSeconds} s`, 'time');
       if (ending === undefined && memory.isOver(inCall))
-        end(`was stopped, because its memory passed the limit of ${formatBytes(maxMemoryBytes)}`, 'memory');
+        end(
+          `was stopped, because its memory passed the limit of ${formatBytes(maxMemoryBytes)}`,
+          'memory',
+        );
     }
   } finally {
     await tree.kill();

@@ -81,7 +81,8 @@ export async function settleTime(
   const helped = usesOthers || shareOf(({ ran, cpu }) => cpu - ran) > LARGE_SHARE / 3;
   const blocked = 1 - shareOf(({ ran, waited }) => ran + waited);
   // The calling thread stood still for another, whose own waiting nobody counted.
-  if (helped && blocked > 2 * LARGE_SHARE) return (await machineIsBusy()) ? unknown : timingOf(walls);
+  if (helped && blocked > 2 * LARGE_SHARE)
+    return (await machineIsBusy()) ? unknown : timingOf(walls);
 
   // A reading just outside the stopwatch can hold a wait that the call never saw.
   const own = walls.map((time, at) => (uses[at]!.waited < time ? time - uses[at]!.waited : time));

@@ -33,7 +33,10 @@ function fromProc(root: number): TreeMemory {
     others ??= new Set(running.filter((pid) => pid < root));
     for (const pid of running.filter((each) => !members.has(each) && !others!.has(each))) {
       const stat = readProc(`${pid}/stat`);
-      const [, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ').map(Number);
+      const [, parent, , session] = stat
+        .slice(stat.lastIndexOf(')') + 2)
+        .split(' ')
+        .map(Number);
       (members.has(parent!) || session === root ? members : others).add(pid);
     }
   };

@@ -69,7 +69,8 @@ export async function check(
   const signal = AbortSignal.any([failed.signal, ...(options.signal ? [options.signal] : [])]);
   // No verdict is shown that the cross-check might take back.
   let settled = false;
-  const publish = (): void => options.onUpdate?.(withAnswers(observation.run, settled ? answers : []));
+  const publish = (): void =>
+    options.onUpdate?.(withAnswers(observation.run, settled ? answers : []));
   const observation: Observation = new Observation(target, {
     timeoutSeconds: options.timeoutSeconds ?? DEFAULTS.timeoutSeconds,
     maxMemoryBytes: options.maxMemoryBytes,
@@ -80,7 +81,15 @@ export async function check(
   });
   const crossCheck = options.crossCheck ?? only.some((figure) => figure !== 'trace');
   const explain = options.explain ?? (predictors.length > 0 && only.length > 1);
-  const passes = new Passes(observation, { ...options, only, maxSteps, ask, scope, crossCheck, explain });
+  const passes = new Passes(observation, {
+    ...options,
+    only,
+    maxSteps,
+    ask,
+    scope,
+    crossCheck,
+    explain,
+  });
 
   await passes.runFirst();
   const doubtful = looksWrong(observation);

@@ -40,7 +40,10 @@ export class Passes {
     private readonly observation: Observation,
     private readonly plan: Plan,
   ) {
-    this.leaveOut(MEASUREMENTS.filter((figure) => !plan.only.includes(figure)), NOT_ASKED);
+    this.leaveOut(
+      MEASUREMENTS.filter((figure) => !plan.only.includes(figure)),
+      NOT_ASKED,
+    );
   }
 
   /** Traces the call, or else runs it untouched. Throws `InputError` if it cannot begin. */
@@ -61,7 +64,10 @@ export class Passes {
       if (!couldBeOurs || !(await this.agreed())) throw error;
       await this.watchUntouched();
       const problem = abbreviate(error.problem, 300).replace(/\.$/, '');
-      return observation.notMeasured('trace', `it could not run with the tracer attached: ${problem}`);
+      return observation.notMeasured(
+        'trace',
+        `it could not run with the tracer attached: ${problem}`,
+      );
     }
     this.pose();
   }
@@ -85,8 +91,14 @@ export class Passes {
     const slip = slipIn(observation.run);
     const unreached = whyUnreached(observation.run);
     if (slip) observation.note({ code: 'raised-before-any-step', text: slip.message });
-    else if (unreached && !observation.run.notes.some(({ code }) => code === 'function-not-entered'))
-      observation.note({ code: 'no-steps', text: `There is nothing to predict, because ${unreached}.` });
+    else if (
+      unreached &&
+      !observation.run.notes.some(({ code }) => code === 'function-not-entered')
+    )
+      observation.note({
+        code: 'no-steps',
+        text: `There is nothing to predict, because ${unreached}.`,
+      });
   }
 
   /** Takes the remaining figures, and publishes after each. */
@@ -137,7 +149,8 @@ export class Passes {
     if (effects === undefined || plan.confirmRepeat === undefined) return true;
     const has = (figure: Measurement): number => Number(plan.only.includes(figure));
     // The untouched run, and one more if that ends otherwise. Hot spots take two.
-    const mostRuns = (plan.crossCheck ? 2 : 0) + has('memory') + 2 * has('profile') + Number(plan.explain);
+    const mostRuns =
+      (plan.crossCheck ? 2 : 0) + has('memory') + 2 * has('profile') + Number(plan.explain);
     observation.sparing = true;
     this.mayRepeat = await plan.confirmRepeat(effects, mostRuns);
     observation.options.signal?.throwIfAborted();

@@ -11,7 +11,9 @@ export function memoryLeftOut({ actual, notes }: Run, prediction: Prediction): U
   const { processPeakBytes: whole } = actual;
   if (whole == null) {
     if (noted('child-process')) return { memory: 'the memory of a child process was not measured' };
-    return noted('native-memory') ? { memory: "the peak leaves out much of the call's memory" } : {};
+    return noted('native-memory')
+      ? { memory: "the peak leaves out much of the call's memory" }
+      : {};
   }
   if (!noted('native-memory') || prediction.predicted!.peakBytes! > whole * RIGHT_WITHIN) return {};
   return {

@@ -63,7 +63,8 @@ export const python: Language = {
     command: executable,
     args: [shippedFile('dist/probes/python/main.py'), requestFile, request.cacheDir],
     env: {
-      PYTHONHASHSEED: request.variation > 0 ? `${request.variation}` : process.env.PYTHONHASHSEED || '0',
+      PYTHONHASHSEED:
+        request.variation > 0 ? `${request.variation}` : process.env.PYTHONHASHSEED || '0',
       PYTHONIOENCODING: 'utf-8:backslashreplace',
       // For the program's own children too: nothing may be written into the project.
       PYTHONDONTWRITEBYTECODE: '1',

@@ -1,0 +1,80 @@
+import { expect, test } from 'vitest';
+import { checked, codes, judged, returns } from './support';
+
+const CROSS_CHECKED = { only: ['trace'], crossCheck: true } as const;
+const ONCE = { only: ['trace'] } as const;
+
+const PYTHON = {
+  'a.py': `
+    import datetime, random, time
+    def vowels(words):
+        n = 0
+        for word in set(words):
+            if word[0] in 'aeiou':
+                n += 1
+        return n
+    def die():
+        sides = 10 ** 9
+        return random.randrange(sides)
+    def seeded():
+        if random.Random(1).random() < 2:
+            return 1
+        return 0
+    def stamped():
+        began = time.time()
+        if began > 0:
+            return 1
+        return 0
+    def year():
+        return datetime.date.today().year
+  `,
+};
+const VOWELS = "vowels(['ash', 'elm', 'oak', 'fir', 'yew', 'box'])";
+/** The trace if the set gave the words in this order: `v` begins with a vowel. */
+const inOrder = (order: string) => [3, ...[...order].flatMap((c) => (c === 'v' ? [4, 5, 6] : [4, 5])), 4, 7];
+
+test.each([CROSS_CHECKED, ONCE])('hash order excuses the path after it alone, with %o', async (options) => {
+  const run = await checked(PYTHON, VOWELS, options);
+  for (const order of ['vvvccc', 'cccvvv']) {
+    const { scores, unjudged, judgement } = judged(run, { trace: inOrder(order), ...returns('3') });
+    expect(scores.traceExact).not.toBe(false);
+    if (scores.traceExact === null) expect(unjudged?.trace).toContain('hash order');
+    expect(judgement?.trace?.divergence).toBeNull();
+    expect(scores.outcomeCorrect).toBe(true);
+  }
+  expect(judged(run, { trace: inOrder('vvvccc').slice(1) }).scores.traceExact).toBe(false);
+});
+
+test('a result that hash order does not change is still judged', async () => {
+  const run = await checked(PYTHON, VOWELS, CROSS_CHECKED);
+  expect(judged(run, returns('4')).scores.outcomeCorrect).toBe(false);
+});
+
+test.each([
+  [PYTHON, 'die()', [9, 10], CROSS_CHECKED],
+  [PYTHON, 'die()', [9, 10], ONCE],
+  [{ 'a.js': 'function die() {\n  const n = 1e9;\n  return Math.random() * n;\n}\n' }, 'die()', [2, 3], CROSS_CHECKED],
+])('a random result is not judged, but the way to it is (%#)', async (files, call, trace, options) => {
+  const run = await checked(files, call, options);
+  const guess = judged(run, { trace, ...returns('4') });
+  expect(guess.scores).toMatchObject({ traceExact: true, outcomeCorrect: null });
+  expect(guess.unjudged).toEqual({ outcome: expect.stringContaining('unseeded randomness') });
+  const wrong = judged(run, { trace: [...trace, trace[0]!], outcome: { kind: 'raised', exception: 'E' } });
+  expect(wrong.scores).toMatchObject({ traceExact: false, outcomeCorrect: false });
+});
+
+test('the date is chance too, though it is the same in every run today', async () => {
+  const run = await checked(PYTHON, 'year()', CROSS_CHECKED);
+  expect(run.actual.outcome).toMatchObject({ value: String(new Date().getFullYear()) });
+  expect(judged(run, returns('2024')).unjudged?.outcome).toContain('the clock');
+});
+
+test.each([
+  ['seeded()', [12, 14]],
+  ['stamped()', [16, 17, 19]],
+])('a wrong answer to %s does not hide behind chance', async (call, trace) => {
+  const run = await checked(PYTHON, call, CROSS_CHECKED);
+  const { scores, unjudged } = judged(run, { trace, ...returns('0') });
+  expect(scores).toMatchObject({ traceExact: false, outcomeCorrect: false });
+  expect([unjudged, codes(run)]).toEqual([{}, []]);
+});
