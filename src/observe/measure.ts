@@ -53,8 +53,15 @@ export async function recordConditions(observation: Observation): Promise<void> 
     return file !== sources[sourceOf(place)]!.file || line !== lineOf(place);
   });
   if (step < 0) observation.measured({ conditions: found.conditions });
-  else if (!actual.chance?.seen || step < (actual.chance.step ?? Infinity))
-    observation.byChance({ sources: [], threads: false, outcome: false, ...actual.chance, step, seen: true });
+  else if (!trace.handedOver && !(actual.chance?.seen && step >= (actual.chance.step ?? Infinity)))
+    observation.byChance({
+      sources: [],
+      threads: false,
+      outcome: false,
+      ...actual.chance,
+      step,
+      seen: true,
+    });
 }
 
 /** Why no further pass is worth running, if there is a reason. */

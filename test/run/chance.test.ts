@@ -31,19 +31,30 @@ const PYTHON = {
 };
 const VOWELS = "vowels(['ash', 'elm', 'oak', 'fir', 'yew', 'box'])";
 /** The trace if the set gave the words in this order: `v` begins with a vowel. */
-const inOrder = (order: string) => [3, ...[...order].flatMap((c) => (c === 'v' ? [4, 5, 6] : [4, 5])), 4, 7];
+const inOrder = (order: string) => [
+  3,
+  ...[...order].flatMap((c) => (c === 'v' ? [4, 5, 6] : [4, 5])),
+  4,
+  7,
+];
 
-test.each([CROSS_CHECKED, ONCE])('hash order excuses the path after it alone, with %o', async (options) => {
-  const run = await checked(PYTHON, VOWELS, options);
-  for (const order of ['vvvccc', 'cccvvv']) {
-    const { scores, unjudged, judgement } = judged(run, { trace: inOrder(order), ...returns('3') });
-    expect(scores.traceExact).not.toBe(false);
-    if (scores.traceExact === null) expect(unjudged?.trace).toContain('hash order');
-    expect(judgement?.trace?.divergence).toBeNull();
-    expect(scores.outcomeCorrect).toBe(true);
-  }
-  expect(judged(run, { trace: inOrder('vvvccc').slice(1) }).scores.traceExact).toBe(false);
-});
+test.each([CROSS_CHECKED, ONCE])(
+  'hash order excuses the path after it alone, with %o',
+  async (options) => {
+    const run = await checked(PYTHON, VOWELS, options);
+    for (const order of ['vvvccc', 'cccvvv']) {
+      const { scores, unjudged, judgement } = judged(run, {
+        trace: inOrder(order),
+        ...returns('3'),
+      });
+      expect(scores.traceExact).not.toBe(false);
+      if (scores.traceExact === null) expect(unjudged?.trace).toContain('hash order');
+      expect(judgement?.trace?.divergence).toBeNull();
+      expect(scores.outcomeCorrect).toBe(true);
+    }
+    expect(judged(run, { trace: inOrder('vvvccc').slice(1) }).scores.traceExact).toBe(false);
+  },
+);
 
 test('a result that hash order does not change is still judged', async () => {
   const run = await checked(PYTHON, VOWELS, CROSS_CHECKED);
@@ -53,15 +64,26 @@ test('a result that hash order does not change is still judged', async () => {
 test.each([
   [PYTHON, 'die()', [9, 10], CROSS_CHECKED],
   [PYTHON, 'die()', [9, 10], ONCE],
-  [{ 'a.js': 'function die() {\n  const n = 1e9;\n  return Math.random() * n;\n}\n' }, 'die()', [2, 3], CROSS_CHECKED],
-])('a random result is not judged, but the way to it is (%#)', async (files, call, trace, options) => {
-  const run = await checked(files, call, options);
-  const guess = judged(run, { trace, ...returns('4') });
-  expect(guess.scores).toMatchObject({ traceExact: true, outcomeCorrect: null });
-  expect(guess.unjudged).toEqual({ outcome: expect.stringContaining('unseeded randomness') });
-  const wrong = judged(run, { trace: [...trace, trace[0]!], outcome: { kind: 'raised', exception: 'E' } });
-  expect(wrong.scores).toMatchObject({ traceExact: false, outcomeCorrect: false });
-});
+  [
+    { 'a.js': 'function die() {\n  const n = 1e9;\n  return Math.random() * n;\n}\n' },
+    'die()',
+    [2, 3],
+    CROSS_CHECKED,
+  ],
+])(
+  'a random result is not judged, but the way to it is (%#)',
+  async (files, call, trace, options) => {
+    const run = await checked(files, call, options);
+    const guess = judged(run, { trace, ...returns('4') });
+    expect(guess.scores).toMatchObject({ traceExact: true, outcomeCorrect: null });
+    expect(guess.unjudged).toEqual({ outcome: expect.stringContaining('unseeded randomness') });
+    const wrong = judged(run, {
+      trace: [...trace, trace[0]!],
+      outcome: { kind: 'raised', exception: 'E' },
+    });
+    expect(wrong.scores).toMatchObject({ traceExact: false, outcomeCorrect: false });
+  },
+);
 
 test('the date is chance too, though it is the same in every run today', async () => {
   const run = await checked(PYTHON, 'year()', CROSS_CHECKED);

@@ -35,7 +35,7 @@ const NODE = {
       while (held.length < 1000) held.push(await new Promise((go) => setTimeout(go, 2, Buffer.alloc(2e6, 1))));
     }
     function worker() {
-      const code = 'require("worker_threads").parentPort.postMessage(new Array(1e7).fill(0.5).length)';
+      const code = 'require("worker_threads").parentPort.postMessage(new Float64Array(1e7).fill(0.5).length)';
       return new Promise((done) => new (require('worker_threads').Worker)(code, { eval: true }).on('message', done));
     }
     function garbage() {
@@ -50,7 +50,12 @@ test.each([
   ['Python', PYTHON, 'runaway()', process.platform],
   ['Node', NODE, 'runaway()', process.platform],
   ['a child process', PYTHON, 'child()', process.platform],
-  ['a system with no /proc', PYTHON, 'runaway()', process.platform === 'win32' ? 'win32' : 'darwin'],
+  [
+    'a system with no /proc',
+    PYTHON,
+    'runaway()',
+    process.platform === 'win32' ? 'win32' : 'darwin',
+  ],
 ] as const)('a runaway allocation is stopped, in %s', async (_, files, call, platform) => {
   pretend(platform);
   const { actual } = await checked(files, call, { maxMemoryBytes: 150e6 });
@@ -65,14 +70,22 @@ test.each([
   [PYTHON, 'mapped()', 100e6],
   [PYTHON, 'child()', 200e6],
   [NODE, 'worker()', 80e6],
-])('memory that the allocator does not see is not held against a model (%#)', async (files, call, bytes) => {
-  const run = await checked(files, call, { only: ['memory'] });
-  expect(run.actual.processPeakBytes! / bytes).toSatisfy((ratio: number) => ratio > 0.8 && ratio < 1.5);
-  const fair = judged(run, { peakBytes: bytes });
-  expect([fair.judgement?.memory.verdict, fair.scores.memoryLogError]).toEqual(['not-judged', null]);
-  expect(fair.unjudged?.memory).toContain('the process grew');
-  expect(judged(run, { peakBytes: bytes * 10 }).judgement?.memory.verdict).toBe('too-high');
-});
+])(
+  'memory that the allocator does not see is not held against a model (%#)',
+  async (files, call, bytes) => {
+    const run = await checked(files, call, { only: ['memory'] });
+    expect(run.actual.processPeakBytes! / bytes).toSatisfy(
+      (ratio: number) => ratio > 0.8 && ratio < 1.5,
+    );
+    const fair = judged(run, { peakBytes: bytes });
+    expect([fair.judgement?.memory.verdict, fair.scores.memoryLogError]).toEqual([
+      'not-judged',
+      null,
+    ]);
+    expect(fair.unjudged?.memory).toContain('the process grew');
+    expect(judged(run, { peakBytes: bytes * 10 }).judgement?.memory.verdict).toBe('too-high');
+  },
+);
 
 test.each([
   [PYTHON, 'plain()', 60e6],
@@ -93,11 +106,20 @@ test('a missing temporary folder is exit 2, with its cause', async () => {
 });
 
 test("a temporary folder that fails during the call is not the call's crash", async () => {
-  await expect(checked(PYTHON, 'sweep()', { timeoutSeconds: 2 })).rejects.toBeInstanceOf(MachineError);
+  await expect(checked(PYTHON, 'sweep()', { timeoutSeconds: 2 })).rejects.toBeInstanceOf(
+    MachineError,
+  );
 });
 
 test.each([
-  ['waits beside other programs', { waited: 0.4, ran: 0.1, cpu: 0.1 }, true, 0.1, [0.05, 0.3, 0.9], [0.01, 5]],
+  [
+    'waits beside other programs',
+    { waited: 0.4, ran: 0.1, cpu: 0.1 },
+    true,
+    0.1,
+    [0.05, 0.3, 0.9],
+    [0.01, 5],
+  ],
   ['sleeps beside other programs', { waited: 0, ran: 0, cpu: 0 }, true, 0.5, [0.5], [0.05, 5]],
   ['waits for its own threads', { waited: 0.2, ran: 0.3, cpu: 1 }, false, 0.5, [0.5], [0.05, 5]],
   ['leaves its work to busy threads', { waited: 0, ran: 0, cpu: 0.1 }, true, 0.5, [0.01, 0.5], [5]],

@@ -5,32 +5,47 @@ import type { Run } from '../../src/core/run';
 import { checked, codes } from './support';
 
 const PROGRAMS = {
-  python: { 'a.py': "def log():\n    with open('log.txt', 'a') as f:\n        f.write('x')\n    return sum(range(200_000))\n" },
-  node: { 'a.js': "function log() {\n  require('fs').appendFileSync('log.txt', 'x');\n  return new Array(200_000).fill(1).length;\n}\n" },
+  python: {
+    'a.py':
+      "def log():\n    with open('log.txt', 'a') as f:\n        f.write('x')\n    return sum(range(200_000))\n",
+  },
+  node: {
+    'a.js':
+      "function log() {\n  require('fs').appendFileSync('log.txt', 'x');\n  return new Array(200_000).fill(1).length;\n}\n",
+  },
 };
 const runsOf = (run: Run) => readFileSync(path.join(run.target.root, 'log.txt'), 'utf8').length;
 const noteOf = (run: Run) => run.notes.find(({ code }) => code === 'side-effects')?.text;
 
-test.each(Object.entries(PROGRAMS))('a call that writes is repeated only by consent, in %s', async (_, files) => {
-  const no = vi.fn().mockResolvedValue(false);
-  const declined = await checked(files, 'log()', { confirmRepeat: no, explain: true });
-  expect(no.mock.calls).toEqual([[[{ kind: 'write', what: 'log.txt' }], 6]]);
-  expect(runsOf(declined)).toBe(1);
-  expect(declined.actual).toMatchObject({ outcome: { kind: 'returned' }, seconds: null });
-  expect(declined.actual.notMeasured.time).toContain('side effects');
+test.each(Object.entries(PROGRAMS))(
+  'a call that writes is repeated only by consent, in %s',
+  async (_, files) => {
+    const no = vi.fn().mockResolvedValue(false);
+    const declined = await checked(files, 'log()', { confirmRepeat: no, explain: true });
+    expect(no.mock.calls).toEqual([[[{ kind: 'write', what: 'log.txt' }], 6]]);
+    expect(runsOf(declined)).toBe(1);
+    expect(declined.actual).toMatchObject({ outcome: { kind: 'returned' }, seconds: null });
+    expect(declined.actual.notMeasured.time).toContain('side effects');
 
-  const agreed = await checked(files, 'log()', { confirmRepeat: async () => true, explain: true });
-  expect(runsOf(agreed)).toBeLessThanOrEqual(1 + 6);
-  expect(agreed.actual.peakBytes).not.toBeNull();
-  expect(noteOf(agreed)).toContain(`ran ${runsOf(agreed)} times`);
+    const agreed = await checked(files, 'log()', {
+      confirmRepeat: async () => true,
+      explain: true,
+    });
+    expect(runsOf(agreed)).toBeLessThanOrEqual(1 + 6);
+    expect(agreed.actual.peakBytes).not.toBeNull();
+    expect(noteOf(agreed)).toContain(`ran ${runsOf(agreed)} times`);
 
-  const unasked = await checked(files, 'log()');
-  expect(runsOf(unasked)).toBeGreaterThan(3);
-  expect(noteOf(unasked)).toContain(`ran ${runsOf(unasked)} times`);
-});
+    const unasked = await checked(files, 'log()');
+    expect(runsOf(unasked)).toBeGreaterThan(3);
+    expect(noteOf(unasked)).toContain(`ran ${runsOf(unasked)} times`);
+  },
+);
 
 test('a call that is only timed also runs once before the user is asked', async () => {
-  const run = await checked(PROGRAMS.python, 'log()', { only: ['time'], confirmRepeat: async () => false });
+  const run = await checked(PROGRAMS.python, 'log()', {
+    only: ['time'],
+    confirmRepeat: async () => false,
+  });
   expect([runsOf(run), run.actual.seconds]).toEqual([1, null]);
 });
 
@@ -43,6 +58,10 @@ test('nobody is asked about a call with no side effects', async () => {
 test('what the first run left behind does not become the outcome', async () => {
   const files = { 'a.py': "import os\ndef make():\n    os.mkdir('out')\n    return 1\n" };
   const run = await checked(files, 'make()', { only: ['trace', 'time'] });
-  expect(run.actual).toMatchObject({ outcome: { value: '1' }, trace: { lines: [3, 4] }, seconds: null });
+  expect(run.actual).toMatchObject({
+    outcome: { value: '1' },
+    trace: { lines: [3, 4] },
+    seconds: null,
+  });
   expect(codes(run)).toContain('not-deterministic');
 });

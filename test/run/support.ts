@@ -21,7 +21,11 @@ export function checked(
 }
 
 export const judged = (run: Run, fields: Partial<Predicted>) =>
-  judge(run, answerFrom({ model: 'a', origin: 'person', predicted: { ...NOTHING_PREDICTED, ...fields } }));
+  judge(
+    run,
+    answerFrom({ model: 'a', origin: 'person', predicted: { ...NOTHING_PREDICTED, ...fields } }),
+  );
 
 export const returns = (value: string) => ({ outcome: { kind: 'returned', value } }) as const;
-export const codes = (run: Run) => run.notes.map(({ code }) => code).filter((code) => code !== 'busy-machine');
+export const codes = (run: Run) =>
+  run.notes.map(({ code }) => code).filter((code) => code !== 'busy-machine');
