@@ -52,7 +52,12 @@ export const compareTool = defineTool({
       calls: calls?.map((call) => ({ call, setup })),
     };
     const { signal, onProgress } = host;
-    const limits = { signal, onProgress, timeoutSeconds: timeoutSeconds ?? host.timeoutSeconds };
+    const limits = {
+      signal,
+      onProgress,
+      ...host.limits,
+      ...(timeoutSeconds && { timeoutSeconds }),
+    };
     return reviewSummary(await review(spec, limits));
   },
 });

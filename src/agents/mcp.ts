@@ -3,13 +3,14 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { version } from '../../package.json';
 import { InputError, messageOf } from '../core/errors';
+import type { PassLimits } from '../core/limits';
 import type { TargetSpec } from '../languages/target';
 import { bounded } from './tool';
 import { TOOLS } from './tools';
 
 export interface McpDefaults {
   runtimes: TargetSpec['runtimes'];
-  timeoutSeconds: number;
+  limits: PassLimits;
 }
 
 /** Serves on stdio until the client leaves or the signal aborts, and then stops what is running. */
@@ -33,12 +34,11 @@ export async function serveMcp(defaults: McpDefaults, signal: AbortSignal): Prom
         request.sendNotification({ method: 'notifications/progress', params }).catch(() => {});
       };
       try {
-        const { timeoutSeconds } = defaults;
         const text = await tool.run(input, {
           signal: request.signal,
           onProgress,
           locate,
-          timeoutSeconds,
+          limits: defaults.limits,
         });
         return { content: [{ type: 'text', text }] };
       } catch (error) {

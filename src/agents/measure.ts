@@ -9,7 +9,7 @@ export const measureTool = defineTool({
   name: 'measure_call',
   title: 'Measure a call',
   description:
-    'Runs one call of a Python, JavaScript or TypeScript function, or one test, and reports what really happened: the result or exception, the lines that ran in order, wall time, peak memory, and the hottest lines and functions. Use it instead of guessing which branch runs, why code is slow, or how much memory it takes. Give either call or test. The code runs several times; if it has side effects, set only to ["trace"], which runs it once. Hot spots are ranked only for a call of 1 ms or more.',
+    'Runs one call of a Python, JavaScript or TypeScript function, or one test, and reports what really happened: the result or exception, the lines that ran in order, wall time, peak memory, and the hottest lines and functions. Use it instead of guessing which branch runs, why code is slow, or how much memory it takes. Give either call or test. The code may run hundreds of times; if it has side effects, set only to ["trace"], which runs it once. Hot spots are ranked only for a call of 1 ms or more.',
   input: z.object({
     file: fileInput,
     call: z
@@ -45,7 +45,8 @@ export const measureTool = defineTool({
     }
     const run = await check({ ...(await host.locate(file)), ...call }, [], {
       only,
-      timeoutSeconds: timeoutSeconds ?? host.timeoutSeconds,
+      ...host.limits,
+      ...(timeoutSeconds && { timeoutSeconds }),
       signal: host.signal,
       onProgress: host.onProgress,
     });

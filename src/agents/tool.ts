@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { InputError } from '../core/errors';
+import type { PassLimits } from '../core/limits';
 import type { TargetSpec } from '../languages/target';
 
 /** What a tool needs from whoever offers it: the MCP server, or the editor. */
@@ -8,7 +9,7 @@ export interface ToolHost {
   onProgress: (status: string) => void;
   /** The file that an agent named, with the interpreters and unsaved text that go with it. */
   locate: (file: string) => Promise<TargetSpec>;
-  timeoutSeconds: number;
+  limits: PassLimits;
 }
 
 /** The code that a call of a tool would run, for the user to agree to. */

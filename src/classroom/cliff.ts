@@ -4,6 +4,7 @@ import { languageOf } from '../languages/registry';
 import type { TargetSpec } from '../languages/target';
 import type { Predictor } from '../predict/predictor';
 import { addPredictions, check, type CheckOptions } from '../run/check';
+import { askingAhead, mayRepeat } from '../run/repeats';
 import { slipIn } from '../core/slip';
 import type { Sizes } from './sizes';
 import { STUDY_FORMAT, type Cliff } from './study';
@@ -40,8 +41,15 @@ export async function findCliff(
     points: [],
     stopped: null,
   };
+  const sizesLeft = (): number => values.length - cliff.points.length - 1;
+  const confirmRepeat = askingAhead(options.confirmRepeat, (runs) => sizesLeft() * (runs + 1));
   for (const size of values) {
     const label = `${name} = ${size}`;
+    const last = cliff.points.at(-1);
+    if (last && !(await mayRepeat(last.run, 1, confirmRepeat))) {
+      cliff.stopped = `The call has side effects, and running it at ${label} was declined.`;
+      break;
+    }
     const setup = [language.declare(name, String(size)), spec.setup].filter(Boolean).join('\n');
     // A scope that narrowed as the call grew would make the question easier part-way.
     const scope = cliff.points[0]?.run.question?.scope ?? options.scope;
@@ -49,6 +57,7 @@ export async function findCliff(
     try {
       const asking = {
         ...options,
+        confirmRepeat,
         only: ['trace'] as const,
         explain: true,
         ask: cap,

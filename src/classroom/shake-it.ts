@@ -3,6 +3,7 @@ import { SHAKES, type Shake } from '../core/variant';
 import type { TargetSpec } from '../languages/target';
 import type { Predictor } from '../predict/predictor';
 import { addPredictions, check, type CheckOptions } from '../run/check';
+import { askingAhead } from '../run/repeats';
 import { shake } from '../run/shake';
 import { slipIn } from '../core/slip';
 import { STUDY_FORMAT, type Shaking } from './study';
@@ -18,13 +19,16 @@ export async function shakeIt(
   { first, second }: Samples,
   options: CheckOptions & { seed?: number; kinds?: readonly Shake[] } = {},
 ): Promise<Shaking> {
-  const { seed = 1, kinds = SHAKES, signal, timeoutSeconds } = options;
+  const { seed = 1, kinds = SHAKES, signal, timeoutSeconds, maxMemoryBytes } = options;
+  // Each kind of change may be tried in two forms.
+  const confirmRepeat = askingAhead(options.confirmRepeat, () => 2 * kinds.length);
+  const limits = { signal, timeoutSeconds, maxMemoryBytes, confirmRepeat };
   const progress = (label: string) => (status: string) =>
     options.onProgress?.(`${label}: ${status}`);
   const ask = (run: Run, predictors: readonly Predictor[], label: string): Promise<Run> =>
     addPredictions(run, predictors, { signal, onProgress: progress(label) });
 
-  const traced = await check(spec, [], { ...options, only: ['trace'], explain: true });
+  const traced = await check(spec, [], { ...options, ...limits, only: ['trace'], explain: true });
   const slip = slipIn(traced);
   if (slip) throw slip;
   const shaking: Shaking = {
@@ -39,7 +43,7 @@ export async function shakeIt(
   for (const kind of kinds) {
     progress(kind)('checking that it runs the same');
     const named = { ...spec, function: functionToName(traced.target) };
-    const shaken = await shake(traced, kind, seed, { spec: named, signal, timeoutSeconds });
+    const shaken = await shake(traced, kind, seed, { spec: named, ...limits });
     if ('skipped' in shaken) shaking.skipped.push(shaken);
     else shaking.variants.push({ ...shaken, run: await ask(shaken.run, first, kind) });
   }

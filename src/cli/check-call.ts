@@ -2,10 +2,11 @@ import type { TargetSpec } from '../languages/target';
 import type { Predictor } from '../predict/predictor';
 import { check, type CheckOptions } from '../run/check';
 import { cancelSignal } from './exit';
-import { runtimesOf, type CallFlags, type MeasureFlags, type OutputFlags } from './flags';
+import { limitsOf, runtimesOf, type CallFlags, type MeasureFlags, type OutputFlags } from './flags';
 import { readProgramInput } from './input';
 import { reportFailedModels, runPrinter } from './print-run';
 import { withProgress } from './progress';
+import { confirmRepeatOf } from './questions';
 
 export type CheckFlags = CallFlags & MeasureFlags & OutputFlags & { values?: boolean };
 
@@ -26,8 +27,13 @@ export async function targetSpecOf(
 }
 
 export function checkOptionsOf(flags: MeasureFlags): CheckOptions {
-  const { only, timeout, maxSteps, ask, scope, recorder } = flags;
-  return { only, timeoutSeconds: timeout, maxSteps, ask, scope, recorder, signal: cancelSignal() };
+  const { only, maxSteps, ask, scope, recorder } = flags;
+  return {
+    ...{ only, maxSteps, ask, scope, recorder },
+    ...limitsOf(flags),
+    confirmRepeat: confirmRepeatOf(flags),
+    signal: cancelSignal(),
+  };
 }
 
 /** `run` and `check`: they differ only in whether anything predicts. */
@@ -38,17 +44,9 @@ export async function checkCall(
 ): Promise<void> {
   const print = runPrinter(flags);
   const spec = await targetSpecOf(file, flags);
-  if (flags.only?.length !== 1 || flags.values) {
-    console.error(
-      'The call runs several times. If it has side effects, --only trace runs it once.',
-    );
-  }
   const run = await withProgress(async (onProgress) => {
-    const options = { ...checkOptionsOf(flags), onProgress };
-    const checked = await check(spec, predictors, options);
-    return flags.values
-      ? (await import('../run/record')).withRecording(checked, spec, options)
-      : checked;
+    const checking = flags.values ? (await import('../run/record')).checkAndRecord : check;
+    return checking(spec, predictors, { ...checkOptionsOf(flags), onProgress });
   });
   await print(run);
   reportFailedModels([run]);

@@ -12,10 +12,17 @@ import {
 import { review } from '../review/review';
 import type { ReviewSpec } from '../review/spec';
 import { cancelSignal, EXIT, exitWith } from './exit';
-import { runtimesOf, type MeasureFlags, type ModelFlags, type OutputFlags } from './flags';
+import {
+  limitsOf,
+  runtimesOf,
+  type MeasureFlags,
+  type ModelFlags,
+  type OutputFlags,
+} from './flags';
 import { readFileOrStdin, readProgramInput } from './input';
 import { reviewPrinter } from './print-review';
 import { withProgress } from './progress';
+import { confirmRepeatOf } from './questions';
 
 export interface CompareFlags extends MeasureFlags, ModelFlags, OutputFlags {
   ref?: string;
@@ -105,10 +112,10 @@ export async function compare(
   const options = {
     claimants: await claimantsOf(flags),
     only: flags.only,
-    timeoutSeconds: flags.timeout,
+    ...limitsOf(flags),
+    confirmRepeat: confirmRepeatOf(flags),
     signal: cancelSignal(),
   };
-  console.error('Both versions run many times, on your calls and on variations of them.');
   const result = await withProgress((onProgress) => review(spec, { ...options, onProgress }));
   await print(result);
 

@@ -1,7 +1,7 @@
 /** The flags that commands share. Declaring them loads nothing heavy. */
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { formatCount } from '../core/format';
-import { DEFAULTS, LIMITS } from '../core/limits';
+import { bytesOfMegabytes, DEFAULTS, LIMITS, type PassLimits } from '../core/limits';
 import { MEASUREMENTS, SCOPES, type Measurement, type Scope } from '../core/vocabulary';
 import { LANGUAGES } from '../languages/registry';
 
@@ -57,6 +57,7 @@ export function withCallFlags(command: Command): Command {
 
 export interface RuntimeFlags {
   timeout: number;
+  maxMemory?: number;
 }
 
 export function withRuntimeFlags(command: Command): Command {
@@ -66,11 +67,30 @@ export function withRuntimeFlags(command: Command): Command {
     seconds,
     DEFAULTS.timeoutSeconds,
   );
+  command.option(
+    '--max-memory <MB>',
+    "stop a call that takes more memory than this (default: half of the machine's)",
+    wholeNumber(1, 100_000_000),
+  );
   for (const { name, help } of LANGUAGES.map(({ runtimeOption }) => runtimeOption)) {
     command.option(`--${name} <path>`, `${help} (default: the project's, then PATH)`);
   }
   return command;
 }
+
+export const limitsOf = ({ timeout, maxMemory }: RuntimeFlags): PassLimits => ({
+  timeoutSeconds: timeout,
+  maxMemoryBytes: bytesOfMegabytes(maxMemory),
+});
+
+export interface RepeatFlags {
+  repeat?: boolean;
+}
+
+export const withRepeatFlags = (command: Command): Command =>
+  command
+    .option('--repeat', 'repeat a call that has side effects (default: ask, if on a terminal)')
+    .option('--no-repeat', 'do not repeat such a call, and leave unmeasured what needs that');
 
 /** As `TargetSpec.runtimes`. */
 export function runtimesOf(flags: RuntimeFlags): Record<string, string | undefined> {
@@ -80,7 +100,7 @@ export function runtimesOf(flags: RuntimeFlags): Record<string, string | undefin
   );
 }
 
-export interface MeasureFlags extends RuntimeFlags {
+export interface MeasureFlags extends RuntimeFlags, RepeatFlags {
   only?: Measurement[];
   maxSteps: number;
   ask: number;
@@ -100,7 +120,7 @@ export function withMeasureFlags(command: Command): Command {
     '--recorder <name>',
     'record the trace with the probe, or by stepping a debugger',
   );
-  return withQuestionFlags(withRuntimeFlags(command))
+  return withQuestionFlags(withRepeatFlags(withRuntimeFlags(command)))
     .option('--only <list>', `measure only these: ${MEASUREMENTS.join(',')}`, someOf(MEASUREMENTS))
     .option('--max-steps <n>', 'steps to keep', wholeNumber(1, LIMITS.maxSteps), DEFAULTS.maxSteps)
     .addOption(recorder.choices(['probe', 'dap']).default('probe'));

@@ -3,16 +3,19 @@ import { printable } from '../core/printable';
 
 const LOG_EVERY_MS = 2000;
 
+let [drawn, paused] = [false, false];
+let lastTurn: Promise<unknown> = Promise.resolve();
+
 /** Progress on stderr: one line that is rewritten in a terminal, and now and then a line in a log. */
 export class Progress {
   private loggedAt = -Infinity;
-  private drawn = false;
 
   readonly show = (status: string): void => {
     const { stderr } = process;
+    if (paused) return;
     if (stderr.isTTY) {
       stderr.write(`\r\x1b[2K${abbreviate(printable(status), (stderr.columns || 80) - 1)}`);
-      this.drawn = true;
+      drawn = true;
     } else if (performance.now() - this.loggedAt > LOG_EVERY_MS) {
       stderr.write(`${abbreviate(printable(status), 200)}\n`);
       this.loggedAt = performance.now();
@@ -20,9 +23,24 @@ export class Progress {
   };
 
   clear(): void {
-    if (this.drawn) process.stderr.write('\r\x1b[2K');
-    this.drawn = false;
+    if (drawn) process.stderr.write('\r\x1b[2K');
+    drawn = false;
   }
+}
+
+/** Gives stderr to one message or question at a time, with no progress drawn over it. */
+export function withoutProgress<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+  const turn = lastTurn.then(async () => {
+    new Progress().clear();
+    paused = true;
+    try {
+      return await work();
+    } finally {
+      paused = false;
+    }
+  });
+  lastTurn = turn.catch(() => undefined);
+  return turn;
 }
 
 export async function withProgress<Result>(

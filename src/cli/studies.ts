@@ -2,6 +2,9 @@ import { CLIFF_SIZES, findCliff } from '../classroom/cliff';
 import { shakeIt } from '../classroom/shake-it';
 import { parseSizes } from '../classroom/sizes';
 import { runsOf, STUDY_EXTENSION, type Study } from '../classroom/study';
+import { describeEffects } from '../core/effects';
+import { plural } from '../core/format';
+import { printable } from '../core/printable';
 import type { Shake } from '../core/variant';
 import type { TargetSpec } from '../languages/target';
 import { studyHtml, studyMarkdown, studyTerminal } from '../report/study/render';
@@ -31,10 +34,16 @@ async function conduct(
 ): Promise<void> {
   const print = studyPrinter(flags);
   const spec = await targetSpecOf(file, flags);
-  const study = await withProgress((onProgress) =>
-    work(spec, { ...checkOptionsOf(flags), onProgress }),
-  );
+  const options = checkOptionsOf(flags);
+  const study = await withProgress((onProgress) => work(spec, { ...options, onProgress }));
   await print(study);
+  // The control is the original's run, asked about again.
+  const runs = runsOf(study).filter((run) => study.kind === 'cliff' || run !== study.control);
+  const effects = runs.find(({ actual }) => actual.effects?.length)?.actual.effects;
+  if (effects && !options.confirmRepeat) {
+    const often = `The study ran it at least ${plural(runs.length, 'time')}`;
+    console.error(printable(`note: The call ${describeEffects(effects)}. ${often}.`));
+  }
   reportFailedModels(runsOf(study));
 }
 

@@ -22,3 +22,12 @@ export const RIGHT_WITHIN = 2;
 
 /** A call shorter than this is not judged on time, and its hot spots are not ranked. */
 export const JUDGEABLE_SECONDS = 0.001;
+
+/** What one run of a call may take. With no `maxMemoryBytes`, half of the machine's memory. */
+export interface PassLimits {
+  timeoutSeconds: number;
+  maxMemoryBytes?: number;
+}
+
+export const bytesOfMegabytes = (megabytes: number | null | undefined): number | undefined =>
+  megabytes ? megabytes * 1e6 : undefined;

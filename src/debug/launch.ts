@@ -1,14 +1,14 @@
 import path from 'node:path';
 import * as z from 'zod';
 import { InputError } from '../core/errors';
-import { LIMITS } from '../core/limits';
+import { bytesOfMegabytes, LIMITS } from '../core/limits';
 import type { Run } from '../core/run';
 import { readUserText } from '../host/files';
 import type { TargetSpec } from '../languages/target';
 import type { Predictor } from '../predict/predictor';
 import { suppliedPredictor } from '../predict/supplied';
-import { addPredictions, check, type CheckOptions } from '../run/check';
-import { withRecording } from '../run/record';
+import { addPredictions, type CheckOptions } from '../run/check';
+import { checkAndRecord } from '../run/record';
 import { readRun } from '../run/run-file';
 import { locateOnDisk } from './sources';
 
@@ -30,6 +30,7 @@ const Attributes = z.object({
   setup: text,
   prediction: text,
   run: text,
+  maxMemoryMB: z.number().positive().optional(),
   stopOnEntry: z.boolean().optional(),
 });
 export type Attributes = z.infer<typeof Attributes>;
@@ -64,15 +65,18 @@ export function predictorsIn({ prediction }: Attributes): Predictor[] {
   return [suppliedPredictor(reply, path.basename(prediction))];
 }
 
+/** The limits that the attributes set, to lay over the usual ones. */
+export const limitsIn = ({ maxMemoryMB }: Attributes): Pick<CheckOptions, 'maxMemoryBytes'> =>
+  maxMemoryMB ? { maxMemoryBytes: bytesOfMegabytes(maxMemoryMB) } : {};
+
 /** Traces a call and records its variables. Nothing else is measured. */
-export async function recordCall(
+export function recordCall(
   spec: TargetSpec,
   predictors: readonly Predictor[],
   options: CheckOptions,
 ): Promise<Run> {
   const explain = predictors.length > 0;
-  const run = await check(spec, predictors, { ...options, only: ['trace'], explain });
-  return withRecording(run, spec, options);
+  return checkAndRecord(spec, predictors, { ...options, only: ['trace'], explain });
 }
 
 /** Opens a saved run, with the reply that the attributes name. It runs nothing. */
@@ -100,7 +104,10 @@ export async function launchFromDisk(
   }
   const { program, call, setup } = launch;
   const spec = { file: program, call, setup, runtimes: options.runtimes };
-  const run = await recordCall(spec, predictorsIn(attributes), options);
+  const run = await recordCall(spec, predictorsIn(attributes), {
+    ...options,
+    ...limitsIn(attributes),
+  });
   // Under the name that the client knows it by, which may go through a link.
   const [, ...others] = await locateOnDisk(run, [run.target.root]);
   return { run, locations: [path.resolve(program), ...others] };

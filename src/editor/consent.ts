@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import { printable } from '../core/printable';
+import { repeatQuestion, type ConfirmRepeat, type Repeated } from '../run/repeats';
 import type { EditorContext } from './context';
 
 const AGREED = 'agreedToRuns';
@@ -23,14 +25,15 @@ export async function mayRunCode({ extension }: EditorContext): Promise<boolean>
   if (known) return true;
   const [always, once] = ['Run', 'Run once, trace only'];
   const choice = await vscode.window.showWarningMessage(
-    'Foretrace runs your code several times.',
+    'Foretrace runs your code, with your permissions.',
     {
       modal: true,
       detail:
-        'The trace, time, memory and hot spots each come from separate runs, with your ' +
-        'permissions. If the call writes files, sends requests or has other side effects, run it ' +
-        'once: that records the trace and the result alone, in every workspace, until you turn ' +
-        'off the setting foretrace.runOnce.',
+        'Measuring time, memory and hot spots repeats the call, perhaps hundreds of times. If its ' +
+        'first run writes a file, starts a program or opens a connection, you are asked before it ' +
+        'is repeated. What native code does, such as a database driver, may go unnoticed.\n\n' +
+        'Running it once records the trace and the result alone, in every workspace, until you ' +
+        'turn off the setting foretrace.runOnce.',
     },
     always,
     once,
@@ -39,6 +42,16 @@ export async function mayRunCode({ extension }: EditorContext): Promise<boolean>
   await extension.workspaceState.update(AGREED, true);
   if (choice === once) await settings.update('runOnce', true, vscode.ConfigurationTarget.Global);
   return true;
+}
+
+/** Asks whether code that has been seen to have side effects may run again. */
+export function confirmRepeat(repeated: Repeated): ConfirmRepeat {
+  return async (effects, mostRuns) => {
+    const { seen, question, otherwise } = repeatQuestion(effects, mostRuns, repeated);
+    const options = { modal: true, detail: printable(`${seen}\n\n${otherwise}`) };
+    const [yes, no] = [{ title: 'Repeat' }, { title: "Don't repeat", isCloseAffordance: true }];
+    return (await vscode.window.showWarningMessage(question, options, yes, no)) === yes;
+  };
 }
 
 /** The gate for work that cannot keep to `foretrace.runOnce`, such as "a review". */

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { InputError } from '../core/errors';
-import { LIMITS } from '../core/limits';
+import { bytesOfMegabytes, LIMITS, type PassLimits } from '../core/limits';
 import { MEASUREMENTS, SCOPES } from '../core/vocabulary';
 import type { CheckOptions } from '../run/check';
+import { confirmRepeat } from './consent';
 import { recorderOptions } from './debug/recorder';
 
 /** Reads `foretrace.NAME`. The editor only underlines a wrong value, so it is checked here. */
@@ -18,11 +19,16 @@ export function setting<Value>(name: string, schema: z.ZodType<Value>, uri?: vsc
   );
 }
 
-export interface CheckSettings extends Pick<CheckOptions, 'recorder' | 'adapterFolder'> {
+export const passLimits = (uri?: vscode.Uri): PassLimits => ({
+  timeoutSeconds: setting('timeoutSeconds', z.number().positive(), uri),
+  maxMemoryBytes: bytesOfMegabytes(setting('maxMemoryMB', z.number().min(0), uri)),
+});
+
+export interface CheckSettings
+  extends PassLimits, Pick<CheckOptions, 'recorder' | 'adapterFolder' | 'confirmRepeat'> {
   only: (typeof MEASUREMENTS)[number][];
   /** False when only the trace is wanted, so that the code runs once. */
   explain: boolean;
-  timeoutSeconds: number;
   maxSteps: number;
   ask: number;
   scope: (typeof SCOPES)[number] | 'auto';
@@ -34,7 +40,8 @@ export function checkOptions(uri?: vscode.Uri): CheckSettings {
   return {
     only: once ? ['trace'] : setting('measure', z.array(z.enum(MEASUREMENTS)).min(1), uri),
     explain: !once,
-    timeoutSeconds: setting('timeoutSeconds', z.number().positive(), uri),
+    ...passLimits(uri),
+    confirmRepeat: confirmRepeat('call'),
     maxSteps: setting('maxSteps', z.int().min(1).max(LIMITS.maxSteps), uri),
     ask: setting('ask', z.int().min(1).max(LIMITS.ask), uri),
     scope: setting('scope', z.enum(['auto', ...SCOPES]), uri),

@@ -113,5 +113,7 @@ export const Turn = z.object({
   seconds: z.number(),
   /** How long this process took to load the project the first time. */
   loadSeconds: z.number(),
+  /** How often this process has run the call so far. */
+  calls: z.number(),
 });
 export type Turn = z.infer<typeof Turn>;

@@ -13,6 +13,7 @@ import {
   type Review,
 } from './format';
 import { claimPrompt, harmlessInputs } from './model/claim-prompt';
+import { Repeats } from './passes';
 import type { Limits, ReviewOptions, ReviewSpec } from './spec';
 import { measureCases, memoryRatioOf, type Measured } from './speed/measure';
 import { overallRatio, verdictOf } from './speed/statistics';
@@ -27,11 +28,13 @@ export async function review(spec: ReviewSpec, options: ReviewOptions = {}): Pro
     claimants = [],
     only = MEASUREMENTS,
     timeoutSeconds = DEFAULTS.timeoutSeconds,
+    maxMemoryBytes,
     onProgress,
   } = options;
   const ended = new AbortController();
   const signal = AbortSignal.any([ended.signal, ...(options.signal ? [options.signal] : [])]);
-  const limits: Limits = { timeoutSeconds, signal, onProgress };
+  const repeats = new Repeats(options.confirmRepeat);
+  const limits: Limits = { timeoutSeconds, maxMemoryBytes, repeats, signal, onProgress };
   const versions = await resolveVersions(spec, spec.stdin, signal);
   const { language, root } = versions.targets.old;
   const syntax = await language.syntax();
@@ -78,15 +81,17 @@ export async function review(spec: ReviewSpec, options: ReviewOptions = {}): Pro
       function: spec.function ?? null,
       only,
     };
-    const { cases, growth, heat, notes }: Measured = behaviour.finding
-      ? { cases: unmeasured, growth: [], heat: null, notes: [] }
-      : await measureCases(versions.targets, wanted, limits);
+    const goesOn = behaviour.finding === null && (await repeats.allowed());
+    const { cases, growth, heat, notes }: Measured = goesOn
+      ? await measureCases(versions.targets, wanted, limits)
+      : { cases: unmeasured, growth: [], heat: null, notes: [] };
     const speeds = cases.flatMap(({ speed }) => speed ?? []);
     const ratio = overallRatio(speeds);
     const { floorBytes } = language.memory;
-    const searched = behaviour.finding === null && behaviour.validInputs > 0;
+    const searched = goesOn && behaviour.validInputs > 0;
     const files = changedFilesOf(versions.pairs, syntax, { check, searched, heat });
     const allNotes = [
+      ...(await repeats.notes()),
       ...changeNotes(versions, syntax, { check, searched }),
       ...notes,
       ...check.notes(),

@@ -1,5 +1,8 @@
+import type { PassLimits } from '../core/limits';
 import type { Measurement } from '../core/vocabulary';
+import type { ConfirmRepeat } from '../run/repeats';
 import type { Claimant } from './model/claim';
+import type { Repeats } from './passes';
 import type { Sizes } from './sizes';
 
 /** Where the two versions come from. Exactly one of `ref`, `newFile` and `newText` is set. */
@@ -47,6 +50,9 @@ export interface ReviewOptions {
   /** Behaviour is always compared. */
   only?: readonly Measurement[];
   timeoutSeconds?: number;
+  maxMemoryBytes?: number;
+  /** Asked if the calls' first run has side effects. Without it, a note says how often they ran. */
+  confirmRepeat?: ConfirmRepeat;
   signal?: AbortSignal;
   onProgress?: (status: string) => void;
 }
@@ -54,8 +60,8 @@ export interface ReviewOptions {
 export const SEARCH_INPUTS = 1000;
 
 /** What every pass of a review is run with. */
-export interface Limits {
-  timeoutSeconds: number;
+export interface Limits extends PassLimits {
+  repeats: Repeats;
   signal?: AbortSignal;
   onProgress?: (status: string) => void;
 }

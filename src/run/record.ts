@@ -3,14 +3,30 @@ import { DEFAULTS } from '../core/limits';
 import type { Run } from '../core/run';
 import { resolveTarget, type TargetSpec } from '../languages/target';
 import { recordValues, type Recorded } from '../observe/values';
-import type { Watchers } from './check';
+import type { Predictor } from '../predict/predictor';
+import { check, type CheckOptions } from './check';
+import { askingAhead, mayRepeat } from './repeats';
 import { specOf } from './spec';
 
 /** The note that says why a run has no variables. */
 export const NO_VALUES = 'values-not-recorded';
 
-export interface RecordOptions extends Pick<Watchers, 'signal' | 'onProgress'> {
-  timeoutSeconds?: number;
+export type RecordOptions = Pick<
+  CheckOptions,
+  'signal' | 'onProgress' | 'timeoutSeconds' | 'maxMemoryBytes' | 'confirmRepeat'
+>;
+
+/** `check`, then `withRecording`, with one question about side effects for both. */
+export async function checkAndRecord(
+  spec: TargetSpec,
+  predictors: readonly Predictor[],
+  options: CheckOptions,
+): Promise<Run> {
+  let later = 1;
+  const asking = { ...options, confirmRepeat: askingAhead(options.confirmRepeat, () => later) };
+  const run = await check(spec, predictors, asking);
+  later = 0;
+  return withRecording(run, spec, asking);
 }
 
 /**
@@ -20,23 +36,33 @@ export interface RecordOptions extends Pick<Watchers, 'signal' | 'onProgress'> {
 export async function withRecording(
   run: Run,
   spec: TargetSpec,
-  { timeoutSeconds = DEFAULTS.timeoutSeconds, signal, onProgress }: RecordOptions = {},
+  options: RecordOptions = {},
 ): Promise<Run> {
-  const { trace } = run.actual;
+  const { timeoutSeconds = DEFAULTS.timeoutSeconds, maxMemoryBytes, signal } = options;
+  const { trace, effects } = run.actual;
   if (run.recording || trace === null || trace.path.places.length === 0) return run;
   if (trace.recorder === 'debugger') return run;
-  onProgress?.('Recording variables');
+  const notes = run.notes.filter(({ code }) => code !== NO_VALUES);
+  const without = (reason: string): Run => {
+    const text = `Variables were not recorded, because ${reason}.`;
+    return { ...run, notes: [...notes, { code: NO_VALUES, text }] };
+  };
+  if (!(await mayRepeat(run, 1, options.confirmRepeat)))
+    return without('the call has side effects, and repeating it was declined');
+  if (effects?.length && !options.confirmRepeat)
+    notes.push({ code: 'run-for-values', text: 'Recording variables ran the call once more.' });
+  options.onProgress?.('Recording variables');
   let recorded: Recorded;
   try {
     const overrides = { ...spec.overrides, ...specOf(run).overrides };
     const target = await resolveTarget({ ...spec, overrides });
-    recorded = await recordValues(run, trace, target, { timeoutSeconds, signal });
+    const limits = { timeoutSeconds, maxMemoryBytes, signal };
+    recorded = await recordValues(run, trace, target, limits);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     recorded = { missing: `the call could not be run again: ${error.problem.replace(/\.$/, '')}` };
   }
-  const notes = run.notes.filter(({ code }) => code !== NO_VALUES);
-  if ('recording' in recorded) return { ...run, notes, recording: recorded.recording };
-  const text = `Variables were not recorded, because ${recorded.missing}.`;
-  return { ...run, notes: [...notes, { code: NO_VALUES, text }] };
+  return 'recording' in recorded
+    ? { ...run, notes, recording: recorded.recording }
+    : without(recorded.missing);
 }

@@ -15,6 +15,7 @@ import { languageOf } from '../languages/registry';
 import { realPath } from '../host/files';
 import { type TargetSpec } from '../languages/target';
 import { check, type CheckOptions } from './check';
+import { mayRepeat } from './repeats';
 import { specOf } from './spec';
 
 export type Shaken =
@@ -26,7 +27,10 @@ interface Variant {
   lines: number[];
 }
 
-type ShakeOptions = Pick<CheckOptions, 'timeoutSeconds' | 'signal'> & {
+type ShakeOptions = Pick<
+  CheckOptions,
+  'timeoutSeconds' | 'maxMemoryBytes' | 'signal' | 'confirmRepeat'
+> & {
   /** How `run` was made, if that is at hand. */
   spec?: TargetSpec;
 };
@@ -47,6 +51,8 @@ export async function shake(
   const { spec = specOf(run), ...limits } = options;
   let skipped = 'there is nothing of this kind to change';
   for (const variant of await variantsOf(run, spec, kind, `${seed}:${kind}`)) {
+    if (!(await mayRepeat(run, 1, limits.confirmRepeat)))
+      return { kind, skipped: 'the call has side effects, and repeating it was declined' };
     try {
       const same = { only: ['trace'] as const, scope: question.scope, ask: question.ask };
       const shaken = await check(variant.spec, [], { ...limits, ...same });

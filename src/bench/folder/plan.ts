@@ -23,6 +23,7 @@ export const Measuring = z.object({
   scope: z.enum(['auto', ...SCOPES]),
   maxSteps: z.number(),
   timeoutSeconds: z.number(),
+  maxMemoryBytes: z.number().optional(),
   recorder: z.enum(['probe', 'dap']),
 });
 export type Measuring = z.infer<typeof Measuring>;

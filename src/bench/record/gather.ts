@@ -4,10 +4,10 @@ import { InputError } from '../../core/errors';
 import { seededRandom, shuffled } from '../../core/random';
 import { Harvested } from '../../languages/harvest';
 import type { FoundTest } from '../../languages/language';
-import type { ProbeMessage } from '../../languages/protocol';
 import { languageOf } from '../../languages/registry';
 import { projectRoot, readSource, resolveTarget, type TargetSpec } from '../../languages/target';
-import { runPass } from '../../observe/pass';
+import { messagesOf, runPass } from '../../observe/pass';
+import type { ConfirmRepeat } from '../../run/repeats';
 import { groupBy } from '../../core/lists';
 import { eachAtMost } from '../runner/each';
 import type { Watching } from '../runner/progress';
@@ -29,6 +29,8 @@ export interface Gathered {
 export interface GatherOptions extends Watching {
   runtimes?: TargetSpec['runtimes'];
   timeoutSeconds: number;
+  maxMemoryBytes?: number;
+  confirmRepeat?: ConfirmRepeat;
   /** No test is begun after this long. */
   seconds: number;
   jobs: number;
@@ -119,16 +121,22 @@ async function documentedCalls(file: string): Promise<Candidate[]> {
 
 async function harvest(
   test: FoundTest,
-  { runtimes, timeoutSeconds, signal }: GatherOptions,
+  { runtimes, timeoutSeconds, maxMemoryBytes, signal, confirmRepeat }: GatherOptions,
   problems: string[],
   take: (item: Harvested, root: string) => void,
 ): Promise<void> {
   try {
     const target = await resolveTarget({ file: test.file, test: test.id, runtimes });
-    const onMessage = (message: ProbeMessage): void => {
-      if (message.type === 'result') take(Harvested.parse(message.value), target.root);
-    };
-    const { ended } = await runPass(target, { pass: 'harvest', timeoutSeconds, signal, onMessage });
+    const limits = { timeoutSeconds, maxMemoryBytes, signal };
+    const result = await runPass(target, { pass: 'harvest', watch: true, ...limits });
+    const [{ ended }, effects] = [result, messagesOf(result, 'effect')];
+    const declined = effects.length > 0 && (await confirmRepeat?.(effects, Infinity)) === false;
+    if (declined)
+      problems.push(`Tests in ${path.basename(test.file)} have side effects, and were left out.`);
+    for (const { value } of messagesOf(result, 'result')) {
+      const item = Harvested.parse(value);
+      if (!declined || item.kind === 'whole-file') take(item, target.root);
+    }
     const how = ended === 'timeout' ? `took over ${timeoutSeconds} s` : 'crashed';
     if (ended !== 'done') problems.push(`A test in ${path.basename(test.file)} ${how}.`);
   } catch (error) {

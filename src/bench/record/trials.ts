@@ -1,6 +1,7 @@
 /** Makes each candidate call for real, to learn its length and whether it is the same every time. */
 import type { Run } from '../../core/run';
 import { check } from '../../run/check';
+import { mayRepeat } from '../../run/repeats';
 import { digestOf } from '../digest';
 import { BENCH_DEFAULTS } from '../options';
 import { eachAtMost } from '../runner/each';
@@ -54,11 +55,13 @@ export class Trials {
   }
 
   private async once(candidate: Candidate, signal: AbortSignal): Promise<Tried | null> {
-    const { runtimes, timeoutSeconds } = this.options;
+    const { runtimes, timeoutSeconds, maxMemoryBytes, confirmRepeat } = this.options;
     const limits = {
       only: ['trace'] as const,
       maxSteps: BENCH_DEFAULTS.maxSteps,
       timeoutSeconds,
+      maxMemoryBytes,
+      confirmRepeat,
       signal,
     };
     const run = await orProblem(check({ ...candidate, runtimes }, [], limits));
@@ -66,6 +69,7 @@ export class Trials {
       this.problem ??= run;
       return null;
     }
+    if (!(await mayRepeat(run, REPEATS, confirmRepeat))) return null;
     const steps = run.question?.steps.length ?? 0;
     const ended = ['returned', 'raised'].includes(run.actual.outcome?.kind ?? '');
     const entered = !run.notes.some(({ code }) => code === 'function-not-entered');

@@ -7,6 +7,7 @@ import { realPath } from '../../host/files';
 import { projectRoot, readSource, type TargetSpec } from '../../languages/target';
 import { buildPrompt } from '../../predict/prompt';
 import { check } from '../../run/check';
+import { mayRepeat, type ConfirmRepeat } from '../../run/repeats';
 import { shake } from '../../run/shake';
 import { digestOf } from '../digest';
 import { FILES, type Folder, type Truth } from '../folder/folder';
@@ -22,13 +23,21 @@ export interface MeasureOptions extends Watching {
   runtimes?: TargetSpec['runtimes'];
   /** How many passes may run at once. */
   jobs?: number;
+  confirmRepeat?: ConfirmRepeat;
 }
 
 /** Measures each case that the folder does not have, or that has changed since. */
 export async function measureCases(
   cases: readonly Case[],
   folder: Folder,
-  { dir, runtimes, jobs = availableParallelism(), signal, onProgress }: MeasureOptions,
+  {
+    dir,
+    runtimes,
+    jobs = availableParallelism(),
+    signal,
+    onProgress,
+    confirmRepeat,
+  }: MeasureOptions,
 ): Promise<void> {
   const { measuring, shakes } = folder.plan;
   const turns = new Turns();
@@ -39,14 +48,25 @@ export async function measureCases(
     const spec = (): TargetSpec => specOfCase(each, surroundings);
     let truth = folder.truth(each.id);
     if (truth?.fingerprint !== fingerprint || !(await isCurrent(truth.run, each, dir))) {
-      const options = { ...measuring, signal, schedule: turns.forCase(), explain: false };
+      const options = {
+        ...measuring,
+        signal,
+        confirmRepeat,
+        schedule: turns.forCase(),
+        explain: false,
+      };
       truth = truthOf(each, null, fingerprint, await orProblem(check(spec(), [], options)));
+      // What a no left unmeasured is measured the next time.
+      if (truth.run && measuring.only.length > 1 && !(await mayRepeat(truth.run, 1, confirmRepeat)))
+        truth.fingerprint = '';
       folder.putTruth(each.id, null, truth);
     }
     const { run, question } = truth;
     for (const kind of run ? shakes : []) {
       if (folder.truth(each.id, kind)?.fingerprint === question) continue;
-      const limits = { spec: spec(), timeoutSeconds: measuring.timeoutSeconds, signal };
+      if (!(await mayRepeat(run!, 1, confirmRepeat))) break;
+      const { timeoutSeconds, maxMemoryBytes } = measuring;
+      const limits = { spec: spec(), timeoutSeconds, maxMemoryBytes, signal };
       const shaken = await turns.take('shared', () => shake(run!, kind, each.id, limits));
       const found = 'run' in shaken ? shaken.run : shaken.skipped;
       folder.putTruth(each.id, kind, truthOf(each, kind, question, found));

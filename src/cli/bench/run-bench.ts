@@ -34,9 +34,6 @@ export async function bench(name: string, flags: BenchFlags): Promise<void> {
   const suite = suiteOf(name, flags);
   const chats = await chatsOf(flags, temperature);
   const [summary, benched] = await withProgressBar((watching, say) => {
-    if (flags.only?.length !== 1) {
-      say('Each call runs several times. If some have side effects, --only trace runs each once.');
-    }
     const approve = (estimate: Tokens): boolean => {
       say(`${dryRun ? 'A real run would send' : 'To send:'} ${estimateText(estimate)}.`);
       return !dryRun;

@@ -10,7 +10,8 @@ import { InputError } from '../../core/errors';
 import { formatCount, plural } from '../../core/format';
 import { printable } from '../../core/printable';
 import { relativeTo } from '../../host/files';
-import { runtimesOf, type RuntimeFlags } from '../flags';
+import { limitsOf, runtimesOf, type RepeatFlags, type RuntimeFlags } from '../flags';
+import { confirmSuiteRepeat } from '../questions';
 import type { TruthFlags } from './flags';
 import { withProgressBar } from './progress-bar';
 import { suiteOf, truthOptions } from './truth';
@@ -21,7 +22,7 @@ export interface SaveFlags {
   json?: boolean;
 }
 
-export interface RecordFlags extends SaveFlags, RuntimeFlags {
+export interface RecordFlags extends SaveFlags, RuntimeFlags, RepeatFlags {
   calls: number;
   tests: number;
   perFunction: number;
@@ -53,7 +54,8 @@ export async function record(project: string, flags: RecordFlags): Promise<void>
     recordSuite(project, {
       ...{ out, calls, tests, perFunction, seed, jobs, ...watching },
       seconds: flags.testTime,
-      timeoutSeconds: flags.timeout,
+      ...limitsOf(flags),
+      confirmRepeat: confirmSuiteRepeat(flags),
       runtimes: runtimesOf(flags),
     }),
   );

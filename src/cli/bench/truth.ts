@@ -5,7 +5,8 @@ import { loadSuite } from '../../bench/suite/suite-file';
 import { MEASUREMENTS } from '../../core/vocabulary';
 import { InputError } from '../../core/errors';
 import type { BenchOptions } from '../../bench/runner/bench';
-import { runtimesOf } from '../flags';
+import { limitsOf, runtimesOf } from '../flags';
+import { confirmSuiteRepeat } from '../questions';
 import type { TruthFlags } from './flags';
 
 export function suiteOf(name: string, { seed, sizes }: Pick<TruthFlags, 'seed' | 'sizes'>): Suite {
@@ -20,15 +21,16 @@ export function suiteOf(name: string, { seed, sizes }: Pick<TruthFlags, 'seed' |
 
 export function truthOptions(
   flags: TruthFlags,
-): Pick<BenchOptions, 'measuring' | 'runtimes' | 'shakes' | 'jobs'> {
+): Pick<BenchOptions, 'measuring' | 'runtimes' | 'shakes' | 'jobs' | 'confirmRepeat'> {
   const { only = [...MEASUREMENTS], ask, scope, maxSteps, recorder, jobs } = flags;
   const measuring: Measuring = {
     only,
     ask,
     scope,
     maxSteps,
-    timeoutSeconds: flags.timeout,
+    ...limitsOf(flags),
     recorder,
   };
-  return { measuring, runtimes: runtimesOf(flags), shakes: flags.shake, jobs };
+  const confirmRepeat = confirmSuiteRepeat(flags);
+  return { measuring, runtimes: runtimesOf(flags), shakes: flags.shake, jobs, confirmRepeat };
 }

@@ -6,6 +6,7 @@ import {
   withOutputFlags,
   withPromptFlag,
   withQuestionFlags,
+  withRepeatFlags,
   withRuntimeFlags,
 } from '../flags';
 import type { StudyFlags } from '../studies';
@@ -20,7 +21,7 @@ export function register(program: Command): void {
     'n',
   );
   withQuestionFlags(withRuntimeFlags(withPromptFlag(withModelFlags(command))), DEFAULTS.cliffAsk);
-  withOutputFlags(command, '.ftstudy').action(
+  withOutputFlags(withRepeatFlags(command), '.ftstudy').action(
     async (file: string, flags: StudyFlags & { size: string }) =>
       (await import('../studies')).cliff(file, flags),
   );

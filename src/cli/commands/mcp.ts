@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { cancelSignal } from '../exit';
-import { runtimesOf, withRuntimeFlags, type RuntimeFlags } from '../flags';
+import { limitsOf, runtimesOf, withRuntimeFlags, type RuntimeFlags } from '../flags';
 
 export function register(program: Command): void {
   const command = program
@@ -8,7 +8,7 @@ export function register(program: Command): void {
     .description('serve measuring and comparing to a coding agent, as an MCP server on stdio');
   withRuntimeFlags(command).action(async (flags: RuntimeFlags) => {
     const { serveMcp } = await import('../../agents/mcp');
-    const defaults = { runtimes: runtimesOf(flags), timeoutSeconds: flags.timeout };
+    const defaults = { runtimes: runtimesOf(flags), limits: limitsOf(flags) };
     await serveMcp(defaults, cancelSignal());
   });
 }

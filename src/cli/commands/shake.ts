@@ -8,6 +8,7 @@ import {
   withOutputFlags,
   withPromptFlag,
   withQuestionFlags,
+  withRepeatFlags,
   withRuntimeFlags,
 } from '../flags';
 import type { StudyFlags } from '../studies';
@@ -20,7 +21,7 @@ export function register(program: Command): void {
     .option('--change <list>', `make only these changes: ${SHAKES.join(',')}`, someOf(SHAKES))
     .option('--seed <n>', 'picks the names and comments', wholeNumber(0, 2 ** 32), 1);
   withQuestionFlags(withRuntimeFlags(withPromptFlag(withModelFlags(command))));
-  withOutputFlags(command, '.ftstudy').action(
+  withOutputFlags(withRepeatFlags(command), '.ftstudy').action(
     async (file: string, flags: StudyFlags & { seed: number; change?: Shake[] }) =>
       (await import('../studies')).shake(file, flags),
   );

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { BUILTIN, RECORD_DEFAULTS, type BuiltinOptions } from '../../bench/options';
 import { share, SUITE_ARGUMENT, withBuiltinFlags, withTruthFlags } from '../bench/flags';
 import type { ExportFlags, RecordFlags, SaveFlags } from '../bench/suite';
-import { seconds, wholeNumber, withRuntimeFlags } from '../flags';
+import { seconds, wholeNumber, withRepeatFlags, withRuntimeFlags } from '../flags';
 
 const actions = () => import('../bench/suite');
 
@@ -21,7 +21,7 @@ export function register(program: Command): void {
     .command('record')
     .description("record real calls from a project's tests and doctests")
     .argument('[project]', "the project's folder", '.');
-  withRuntimeFlags(withSaveFlags(record))
+  withRepeatFlags(withRuntimeFlags(withSaveFlags(record)))
     .option('--calls <n>', 'the most calls to keep', wholeNumber(0, 100_000), calls)
     .option('--tests <n>', 'the most whole tests to keep', wholeNumber(0, 100_000), tests)
     .option(

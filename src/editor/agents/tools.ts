@@ -1,14 +1,13 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import * as z from 'zod';
 import { bounded, type AgentTool } from '../../agents/tool';
 import { editorName, TOOLS } from '../../agents/tools';
 import { InputError, messageOf } from '../../core/errors';
 import { printable } from '../../core/printable';
 import { codeBlock } from '../../report/kit/markdown-text';
 import type { EditorContext } from '../context';
-import { setting } from '../settings';
+import { passLimits } from '../settings';
 import { specFor } from '../target';
 
 const toolNamed = (name: string): AgentTool => TOOLS.find((tool) => editorName(tool) === name)!;
@@ -19,7 +18,7 @@ export function prepare(name: string, input: unknown): vscode.PreparedToolInvoca
   const { title, code, once } = tool.intent(input);
   const message = new vscode.MarkdownString()
     .appendText(
-      `${printable(title)}. This runs ${once ? 'once' : 'several times'}, with your permissions:`,
+      `${printable(title)}. This runs ${once ? 'once' : 'many times, side effects and all'}, with your permissions:`,
     )
     .appendMarkdown(`\n\n${codeBlock(code)}`);
   return {
@@ -45,7 +44,7 @@ export async function invoke(
       signal: cancel.signal,
       onProgress: (status) => log.debug(`${name}: ${status}`),
       locate: (file) => specFor(vscode.Uri.file(inWorkspace(file)), {}),
-      timeoutSeconds: setting('timeoutSeconds', z.number().positive()),
+      limits: passLimits(),
     });
     log.info(`${name}: ${text}`);
     return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);

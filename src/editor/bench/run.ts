@@ -12,10 +12,11 @@ import { loadSuite, writeSuite } from '../../bench/suite/suite-file';
 import { MEASUREMENTS } from '../../core/vocabulary';
 import { DEFAULTS } from '../../core/limits';
 import { writeReports } from '../../report/bench/write';
-import { mayRunManyTimes } from '../consent';
+import { askingOnce } from '../../run/repeats';
+import { confirmRepeat, mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
 import { chosenChats } from '../models/chosen';
-import { checkOptions, setting } from '../settings';
+import { checkOptions, passLimits, setting } from '../settings';
 import { workspaceStorage } from '../storage';
 import { chosenRuntimes } from '../target';
 import { showBenchmark } from './report';
@@ -66,17 +67,22 @@ export async function benchmark(context: EditorContext, file?: vscode.Uri): Prom
   const near = choice.record ?? file ?? vscode.workspace.workspaceFolders?.[0]?.uri;
   if (!(await mayRunManyTimes(context, near, 'a benchmark'))) return;
   const runtimes = near && (await chosenRuntimes(near));
-  const { only = MEASUREMENTS, ask = DEFAULTS.ask, scope = 'auto', ...limits } = checkOptions(near);
-  const { timeoutSeconds = DEFAULTS.timeoutSeconds } = limits;
+  const { only = MEASUREMENTS, ask = DEFAULTS.ask, scope = 'auto' } = checkOptions(near);
+  const limits = passLimits(near);
   const { maxSteps, concurrency } = BENCH_DEFAULTS;
   const chats = await chosenChats(context);
   const out = path.join(storage, digestOf(choice.suite));
 
   const benched = await context.work.run('Benchmarking', async ({ signal, onProgress: show }) => {
     const onProgress = (progress: Progress): void => show(progressText(progress));
-    const shared = { signal, onProgress, runtimes };
+    const shared = {
+      signal,
+      onProgress,
+      runtimes,
+      confirmRepeat: askingOnce(confirmRepeat('suite')),
+    };
     if (choice.record) {
-      const options = { ...shared, timeoutSeconds, out: choice.suite };
+      const options = { ...shared, ...limits, out: choice.suite };
       const { cases, problems } = await recordSuite(choice.record.fsPath, options);
       for (const problem of problems) context.log.warn(problem);
       writeSuite(choice.suite, cases);
@@ -86,7 +92,7 @@ export async function benchmark(context: EditorContext, file?: vscode.Uri): Prom
       chats,
       {
         ...{ ...shared, out, concurrency, approve },
-        measuring: { only: [...only], ask, scope, maxSteps, timeoutSeconds, recorder: 'probe' },
+        measuring: { only: [...only], ask, scope, maxSteps, ...limits, recorder: 'probe' },
         prompts: [setting('promptStyle', z.enum(PROMPTS))],
         cache: setting('cacheReplies', z.boolean()),
       },

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Run } from '../../core/run';
-import { launchOf, openSaved, predictorsIn, recordCall } from '../../debug/launch';
+import { launchOf, limitsIn, openSaved, predictorsIn, recordCall } from '../../debug/launch';
 import { ReplaySession, type Launcher } from '../../debug/session';
 import { check } from '../../run/check';
 import { NO_VALUES, withRecording } from '../../run/record';
@@ -23,9 +23,9 @@ function ranOnce(run: Run): Run {
 async function withValues(context: EditorContext, shown: Shown, task: Task): Promise<Run> {
   const { current } = context;
   const spec = specOf(shown.run);
-  const { timeoutSeconds, explain } = checkOptions(vscode.Uri.file(spec.file));
+  const { explain, ...options } = checkOptions(vscode.Uri.file(spec.file));
   if (!needsValues(shown)) return explain || shown.imported ? shown.run : ranOnce(shown.run);
-  const run = await withRecording(shown.run, spec, { timeoutSeconds, ...task });
+  const run = await withRecording(shown.run, spec, { ...options, ...task });
   if (run.recording && current.run?.id === run.id && !current.shown?.running) {
     current.update({ ...current.run, recording: run.recording });
     await current.save(current.run);
@@ -59,7 +59,8 @@ export function inlineAdapter(
     }
     const uri = vscode.Uri.file(launch.program);
     const spec = await specFor(uri, __picked ?? { call: launch.call, setup: launch.setup });
-    const [options, predictors] = [{ ...checkOptions(uri), ...task }, predictorsIn(attributes)];
+    const options = { ...checkOptions(uri), ...limitsIn(attributes), ...task };
+    const predictors = predictorsIn(attributes);
     const run = options.explain
       ? await recordCall(spec, predictors, options)
       : ranOnce(await check(spec, predictors, options));

@@ -3,9 +3,10 @@ import * as z from 'zod';
 import { MEASUREMENTS } from '../../core/vocabulary';
 import { chatClaimant, type Claimant } from '../../review/model/claim';
 import type { ReviewOptions, ReviewSpec } from '../../review/spec';
+import { confirmRepeat } from '../consent';
 import type { EditorContext } from '../context';
 import { chosenChats } from '../models/chosen';
-import { checkOptions, setting } from '../settings';
+import { passLimits, setting } from '../settings';
 
 export function reviewSettings(uri: vscode.Uri): {
   spec: Partial<ReviewSpec>;
@@ -21,7 +22,8 @@ export function reviewSettings(uri: vscode.Uri): {
     },
     options: {
       only: setting('measure', z.array(z.enum(MEASUREMENTS)), uri),
-      timeoutSeconds: checkOptions(uri).timeoutSeconds,
+      ...passLimits(uri),
+      confirmRepeat: confirmRepeat('call'),
     },
   };
 }

@@ -35,11 +35,10 @@ export async function cliff(context: EditorContext, uri?: vscode.Uri): Promise<v
   if (!written || !(await mayRunManyTimes(context, target.document.uri, 'a study'))) return;
   const spec = await specFor(target.document.uri, { call, function: name });
   const predictors = await chosenPredictors(context);
-  const { timeoutSeconds, scope } = settingsFor(spec);
+  const { timeoutSeconds, maxMemoryBytes, confirmRepeat, scope } = settingsFor(spec);
   const study = await context.work.run('Find the cliff', (task) =>
     findCliff(spec, parseSizes(written, CLIFF_SIZES), predictors, {
-      timeoutSeconds,
-      scope,
+      ...{ timeoutSeconds, maxMemoryBytes, confirmRepeat, scope },
       ...task,
     }),
   );

@@ -14,6 +14,8 @@ export function reviewSummary(review: Review): string {
   const lines = [
     `${view.verdict.text}: ${view.detail}${isUntimed(review) ? '' : ` (${review.verdict})`}`,
     `Compared: ${[view.title, ...view.facts].join(' · ')}`,
+    // Before anything long, since the end of the text may be cut.
+    ...view.notes.map((text) => `Note: ${text}`),
     !finding && `Behaviour: ${view.behaviour.text}. That is evidence, not proof.`,
     finding?.caption && `${finding.caption}:\n${finding.input}`,
     ...(finding?.differences.map(
@@ -37,7 +39,6 @@ export function reviewSummary(review: Review): string {
     }),
     ...view.growth.flatMap(({ sentences }) => sentences),
     ...view.claims.map(({ model, line }) => `${model}: ${line}`),
-    ...view.notes.map((text) => `Note: ${text}`),
   ];
   return printable(lines.filter(Boolean).join('\n'));
 }

@@ -31,6 +31,7 @@ export const verdictMark = (review: Review): Mark =>
 
 /** By a note's code, what must be said in the same breath as the verdict. */
 const DOUBTS: Record<string, string> = {
+  'not-repeated': 'each version ran only once',
   'call-raises': 'a call raises an exception in both',
   'test-fails': 'a test does not pass in either',
   'change-not-run': 'the calls run no changed function',

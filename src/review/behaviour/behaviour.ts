@@ -26,7 +26,7 @@ import { patienceFor, Search, type Found } from './search';
 import type { Seed, Seeds } from './seeds';
 import { shrink } from './smallest';
 import { Tally } from './tally';
-import { compareTest } from './tests';
+import { compareTest, type ComparedTest } from './tests';
 import { DEFAULT_TOLERANCE } from './tolerance';
 import { TrialRunner } from './trials';
 import { writtenOut } from './written-out';
@@ -48,6 +48,7 @@ export class BehaviourCheck {
   readonly remembers = new Map<number, boolean>();
   private readonly search: Search;
   private readonly tests: Behaviour['tests'] = [];
+  private readonly givenTests = new Map<string, ComparedTest>();
   private readonly ownNotes: Note[] = [];
 
   constructor(
@@ -64,7 +65,7 @@ export class BehaviourCheck {
           ...(side === 'old' ? versions.added : []),
         ],
       };
-      return new TrialRunner(versions.targets[side], watched, limits.signal);
+      return new TrialRunner(versions.targets[side], watched, limits);
     };
     const rules = {
       tolerance: spec.tolerance ?? DEFAULT_TOLERANCE,
@@ -129,7 +130,6 @@ export class BehaviourCheck {
         Math.max(GIVEN_SECONDS, timeoutSeconds / 3),
         timeoutSeconds,
       );
-    const modelInputs = proposed();
     let next: Trial[];
     try {
       next = await this.runGiven('new', attempts.length > 0 ? attempts : [loading]);
@@ -139,9 +139,15 @@ export class BehaviourCheck {
     }
 
     this.given = this.examiner.compare(attempts, { old, new: next });
+    for (const test of seeds.cases.flatMap(({ test }) => test ?? [])) {
+      onProgress?.(`Running ${test}`);
+      this.givenTests.set(test, await compareTest(this.versions.targets, test, this.limits, true));
+    }
+    const repeats = await this.limits.repeats.allowed();
+    const modelInputs = proposed();
     let found: Found | undefined;
     for (let one of this.given) {
-      if (one.evidence.length > 0 && one.trials.new.ending !== 'timeout')
+      if (repeats && one.evidence.length > 0 && one.trials.new.ending !== 'timeout')
         one = await this.examiner.confirm(one);
       this.tally.add(one, 'given');
       if (one.evidence.length === 0) continue;
@@ -153,6 +159,7 @@ export class BehaviourCheck {
         });
       break;
     }
+    if (!repeats) return found ? findingOf(found, found, this.versions, this.syntax) : null;
     for (const side of SIDES) {
       const ended = this.given
         .map(({ trials }) => trials[side])
@@ -261,12 +268,15 @@ export class BehaviourCheck {
     return { inputs, found };
   }
 
-  private async findByTests({ tests, cases }: Seeds): Promise<Finding | null> {
+  private async findByTests({ tests }: Seeds): Promise<Finding | null> {
     for (const id of tests) {
+      const isGiven = this.givenTests.has(id);
+      if (!isGiven && !(await this.limits.repeats.allowed())) break;
       this.limits.onProgress?.(`Running ${id}`);
-      const isGiven = cases.some(({ test }) => test === id);
       try {
-        const { results, finding } = await compareTest(this.versions.targets, id, this.limits);
+        const { results, finding } =
+          this.givenTests.get(id) ??
+          (await compareTest(this.versions.targets, id, this.limits, false));
         this.tests.push({ id, ...results });
         if (finding) return finding;
         if (results.old !== 'passed' && isGiven)
@@ -275,7 +285,7 @@ export class BehaviourCheck {
             text: `${id} does not pass in either version, so it may stop before it reaches the change.`,
           });
       } catch (error) {
-        if (!(error instanceof InputError) || isGiven) throw error;
+        if (!(error instanceof InputError)) throw error;
         this.ownNotes.push({
           code: 'tests-not-run',
           text: `The project's tests were not run. ${error.problem}`,

@@ -1,8 +1,9 @@
 import { InputError } from '../../core/errors';
 import type { TimeOptions } from '../../languages/protocol';
 import type { Target } from '../../languages/target';
-import { runPass, type PassResult } from '../../observe/pass';
+import type { PassResult } from '../../observe/pass';
 import type { Both, Finding, TestResult } from '../format';
+import { runReviewPass } from '../passes';
 import type { Limits } from '../spec';
 
 /** A test imports the original by its name, so the new text must stand in its place. */
@@ -16,19 +17,18 @@ export function targetsForTest(
   return { old: { ...old, ...wanted }, new: { ...next, ...wanted, file: old.file, overrides } };
 }
 
-export function runTestOnce(
-  target: Target,
-  { timeoutSeconds, signal }: Limits,
-): Promise<PassResult> {
+export function runTestOnce(target: Target, limits: Limits, watch = false): Promise<PassResult> {
   const options: TimeOptions = { budgetSeconds: 0 };
-  return runPass(target, { pass: 'time', options, timeoutSeconds, signal });
+  limits.repeats.runs++;
+  return runReviewPass(target, limits, { pass: 'time', options, watch, once: true });
 }
 
 async function resultOf(
   target: Target,
   limits: Limits,
+  watch: boolean,
 ): Promise<{ result: TestResult; said: string }> {
-  const { outcome } = await runTestOnce(target, limits);
+  const { outcome } = await runTestOnce(target, limits, watch);
   const stopped =
     outcome?.kind === 'timeout' || outcome?.kind === 'crashed' ? outcome.kind : 'error';
   const said =
@@ -44,19 +44,25 @@ const WORDS: Record<TestResult, string> = {
   crashed: 'crashes',
 };
 
-/** Throws `InputError` if the original cannot run the test. */
+export interface ComparedTest {
+  results: Both<TestResult>;
+  finding: Finding | null;
+}
+
+/** Throws `InputError` if the original cannot run the test. `watch` notices side effects. */
 export async function compareTest(
   versions: Both<Target>,
   id: string,
   limits: Limits,
-): Promise<{ results: Both<TestResult>; finding: Finding | null }> {
+  watch: boolean,
+): Promise<ComparedTest> {
   const targets = targetsForTest(versions, id, null);
   const runNew = (): ReturnType<typeof resultOf> =>
-    resultOf(targets.new, limits).catch((error: unknown) => {
+    resultOf(targets.new, limits, watch).catch((error: unknown) => {
       if (error instanceof InputError) return { result: 'error', said: `: ${error.problem}` };
       throw error;
     });
-  const old = await resultOf(targets.old, limits);
+  const old = await resultOf(targets.old, limits, watch);
   if (old.result === 'timeout' || old.result === 'crashed')
     throw new InputError(
       `With the original, ${id} ${WORDS[old.result]}.`,
@@ -64,8 +70,8 @@ export async function compareTest(
     );
   let next = await runNew();
   // A flaky test must fail twice.
-  if (old.result === 'passed' && next.result !== 'passed' && next.result !== 'timeout')
-    next = await runNew();
+  const fails = old.result === 'passed' && next.result !== 'passed' && next.result !== 'timeout';
+  if (fails && (await limits.repeats.allowed())) next = await runNew();
   const results = { old: old.result, new: next.result };
   if (old.result === next.result) return { results, finding: null };
   const difference = {

@@ -1,7 +1,9 @@
 import type { Source } from '../../core/outline';
 import { Trial, type BehaviourOptions, type TrialRequest } from '../../languages/review-protocol';
 import type { Target } from '../../languages/target';
-import { lastMessage, messagesOf, runPass } from '../../observe/pass';
+import { lastMessage, messagesOf } from '../../observe/pass';
+import { runReviewPass } from '../passes';
+import type { Limits } from '../spec';
 
 /** A probe stops most overdue inputs itself. One that it cannot is killed this much later. */
 const GRACE_SECONDS = 3;
@@ -19,7 +21,7 @@ export class TrialRunner {
   constructor(
     private readonly target: Target,
     private readonly watched: Pick<BehaviourOptions, 'observe' | 'files'>,
-    private readonly signal: AbortSignal | undefined,
+    private readonly limits: Limits,
   ) {}
 
   /** A trial for each input, in order, until the budget runs out. Throws if the version does not load. */
@@ -31,13 +33,15 @@ export class TrialRunner {
       const rest = [{ ...first!, seconds: first!.seconds + this.warmUpSeconds }, ...later];
       const longest = rest.reduce((most, { seconds }) => Math.max(most, seconds), 0);
       const options: BehaviourOptions = { ...this.watched, inputs: rest, budgetSeconds: left };
+      // Only the user's own calls run unguarded, and those come first.
+      const watch = !first!.guarded;
       const launched = performance.now();
       let began: number | undefined;
-      const result = await runPass(this.target, {
+      const result = await runReviewPass(this.target, this.limits, {
         pass: 'behaviour',
         options,
         timeoutSeconds: longest + GRACE_SECONDS + 2 * this.slowestLoad,
-        signal: this.signal,
+        watch,
         onMessage: ({ type }) => void (type === 'started' && (began ??= performance.now())),
       });
       this.slowestLoad ||= ((began ?? launched) - launched) / 1000;
@@ -45,6 +49,7 @@ export class TrialRunner {
       for (const source of messagesOf(result, 'source')) this.sources.set(source.file, source);
       const reported = messagesOf(result, 'result').map(({ value }) => Trial.parse(value));
       trials.push(...reported);
+      if (watch) this.limits.repeats.runs += reported.length;
       left -= (performance.now() - (began ?? launched)) / 1000;
 
       const unfinished = rest[reported.length];

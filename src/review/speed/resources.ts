@@ -3,7 +3,8 @@ import { InputError } from '../../core/errors';
 import { JUDGEABLE_SECONDS } from '../../core/limits';
 import type { ProfileOptions } from '../../languages/protocol';
 import type { Target } from '../../languages/target';
-import { lastMessage, runPass, type PassResult } from '../../observe/pass';
+import { lastMessage, type PassResult } from '../../observe/pass';
+import { runReviewPass } from '../passes';
 import type { Limits } from '../spec';
 
 /** A figure that cannot be had costs only itself. */
@@ -11,10 +12,12 @@ async function tryPass(
   target: Target,
   pass: string,
   options: unknown,
-  { timeoutSeconds, signal }: Limits,
+  limits: Limits,
 ): Promise<PassResult | null> {
   try {
-    return await runPass(target, { pass, options, timeoutSeconds, signal });
+    const result = await runReviewPass(target, limits, { pass, options });
+    limits.repeats.runs += lastMessage(result, 'done')?.calls ?? 1;
+    return result;
   } catch (error) {
     if (error instanceof InputError) return null;
     throw error;

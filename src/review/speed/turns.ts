@@ -5,8 +5,8 @@ import { shuffled } from '../../core/random';
 import { withScratchFolder } from '../../host/scratch';
 import { Turn, type TurnsOptions } from '../../languages/review-protocol';
 import type { Target } from '../../languages/target';
-import { runPass } from '../../observe/pass';
 import { onBothSides, SIDES, type Both, type Side } from '../format';
+import { runReviewPass } from '../passes';
 import type { Limits } from '../spec';
 import type { PairSamples } from './statistics';
 
@@ -27,8 +27,9 @@ export interface Pair extends Record<Turn['mode'], PairSamples> {
 export async function timeInTurns(
   targets: Both<Target>,
   { rounds, leader }: { rounds: Rounds; leader: Side },
-  { timeoutSeconds, signal }: Limits,
+  limits: Limits,
 ): Promise<Pair> {
+  const { timeoutSeconds, signal, repeats } = limits;
   const follower = leader === 'old' ? 'new' : 'old';
   const modes = (['first', 'steady'] as const).flatMap((mode) =>
     Array<Turn['mode']>(rounds[mode]).fill(mode),
@@ -50,7 +51,7 @@ export async function timeInTurns(
     const turns = schedule.flatMap((turn, number): TurnsOptions['turns'] =>
       turn.side === side ? [[number, turn.mode]] : [],
     );
-    const { ended } = await runPass(targets[side], {
+    const { ended } = await runReviewPass(targets[side], limits, {
       pass: 'turns',
       options: { baton, turns, sliceSeconds: SLICE_SECONDS } satisfies TurnsOptions,
       // It may wait through two of the other's turns.
@@ -60,6 +61,7 @@ export async function timeInTurns(
         if (message.type === 'result') taken[side].push(Turn.parse(message.value));
       },
     });
+    repeats.runs += taken[side].at(-1)?.calls ?? 0;
     if (ended === 'done' && taken[side].length === modes.length) return;
     const how = ended === 'timeout' ? 'ran out of time' : 'crashed';
     throw new InputError(

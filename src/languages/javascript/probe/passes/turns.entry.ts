@@ -49,7 +49,7 @@ class Stopwatch {
 class Turns {
   private readonly watch = new Stopwatch();
   private readonly sliceMs: number;
-  private hasRun = false;
+  calls = 0;
   /** The last call returned at once, with nothing left to await or drain. */
   private isPlain = false;
   private last: unknown;
@@ -64,10 +64,7 @@ class Turns {
 
   /** The middle of as many calls as fit in a slice. */
   async take(mode: Turn['mode']): Promise<number> {
-    if (!this.hasRun) {
-      this.hasRun = true;
-      return this.once(false);
-    }
+    if (this.calls === 0) return this.once(false);
     const [stopAt, times] = [now() + this.sliceMs, [] as number[]];
     do {
       const time = await this.once(mode === 'first');
@@ -84,6 +81,7 @@ class Turns {
   }
 
   private async once(fresh: boolean): Promise<number> {
+    this.calls++;
     seedRandom();
     if (fresh) this.scope = await this.project.load();
     const call = await this.prepare();
@@ -103,6 +101,7 @@ class Turns {
       }
     };
     const ending = await attempt(loop, this.watch.start, this.watch.stop);
+    this.calls += count;
     return ending.kind === 'returned' ? this.watch.milliseconds / count : this.once(false);
   }
 }
@@ -123,7 +122,8 @@ runPass(async (probe) => {
     while (statSync(baton).size < number) sleep(POLL_MS);
     if (mode !== 'ready') {
       channel.send({ type: 'started' });
-      const value: Turn = { mode, seconds: (await turns.take(mode)) / 1000, loadSeconds };
+      const seconds = (await turns.take(mode)) / 1000;
+      const value: Turn = { mode, seconds, loadSeconds, calls: turns.calls };
       channel.send({ type: 'result', value });
     }
     appendFileSync(baton, '.');

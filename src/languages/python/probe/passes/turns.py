@@ -55,7 +55,7 @@ class Turns:
         self._session = session
         self._slice: float = session.request.options["sliceSeconds"]
         self._watch = Stopwatch()
-        self._has_run = False
+        self.calls = 0
         self._has_raised = False
         self._uses_random = "random" in (session.request.setup or "") + (session.request.call or "")
 
@@ -70,8 +70,7 @@ class Turns:
 
     def take(self, fresh: bool) -> float | None:
         """The middle of as many calls as fit in a slice."""
-        if not self._has_run:
-            self._has_run = True
+        if self.calls == 0:
             return self._once(False)
         stop_at, times = perf_counter() + self._slice, []
         while True:
@@ -88,6 +87,7 @@ class Turns:
         if fresh or self._uses_random:
             seed_random()
         self._watch.seconds = None
+        self.calls += 1
         ending = self._session.measure(self._watch, fresh)
         self._has_raised |= ending.error is not None
         return self._watch.seconds
@@ -97,6 +97,7 @@ class Turns:
         if request.call is None or request.setup or self._has_raised or "await" in request.call:
             return False
         # A generator or a coroutine does its work only when it is drained or awaited.
+        self.calls += 1
         kind = self._session.evaluate(f"(\n{request.call}\n).__class__").value
         return (
             not hasattr(kind, "send")
@@ -109,6 +110,7 @@ class Turns:
         loop = f"[0 for _foretrace in [0] * {count} if (\n{self._session.request.call}\n) is ...]"
         ending = self._session.evaluate(loop, self._watch)
         self._has_raised |= ending.error is not None
+        self.calls += 1 if self._has_raised else count
         return self._once(False) if self._has_raised else (self._watch.seconds or 0) / count
 
 
@@ -128,6 +130,6 @@ def run(session: Session) -> None:
             if seconds is None:
                 return
             turn = {"mode": mode, "seconds": seconds, "loadSeconds": load_seconds}
-            session.report.send("result", value=turn)
+            session.report.send("result", value={**turn, "calls": turns.calls})
         with open(baton, "ab") as stream:
             stream.write(b".")
