@@ -68,7 +68,7 @@ async function measureTime(
   const text =
     busy.least === 0
       ? 'The time includes waiting for a processor, which could not be taken off.'
-      : `The call waited ${formatSeconds(busy.waitedSeconds)} for a processor, which was taken off its time.`;
+      : `The call took ${formatSeconds(busy.most)}, and the ${formatSeconds(busy.waitedSeconds)} that it waited for a processor was taken off.`;
   observation.note({ code: 'busy-machine', text: `The machine was busy. ${text}` });
 }
 
