@@ -6,9 +6,12 @@ import type { Predicted } from './prediction';
 import type { Run } from './run';
 import { functionsNamed } from './scope';
 import { placeOf, stepAt, type Place } from './step';
+import { isAsked, termsOf, testFunctionOf } from './terms';
 
 /** Round numbers that fit no program in particular. */
 const PASSES = 2;
+/** Code outside the scope is walked too, for the calls that it makes, but only so far. */
+const MOST_WALKED = 100_000;
 const BYTES_PER_STEP = 32;
 const SECONDS_PER_STEP = 5e-8;
 
@@ -19,18 +22,24 @@ const isJump = (kind: string): kind is Jump =>
 /**
  * A guess from the code's shape alone, as a floor for models to beat: every loop makes two passes,
  * a test holds unless its block would jump away, nothing raises, and calls are entered but never
- * recursively. It sees no values, and nothing of the run but the scope.
+ * recursively. It sees no values, and nothing of the run but the question's terms.
  */
-export function guessFromStructure({ sources, target, question }: Run): Predicted {
+export function guessFromStructure(run: Run): Predicted {
+  const { sources, target, question } = run;
+  const terms = termsOf(run);
   const start =
     target.function === null ? undefined : functionsNamed(sources[0]!, target.function).at(-1);
-  const scope = question?.scope ?? 'function';
   const walk = new Walk(
-    new CodeMap(scope === 'project' ? sources : sources.slice(0, 1)),
-    scope !== 'function',
+    new CodeMap(sources),
+    isAsked(terms),
+    terms.entry !== 'paused',
     question?.ask ?? 0,
   );
-  if (start) walk.call(placeOf(0, start.line), start);
+  const test = terms.entry === 'test' ? testFunctionOf(run) : undefined;
+  if (test) walk.call(test.end, test.item);
+  if (terms.entry === 'call') for (const name of callsIn(target.call ?? '')) walk.callNamed(name);
+  // A name alone does not always tell which function is meant.
+  if (start && !walk.entered.has(start)) walk.call(placeOf(0, start.line), start);
 
   const hits = countsOf(walk.places);
   const hot = [...hits.keys()].sort((a, b) => hits.get(b)! - hits.get(a)! || b - a).slice(0, 5);
@@ -39,7 +48,7 @@ export function guessFromStructure({ sources, target, question }: Run): Predicte
   return {
     ...NOTHING_PREDICTED,
     trace: question && walk.places.map((place) => stepAt(place, sources)),
-    outcome: target.wholeTest ? { kind: 'returned', test: 'passed' } : null,
+    outcome: terms.entry === 'test' ? { kind: 'returned', test: 'passed' } : null,
     peakBytes: walk.places.length * BYTES_PER_STEP,
     seconds: Math.max(1, walk.places.length) * SECONDS_PER_STEP,
     hotLines,
@@ -49,14 +58,29 @@ export function guessFromStructure({ sources, target, question }: Run): Predicte
   };
 }
 
+/** The names that an expression calls, each after those in its arguments. */
+function callsIn(expression: string): string[] {
+  const [open, called]: [(string | undefined)[], string[]] = [[], []];
+  const tokens = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|([\p{L}\d_$]+)(\()?|[()]/gu;
+  for (const [token, name, bracket] of expression.matchAll(tokens)) {
+    if (bracket || token === '(') open.push(name);
+    const closed = token === ')' && open.pop();
+    if (closed) called.push(closed);
+  }
+  return called;
+}
+
 class Walk {
   readonly places: Place[] = [];
+  readonly entered = new Set<OutlineFunction>();
+  private walked = 0;
   private readonly active = new Set<OutlineFunction>();
   /** The current frame's last step. */
   private last: Place | null = null;
 
   constructor(
     readonly code: CodeMap,
+    private readonly inScope: (place: Place) => boolean,
     private readonly entersCalls: boolean,
     private readonly limit: number,
   ) {}
@@ -65,6 +89,7 @@ class Walk {
     if (this.active.has(called)) return;
     const caller = this.last;
     this.active.add(called);
+    this.entered.add(called);
     this.last = null;
     this.block(
       near,
@@ -76,7 +101,8 @@ class Walk {
 
   private block(near: Place, statements: readonly Statement[]): Jump | undefined {
     for (const statement of statements) {
-      const jump = this.places.length < this.limit ? this.statement(near, statement) : 'return';
+      const goesOn = this.places.length < this.limit && ++this.walked < MOST_WALKED;
+      const jump = goesOn ? this.statement(near, statement) : 'return';
       if (jump) return jump;
     }
     return undefined;
@@ -127,14 +153,19 @@ class Walk {
 
   private step(near: Place, { line, calls }: Statement): void {
     const place = this.code.beside(near, line);
-    if (place !== this.last && this.places.length < this.limit) this.places.push(place);
+    const isNew = place !== this.last && this.inScope(place);
+    if (isNew && this.places.length < this.limit) this.places.push(place);
     this.last = place;
-    if (!this.entersCalls) return;
-    for (const name of calls) {
-      const found = this.code.sources.flatMap((source, index) =>
-        functionsNamed(source, name).map((item) => ({ near: placeOf(index, item.line), item })),
-      );
-      if (found.length === 1) this.call(found[0]!.near, found[0]!.item);
-    }
+    if (this.entersCalls) for (const name of calls) this.callNamed(name);
+  }
+
+  /** Enters the function or constructor of that name, if there is just one. */
+  callNamed(name: string): void {
+    const found = this.code.sources.flatMap((source, index) =>
+      [name, `${name}.__init__`, `${name}.constructor`]
+        .flatMap((each) => functionsNamed(source, each))
+        .map((item) => ({ near: placeOf(index, item.line), item })),
+    );
+    if (found.length === 1) this.call(found[0]!.near, found[0]!.item);
   }
 }

@@ -64,6 +64,10 @@ export interface Language {
   /** The trace convention for a model, and a program with a call and its trace under it. */
   convention: {
     rules: string;
+    /** How constructors and callbacks are named among the hot functions. */
+    names: string;
+    /** With a test and a generator: whether what the test does between its items is measured. */
+    countsBetweenItems: boolean;
     example: { source: string; call: string; trace: number[]; value: string };
   };
   memory: { meaning: string; floorBytes: number };

@@ -1,4 +1,3 @@
-import { abbreviate } from '../core/format';
 import type { Run } from '../core/run';
 import { whatIsKnown, type Known } from './prompt/known';
 import {
@@ -10,6 +9,7 @@ import {
   paragraphs,
   taskSection,
 } from './prompt/sections';
+import { subject } from './prompt/terms';
 
 export const PROMPT_STYLES = ['direct', 'cot'] as const;
 export type PromptStyle = (typeof PROMPT_STYLES)[number];
@@ -36,10 +36,8 @@ export function buildPrompt(run: Run, style: PromptStyle): Prompt {
 }
 
 /** The call is far back by now, and the worked example has one too. */
-function reminder({ call, test, file, pausedAt }: Known): string {
-  const subject = pausedAt === null ? abbreviate(call ?? test ?? '', 200) : `line ${pausedAt} on`;
-  return `Now predict ${pausedAt === null ? '' : 'from '}${subject}, with the line numbers of ${file}.`;
-}
+const reminder = (known: Known): string =>
+  `Now predict ${subject(known)}, with the line numbers of ${known.file}.`;
 
 /** All of a prompt but what to answer. */
 export function situation(known: Known): string {

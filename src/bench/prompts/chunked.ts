@@ -5,13 +5,8 @@ import type { Run } from '../../core/run';
 import type { Step } from '../../core/step';
 import { situation, type Prompt } from '../../predict/prompt';
 import { whatIsKnown, type Known } from '../../predict/prompt/known';
-import {
-  answerFields,
-  answerSection,
-  fenced,
-  paragraphs,
-  scopeRule,
-} from '../../predict/prompt/sections';
+import { answerFields, answerSection, fenced, paragraphs } from '../../predict/prompt/sections';
+import { scopeRule } from '../../predict/prompt/terms';
 import { splitReasoning } from '../../predict/reply/reasoning';
 import { STEP_ROWS } from './stateful';
 

@@ -31,19 +31,23 @@ export function lineRanks(
   });
 }
 
-/** A function is named in full, or by an ending that is unique, with or without its file. */
+/**
+ * A function is named in full, or by an ending that is unique, with or without its file. A class
+ * stands for its constructor.
+ */
 export function functionRanks(measured: HotFunction[], predicted: string[]): (number | null)[] {
   return predicted.map((written) => {
     const name = written
       .trim()
-      .replace(/\(.*\)$/, '')
+      .replace(/^new |\(.*\)$/g, '')
       .replaceAll('.<locals>', '')
       .replace(/::?|#/g, '.');
-    const names = ({ file, name: own }: HotFunction): string[] => [
-      own,
-      `${file}.${own}`.replaceAll('/', '.'),
-      `${file.replace(/\.\w+$/, '')}.${own}`.replaceAll('/', '.'),
-    ];
+    const names = ({ file, name: full }: HotFunction): string[] =>
+      [full, full.replace(/\.(__init__|constructor)$/, '')].flatMap((own) => [
+        own,
+        `${file}.${own}`.replaceAll('/', '.'),
+        `${file.replace(/\.\w+$/, '')}.${own}`.replaceAll('/', '.'),
+      ]);
     const dotted = name.replaceAll('/', '.');
     const exact = measured.findIndex((hot) => names(hot).includes(dotted));
     if (exact >= 0) return exact;

@@ -71,6 +71,9 @@ function queueLoopAt(place: Place, code: CodeMap): Place | undefined {
 }
 
 /** Whether the paths hold every step that the other threads took in the scope. */
-export const keptAll = ({ hits, threadPaths }: Trace, { inScope }: Asking): boolean =>
-  sum(hits.map(({ place, threadHits }) => (inScope(place) ? threadHits : 0))) <=
-  sum(threadPaths.map(({ places }) => places.filter(inScope).length));
+export function keptAll({ hits, threadPaths }: Trace, { inScope, ask }: Asking): boolean {
+  const kept = threadPaths.map(({ places }) => places.filter(inScope).length);
+  const taken = sum(hits.map(({ place, threadHits }) => (inScope(place) ? threadHits : 0)));
+  // The limit on steps is never below `ask`.
+  return taken <= sum(kept) || kept.every((steps) => steps < ask);
+}

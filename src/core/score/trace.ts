@@ -2,13 +2,14 @@ import type { Trace } from '../actual';
 import { CodeMap } from '../code-map';
 import type { Divergence, LineVerdict, Scores, TraceVerdict } from '../judgement';
 import type { Answer, Predicted } from '../prediction';
-import { inScope } from '../question';
 import type { Question, Run } from '../run';
 import { lineOf, placeOfStep, sourceOf, stepAt, type Place, type Step } from '../step';
+import { isAsked, termsOf } from '../terms';
 import { align, type Alignment } from './align';
 import { prepareAsked, type Asked, type Row } from './asked';
 import { diagnose, type Fork } from './diagnose';
 import { explain } from './explain';
+import { leftBehind, refiled } from './hand-over';
 import { judgeThreads } from './threads';
 
 export type TraceScores = Pick<
@@ -27,16 +28,22 @@ interface Case {
 
 export function judgeTrace(
   run: Run,
-  predicted: Predicted,
+  given: Predicted,
   origin: Answer['origin'],
 ): { verdict: TraceVerdict; scores: TraceScores } | null {
   const { question } = run;
   const { trace } = run.actual;
-  const steps = predicted.trace;
-  if (question === null || trace === null || steps === null) return null;
+  if (question === null || trace === null) return null;
 
   const code = new CodeMap(run.sources);
-  const passes = inScope(run, question.scope);
+  const terms = termsOf(run);
+  const [inScope, behind] = [isAsked(terms), leftBehind(trace)];
+  const passes = (place: Place): boolean => inScope(place) && !behind.has(place);
+  const asking = { code, ask: terms.ask, inScope: passes };
+  const predicted = { ...given, ...refiled(run, trace, question, given, asking) };
+  const steps = predicted.trace;
+  if (steps === null) return null;
+
   const known = new Map<Step, Place | null>();
   const resolve = (step: Step): Place | null => {
     if (!known.has(step)) known.set(step, placeOfStep(step, run.sources));
@@ -52,15 +59,14 @@ export function judgeTrace(
   const judged: Case = { run, question, predicted, steps, listed, asked };
   const alignment = align(asked, listed, predicted.traceCut);
   const { rows, parting, surplus } = alignment;
-  // A debugger follows the calling thread alone.
-  const guessed = trace.recorder === 'probe' ? predicted.threads : null;
+  const guessed = terms.threads ? predicted.threads : null;
   const threads =
     guessed &&
     judgeThreads(
       run,
       trace,
       guessed.map((thread) => thread.map(resolve)),
-      { code, ask: question.ask, inScope: passes },
+      asking,
     );
 
   const count = (kind: Row['kind']): number => rows.filter((row) => row.kind === kind).length;

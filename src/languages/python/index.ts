@@ -5,11 +5,11 @@ import type { Language } from '../language';
 import { decodePython } from './decode';
 import { findPython } from './runtime';
 
-const RULES = `1. A step is a statement starting. Write it as the statement's first line.
-2. A loop header is a step each time it is tested, the last, failing test included: \`for i in range(3)\` is four steps. \`break\` makes no last test.
-3. \`elif\`, \`except\` and \`case\` are steps when they are tested. \`try:\`, \`with\`, \`match\` and \`pass\` are steps, and so is an \`import\`, \`def\` or \`class\` that runs during the call.
-4. These are not steps: the called function's own \`def\` line, \`else:\`, \`finally:\`, docstrings, \`global\`, \`nonlocal\` and bare annotations. Comprehensions and lambdas belong to their statement and add no steps.
-5. Nothing is recorded on coming back to a statement: after a call returns, on leaving \`with\`, or on resuming a generator or an \`await\`.
+const RULES = `1. A step is a statement starting. Write it as the statement's first line; for a decorated \`def\` or \`class\`, that is the line of the keyword.
+2. A loop header is a step each time it is tested, the last, failing test included: \`for i in range(3)\` is four steps. Each comes before the iterable is evaluated or its next item is fetched. \`while True\` is tested on every pass. \`break\` makes no last test.
+3. \`elif\`, \`except\` and \`case\` are steps when they are tested. \`try:\`, \`with\`, \`match\` and \`pass\` are steps, and so is an \`import\`, \`def\` or \`class\` that runs during the call, with the statements of a class's body.
+4. These are not steps: the called function's own \`def\` line, \`else:\`, \`finally:\`, docstrings, \`global\`, \`nonlocal\`, bare annotations, and whatever runs while a module is imported. Comprehensions and lambdas belong to their statement and add no steps, but a function that they call takes its steps each time.
+5. Nothing is recorded on coming back to a statement: after a call returns, on leaving \`with\`, or on resuming a generator or an \`await\`. Async tasks are recorded in the order in which they run.
 6. Statements that follow each other on one line are one step, but every loop test counts.`;
 
 const EXAMPLE = `def total(items):
@@ -34,6 +34,9 @@ export const python: Language = {
   declare: (name, value) => `${name} = ${value}`,
   convention: {
     rules: RULES,
+    names:
+      'A constructor is "Parser.__init__", a function inside another is "parse.inner", and a lambda or comprehension is part of the function that holds it.',
+    countsBetweenItems: false,
     example: {
       source: EXAMPLE,
       call: 'total([-1, 4])',

@@ -1,15 +1,14 @@
 import type { Argument } from '../../core/actual';
-import { DEFAULTS } from '../../core/limits';
 import type { Run } from '../../core/run';
-import type { Scope } from '../../core/vocabulary';
 import { lineOf, placeOfStep, sourceOf } from '../../core/step';
+import { termsOf, type Terms } from '../../core/terms';
 import { CODE_BUDGET_CHARS, sliceCode, type ShownFile } from './code';
 
 /**
  * All that a model may know about a run. A prompt is made from this and never from the run, so
  * no step, result or figure can reach it.
  */
-export interface Known {
+export interface Known extends Terms {
   language: string;
   file: string;
   function: string | null;
@@ -21,9 +20,6 @@ export interface Known {
   arguments: Argument[];
   /** The line that a debug session was paused on, if the trace is that session's own stops. */
   pausedAt: number | null;
-  scope: Scope;
-  /** The most steps to give. */
-  ask: number;
   runtime: { version: string; machine: string; memoryMeaning: string };
   code: ShownFile[];
   /** For the user, never for the model: what had to be left out. */
@@ -64,7 +60,6 @@ export function whatIsKnown(run: Run, codeBudgetChars = CODE_BUDGET_CHARS): Know
     const place = placeOfStep(step, run.sources);
     if (place !== null) asked[sourceOf(place)]!.add(lineOf(place));
   }
-  const scope = run.question?.scope ?? 'file';
   const { files, missing } = sliceCode(
     run.sources.map((source, index) => ({ source, ran: ran[index]!, asked: asked[index]! })),
     { target: target.function, mentions: Object.values(inputs).join('\n') },
@@ -73,6 +68,7 @@ export function whatIsKnown(run: Run, codeBudgetChars = CODE_BUDGET_CHARS): Know
   cutInputs.push(...missing);
 
   return {
+    ...termsOf(run),
     language: target.language,
     file: target.file,
     function: target.function,
@@ -80,8 +76,6 @@ export function whatIsKnown(run: Run, codeBudgetChars = CODE_BUDGET_CHARS): Know
     ...inputs,
     arguments: values,
     pausedAt: actual.trace?.recorder === 'debugger' ? (actual.trace.lines[0] ?? null) : null,
-    scope,
-    ask: run.question?.ask ?? DEFAULTS.ask,
     runtime: {
       version: runtime.version,
       machine: runtime.machine,

@@ -1,0 +1,78 @@
+/** A question's terms in words, for every style of prompt. */
+import { abbreviate } from '../../core/format';
+import { languageNamed } from '../../languages/registry';
+import type { Known } from './known';
+
+/** Continues "Now predict …". */
+export function subject({ entry, call, test, function: name, pausedAt }: Known): string {
+  const written = abbreviate(call ?? test ?? '', 200);
+  switch (entry) {
+    case 'call':
+      return written;
+    case 'test':
+      return `the whole of ${written}`;
+    case 'call-in-test':
+      return `the first call of ${name} in ${written}`;
+    case 'paused':
+      return `from line ${pausedAt} on`;
+  }
+}
+
+/** Where the question starts and ends. */
+export function extent({ entry, function: name, language, pausedAt, file }: Known): string {
+  switch (entry) {
+    case 'call':
+      return 'Predict all of that expression, in the order in which it runs: constructors, calls in its arguments and the wrappers of decorators too. If its value is awaitable it is awaited, and if it is a generator it is drained into a list. That work counts too.';
+    case 'test':
+      return 'Predict the whole test, from its first statement to its end, with every call that it makes. What the runner does before and after that, such as fixtures and hooks, takes no steps.';
+    case 'call-in-test': {
+      const counts = languageNamed(language)?.convention.countsBetweenItems;
+      return `Predict only the test's first call of ${name}, from its first step until it returns or raises. Nothing before or after that counts. If it is async, other tasks that run while it waits count. If it is a generator, it runs for as long as the test draws on it, and what the test does between its items ${counts ? 'counts too' : 'does not count'}.`;
+    }
+    case 'paused':
+      return `The debugger is paused before line ${pausedAt} of ${file}. The trace starts with that line.`;
+  }
+}
+
+/** Which steps belong in the trace, and how to write one. */
+export function scopeRule(known: Known): string {
+  if (known.entry === 'paused') {
+    return `List only the stops in this call of ${known.function ?? 'the paused code'}, until it returns. Step over every call, recursive ones too.`;
+  }
+  const own = `The test's own statements are ${known.testLines ? 'steps too' : 'not listed'}.`;
+  return [placesRule(known), known.entry === 'test' && own, threadRule(known)]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function placesRule({ scope, lines, file, function: name, code }: Known): string {
+  if (lines !== null) {
+    const where = lines.to > lines.from ? `lines ${lines.from} to ${lines.to}` : `line ${lines.to}`;
+    return `List only the steps in the text of ${name}, ${where}, every time that it runs and whatever calls it, with any functions defined inside it. Leave out the steps of all other code.`;
+  }
+  if (scope !== 'project' || code.length === 1) {
+    return `List the steps in ${file}, in every function of it that runs, whatever calls it. Leave out the steps in other files and libraries.`;
+  }
+  return `List the steps in all the files above. Leave out those in libraries and in any file that is not shown. Write a line of ${file} as a number, and a line of another file as "path:line".`;
+}
+
+/** The same whether or not the call does hand over, since that is part of the answer. */
+const threadRule = ({ threads, entry, file, function: name }: Known): string =>
+  threads
+    ? `Follow the calling thread; but if it takes no step in ${entry === 'call-in-test' ? name : file} and hands that work to other threads, one task after another, as a web test client does, list the steps of those tasks instead.`
+    : 'Follow the calling thread alone.';
+
+export const threadsField = ({ ask }: Known): string =>
+  `"threads": only if other threads take such steps and "trace" does not hold them, a list with one trace for each of them, each cut at ${ask} steps. Share a pool's tasks among its threads in any way, since only the tasks' own steps are judged.`;
+
+const VALUE =
+  '{"kind": "returned", "value": V}, where V is a string that holds the result as a literal of the language, or {"kind": "raised", "exception": E}, where E is the name of its class';
+const NEVER_ENDS = '{"kind": "timeout"} if it never ends';
+
+export function outcomeField({ entry, function: name }: Known): string {
+  if (entry === 'test') {
+    return `"outcome": how the test ends: {"kind": "returned", "test": "passed"}, or {"kind": "raised", "test": "failed"} if an assertion fails, or {"kind": "raised", "exception": E, "test": "error"} for any other exception, where E is the name of its class, or ${NEVER_ENDS}.`;
+  }
+  if (entry === 'call') return `"outcome": ${VALUE}, or ${NEVER_ENDS}.`;
+  return `"outcome": how that call of ${name} ends: ${VALUE}, or ${NEVER_ENDS}. An async function's result is awaited, and a generator's is the list of the items that it gave. Add "test": "passed", "failed" (an assertion) or "error", for the whole test.`;
+}
