@@ -28,8 +28,10 @@ def main(request_file: str) -> None:
         report.send("done", **({"calls": session.calls} if session.calls > 1 else {}))
     except Failure as failure:
         report.send("failed", problem=failure.problem, nextStep=failure.next_step)
-    except BaseException:
+    except BaseException as error:
         os.write(process.STDERR, borrow("traceback").format_exc().encode("utf-8", "replace"))
+        # Without this, the end of the process would read as the call's own crash.
+        report.send("spoiled", reason=f"Foretrace's probe failed with {type(error).__name__}")
         process.leave(70)
     process.finish()
 
