@@ -1,6 +1,7 @@
 /** Installs the tools that the tests drive: `npx tsx scripts/tools/install.ts` does all of them. */
 import { browserPath } from './browser';
 import { codeServer } from './editor';
+import { ENVIRONMENTS, pythonWith } from './environments';
 import { gdbPath } from './gdb';
 import { smallModel } from './model';
 import { devPython } from './python';
@@ -14,6 +15,7 @@ export async function installTools(tests: 'editor' | 'other'): Promise<void> {
     gdbPath();
   } else {
     for (const version of PYTHON_VERSIONS) pythonOf(version);
+    for (const requirements of Object.values(ENVIRONMENTS)) pythonWith(requirements);
     await smallModel();
   }
 }

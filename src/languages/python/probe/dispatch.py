@@ -12,6 +12,7 @@ from .report import Failure, Report
 from .request import Request
 from .session import Session
 from .stdlib import borrow
+from .versions import note_if_untried
 
 
 def main(request_file: str) -> None:
@@ -19,6 +20,7 @@ def main(request_file: str) -> None:
     report = Report(request.dir, request.timeout_seconds)
     name = {"cpython": "CPython", "pypy": "PyPy"}.get(sys.implementation.name, "Python")
     report.send("runtime", version=f"{name} {sys.version.split()[0]}", executable=sys.executable)
+    note_if_untried(report, name, sys.version.split()[0])
     process.watch_parent(request.dir, request.stdin)
     sys.argv[:] = [request.file]
     try:

@@ -7,6 +7,7 @@ import sys
 from time import perf_counter
 
 from ..instrument import Meter
+from ..testing.django_databases import is_set_up
 from .names import Named, names_in
 from .recipes import Made, Recipe
 
@@ -50,6 +51,8 @@ class CallWatch(Meter):
 
     def start(self) -> None:
         self._looks, self._taken, self._touched = {}, {}, False
+        # Outside its test, a call would reach Django's real database and mail server.
+        self.patched = self.patched or is_set_up()
         self._began = perf_counter()
         sys.setprofile(self._event)
 

@@ -13,7 +13,7 @@ def run(session: Session) -> None:
     try:
         pytest = __import__("pytest")
     except ModuleNotFoundError:
+        pytest = None
+    if pytest is None or not run_file(session, watch, pytest):
         passed = session.measure(watch).test == "passed"
         watch.send(kind="test", test=watch.test, seconds=watch.seconds, passed=passed)
-    else:
-        run_file(session, watch, pytest)

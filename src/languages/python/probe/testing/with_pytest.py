@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+from .pytest_session import mark_wrappers, run_pytest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,22 +13,8 @@ if TYPE_CHECKING:
 
     Wrapper = Generator[None, Any, None]
 
-# Pytest's own rewriting of assertions would load the tests past the probe.
-ARGUMENTS = ["--assert=plain", "--capture=no"]
-#: What a project's options may turn on that would trace, move, repeat or leave out the test.
-_TURNED_OFF = {
-    "no_cov": True, "cov_source": [], "numprocesses": 0, "dist": "no", "tx": [], "usepdb": False,
-    "forked": False, "reruns": 0, "lf": False, "xmlpath": None, "htmlpath": None, "markexpr": "",
-    "keyword": "", "tbstyle": "no",
-}  # fmt: skip
-_WRAPPERS = ("load_initial_conftests", "cmdline_parse", "cmdline_main", "collection")
-_WRAPPERS_OF_A_TEST = ("runtest_call", "runtest_makereport")
-
-
-def turn_off(options: Any) -> None:
-    for name, value in _TURNED_OFF.items():
-        if hasattr(options, name):
-            setattr(options, name, value)
+_SET_UP = ("setUpClass", "setUpTestData", "setUp", "setup_method")
+_WRAPPERS = ("cmdline_parse", "collection", "runtest_call", "runtest_makereport")
 
 
 class _Plugin:
@@ -40,24 +26,15 @@ class _Plugin:
             error = outcome.excinfo[1]
             self._trial.problem = self._trial.problem or error.__cause__ or error
 
-    def pytest_load_initial_conftests(self, early_config: Any) -> Wrapper:
-        turn_off(early_config.known_args_namespace)
-        yield
-
     def pytest_cmdline_parse(self) -> Wrapper:
         self._take_refusal((yield))
-
-    def pytest_cmdline_main(self, config: Any) -> Wrapper:
-        turn_off(config.option)
-        yield
 
     def pytest_collection(self) -> Wrapper:
         self._take_refusal((yield))
 
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
-        if len(items) > 1:
-            text = f"That id names {len(items)} tests. The first was run: {items[0].nodeid}."
-            self._trial.session.report.note("several-tests", text)
+        if items:
+            self._trial.note_several(len(items), items[0].nodeid)
         del items[1:]
 
     def pytest_internalerror(self, excinfo: Any) -> None:
@@ -73,7 +50,8 @@ class _Plugin:
         else:
             fixtures = getattr(getattr(item, "_fixtureinfo", None), "name2fixturedefs", {})
             functions = [definitions[-1].func for definitions in fixtures.values() if definitions]
-            functions += [getattr(item.cls, name, None) for name in ("setUp", "setup_method")]
+            functions.append(getattr(getattr(item, "module", None), "setUpModule", None))
+            functions += [getattr(item.cls, name, None) for name in _SET_UP]
             parameters = getattr(getattr(item, "callspec", None), "params", {})
             self._trial.send_source([*functions, item.function], parameters)
             item.obj = self._trial.wrap(item.obj)
@@ -83,17 +61,19 @@ class _Plugin:
 
     def pytest_runtest_makereport(self, call: Any) -> Wrapper:
         outcome = yield
-        if outcome.excinfo is None and hasattr(outcome.get_result(), "wasxfail"):
-            text = "The test is marked as expected to fail. Its verdict here ignores that mark."
-            self._trial.session.report.note("expected-failure", text)
         if call.excinfo is not None:
             self._trial.take(call.excinfo.value, in_body=call.when == "call")
+        if outcome.excinfo is None and hasattr(outcome.get_result(), "wasxfail"):
+            self._trial.take_expected_failure(outcome.get_result().skipped)
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        # A strict xfail mark, or a plugin, can fail a test with no exception.
+        if report.failed:
+            self._trial.take_failure(str(report.longrepr).strip().partition("\n")[0])
 
 
-def run_under_pytest(trial: Trial, pytest: Any) -> None:
-    for name in (*_WRAPPERS, *_WRAPPERS_OF_A_TEST):
-        pytest.hookimpl(hookwrapper=True, tryfirst=True)(getattr(_Plugin, f"pytest_{name}"))
-    folder = trial.session.request.dir
-    scratch = [f"--basetemp={os.path.join(folder, 'tmp')}"]
-    scratch += ["-o", f"cache_dir={os.path.join(folder, 'cache')}"]
-    pytest.main([*ARGUMENTS, *scratch, trial.test_id], plugins=[_Plugin(trial)])
+def run_under_pytest(trial: Trial, pytest: Any) -> bool:
+    """False if the test is for Django's own runner."""
+    mark_wrappers(pytest, _Plugin, _WRAPPERS)
+    plugin = _Plugin(trial)
+    return run_pytest(trial.session, pytest, trial.databases, trial.test_id, plugin) is not None

@@ -7,6 +7,8 @@ import sys
 
 from ..project import import_root
 from ..stdlib import borrow
+from .cases import first_case, run_suite
+from .with_django import isolate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,37 +26,31 @@ def _import(file: str) -> Any:
     return sys.modules[name]
 
 
-def _run_case(trial: Trial, case: Any, name: str) -> None:
-    unittest = borrow("unittest")
-    trial.send_source([case.setUp, getattr(case, name)], {})
-    setattr(case, name, trial.wrap(getattr(case, name)))
-    result = unittest.TestResult()
-    result.addFailure = lambda test, error: trial.take(error[1], in_body=True)
-    result.addError = lambda test, error: trial.take(error[1], in_body=False)
-    result.addExpectedFailure = result.addFailure
-    result.addSubTest = lambda test, part, error: error and result.addFailure(test, error)
-    result.addSkip = lambda test, reason: trial.take(unittest.SkipTest(reason), in_body=True)
-    # A suite also runs the class's and the module's own set-up.
-    unittest.TestSuite([case]).run(result)
+def _needs_nothing(test: Any) -> bool:
+    inspect = borrow("inspect")
+    is_plain = inspect.isfunction(test) and not inspect.iscoroutinefunction(test)
+    return bool(is_plain and test.__code__.co_argcount == 0)
 
 
 def run_alone(trial: Trial, missing: ModuleNotFoundError) -> None:
     """`missing` is the error to give for a test that cannot do without pytest."""
     file, *names = trial.test_id.split("::")
-    if not names or not os.path.isfile(file):
+    if not os.path.isfile(file):
         trial.problem = missing
         return
     try:
-        holder = _import(os.path.realpath(file))
-        for name in names[:-1]:
-            holder = getattr(holder, name, None)
-        test = getattr(holder, names[-1], None)
-        if test is not None and hasattr(holder, "skipTest"):
-            _run_case(trial, holder(names[-1]), names[-1])
-        elif test is not None and len(names) == 1 and test.__code__.co_argcount == 0:
+        test = module = _import(os.path.realpath(file))
+        case = first_case(trial, module, names)
+        for name in names:
+            test = getattr(test, name, None)
+        if case is not None:
+            undo = isolate(type(case), trial.databases)
+            run_suite(trial, borrow("unittest").TestSuite([case]))
+            undo()
+        elif len(names) == 1 and _needs_nothing(test):
             trial.send_source([test], {})
             trial.wrap(test)()
         elif test is not None:
             trial.problem = missing
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         trial.take(error, in_body=True)

@@ -1,0 +1,26 @@
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import path from 'node:path';
+import { installOnce } from './cache';
+import { devPython } from './python';
+
+/** The environments that the tests use, besides the development one. */
+export const ENVIRONMENTS = {
+  django: ['django>=5.2,<7'],
+  'pytest-django': ['django>=5.2,<7', 'pytest>=9,<10', 'pytest-django>=4.11,<5'],
+  'pytest-subtests': ['pytest>=8.4,<9', 'pytest-subtests>=0.14,<0.16'],
+};
+
+/** An interpreter that has these packages and no others. */
+export function pythonWith(requirements: readonly string[], base = devPython()): string {
+  const digest = createHash('sha256').update([base, ...requirements].join('\n'));
+  const inside = (dir: string): string =>
+    path.join(dir, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
+  return inside(
+    installOnce(`environment-${digest.digest('hex').slice(0, 8)}`, (dir) => {
+      execFileSync(base, ['-m', 'venv', '--without-pip', dir], { stdio: 'inherit' });
+      const install = ['--python', inside(dir), 'install', '-q', ...requirements];
+      execFileSync(devPython(), ['-m', 'pip', ...install], { stdio: 'inherit' });
+    }),
+  );
+}

@@ -1,0 +1,163 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { ENVIRONMENTS, pythonWith } from '../../scripts/tools/environments';
+import { resolveTarget } from '../../src/languages/target';
+import { messagesOf, runPass } from '../../src/observe/pass';
+import { check } from '../../src/run/check';
+import { linesOf, project, type Files, type Options } from './calls';
+
+const SET_UP = `import os, django; os.environ['DJANGO_SETTINGS_MODULE'] = 'settings'; django.setup()`;
+const MANAGE = {
+  'manage.py': `
+    import os, sys
+    from django.core.management import execute_from_command_line
+    if __name__ == '__main__':
+        os.environ.setdefault('DJANGO_SETTINGS_MODULE', 'settings')
+        execute_from_command_line(sys.argv)`,
+};
+const FILES = {
+  'shop/models.py': `
+    from django.db import models
+    class Item(models.Model):
+        price = models.IntegerField()
+    def total(using='default'):
+        prices = Item.objects.using(using).values_list('price', flat=True)
+        return sum(prices)`,
+  'shop/__init__.py': '',
+  'settings.py': `
+    import sys
+    IS_TESTED = 'test' in sys.argv
+    SECRET_KEY, INSTALLED_APPS, TEST_RUNNER = 'x', ['shop'], 'runner.Runner'
+    DEFAULT_AUTO_FIELD, EMAIL_BACKEND = 'django.db.models.AutoField', 'no.such.Backend'
+    ENGINE = 'django.db.backends.sqlite3'
+    DATABASES = {
+        'default': {'ENGINE': ENGINE, 'NAME': 'dev.sqlite3'},
+        'other': {'ENGINE': ENGINE, 'NAME': 'other.sqlite3', 'TEST': {'NAME': 'kept.sqlite3'}},
+    }`,
+  'runner.py': `
+    from django.test.runner import DiscoverRunner
+    class Runner(DiscoverRunner):
+        def run_tests(self, *labels):
+            from django.conf import settings
+            settings.HAS_RUNNER = True
+            return super().run_tests(*labels)`,
+  'shop/tests.py': `
+    import time, unittest
+    from django import test
+    from django.conf import settings
+    from django.core import mail
+    from django.db import connection
+    from shop.models import Item, total
+    class Flushed(test.TransactionTestCase):
+        databases = {'default', 'other'}
+        def test_total(self):
+            Item.objects.create(price=3)
+            Item.objects.using('other').create(price=4)
+            mail.send_mail('a', 'b', 'c@example.com', ['d@example.com'])
+            self.assertEqual([total(), total('other'), len(mail.outbox)], [3, 4, 1])
+        def test_hangs(self):
+            time.sleep(60)
+    class RolledBack(test.TestCase):
+        @classmethod
+        def setUpTestData(cls):
+            Item.objects.create(price=5)
+        def test_runner(self):
+            self.assertEqual([total(), settings.HAS_RUNNER, settings.IS_TESTED], [5, True, True])
+    class Simple(test.SimpleTestCase):
+        def test_blocked(self):
+            total()
+    class Plain(unittest.TestCase):
+        def test_script(self):
+            try:
+                connection.cursor().executescript('DELETE FROM shop_item')
+            except Exception:
+                pass
+    def test_writes():
+        Item.objects.all().delete()
+    def test_reads():
+        assert total() == 100`,
+};
+const FILL = `
+import sqlite3
+for name in 'dev', 'other', 'kept':
+    sqlite3.connect(name + '.sqlite3').executescript(
+        'CREATE TABLE shop_item (id integer PRIMARY KEY, price); INSERT INTO shop_item VALUES (1, 100)')`;
+
+type Environment = 'django' | 'pytest-django';
+
+/** A project whose databases have rows. The test fails if any of its files changes. */
+function site(environment: Environment, more: Files) {
+  const python = pythonWith(ENVIRONMENTS[environment]);
+  const { root, file } = project({ ...FILES, ...more });
+  execFileSync(python, ['-c', FILL], { cwd: root });
+  const contents = () =>
+    readdirSync(root, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map(({ parentPath, name }) => [name, readFileSync(path.join(parentPath, name), 'base64')]);
+  const before = contents();
+  onTestFinished(() => expect(contents()).toEqual(before));
+  const spec = (id: string) => ({ file, test: `shop/tests.py::${id}`, runtimes: { python } });
+  const run = (id: string, options: Options = {}) =>
+    check({ ...spec(id), function: options.function }, [], { only: ['trace'], ...options });
+  return { root, spec, run };
+}
+
+const WITHOUT_PLUGIN = { 'pytest.ini': '[pytest]\naddopts = -p no:django' };
+const WITH_PLUGIN = { 'pytest.ini': '[pytest]\nDJANGO_SETTINGS_MODULE = settings\npythonpath = .' };
+const SETS_ITSELF_UP = { 'shop/tests.py': `\n    ${SET_UP}${FILES['shop/tests.py']}` };
+
+test.each<[string, Environment, Files]>([
+  ['manage.py, beside pytest', 'pytest-django', MANAGE],
+  ['pytest-django', 'pytest-django', { ...MANAGE, ...WITH_PLUGIN }],
+  ['pytest alone', 'pytest-django', { ...WITHOUT_PLUGIN, 'conftest.py': SET_UP }],
+  ['no runner', 'django', SETS_ITSELF_UP],
+])('a test gets databases and an outbox of its own under %s', async (_, environment, more) => {
+  const run = await site(environment, more).run('Flushed::test_total', { function: 'total' });
+  expect(linesOf(run)).toEqual([5, 6]);
+  expect(run.actual.outcome).toMatchObject({ value: '3', test: 'passed' });
+});
+
+test("later passes run under the project's own runner too", async () => {
+  const only = ['trace', 'memory', 'profile'] as const;
+  const { actual } = await site('django', MANAGE).run('RolledBack::test_runner', { only });
+  expect(actual.outcome!.test).toBe('passed');
+  expect(actual.peakBytes).toBeGreaterThan(0);
+});
+
+test('the environment can name the settings, and a simple case gets no database', async () => {
+  vi.stubEnv('DJANGO_SETTINGS_MODULE', 'settings');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { actual } = await site('django', {}).run('Simple::test_blocked');
+  expect(actual.outcome).toMatchObject({ exception: 'DatabaseOperationForbidden', test: 'failed' });
+});
+
+test('a pass that is killed leaves no test database', async () => {
+  const run = await site('django', MANAGE).run('Flushed::test_hangs', { timeoutSeconds: 0.3 });
+  expect(run.actual.outcome!.kind).toBe('timeout');
+});
+
+test('a test with no test database may read the real one, and is refused if it writes', async () => {
+  const refusal = /stopped before it could write to dev.sqlite3.*django.test.TestCase/s;
+  const { run } = site('pytest-django', { ...WITHOUT_PLUGIN, 'conftest.py': SET_UP });
+  expect((await run('test_reads')).actual.outcome!.test).toBe('passed');
+  await expect(run('test_writes')).rejects.toThrow(refusal);
+  await expect(site('django', MANAGE).run('Plain::test_script')).rejects.toThrow(refusal);
+});
+
+test.each<[string, Files]>([
+  ['manage.py', MANAGE],
+  ['pytest', { ...WITHOUT_PLUGIN, 'conftest.py': SET_UP }],
+])('a harvest under %s is isolated, and takes no call out of its test', async (_, more) => {
+  const tests = FILES['shop/tests.py'].replace('sleep(60)', 'sleep(0)');
+  const { root, spec } = site('pytest-django', { ...more, 'shop/tests.py': tests });
+  const file = path.join(root, 'shop/tests.py');
+  const target = await resolveTarget({ ...spec('Flushed::test_total'), file });
+  const result = await runPass(target, { pass: 'harvest', timeoutSeconds: 60 });
+  const found = messagesOf(result, 'result').map(({ value }) => value as { kind: string });
+  const test = 'shop/tests.py::Flushed::test_total';
+  expect(found).toContainEqual(expect.objectContaining({ kind: 'test', test, passed: true }));
+  expect(found).toContainEqual(expect.objectContaining({ kind: 'reached', function: 'total' }));
+  expect(found.map(({ kind }) => kind)).not.toContain('call');
+});
