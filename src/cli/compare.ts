@@ -23,6 +23,7 @@ import { readFileOrStdin, readProgramInput } from './input';
 import { reviewPrinter } from './print-review';
 import { withProgress } from './progress';
 import { confirmRepeatOf } from './questions';
+import { confirmSendOf } from './sending';
 
 export interface CompareFlags extends MeasureFlags, ModelFlags, OutputFlags {
   ref?: string;
@@ -41,6 +42,7 @@ export interface CompareFlags extends MeasureFlags, ModelFlags, OutputFlags {
   failOnChange?: boolean;
   minSpeedup?: number;
   prediction?: string[];
+  send?: boolean;
 }
 
 async function claimantsOf({
@@ -111,6 +113,7 @@ export async function compare(
   };
   const options = {
     claimants: await claimantsOf(flags),
+    confirmSend: confirmSendOf(flags),
     only: flags.only,
     ...limitsOf(flags),
     confirmRepeat: confirmRepeatOf(flags),

@@ -26,6 +26,8 @@ export interface Chat {
   readonly model: string;
   /** For the cache: all that decides the reply, besides the messages. Never holds a key. */
   readonly identity: string;
+  /** Where prompts go, for the user to read. Absent if the model runs inside Foretrace. */
+  readonly address?: string;
   /** As in `Predictor`. */
   readonly sharesMachine?: boolean;
   /** Rejects with a `ChatError`, or with the signal's reason once it aborts. */

@@ -42,6 +42,7 @@ export function openAiChat(options: OpenAiChatOptions): Chat {
   return {
     model: options.label ?? model,
     identity: JSON.stringify([connection.url.href, model, temperature, maxTokens]),
+    address: shownUrl(connection.url),
     sharesMachine: /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(connection.url.hostname),
     complete: (messages, context) =>
       collectReply(options.timeoutSeconds ?? DEFAULTS.modelTimeoutSeconds, context, (sink) => {

@@ -77,7 +77,7 @@ function runsChange(pairs: readonly FilePair[], syntax: Syntax, check: Behaviour
   });
 }
 
-const isLoaded = ({ file }: FilePair, { examiner }: BehaviourCheck): boolean =>
+export const isLoaded = ({ file }: FilePair, { examiner }: BehaviourCheck): boolean =>
   SIDES.some((side) => examiner.runners[side].sources.has(file[side]));
 
 export function changedFilesOf(

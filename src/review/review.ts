@@ -3,16 +3,13 @@ import { DEFAULTS } from '../core/limits';
 import { machineKind } from '../observe/observation';
 import { BehaviourCheck } from './behaviour/behaviour';
 import { gatherSeeds } from './behaviour/seeds';
-import { changedFilesOf, changeNotes } from './changed-files';
-import {
-  onBothSides,
-  REVIEW_FORMAT,
-  type Case,
-  type Claim,
-  type Input,
-  type Review,
-} from './format';
+import { changedFilesOf, changeNotes, isLoaded } from './changed-files';
+import { onBothSides, REVIEW_FORMAT, type Case, type Input, type Review } from './format';
 import { claimPrompt, harmlessInputs } from './model/claim-prompt';
+import { gatherClaims } from './model/claims';
+import { wordsIn } from './model/excerpt';
+import type { Outgoing } from './model/outgoing';
+import { codeUnderReview, reachedBy } from './model/under-review';
 import { Repeats } from './passes';
 import type { Limits, ReviewOptions, ReviewSpec } from './spec';
 import { measureCases, memoryRatioOf, type Measured } from './speed/measure';
@@ -25,7 +22,6 @@ import { resolveVersions } from './versions/versions';
  */
 export async function review(spec: ReviewSpec, options: ReviewOptions = {}): Promise<Review> {
   const {
-    claimants = [],
     only = MEASUREMENTS,
     timeoutSeconds = DEFAULTS.timeoutSeconds,
     maxMemoryBytes,
@@ -42,22 +38,26 @@ export async function review(spec: ReviewSpec, options: ReviewOptions = {}): Pro
   const check = new BehaviourCheck(spec, versions, syntax, limits);
   const runtime = (): string => check.examiner.runners.old.runtime ?? language.name;
 
-  let asking: Promise<Claim[]> | undefined;
-  const ask = (): Promise<Claim[]> =>
-    (asking ??= Promise.all(
-      claimants.map((claimant) => {
-        const prompt = claimPrompt(versions, seeds.cases, runtime());
-        return claimant.claim(prompt, {
-          signal,
-          onProgress: (text) => onProgress?.(`${claimant.model}: ${text}`),
-        });
-      }),
-    ));
+  const prepare = async (): Promise<Outgoing> => {
+    const reached = await reachedBy(seeds.cases, check.given, versions, limits);
+    const named = [spec.function, ...seeds.cases.flatMap(({ setup, call }) => [setup, call])];
+    const names = wordsIn(named.join(' '));
+    const code = codeUnderReview(
+      versions,
+      { reached, names, isLoaded: (pair) => isLoaded(pair, check) },
+      syntax,
+    );
+    return claimPrompt(versions, code, seeds.cases, runtime());
+  };
+  let asking: ReturnType<typeof gatherClaims> | undefined;
+  const ask = (): ReturnType<typeof gatherClaims> =>
+    (asking ??= gatherClaims(prepare, { ...options, signal }));
   const proposed = async (): Promise<Input[]> => {
     const known = seeds.cases.flatMap(({ setup, call }) =>
       call === null ? [] : [{ setup, call }],
     );
-    const inputs = (await ask().catch(() => [])).flatMap((claim) => claim.inputs);
+    const { claims } = await ask().catch(() => ({ claims: [] }));
+    const inputs = claims.flatMap((claim) => claim.inputs);
     return harmlessInputs(
       inputs,
       [...known, ...seeds.found.map(({ input }) => input)],
@@ -68,7 +68,7 @@ export async function review(spec: ReviewSpec, options: ReviewOptions = {}): Pro
   try {
     const behaviour = await check.run(seeds, proposed);
     // A model on this machine would disturb the timing, so every claim is in before it begins.
-    const claims = await ask();
+    const { claims, notes: claimNotes } = await ask();
     const unmeasured = seeds.cases.map((one): Case => ({
       ...one,
       speed: null,
@@ -95,6 +95,7 @@ export async function review(spec: ReviewSpec, options: ReviewOptions = {}): Pro
       ...changeNotes(versions, syntax, { check, searched }),
       ...notes,
       ...check.notes(),
+      ...claimNotes,
     ];
     return {
       format: REVIEW_FORMAT,

@@ -2,6 +2,7 @@ import type { PassLimits } from '../core/limits';
 import type { Measurement } from '../core/vocabulary';
 import type { ConfirmRepeat } from '../run/repeats';
 import type { Claimant } from './model/claim';
+import type { ConfirmSend } from './model/outgoing';
 import type { Repeats } from './passes';
 import type { Sizes } from './sizes';
 
@@ -47,6 +48,7 @@ export interface ReviewSpec extends VersionsSpec {
 export interface ReviewOptions {
   /** Each is asked for its claim before anything is timed. */
   claimants?: readonly Claimant[];
+  confirmSend?: ConfirmSend;
   /** Behaviour is always compared. */
   only?: readonly Measurement[];
   timeoutSeconds?: number;

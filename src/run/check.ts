@@ -10,6 +10,7 @@ import { resolveTarget, type TargetSpec } from '../languages/target';
 import { looksWrong } from '../observe/cross-check';
 import { Observation, type ObserveOptions } from '../observe/observation';
 import type { Predictor } from '../predict/predictor';
+import { maskCaptured } from './captured';
 import { Passes } from './passes';
 
 export { NOT_ASKED };
@@ -92,6 +93,7 @@ export async function check(
   });
 
   await passes.runFirst();
+  await maskCaptured(observation);
   const doubtful = looksWrong(observation);
   if (!doubtful) publish();
   const crossChecked = passes.crossCheck().then(() => {

@@ -65,11 +65,13 @@ export function register(program: Command): void {
       'exit with 1 unless the speed-up is at least this',
       number(Number.MIN_VALUE, Infinity, 'Give a factor above 0, such as 1.5.'),
     );
-  withModelFlags(command).option(
-    '--prediction <file>',
-    "a claim to judge as a model's, or - for standard input; may repeat",
-    repeated,
-  );
+  withModelFlags(command)
+    .option('--send', 'send the code under review to the model without asking first')
+    .option(
+      '--prediction <file>',
+      "a claim to judge as a model's, or - for standard input; may repeat",
+      repeated,
+    );
   withOutputFlags(withMeasureFlags(command), '.ftreview').action(
     async (old: string, next: string | undefined, flags: CompareFlags) =>
       (await import('../compare')).compare(old, next, flags),

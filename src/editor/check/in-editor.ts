@@ -22,17 +22,16 @@ export async function checkInEditor(
   { signal, onProgress, onUpdate }: Watchers,
 ): Promise<Run> {
   const leftOut = settings.explain ? 'not in foretrace.measure' : 'foretrace.runOnce is on';
-  const slipped = new AbortController();
   const run = await check(spec, predictors, {
     ...settings,
     explain: settings.explain && predictors.length > 0,
-    signal: AbortSignal.any([slipped.signal, ...(signal ? [signal] : [])]),
+    signal,
     onProgress,
     onUpdate: (update) => {
-      const slip = slipIn(update);
-      if (slip) slipped.abort(slip);
-      else onUpdate?.(namingSetting(update, leftOut));
+      if (!slipIn(update)) onUpdate?.(namingSetting(update, leftOut));
     },
-  }).finally(() => slipped.signal.throwIfAborted());
+  });
+  const slip = slipIn(run);
+  if (slip) throw slip;
   return namingSetting(run, leftOut);
 }

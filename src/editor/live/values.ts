@@ -2,17 +2,19 @@ import * as vscode from 'vscode';
 import type { Argument } from '../../core/actual';
 import { abbreviate } from '../../core/format';
 import { printable } from '../../core/printable';
+import { mayHoldSecret } from '../../predict/secrets';
 import { withoutIcons } from '../plain-text';
 import { readOnlyDocument } from '../read-only';
 
-const SECRET = /passw|secret|credential|(api|access|auth|private)_?(key|token)/i;
 /** About what a row of the picker has room for. */
 const ROW_CHARS = 70;
 
-function itemFor(variable: Argument): vscode.QuickPickItem & { variable: Argument } {
+type Item = vscode.QuickPickItem & { variable: Argument };
+
+async function itemFor(variable: Argument): Promise<Item> {
   const { name, value } = variable;
   const isLong = value.length > ROW_CHARS;
-  const secret = SECRET.test(name) || SECRET.test(value);
+  const secret = await mayHoldSecret(variable);
   return {
     label: withoutIcons(name),
     description: withoutIcons(`= ${abbreviate(value, ROW_CHARS)}`),
@@ -37,11 +39,12 @@ export async function chooseValues(
     const go = await vscode.window.showInformationMessage('Predict from here?', options, 'Predict');
     return go ? [] : undefined;
   }
-  const picker = vscode.window.createQuickPick<ReturnType<typeof itemFor>>();
+  const items = await Promise.all(variables.map(itemFor));
+  const picker = vscode.window.createQuickPick<Item>();
   picker.title = withoutIcons(moves);
   picker.placeholder = printable(`Send this file's code and the ticked values to ${about.models}`);
   picker.canSelectMany = picker.ignoreFocusOut = true;
-  picker.items = variables.map(itemFor);
+  picker.items = items;
   picker.selectedItems = picker.items.filter(({ picked }) => picked);
   picker.onDidTriggerItemButton(({ item: { variable } }) => {
     const text = printable(`${variable.name} = ${variable.value}`);

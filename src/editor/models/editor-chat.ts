@@ -33,6 +33,7 @@ export function editorChat(id: string, name: string, timeoutSeconds: number): Ch
   return {
     model: name,
     identity: JSON.stringify(['vscode.lm', id]),
+    address: `the editor's language model ${id}`,
     complete: (messages, context) =>
       collectReply(timeoutSeconds, context, async (sink) => {
         const cancellation = new vscode.CancellationTokenSource();

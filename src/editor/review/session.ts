@@ -17,6 +17,7 @@ import { askSizes, pickReviewCall } from './calls';
 import { ReviewDiff } from './diff';
 import { chosenClaimants, reviewSettings } from './options';
 import { keepAndOpen, saveReviewAs } from './report';
+import { confirmSend } from './sending';
 
 /** A change that is under review. */
 export interface Change {
@@ -89,7 +90,11 @@ export class Session {
     this.running?.abort();
     const result = await this.context.work.run(
       'Reviewing the change',
-      (task) => review({ ...spec, ...versions, ...wanted }, { ...options, ...task, claimants }),
+      (task) =>
+        review(
+          { ...spec, ...versions, ...wanted },
+          { ...options, ...task, claimants, confirmSend: confirmSend(this.context, task.signal) },
+        ),
       (this.running = new AbortController()),
     );
     if (!result || this.change !== change) return;

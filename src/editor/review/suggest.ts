@@ -10,6 +10,7 @@ import type { EditorContext } from '../context';
 import { chosenChat } from '../models/chosen';
 import { checkOptions } from '../settings';
 import { specFor } from '../target';
+import { confirmSend } from './sending';
 import { sessionOf } from './session';
 
 /** Measures the function, asks the model for a faster one, and shows that as a diff. It does not run it. */
@@ -55,11 +56,10 @@ export async function suggest(
         );
       onProgress(`${chat.model}: asking`);
       const report = (text: string): void => onProgress(`${chat.model}: ${text}`);
-      return suggestOptimization(chat, run, found.name, { signal, onProgress: report }).catch(
-        (error: unknown) => {
-          throw error instanceof ChatError ? new InputError(error.problem, error.nextStep) : error;
-        },
-      );
+      const asking = { signal, onProgress: report, confirmSend: confirmSend(context, signal) };
+      return suggestOptimization(chat, run, found.name, asking).catch((error: unknown) => {
+        throw error instanceof ChatError ? new InputError(error.problem, error.nextStep) : error;
+      });
     },
   );
   if (!suggestion) return;

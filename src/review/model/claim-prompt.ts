@@ -6,6 +6,9 @@ import { fenced, paragraphs } from '../../predict/prompt/sections';
 import type { Seeds } from '../behaviour/seeds';
 import type { Input } from '../format';
 import type { FilePair, Versions } from '../versions/versions';
+import { wordsIn } from './excerpt';
+import { outgoingOf, type Outgoing } from './outgoing';
+import type { UnderReview } from './under-review';
 
 const CONTEXT_LINES = [60, 15, 3];
 
@@ -33,14 +36,22 @@ function changeText({ file, text }: FilePair, budget: number): string {
 }
 
 /** It holds the code and the calls, and nothing that was measured. */
-export function claimPrompt(versions: Versions, cases: Seeds['cases'], runtime: string): string {
-  const pairs = versions.pairs.slice(0, 8);
+export function claimPrompt(
+  versions: Versions,
+  code: UnderReview,
+  cases: Seeds['cases'],
+  runtime: string,
+): Promise<Outgoing> {
+  const pairs = code.pairs.slice(0, 8);
   const calls = cases.map(({ setup, call, test }) =>
     call === null ? `The test ${test}` : fenced([setup, call].filter(Boolean).join('\n')),
   );
-  return paragraphs(
-    `A change to ${versions.targets.old.language.name} code is meant to make it faster. Predict what measuring it will show.`,
+  const prompt = paragraphs(
+    `A change to ${versions.targets.old.language.name} code is meant to make it faster. Predict what measuring it will show. Code that the calls do not need is left out.`,
     ...pairs.map((pair) => changeText(pair, CODE_BUDGET_CHARS / pairs.length)),
+    code.withheld.length > 0
+      ? `These changed too, but their values are not shown: ${code.withheld.join(', ')}.`
+      : null,
     `Both versions will run these on ${runtime} (${machineKind()}). In each, the last line is the call that is timed, as a first call with empty caches; any lines before it are set-up.`,
     ...calls,
     [
@@ -52,6 +63,11 @@ export function claimPrompt(versions: Versions, cases: Seeds['cases'], runtime: 
       '- "inputs": up to five small inputs that are the likeliest to show a difference, each an object with the strings "setup" and "call". Use only literals and the names in the calls above.',
     ].join('\n'),
   );
+  return outgoingOf(
+    prompt,
+    versions.targets.old.root,
+    pairs.flatMap(({ file }) => [file.old, file.new]),
+  );
 }
 
 /** A model's input runs unseen, so besides literals it may have only the words of the user's own. */
@@ -60,12 +76,10 @@ export function harmlessInputs(
   known: readonly Input[],
   syntax: InputSyntax,
 ): Input[] {
-  const wordsIn = ({ setup, call }: Input): string[] =>
-    [setup, call].flatMap(
-      (text) => codeOf(syntax.read(text)).match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [],
-    );
+  const wordsOf = ({ setup, call }: Input): string[] =>
+    [setup, call].flatMap((text) => wordsIn(codeOf(syntax.read(text))));
   const allowed = new Set([
-    ...known.flatMap(wordsIn),
+    ...known.flatMap(wordsOf),
     'None',
     'null',
     'undefined',
@@ -75,7 +89,7 @@ export function harmlessInputs(
     'set',
     'const',
   ]);
-  return proposed.filter((input) => wordsIn(input).every((word) => allowed.has(word)));
+  return proposed.filter((input) => wordsOf(input).every((word) => allowed.has(word)));
 }
 
 /** All of its text that is not a literal. */

@@ -6,9 +6,11 @@ import { Cursor } from '../../predict/reply/cursor';
 import { splitReasoning } from '../../predict/reply/reasoning';
 import type { Claim, Input } from '../format';
 
-/** Whatever says what a change will do. It rejects only when the signal aborts. */
-export interface Claimant {
-  model: string;
+/** Whatever says what a change will do: a model to ask, or a claim that is made already. */
+export type Claimant = AskedClaimant | Claim;
+
+export interface AskedClaimant extends Pick<Chat, 'model' | 'address'> {
+  /** It rejects only when the signal aborts. */
   claim(prompt: string, context: PredictContext): Promise<Claim>;
 }
 
@@ -82,6 +84,7 @@ export function claimFrom(model: string, prompt: string | null, reply: string): 
 export function chatClaimant(chat: Chat, { cache }: { cache: boolean }): Claimant {
   return {
     model: chat.model,
+    address: chat.address,
     async claim(prompt, context) {
       const isWorthKeeping = ({ text }: { text: string }): boolean =>
         saysSomething(readClaim(text));
@@ -102,10 +105,8 @@ export function chatClaimant(chat: Chat, { cache }: { cache: boolean }): Claiman
 }
 
 /** A claim that was made elsewhere, read as a model's reply would be. */
-export const suppliedClaimant = (reply: string, model: string): Claimant => ({
-  model,
-  claim: () => Promise.resolve(claimFrom(model, null, reply)),
-});
+export const suppliedClaimant = (reply: string, model: string): Claimant =>
+  claimFrom(model, null, reply);
 
 /** It says that nothing changes. */
 export const baselineClaimant = suppliedClaimant(

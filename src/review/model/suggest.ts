@@ -2,6 +2,7 @@ import type { HotLine } from '../../core/actual';
 import { InputError } from '../../core/errors';
 import { formatBytes, formatCount, formatSeconds } from '../../core/format';
 import type { Run } from '../../core/run';
+import { lineOf, sourceOf } from '../../core/step';
 import { withPlainLineEndings } from '../../host/files';
 import { languageNamed } from '../../languages/registry';
 import type { Chat } from '../../predict/chat';
@@ -9,8 +10,11 @@ import type { PredictContext } from '../../predict/predictor';
 import { CODE_BUDGET_CHARS } from '../../predict/prompt/code';
 import { fenced, paragraphs } from '../../predict/prompt/sections';
 import { splitReasoning } from '../../predict/reply/reasoning';
+import { unmasked } from '../../predict/secrets';
 import { codeBlocksIn, plainCodeOf, splice } from '../versions/splice';
 import { claimFrom, type Claimant } from './claim';
+import { excerptOf, wordsIn } from './excerpt';
+import { outgoingOf, type ConfirmSend, type Outgoing } from './outgoing';
 
 const MOST_HOT_LINES = 8;
 
@@ -21,24 +25,24 @@ export interface Suggestion {
   claimant: Claimant | null;
 }
 
-function codeSection({ sources: [source], actual }: Run, name: string): string {
-  const { text, file, outline } = source!;
-  if (text.length <= CODE_BUDGET_CHARS) return paragraphs(`${file}:`, fenced(text));
-  const lines = text.split('\n');
-  const hot =
-    actual.hotFunctions?.filter((spot) => spot.file === file).map((spot) => spot.name) ?? [];
-  const parts = [...new Set([name, ...hot.slice(0, 5)])].flatMap((wanted) =>
-    outline.functions
-      .filter((found) => found.name === wanted)
-      .map(({ startLine, endLine }) =>
-        paragraphs(`${wanted}:`, fenced(lines.slice(startLine - 1, endLine).join('\n'))),
-      ),
-  );
+async function codeSection(
+  { sources: [source], actual, target }: Run,
+  name: string,
+): Promise<string> {
+  const language = languageNamed(target.language)!;
+  const syntax = await language.syntax();
+  const hits = (actual.trace?.hits ?? []).filter(({ place }) => sourceOf(place) === 0);
+  const hot = (actual.hotLines ?? [])
+    .filter(({ file }) => file === source!.file)
+    .slice(0, MOST_HOT_LINES);
+  const excerpt = (lines: number[]): string =>
+    excerptOf(source!, { lines: new Set(lines), names: wordsIn(name) }, language, syntax);
+  const whole = excerpt(hits.map(({ place }) => lineOf(place)));
+  const text = whole.length <= CODE_BUDGET_CHARS ? whole : excerpt(hot.map(({ line }) => line));
   return paragraphs(
-    `${file} is too long to show whole. It begins:`,
-    fenced(lines.slice(0, 60).join('\n')),
-    ...parts,
-  ).slice(0, 2 * CODE_BUDGET_CHARS);
+    `${source!.file}, without the code that the call does not need:`,
+    fenced(text.slice(0, 2 * CODE_BUDGET_CHARS)),
+  );
 }
 
 function measuredSection({ actual, sources }: Run): string {
@@ -70,27 +74,37 @@ function measuredSection({ actual, sources }: Run): string {
 }
 
 /** `run` is the original, measured. */
-export function suggestionPrompt(run: Run, name: string): string {
+export async function suggestionPrompt(run: Run, name: string): Promise<Outgoing> {
   const { call, setup, test, testSource, language } = run.target;
-  return paragraphs(
+  const prompt = paragraphs(
     `Make ${name} faster, in this ${languageNamed(language)?.name ?? language} code.`,
-    codeSection(run, name),
+    await codeSection(run, name),
     `This was measured on ${run.runtime.version}:`,
     fenced(call === null ? (testSource ?? test!) : [setup, call].filter(Boolean).join('\n')),
     measuredSection(run),
     'For every input that it accepts now, it must return the same value, raise the same type of exception, print the same, and change and share its arguments in the same way. Keep its name, parameters and documentation, and add no dependency.',
     `Reply with one fenced code block that has each function of ${run.target.file} that you change, whole, and any new imports or helpers. Then give a JSON object with what you predict for that call: "speedup" (old time divided by new), "memoryRatio" (new peak divided by old), "sameBehaviour" (true or false) and "reason" (one sentence).`,
   );
+  const hot = [run.actual.hotLines, run.actual.allocLines].flatMap(
+    (lines) => lines?.slice(0, MOST_HOT_LINES) ?? [],
+  );
+  return outgoingOf(
+    prompt,
+    run.target.root,
+    [run.target, ...hot].map(({ file }) => file),
+  );
 }
 
-/** Asks for a faster version. It is a model's code: show it before it runs. */
+/** Asks for a faster version. It is a model's code: show it before it runs. Null if sending is declined. */
 export async function suggestOptimization(
   chat: Chat,
   run: Run,
   name: string,
-  context: PredictContext,
-): Promise<Suggestion> {
-  const prompt = suggestionPrompt(run, name);
+  { confirmSend, ...context }: PredictContext & { confirmSend?: ConfirmSend },
+): Promise<Suggestion | null> {
+  const outgoing = await suggestionPrompt(run, name);
+  if (chat.address && (await confirmSend?.(outgoing, chat.address)) === false) return null;
+  const prompt = outgoing.text;
   const reply = await chat.complete([{ role: 'user', content: prompt }], context);
   const { answer } = splitReasoning(withPlainLineEndings(reply.text));
   const syntax = await languageNamed(run.target.language)!.syntax();
@@ -103,7 +117,9 @@ export async function suggestOptimization(
     const declares =
       syntax.findFunctions(plainCodeOf(code), file).length > 0 ||
       (code.includes(name.split('.').at(-1)!) && code.trim().includes('\n'));
-    const spliced = declares && splice(text, plainCodeOf(code), { file, target: name }, syntax);
+    const spliced =
+      declares &&
+      splice(text, unmasked(plainCodeOf(code), outgoing), { file, target: name }, syntax);
     return spliced && spliced !== text
       ? [{ spliced, defines: syntax.findFunctions(plainCodeOf(code), file).length > 0 }]
       : [];
@@ -119,6 +135,5 @@ export async function suggestOptimization(
   }
   const said = blocks.reduce((rest, { whole }) => rest.replace(whole, ''), answer);
   const claim = { ...claimFrom(chat.model, prompt, said), reply: reply.text };
-  const claimant = { model: chat.model, claim: () => Promise.resolve(claim) };
-  return { text: chosen.spliced, claimant: claim.error === null ? claimant : null };
+  return { text: chosen.spliced, claimant: claim.error === null ? claim : null };
 }
