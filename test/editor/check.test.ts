@@ -219,19 +219,19 @@ const LOGGER = `
           notes.write("x")
 `;
 
-test('the first run warns that code runs several times, and can run it exactly once', async ({
+test('the first run says how code is run, and can run it exactly once', async ({
   editor,
 }) => {
   await editor.settings({ 'foretrace.confirmRuns': true, 'foretrace.runOnce': false });
   editor.addFiles({ 'notes.py': LOGGER });
   await editor.open('notes.py');
   const refused = editor.check('notes.py', 'note', { call: 'note()' });
-  await editor.answerDialog('runs your code several times', 'Cancel');
+  await editor.answerDialog('runs your code, with your permissions', 'Cancel');
   await refused;
   expect(existsSync(editor.path('notes.txt'))).toBe(false);
 
   const agreed = editor.check('notes.py', 'note', { call: 'note()' });
-  await editor.answerDialog('runs your code several times', 'Run once, trace only');
+  await editor.answerDialog('runs your code, with your permissions', 'Run once, trace only');
   await agreed;
   expect(readFileSync(editor.path('notes.txt'), 'utf8')).toBe('x');
 });

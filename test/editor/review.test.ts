@@ -31,6 +31,7 @@ test('a suggestion is shown before it runs, then reviewed, and applied as one ed
   await editor.quickInput.waitFor('Which call of count_primes?');
   await editor.quickInput.enter('count_primes(50000)');
 
+  await editor.answerDialog('Send the code under review?', 'Send');
   const offer = await editor.notification('It has not run');
   await editor.tab('primes.py ↔ suggestion');
   expect(server.requests[0].prompt).toMatch(/Where the time went:\n- primes\.py:\d+ /);
