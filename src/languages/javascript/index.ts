@@ -3,7 +3,7 @@ import { decodeUtf8 } from '../../host/files';
 import { shippedFile } from '../../host/locations';
 import type { Language } from '../language';
 import { convention } from './convention';
-import { passFlags, testFlags } from './probe/flags';
+import { FOR_OTHER_HOOKS, passFlags, testStart } from './probe/flags';
 import { EXTENSIONS } from './source/extensions';
 
 const probeFile = (name: string): string => shippedFile(`dist/probes/javascript/${name}`);
@@ -27,20 +27,24 @@ export const javascript: Language = {
   decode: (bytes) => Promise.resolve(decodeUtf8(bytes)),
   looseRoot: (file) => path.dirname(file),
   findRuntime: async ({ root, chosen }) => (await import('./node-runtime')).findNode(root, chosen),
-  probeCommand: (executable, requestFile, request) => ({
-    command: executable,
-    args: [
-      ...passFlags(request.pass),
-      ...(request.test === null
-        ? []
-        : testFlags(request.root, probeFile('node-test-reporter.mjs'))),
-      probeFile(`${request.pass}.cjs`),
-      requestFile,
-    ],
-    env: {
-      ...(process.versions.electron &&
-        executable === process.execPath && { ELECTRON_RUN_AS_NODE: '1' }),
-    },
-  }),
+  probeCommand(executable, requestFile, request) {
+    const test =
+      request.test === null ? null : testStart(request.root, probeFile('node-test-reporter.mjs'));
+    return {
+      command: executable,
+      args: [
+        ...passFlags(request.pass),
+        ...(test?.flags ?? []),
+        probeFile(`${request.pass}.cjs`),
+        requestFile,
+      ],
+      env: {
+        ...test?.env,
+        ...FOR_OTHER_HOOKS,
+        ...(process.versions.electron &&
+          executable === process.execPath && { ELECTRON_RUN_AS_NODE: '1' }),
+      },
+    };
+  },
   syntax: async () => (await import('./syntax')).syntax,
 };

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { testSettings } from './runners/package-settings';
+import { optionIn, testCommands } from './runners/test-script';
 
 /** Node's own default, in kB. */
 const STACK = 984;
@@ -31,9 +33,36 @@ const FLAGS: Record<string, string[]> = {
 /** What Node must be started with for a pass. */
 export const passFlags = (pass: string): string[] => FLAGS[pass] ?? [];
 
-/** What the test runners need of Node. Which of them runs is not known until the probe starts. */
-export function testFlags(root: string, reporterFile: string): string[] {
-  const asModules = '--experimental-vm-modules';
-  const forJest = testSettings(root).script.includes(asModules) ? [asModules] : [];
-  return [`--test-reporter=${pathToFileURL(reporterFile).href}`, ...forJest];
+/**
+ * A compiler that hooks Node's loader is handed the probe's code. That has no types, and must not
+ * meet a cache that goes by a file's date.
+ */
+export const FOR_OTHER_HOOKS = { BABEL_DISABLE_CACHE: '1', TS_NODE_TRANSPILE_ONLY: 'true' };
+
+/** Those of a `test` script's flags for Node that change what code can do, and name no module. */
+const KEPT =
+  /^--(expose[-_]gc|harmony.*|(no-)?experimental-(?!loader|test-(coverage|isolation)).*|(no-)?(warnings|deprecation))$/;
+
+/**
+ * What a test needs of Node: our reporter, and the flags and variables of the project's `test`
+ * script. Which runner runs is not known until the probe starts, so the first one's are taken.
+ */
+export function testStart(
+  root: string,
+  reporterFile: string,
+): { flags: string[]; env: Record<string, string> } {
+  const { env = {}, envFiles = [], nodeArgs = [] } = testCommands(root)[0] ?? {};
+  const valued = (name: string, short?: string): string[] =>
+    optionIn(nodeArgs, name, short).map((value) => `--${name}=${value}`);
+  const flags = [
+    `--test-reporter=${pathToFileURL(reporterFile).href}`,
+    ...nodeArgs.filter((flag) => KEPT.test(flag)),
+    ...envFiles
+      .filter((file) => existsSync(path.resolve(root, file)))
+      .map((file) => `--env-file=${file}`),
+    ...valued('env-file'),
+    ...valued('env-file-if-exists'),
+    ...valued('conditions', 'C'),
+  ];
+  return { flags, env };
 }

@@ -7,6 +7,7 @@ import { shieldedMeter, type MakeMeter, type Meter } from './meter';
 import { failureMessage, runPass, type Probe } from './probe';
 import { joinVitestWorker, measureTest } from './runners/measure-test';
 import { VITEST_WORKER } from './runners/vitest';
+import { reportIfSpoiled } from './spoiled';
 import { hookThreads } from './threads';
 import { outcomeOf } from './values/describe';
 
@@ -50,6 +51,7 @@ async function measureCall(probe: Probe, variant: Variant, makeMeter: MakeMeter)
     const browser = ending.kind === 'raised' && browserNeeded(ending.error);
     if (browser) channel.close(failureMessage(browser));
     channel.mark();
+    reportIfSpoiled(channel, ending);
     channel.send({ type: 'outcome', outcome: outcomeOf(ending) });
   };
   /** After `process.exit` or an uncaught error, none of the program may go on. */

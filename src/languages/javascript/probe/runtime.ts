@@ -3,7 +3,8 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { relativeTo } from '../../../host/files';
 import { shielded } from './builtins';
-import { ADDED, ADDED_START, type Compiled, type Format } from './compile/job';
+import type { Compiled, Format } from './compile/job';
+import { hideAddedCode } from './function-text';
 import type { Reach, Sources } from './load/sources';
 
 /** A file whose code is running, with its sites numbered from `first`. */
@@ -24,6 +25,8 @@ export interface Listener {
   /** What `__ftAt` is, for the `calls` variant. */
   marks?: Int32Array;
   loaded?(unit: Unit): void;
+  /** The program read the text of a function, one of whose sites this is. */
+  gaveText?: (text: string, site: number) => void;
   /** A module's top-level code began or ended. What it calls is not part of the call. */
   importing?(active: boolean): void;
 }
@@ -60,21 +63,6 @@ function delegating(
     },
   };
   return { [Symbol.iterator]: () => outer as Iterator<unknown> };
-}
-
-/** Code that sends a function elsewhere as text must get the text that was written. */
-function hideAddedCode(functions: FunctionConstructor): void {
-  // eslint-disable-next-line @typescript-eslint/unbound-method -- it is called with its object
-  const native = functions.prototype.toString;
-  functions.prototype.toString = new Proxy(native, {
-    apply: shielded((_native, fn: unknown) => {
-      const text = Reflect.apply(native, fn === functions.prototype.toString ? native : fn, []);
-      // An arrow's added end lies within the function, but the mark that closes it does not.
-      return text.includes(ADDED_START)
-        ? text.replace(ADDED, '').replace(/\/\*ft<\*\/.*$/s, '')
-        : text;
-    }),
-  });
 }
 
 /** The globals that compiled code calls: `__fts` for a site, and `__ft` for the rest. */
@@ -140,13 +128,13 @@ export class Runtime {
       __ftAt: { value: listener.marks },
     };
     Object.defineProperties(globalThis, this.globals);
-    hideAddedCode(Function);
+    hideAddedCode(Function, listener.gaveText);
   }
 
   /** Gives the globals to a sandbox, such as Jest's. */
   shareWith(global: typeof globalThis): void {
     Object.defineProperties(global, this.globals);
-    hideAddedCode(global.Function);
+    hideAddedCode(global.Function, this.listener.gaveText);
   }
 
   /** Runs a required module, which may throw or return before its end. */

@@ -7,6 +7,7 @@ import { COUNTER } from './load/sources';
 import { hookThreads, THREAD_KEY, type ThreadData } from './threads';
 import { newEventBuffer } from './trace/event-buffer';
 import { EventLog } from './trace/event-log';
+import { UnseenWatch } from './trace/unseen';
 
 function start({ recipe, events }: ThreadData): void {
   // Node runs this file in the thread of its module hooks too, which must find nothing to do.
@@ -17,7 +18,9 @@ function start({ recipe, events }: ThreadData): void {
     return;
   }
   const { counters, request } = recipe;
-  const log = new EventLog(events, new Channel(request));
+  const channel = new Channel(request);
+  const log = new EventLog(events, channel);
+  new UnseenWatch(channel, counters).watchThread();
   const isMain = (file: string): boolean => {
     const main = process.argv[1] ?? '';
     return existsSync(main) && realpathSync.native(main) === file;

@@ -74,10 +74,14 @@ export function testCallsIn(program: t.Program, text: string): TestCall[] {
 /** What a table or a template fills in: `%s`, `$name`, `${name}`. */
 const HOLE = /\$\{[^}]*\}|\$[\w.#]+|%[psdifjo#$]/;
 
+/** A pattern for the titles that a test with this one, as written, can have as it runs. */
+export const titlePattern = (title: string): string =>
+  title.split(HOLE).map(escapeForPattern).join('.*');
+
 /** The test with this title; else the one that could have it as it runs, or that it ends. */
 export function findTestCall(tests: TestCall[], title: string): TestCall | undefined {
   const couldBe = (test: TestCall): boolean =>
-    new RegExp(`^${test.title.split(HOLE).map(escapeForPattern).join('.*')}$`, 's').test(title);
+    new RegExp(`^${titlePattern(test.title)}$`, 's').test(title);
   const endings = tests.filter((test) => test.title.endsWith(TITLE_SEPARATOR + title));
   return (
     tests.find((test) => test.title === title) ??

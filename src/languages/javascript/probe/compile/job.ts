@@ -111,6 +111,9 @@ export const siteToken = (site: number): string => `__ftSite${site}_`;
 export const numberSites = (code: string, first: number): string =>
   code.replace(/__ftSite(\d+)_/g, (_token, site: string) => String(first + Number(site)));
 
+/** The names that added code uses. */
+export const ADDED_NAME = /\b__ft(?:[solkwre]|At|From|(?:Pass|Switch|Declared)\d+)?\b/;
+
 /** Added text stands between these, so that a function can still give its own source. */
 export const [ADDED_START, ADDED_END] = ['/*ft<*/', '/*>ft*/'];
 export const ADDED = /\/\*ft<\*\/.*?\/\*>ft\*\//gs;

@@ -1,4 +1,6 @@
 import path from 'node:path';
+import type * as t from '@babel/types';
+import { pathOf } from '../../source/names';
 import { boundNames, findToken, spanOf } from '../../source/tree';
 import type { Draft } from './draft';
 import { LAYER } from './edits';
@@ -43,6 +45,10 @@ function commonJsNames({ file }: Job, { mentioned, declared }: Survey): string {
     .join('');
 }
 
+/** Vitest moves such a statement above the imports, and knows it only as it is written. */
+const isHoisted = ({ argument }: t.AwaitExpression): boolean =>
+  argument.type === 'CallExpression' && pathOf(argument.callee)?.at(-1) === 'hoisted';
+
 /** Adds what runs as the module begins and ends. */
 export function addModuleEdges(draft: Draft, job: Job, found: Survey, format: Format): void {
   const { edits, plan } = draft;
@@ -61,7 +67,7 @@ export function addModuleEdges(draft: Draft, job: Job, found: Survey, format: Fo
     const file = quote(job.file);
     before += `__ft.register(${file},"${format}",${siteToken(0)});__ft.importing(0,${file});`;
     after += ';__ft.imported();';
-    for (const node of found.topLevelAwaits) {
+    for (const node of found.topLevelAwaits.filter((wait) => !isHoisted(wait))) {
       draft.aroundExpression(node, '__ft.importing(', `,${file})`);
       draft.aroundExpression(node.argument, '__ft.imported(', ')');
     }

@@ -1,7 +1,14 @@
 /** Node's hooks for `import`. They run in a thread of their own. */
 import { existsSync } from 'node:fs';
-import { createRequire, type InitializeHook, type LoadHook, type ResolveHook } from 'node:module';
+import {
+  createRequire,
+  type InitializeHook,
+  type LoadFnOutput,
+  type LoadHook,
+  type ResolveHook,
+} from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { serveStandIns, standIns } from './other-hooks';
 import { assetValue, isAsset, isLibrary, Resolver } from './resolve';
 import { COUNTER, Sources, type Recipe } from './sources';
 
@@ -15,6 +22,7 @@ export const initialize: InitializeHook<{ recipe: Recipe; probeFile: string }> =
     __dirname: fileURLToPath(new URL('.', import.meta.url)).slice(0, -1),
   });
   sources = new Sources(data.recipe);
+  serveStandIns();
   resolver = new Resolver(data.recipe.request.overrides);
 };
 
@@ -78,6 +86,22 @@ function jsonModule(file: string): string {
   return `const json=JSON.parse(${JSON.stringify(text)});export default json;${named.join('')}`;
 }
 
+/** Hands the probe's code to the hooks that were there first. Node's own gives `source` back. */
+async function throughOthers(
+  file: string,
+  source: string,
+  next: (source: string) => ReturnType<LoadHook>,
+): Promise<LoadFnOutput> {
+  standIns.set(file, source);
+  try {
+    const loaded = await next(source);
+    // A compiler may leave TypeScript to `require`, which the probe has decided against.
+    return loaded.format === 'module' ? loaded : { format: 'module', source };
+  } finally {
+    standIns.delete(file);
+  }
+}
+
 export const load: LoadHook = (url, context, next) => {
   const file = fileOf(url);
   const module = (source: string): ReturnType<LoadHook> => ({
@@ -94,7 +118,10 @@ export const load: LoadHook = (url, context, next) => {
   }
   if (!sources.covers(file)) return next(url, context);
   const compiled = sources.compiled(file, 'import');
-  if (compiled.format === 'module') return module(sources.numbered(compiled));
+  if (compiled.format === 'module')
+    return throughOthers(file, sources.numbered(compiled), (source) =>
+      next(url, { ...context, format: 'module', ...{ source } }),
+    );
   // With no source, Node hands it to `require`, but it still reads the file for its exports' names.
   if (existsSync(file)) return { format: 'commonjs', shortCircuit: true };
   return module(

@@ -1,6 +1,7 @@
 import { createRequire, register } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { InputError } from '../../../../core/errors';
 import { attempt } from '../attempt';
 import { withOwnBuiltins } from '../builtins';
 import { bundlePath } from '../bundles';
@@ -73,7 +74,13 @@ export class Project {
   /** Runs the target file and the project's modules, all anew each time. Throws `InputError`. */
   async load(): Promise<Scope> {
     const { compiled, exports } = await this.run(this.recipe.request.file);
-    const [evaluate, imported, importer] = this.opening!;
+    if (this.opening === undefined) {
+      throw new InputError(
+        `Another module hook loaded ${path.basename(this.recipe.request.file)} in its own way, so a call cannot be made in it.`,
+        'Leave that hook out of NODE_OPTIONS, or use --test.',
+      );
+    }
+    const [evaluate, imported, importer] = this.opening;
     const supplied = compiled.format === 'module' ? { exports, require: this.require } : {};
     const undeclared = (): object =>
       Object.fromEntries(
@@ -108,11 +115,12 @@ export class Project {
     };
   }
 
-  /** Runs a file and all that it imports from the project anew. Throws `InputError`. */
-  async run(file: string): Promise<{ compiled: Compiled; exports: unknown }> {
+  /** Runs a file and, unless they are `kept`, the project's modules anew. Throws `InputError`. */
+  async run(file: string, kept = false): Promise<{ compiled: Compiled; exports: unknown }> {
     let compiled: Compiled | undefined;
     const start = async (): Promise<{ exports: unknown }> => {
-      if (this.loads++ > 0) withOwnBuiltins(() => this.forget());
+      if (this.loads++ > 0 && !kept) withOwnBuiltins(() => this.forget());
+      kept = false;
       compiled = this.sources.compiled(file, this.reach);
       if (compiled.format !== 'module') return { exports: this.require(file) };
       this.hookImports();

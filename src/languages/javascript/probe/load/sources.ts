@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import fs from 'node:fs';
 import path from 'node:path';
 import { LIMITS } from '../../../../core/limits';
 import { decodeUtf8 } from '../../../../host/files';
@@ -20,6 +20,9 @@ import {
 import { Cache } from './cache';
 import { isLibrary } from './resolve';
 import { isDeclaredModule, typeScriptOptions } from './settings';
+
+// Taken now, because the probe hooks it for the program, and a test may mock it.
+const { readFileSync } = fs;
 
 /** How a pass wants the project compiled. It is plain data, so that other threads can have it. */
 export interface Recipe {
@@ -59,13 +62,19 @@ export class Sources {
 
   /** Whether its steps and costs are the project's own. */
   isProject(file: string): boolean {
+    if (file === this.recipe.request.file) return true;
+    return this.isInProject(file) && this.text(file).length <= LIMITS.sourceBytes;
+  }
+
+  /** Whether it is a source file of the project, of any size. */
+  isInProject(file: string): boolean {
     const { root, file: target } = this.recipe.request;
     if (file === target) return true;
     const inside = path.relative(root, file);
     const outside = inside.startsWith(`..${path.sep}`) || path.isAbsolute(inside);
     // Foretrace may itself be installed in the project.
     if (outside || isLibrary(path.sep + inside) || path.dirname(file) === __dirname) return false;
-    return isSource(file) && this.text(file).length <= LIMITS.sourceBytes;
+    return isSource(file);
   }
 
   /** Whether it goes through the compiler: a linked package's TypeScript does, uninstrumented. */

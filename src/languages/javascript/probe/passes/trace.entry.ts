@@ -3,8 +3,10 @@ import { subscribe } from 'node:diagnostics_channel';
 import { before } from '../builtins';
 import { COUNTER } from '../load/sources';
 import { measure } from '../measure';
+import { untriedNote } from '../runners/versions';
 import { newEventBuffer, rescueEvents, type EventBuffer } from '../trace/event-buffer';
 import { EventLog } from '../trace/event-log';
+import { UnseenWatch } from '../trace/unseen';
 import { describe } from '../values/describe';
 
 measure('steps', ({ request, channel, watchdog, counters }) => {
@@ -16,6 +18,9 @@ measure('steps', ({ request, channel, watchdog, counters }) => {
     return buffer;
   };
   const log = new EventLog(newBuffer(0), channel);
+  const unseen = new UnseenWatch(channel, counters);
+  const untried = untriedNote('node', process.versions.node);
+  if (untried) channel.send(untried);
   let running = false;
   let startedChild = false;
 
@@ -36,7 +41,11 @@ measure('steps', ({ request, channel, watchdog, counters }) => {
   };
   return {
     step: log.record,
-    loaded: (unit) => log.add(unit),
+    loaded(unit) {
+      log.add(unit);
+      unseen.add(unit);
+    },
+    gaveText: (text, site) => unseen.gaveText(text, site),
     importing: (active) => log.setRecording(running && !active),
     threadEvents: () => newBuffer(Atomics.add(counters, COUNTER.threads, 1) + 1),
     entered(name, parameters, values) {
@@ -47,11 +56,15 @@ measure('steps', ({ request, channel, watchdog, counters }) => {
       });
       channel.send({ type: 'entered', function: name, arguments: given });
     },
-    begin: () => setRunning(true),
+    begin() {
+      unseen.begin();
+      setRunning(true);
+    },
     end: () => setRunning(false),
     report() {
       log.finish();
       buffers.slice(1).forEach(rescueEvents);
+      unseen.report();
     },
   };
 });

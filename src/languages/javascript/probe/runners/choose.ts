@@ -5,9 +5,7 @@ import { InputError } from '../../../../core/errors';
 import type { ProbeRequest } from '../../../protocol';
 import { isSource } from '../../source/extensions';
 import { ID_SEPARATOR } from '../../source/test-ids';
-import { testSettings } from './package-settings';
-
-export type RunnerName = 'node:test' | 'vitest' | 'jest' | 'mocha';
+import { dependenciesOf, testCommands, type RunnerName } from './test-script';
 
 /** `FILE::TITLE`; or a title in the target file; or a file with one test, whose title is then empty. */
 export function locateTest({ test, root, file: target, overrides }: ProbeRequest): {
@@ -35,11 +33,11 @@ export function chooseRunner(file: string, text: string, root: string): RunnerNa
   const imported =
     /(?:from|require\(|import\()\s*['"](node:test|vitest|@jest\/globals|mocha)['"]/.exec(text)?.[1];
   if (imported === 'node:test') return imported;
-  const { script, dependencies } = testSettings(root);
+  const [commands, dependencies] = [testCommands(root), dependenciesOf(root)];
   const known = ['vitest', 'jest', 'mocha'] as const;
   const name =
     known.find((one) => imported?.includes(one)) ??
-    known.find((one) => script.includes(one)) ??
+    known.find((one) => commands.some(({ runner }) => runner === one)) ??
     known.find((one) => dependencies.includes(one)) ??
     known.find((one) => isInstalled(one, file));
   if (name === undefined) {

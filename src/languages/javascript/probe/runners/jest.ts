@@ -5,8 +5,8 @@ import vm from 'node:vm';
 import { InputError } from '../../../../core/errors';
 import { isLibrary } from '../load/resolve';
 import { instrumentedText } from './instrumented-reads';
-import { configIn } from './package-settings';
 import { revived, rowPattern, type Runner } from './runner';
+import { commandFor, optionIn } from './test-script';
 
 interface FileResult {
   failureMessage?: string | null;
@@ -39,6 +39,19 @@ function silenceTypeErrors(require: NodeJS.Require): void {
   }
 }
 
+/** What the `test` script tells Jest about the surroundings of a test. */
+function scriptOptions(root: string): object {
+  const { args } = commandFor(root, 'jest');
+  const lists = ['setupFiles', 'setupFilesAfterEnv', 'selectProjects', 'projects', 'roots'];
+  const single = ['rootDir', 'env', 'testEnvironment', 'globalSetup', 'globalTeardown', 'preset'];
+  const given = [
+    ['config', optionIn(args, 'config', 'c').at(-1)],
+    ...single.map((name) => [name, optionIn(args, name).at(-1)]),
+    ...lists.map((name) => [name, optionIn(args, name)]),
+  ] as [string, string | string[] | undefined][];
+  return Object.fromEntries(given.filter(([, value]) => value?.length));
+}
+
 /** Runs the project's Jest in this process. */
 export const runJest: Runner = async (test, { sources, runtime, recipe }) => {
   const { root, cacheDir } = recipe.request;
@@ -63,9 +76,9 @@ export const runJest: Runner = async (test, { sources, runtime, recipe }) => {
   const require = createRequire(test.file);
   silenceTypeErrors(require);
   const argv = {
+    ...scriptOptions(root),
     _: [test.file],
     runTestsByPath: true,
-    config: configIn(root),
     testNamePattern: rowPattern(test),
     runInBand: true,
     // With this, no snapshot is written.
@@ -78,12 +91,15 @@ export const runJest: Runner = async (test, { sources, runtime, recipe }) => {
     verbose: true,
     testTimeout: 2 ** 31 - 1,
   };
-  const { results } = await (require('jest') as Jest).runCLI(argv, [root]).catch((error: Error) => {
-    throw new InputError(
-      `Jest could not start: ${revived('Error', error.message).message}`,
-      'Check that the test runs with Jest alone.',
-    );
-  });
+  const { projects = [root] } = argv as { projects?: string[] };
+  const { results } = await (require('jest') as Jest)
+    .runCLI(argv, projects)
+    .catch((error: Error) => {
+      throw new InputError(
+        `Jest could not start: ${revived('Error', error.message).message}`,
+        'Check that the test runs with Jest alone.',
+      );
+    });
   const [file] = results.testResults;
   const ran = file?.testResults.find(({ status }) => status === 'passed' || status === 'failed');
   if (ran === undefined && file?.testExecError) {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import type { Outcome } from '../../../../core/actual';
@@ -12,17 +12,20 @@ import { Project } from '../load/project';
 import { COUNTER, newCounters, Sources, type Recipe } from '../load/sources';
 import type { MakeMeter } from '../meter';
 import { readRequest, type Probe } from '../probe';
+import { reportIfSpoiled } from '../spoiled';
 import { blockOnOutput } from '../streams';
 import { hookThreads } from '../threads';
 import { outcomeOf } from '../values/describe';
 import { Watchdog } from '../watchdog';
-import { chooseRunner, locateTest, type RunnerName } from './choose';
+import { chooseRunner, locateTest } from './choose';
 import { runJest } from './jest';
 import { runMocha } from './mocha';
 import { runNodeTest } from './node-test';
 import { isAssertion, type ChosenTest, type Runner, type Verdict } from './runner';
+import { commandFor, type RunnerName } from './test-script';
 import { measuredFile, watchTest, type Measured } from './test-watch';
-import { runVitest, VITEST_WORKER } from './vitest';
+import { runnerVersion, untriedNote } from './versions';
+import { runVitest, VITEST_IMPORTS, VITEST_WORKER } from './vitest';
 
 const RUNNERS: Record<RunnerName, Runner> = {
   'node:test': runNodeTest,
@@ -112,7 +115,12 @@ export async function measureTest(
   const project =
     runner === 'vitest' ? new Project(recipe) : attach(probe, recipe, test, makeMeter);
   channel.send({ type: 'test', source });
-  if (request.pass === 'trace') sendTarget(channel, project.sources);
+  if (request.pass === 'trace') {
+    sendTarget(channel, project.sources);
+    const note = runner !== 'node:test' && untriedNote(runner, runnerVersion(runner, test.file));
+    if (note) channel.send(note);
+  }
+  Object.assign(process.env, commandFor(request.root, runner).env);
   const verdict = await RUNNERS[runner](test, project);
   if (verdict === null) {
     throw new InputError(
@@ -128,6 +136,7 @@ export async function measureTest(
       'Give a call in place of the test.',
     );
   }
+  if (!verdict.passed) reportIfSpoiled(channel, { kind: 'raised', error: verdict.error });
   channel.send({ type: 'outcome', outcome: outcomeOfTest(verdict, measured) });
 }
 
@@ -138,6 +147,13 @@ export function joinVitestWorker(variant: Variant, makeMeter: MakeMeter): void {
   if (!isMainThread || requestFile === '') return;
   process.env[VITEST_WORKER] = '';
   const request = readRequest(requestFile);
+  try {
+    writeFileSync(path.join(request.dir, 'worker'), '', { flag: 'wx' });
+  } catch (error) {
+    // Vitest starts a spare worker once the first has run the test.
+    if ((error as NodeJS.ErrnoException).code === 'EEXIST') return;
+    throw error;
+  }
   const { recipe, test } = planTest(request, variant);
   recipe.counters[COUNTER.sites] = WORKER_SITES;
   blockOnOutput();
@@ -147,5 +163,6 @@ export function joinVitestWorker(variant: Variant, makeMeter: MakeMeter): void {
     watchdog: new Watchdog(null),
     rewindStdin() {},
   };
-  attach(probe, recipe, test, makeMeter);
+  // Vitest leaves some of the project's files to Node.
+  attach(probe, recipe, test, makeMeter).hookLoaders(VITEST_IMPORTS in process.env);
 }

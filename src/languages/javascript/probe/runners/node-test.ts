@@ -1,14 +1,26 @@
 import type { TestEvent } from 'node:test/reporters';
+import { loadModules, preload } from './preloads';
 import type { Runner, Verdict } from './runner';
 import { TEST_EVENT } from './test-event';
+import { commandFor, optionIn } from './test-script';
 
 /** After the test, its `after` hooks get this long, if something keeps the runner from ending. */
 const CLEAN_UP_MS = 1000;
+
+type GlobalSetup = Partial<Record<'globalSetup' | 'globalTeardown', () => unknown>>;
 
 /** node:test runs tests as their file declares them, so the file is only loaded. */
 export const runNodeTest: Runner = async (test, project) => {
   const { setTimeout } = globalThis;
   const { members } = project.runtime;
+  const { nodeArgs } = commandFor(project.recipe.request.root, 'node:test');
+  project.hookLoaders();
+  const [global] = (await loadModules(
+    project,
+    optionIn(nodeArgs, 'test-global-setup'),
+  )) as GlobalSetup[];
+  await global?.globalSetup?.();
+  await preload(project, nodeArgs);
   let verdict: Verdict = null;
   let firstError: unknown;
   const ended = new Promise<void>((resolve) => {
@@ -37,7 +49,8 @@ export const runNodeTest: Runner = async (test, project) => {
     // A file that never reaches its test never starts the runner.
     process.once('beforeExit', () => setTimeout(resolve, CLEAN_UP_MS));
   });
-  await project.hookLoaders().run(test.file);
+  await project.run(test.file, true);
   await ended;
+  await global?.globalTeardown?.();
   return verdict;
 };

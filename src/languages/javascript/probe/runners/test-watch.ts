@@ -6,6 +6,7 @@ import { isAwaitable, type Ending } from '../attempt';
 import { withOwnBuiltins } from '../builtins';
 import type { Meter } from '../meter';
 import type { Probe } from '../probe';
+import { reportIfSpoiled } from '../spoiled';
 import { outcomeOf } from '../values/describe';
 import type { ChosenTest } from './runner';
 
@@ -51,6 +52,7 @@ export function watchTest(
     members.watching = false;
     if (measured) meter.end(ending);
     if (measured) channel.mark();
+    reportIfSpoiled(channel, ending);
     const left: Measured = { outcome: outcomeOf(ending), ofFunction };
     writeFileSync(
       measuredFile(request.dir),

@@ -5,11 +5,14 @@ import { pathToFileURL } from 'node:url';
 import { InputError } from '../../../../core/errors';
 import { passFlags } from '../flags';
 import { instrumentedText } from './instrumented-reads';
-import { configIn } from './package-settings';
 import { revived, rowPattern, type Runner } from './runner';
+import { commandFor, optionIn } from './test-script';
+import { runnerVersion } from './versions';
 
 /** Set for Vitest's worker process, to the request's file. The pass runs there too. */
 export const VITEST_WORKER = 'FORETRACE_VITEST_WORKER';
+/** Set if Vitest may leave some of the project's ES modules to Node. */
+export const VITEST_IMPORTS = 'FORETRACE_VITEST_IMPORTS';
 
 interface Task {
   type: string;
@@ -19,9 +22,18 @@ interface Task {
 
 interface Config {
   execArgv?: string[];
-  poolOptions?: { forks?: { execArgv?: string[] } };
+  poolOptions?: { forks?: { execArgv?: string[]; minForks?: number; maxForks?: number } };
+  pool?: string;
   browser?: { enabled?: boolean };
+  server?: { deps?: { external?: unknown[] } };
+  experimental?: { fsModuleCache?: boolean; viteModuleRunner?: boolean };
+  sequence: { sequencer: unknown };
+  snapshotOptions?: object;
 }
+
+/** A test file in one of Vitest's projects. Before 2.1 it is a pair. */
+type Specification =
+  { project: { config: Config }; moduleId: string } | [{ config: Config }, string];
 
 interface Vitest {
   config: Config;
@@ -37,11 +49,58 @@ interface VitestApi {
 
 const flattened = (task: Task): Task[] => [task, ...(task.tasks ?? []).flatMap(flattened)];
 
+const partsOf = (one: Specification): [{ config: Config }, string] =>
+  'moduleId' in one ? [one.project, one.moduleId] : one;
+
 function nodeApiOf(from: string): Promise<VitestApi> {
   const manifest = createRequire(from).resolve('vitest/package.json');
   return import(
     pathToFileURL(path.join(path.dirname(manifest), 'dist', 'node.js')).href
   ) as Promise<VitestApi>;
+}
+
+/** What the `test` script tells Vitest about the surroundings of a test. */
+function scriptOptions(root: string): object {
+  const { args } = commandFor(root, 'vitest');
+  const given = [
+    ['config', optionIn(args, 'config', 'c').at(-1)],
+    ['root', optionIn(args, 'root', 'r').at(-1)],
+    ...['mode', 'environment', 'workspace'].map((name) => [name, optionIn(args, name).at(-1)]),
+    ...['globals', 'dom'].map((name) => [name, args.includes(`--${name}`)]),
+  ] as [string, unknown][];
+  return Object.fromEntries(given.filter(([, value]) => value));
+}
+
+const NEVER = 2 ** 31 - 1;
+
+/** One worker process, no time limit, and no cache that compiled code goes into or comes from. */
+const FIXED = {
+  disableConsoleIntercept: true,
+  testTimeout: NEVER,
+  hookTimeout: NEVER,
+  retry: 0,
+  fileParallelism: false,
+  minWorkers: 1,
+  maxWorkers: 1,
+  fsModuleCache: false,
+};
+
+const runsInNode = ({ pool = 'forks', browser }: Config): boolean =>
+  !browser?.enabled && /^(threads|forks|vmThreads|vmForks)$/.test(pool);
+
+/** Makes one of Vitest's projects run its tests in a process that Node starts with `flags`. */
+function adapt(config: Config, flags: string[]): void {
+  Object.assign(config, FIXED, { pool: 'forks', poolMatchGlobs: [] });
+  // Vitest 4 reads the first of these, and earlier releases the second.
+  config.execArgv = [...(config.execArgv ?? []), ...flags];
+  const forks = config.poolOptions?.forks;
+  const execArgv = [...(forks?.execArgv ?? []), ...flags];
+  config.poolOptions = { forks: { ...forks, minForks: 1, maxForks: 1, execArgv } };
+  if (config.browser) config.browser.enabled = false;
+  if (config.experimental) config.experimental.fsModuleCache = false;
+  Object.assign(config.snapshotOptions ?? {}, { updateSnapshot: 'none' });
+  if (config.server?.deps?.external?.length || config.experimental?.viteModuleRunner === false)
+    process.env[VITEST_IMPORTS] = '1';
 }
 
 /** Runs the project's Vitest, with this pass loaded into its worker process ahead of the test. */
@@ -53,17 +112,12 @@ export const runVitest: Runner = async (test, { sources, recipe }) => {
     NODE_ENV: process.env.NODE_ENV ?? 'test',
   });
   process.env[VITEST_WORKER] = path.join(dir, 'request.json');
-  const never = 2 ** 31 - 1;
-  const fixed = {
-    pool: 'forks',
-    disableConsoleIntercept: true,
-    testTimeout: never,
-    hookTimeout: never,
-    retry: 0,
-  };
   const options = {
-    ...fixed,
-    config: configIn(root),
+    ...scriptOptions(root),
+    ...FIXED,
+    ...(runnerVersion('vitest', test.file).startsWith('4.') && {
+      experimental: { fsModuleCache: false },
+    }),
     watch: false,
     cache: false,
     passWithNoTests: true,
@@ -82,17 +136,19 @@ export const runVitest: Runner = async (test, { sources, recipe }) => {
         'Check that the test runs with Vitest alone.',
       );
     });
-  const flags = [...passFlags(pass), '--require', __filename];
-  for (const config of new Set([vitest, ...vitest.projects].map((project) => project.config))) {
-    Object.assign(config, fixed);
-    // Vitest 4 reads the first of these, and earlier releases the second.
-    config.execArgv = [...(config.execArgv ?? []), ...flags];
-    const forks = config.poolOptions?.forks;
-    config.poolOptions = { forks: { ...forks, execArgv: [...(forks?.execArgv ?? []), ...flags] } };
-    if (config.browser) config.browser.enabled = false;
-    const { snapshotOptions } = config as { snapshotOptions?: object };
-    Object.assign(snapshotOptions ?? {}, { updateSnapshot: 'none' });
-  }
+  const configs = [...new Set([vitest, ...vitest.projects].map((project) => project.config))];
+  const inNode = configs.filter(runsInNode);
+  for (const config of configs) adapt(config, [...passFlags(pass), '--require', __filename]);
+  let runsElsewhere = false;
+  // Vitest runs each file whose name holds the one given, in each project that includes it.
+  vitest.config.sequence.sequencer = class {
+    sort(all: Specification[]): Specification[] {
+      const own = all.filter((one) => path.resolve(partsOf(one)[1]) === test.file);
+      const chosen = own.filter((one) => inNode.includes(partsOf(one)[0].config)).slice(0, 1);
+      runsElsewhere = own.length > 0 && chosen.length === 0;
+      return chosen;
+    }
+  };
   // Only now, so that Vitest's own configuration is read as it is.
   fs.promises.readFile = new Proxy(fs.promises.readFile, {
     apply(read, self, given: unknown[]) {
@@ -102,9 +158,16 @@ export const runVitest: Runner = async (test, { sources, recipe }) => {
   });
   syncBuiltinESMExports();
   await vitest.start([test.file]);
-  const tasks = vitest.state.getFiles().flatMap(flattened);
+  const files = vitest.state.getFiles().filter(({ result }) => result !== undefined);
+  const tasks = files.flatMap(flattened);
   // This runs the project's global teardown.
   await vitest.close();
+  if (runsElsewhere) {
+    throw new InputError(
+      `Vitest runs ${path.basename(test.file)} in a browser or a pool of the project's own, where Foretrace cannot follow.`,
+      'Give a call, or a test that runs in Node.',
+    );
+  }
 
   const ran = tasks.find(
     ({ type, result }) => type === 'test' && /^(pass|fail)$/.test(result?.state ?? ''),
