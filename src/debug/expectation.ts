@@ -5,13 +5,14 @@ import type { Step } from '../core/step';
 
 /** What a prediction says of one step. */
 export type Expected =
-  | { kind: 'not-asked' | 'unanswered' }
+  | { kind: 'not-asked' | 'unanswered' | 'not-judged' }
   /** `next` is the line that it has after this one; null if it ends here. */
   | { kind: 'agrees'; next: Step | null }
   /** `instead` is what it has in this step's place; null if it had ended. */
   | { kind: 'diverges' | 'differs'; instead: Step | null; first: boolean };
 
-const isPredicted = ({ kind }: AlignedStep): boolean => kind === 'match' || kind === 'extra';
+const isPredicted = ({ kind, predicted }: AlignedStep): boolean =>
+  kind !== 'forgiven' && predicted !== null;
 
 /** A prediction laid along the timeline. */
 export class Expectations {
@@ -42,7 +43,7 @@ export class Expectations {
       }
       if (actual === null) return;
       let expected: Expected = { kind: 'agrees', next: predictedFrom[at + 1]! };
-      if (kind === 'unanswered') expected = { kind };
+      if (kind === 'unanswered' || kind === 'not-judged') expected = { kind };
       else if (parted && (!parted.placed || kind === 'missed')) {
         const { placed, instead } = parted;
         expected = { kind: placed ? 'differs' : 'diverges', instead, first: false };

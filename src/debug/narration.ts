@@ -1,6 +1,6 @@
 /** What a replay says in words: where it stands, what was expected, and what it cannot show. */
 import type { Outcome } from '../core/actual';
-import { abbreviate, formatCount, formatSeconds, plural } from '../core/format';
+import { abbreviate, because, formatCount, formatSeconds, plural } from '../core/format';
 import type { PredictedOutcome } from '../core/prediction';
 import { placeOfStep, type Step } from '../core/step';
 import { NO_VALUES } from '../run/record';
@@ -53,13 +53,19 @@ export function introduction(replay: Replay): string[] {
   const what = abbreviate(call ?? test ?? name ?? file, 80);
   const allRecorded = run.recording?.places.length === timeline.length;
   const partings = expectations?.divergences.length;
+  const unjudged = prediction?.unjudged?.trace;
   return [
     `Replaying ${what}: ${plural(timeline.length, 'step')}.`,
+    unjudged && because(`the trace of ${prediction.model} is not judged`, unjudged),
     partings !== undefined &&
+      (partings > 0 || !unjudged) &&
       (partings === 0
         ? `${prediction!.model} does not diverge in the steps asked.`
         : `${prediction!.model} diverges in ${plural(partings, 'place')}.`),
     prediction?.error && `${prediction.model}: ${prediction.error}`,
+    ...(run.actual.trace!.unseen ?? []).map((unseen) =>
+      because(`not traced: ${unseen.function ?? unseen.file}`, unseen.reason),
+    ),
     !allRecorded && whyNoVariables(replay),
     !isWhole(replay) && 'The call took more steps than were kept, so the later ones have gaps.',
     run.actual.trace!.threadPaths.length > 0 && 'Only the calling thread is replayed.',
@@ -95,6 +101,8 @@ export function modelRows(replay: Replay): Row[] {
       return ended ? always : [['verdict', '· outside the steps asked'], ...always];
     case 'unanswered':
       return [['verdict', '· the reply broke off before this step'], ...always];
+    case 'not-judged':
+      return [['verdict', '? not judged'], ['why', prediction?.unjudged?.trace ?? ''], ...always];
     case 'agrees':
       return [['verdict', '✓ predicted'], ['next', stepText(replay, expected.next)], ...always];
     case 'differs':

@@ -66,7 +66,13 @@ function figures({ figures }: Comparison): string {
 function divergence({ divergence, steps }: Comparison): string | null {
   if (divergence === null) return null;
   const beats = aroundDivergence(steps, 4, 6)?.beats ?? [];
-  const words = { agrees: '✓', differs: '✗', forgiven: 'forgiven', unjudged: 'not answered' };
+  const words = {
+    agrees: '✓',
+    differs: '✗',
+    forgiven: 'forgiven',
+    unjudged: 'not answered',
+    'not-judged': 'not judged',
+  };
   return markdownBlocks(
     `**${DIVERGENCE_GLYPH} ${escapeMarkdown(divergence.title)}.** ${proseMarkdown(divergence.prose)}`,
     divergence.rightByWrongPath && 'The result is right, but by a wrong path.',
@@ -150,13 +156,14 @@ function exchange({ prompt, reasoning, reply }: ModelView): string {
 }
 
 function section(view: ReportView, comparison: Comparison): string {
-  const { model, summary, advice, forgiven } = comparison;
+  const { model, summary, unjudged, advice, forgiven } = comparison;
   return markdownBlocks(
     model && `## ${escapeMarkdown(model.label)}`,
     `**${escapeMarkdown(summary)}**`,
     model?.error && `> ✗ ${escapeMarkdown(model.error)}`,
     model && bullets(model.warnings),
     figures(comparison),
+    ...unjudged.map(escapeMarkdown),
     advice && escapeMarkdown(advice),
     divergence(comparison),
     source(view, comparison),

@@ -2,14 +2,17 @@
 import { abbreviate, formatCount, plural } from '../core/format';
 import type { Answer, Prediction } from '../core/prediction';
 import type { Run } from '../core/run';
-import { figuresOf, listed } from './view/figures';
+import { figuresOf } from './view/figures';
 import { isTooShortToRank } from './view/measured';
 import type { Figure } from './view/types';
+import { whyNotAsked } from './view/unjudged';
 import { NOT_PREDICTED } from './view/verdicts';
-import { PENDING } from './words';
+import { listed, NOT_JUDGED, PENDING } from './words';
 
 export { isMeasuring, outcomeText } from './view/measured';
 export * from './words';
+
+const REASON_CHARS = 70;
 
 /** `shared` is said once for all the figures that have it: "memory and time not measured". */
 type Part = string | { name: string; shared: string };
@@ -33,23 +36,33 @@ function measuredPart({ id, actual }: Figure): Part {
   return id === 'memory' ? `peak ${actual.text}` : abbreviate(actual.text, 48);
 }
 
-function judgedParts({ id, verdict, actual }: Figure): Part[] {
+/** `why` follows the verdict of a figure that was not judged. */
+function judgedParts({ id, verdict, actual }: Figure, why: string): Part[] {
   if (verdict === null || verdict.text === NOT_PREDICTED) return [];
-  if (id === 'trace' && actual.state === 'value') return [`trace ${verdict.text}`];
-  if (verdict.tone === 'neutral') return [{ name: id, shared: verdict.text }];
+  const given = verdict.tone === 'good' && verdict.note ? ' (the prompt holds it)' : '';
+  const isFraction = id === 'trace' && actual.state === 'value' && verdict.text !== NOT_JUDGED.text;
+  if (isFraction) return [`trace ${verdict.text}${given}`];
+  if (verdict.tone === 'neutral') return [{ name: id, shared: verdict.text + why }];
   const byFactor = verdict.tone === 'bad' && (id === 'memory' || id === 'time');
-  return [`${id} ${byFactor ? verdict.text : verdict.glyph}`];
+  return [`${id} ${byFactor ? verdict.text : verdict.glyph}${given}`];
 }
 
-/** `trace 14/22 · result ✓ · memory 38× too low · hot line ✗`, or the measured figures alone. */
-export function summaryLine(run: Run, prediction?: Prediction): string {
+/**
+ * `trace 14/22 · result ✓ · memory 38× too low · hot line ✗`, or the measured figures alone. A view
+ * that has room to say in full why figures were not judged turns `reasons` off.
+ */
+export function summaryLine(run: Run, prediction?: Prediction, { reasons = true } = {}): string {
   const figures = figuresOf(run, prediction);
-  const judged = figures.flatMap(judgedParts);
+  const why = (reason: string | null): string =>
+    reasons && reason ? `, because ${abbreviate(reason, REASON_CHARS)}` : '';
+  const judged = figures.flatMap((figure) => judgedParts(figure, why(figure.unjudged)));
   if (judged.length > 0) return joined(judged);
   const measured = figures
     .filter(({ id }) => id !== 'hot line' || !isTooShortToRank(run))
     .map(measuredPart);
   if (prediction === undefined) return joined(measured);
+  const notAsked = whyNotAsked(prediction);
+  if (notAsked !== undefined) return joined([`not asked${why(notAsked)}`, ...measured]);
   const failure = prediction.errorKind === 'endpoint' ? 'no reply' : 'no readable prediction';
   return joined([
     prediction.predicted === null ? failure : 'no headline figure predicted',

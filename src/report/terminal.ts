@@ -27,7 +27,7 @@ import {
 } from './view';
 import { aroundDivergence, type Excerpt } from './view/beats';
 import { headAndTail, printedListings, printedRankings } from './view/excerpts';
-import { DIVERGENCE_GLYPH, formatShare, realPlace, shortStep } from './words';
+import { DIVERGENCE_GLYPH, formatShare, NOT_JUDGED, realPlace, shortStep } from './words';
 
 export type { TerminalOptions };
 
@@ -72,7 +72,10 @@ function figures({ figures, advice }: Comparison, width: number): Block {
   const rows = figures.map(({ id, label, actual, predicted, verdict }) => [
     label,
     predicted ? readingText(predicted, true) : '',
-    readingText(actual, !judged || id !== 'time' || actual.state !== 'value'),
+    readingText(
+      actual,
+      !judged || id !== 'time' || actual.state !== 'value' || actual.qualified === true,
+    ),
     verdict ? paintMark(verdict) : '',
   ]);
   const titles = judged ? ['', 'Predicted', 'Actual', 'Verdict'] : undefined;
@@ -159,12 +162,13 @@ function threads({ threads }: Comparison, width: number): Block {
   ];
 }
 
-function modelHeader({ model, summary }: Comparison, width: number): Block {
+function modelHeader({ model, summary, unjudged }: Comparison, width: number): Block {
   if (model === null) return [];
   return [
     heading(model.label, width),
     ...wrap(paint(summary, 'bold'), width),
     ...(model.error === null ? [] : labelled(paint('✗ ', 'bad'), model.error, width)),
+    ...unjudged.flatMap((text) => labelled(paint(`${NOT_JUDGED.glyph} `, 'neutral'), text, width)),
     ...model.warnings.flatMap((warning) => labelled(paint('! ', 'warn'), warning, width)),
   ];
 }

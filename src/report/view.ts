@@ -12,6 +12,7 @@ import { rankingsOf } from './view/rankings';
 import { SourceLines } from './view/spots';
 import { divergenceOf, forgivenOf, stepsOf, threadsOf } from './view/steps';
 import type { Action, Amounts, Comparison, ModelView, ReportView } from './view/types';
+import { unjudgedSentences } from './view/unjudged';
 import { formatShare, SCOPE_WORDS } from './words';
 
 export type * from './view/types';
@@ -56,8 +57,9 @@ function comparisonOf(run: Run, lines: SourceLines, prediction?: Prediction): Co
   const divergence = divergenceOf(lines, prediction);
   return {
     model: prediction ? modelOf(prediction) : null,
-    summary: summaryLine(run, prediction),
+    summary: summaryLine(run, prediction, { reasons: false }),
     figures,
+    unjudged: unjudgedSentences(prediction),
     advice: adviceFor(run, figures),
     divergence,
     forgiven: forgivenOf(trace),
@@ -66,6 +68,16 @@ function comparisonOf(run: Run, lines: SourceLines, prediction?: Prediction): Co
     rankings: rankingsOf(run, lines, prediction),
     threads: threadsOf(run, prediction),
   };
+}
+
+function doubtOf({ actual }: Run, id: Amounts['id']): Amounts['doubt'] {
+  const { peakBytes, processPeakBytes, busy } = actual;
+  if (id === 'time') {
+    const text = 'what an idle machine might give';
+    return busy?.time ? { from: busy.time.least, to: busy.time.most, text } : null;
+  }
+  if (peakBytes === null || processPeakBytes == null || processPeakBytes <= peakBytes) return null;
+  return { from: peakBytes, to: processPeakBytes, text: 'up to what the whole process grew by' };
 }
 
 function amountsOf(run: Run, comparisons: readonly Comparison[]): Amounts[] {
@@ -80,7 +92,12 @@ function amountsOf(run: Run, comparisons: readonly Comparison[]): Amounts[] {
       const verdict = comparisons[index]?.figures.find((figure) => figure.id === id)?.verdict;
       return value == null || !verdict ? [] : [{ label: modelLabel(prediction), value, verdict }];
     });
-    return actual === null ? [] : [{ id, title, actual, steady, floor, predicted }];
+    const gated = run.predictions.filter(
+      ({ judgement }) => judgement?.[id].verdict === 'not-judged',
+    );
+    const judged = gated.length === 0 || gated.length < predicted.length;
+    const doubt = gated.length > 0 ? doubtOf(run, id) : null;
+    return actual === null ? [] : [{ id, title, actual, steady, floor, predicted, judged, doubt }];
   });
 }
 

@@ -10,6 +10,8 @@ export interface Mark {
   glyph: string;
   text: string;
   tone: Tone;
+  /** What a reader must know to weigh it, to show beside it. */
+  note?: string;
 }
 
 /** Sentences in runs; a run with `code` is the program's text or values. */
@@ -20,7 +22,17 @@ export const wrong = (text: string): Mark => ({ glyph: '✗', text, tone: 'bad' 
 export const unjudged = (text: string): Mark => ({ glyph: '–', text, tone: 'neutral' });
 /** The gate kept this figure from being judged. Its reason is shown nearby. */
 export const NOT_JUDGED: Mark = { glyph: '?', text: 'not judged', tone: 'neutral' };
+export const NOT_TRACED: Mark = { ...NOT_JUDGED, text: 'not traced' };
 export const PENDING: Mark = { glyph: '…', text: 'measuring', tone: 'neutral' };
+
+/** `✓ right`, with its note. */
+export const markText = ({ glyph, text, note }: Mark): string =>
+  `${glyph} ${text}${note ? ` (${note})` : ''}`;
+
+/** `a`, `a and b`, `a, b and c`. */
+export function listed(items: readonly string[]): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+}
 
 export const LINE_VERDICTS: Record<LineVerdict['verdict'], Mark> = {
   agrees: { glyph: '✓', text: 'ran as often as predicted', tone: 'good' },

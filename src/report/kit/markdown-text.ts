@@ -1,6 +1,6 @@
 /** Markdown in which text from users, programs and models stays text. */
 import { printable } from '../../core/printable';
-import type { Mark, Prose } from '../words';
+import { markText, type Mark, type Prose } from '../words';
 
 const oneLine = (text: string): string => printable(text).replace(/[\n\t]/g, ' ');
 
@@ -49,7 +49,7 @@ export function proseMarkdown(prose: Prose): string {
     );
 }
 
-export const markMarkdown = ({ glyph, text }: Mark): string => escapeMarkdown(`${glyph} ${text}`);
+export const markMarkdown = (mark: Mark): string => escapeMarkdown(markText(mark));
 
 /** The cells are Markdown already: from `escapeMarkdown`, `codeSpan` and the like. */
 export function markdownTable(

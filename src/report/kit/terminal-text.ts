@@ -38,7 +38,10 @@ export function paint(text: string, style: Style = 'plain'): Styled {
 export const line = (...parts: (Styled | string)[]): Styled =>
   parts.flatMap((part) => (typeof part === 'string' ? paint(part) : part));
 
-export const paintMark = ({ glyph, text, tone }: Mark): Styled => paint(`${glyph} ${text}`, tone);
+export const paintMark = ({ glyph, text, tone, note }: Mark): Styled => [
+  ...paint(`${glyph} ${text}`, tone),
+  ...(note ? paint(` (${note})`, 'dim') : []),
+];
 
 /** Code keeps its backticks, so that it stands out with no colour too. */
 export const paintProse = (prose: Prose): Styled =>

@@ -1,5 +1,5 @@
 /** Hovers, as Markdown in which nothing from a program or a model is markup. */
-import { abbreviate, formatBytes, formatSeconds } from '../../core/format';
+import { abbreviate, because, formatBytes, formatSeconds } from '../../core/format';
 import type { Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import { callText } from '../call';
@@ -15,14 +15,9 @@ import { coverageText, modelLabel } from '../summary';
 import { adviceFor, figuresOf } from '../view/figures';
 import { missing, type Pass } from '../view/measured';
 import type { Reading } from '../view/types';
-import {
-  DIVERGENCE_GLYPH,
-  DIVERGENCE_KINDS,
-  formatShare,
-  LINE_VERDICTS,
-  SCOPE_WORDS,
-} from '../words';
-import type { Cost, LineFacts } from '../view/facts';
+import { DIVERGENCE_GLYPH, DIVERGENCE_KINDS, formatShare, SCOPE_WORDS } from '../words';
+import { lineMark, type Cost, type LineFacts } from '../view/facts';
+import { unjudgedSentences } from '../view/unjudged';
 import { times } from './marks';
 
 /** The first row is the header. A hover's table has no padding of its own, and centres a header. */
@@ -33,7 +28,8 @@ function table(rows: string[][]): string {
 
 function cell(reading: Reading | null): string {
   if (reading === null) return '';
-  const why = reading.state === 'absent' && reading.detail ? ` (${reading.detail})` : '';
+  const { state, qualified, detail } = reading;
+  const why = (state === 'absent' || qualified) && detail ? ` (${detail})` : '';
   return escapeMarkdown(abbreviate(`${reading.text}${why}`, 64));
 }
 
@@ -47,8 +43,11 @@ function divergenceText(prediction: Prediction | null): string | null {
   );
 }
 
-function hitsRows(run: Run, { hits = 0, verdict }: LineFacts): string[][] {
+function hitsRows(run: Run, { hits = 0, verdict, unseen }: LineFacts): string[][] {
   if (run.actual.trace === null) return [['Hits', '', cell(missing(run, 'trace'))]];
+  if (unseen !== undefined) {
+    return [['Hits', verdict ? times(verdict.predictedHits) : 'not predicted', 'not traced']];
+  }
   if (!verdict || verdict.verdict === 'outside') {
     return [['Hits', verdict ? 'not asked' : 'not predicted', times(hits)]];
   }
@@ -69,7 +68,7 @@ export function lineHover(run: Run, prediction: Prediction | null, facts: LineFa
     format: (amount: number) => string,
   ): string => {
     if (ranking === null) return cell(missing(run, pass));
-    if (!cost) return facts.hits === undefined ? 'none' : 'too little to rank';
+    if (!cost) return (facts.hits ?? facts.unseen) === undefined ? 'none' : 'too little to rank';
     return escapeMarkdown(`#${cost.rank}: ${format(cost.amount)}, ${formatShare(cost.share)}`);
   };
   const guessed = (ranking: unknown, rank: number | undefined): string =>
@@ -89,25 +88,32 @@ export function lineHover(run: Run, prediction: Prediction | null, facts: LineFa
       measured('allocation', allocLines, facts.allocation, formatBytes),
     ],
   ];
-  const mark = facts.verdict && LINE_VERDICTS[facts.verdict.verdict];
+  const mark = lineMark(facts);
+  const unjudged = facts.verdict?.verdict === 'not-judged' && prediction?.unjudged?.trace;
+  const why = facts.unseen
+    ? because('it has no steps', facts.unseen)
+    : unjudged && because('not judged', unjudged);
   return markdownBlocks(
     facts.diverges && divergenceText(prediction),
     mark && prediction && `**${markMarkdown(mark)}** · ${escapeMarkdown(modelLabel(prediction))}`,
+    why && escapeMarkdown(abbreviate(why, 400)),
     table(predicted ? rows : rows.map((row) => row.toSpliced(1, 1))),
   );
 }
 
 export function functionHover(run: Run, prediction: Prediction | null): string {
   const figures = figuresOf(run, prediction ?? undefined);
+  const compared = figures.some(({ verdict }) => verdict);
   const rows = figures.map(({ label, predicted, actual, verdict }) =>
-    prediction?.predicted
+    compared
       ? [label, cell(predicted), cell(actual), verdict ? markMarkdown(verdict) : '']
       : [label, cell(actual)],
   );
-  const header = prediction?.predicted ? ['', 'Predicted', 'Actual', 'Verdict'] : ['', 'Actual'];
+  const header = compared ? ['', 'Predicted', 'Actual', 'Verdict'] : ['', 'Actual'];
   const scope =
     run.question && `Asked about ${SCOPE_WORDS[run.question.scope]}: ${coverageText(run)}.`;
   const remarks = [
+    ...unjudgedSentences(prediction),
     prediction && scope,
     prediction?.scores.rightByWrongPath && 'The result is right, but by a wrong path.',
     prediction?.error,

@@ -26,9 +26,14 @@ export interface LineMark {
 /** The shares of the time at which heat deepens. Below the first, a line's cost is not shown. */
 const HEAT_SHARES = [0.05, 0.2, 0.5];
 
+const REASON_CHARS = 70;
+
 export const times = (count: number): string => `${formatCount(count)}×`;
 
-function countsOf({ hits, verdict }: LineFacts): string {
+function countsOf({ hits, verdict, unseen }: LineFacts): string {
+  if (unseen !== undefined) {
+    return `${verdict?.predictedHits ? `predicted ${times(verdict.predictedHits)}, ` : ''}not traced`;
+  }
   if (!verdict || verdict.verdict === 'outside') return hits && hits > 1 ? times(hits) : '';
   const { predictedHits, askedHits, totalHits } = verdict;
   const inAll = totalHits > askedHits ? ` (${times(totalHits)} in all)` : '';
@@ -44,7 +49,7 @@ function countsOf({ hits, verdict }: LineFacts): string {
     case 'not-predicted':
       return `ran ${times(askedHits)}, not predicted${inAll}`;
     case 'not-judged':
-      return `ran ${times(askedHits)}, predicted ${times(predictedHits)}${inAll}: not judged`;
+      return `ran ${times(askedHits)}, predicted ${times(predictedHits)}${inAll}, not judged`;
   }
 }
 
@@ -65,13 +70,22 @@ function costOf(run: Run, { time, allocation }: LineFacts): string {
 /** The marks for one of a run's files, by the lines of the text that ran. */
 export function lineMarks(run: Run, prediction: Prediction | null, file: string): LineMark[] {
   const kind = prediction?.judgement?.trace?.divergence?.kind;
-  const marks = [...factsByLine(run, prediction, file)].map(([line, facts]): LineMark => {
+  const said = new Set<string>();
+  /** Each reason follows the first line that it holds for. The hovers have it whole. */
+  const reasonFor = ({ unseen, verdict }: LineFacts): string => {
+    const reason = unseen ?? (verdict?.verdict === 'not-judged' && prediction?.unjudged?.trace);
+    if (!reason || said.has(reason)) return '';
+    said.add(reason);
+    return `, because ${printable(abbreviate(reason, REASON_CHARS))}`;
+  };
+  const lines = [...factsByLine(run, prediction, file)].sort(([a], [b]) => a - b);
+  return lines.map(([line, facts]): LineMark => {
     const rank = markedHot(run, facts);
     return {
       line,
-      gutter: facts.verdict?.verdict ?? (facts.hits ? 'ran' : null),
+      gutter: facts.unseen ? 'not-judged' : (facts.verdict?.verdict ?? (facts.hits ? 'ran' : null)),
       heat: heatOf(facts.time?.share),
-      counts: countsOf(facts),
+      counts: countsOf(facts) + reasonFor(facts),
       divergence:
         facts.diverges && kind
           ? `${DIVERGENCE_GLYPH} first divergence: ${DIVERGENCE_KINDS[kind]}`
@@ -80,7 +94,6 @@ export function lineMarks(run: Run, prediction: Prediction | null, file: string)
       predictedHot: rank ? `${PREDICTED_HOT_GLYPH} predicted hot #${rank}` : '',
     };
   });
-  return marks.sort((a, b) => a.line - b.line);
 }
 
 /** Follows the function's header: the call, and how it ended. */

@@ -57,6 +57,7 @@ export const badge = (mark: Mark): HTMLElement =>
     h('span', { class: 'glyph' }, mark.glyph),
     ' ',
     mark.text,
+    mark.note && h('small', null, ` (${mark.note})`),
   );
 
 export const prose = (runs: Prose): Child =>

@@ -5,6 +5,7 @@ import { printable } from '../../core/printable';
 import type { Run } from '../../core/run';
 import { callText } from '../call';
 import { outcomeText } from '../summary';
+import { unseenSentences } from '../view/unjudged';
 import { findRepetitions, type Repetition } from './repetitions';
 import { indentAt, Rows } from './rows';
 
@@ -93,6 +94,7 @@ export function renderTraceText(run: Run, options: TraceTextOptions = {}): strin
         ? `${total}, of which ${formatCount(kept)} were kept: the later ones have gaps`
         : total,
     ),
+    ...unseenSentences(run).map(comment),
     '',
     ...listPath(run, trace.path, conditionsByStep(run), options),
     ...(outcome ? [`← ${printable(abbreviate(outcomeText(outcome), 400))}`] : []),

@@ -4,9 +4,16 @@ import type { StepRow, Steps } from './types';
 export interface Beat {
   predicted: StepRow | null;
   actual: StepRow | null;
-  /** `forgiven`: it ran, and leaving it out is only notation. */
-  verdict: 'agrees' | 'differs' | 'forgiven' | 'unjudged';
+  /** `forgiven`: it ran, and leaving it out is only notation. `unjudged`: nothing was predicted. */
+  verdict: 'agrees' | 'differs' | 'forgiven' | 'unjudged' | 'not-judged';
 }
+
+/** Two steps that are not the same count against the prediction only if the judge said so. */
+const apart = (predicted: StepRow | null, actual: StepRow | null): Beat => ({
+  predicted,
+  actual,
+  verdict: [predicted, actual].some((row) => row?.kind === 'not-judged') ? 'not-judged' : 'differs',
+});
 
 /** Lines that were predicted but are only notation have no beat. */
 export function beatsOf(rows: readonly StepRow[]): Beat[] {
@@ -14,14 +21,16 @@ export function beatsOf(rows: readonly StepRow[]): Beat[] {
   let [missed, extra]: [StepRow[], StepRow[]] = [[], []];
   const pairOff = (): void => {
     for (let at = 0; at < Math.max(missed.length, extra.length); at++) {
-      beats.push({ predicted: extra[at] ?? null, actual: missed[at] ?? null, verdict: 'differs' });
+      beats.push(apart(extra[at] ?? null, missed[at] ?? null));
     }
     [missed, extra] = [[], []];
   };
   for (const row of rows) {
-    if (row.kind === 'missed') missed.push(row);
-    else if (row.kind === 'extra') extra.push(row);
-    else if (row.actual !== null) {
+    if (row.kind === 'missed' || row.kind === 'extra' || row.kind === 'not-judged') {
+      const last = missed.at(-1) ?? extra.at(-1);
+      if (last && (last.kind === 'not-judged') !== (row.kind === 'not-judged')) pairOff();
+      (row.actual === null ? extra : missed).push(row);
+    } else if (row.actual !== null) {
       pairOff();
       const verdict =
         row.predicted !== null ? 'agrees' : row.kind === 'forgiven' ? 'forgiven' : 'unjudged';
@@ -46,11 +55,10 @@ function closedUp(beats: readonly Beat[]): Beat[] {
   const [predicted = [], actual = []] = SIDES.map((side) =>
     beats.flatMap((beat) => beat[side] ?? []),
   );
-  return Array.from({ length: Math.max(predicted.length, actual.length) }, (_, at) => ({
-    predicted: predicted[at] ?? null,
-    actual: actual[at] ?? null,
-    verdict: predicted[at]?.label === actual[at]?.label ? 'agrees' : 'differs',
-  }));
+  return Array.from({ length: Math.max(predicted.length, actual.length) }, (_, at) => {
+    const beat = apart(predicted[at] ?? null, actual[at] ?? null);
+    return beat.predicted?.label === beat.actual?.label ? { ...beat, verdict: 'agrees' } : beat;
+  });
 }
 
 /** The beats just before and after the first divergence, if there is one. */

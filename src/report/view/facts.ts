@@ -3,6 +3,7 @@ import { sum } from '../../core/numbers';
 import type { Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import { lineOf, sourceOf, type Step } from '../../core/step';
+import { LINE_VERDICTS, NOT_TRACED, type Mark } from '../words';
 import { SourceLines } from './spots';
 import type { Spot } from './types';
 
@@ -16,6 +17,8 @@ export interface LineFacts {
   /** Its places in the predicted rankings, from 1. */
   predictedHot?: number;
   predictedAllocation?: number;
+  /** Why it has no steps, though it may have run. */
+  unseen?: string;
   /** It carries the marker of the first divergence. */
   diverges?: boolean;
 }
@@ -70,9 +73,22 @@ export function factsByFile(
   rank('predictedHot', prediction?.predicted?.hotLines);
   rank('predictedAllocation', prediction?.predicted?.allocLines);
   for (const verdict of prediction?.judgement?.trace?.lines ?? []) add(verdict, { verdict });
+  for (const { file, lines: range, reason } of trace?.unseen ?? []) {
+    const [from, to] = range ?? [1, Infinity];
+    const facts = files.get(file);
+    const { functions = [] } = run.sources.find((source) => source.file === file)?.outline ?? {};
+    for (const line of [...functions.map(({ line }) => line), ...(facts?.keys() ?? [])]) {
+      if (line >= from && line <= to && !facts?.get(line)?.hits)
+        add({ file, line }, { unseen: reason });
+    }
+  }
   add(divergenceSpot(run, prediction), { diverges: true });
   return files;
 }
+
+/** A line with no steps is never said not to have run. */
+export const lineMark = ({ unseen, verdict }: LineFacts): Mark | null =>
+  unseen !== undefined ? NOT_TRACED : verdict ? LINE_VERDICTS[verdict.verdict] : null;
 
 export const factsByLine = (
   run: Run,

@@ -2,7 +2,7 @@ import { abbreviate, formatBytes, formatSeconds, plural } from '../../core/forma
 import { JUDGEABLE_SECONDS } from '../../core/limits';
 import type { Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
-import { stepLabel, unjudged, type Mark } from '../words';
+import { listed, stepLabel, unjudged, type Mark } from '../words';
 import {
   absent,
   measuredHotLine,
@@ -14,6 +14,7 @@ import {
   reading,
 } from './measured';
 import type { Figure, Reading } from './types';
+import { whyNotAsked, whyNotJudged } from './unjudged';
 import {
   amountMark,
   NOT_PREDICTED,
@@ -21,6 +22,7 @@ import {
   rankingMark,
   TOO_SMALL,
   traceMark,
+  withGiven,
 } from './verdicts';
 
 const NOT_UNDERSTOOD = 'not understood';
@@ -34,18 +36,29 @@ const FIELDS = {
   'hot line': 'hotLines',
 } as const;
 
-function measuredFigures(run: Run): Figure[] {
+/** What the judgement calls each figure. */
+const JUDGED_AS = {
+  trace: 'trace',
+  result: 'outcome',
+  memory: 'memory',
+  time: 'time',
+  'hot line': 'hotLines',
+} as const;
+
+function measuredFigures(run: Run, prediction?: Prediction): Figure[] {
+  const inDoubt = prediction?.judgement?.memory.verdict === 'not-judged';
   const figure = (id: Figure['id'], label: string, actual: Reading): Figure => ({
     id,
     label,
     actual,
     predicted: null,
     verdict: null,
+    unjudged: null,
   });
   return [
     figure('trace', 'Trace', measuredTrace(run)),
     figure('result', 'Result', measuredOutcome(run)),
-    figure('memory', 'Peak memory', measuredMemory(run)),
+    figure('memory', 'Peak memory', measuredMemory(run, inDoubt)),
     figure('time', 'Time', measuredTime(run)),
     figure('hot line', 'Hot line', measuredHotLine(run)),
   ];
@@ -54,13 +67,16 @@ function measuredFigures(run: Run): Figure[] {
 /** Beside a prediction, the trace that counts is the part that was asked. */
 function askedTrace({ question, actual }: Run, whole: Reading): Reading {
   if (question === null || question.steps.length === actual.trace?.projectSteps) return whole;
-  return reading(plural(question.steps.length, 'step'), `asked, of ${whole.text}`);
+  const asked = reading(plural(question.steps.length, 'step'), `asked, of ${whole.text}`);
+  return whole.qualified
+    ? { ...whole, text: asked.text, detail: `${asked.detail}, ${whole.detail}` }
+    : asked;
 }
 
 /** The five headline figures: measured, and with a prediction also predicted and judged. */
 export function figuresOf(run: Run, prediction?: Prediction): Figure[] {
-  const figures = measuredFigures(run);
-  if (!prediction?.predicted || !prediction.judgement) return figures;
+  const figures = measuredFigures(run, prediction);
+  if (!prediction?.predicted || !prediction.judgement || whyNotAsked(prediction)) return figures;
   const { predicted, judgement } = prediction;
   const broken =
     prediction.origin === 'person' ? 'then no more were given' : 'then the reply broke off';
@@ -107,7 +123,13 @@ export function figuresOf(run: Run, prediction?: Prediction): Figure[] {
       : compare(figure);
     const asked = figure.id === 'trace' && predicted.trace !== null;
     const actual = asked ? askedTrace(run, figure.actual) : figure.actual;
-    return { ...figure, actual, predicted: guess, verdict };
+    return {
+      ...figure,
+      actual,
+      predicted: guess,
+      verdict: withGiven(verdict, prediction, JUDGED_AS[figure.id]),
+      unjudged: whyNotJudged(prediction, JUDGED_AS[figure.id]) ?? null,
+    };
   });
 }
 
@@ -120,9 +142,4 @@ export function adviceFor(run: Run, figures: readonly Figure[]): string | null {
     small.some((id) => id !== 'memory') && `takes ${formatSeconds(JUDGEABLE_SECONDS)}`,
   ].filter(Boolean);
   return `To judge ${listed(small)}, try a larger call: one that ${floors.join(' and ')} or more.`;
-}
-
-/** `a`, `a and b`, `a, b and c`. */
-export function listed(items: readonly string[]): string {
-  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
 }

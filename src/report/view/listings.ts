@@ -5,8 +5,7 @@ import type { Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import { targetFunction } from '../../core/scope';
 import { shownRanges } from '../kit/listing';
-import { LINE_VERDICTS } from '../words';
-import { factsByFile, markedHot, type LineFacts } from './facts';
+import { factsByFile, lineMark, markedHot, type LineFacts } from './facts';
 import type { SourceLines } from './spots';
 import type { DivergenceView, LineNote, Listing } from './types';
 
@@ -28,7 +27,7 @@ function columnsFor(all: readonly LineFacts[]): Column[] {
   const columns: Column[] = [];
   if (all.some(asked)) {
     columns.push(['Predicted', (facts) => count(asked(facts)?.predictedHits)]);
-    columns.push(['Ran', (facts) => count(asked(facts)?.askedHits)]);
+    columns.push(['Ran', (facts) => (facts.unseen ? '' : count(asked(facts)?.askedHits))]);
     if (all.some((facts) => (facts.hits ?? 0) !== (asked(facts)?.askedHits ?? 0))) {
       columns.push(['In all', ({ hits }) => count(hits)]);
     }
@@ -86,9 +85,15 @@ export function listingsOf(
   const steps = new Set([run.question?.steps ?? [], ...(run.question?.threads ?? [])].flat());
   const asked = [...steps].map((step) => lines.spotOf(step));
   const isNoted = (line: LineFacts): boolean =>
-    (line.hits ?? line.verdict ?? line.time ?? line.allocation ?? markedHot(run, line)) !== null;
+    (line.hits ??
+      line.verdict ??
+      line.unseen ??
+      line.time ??
+      line.allocation ??
+      markedHot(run, line)) !== null;
   const mustShow = (line: LineFacts): boolean =>
     (line.verdict?.verdict ?? 'outside') !== 'outside' ||
+    line.unseen !== undefined ||
     (line.time?.share ?? 0) >= HOT_SHARE ||
     markedHot(run, line) !== null;
   return run.sources.flatMap((source, index) => {
@@ -104,7 +109,7 @@ export function listingsOf(
     const columns = columnsFor(facts.map(([, line]) => line));
     const notes = facts.map(([line, known]): LineNote => ({
       line,
-      mark: known.verdict ? LINE_VERDICTS[known.verdict.verdict] : null,
+      mark: lineMark(known),
       cells: columns.map(([, cell]) => cell(known)),
       heat: known.time?.share ?? null,
       predictedHot: markedHot(run, known),

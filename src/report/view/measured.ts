@@ -1,13 +1,14 @@
 import type { Actual, Outcome } from '../../core/actual';
 import { MEASUREMENTS } from '../../core/vocabulary';
-import { formatBytes, formatCount, formatSeconds, plural } from '../../core/format';
+import { abbreviate, formatBytes, formatCount, formatSeconds, plural } from '../../core/format';
 import { JUDGEABLE_SECONDS } from '../../core/limits';
 import { sum } from '../../core/numbers';
 import type { PredictedOutcome } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import type { Step } from '../../core/step';
-import { formatShare, stepLabel } from '../words';
+import { formatShare, listed, stepLabel } from '../words';
 import type { Reading } from './types';
+import { unseenName } from './unjudged';
 
 export type Pass = keyof Actual['notMeasured'];
 
@@ -19,6 +20,11 @@ export const reading = (text: string, detail: string | null = null, code = false
   text,
   code,
   detail,
+});
+
+const qualified = (text: string, detail: string): Reading => ({
+  ...reading(text, detail),
+  qualified: true,
 });
 
 export const absent = (text: string, detail: string | null = null): Reading => ({
@@ -72,6 +78,7 @@ export function outcomeText(outcome: Outcome | PredictedOutcome): string {
 export function measuredOutcome(run: Run): Reading {
   const { outcome, trace } = run.actual;
   if (outcome === null) {
+    if (run.actual.notMeasured.outcome !== undefined) return missing(run, 'outcome');
     return trace === null && isMeasuring(run)
       ? { ...reading('measuring…'), state: 'pending' }
       : absent(
@@ -88,7 +95,9 @@ export function measuredOutcome(run: Run): Reading {
 export function measuredTrace(run: Run): Reading {
   const { trace } = run.actual;
   if (trace === null) return missing(run, 'trace');
+  const unseen = [...new Set(trace.unseen?.map(unseenName))];
   const details = [
+    unseen.length > 0 && `${abbreviate(listed(unseen), 60)} not traced`,
     trace.steps !== trace.projectSteps && `${formatCount(trace.steps)} in this file`,
     trace.truncated && 'all counted, but not all kept',
     trace.threadPaths.length > 0 && `and ${plural(trace.threadPaths.length, 'other thread')}`,
@@ -97,12 +106,18 @@ export function measuredTrace(run: Run): Reading {
     trace.recorder === 'debugger' && "a debugger's own stops",
   ].filter(Boolean);
   const steps = `${trace.partial ? 'at least ' : ''}${plural(trace.projectSteps, 'step')}`;
-  return reading(steps, details.join(', ') || null);
+  return unseen.length > 0
+    ? qualified(steps, details.join(', '))
+    : reading(steps, details.join(', ') || null);
 }
 
-export function measuredMemory(run: Run): Reading {
-  const { peakBytes } = run.actual;
-  return peakBytes === null ? missing(run, 'memory') : reading(formatBytes(peakBytes));
+/** `inDoubt`: the figure leaves out too much for a prediction to be judged by it. */
+export function measuredMemory(run: Run, inDoubt = false): Reading {
+  const { peakBytes, processPeakBytes } = run.actual;
+  if (peakBytes === null) return missing(run, 'memory');
+  return inDoubt && processPeakBytes != null
+    ? qualified(formatBytes(peakBytes), `the process grew by ${formatBytes(processPeakBytes)}`)
+    : reading(formatBytes(peakBytes));
 }
 
 /** The warm time, if it is far from that of a first call. */
@@ -113,13 +128,22 @@ export function distinctSteadySeconds({ seconds, steadySeconds }: Actual): numbe
 }
 
 export function measuredTime(run: Run): Reading {
-  const { seconds, timing } = run.actual;
+  const { seconds, timing, busy } = run.actual;
   if (seconds === null) return missing(run, 'time');
   const steady = distinctSteadySeconds(run.actual);
   const text =
     steady === null
       ? formatSeconds(seconds)
       : `${formatSeconds(seconds)} first call, ${formatSeconds(steady)} warm`;
+  if (busy?.time) {
+    const { waitedSeconds, least, most } = busy.time;
+    return qualified(
+      text,
+      waitedSeconds > 0
+        ? `${formatSeconds(waitedSeconds)} of waiting for a processor taken off`
+        : `on a busy machine; if idle, ${formatSeconds(least)} to ${formatSeconds(most)}`,
+    );
+  }
   if (timing === null) return reading(text);
   const spread = `${formatSeconds(timing.low)} to ${formatSeconds(timing.high)}`;
   return reading(

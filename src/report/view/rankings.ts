@@ -7,7 +7,7 @@ import { stepLabel } from '../words';
 import { absent, missing, reading, stepOf } from './measured';
 import type { SourceLines } from './spots';
 import type { RankedItem, Ranking } from './types';
-import { rankingMark } from './verdicts';
+import { rankingMark, withGiven } from './verdicts';
 
 /** As many as NDCG@5 looks at. */
 const SHOWN = 5;
@@ -80,7 +80,10 @@ export function rankingsOf(run: Run, lines: SourceLines, prediction?: Prediction
       actual,
       missing: actual.length > 0 ? null : why,
       predicted,
-      verdict: judged && predicted ? rankingMark(judged, measured ? reading('') : why) : null,
+      verdict:
+        prediction && judged && predicted
+          ? withGiven(rankingMark(judged, measured ? reading('') : why), prediction, id)
+          : null,
       ndcg: prediction?.scores[NDCG[id]] ?? null,
     };
   });

@@ -15,6 +15,8 @@ export interface Reading {
   text: string;
   code: boolean;
   detail: string | null;
+  /** The value would mislead without `detail`, so even a tight view shows both. */
+  qualified?: boolean;
 }
 
 export interface Figure {
@@ -24,6 +26,8 @@ export interface Figure {
   /** Both null when there is no prediction. */
   predicted: Reading | null;
   verdict: Mark | null;
+  /** Why it was not judged, though it has both values. */
+  unjudged: string | null;
 }
 
 export interface LineNote {
@@ -132,6 +136,8 @@ export interface Comparison {
   model: ModelView | null;
   summary: string;
   figures: Figure[];
+  /** Why figures were not judged: a sentence for each reason. */
+  unjudged: string[];
   /** What would give a verdict where the call was too small to judge. */
   advice: string | null;
   divergence: DivergenceView | null;
@@ -151,6 +157,10 @@ export interface Amounts {
   /** Nothing is judged when both sides are under this. */
   floor: number;
   predicted: { label: string; value: number; verdict: Mark }[];
+  /** False when the gate let no prediction be judged, so that no margin applies. */
+  judged: boolean;
+  /** Where the true figure may lie, when that kept a prediction from being judged. */
+  doubt: { from: number; to: number; text: string } | null;
 }
 
 /** A button that the host of a page offers. */

@@ -1,6 +1,7 @@
-import { formatCount, formatFactor } from '../../core/format';
+import { formatCount, formatFactor, plural } from '../../core/format';
 import type { AmountVerdict, Judgement, RankingVerdict, TraceVerdict } from '../../core/judgement';
 import type { Prediction } from '../../core/prediction';
+import type { Figure } from '../../core/vocabulary';
 import { NOT_JUDGED, PENDING, right, unjudged, wrong, type Mark } from '../words';
 import type { Reading } from './types';
 
@@ -12,6 +13,12 @@ const FAR = 1e12;
 
 const unmeasured = (actual: Reading): Mark =>
   actual.state === 'pending' ? PENDING : unjudged('not measured');
+
+/** A ✓ says less when the answer could be copied. */
+export function withGiven(mark: Mark, { judgement }: Prediction, figure: Figure): Mark {
+  const where = mark.tone === 'good' && judgement?.given?.[figure];
+  return where ? { ...mark, note: `the prompt holds the answer: ${where}` } : mark;
+}
 
 /** `14/22`. When the fraction alone would read as a verdict that it is not, a few words follow. */
 function traceFraction(
@@ -28,7 +35,10 @@ function traceFraction(
 export function traceMark({ judgement, predicted, origin }: Prediction, actual: Reading): Mark {
   const trace = judgement?.trace;
   if (!trace) return predicted?.trace ? unmeasured(actual) : unjudged(NOT_PREDICTED);
-  if (trace.verdict === 'not-judged') return NOT_JUDGED;
+  if (trace.verdict === 'not-judged') {
+    const note = trace.matched > 0 ? `${plural(trace.matched, 'step')} agreed` : undefined;
+    return { ...NOT_JUDGED, note };
+  }
   return { right, wrong, cut: unjudged }[trace.verdict](traceFraction(trace, origin === 'person'));
 }
 

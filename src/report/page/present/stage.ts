@@ -1,9 +1,17 @@
 /** What one slide shows. Nothing past `at` is drawn, not even hidden. */
-import { abbreviate, formatCount } from '../../../core/format';
+import { abbreviate, because, formatCount } from '../../../core/format';
 import { conditionProse, type Slides } from '../../present/slides';
 import type { Beat } from '../../view/beats';
-import type { Comparison, Reading, StepRow } from '../../view/types';
-import { DIVERGENCE_GLYPH, right, shortStep, stepLabel, wrong } from '../../words';
+import type { Comparison, Figure, Reading, StepRow } from '../../view/types';
+import {
+  because,
+  DIVERGENCE_GLYPH,
+  NOT_JUDGED,
+  right,
+  shortStep,
+  stepLabel,
+  wrong,
+} from '../../words';
 import { badge, classes, figuresTable, glyph, h, prose, spoken, type Child } from '../dom';
 import { beatChip } from '../run/overview';
 import { codeBoard, keepInSight, tally } from './board';
@@ -55,10 +63,13 @@ export function pointedBoard(slide: Slide): HTMLElement {
   });
 }
 
-function beatCaption(
-  { session, comparison, divergence, at }: Slide,
-  { predicted, actual, verdict }: Beat,
-): Child {
+function reasonFor({ comparison }: Slide, id: Figure['id']): Child {
+  const reason = comparison.figures.find((figure) => figure.id === id)?.unjudged;
+  return reason && h('p', { class: 'muted' }, because('not judged', reason));
+}
+
+function beatCaption(slide: Slide, { predicted, actual, verdict }: Beat): Child {
+  const { session, comparison, divergence, at } = slide;
   const index = (actual?.actual ?? 0) - 1;
   const decided = session.quiz.branches.find((branch) => branch.index === index);
   const condition = session.run.actual.conditions?.find(({ step }) => step === decided?.test);
@@ -80,13 +91,21 @@ function beatCaption(
     verdict === 'forgiven' && h('p', null, badge(right('Left out, which is forgiven'))),
     verdict === 'differs' &&
       h('p', null, badge(wrong(predicted ? `Predicted ${nameOf(predicted)}` : 'Not predicted'))),
+    verdict === 'not-judged' && [
+      h(
+        'p',
+        null,
+        badge({ ...NOT_JUDGED, note: predicted ? `predicted ${nameOf(predicted)}` : undefined }),
+      ),
+      reasonFor(slide, 'trace'),
+    ],
     condition && h('p', null, prose(conditionProse(condition))),
   ];
 }
 
 export function caption(slide: Slide): HTMLElement {
   const { session, comparison, beats, figures, at } = slide;
-  const { model, summary } = comparison;
+  const { model, summary, unjudged } = comparison;
   const beat = beatAt(slide);
   const figure = figures[at - beats.length - 1];
   const next = beat?.actual?.actual ?? -1;
@@ -120,10 +139,16 @@ export function caption(slide: Slide): HTMLElement {
           { class: classes('truth', figure.actual.code && 'mono') },
           abbreviate(figure.actual.text, 160),
         ),
+        figure.actual.qualified && h('p', { class: 'muted' }, figure.actual.detail),
         judged && h('p', null, badge(judged)),
+        reasonFor(slide, figure.id),
       ];
     }
-    return [h('h2', null, model?.label ?? 'Measured'), h('p', null, summary)];
+    return [
+      h('h2', null, model?.label ?? 'Measured'),
+      h('p', null, summary),
+      unjudged.map((text) => h('p', { class: 'muted' }, text)),
+    ];
   };
   const box = h('div', { class: 'caption' }, content());
   say([...box.children].map(({ textContent }) => textContent).join('. '));
@@ -153,7 +178,7 @@ export function figureList({ figures, beats, at }: Slide): Child {
       { class: classes('value', state, code && 'mono') },
       abbreviate(text.replace(/^returned /, ''), 80),
     );
-  const rows = figures.map(({ label, predicted, actual, verdict }, index) => {
+  const rows = figures.map(({ label, predicted, actual, verdict, unjudged }, index) => {
     const revealed = at > beats.length + index;
     return h(
       'tr',
@@ -166,7 +191,12 @@ export function figureList({ figures, beats, at }: Slide): Child {
         revealed
           ? [
               value(actual),
-              verdict && verdict.tone !== 'neutral' && [' ', glyph(verdict), spoken(verdict.text)],
+              verdict &&
+                (verdict.tone !== 'neutral' || unjudged) && [
+                  ' ',
+                  glyph(verdict),
+                  spoken(verdict.text),
+                ],
             ]
           : h('span', { class: 'muted' }, '?'),
       ),

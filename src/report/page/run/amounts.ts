@@ -19,7 +19,7 @@ const shortName = (name: string): string =>
   );
 
 function amountChart(
-  { id, title, actual, steady, floor, predicted }: Amounts,
+  { id, title, actual, steady, floor, predicted, judged, doubt }: Amounts,
   meaning: string,
 ): HTMLElement {
   const show = id === 'memory' ? formatBytes : formatSeconds;
@@ -54,12 +54,12 @@ function amountChart(
 
   const drawing = chart(label, rows.length * ROW_HEIGHT + 36, (width) => {
     const { domain, ticks } = logAxis(
-      rows.map(({ x }) => x),
+      [...rows.map(({ x }) => x), ...(doubt ? [placed(doubt.to)] : [])],
       Math.floor((width - NAME_WIDTH) / 56),
     );
     const band = (x1: number, x2: number, fill: string): ReturnType<typeof rect> =>
       rect(x2 > x1 ? [0] : [], { x1, x2, y1: top, y2: bottom, fill, fillOpacity: 0.12 });
-    const isSmall = truth < floor;
+    const isSmall = judged && truth < floor;
     const middle = Math.sqrt(domain[0] * domain[1]);
     const figures = (textAnchor: 'start' | 'end'): ReturnType<typeof text> =>
       text(
@@ -84,7 +84,10 @@ function amountChart(
       marks: [
         isSmall
           ? band(domain[0], Math.min(floor, domain[1]), COLOURS.muted)
-          : band(truth / 2, truth * 2, COLOURS.good),
+          : judged
+            ? band(truth / 2, truth * 2, COLOURS.good)
+            : null,
+        doubt && band(Math.max(placed(doubt.from), domain[0]), placed(doubt.to), COLOURS.muted),
         ruleX([truth], { stroke: COLOURS.actual, strokeOpacity: 0.5 }),
         link(
           rows.filter(({ guess }) => guess),
@@ -126,10 +129,16 @@ function amountChart(
       ],
     };
   });
-  const shading =
+  const margin =
     actual < floor
       ? `Shaded: under ${show(floor)}, too small to judge.`
       : 'Shaded: within 2× of the actual figure.';
+  const shading = [
+    judged && margin,
+    doubt && `Grey: ${doubt.text}, ${show(doubt.from)} to ${show(doubt.to)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
   return h(
     'figure',
     { class: 'card' },

@@ -3,8 +3,8 @@ import { abbreviate } from '../../../core/format';
 import type { PageMessage } from '../../html';
 import { aroundDivergence, type Beat } from '../../view/beats';
 import type { Action, Comparison, Figure, Reading, ReportView, Steps } from '../../view/types';
-import { DIVERGENCE_GLYPH, shortStep } from '../../words';
-import { badge, classes, h, prose, roving, textBlock, type Child } from '../dom';
+import { DIVERGENCE_GLYPH, NOT_JUDGED, shortStep } from '../../words';
+import { badge, classes, glyph, h, prose, roving, textBlock, type Child } from '../dom';
 import { inEditor, post } from '../host';
 import { spotLink } from '../source';
 import { disclosure } from '../start';
@@ -122,7 +122,7 @@ function wholeResult(figures: readonly Figure[]): Child {
 
 export function scorecard(
   view: ReportView,
-  { model, summary, figures, advice }: Comparison,
+  { model, summary, figures, unjudged, advice }: Comparison,
 ): Child {
   const alone = view.comparisons.length === 1;
   return h(
@@ -139,6 +139,7 @@ export function scorecard(
       h('p', { class: 'notice bad' }, h('strong', null, 'No prediction. '), model.error),
     model?.warnings.map((warning) => h('p', { class: 'notice warn' }, warning)),
     h('ul', { class: 'tiles' }, figures.map(tile)),
+    unjudged.map((text) => h('p', { class: 'notice unjudged' }, glyph(NOT_JUDGED), ' ', text)),
     (view.question ?? advice) &&
       h('p', { class: 'muted' }, [view.question, advice].filter(Boolean).join(' ')),
     wholeResult(figures),

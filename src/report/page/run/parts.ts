@@ -28,7 +28,15 @@ export function reportParts(
     ),
     part(
       'summary',
-      [id, shown.model, shown.figures, view.question, view.notes, comparisons.length],
+      [
+        id,
+        shown.model,
+        shown.figures,
+        shown.unjudged,
+        view.question,
+        view.notes,
+        comparisons.length,
+      ],
       () => scorecard(view, shown),
     ),
     part('divergence', [id, shown.divergence, actions, prediction], () =>
