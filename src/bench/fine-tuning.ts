@@ -1,15 +1,16 @@
 /** Prompts with their true answers, as chat-format JSON Lines. */
 import path from 'node:path';
-import type { HotFunction, HotLine, Outcome } from '../core/actual';
 import { InputError } from '../core/errors';
-import type { PredictedOutcome } from '../core/prediction';
+import { peakLeavesOutMuch } from '../core/gate/machine';
+import { countsOf } from '../core/lists';
 import type { Run } from '../core/run';
-import type { Step } from '../core/step';
+import { FIGURES, type Figure } from '../core/vocabulary';
 import { buildPrompt } from '../predict/prompt';
 import { whatIsKnown } from '../predict/prompt/known';
 import { digestOf } from './digest';
 import { DraftFile } from './folder/draft-file';
 import type { Folder } from './folder/folder';
+import { judgeTruth, trueReply } from './true-answer';
 
 export const SPLITS = ['train', 'validation'] as const;
 
@@ -17,20 +18,26 @@ export interface Exported {
   files: Record<(typeof SPLITS)[number], { file: string; examples: number; functions: number }>;
   /** Cases that failed, never ended, or have an input that the prompt had to cut. */
   leftOut: number;
+  /** The cases in which each figure cannot be judged. It is in no answer, and a trace takes its case along. */
+  unjudged: Partial<Record<Figure, number>>;
 }
 
 /** All the calls of a function, and their variants, land on one side. */
 export function exportExamples(folder: Folder, out: string, holdout: number): Exported {
   const { cases, shakes } = folder.plan;
+  const unjudged: Figure[] = [];
   const usable = cases.flatMap(([, id]) => {
     const truth = folder.truth(id);
-    return truth?.run && isTeachable(truth.run) ? [{ id, family: truth.family }] : [];
+    if (!truth?.run || !isTeachable(truth.run)) return [];
+    const unsure = unsureOf(truth.run);
+    unjudged.push(...unsure);
+    return unsure.includes('trace') ? [] : [{ id, family: truth.family }];
   });
   if (usable.length === 0) {
     const problem = folder.truth(cases[0]![1])?.problem;
     throw new InputError(
       'No case gives an example.',
-      problem ?? 'Give calls that end, with smaller inputs.',
+      problem ?? 'Give calls that end, do the same each time, and have smaller inputs.',
     );
   }
   const families = [...new Set(usable.map(({ family }) => family))]
@@ -63,6 +70,7 @@ export function exportExamples(folder: Folder, out: string, holdout: number): Ex
   return {
     files: Object.fromEntries(files) as Exported['files'],
     leftOut: cases.length - usable.length,
+    unjudged: Object.fromEntries(countsOf(unjudged)),
   };
 }
 
@@ -70,41 +78,27 @@ export function exportExamples(folder: Folder, out: string, holdout: number): Ex
 const isTeachable = (run: Run): boolean =>
   run.actual.outcome?.kind !== 'timeout' && whatIsKnown(run).warnings.length === 0;
 
+/** The figures that cannot be held against a model, and so cannot be taught to one. */
+function unsureOf(run: Run): Figure[] {
+  const { chance } = run.actual;
+  // A right answer stands where chance is only suspected, but it is no lesson.
+  const actual = { ...run.actual, chance: chance && { ...chance, seen: true } };
+  const { judgement, unjudged = {} } = judgeTruth({ ...run, actual });
+  return FIGURES.filter((figure) => {
+    if (figure === 'outcome') return judgement!.outcome !== 'not-scored' && figure in unjudged;
+    return figure in unjudged || (figure === 'memory' && peakLeavesOutMuch(actual));
+  });
+}
+
+const FIELDS: Partial<Record<Figure, string>> = { memory: 'peakBytes', time: 'seconds' };
+
 function exampleOf(run: Run): object {
+  const unsure = unsureOf(run).map((figure) => FIELDS[figure] ?? figure);
+  const fields = Object.entries(trueReply(run)).filter(([field]) => !unsure.includes(field));
   return {
     messages: [
       { role: 'user', content: buildPrompt(run, 'direct').text },
-      { role: 'assistant', content: JSON.stringify(trueReply(run)) },
+      { role: 'assistant', content: JSON.stringify(Object.fromEntries(fields)) },
     ],
   };
-}
-
-const RANKED = 5;
-
-/** The reply that is right in every field. What was not measured is left out. */
-export function trueReply({ question, actual, target }: Run): object {
-  const line = ({ file, line }: HotLine): Step => (file === target.file ? line : `${file}:${line}`);
-  const lines = (hot: HotLine[] | null): Step[] | undefined => hot?.slice(0, RANKED).map(line);
-  const names = (hot: HotFunction[] | null): string[] | undefined =>
-    hot?.slice(0, RANKED).map(({ name }) => name);
-  const rounded = (value: number | null): number | undefined =>
-    value === null ? undefined : Number(value.toPrecision(2));
-  return {
-    trace: question?.steps,
-    threads: question?.threads.length ? question.threads : undefined,
-    outcome: actual.outcome ? outcomeOf(actual.outcome) : undefined,
-    peakBytes: rounded(actual.peakBytes),
-    seconds: rounded(actual.seconds),
-    hotLines: lines(actual.hotLines),
-    hotFunctions: names(actual.hotFunctions),
-    allocLines: lines(actual.allocLines),
-    allocFunctions: names(actual.allocFunctions),
-  };
-}
-
-function outcomeOf(outcome: Outcome): PredictedOutcome {
-  const { kind, test } = outcome;
-  if (outcome.kind === 'raised') return { kind, exception: outcome.exception, test };
-  const known = outcome.kind === 'returned' && outcome.literal && !outcome.cut;
-  return { kind, value: known ? outcome.value : undefined, test };
 }

@@ -1,9 +1,9 @@
-import { InputError } from '../core/errors';
+import { InputError, MachineError } from '../core/errors';
 import { DEFAULTS } from '../core/limits';
 import { languageOf } from '../languages/registry';
 import type { TargetSpec } from '../languages/target';
 import type { Predictor } from '../predict/predictor';
-import { addPredictions, check, type CheckOptions } from '../run/check';
+import { check, type CheckOptions } from '../run/check';
 import { askingAhead, mayRepeat } from '../run/repeats';
 import { slipIn } from '../core/slip';
 import type { Sizes } from './sizes';
@@ -55,26 +55,26 @@ export async function findCliff(
     const scope = cliff.points[0]?.run.question?.scope ?? options.scope;
     const onProgress = (status: string): void => options.onProgress?.(`${label}: ${status}`);
     try {
-      const asking = {
+      const run = await check({ ...spec, setup }, predictors, {
         ...options,
         confirmRepeat,
-        only: ['trace'] as const,
+        only: ['trace'],
+        crossCheck: true,
         explain: true,
         ask: cap,
         scope,
         onProgress,
-      };
-      const traced = await check({ ...spec, setup }, [], asking);
-      const slip = slipIn(traced);
+      });
+      const slip = slipIn(run);
       if (slip) throw slip;
-      const run = await addPredictions(traced, predictors, asking);
       cliff.points.push({ size, run });
       const ending = run.actual.outcome?.kind;
       if (ending !== 'timeout' && ending !== 'crashed') continue;
       cliff.stopped = `At ${label} the call ${ending === 'timeout' ? 'timed out' : 'crashed'}.`;
     } catch (error) {
       // The answers so far have been paid for.
-      if (cliff.points.length === 0 || !(error instanceof InputError)) throw error;
+      const isTheCalls = error instanceof InputError && !(error instanceof MachineError);
+      if (cliff.points.length === 0 || !isTheCalls) throw error;
       cliff.stopped = `At ${label} the call could not begin. ${error.message}`;
     }
     break;

@@ -13,10 +13,10 @@ export interface Sample {
   lines?: readonly number[];
 }
 
-/** The predicted steps with notation forgiven, or null if no trace was predicted. */
+/** The predicted steps with notation forgiven, or null if no trace was judged. */
 export function predictedPlaces({ run, prediction, lines }: Sample): Place[] | null {
   const rows = prediction?.judgement?.trace?.alignment;
-  if (rows === undefined) return null;
+  if (rows === undefined || prediction!.unjudged?.trace) return null;
   const original = new Map(lines?.map((line, was) => [line, was]));
   return rows.flatMap(({ kind, step, actual }) => {
     if (kind === 'missed' || kind === 'unanswered' || (kind === 'forgiven' && actual === null))
@@ -28,7 +28,7 @@ export function predictedPlaces({ run, prediction, lines }: Sample): Place[] | n
 }
 
 export interface Movement {
-  /** Null when either sample has no trace. */
+  /** Null when either sample has no trace that was judged. */
   path: boolean | null;
   /** The statements whose predicted count changed. */
   statements: Place[];
@@ -49,6 +49,7 @@ export function movementOf(original: Sample, other: Sample): Movement {
 function resultMoved(original?: Prediction, other?: Prediction): boolean | null {
   const [before, after] = [original?.predicted?.outcome, other?.predicted?.outcome];
   if (!before || !after) return null;
+  if ([original, other].some((each) => each?.judgement?.outcome === 'not-judged')) return null;
   if (before.kind !== after.kind || before.exception !== after.exception) return true;
   const [was, now] = [parseLiteral(before.value ?? ''), parseLiteral(after.value ?? '')];
   return was && now ? !sameValue(was, now) && !sameValue(now, was) : before.value !== after.value;

@@ -147,10 +147,13 @@ export function answerOf(run: Run, quiz: Quiz, attempt: Attempt): Answer {
   return { ...untilSlip, warnings: answer.warnings };
 }
 
-/** At how many of these branches a prediction's trace went the right way. Null if it has none. */
+/** At how many of these branches a prediction's trace went the right way. Null if it has none,
+ * or if its judging stopped before one of them. */
 export function branchesRight(prediction: Prediction, branches: readonly Branch[]): number | null {
   const alignment = prediction.judgement?.trace?.alignment;
   if (alignment === undefined) return null;
+  const { verdict, matched } = prediction.judgement!.trace!;
+  if (verdict === 'not-judged' && branches.some(({ index }) => index >= matched)) return null;
   const rows = alignment.filter(({ kind, actual }) => kind !== 'forgiven' || actual !== null);
   const agrees = (at: number): boolean =>
     rows[at]?.kind === 'match' || rows[at]?.kind === 'forgiven';

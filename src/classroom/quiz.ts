@@ -1,5 +1,8 @@
 /** What a student is asked about a run. Pure, so that it also runs in an exported page. */
+import { answerFrom, NOTHING_PREDICTED } from '../core/answer';
 import { CodeMap, isTest } from '../core/code-map';
+import { chanceDecides } from '../core/gate/chance';
+import { judge } from '../core/judge';
 import type { OutlineFunction, Source } from '../core/outline';
 import { inScope } from '../core/question';
 import type { Run } from '../core/run';
@@ -36,7 +39,21 @@ export interface Quiz {
   /** The line of the target file to look at first. */
   start: number;
   files: QuizFile[];
+  /** Only those before `stop`. */
   branches: Branch[];
+  /** Where judging stops, as an index into `question.steps`. `reason` continues "…, because". */
+  stop: { index: number; reason: string } | null;
+}
+
+function stopOf(run: Run): Quiz['stop'] {
+  const { chance, ...certain } = run.actual;
+  const predicted = { ...NOTHING_PREDICTED, trace: run.question!.steps };
+  const truth = answerFrom({ model: '', origin: 'person', predicted });
+  // If even the recorded steps are not judged, the one that comes next may not be among them.
+  const reason = judge({ ...run, actual: certain }, truth).unjudged?.trace;
+  if (reason !== undefined) return { index: 0, reason };
+  if (chance?.step == null) return null;
+  return { index: chance.step, reason: `${chanceDecides(chance)} what runs next` };
 }
 
 function branchesOf({ sources, question, actual }: Run): Branch[] {
@@ -128,7 +145,14 @@ export function quizOf(run: Run): Quiz | null {
       ranges,
     };
   });
-  const branches = branchesOf(run);
-  const long = question.steps.length > MOST_LISTED && branches.length > 0;
-  return { suggested: long ? 'branches' : 'lines', start: own[0]?.startLine ?? 1, files, branches };
+  const stop = stopOf(run);
+  const branches = branchesOf(run).filter(({ index }) => index < (stop?.index ?? Infinity));
+  const long = (stop?.index ?? question.steps.length) > MOST_LISTED && branches.length > 0;
+  return {
+    suggested: long ? 'branches' : 'lines',
+    start: own[0]?.startLine ?? 1,
+    files,
+    branches,
+    stop,
+  };
 }

@@ -28,7 +28,13 @@ export async function shakeIt(
   const ask = (run: Run, predictors: readonly Predictor[], label: string): Promise<Run> =>
     addPredictions(run, predictors, { signal, onProgress: progress(label) });
 
-  const traced = await check(spec, [], { ...options, ...limits, only: ['trace'], explain: true });
+  const traced = await check(spec, [], {
+    ...options,
+    ...limits,
+    only: ['trace'],
+    crossCheck: true,
+    explain: true,
+  });
   const slip = slipIn(traced);
   if (slip) throw slip;
   const shaking: Shaking = {

@@ -1,6 +1,8 @@
-import { InputError } from '../core/errors';
+import { InputError, MachineError } from '../core/errors';
+import { chanceDecides } from '../core/gate/chance';
 import { seededRandom } from '../core/random';
 import type { Run } from '../core/run';
+import { whyUnreached } from '../core/slip';
 import { sourceOf } from '../core/step';
 import {
   newNames,
@@ -48,6 +50,11 @@ export async function shake(
   const { question, actual } = run;
   if (question === null || actual.outcome?.kind === 'timeout')
     return { kind, skipped: 'the call was not traced to its end' };
+  const unreached = whyUnreached(run);
+  if (unreached !== undefined) return { kind, skipped: unreached };
+  const { chance } = actual;
+  if (chance?.seen && (chance.step !== null || chance.outcome))
+    return { kind, skipped: `${chanceDecides(chance)} what the call does` };
   const { spec = specOf(run), ...limits } = options;
   let skipped = 'there is nothing of this kind to change';
   for (const variant of await variantsOf(run, spec, kind, `${seed}:${kind}`)) {
@@ -57,10 +64,14 @@ export async function shake(
       const same = { only: ['trace'] as const, scope: question.scope, ask: question.ask };
       const shaken = await check(variant.spec, [], { ...limits, ...same });
       if (behavesAlike(run, shaken, variant.lines))
-        return { kind, run: shaken, lines: variant.lines };
+        return {
+          kind,
+          run: { ...shaken, actual: { ...shaken.actual, chance } },
+          lines: variant.lines,
+        };
       skipped = 'the change altered what the call does';
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+      if (!(error instanceof InputError) || error instanceof MachineError) throw error;
       skipped = 'the changed code did not load';
     }
   }
@@ -104,7 +115,8 @@ async function variantsOf(
 }
 
 function behavesAlike({ actual: before }: Run, { actual: after }: Run, lines: number[]): boolean {
-  const [old, shaken] = [before.trace!, after.trace!];
+  const [old, shaken] = [before.trace!, after.trace];
+  if (shaken === null) return false;
   const moved = (place: number): number | undefined =>
     sourceOf(place) === 0 ? lines[place] : place;
   const sameSteps =

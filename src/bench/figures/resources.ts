@@ -21,7 +21,7 @@ export function outcomeFigures(results: readonly Result[]): OutcomeFigures | nul
   if (results.every(({ predictsFailure }) => predictsFailure === null)) return null;
   const scored = results.filter(({ outcomeCorrect }) => outcomeCorrect !== null);
   const raised = results.filter(({ exceptionCorrect }) => exceptionCorrect !== null);
-  const ended = results.filter(({ facts }) => facts.fails !== null);
+  const ended = results.filter(({ facts, unjudged }) => facts.fails !== null && !unjudged.outcome);
   const right = results.filter(({ outcomeCorrect, trace }) => outcomeCorrect && trace);
   return {
     answers: scored.length,
@@ -57,7 +57,9 @@ export interface Fit {
   /** log10 predicted ≈ slope × log10 actual + bias, in bytes and in milliseconds. */
   slope: Estimate | null;
   bias: Estimate | null;
+  /** Over the `judged` predictions: those that are not, with the measured figure, too small. */
   withinTwofold: Estimate | null;
+  judged: number;
 }
 
 export interface AmountFigures {
@@ -67,15 +69,17 @@ export interface AmountFigures {
 }
 
 const AMOUNTS = {
-  peakBytes: { floor: LOG_FLOORS.bytes, unit: 1 },
-  seconds: { floor: LOG_FLOORS.seconds, unit: 0.001 },
-};
+  peakBytes: { figure: 'memory', floor: LOG_FLOORS.bytes, unit: 1 },
+  seconds: { figure: 'time', floor: LOG_FLOORS.seconds, unit: 0.001 },
+} as const;
 
 export function amountFigures(
   results: readonly Result[],
   field: keyof typeof AMOUNTS,
 ): AmountFigures {
-  const measured = results.filter(({ facts }) => facts[field] !== null);
+  const measured = results.filter(
+    ({ facts, unjudged }) => facts[field] !== null && !unjudged[AMOUNTS[field].figure],
+  );
   const large = measured.filter(
     ({ facts }) =>
       facts[field]! >= (field === 'seconds' ? JUDGEABLE_SECONDS : facts.memoryFloorBytes),
@@ -92,6 +96,7 @@ function fit(results: readonly Result[], field: keyof typeof AMOUNTS): Fit {
   const points = results.flatMap(({ task, facts, [field]: predicted }) =>
     predicted === null ? [] : [{ task, x: log(facts[field]!), y: log(predicted) }],
   );
+  const judged = results.filter(({ withinTwofold }) => withinTwofold[field] !== null);
   const moments = (own: typeof points): number[] => [
     own.length,
     total(own, ({ x }) => x),
@@ -109,7 +114,8 @@ function fit(results: readonly Result[], field: keyof typeof AMOUNTS): Fit {
     logError: meanOfCalls(points, ({ x, y }) => Math.abs(y - x)),
     slope: bootstrap(points, moments, slope),
     bias: bootstrap(points, moments, (sums) => (sums[2]! - slope(sums) * sums[1]!) / sums[0]!),
-    withinTwofold: shareOfCalls(points, ({ x, y }) => Math.abs(y - x) <= Math.log10(2) + 1e-12),
+    withinTwofold: shareOfCalls(judged, ({ withinTwofold }) => withinTwofold[field]!),
+    judged: judged.length,
   };
 }
 

@@ -1,14 +1,17 @@
 /** One answer to one case, boiled down to what the figures need. */
 import type { Outcome } from '../../core/actual';
 import { CodeMap, isTest } from '../../core/code-map';
-import type { DivergenceKind } from '../../core/judgement';
+import type { DivergenceKind, Unjudged } from '../../core/judgement';
 import type { PredictedOutcome, Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import { judgeOutcome } from '../../core/score/outcome';
+import { whyUnreached } from '../../core/slip';
 import { placeOfStep, stepAt, type Step } from '../../core/step';
 import type { Shake } from '../../core/variant';
+import { FIGURES } from '../../core/vocabulary';
 import { whatIsKnown } from '../../predict/prompt/known';
 import { asksForThreads } from '../../predict/prompt/sections';
+import { judgeTruth } from '../true-answer';
 import { gestalt, sameSteps, withoutRepeats } from './gestalt';
 
 export const RANKINGS = ['hotLines', 'hotFunctions', 'allocLines', 'allocFunctions'] as const;
@@ -32,6 +35,10 @@ export interface CaseFacts {
   peakBytes: number | null;
   memoryFloorBytes: number;
   seconds: number | null;
+  /** Why no model is asked, if the call never reached its target. */
+  unreached: string | null;
+  /** What is not judged even of a right answer. */
+  unjudgeable: Unjudged;
 }
 
 export interface TraceResult {
@@ -51,6 +58,8 @@ export interface Result {
   sample: number;
   variant: Shake | null;
   status: 'answered' | 'unreadable' | 'endpoint-failed' | 'not-asked';
+  /** Why each figure that is in no average is not. */
+  unjudged: Unjudged;
   /** Each of the rest is null where it cannot be scored. Saying nothing is scored as wrong. */
   trace: TraceResult | null;
   outcomeCorrect: boolean | null;
@@ -59,6 +68,8 @@ export interface Result {
   predictsFailure: boolean | null;
   peakBytes: number | null;
   seconds: number | null;
+  /** Null for a figure that is too small to judge, too. */
+  withinTwofold: Record<'peakBytes' | 'seconds', boolean | null>;
   rankings: Partial<Record<RankingName, { ndcg: number; recall: boolean }>> | null;
   promptTokens: number | null;
   replyTokens: number | null;
@@ -87,6 +98,8 @@ export function factsOf(run: Run, about: Pick<CaseFacts, 'id' | 'task' | 'topic'
     peakBytes: actual.peakBytes,
     memoryFloorBytes: run.runtime.memoryFloorBytes,
     seconds: actual.seconds,
+    unreached: whyUnreached(run) ?? null,
+    unjudgeable: judgeTruth(run).unjudged ?? {},
   };
 }
 
@@ -103,35 +116,59 @@ export function resultOf(
   const said = prediction?.predicted?.outcome ?? null;
   const named = outcome?.kind === 'raised' &&
     said && { ...said, kind: outcome.kind, test: undefined };
+  const unjudged = facts.unreached ? facts.unjudgeable : scored ? unjudgedOf(scored, facts) : {};
+  const outcomeJudged = unjudged.outcome === undefined ? scored : null;
+  const isWithin = (figure: 'memory' | 'time'): boolean | null =>
+    WITHIN.get(prediction?.judgement?.[figure].verdict) ?? null;
   return {
     ...about,
     task: facts.task,
     status: prediction ? status : 'not-asked',
-    trace: scored && facts.steps > 0 ? traceResult(run, scored) : null,
-    outcomeCorrect: scored && outcomeResult(run, said),
+    unjudged,
+    trace:
+      scored && facts.steps > 0 && unjudged.trace === undefined ? traceResult(run, scored) : null,
+    outcomeCorrect: outcomeJudged && outcomeResult(run, outcomeJudged),
     exceptionCorrect:
-      scored && outcome?.kind === 'raised'
+      outcomeJudged && outcome?.kind === 'raised'
         ? judgeOutcome(outcome, named || null) === 'right'
         : null,
     predictsFailure: said && failing(said, facts.isTest),
     peakBytes: prediction?.predicted?.peakBytes ?? null,
     seconds: prediction?.predicted?.seconds ?? null,
-    rankings: scored && rankingResults(run, scored),
+    withinTwofold: { peakBytes: isWithin('memory'), seconds: isWithin('time') },
+    rankings: scored && rankingResults(run, scored, unjudged),
     promptTokens: prediction?.usage?.promptTokens ?? null,
     replyTokens: prediction?.usage?.replyTokens ?? null,
   };
 }
 
-/** Whether it is scored depends on the case alone, so that every model has the same denominator. */
+const WITHIN = new Map<string | undefined, boolean>([
+  ['right', true],
+  ['too-low', false],
+  ['too-high', false],
+]);
+
+/** Saying nothing is scored as wrong, but not where the right answer would have earned nothing. */
+function unjudgedOf({ predicted, unjudged }: Prediction, { unjudgeable }: CaseFacts): Unjudged {
+  const unsaid = FIGURES.filter(
+    (figure) => figure !== 'memory' && figure !== 'time' && !predicted?.[figure],
+  );
+  const excused = unsaid.flatMap((figure) =>
+    unjudgeable[figure] ? [[figure, unjudgeable[figure]] as const] : [],
+  );
+  return { ...Object.fromEntries(excused), ...unjudged };
+}
+
+/** A case whose result no answer could match is scored for no model. */
 function outcomeResult(
   { actual: { outcome }, target }: Run,
-  said: PredictedOutcome | null,
+  { judgement }: Prediction,
 ): boolean | null {
   if (outcome === null || outcome.kind === 'timeout') return null;
-  if (target.wholeTest) return judgeOutcome(outcome, said, target) === 'right';
+  if (target.wholeTest) return judgement?.outcome === 'right';
   // For a function inside a test, "it passes" says nothing of what the function gave.
   const own = { ...outcome, test: undefined };
-  return judgeOutcome(own, own) === 'right' ? judgeOutcome(own, said, target) === 'right' : null;
+  return judgeOutcome(own, own) === 'right' ? judgement?.outcome === 'right' : null;
 }
 
 function traceResult(run: Run, { predicted, scores, judgement }: Prediction): TraceResult {
@@ -168,14 +205,18 @@ function traceResult(run: Run, { predicted, scores, judgement }: Prediction): Tr
   };
 }
 
-function rankingResults({ actual }: Run, { scores, judgement }: Prediction): Result['rankings'] {
+function rankingResults(
+  { actual }: Run,
+  { scores, judgement }: Prediction,
+  unjudged: Unjudged,
+): Result['rankings'] {
   const ndcgs = {
     hotLines: scores.hotLineNdcg,
     hotFunctions: scores.hotFunctionNdcg,
     allocLines: scores.allocLineNdcg,
     allocFunctions: scores.allocFunctionNdcg,
   };
-  const ranked = RANKINGS.filter((name) => actual[name]?.length).map(
+  const ranked = RANKINGS.filter((name) => actual[name]?.length && !unjudged[name]).map(
     (name) =>
       [name, { ndcg: ndcgs[name] ?? 0, recall: judgement?.[name].recall ?? false }] as const,
   );

@@ -1,5 +1,6 @@
 /** All the figures of one row of the leaderboard. */
 import { SHAKES, type Shake } from '../../core/variant';
+import { FIGURES, type Figure } from '../../core/vocabulary';
 import type { PromptName } from '../options';
 import { accuracyOf, BUCKET_NAMES, bucketOf, taskMean, type Accuracy } from './accuracy';
 import { countsOf, groupBy } from '../../core/lists';
@@ -17,7 +18,9 @@ import type { CaseFacts, ErrorKind, RankingName, Result, TraceResult } from './r
 /** The share of matching calls in one part of the suite. */
 export interface Slice {
   name: string;
+  /** Those whose trace was judged, and those whose trace was not. */
   answers: number;
+  unjudged: number;
   fair: Estimate | null;
   strict: Estimate | null;
 }
@@ -43,6 +46,8 @@ export interface Standing {
     'wanted' | 'answered' | 'unreadable' | 'endpointFailures' | 'notAsked' | 'cut',
     number
   >;
+  /** For each figure, the answers that are in none of its averages, because it was not judged. */
+  unjudged: Record<Figure, number>;
   fair: Accuracy;
   strict: Accuracy;
   /** By CoCoNUT's own rule of matching. */
@@ -80,14 +85,20 @@ export function standingOf(
   all: readonly Result[],
   baseline: readonly Result[] | null,
 ): Standing {
-  const wanted = all.filter(({ variant }) => variant === null);
+  const asWritten = all.filter(({ variant }) => variant === null);
+  const wanted = asWritten.filter(({ facts }) => facts.unreached === null);
   const count = (status: Result['status']): number =>
     total(wanted, (each) => each.status === status);
   const given = wanted.filter(({ status }) => status === 'answered' || status === 'unreadable');
   const traced = given.filter(isTraced);
   const branching = traced.filter(({ facts }) => facts.branches);
-  const easy = new Set(
-    baseline?.filter((each) => !each.variant && fair(each)).map(({ facts }) => facts),
+  const easy = new Map(
+    baseline
+      ?.filter((each) => !each.variant && isTraced(each))
+      .map((each) => [each.facts, fair(each)]),
+  );
+  const sliced = given.filter(
+    ({ trace, facts, unjudged }) => trace ?? (facts.steps > 0 && unjudged.trace),
   );
   const errors = countsOf(traced.flatMap(({ trace }) => trace.error ?? []));
   const counted = all.filter(({ promptTokens }) => promptTokens !== null);
@@ -101,22 +112,32 @@ export function standingOf(
       notAsked: count('not-asked'),
       cut: total(traced, ({ trace }) => trace.cut),
     },
+    unjudged: Object.fromEntries(
+      FIGURES.map((figure) => [figure, total(asWritten, ({ unjudged }) => figure in unjudged)]),
+    ) as Standing['unjudged'],
     fair: accuracyOf(traced, fair),
     strict: accuracyOf(traced, strict),
     paper: accuracyOf(traced, ({ trace }) => trace.paper),
     branching: { fair: accuracyOf(branching, fair), strict: accuracyOf(branching, strict) },
     accMeanAtLeast:
       taskMean(
-        wanted.filter(({ facts }) => facts.steps > 0),
+        wanted.filter(
+          ({ facts, trace, unjudged }) =>
+            trace ?? (facts.steps > 0 && !unjudged.trace && !facts.unjudgeable.trace),
+        ),
         fair,
       )?.value ?? null,
     overBaseline:
-      baseline && taskMean(traced, (each) => Number(fair(each)) - Number(easy.has(each.facts))),
+      baseline &&
+      taskMean(
+        traced.filter(({ facts }) => easy.has(facts)),
+        (each) => Number(fair(each)) - Number(easy.get(each.facts)),
+      ),
     similarity: taskMean(traced, ({ trace }) => trace.similarity),
     gestalt: taskMean(traced, ({ trace }) => trace.gestalt),
-    byLength: slices(traced, ({ steps }) => bucketOf(steps), BUCKET_NAMES),
-    byTopic: slices(traced, ({ topic }) => topic),
-    byLanguage: slices(traced, ({ language }) => language),
+    byLength: slices(sliced, ({ steps }) => bucketOf(steps), BUCKET_NAMES),
+    byTopic: slices(sliced, ({ topic }) => topic),
+    byLanguage: slices(sliced, ({ language }) => language),
     errors: Object.fromEntries([...errors].sort(([, a], [, b]) => b - a)),
     outcome: outcomeFigures(given),
     memory: amountFigures(given, 'peakBytes'),
@@ -134,17 +155,19 @@ export function standingOf(
 }
 
 function slices(
-  traced: readonly Traced[],
+  results: readonly Result[],
   nameOf: (facts: CaseFacts) => string | null,
   order?: readonly string[],
 ): Slice[] {
-  const groups = groupBy(traced, ({ facts }) => nameOf(facts));
+  const groups = groupBy(results, ({ facts }) => nameOf(facts));
   const names = order ?? [...groups.keys()].filter((name) => name !== null).sort();
   return names.map((name) => {
-    const own = groups.get(name) ?? [];
+    const all = groups.get(name) ?? [];
+    const own = all.filter(isTraced);
     return {
       name,
       answers: own.length,
+      unjudged: all.length - own.length,
       fair: shareOfCalls(own, fair),
       strict: shareOfCalls(own, strict),
     };

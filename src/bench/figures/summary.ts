@@ -19,9 +19,11 @@ export interface Summary {
   /** The cases of this run, failed ones included, and of the whole suite. */
   cases: number;
   suiteCases: number;
-  /** Cases that could not be run, or are not deterministic. No model is judged on them. */
+  /** Cases that could not be run. No model is judged on them. */
   failedCases: number;
   failures: { id: string; problem: string }[];
+  /** Cases that never reached their target. No model is asked about them. */
+  unreached: { id: string; reason: string }[];
   tasks: number;
   samples: number;
   measuring: Plan['measuring'];
@@ -97,6 +99,7 @@ export async function summarise(
   const rows = rowsOf(plan);
   const results = rows.map((): Result[] => []);
   const failures: Summary['failures'] = [];
+  const unreached: Summary['unreached'] = [];
   const [tasks, runtimes] = [new Set<string>(), new Set<string>()];
   for (const [done, [, id]] of plan.cases.entries()) {
     if (done % BREATHE_EVERY === 0) {
@@ -114,6 +117,7 @@ export async function summarise(
       continue;
     }
     const facts = factsOf(truth.run, { id, ...truth });
+    if (facts.unreached !== null) unreached.push({ id, reason: facts.unreached });
     tasks.add(facts.task);
     runtimes.add(`${truth.run.runtime.version} on ${truth.run.runtime.machine}`);
     for (const variant of [null, ...plan.shakes]) {
@@ -131,6 +135,7 @@ export async function summarise(
     suiteCases: plan.suite.cases,
     failedCases: failures.length,
     failures,
+    unreached,
     tasks: tasks.size,
     samples: plan.samples,
     measuring: plan.measuring,

@@ -1,6 +1,6 @@
 /** Finds the calls that a project's doctests and tests make. */
 import path from 'node:path';
-import { InputError } from '../../core/errors';
+import { InputError, MachineError } from '../../core/errors';
 import { seededRandom, shuffled } from '../../core/random';
 import { Harvested } from '../../languages/harvest';
 import type { FoundTest } from '../../languages/language';
@@ -140,7 +140,7 @@ async function harvest(
     const how = ended === 'timeout' ? `took over ${timeoutSeconds} s` : 'crashed';
     if (ended !== 'done') problems.push(`A test in ${path.basename(test.file)} ${how}.`);
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
+    if (!(error instanceof InputError) || error instanceof MachineError) throw error;
     problems.push(error.message);
   }
 }

@@ -6,6 +6,7 @@ import { digestOf } from '../digest';
 import { BENCH_DEFAULTS } from '../options';
 import { eachAtMost } from '../runner/each';
 import { orProblem } from '../runner/measure';
+import { judgeTruth } from '../true-answer';
 import type { Candidate, GatherOptions } from './gather';
 
 /** A call must do the same this many more times. */
@@ -44,7 +45,7 @@ export class Trials {
       const batch = tried.slice(next, (next += wanted - steady.size));
       await eachAtMost(batch, jobs, signal, async (each, signal) => {
         for (let repeat = 0; repeat < REPEATS; repeat++) {
-          const again = await this.once(each.candidate, signal);
+          const again = await this.once(each.candidate, signal, repeat === 0);
           if (again?.conduct !== each.conduct) return void this.dropped.notDeterministic++;
         }
         steady.add(each);
@@ -54,7 +55,11 @@ export class Trials {
     return tried.filter((each) => steady.has(each));
   }
 
-  private async once(candidate: Candidate, signal: AbortSignal): Promise<Tried | null> {
+  private async once(
+    candidate: Candidate,
+    signal: AbortSignal,
+    crossCheck = false,
+  ): Promise<Tried | null> {
     const { runtimes, timeoutSeconds, maxMemoryBytes, confirmRepeat } = this.options;
     const limits = {
       only: ['trace'] as const,
@@ -62,6 +67,7 @@ export class Trials {
       timeoutSeconds,
       maxMemoryBytes,
       confirmRepeat,
+      crossCheck,
       signal,
     };
     const run = await orProblem(check({ ...candidate, runtimes }, [], limits));
@@ -72,8 +78,9 @@ export class Trials {
     if (!(await mayRepeat(run, REPEATS, confirmRepeat))) return null;
     const steps = run.question?.steps.length ?? 0;
     const ended = ['returned', 'raised'].includes(run.actual.outcome?.kind ?? '');
-    const entered = !run.notes.some(({ code }) => code === 'function-not-entered');
-    return ended && entered && steps > 0 ? { candidate, steps, conduct: conductOf(run) } : null;
+    const { trace, outcome } = judgeTruth(run).judgement!;
+    const isJudged = trace?.verdict !== 'not-judged' && outcome !== 'not-judged';
+    return ended && isJudged && steps > 0 ? { candidate, steps, conduct: conductOf(run) } : null;
   }
 }
 

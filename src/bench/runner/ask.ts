@@ -1,5 +1,6 @@
 import { formatCount } from '../../core/format';
 import { seededRandom, shuffled } from '../../core/random';
+import { whyUnreached } from '../../core/slip';
 import type { Shake } from '../../core/variant';
 import type { Chat } from '../../predict/chat';
 import { buildPrompt } from '../../predict/prompt';
@@ -41,7 +42,7 @@ export function wantedAnswers(folder: Folder): Wanted[] {
   for (const [, id] of contestants.length > 0 ? shuffled(cases, seededRandom('order')) : []) {
     for (const variant of [null, ...shakes]) {
       const { run, question } = folder.truth(id, variant) ?? {};
-      if (!run && variant === null) break;
+      if (variant === null && (!run || whyUnreached(run) !== undefined)) break;
       if (!run || question === undefined) continue;
       let promptChars: number | undefined;
       for (const slot of folder.slots(id, question)) {

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
-import { InputError } from '../../core/errors';
+import { InputError, MachineError } from '../../core/errors';
 import type { Run } from '../../core/run';
 import type { Shake } from '../../core/variant';
 import { realPath } from '../../host/files';
@@ -54,11 +54,11 @@ export async function measureCases(
         confirmRepeat,
         schedule: turns.forCase(),
         explain: false,
+        crossCheck: true,
       };
       truth = truthOf(each, null, fingerprint, await orProblem(check(spec(), [], options)));
       // What a no left unmeasured is measured the next time.
-      if (truth.run && measuring.only.length > 1 && !(await mayRepeat(truth.run, 1, confirmRepeat)))
-        truth.fingerprint = '';
+      if (truth.run && !(await mayRepeat(truth.run, 1, confirmRepeat))) truth.fingerprint = '';
       folder.putTruth(each.id, null, truth);
     }
     const { run, question } = truth;
@@ -76,13 +76,15 @@ export async function measureCases(
   });
 }
 
-/** The run, or why no model could fairly be judged on it. */
+/** The run, or why the case gives none. A fault of this machine's is no fact about the case. */
 export async function orProblem(checking: Promise<Run>): Promise<Run | string> {
   try {
     const run = await checking;
+    // Where chance has been placed, the gate judges what comes before it.
+    if (run.actual.chance) return run;
     return run.notes.find(({ code }) => code === 'not-deterministic')?.text ?? run;
   } catch (error) {
-    if (error instanceof InputError) return error.message;
+    if (error instanceof InputError && !(error instanceof MachineError)) return error.message;
     throw error;
   }
 }
@@ -112,9 +114,9 @@ function defaultTask(each: Case, run: Run | null): string {
   return `${where}::${run?.target.function ?? each.id}`;
 }
 
-/** Whether the files that ran still read the same. A case that failed is always tried again. */
+/** Whether the files that ran still read the same. A case that failed or crashed is always tried again. */
 async function isCurrent(run: Run | null, each: Case, dir: string): Promise<boolean> {
-  if (run === null) return false;
+  if (run === null || run.actual.outcome?.kind === 'crashed') return false;
   if (each.file === undefined) return true;
   const root = projectRoot(realPath(fileOf(each.file, dir)));
   const same = run.sources.map(({ file, text }) =>

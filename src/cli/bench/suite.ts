@@ -104,6 +104,9 @@ export async function exportSuite(name: string, flags: ExportFlags): Promise<voi
       ({ file, examples, functions }) =>
         `Saved ${file}: ${plural(examples, 'example')} of ${plural(functions, 'function')}.`,
     ),
-    `Left out: ${plural(exported.leftOut, 'case')} that failed, never ended, or had an input cut.`,
+    `Left out: ${plural(exported.leftOut, 'case')} that failed, never ended, had an input cut, or cannot be judged.`,
+    ...Object.entries(exported.unjudged).map(
+      ([figure, count]) => `Not judged, so in no answer: ${figure} in ${plural(count, 'case')}.`,
+    ),
   ]);
 }

@@ -15,12 +15,16 @@ export function caseRow(
     peakBytes: run.actual.peakBytes,
     seconds: run.actual.seconds,
     answers: answers.map(({ row, result, prediction }) => {
-      const { status, trace } = result;
+      const { status, trace, unjudged } = result;
       const missing = status === 'endpoint-failed' || status === 'not-asked';
+      const setAside = (['memory', 'time'] as const).filter((figure) => unjudged[figure]);
+      const scored = trace === null ? 'not-scored' : (trace.error ?? 'right');
       return {
         row,
         prediction: prediction ? predictions++ : null,
-        verdict: missing ? status : trace === null ? 'not-scored' : (trace.error ?? 'right'),
+        verdict: unjudged.trace ? 'not-judged' : missing ? status : scored,
+        reason: unjudged.trace,
+        setAside: setAside.length > 0 ? setAside : undefined,
         byWrongPath: isRightByWrongPath(result) || undefined,
         peakBytes: result.peakBytes ?? undefined,
         seconds: result.seconds ?? undefined,

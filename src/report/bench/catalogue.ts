@@ -3,7 +3,8 @@ import type { Accuracy } from '../../bench/figures/accuracy';
 import type { Estimate } from '../../bench/figures/bootstrap';
 import type { Fit } from '../../bench/figures/resources';
 import type { Standing } from '../../bench/figures/standing';
-import type { Unit } from './words';
+import { FIGURES } from '../../core/vocabulary';
+import { figureTitle, type Unit } from './words';
 
 export interface Listed {
   /** Its path in summary.json. */
@@ -39,7 +40,8 @@ const fit = (id: string, figures: Fit): Listed[] => [
   listed(`${id}.logError`, 'Mean absolute error of log10', figures.logError, 'number'),
   listed(`${id}.slope`, 'Slope', figures.slope, 'number'),
   listed(`${id}.bias`, 'Bias', figures.bias, 'number'),
-  listed(`${id}.withinTwofold`, 'Within 2×', figures.withinTwofold),
+  counted(`${id}.judged`, 'Answers large enough to judge', figures.judged),
+  listed(`${id}.withinTwofold`, 'Of those, within 2×', figures.withinTwofold),
 ];
 
 const RANKINGS = [
@@ -91,6 +93,10 @@ export function catalogue(row: Standing): [group: string, figures: Listed[]][] {
         listed(`hotSpots.${name}.ndcg`, `${label}, NDCG@5`, row.hotSpots[name].ndcg, 'number'),
         listed(`hotSpots.${name}.recall`, `${label}, Recall@5`, row.hotSpots[name].recall),
       ]),
+    ],
+    [
+      'Not judged, and in no average',
+      FIGURES.map((name) => counted(`unjudged.${name}`, figureTitle(name), row.unjudged[name])),
     ],
     [
       'Answers',

@@ -41,6 +41,7 @@ export const RESULTS_HEADER =
       ...['peakBytes', 'predictedPeakBytes', 'seconds', 'predictedSeconds'],
       ...RANKINGS.map((name) => `${name}Ndcg`),
       ...['promptTokens', 'replyTokens', 'actualTrace', 'predictedTrace', 'error'],
+      ...['unjudged', 'unjudgedBecause'],
     ],
   ]);
 
@@ -71,6 +72,8 @@ export function resultRows(
         ...RANKINGS.map((name) => result.rankings?.[name]?.ndcg),
         ...[result.promptTokens, result.replyTokens, list(run.question?.steps)],
         ...[list(prediction?.predicted?.trace), prediction?.error],
+        Object.keys(result.unjudged).join(' '),
+        [...new Set(Object.values(result.unjudged))].join('\n'),
       ];
     }),
   );

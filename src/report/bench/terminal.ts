@@ -17,10 +17,13 @@ import { headlinesFor } from './catalogue';
 import {
   caveats,
   ERROR_KINDS,
+  figureTitle,
   intervalText,
   ranked,
   rowLabel,
   scopeText,
+  UNJUDGED_TITLE,
+  unjudgedFigures,
   valueText,
   VARIANTS,
 } from './words';
@@ -49,7 +52,10 @@ export function renderSummary(summary: Summary, { colour, width }: TerminalOptio
     headlines.filter((headline) => headline.unit === unit),
   );
   const intervals = models.some(({ fair }) => fair.accMean) ? ['95% interval'] : [];
-  const buckets = summary.models.at(-1)!.byLength.filter(({ answers }) => answers > 0);
+  const buckets = summary.models
+    .at(-1)!
+    .byLength.filter(({ answers, unjudged }) => answers + unjudged > 0);
+  const setAside = unjudgedFigures(summary);
   const lines = [
     line(paint(summary.suite, 'bold')),
     ...wrap(paint(scopeText(summary), 'dim'), width),
@@ -92,6 +98,12 @@ export function renderSummary(summary: Summary, { colour, width }: TerminalOptio
           paint(intervalText(change, 'points'), 'dim'),
         ]),
       ),
+      width,
+    ),
+    ...figures(
+      UNJUDGED_TITLE,
+      setAside.map(figureTitle),
+      each((row) => setAside.map((figure) => formatCount(row.unjudged[figure]))),
       width,
     ),
     ...mistakes(models, width),

@@ -9,10 +9,14 @@ export interface AnswerRow {
   row: number;
   /** An index into the overlay's comparisons. Null if there was no answer. */
   prediction: number | null;
-  verdict: 'right' | ErrorKind | 'endpoint-failed' | 'not-asked' | 'not-scored';
+  verdict: 'right' | ErrorKind | 'endpoint-failed' | 'not-asked' | 'not-scored' | 'not-judged';
+  /** Why the trace was not judged. */
+  reason?: string;
   byWrongPath?: true;
   peakBytes?: number;
   seconds?: number;
+  /** Those of the two that were predicted and not judged. */
+  setAside?: ('memory' | 'time')[];
 }
 
 export interface CaseRow {

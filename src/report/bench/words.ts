@@ -5,6 +5,8 @@ import type { Standing } from '../../bench/figures/standing';
 import type { Summary } from '../../bench/figures/summary';
 import { abbreviate, formatCount, plural } from '../../core/format';
 import type { Shake } from '../../core/variant';
+import { FIGURES, type Figure } from '../../core/vocabulary';
+import { FIGURE_NAMES } from '../view/unjudged';
 import { DIVERGENCE_KINDS } from '../words';
 
 export const ERROR_KINDS: Record<ErrorKind, string> = {
@@ -21,6 +23,23 @@ export const VARIANTS: Record<Shake, string> = {
   'misleading-comments': 'misleading comments',
   reformat: 'reformatted',
 };
+
+export const figureTitle = (figure: Figure): string =>
+  FIGURE_NAMES[figure].replace(/^./, (first) => first.toUpperCase());
+
+export const UNJUDGED_TITLE = 'Answers not judged, and in no average';
+
+/** The figures to count apart: those that were measured, and not judged in some answer. */
+export function unjudgedFigures({ models, measuring }: Summary): Figure[] {
+  const isMeasured = (figure: Figure): boolean =>
+    figure === 'outcome' ||
+    measuring.only.includes(
+      figure === 'trace' || figure === 'memory' || figure === 'time' ? figure : 'profile',
+    );
+  return FIGURES.filter(
+    (figure) => isMeasured(figure) && models.some((row) => row.unjudged[figure] > 0),
+  );
+}
 
 export const NO_FIGURE = '–';
 
@@ -64,7 +83,7 @@ export function scopeText({ cases, failedCases, tasks, samples, measuring }: Sum
 }
 
 /** What the figures leave out, which a reader must know before trusting them. */
-export function caveats({ cases, suiteCases, failedCases, models }: Summary): string[] {
+export function caveats({ cases, suiteCases, failedCases, unreached, models }: Summary): string[] {
   const missing = models.flatMap((row) => {
     const { wanted, endpointFailures, notAsked } = row.counts;
     const reasons = [
@@ -82,6 +101,9 @@ export function caveats({ cases, suiteCases, failedCases, models }: Summary): st
       : []),
     ...(failedCases > 0
       ? [`${plural(failedCases, 'case')} could not be measured, and no model is judged there.`]
+      : []),
+    ...(unreached.length > 0
+      ? [`In ${plural(unreached.length, 'case')} the target took no step, so no model was asked.`]
       : []),
     ...missing,
   ];

@@ -19,7 +19,7 @@ export function cliffChart(
   const result = (right: boolean | null): CliffPoint[] =>
     answered.filter((point) => point.result === right);
   const [x, y] = ['size', 'reached'];
-  const drawing = chart(label || 'No trace was predicted.', HEIGHT, () => ({
+  const drawing = chart(label || 'No trace was judged.', HEIGHT, () => ({
     marginLeft: 48,
     marginTop: 28,
     marginBottom: 40,

@@ -1,7 +1,7 @@
 import type { Cliff } from '../../classroom/study';
 import { formatCount, plural } from '../../core/format';
 import { modelLabel } from '../summary';
-import { VERDICT_HEADER, verdictCells } from './cells';
+import { leftOutText, VERDICT_HEADER, verdictCells } from './cells';
 import type { CliffPoint, ModelSection, StudyView } from './types';
 
 export function cliffView(cliff: Cliff): StudyView {
@@ -34,7 +34,8 @@ function sectionOf(cliff: Cliff, label: string, index: number): ModelSection {
       size,
       asked,
       capped: run.question?.cut ?? false,
-      reached: trace ? (trace.divergence?.index ?? unbroken) : null,
+      reached:
+        trace && trace.verdict !== 'not-judged' ? (trace.divergence?.index ?? unbroken) : null,
       result: prediction?.scores.outcomeCorrect ?? null,
     };
   });
@@ -46,7 +47,12 @@ function sectionOf(cliff: Cliff, label: string, index: number): ModelSection {
   const header = [cliff.name, 'Steps asked', ...VERDICT_HEADER];
   return {
     label,
-    finding: findingOf(cliff, index),
+    finding:
+      findingOf(cliff, index) +
+      leftOutText(
+        cliff.points.map(({ run }) => run.predictions[index]),
+        (runs) => `at ${cliff.name} = ${runs.map((at) => cliff.points[at]!.size).join(', ')}`,
+      ),
     curve,
     tables: [{ caption: 'At each size', header, right: [0, 1], rows }],
   };
@@ -58,10 +64,12 @@ function findingOf({ name, points }: Cliff, index: number): string {
     run.predictions[index]!.scores.traceExact!;
   const at = ({ size, run }: Cliff['points'][number]): string =>
     `${name} = ${size} (${plural(run.question?.steps.length ?? 0, 'step')})`;
-  if (judged.length === 0) return 'It gave no whole trace at any size.';
+  const isSetAside = points.some(({ run }) => run.predictions[index]?.unjudged?.trace);
+  if (judged.length === 0)
+    return isSetAside ? 'No trace could be judged.' : 'It gave no whole trace at any size.';
   const fall = judged.findIndex((point) => !isRight(point));
   if (fall < 0)
-    return `No cliff: every whole trace that it gave is right, up to ${at(judged.at(-1)!)}.`;
+    return `No cliff: every whole trace that ${isSetAside ? 'was judged' : 'it gave'} is right, up to ${at(judged.at(-1)!)}.`;
   const recovers = judged
     .slice(fall)
     .filter(isRight)

@@ -6,8 +6,8 @@ import { countsOf } from '../../core/lists';
 import { placeOfStep, stepAt } from '../../core/step';
 import type { Shake } from '../../core/variant';
 import { callText } from '../call';
-import { modelLabel } from '../summary';
-import { VERDICT_HEADER, verdictCells } from './cells';
+import { listed, modelLabel } from '../summary';
+import { leftOutText, VERDICT_HEADER, verdictCells } from './cells';
 import type { Cell, ModelSection, StudyTable, StudyView } from './types';
 
 const WORDS: Record<Shake, { label: string; column: string }> = {
@@ -66,7 +66,14 @@ function sectionOf(
   const advice = blind
     ? ' The baseline reads no names or comments, so choose a model to learn something.'
     : '';
-  return { label, finding: findingOf(movements) + advice, curve: null, tables };
+  const leftOut = leftOutText(
+    samples.map(({ prediction }) => prediction),
+    (runs) =>
+      runs.length === samples.length
+        ? 'in any version'
+        : `in ${listed(runs.map((at) => `"${runLabels[at]}"`))}`,
+  );
+  return { label, finding: findingOf(movements) + leftOut + advice, curve: null, tables };
 }
 
 const hasMoved = ({ path, result }: Movement): boolean | null =>

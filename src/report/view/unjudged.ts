@@ -18,7 +18,7 @@ export const FIGURE_NAMES: Record<Figure, string> = {
   allocFunctions: 'allocating functions',
 };
 
-/** Why no model was asked, if none was. */
+/** Why no model was asked, if none was. Its warnings say so in full. */
 export function whyNotAsked({ predicted, error, unjudged }: Prediction): string | undefined {
   const isEmpty = Object.values(predicted ?? {}).every((value) => !value && value !== 0);
   const isGated = FIGURES.every((figure) => unjudged?.[figure] !== undefined);
@@ -36,8 +36,6 @@ export function whyNotJudged(prediction: Prediction, figure: Figure): string | u
 /** A sentence for each reason, so that one which holds for several figures is said once. */
 export function unjudgedSentences(prediction: Prediction | null | undefined): string[] {
   if (!prediction) return [];
-  const notAsked = whyNotAsked(prediction);
-  if (notAsked !== undefined) return [because('not asked', notAsked)];
   const byReason = groupBy(FIGURES, (figure) => whyNotJudged(prediction, figure));
   return [...byReason].flatMap(([reason, figures]) => {
     if (reason === undefined) return [];

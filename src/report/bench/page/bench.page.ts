@@ -7,7 +7,7 @@ import { lengthChart } from './length';
 import { modelDetail } from './model';
 import { overlayParts } from './overlay';
 import { chosenRow, filters } from './state';
-import { allFigures, brittleness, leaderboard, slices } from './tables';
+import { allFigures, brittleness, leaderboard, setAside, slices } from './tables';
 import './bench.css';
 
 startPage<BenchView>((view) => {
@@ -29,7 +29,7 @@ startPage<BenchView>((view) => {
       ),
       caveats(summary).map((text) => h('p', { class: 'notice warn caveat' }, text)),
     ]),
-    part('leaderboard', null, () => leaderboard(summary)),
+    part('leaderboard', null, () => [leaderboard(summary), setAside(summary)]),
     part('length', row, () => lengthChart(summary, row)),
     part('slices', null, () => [slices(summary), brittleness(summary)]),
     part('model', row, () => modelDetail(view, row)),

@@ -3,7 +3,7 @@ import type { Summary } from '../../../bench/figures/summary';
 import { formatCount, plural } from '../../../core/format';
 import { badge, h, section, type Child } from '../../page/dom';
 import { disclosure, refill } from '../../page/start';
-import { right, unjudged, wrong, type Mark } from '../../words';
+import { NOT_JUDGED, right, unjudged, wrong, type Mark } from '../../words';
 import type { AnswerRow, BenchView, CaseRow } from '../view';
 import { ERROR_KINDS, ranked, rowLabel, VARIANTS } from '../words';
 import { openCase } from './overlay';
@@ -18,6 +18,7 @@ const UNJUDGED = new Map([
 
 function markOf(verdict: AnswerRow['verdict']): Mark {
   if (verdict === 'right') return right('right');
+  if (verdict === 'not-judged') return NOT_JUDGED;
   const text = UNJUDGED.get(verdict);
   return text ? unjudged(text) : wrong(ERROR_KINDS[verdict as keyof typeof ERROR_KINDS]);
 }
@@ -46,7 +47,7 @@ function caseTable({ summary, cases }: BenchView, row: number, relist: () => voi
   const order = ranked(summary.models).map(([own]) => own);
   const verdict = (index: number, answer: AnswerRow, isAlone: boolean): Child => {
     const mark = markOf(answer.verdict);
-    const said = `${rowLabel(summary.models[answer.row]!)}: ${mark.text}`;
+    const said = `${rowLabel(summary.models[answer.row]!)}: ${mark.text}${answer.reason ? `, because ${answer.reason}` : ''}`;
     const click = (): void => openCase(index, answer.prediction);
     const named = { key: `case ${index} ${answer.prediction}`, title: said, 'aria-label': said };
     return h(

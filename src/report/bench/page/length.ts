@@ -12,7 +12,7 @@ const SPREAD = { each: 0.05, all: 0.4 };
 
 export function lengthChart(summary: Summary, chosen: number): Child {
   const buckets = summary.models.at(-1)!.byLength;
-  if (buckets.every(({ answers }) => answers === 0)) return null;
+  if (summary.models.every(({ fair }) => fair.accMean === null)) return null;
   const order = ranked(summary.models);
   const gap = Math.min(SPREAD.each, SPREAD.all / order.length);
   const series = order.map(([row, standing], rank) => ({
@@ -35,7 +35,7 @@ export function lengthChart(summary: Summary, chosen: number): Child {
       tickFormat: (at: number) =>
         width < 520
           ? buckets[at]!.name
-          : `${buckets[at]!.name} steps\n${plural(buckets[at]!.answers, 'case')}`,
+          : `${buckets[at]!.name} steps\n${plural(buckets[at]!.answers + buckets[at]!.unjudged, 'case')}`,
       tickSize: 0,
       tickPadding: 10,
       label: null,

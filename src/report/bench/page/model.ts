@@ -27,13 +27,14 @@ function scatter(view: BenchView, row: number, kind: keyof typeof AMOUNTS): Chil
   const { title, field, show, range } = AMOUNTS[kind];
   const placed = (value: number): number => Math.min(Math.max(value, range[0]), range[1]);
   const points = view.cases.flatMap(({ id, variant, answers, [field]: actual }, index) =>
-    answers.flatMap(({ row: own, prediction, [field]: predicted }) =>
+    answers.flatMap(({ row: own, prediction, setAside, [field]: predicted }) =>
       own !== row || variant !== null || actual === null || predicted === undefined
         ? []
         : [
             {
               x: placed(actual),
               y: placed(predicted),
+              judged: !setAside?.includes(kind),
               title: printable(`${id}\nactual ${show(actual)}, predicted ${show(predicted)}`),
               open: () => openCase(index, prediction),
             },
@@ -41,7 +42,7 @@ function scatter(view: BenchView, row: number, kind: keyof typeof AMOUNTS): Chil
     ),
   );
   const { all } = view.summary.models[row]![kind];
-  if (all.answers === 0) return null;
+  if (all.answers === 0 && points.length === 0) return null;
   const heading = h('h3', null, title);
   if (points.length === 0) {
     return h('div', { class: 'card' }, heading, h('p', { class: 'muted' }, 'Never predicted.'));
@@ -50,7 +51,11 @@ function scatter(view: BenchView, row: number, kind: keyof typeof AMOUNTS): Chil
     ([least, most], { x, y }) => [Math.min(least, x, y), Math.max(most, x, y)] as const,
     [Infinity, 0] as readonly [number, number],
   );
-  const facts = `Within 2× (shaded): ${valueText(all.withinTwofold)} of ${plural(points.length, 'prediction')}${all.slope ? `; slope ${valueText(all.slope, 'number')}` : ''}.`;
+  const within = all.withinTwofold
+    ? `Within 2× (shaded): ${valueText(all.withinTwofold)} of the ${plural(all.judged, 'prediction')} large enough to judge`
+    : 'No prediction could be judged';
+  const hollow = points.some(({ judged }) => !judged) ? ' Grey rings were not judged.' : '';
+  const facts = `${within}${all.slope ? `; slope ${valueText(all.slope, 'number')}` : ''}.${hollow}`;
   const { colour } = seriesOf(view.summary, row);
   const drawing = chart(`${title}, predicted against actual. ${facts}`, 320, (width) => {
     const { ticks } = logAxis(extremes, Math.min(7, Math.floor(width / 70)));
@@ -83,7 +88,8 @@ function scatter(view: BenchView, row: number, kind: keyof typeof AMOUNTS): Chil
           x: 'x',
           y: 'y',
           r: 4,
-          fill: colour,
+          fill: ({ judged }: (typeof points)[number]) => (judged ? colour : COLOURS.page),
+          stroke: ({ judged }: (typeof points)[number]) => (judged ? 'none' : COLOURS.muted),
           fillOpacity: 0.5,
           title: 'title',
           className: 'points',

@@ -4,7 +4,16 @@ import { formatCount, plural } from '../../../core/format';
 import { h, section, spoken, type Child } from '../../page/dom';
 import { disclosure } from '../../page/start';
 import { catalogue, headlinesFor } from '../catalogue';
-import { intervalText, ranked, valueText, VARIANTS, type Unit } from '../words';
+import {
+  figureTitle,
+  intervalText,
+  ranked,
+  UNJUDGED_TITLE,
+  unjudgedFigures,
+  valueText,
+  VARIANTS,
+  type Unit,
+} from '../words';
 import { rowName, seriesOf } from './state';
 
 /** A table that scrolls sideways in a narrow window. */
@@ -94,17 +103,41 @@ export function leaderboard(summary: Summary): Child {
   );
 }
 
+export function setAside(summary: Summary): Child {
+  const figures = unjudgedFigures(summary);
+  if (figures.length === 0) return null;
+  const head = [firstColumn('Model'), figures.map((figure) => column(figureTitle(figure)))];
+  const rows = ranked(summary.models).map(([row, { unjudged }]) =>
+    h(
+      'tr',
+      null,
+      h('th', { scope: 'row' }, rowName(summary, row)),
+      figures.map((figure) => h('td', { class: 'right' }, formatCount(unjudged[figure]))),
+    ),
+  );
+  return section(
+    'unjudged',
+    UNJUDGED_TITLE,
+    wideTable(UNJUDGED_TITLE, head, rows),
+    h(
+      'p',
+      { class: 'muted note' },
+      'Chance decided these, or they could not be measured or compared fairly. Open a case for its reason.',
+    ),
+  );
+}
+
 export function slices(summary: Summary): Child {
   const whole = summary.models.at(-1)!;
   const kinds = (['byTopic', 'byLanguage'] as const).filter((by) => whole[by].length > 1);
   if (kinds.length === 0) return null;
   const order = ranked(summary.models);
   const rows = kinds.flatMap((by) =>
-    whole[by].map(({ name, answers }, at) =>
+    whole[by].map(({ name, answers, unjudged }, at) =>
       h(
         'tr',
         { class: at === 0 && by !== kinds[0] && 'apart' },
-        h('th', { scope: 'row' }, name, ' ', h('small', null, plural(answers, 'case'))),
+        h('th', { scope: 'row' }, name, ' ', h('small', null, plural(answers + unjudged, 'case'))),
         order.map(([row, standing]) => {
           const fair = standing[by].find((own) => own.name === name)?.fair;
           return h(

@@ -1,5 +1,6 @@
 /** The student follows the real path, and says where each test leads. */
 import type { Attempt } from '../../../classroom/quiz-answer';
+import { because } from '../../../core/format';
 import type { Step } from '../../../core/step';
 import { conditionProse } from '../../present/slides';
 import { plainText, right, shortStep, stepLabel, wrong, type Prose } from '../../words';
@@ -14,7 +15,10 @@ const named = (step: Step | null): string => (step === null ? 'no more steps' : 
 
 /** The real steps that the student has been shown: none from the open question on. */
 const stepsSoFar = ({ run, quiz }: Session, { picks }: Attempt): Step[] =>
-  run.question!.steps.slice(0, quiz.branches[picks.length]?.index);
+  run.question!.steps.slice(0, quiz.branches[picks.length]?.index ?? quiz.stop?.index);
+
+const closing = ({ quiz: { stop } }: Session): string =>
+  stop ? because('the quiz stops here', stop.reason) : 'That was the last branch.';
 
 function feedback(
   { run, quiz }: Session,
@@ -37,7 +41,7 @@ function pick(session: Session, attempt: Attempt, edit: Edit, step: Step | null)
   const next = session.quiz.branches[picks.length];
   const question = next
     ? `Now at ${stepLabel(session.run.question!.steps[next.test]!)}. Which line runs next?`
-    : 'That was the last branch.';
+    : closing(session);
   say(`${good ? 'Right' : 'Wrong'}. ${plainText(why)} ${question}`);
 }
 
@@ -75,6 +79,9 @@ export function branchPanel(session: Session, attempt: Attempt, edit: Edit): Chi
   const times = seen.filter((step) => step === here).length;
   return [
     h('h2', null, here === undefined ? 'That was the last branch' : 'Which line runs next?'),
+    here === undefined &&
+      session.quiz.stop &&
+      h('p', { class: 'notice unjudged' }, closing(session)),
     here !== undefined &&
       h(
         'p',

@@ -1,6 +1,6 @@
 /** The student lists every step. */
 import type { Attempt } from '../../../classroom/quiz-answer';
-import { plural } from '../../../core/format';
+import { because, plural } from '../../../core/format';
 import type { Step } from '../../../core/step';
 import { SCOPE_WORDS, shortStep, stepLabel } from '../../words';
 import { h, type Child } from '../dom';
@@ -79,6 +79,7 @@ function typedSteps(session: Session, attempt: Attempt, edit: Edit): HTMLElement
 
 export function listingPanel(session: Session, attempt: Attempt, edit: Edit): Child {
   const { scope, ask } = session.run.question!;
+  const { stop } = session.quiz;
   const { steps } = attempt;
   const empty = steps.length === 0;
   return [
@@ -88,6 +89,17 @@ export function listingPanel(session: Session, attempt: Attempt, edit: Edit): Ch
       { class: 'muted' },
       `Click a line each time it starts to run in ${SCOPE_WORDS[scope]}, up to ${plural(ask, 'step')}. A loop’s header counts each time it is tested, the last time too.`,
     ),
+    stop &&
+      h(
+        'p',
+        { class: 'notice unjudged' },
+        because(
+          stop.index === 0
+            ? 'your steps may not be judged'
+            : `you may stop after ${plural(stop.index, 'step')}`,
+          stop.reason,
+        ),
+      ),
     h(
       'ol',
       { class: 'chips trail', 'aria-label': 'Your steps' },

@@ -3,6 +3,7 @@ import { answerOf, branchesRight, type Attempt } from '../../../classroom/quiz-a
 import { judge } from '../../../core/judge';
 import type { Prediction } from '../../../core/prediction';
 import { reportView, type ReportView } from '../../view';
+import { NOT_JUDGED } from '../../words';
 import { badge, columnHeads, figuresTable, h, scroller, section, type Child } from '../dom';
 import { recall } from '../host';
 import { reportParts } from '../run/parts';
@@ -28,10 +29,12 @@ function scoreboard(
       index === 0
         ? asked.filter(({ answer }, at) => answer === picks[at]).length
         : branchesRight(prediction, asked);
+    if (count === null && prediction.unjudged?.trace) return badge(NOT_JUDGED);
     return count === null ? null : `${count} of ${asked.length} right`;
   });
   const divergences = predictions.map(({ scores, judgement }) => {
     if (!judgement?.trace) return null;
+    if (judgement.trace.verdict === 'not-judged') return badge(NOT_JUDGED);
     return scores.firstDivergence === null ? 'none' : `step ${scores.firstDivergence + 1}`;
   });
   const verdicts = (id: string) =>

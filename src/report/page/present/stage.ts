@@ -3,15 +3,7 @@ import { abbreviate, because, formatCount } from '../../../core/format';
 import { conditionProse, type Slides } from '../../present/slides';
 import type { Beat } from '../../view/beats';
 import type { Comparison, Figure, Reading, StepRow } from '../../view/types';
-import {
-  because,
-  DIVERGENCE_GLYPH,
-  NOT_JUDGED,
-  right,
-  shortStep,
-  stepLabel,
-  wrong,
-} from '../../words';
+import { DIVERGENCE_GLYPH, NOT_JUDGED, right, shortStep, stepLabel, wrong } from '../../words';
 import { badge, classes, figuresTable, glyph, h, prose, spoken, type Child } from '../dom';
 import { beatChip } from '../run/overview';
 import { codeBoard, keepInSight, tally } from './board';
