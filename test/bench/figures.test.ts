@@ -59,6 +59,8 @@ const results = (rows: object[]) =>
     task: `${at}`,
     outcomeCorrect: null,
     exceptionCorrect: null,
+    unjudged: {},
+    withinTwofold: { peakBytes: null, seconds: null },
     ...row,
   })) as Result[];
 

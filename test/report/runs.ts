@@ -54,6 +54,18 @@ export function withFigures(run: Run): Run {
   });
 }
 
+/** For a run of TOTAL: chance decides the result, and the path from the second test of line 4 on. */
+export const withChance = (run: Run, step = 6): Run =>
+  withActual(run, {
+    chance: { sources: ['random'], step, threads: false, outcome: true, seen: true },
+  });
+
+/** It is right until chance decides, and then goes the other way. */
+export const UNLUCKY: Partial<Predicted> = {
+  trace: [2, 3, 4, 5, 3, 4, 5, 3, 8],
+  outcome: { kind: 'returned', value: '0' },
+};
+
 export function withAnswer(
   run: Run,
   predicted: Partial<Predicted> | null,
