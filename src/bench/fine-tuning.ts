@@ -1,7 +1,6 @@
 /** Prompts with their true answers, as chat-format JSON Lines. */
 import path from 'node:path';
 import { InputError } from '../core/errors';
-import { peakLeavesOutMuch } from '../core/gate/machine';
 import { countsOf } from '../core/lists';
 import type { Run } from '../core/run';
 import { FIGURES, type Figure } from '../core/vocabulary';
@@ -83,11 +82,13 @@ function unsureOf(run: Run): Figure[] {
   const { chance } = run.actual;
   // A right answer stands where chance is only suspected, but it is no lesson.
   const actual = { ...run.actual, chance: chance && { ...chance, seen: true } };
-  const { judgement, unjudged = {} } = judgeTruth({ ...run, actual });
-  return FIGURES.filter((figure) => {
-    if (figure === 'outcome') return judgement!.outcome !== 'not-scored' && figure in unjudged;
-    return figure in unjudged || (figure === 'memory' && peakLeavesOutMuch(actual));
-  });
+  // Nor is a peak, if the gate would excuse a far higher answer.
+  const peakBytes = actual.peakBytes && (actual.processPeakBytes ?? Infinity);
+  const { judgement, unjudged = {} } = judgeTruth({ ...run, actual }, { peakBytes });
+  // A value with no literal still teaches how the call ends.
+  const isPartly = (figure: Figure): boolean =>
+    figure === 'outcome' && judgement!.outcome === 'not-scored';
+  return FIGURES.filter((figure) => figure in unjudged && !isPartly(figure));
 }
 
 const FIELDS: Partial<Record<Figure, string>> = { memory: 'peakBytes', time: 'seconds' };

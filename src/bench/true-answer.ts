@@ -38,7 +38,7 @@ function outcomeOf(outcome: Outcome): PredictedOutcome {
 }
 
 /** A figure that is not judged even here is one that no answer could get right. */
-export function judgeTruth(run: Run): Prediction {
-  const predicted = { ...NOTHING_PREDICTED, ...trueReply(run) };
+export function judgeTruth(run: Run, instead: Partial<Predicted> = {}): Prediction {
+  const predicted = { ...NOTHING_PREDICTED, ...trueReply(run), ...instead };
   return judge(run, answerFrom({ model: 'truth', origin: 'supplied', predicted }));
 }

@@ -13,7 +13,15 @@ import { MEASUREMENTS } from '../../src/core/vocabulary';
 import { renderSummary } from '../../src/report/bench/terminal';
 import { writeReports } from '../../src/report/bench/write';
 import { openPage, textOf } from '../report/browser';
-import { MISTAKEN, traced, UNLUCKY, withActual, withChance, withFigures } from '../report/runs';
+import {
+  MISTAKEN,
+  traced,
+  UNLUCKY,
+  withActual,
+  withChance,
+  withFigures,
+  withNativeMemory,
+} from '../report/runs';
 import { chatServer } from '../support/chat-server';
 import { foretrace } from '../support/cli';
 import { TOTAL, TOTAL_STEPS } from '../support/total';
@@ -25,8 +33,7 @@ const RIGHT: Partial<Predicted> = { trace: TOTAL_STEPS, outcome: { kind: 'return
 let plain: Run, busy: Run;
 beforeAll(async () => {
   plain = withFigures(await traced({ 'total.py': TOTAL }, 'total([-1, 4])'));
-  busy = withActual(plain, {
-    processPeakBytes: 100e6,
+  busy = withActual(withNativeMemory(plain), {
     busy: { time: { waitedSeconds: 0, least: 0, most: 0.1 }, profile: true },
   });
 });

@@ -60,6 +60,12 @@ export const withChance = (run: Run, step = 6): Run =>
     chance: { sources: ['random'], step, threads: false, outcome: true, seen: true },
   });
 
+/** With `withFigures`: the process grew by far more than the peak. */
+export const withNativeMemory = (run: Run): Run => ({
+  ...withActual(run, { processPeakBytes: 100e6 }),
+  notes: [{ code: 'native-memory', text: 'Much of the memory was native.' }],
+});
+
 /** It is right until chance decides, and then goes the other way. */
 export const UNLUCKY: Partial<Predicted> = {
   trace: [2, 3, 4, 5, 3, 4, 5, 3, 8],

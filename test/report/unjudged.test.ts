@@ -30,6 +30,7 @@ import {
   withAnswer,
   withChance,
   withFigures,
+  withNativeMemory,
 } from './runs';
 
 const WHY = 'unseeded randomness decides the path from step 7 on';
@@ -37,8 +38,7 @@ const WHY = 'unseeded randomness decides the path from step 7 on';
 let plain: Run, unlucky: Run;
 beforeAll(async () => {
   plain = withFigures(await traced({ 'total.py': TOTAL }, 'total([-1, 4])'));
-  const inDoubt = withActual(withChance(plain), {
-    processPeakBytes: 100e6,
+  const inDoubt = withActual(withNativeMemory(withChance(plain)), {
     busy: { time: { waitedSeconds: 0.4, least: 0.04, most: 0.1 }, profile: true },
   });
   unlucky = withAnswer(inDoubt, { ...UNLUCKY, peakBytes: 90e6, seconds: 0.03, hotLines: [3] });
@@ -124,11 +124,11 @@ test('code with no steps is not traced, with or without a prediction, and its re
     expect(text).not.toContain('\x1b');
 });
 
-test('a reason that holds for every figure is said once, and a model that was not asked did not fail', async () => {
+test('a reason that holds for several figures is said once, and a model that was not asked did not fail', async () => {
   const never = await traced({ 'total.py': TOTAL }, 'len([])');
   const supplied = withAnswer(never, MISTAKEN);
   expect(reportView(supplied).comparisons[0]!.unjudged).toEqual([
-    'Not judged, because the call took no step in total.py.',
+    'Trace and result not judged, because the call took no step in total.py.',
   ]);
   const predict = () => Promise.reject(new Error('It was asked.'));
   const run = await addPredictions(never, [{ model: 'm', sharesMachine: false, predict }]);
@@ -158,7 +158,7 @@ test('the page paints no figure, step or chart in the colour of a verdict', asyn
   await page.locator('#amounts svg').first().waitFor();
   expect(
     await page
-      .locator('.bad, .warn, .missed, .extra, #amounts [fill*="good"], svg [stroke*="bad"]')
+      .locator('.bad, .listing .warn, .missed, .extra, #amounts [fill*="good"], svg [stroke*="bad"]')
       .count(),
   ).toBe(0);
   expect(await accessibilityFaults(page)).toEqual([]);

@@ -79,10 +79,7 @@ export async function measureCases(
 /** The run, or why the case gives none. A fault of this machine's is no fact about the case. */
 export async function orProblem(checking: Promise<Run>): Promise<Run | string> {
   try {
-    const run = await checking;
-    // Where chance has been placed, the gate judges what comes before it.
-    if (run.actual.chance) return run;
-    return run.notes.find(({ code }) => code === 'not-deterministic')?.text ?? run;
+    return await checking;
   } catch (error) {
     if (error instanceof InputError && !(error instanceof MachineError)) return error.message;
     throw error;
