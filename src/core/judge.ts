@@ -1,5 +1,6 @@
 import type { HotFunction, HotLine } from './actual';
 import { gate } from './gate/gate';
+import { givenIn } from './gate/given';
 import type { Judgement, Scores } from './judgement';
 import { JUDGEABLE_SECONDS } from './limits';
 import type { Answer, Prediction } from './prediction';
@@ -94,6 +95,7 @@ function score(run: Run, answer: Answer): Prediction {
     hotFunctions: hotFunctions.verdict,
     allocLines: allocLines.verdict,
     allocFunctions: allocFunctions.verdict,
+    given: outcome === 'right' ? givenIn(run, answer) : undefined,
   };
   return { ...answer, scores, judgement };
 }

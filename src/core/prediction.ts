@@ -32,6 +32,21 @@ export type PredictedField = z.infer<typeof PredictedField>;
 
 export const Usage = z.object({ promptTokens: z.number(), replyTokens: z.number() });
 
+/** What a prompt showed and left out. Each `what` continues "It may depend on …". */
+export const Shown = z.object({
+  /** The lines that it showed whole. */
+  lines: z.array(
+    z.object({ file: z.string(), ranges: z.array(z.tuple([z.number(), z.number()])) }),
+  ),
+  /** The names in the code whose values it did not give. `open(` stands for a call of `open`. */
+  unknown: z.array(z.object({ name: z.string(), what: z.string() })),
+  /** Present if the call or test draws on something that it did not give. */
+  input: z.object({ what: z.string(), sizeKnown: z.boolean() }).optional(),
+  /** The target function's arguments that it gave in full. */
+  inFull: z.array(z.string()),
+});
+export type Shown = z.infer<typeof Shown>;
+
 /** What a predictor gave, before it is judged. */
 export const Answer = z.object({
   model: z.string(),
@@ -44,6 +59,8 @@ export const Answer = z.object({
   /** The text that was sent, and its style, such as `direct` or `cot`. */
   prompt: z.string().nullable(),
   promptStyle: z.string().nullable(),
+  /** Absent for `baseline` and a person, who had no prompt, and from what 0.1.0 saved. */
+  shown: Shown.optional(),
   reply: z.string().nullable(),
   reasoning: z.string().nullable(),
   predicted: Predicted.nullable(),

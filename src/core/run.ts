@@ -23,6 +23,8 @@ export const RunTarget = z.object({
   function: z.string().nullable(),
   /** All of the test was measured, not only the target function's first call in it. */
   wholeTest: z.boolean().optional(),
+  /** In a debugger: the variables that the user chose not to send. */
+  withheld: z.array(z.string()).optional(),
 });
 export type RunTarget = z.infer<typeof RunTarget>;
 

@@ -36,6 +36,7 @@ export async function askModel(
     origin: 'model',
     prompt: prompt.text,
     promptStyle: prompt.style,
+    shown: prompt.shown,
     warnings: prompt.warnings,
   } as const;
   const messages: ChatMessage[] = [{ role: 'user', content: prompt.text }];

@@ -1,3 +1,4 @@
+import type { Shown } from '../core/prediction';
 import type { Run } from '../core/run';
 import { whatIsKnown, type Known } from './prompt/known';
 import {
@@ -19,7 +20,16 @@ export interface Prompt {
   style: string;
   /** For the user: what the model could not have known. */
   warnings: string[];
+  shown: Shown;
 }
+
+/** For any style's text. */
+export const promptOf = ({ warnings, shown }: Known, style: string, text: string): Prompt => ({
+  text,
+  style,
+  warnings,
+  shown,
+});
 
 const INSTRUCTIONS: Record<PromptStyle, string> = {
   direct: 'Reply with the JSON object alone, with no explanation.',
@@ -32,7 +42,7 @@ export function buildPrompt(run: Run, style: PromptStyle): Prompt {
     situation(known),
     answerSection(answerFields(known), `${reminder(known)} ${INSTRUCTIONS[style]}`),
   );
-  return { text, style, warnings: known.warnings };
+  return promptOf(known, style, text);
 }
 
 /** The call is far back by now, and the worked example has one too. */

@@ -30,8 +30,10 @@ export function suppliedPredictor(text: string, name: string): Predictor {
   return {
     model: name,
     asksNoModel: true,
-    predict: (run) =>
-      Promise.resolve({ ...answer, warnings: [...whatIsKnown(run).warnings, ...warnings] }),
+    predict: (run) => {
+      const { shown, warnings: cuts } = whatIsKnown(run);
+      return Promise.resolve({ ...answer, shown, warnings: [...cuts, ...warnings] });
+    },
   };
 }
 

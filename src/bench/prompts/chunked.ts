@@ -3,7 +3,7 @@ import { sum } from '../../core/numbers';
 import type { Answer, Predicted } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import type { Step } from '../../core/step';
-import { situation, type Prompt } from '../../predict/prompt';
+import { promptOf, situation, type Prompt } from '../../predict/prompt';
 import { whatIsKnown, type Known } from '../../predict/prompt/known';
 import { answerFields, answerSection, fenced, paragraphs } from '../../predict/prompt/sections';
 import { scopeRule } from '../../predict/prompt/terms';
@@ -66,7 +66,7 @@ function partPrompt(known: Known, trace: Step[], state: string | null, size: num
     : 'Give the fields after "state" only if the call has ended.';
   const instruction = `${others} First write ${STEP_ROWS}. Then end your reply with the JSON object, in a code block.`;
   const text = paragraphs(situation(known), sofar, answerSection(fields, instruction));
-  return { text, style: 'chunked', warnings: known.warnings };
+  return promptOf(known, 'chunked', text);
 }
 
 /** The text of the reply's last "state" field. Null if it says that the call has ended. */

@@ -1,5 +1,5 @@
 import type { Run } from '../../core/run';
-import { situation, type Prompt } from '../../predict/prompt';
+import { promptOf, situation, type Prompt } from '../../predict/prompt';
 import { whatIsKnown } from '../../predict/prompt/known';
 import { answerFields, answerSection, paragraphs } from '../../predict/prompt/sections';
 
@@ -11,5 +11,5 @@ export function statefulPrompt(run: Run): Prompt {
   const known = whatIsKnown(run);
   const instruction = `First write ${STEP_ROWS}. Stop the rows after ${known.ask} steps. Then end your reply with the JSON object, in a code block.`;
   const text = paragraphs(situation(known), answerSection(answerFields(known), instruction));
-  return { text, style: 'stateful', warnings: known.warnings };
+  return promptOf(known, 'stateful', text);
 }

@@ -1,5 +1,6 @@
 import { CodeMap } from '../../core/code-map';
 import type { Source } from '../../core/outline';
+import type { Shown } from '../../core/prediction';
 import { partsOf, type Part } from './parts';
 
 /** About 10,000 tokens: a whole module of common size, and a slice of a large one. */
@@ -22,6 +23,15 @@ export interface UsedSource {
   ran: ReadonlySet<number>;
   /** The lines of the steps that are asked for. */
   asked: ReadonlySet<number>;
+}
+
+export interface Sliced {
+  files: ShownFile[];
+  /** Names the code that the call needs and that did not fit. */
+  missing: string[];
+  lines: Shown['lines'];
+  /** `whole`: none of its code was left out. `needed`: some was, and the call may use it. */
+  parts: (Part & { file: string; ran: boolean; whole: boolean; needed: boolean })[];
 }
 
 /** `12| code`, for each line of `text`. */
@@ -50,14 +60,13 @@ const sizeOf = (lines: string[]): number => lines.reduce((size, line) => size + 
 
 /**
  * The code to show, the target file first. Past the budget, whole functions are kept or left out,
- * never single lines, since that would tell which branches ran. `missing` names the code that the
- * call needs and that did not fit.
+ * never single lines, since that would tell which branches ran.
  */
 export function sliceCode(
   used: readonly UsedSource[],
   wanted: { target: string | null; mentions: string },
   budget: number,
-): { files: ShownFile[]; missing: string[] } {
+): Sliced {
   // A run lists its files in the order in which they ran.
   const others = used.slice(1).sort((a, b) => (a.source.file < b.source.file ? -1 : 1));
   const files = [...used.slice(0, 1), ...others].map(({ source, ran, asked }, index) => {
@@ -77,17 +86,37 @@ export function sliceCode(
   } else {
     missing = choose(pieces, wanted, budget);
   }
-  const longLines = pieces.filter(({ lines, kept }) =>
-    lines.slice(0, kept).some((line) => line.length > LINE_CHARS && line.endsWith('… (cut)')),
-  );
+  const longLines = pieces.filter(({ lines, kept }) => lines.slice(0, kept).some(isCut));
+  const needed = new Set([...missing, ...longLines]);
   return {
     files: files
       .filter((file, index) => index === 0 || file.some(({ kept }) => kept > 0))
       .map((file) => ({ file: file[0]!.file, listing: listingOf(file) })),
-    missing: [...new Set([...missing, ...longLines])].map(({ name, file, from }) =>
+    missing: [...needed].map(({ name, file, from }) =>
       name ? `the code of ${name}` : `the code at ${file}:${from}`,
     ),
+    lines: files.map((file) => ({ file: file[0]!.file, ranges: rangesOf(file) })),
+    parts: pieces.map((piece) => ({
+      ...piece,
+      whole: piece.kept === piece.lines.length && !needed.has(piece),
+      needed: needed.has(piece),
+    })),
   };
+}
+
+const isCut = (line: string): boolean => line.length > LINE_CHARS && line.endsWith('… (cut)');
+
+function rangesOf(pieces: Piece[]): [number, number][] {
+  const ranges: [number, number][] = [];
+  for (const { from, lines, kept } of pieces) {
+    lines.slice(0, kept).forEach((text, offset) => {
+      if (!/^\d/.test(text) || isCut(text)) return;
+      const [line, last] = [from + offset, ranges.at(-1)];
+      if (last?.[1] === line - 1) last[1] = line;
+      else ranges.push([line, line]);
+    });
+  }
+  return ranges;
 }
 
 /** Marks what is kept, and gives the needed pieces that were not. */

@@ -1,8 +1,10 @@
 import type { Argument } from '../../core/actual';
+import type { Shown } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import { lineOf, placeOfStep, sourceOf } from '../../core/step';
 import { termsOf, type Terms } from '../../core/terms';
 import { CODE_BUDGET_CHARS, sliceCode, type ShownFile } from './code';
+import { recordShown } from './shown';
 
 /**
  * All that a model may know about a run. A prompt is made from this and never from the run, so
@@ -24,6 +26,8 @@ export interface Known extends Terms {
   code: ShownFile[];
   /** For the user, never for the model: what had to be left out. */
   warnings: string[];
+  /** For the gate, likewise. */
+  shown: Shown;
 }
 
 const TEXT_CHARS = 8_000;
@@ -51,7 +55,6 @@ export function whatIsKnown(run: Run, codeBudgetChars = CODE_BUDGET_CHARS): Know
     value: value.slice(0, share),
     cut: cut || value.length > share,
   }));
-  cutInputs.push(...values.filter(({ cut }) => cut).map(({ name }) => `the value of ${name}`));
 
   const ran = run.sources.map(() => new Set<number>());
   for (const { place } of actual.trace?.hits ?? []) ran[sourceOf(place)]?.add(lineOf(place));
@@ -60,15 +63,20 @@ export function whatIsKnown(run: Run, codeBudgetChars = CODE_BUDGET_CHARS): Know
     const place = placeOfStep(step, run.sources);
     if (place !== null) asked[sourceOf(place)]!.add(lineOf(place));
   }
-  const { files, missing } = sliceCode(
+  const sliced = sliceCode(
     run.sources.map((source, index) => ({ source, ran: ran[index]!, asked: asked[index]! })),
     { target: target.function, mentions: Object.values(inputs).join('\n') },
     codeBudgetChars,
   );
-  cutInputs.push(...missing);
+  const shown = recordShown(run, sliced, values, TEXT_CHARS);
+  const terms = termsOf(run);
+  // An argument that the set-up or the call builds in full is known, however long it is.
+  if (shown.input !== undefined || terms.entry === 'paused')
+    cutInputs.push(...values.filter(({ cut }) => cut).map(({ name }) => `the value of ${name}`));
+  cutInputs.push(...sliced.missing);
 
   return {
-    ...termsOf(run),
+    ...terms,
     language: target.language,
     file: target.file,
     function: target.function,
@@ -81,7 +89,8 @@ export function whatIsKnown(run: Run, codeBudgetChars = CODE_BUDGET_CHARS): Know
       machine: runtime.machine,
       memoryMeaning: runtime.memoryMeaning,
     },
-    code: files,
+    code: sliced.files,
+    shown,
     warnings: cutInputs.length === 0 ? [] : [couldNotHaveKnown(cutInputs)],
   };
 }

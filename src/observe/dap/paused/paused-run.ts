@@ -48,7 +48,7 @@ export function pausedRun({ source, steps, whole, cause }: Stepped, facts: Pause
   };
   const run: Run = {
     ...newRun(
-      { file: source.file, root, language, ...noCall, function: name },
+      { file: source.file, root, language, ...noCall, function: name, withheld },
       {
         version: `${language} under ${facts.debugger}`,
         executable: '',

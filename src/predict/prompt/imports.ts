@@ -1,0 +1,83 @@
+/** Which of a file's imported names come from the project's own files, and not from a library. */
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+
+export interface Imported {
+  /** As the importing code writes it, and as its own file does. */
+  local: string;
+  name: string;
+  /** Relative to the root. */
+  file: string;
+}
+
+const { posix } = path;
+const NAME = '[\\p{L}_$][\\p{L}\\d_$]*';
+const ITEM = new RegExp(`^\\s*(${NAME})(?:(?: as |: ?)(${NAME}))?\\s*$`, 'u');
+
+const PYTHON_FROM = /^[ \t]*from +(\.*)([\w.]*) +import +(\([^)]*\)|[^#;\n]*)/gm;
+const PYTHON_IMPORT = /^[ \t]*import +([^#;\n]*)/gm;
+const JS_IMPORT = /\bimport +(?!type )([^'";]{1,2000}?)from +['"](\.[^'"]*)['"]/g;
+const JS_REQUIRE = /\b(?:const|let|var) +([^=;]{1,2000})= *require\(['"](\.[^'"]*)['"]\)/g;
+const JS_ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.json'];
+
+/** `text` stands in `file`. With the project gone from the disk, nothing is found. */
+export function projectImports(root: string, file: string, text: string): Imported[] {
+  const firstOf = (files: string[]): string | undefined =>
+    files.find((each) => existsSync(path.join(root, each)));
+  return (/\.pyw?$/.test(file) ? pythonImports : scriptImports)(file, text, firstOf);
+}
+
+type Finder = (files: string[]) => string | undefined;
+
+const itemsOf = (list: string): { name: string; local: string }[] =>
+  list.split(',').flatMap((item) => {
+    const [, name, local] = ITEM.exec(item) ?? [];
+    return name === undefined ? [] : [{ name, local: local ?? name }];
+  });
+
+/** What `text` takes from a module that it imports whole. */
+function membersOf(module: string, text: string, file: string | undefined): Imported[] {
+  if (file === undefined) return [];
+  const uses = new RegExp(`(?<![\\w.])${module.replace(/[.$]/g, '\\$&')}\\.(${NAME})`, 'gu');
+  return [...text.matchAll(uses)].map(([, name]) => ({ local: name!, name: name!, file }));
+}
+
+function pythonImports(from: string, text: string, firstOf: Finder): Imported[] {
+  const parts = posix.dirname(from).split('/');
+  const searched = ['.', 'src', ...parts.map((_, at) => parts.slice(0, at + 1).join('/'))];
+  const find = (dots: string, module: string): string | undefined => {
+    const folders = dots ? [posix.join(...parts, '../'.repeat(dots.length - 1))] : searched;
+    const bases = folders.map((folder) => posix.join(folder, ...module.split('.')));
+    return firstOf(bases.flatMap((base) => [`${base}.py`, posix.join(base, '__init__.py')]));
+  };
+  const named = [...text.matchAll(PYTHON_FROM)].flatMap(([, dots, module, list]) =>
+    itemsOf(list!.replace(/#.*|[()]/g, '')).flatMap((item) => {
+      const submodule = find(dots!, `${module}.${item.name}`);
+      if (submodule) return membersOf(item.local, text, submodule);
+      const file = find(dots!, module!);
+      return file ? [{ ...item, file }] : [];
+    }),
+  );
+  const whole = [...text.matchAll(PYTHON_IMPORT)].flatMap(([, list]) =>
+    list!.split(',').flatMap((item) => {
+      const [, module, local] = /^\s*([\w.]+)(?: as (\w+))?\s*$/.exec(item) ?? [];
+      return module ? membersOf(local ?? module, text, find('', module)) : [];
+    }),
+  );
+  return [...named, ...whole];
+}
+
+function scriptImports(from: string, text: string, firstOf: Finder): Imported[] {
+  const statements = [...text.matchAll(JS_IMPORT), ...text.matchAll(JS_REQUIRE)];
+  return statements.flatMap(([, clause, specifier]) => {
+    const base = posix.join(posix.dirname(from), specifier!.replace(/\.[cm]?[jt]sx?$|\.json$/, ''));
+    const file = firstOf(JS_ENDINGS.flatMap((end) => [base + end, `${base}/index${end}`]));
+    if (file === undefined) return [];
+    const braced = /\{([^}]*)\}/.exec(clause!);
+    const whole = itemsOf(clause!.replace(/\{[^}]*\}|\* +as/g, '')).flatMap((item) => {
+      const members = membersOf(item.local, text, file);
+      return members.length > 0 ? members : [{ ...item, file }];
+    });
+    return [...itemsOf(braced?.[1] ?? '').map((item) => ({ ...item, file })), ...whole];
+  });
+}

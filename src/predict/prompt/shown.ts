@@ -1,0 +1,170 @@
+/** The record of what a prompt showed, and of the names whose values it did not give. */
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Argument } from '../../core/actual';
+import { CodeMap } from '../../core/code-map';
+import { linesAt } from '../../core/gate/reliance';
+import type { Shown } from '../../core/prediction';
+import type { Run } from '../../core/run';
+import { entryOf } from '../../core/terms';
+import { changedBy, wordsOf } from '../../core/words';
+import type { Sliced } from './code';
+import { projectImports } from './imports';
+import type { Part } from './parts';
+
+/** Code that gives names their values. */
+interface Definition {
+  defines: string[];
+  words: string[];
+  /** Its names hold data. Otherwise they are functions, which matter only to code that ran untraced. */
+  isData: boolean;
+}
+
+const READS_FILE = [
+  'open(',
+  'read_text(',
+  'read_bytes(',
+  'read_csv(',
+  'readFile(',
+  'readFileSync(',
+];
+const READS_STDIN = ['input(', 'stdin', 'open(', 'readFileSync('];
+const WRITES_FILE = /write|dump\(|, *['"][wax]b?\+?['"]/;
+/** Of an exception only the class counts, and its name tells that. */
+const EXCEPTION = /(Error|Exception|Warning)$/;
+const DRAWN = 'random input, which the prompt had to cut';
+
+/** `args` are as the prompt gives them, and `textChars` is where it cuts each other input. */
+export function recordShown(run: Run, code: Sliced, args: Argument[], textChars: number): Shown {
+  const { target } = run;
+  const scripts = [
+    ['the set-up', target.setup],
+    ["the test's source", target.testSource],
+  ] as const;
+  const cutOff = (what: string): string => `the end of ${what}, which the prompt had to cut`;
+  const map = new CodeMap(run.sources);
+  const ranText = (run.actual.trace?.hits ?? [])
+    .flatMap(({ place }) => linesAt(map, place).map((line) => map.text(line)))
+    .join('\n');
+
+  // Each maps a name to what its value depends on. `data` holds those that a step may read.
+  const [all, data] = [new Map([['random', DRAWN]]), new Map<string, string>()];
+  const add = (names: string[], what: string, isData = true): void => {
+    for (const name of names) {
+      if (!all.has(name)) all.set(name, what);
+      if (isData && what !== DRAWN && !data.has(name)) data.set(name, what);
+    }
+  };
+
+  const definitions: Definition[] = [];
+  for (const { name, defines, code: own, whole, needed, ran, file } of code.parts) {
+    const isData = name === null;
+    if (whole) {
+      if (!isData && !ran) definitions.push({ defines, words: wordsOf(own), isData });
+      else if (isData && defines.length > 0)
+        definitions.push(...statementsOf(own).map(definitionOf));
+    } else if (isData ? needed : !ran && !name.includes('.')) {
+      add(defines, `code in ${file} that the prompt had to cut`, isData);
+    }
+  }
+  for (const [what, text] of scripts) {
+    let end = 0;
+    for (const statement of statementsOf(text ?? '')) {
+      const definition = definitionOf(statement);
+      if ((end += statement.length) <= textChars) definitions.push(definition);
+      else add(definition.defines, cutOff(what));
+    }
+  }
+
+  const isShown = new Set(
+    code.parts.flatMap((part) => (part.whole && !isImport(part) ? part.defines : [])),
+  );
+  const test = unshownTestFile(run);
+  const importing = [...run.sources, { file: target.file, text: target.setup ?? '' }, ...test];
+  for (const { file: from, text } of importing) {
+    for (const { local, name, file } of projectImports(target.root, from, text)) {
+      const isSource = run.sources.some((source) => source.file === file);
+      if (!isSource && !isShown.has(name) && !EXCEPTION.test(name))
+        add([local], `${name} in ${file}, which the prompt does not show`);
+    }
+  }
+  for (const { file, text } of test) {
+    const left = statementsOf(text).filter(
+      (statement) =>
+        !/^(import|from|@)/.test(statement) && !target.testSource?.includes(statement.trim()),
+    );
+    const names = left.flatMap((statement) => definitionOf(statement).defines);
+    add(names, `code in ${file} that the prompt does not show`, false);
+  }
+  for (const { file, function: name } of run.actual.trace?.unseen ?? []) {
+    if (name !== null && !run.sources.some((source) => source.file === file))
+      add([`${name.split('.').at(-1)}(`], `${name} in ${file}, which the prompt does not show`);
+  }
+
+  const given = [target.call, target.setup, target.testSource].join('\n');
+  if (target.stdin) {
+    if (target.stdin.length > textChars) add(READS_STDIN, cutOff('the standard input'));
+  } else if (!WRITES_FILE.test(`${given}\n${ranText}`)) {
+    const readers = READS_FILE.filter((word) => !isShown.has(word.slice(0, -1)));
+    add(readers, 'a file that the prompt does not show');
+  }
+  if (entryOf(run) === 'paused') {
+    for (const { name } of args.filter(({ cut }) => cut)) add([name], cutOff(name));
+    for (const name of target.withheld ?? []) add([name], `${name}, which the model was not given`);
+  }
+
+  const dependsOn = (words: string[]): string | undefined => {
+    const found = words.flatMap((word) => all.get(word) ?? []);
+    return found.find((what) => what !== DRAWN) ?? found[0];
+  };
+  for (let size = 0; size < all.size;) {
+    size = all.size;
+    for (const { defines, words, isData } of definitions) {
+      const what = dependsOn(words);
+      if (what !== undefined) add(defines, what, isData);
+    }
+  }
+
+  const entry = target.call ?? target.testSource ?? '';
+  // Python cuts a test's long parameters itself.
+  const isCut = entry.length > textChars || /^# This run's parameters: .*…/m.test(entry);
+  const what = isCut
+    ? cutOff(target.call === null ? 'the test' : 'the call')
+    : dependsOn(wordsOf(entry));
+  const inFull = args
+    .filter(({ value, cut }) => !cut && !/<\w/.test(value))
+    .map(({ name }) => name);
+  const matters = what !== undefined && (what !== DRAWN || args.some(({ cut }) => cut));
+  const read = new Set(wordsOf(ranText));
+  return {
+    lines: code.lines,
+    unknown: [...data].flatMap(([name, what]) => (read.has(name) ? [{ name, what }] : [])),
+    inFull,
+    ...(matters && { input: { what, sizeKnown: what === DRAWN } }),
+  };
+}
+
+const isImport = ({ name, code }: Part): boolean =>
+  name === null && /^\s*(import|from) |\brequire\(/m.test(code);
+
+/** A statement ends where the next line that is not indented begins. */
+const statementsOf = (text: string): string[] =>
+  text.split(/(?<=\n)(?=[^\s)\]}])|(?<=; )(?=\w+ =)/);
+
+function definitionOf(text: string): Definition {
+  const words = wordsOf(text);
+  const declared = /^\s*(?:(?:export|async) )*(?:def|function\*?|class) ([\p{L}\d_$]+)/u.exec(text);
+  if (declared) return { defines: [declared[1]!], words, isData: false };
+  if (/^\s*(import|from) /.test(text)) {
+    return { defines: words.includes('random') ? words : [], words, isData: false };
+  }
+  return { defines: text.split('\n').flatMap(changedBy), words, isData: true };
+}
+
+/** The test's file, if it took no step, and so only the test itself is in the prompt. */
+function unshownTestFile({ target, sources }: Run): { file: string; text: string }[] {
+  const [file, title] = target.test?.split('::') ?? [];
+  if (!file || !title || sources.some((source) => source.file === file)) return [];
+  const where = path.resolve(target.root, file);
+  return existsSync(where) ? [{ file, text: readFileSync(where, 'utf8') }] : [];
+}
