@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import marshal
 import os
 import sys
 from _imp import source_hash
 from io import FileIO
+from marshal import dumps, loads
 from os import getpid, replace
 
 from .project import PROBE_FOLDER
@@ -47,11 +47,11 @@ class CodeCache:
             with FileIO(file) as stream:
                 data = stream.readall()
             if data[:8] == stamp and data[8:16] == _digest(data[16:]):
-                return marshal.loads(data[16:])
+                return loads(data[16:])
         except OSError:
             pass
         built = build()
-        self._store(file, stamp, marshal.dumps(built))
+        self._store(file, stamp, dumps(built))
         return built
 
     def _store(self, file: str, stamp: bytes, data: bytes) -> None:

@@ -39,5 +39,8 @@ def main(request_file: str) -> None:
 
 
 def child(request_file: str) -> None:
-    """Makes a spawned child import the same text as its parent, with no instrument."""
-    Importer(Project(Request(request_file))).install()
+    """Makes a spawned child import the same text as its parent, and say what it runs."""
+    from .steps.elsewhere import SpawnedChild
+
+    request = Request(request_file)
+    Importer(Project(request), SpawnedChild(request) if request.name == "trace" else None).install()

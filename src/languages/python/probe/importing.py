@@ -9,12 +9,16 @@ import sys
 from _thread import RLock
 
 from .code_cache import CodeCache
+from .codes import PlainCode
+from .given_texts import serve_given_texts
 from .instrument import Instrument, SourceFile, bind
-from .project import Project
+from .loaded import file_of, rewrite_early_functions
+from .project import PROBE_FOLDER, Project
+from .recompiling import Recompiler
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
     from importlib.machinery import ModuleSpec
     from types import CodeType, ModuleType
     from typing import Any
@@ -24,6 +28,17 @@ if TYPE_CHECKING:
     Compiled = tuple[CodeType, Any, Any]
 
 _Loader = machinery.SourceFileLoader
+_PLAIN_COMPILER = _Loader.source_to_code
+
+
+def _is_hooked(loader: Any) -> bool:
+    """Whether it reads or compiles in a way of its own."""
+    reads, compiles = (getattr(m, "__func__", m) for m in (loader.get_data, loader.source_to_code))
+    return reads is not _Loader.get_data or compiles is not _PLAIN_COMPILER
+
+
+def _no_stats(path: str) -> None:
+    raise OSError
 
 
 class Importer:
@@ -40,39 +55,78 @@ class Importer:
         self.sources: dict[str, SourceFile] = {}
         #: The modules that have run since `forget`, by name.
         self._modules: set[str] = set()
+        self._seen = set(sys.modules)
+        self._plain: dict[str, Compiled] = {}
+        self._constants: dict[str, list[tuple[Any, dict[str, object]]]] = {}
+        self._serves_numba = False
+        self.plain = PlainCode()
+        #: Functions that were loaded before this, and could not be instrumented.
+        self.early_code: list[CodeType] = []
 
     def install(self) -> None:
         """Changes the loader itself, so that every finder's modules go through it."""
-        plain_code, plain_exec = _Loader.get_code, _Loader.exec_module
-        instrument = self._instrument
+        plain_code = _Loader.get_code
 
         def get_code(loader: _Loader, fullname: str) -> CodeType | None:
-            file = self._project.own_file(loader.path)
+            file, hooked = self._project.own_file(loader.path), _is_hooked(loader)
             if file is not None:
                 self._modules.add(fullname)
-                return self.code_of(file)
-            if os.path.exists(machinery.cache_from_source(loader.path)):
+                if not hooked:
+                    return self.code_of(file)
+                try:
+                    self.code_of(file)
+                except (SyntaxError, ValueError):
+                    pass  # Only the hook can read it, or it will raise the same.
+                # With no date for the source, the hook's cached bytecode is passed over.
+                vars(loader)["path_stats"] = _no_stats
+                try:
+                    return plain_code(loader, fullname)
+                finally:
+                    del vars(loader)["path_stats"]
+            if hooked or os.path.exists(machinery.cache_from_source(loader.path)):
                 return plain_code(loader, fullname)
             # A library that was installed without bytecode, which no pass may write.
-            data = loader.get_data(loader.path)
+            path, data = loader.path, loader.get_data(loader.path)
             code: CodeType = self._cache.get(
-                loader.path, data, lambda: loader.source_to_code(data, loader.path)
+                path, data, lambda: compile(data, path, "exec", dont_inherit=True)
             )
             return code
 
-        def exec_module(loader: _Loader, module: ModuleType) -> None:
-            assert instrument is not None
-            instrument.import_begins()
-            try:
-                plain_exec(loader, module)
-            finally:
-                instrument.import_ends()
-
         sys.dont_write_bytecode = True
         _Loader.get_code = get_code  # type: ignore[method-assign, assignment]
-        if instrument is not None:
-            _Loader.exec_module = exec_module  # type: ignore[method-assign, assignment]
         sys.meta_path.append(self)
+        serve_given_texts(self._project)
+        if self._instrument is not None or self._window is not None:
+            Recompiler(self, self._project, self._instrument, self._window).install()
+            self.plain.install()
+            self._watch_imports(self._instrument or Instrument())
+            self.early_code = rewrite_early_functions(self, self._project)
+
+    def _watch_imports(self, instrument: Instrument) -> None:
+        def watched(load: Callable[..., Any]) -> Callable[..., Any]:
+            def run(*arguments: Any, **named: Any) -> Any:
+                instrument.import_begins()
+                try:
+                    return load(*arguments, **named)
+                finally:
+                    instrument.import_ends()
+                    if not self._serves_numba and "numba" in sys.modules:
+                        self._serves_numba = self.plain.serve_numba()
+
+            # By this name, warnings and libraries that look for the importing line pass over it.
+            name = os.path.join(PROBE_FOLDER, "<importlib._bootstrap>")
+            run.__code__ = run.__code__.replace(co_filename=name)
+            return run
+
+        _Loader.exec_module = watched(_Loader.exec_module)  # type: ignore[method-assign]
+        bootstrap._load_unlocked = watched(bootstrap._load_unlocked)  # type: ignore[attr-defined]
+
+    def _note_modules(self) -> None:
+        """Finds those that a loader of the program's own has run."""
+        fresh = sys.modules.keys() - self._seen
+        own = {name for name in fresh if file_of(name, self._project)}
+        self._modules |= own
+        self._seen |= fresh - own
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: object = None
@@ -91,18 +145,51 @@ class Importer:
                 self._codes[file] = self._load(file)
             return self._codes[file]
 
+    def source_of(self, file: str) -> SourceFile:
+        self.code_of(file)
+        return self.sources[file]
+
+    def plain_code_of(self, file: str) -> CodeType:
+        return self._untouched(file)[0]
+
+    def outline_of(self, file: str) -> Any:
+        return self._untouched(file)[1]
+
+    def _untouched(self, file: str) -> Compiled:
+        from .rewrite.compiling import compile_rewritten
+
+        if file not in self._plain:
+            text = self._project.text_of(file)
+            self._plain[file] = compile_rewritten(text, file, None, False, None)
+        return self._plain[file]
+
+    def constants_for(self, source: SourceFile, facts: Any) -> dict[str, object]:
+        """A file that is compiled again to the same effect gets the same hooks."""
+        with self._lock:
+            known = self._constants.setdefault(source.path, [])
+            constants = next((found for other, found in known if other == facts), None)
+            if constants is None:
+                again = SourceFile(source.path, source.name, source.text, source.outline, facts)
+                constants = {} if self._instrument is None else self._instrument.constants(again)
+                known.append((facts, constants))
+            return constants
+
     def _load(self, file: str) -> CodeType:
         text = self._project.text_of(file)
         code, outline, facts = self._compile(file, text, None)
         source = SourceFile(file, self._project.relative(file), text, outline, facts)
         self.sources[file] = source
-        constants = {} if self._instrument is None else self._instrument.constants(source)
-        code = bind(code, constants) if constants else code
+        constants = self.constants_for(source, facts)
+        if constants:
+            code = bind(code, constants)
+            self.plain.add(code, lambda: self.plain_code_of(file))
         if self._window is None or file != self._project.target:
             return code
-        self._window.plain_code = code
         windowed = self._compile(file, text, self._window.function)[0]
-        return bind(windowed, {**constants, "window": self._window})
+        windowed = bind(windowed, {**constants, "window": self._window})
+        self.plain.add(windowed, lambda: self.plain_code_of(file))
+        self._window.codes = windowed, code
+        return windowed
 
     def _compile(self, file: str, text: str, function: str | None) -> Compiled:
         instrument, is_target = self._instrument, file == self._project.target
@@ -135,9 +222,12 @@ class Importer:
             name += "_"
         if package:
             __import__(package)
+            self._note_modules()
         if name in self._modules and name in sys.modules:
             return sys.modules[name]
-        spec = machinery.spec_from_file_location(name, file, loader=_Loader(name, file))
+        spec = self._hooked_spec(name) or machinery.spec_from_file_location(
+            name, file, loader=_Loader(name, file)
+        )
         assert spec is not None and spec.loader is not None
         module = sys.modules[name] = bootstrap.module_from_spec(spec)
         spec.loader.exec_module(module)
@@ -145,8 +235,17 @@ class Importer:
             setattr(sys.modules[package], last, module)
         return module
 
+    def _hooked_spec(self, name: str) -> ModuleSpec | None:
+        """What the import system, with the program's hooks, finds, if that is the target file."""
+        path = getattr(sys.modules.get(name.rpartition(".")[0]), "__path__", None)
+        spec = bootstrap._find_spec(name, path)  # type: ignore[attr-defined]
+        if spec is None or not spec.origin or not hasattr(spec.loader, "exec_module"):
+            return None
+        return spec if self._project.own_file(spec.origin) == self._project.target else None
+
     def forget(self) -> None:
         """Makes the next import of each of the project's modules run it anew."""
+        self._note_modules()
         self._drop(list(self._modules))
         self._modules.clear()
 

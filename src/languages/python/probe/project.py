@@ -17,6 +17,14 @@ def _within(path: str, folder: str) -> bool:
     return (normcase(path) + os.sep).startswith(normcase(folder).rstrip(os.sep) + os.sep)
 
 
+def is_installed(path: str) -> bool:
+    """Whether a file is the standard library's or a package's, by its name alone."""
+    parts = path.split(os.sep)
+    return path.startswith((dirname(os.__file__) + os.sep, "<frozen ", PROBE_FOLDER)) or (
+        not _LIBRARY_FOLDERS.isdisjoint(parts)
+    )
+
+
 def import_root(file: str) -> str:
     folder = dirname(file)
     while isfile(join(folder, "__init__.py")) and basename(folder).isidentifier():
@@ -30,6 +38,7 @@ class Project:
         self.target = request.file
         self.cache_dir = request.cache_dir
         self._overrides = {normcase(path): text for path, text in request.overrides.items()}
+        self._overridden = request.overrides
         self._known: dict[str, str | None] = {}
         self._library_folders: dict[str, bool] = {}
         self.import_root = self._namespace_root() or import_root(self.target)
@@ -95,6 +104,18 @@ class Project:
                 own = _within(real, self.root) and not self._is_library(dirname(real))
             self._known[path] = real if own else None
         return self._known[path]
+
+    def unsaved(self) -> list[str]:
+        """The files whose given text is not what the disk has."""
+
+        def is_saved(file: str) -> bool:
+            try:
+                with open(file, "rb") as stream:
+                    return _decode(stream.read()) == self.text_of(file)
+            except (OSError, ValueError, SyntaxError):
+                return False
+
+        return [file for file in self._overridden if not is_saved(file)]
 
     def is_overridden(self, path: str) -> bool:
         return normcase(path) in self._overrides

@@ -57,6 +57,10 @@ class Session:
                 pass  # Running the test will meet the same error, and report it.
 
     @property
+    def importer(self) -> Importer:
+        return self._importer
+
+    @property
     def sources(self) -> dict[str, SourceFile]:
         """The project's files that have been loaded, by real path."""
         return self._importer.sources

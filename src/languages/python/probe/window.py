@@ -5,8 +5,10 @@ from __future__ import annotations
 import gc
 from sys import _getframe, exc_info
 
+from .codes import twin
 from .instrument import Meter
 from .outcome import VALUE_CHARS, Ending
+from .steps.portable import Portable
 from .values.classes import FUNCTION
 from .values.text import describe
 
@@ -17,24 +19,13 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def _twin(code: CodeType, within: CodeType) -> CodeType | None:
-    for constant in within.co_consts:
-        if type(constant) is type(code):
-            if (constant.co_name, constant.co_firstlineno) == (code.co_name, code.co_firstlineno):
-                return constant if constant.co_freevars == code.co_freevars else None
-            found = _twin(code, constant)
-            if found is not None:
-                return found
-    return None
-
-
-class Window:
+class Window(Portable):
     """Rewritten code calls its methods: see rewrite/window.py."""
 
     def __init__(self, function: str) -> None:
         self.function = function
-        #: The target file's code without these hooks.
-        self.plain_code: CodeType | None = None
+        #: The target file's code with these hooks, and without.
+        self.codes: tuple[CodeType, CodeType] | None = None
         #: How the call ended, once it has.
         self.ending: Ending | None = None
         self._meter = Meter()
@@ -61,7 +52,9 @@ class Window:
 
     def _unhook(self, code: CodeType) -> None:
         """Spares the calls that it makes of itself the cost of these hooks."""
-        plain = self.plain_code and _twin(code, self.plain_code)
+        if self.codes is None or twin(code, self.codes[0]) is not code:
+            return  # The program compiled this one for itself.
+        plain = twin(code, self.codes[1])
         if plain is not None:
             for holder in gc.get_referrers(code):
                 if type(holder) is FUNCTION:

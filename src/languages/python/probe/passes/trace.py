@@ -11,13 +11,16 @@ from time import perf_counter, sleep
 from ..children import ChildWatch
 from ..instrument import SourceFile
 from ..recursion import C_CALL
+from ..report import Failure
 from ..session import Session
+from ..steps.elsewhere import FirstVisits, tell_children
 from ..steps.entry import Entry
 from ..steps.event_file import EventFile
 from ..steps.narrowing import Narrowing, token_of
 from ..steps.recorder import Lane, StepRecorder
 from ..steps.sites import Site
 from ..steps.tasks import Tasks
+from ..steps.unseen import Unseen
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,6 +54,8 @@ class Tracer(StepRecorder):
         self._entry = Entry(session.request, session.report, self)
         self._children = ChildWatch(session.report)
         self._tasks = Tasks(self._sites, self._task_mark(), session.project.target)
+        self.unseen = Unseen(session, self)
+        self._sent: set[str] = set()
         super().__init__()
 
     def _task_mark(self) -> bytes:
@@ -68,7 +73,9 @@ class Tracer(StepRecorder):
         first = len(self._sites) + 1
         self._sites.update(enumerate(sites, first))
         if sites or source.path == self._session.project.target:
-            self._session.send_source(source)
+            if source.path not in self._sent:
+                self._sent.add(source.path)
+                self._session.send_source(source)
             facts = [(site.line, site.kind) for site in sites]
             self._session.report.send("sites", file=source.name, first=first, sites=facts)
         return [token_of(first + offset) for offset in range(len(sites))]
@@ -103,8 +110,10 @@ class Tracer(StepRecorder):
     def start(self) -> None:
         self._children.start()
         os._exit = self._exit  # type: ignore[assignment]
+        tell_children(self._session.request, True)
         self.seconds = -perf_counter()
         super().start()
+        self.unseen.start()
         self._entry.watch()
         start_new_thread(self._keep_flushing, ())
 
@@ -115,6 +124,15 @@ class Tracer(StepRecorder):
         self._children.stop()
         self._flush(with_hits=True)
         self.seconds += perf_counter()
+        if getpid() == self._pid:
+            tell_children(self._session.request, False)
+
+    def _forked(self) -> None:
+        def site_of(token: bytes) -> Site:
+            return self._sites[int.from_bytes(token, "little")]
+
+        self.idle = FirstVisits(self._session.request, site_of).__getitem__
+        super()._forked()
 
     def _exit(self, status: int) -> None:
         self._flush(with_hits=True)
@@ -153,12 +171,26 @@ class Tracer(StepRecorder):
                 file.unmap()
 
 
+def _report_if_spoiled(session: Session, error: BaseException | None) -> None:
+    if error is not None:
+        from ..spoiling import why_spoiled
+
+        reason = why_spoiled(error, session.importer.plain)
+        if reason is not None:
+            session.report.send("spoiled", reason=reason)
+
+
 def run(session: Session) -> None:
     # What the program printed just before it hung or crashed is part of what happened.
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     tracer = Tracer(session)
     session.open(tracer)
-    session.measure(tracer)
+    tracer.unseen.install()
+    try:
+        _report_if_spoiled(session, session.measure(tracer).error)
+    except Failure as failure:
+        _report_if_spoiled(session, failure.__context__)
+        raise
     tracer.close()
     if session.request.options.get("timed"):
         session.report.send("result", value=tracer.seconds)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..instrument import Instrument
+    from .nodes import Function
 
 #: A long `elif` chain or sum is a deep tree.
 _DEPTH_FOR_TREES = 10_000
@@ -39,11 +40,36 @@ def compile_rewritten(
             if window is not None:
                 from .window import open_window
 
-                open_window(tree, window)
+                open_window(tree, window, [function["name"] for function in outline["functions"]])
             return _compile(tree, text, file), outline, facts
     finally:
         if collecting:
             gc.enable()
+
+
+def rewrite_copies(
+    tree: ast.Module,
+    originals: list[tuple[str, Function]],
+    in_place: bool,
+    text: str,
+    instrument: Instrument | None,
+    is_target: bool,
+    window: str | None,
+) -> tuple[ast.Module, Any] | None:
+    """A tree with the `originals` in it rewritten, and the instrument's facts. None if none is."""
+    from .copies import Copies, copied
+    from .window import open_window
+
+    with limit_raised(_DEPTH_FOR_TREES):
+        tree = copied(tree)
+        copies = Copies(tree, originals, in_place)
+        if not copies.found:
+            return None
+        with copies:
+            facts = None if instrument is None else instrument.rewrite(tree, text, is_target)
+            if window is not None:
+                open_window(tree, window, [name for name, _ in originals])
+    return tree, facts
 
 
 def _compile(tree: ast.Module, text: str, file: str) -> CodeType:

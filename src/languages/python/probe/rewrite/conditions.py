@@ -102,6 +102,8 @@ class ConditionRewriter(StepRewriter):
                 case.guard = self._test(case.guard)
 
     def watch(self, header: Any) -> None:
+        if hasattr(header, "changed"):
+            return  # The file's text would not explain it.
         if isinstance(header, (ast.If, ast.While)) and not isinstance(header.test, ast.Constant):
             header.test = self._test(header.test)
         elif isinstance(header, (ast.For, ast.AsyncFor)):

@@ -103,6 +103,8 @@ def is_string(statement: ast.AST) -> bool:
 
 
 def is_step(statement: ast.AST) -> bool:
+    if hasattr(statement, "added"):
+        return False  # By an import hook or a decorator: see copies.py.
     if isinstance(statement, ast.AnnAssign):
         return statement.value is not None
     return not isinstance(statement, (ast.Global, ast.Nonlocal)) and not is_string(statement)
@@ -115,6 +117,9 @@ def split_docstring(body: list[ast.stmt]) -> tuple[list[ast.stmt], list[ast.stmt
 
 def functions_of(tree: ast.AST, prefix: str = "") -> Iterator[tuple[str, Function]]:
     """Each function with its qualified name, in the outline's order."""
+    if hasattr(tree, "copies"):
+        yield from tree.copies
+        return
     for block in blocks(tree):
         for statement in block:
             if isinstance(statement, FUNCTIONS):

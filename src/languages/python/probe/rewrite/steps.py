@@ -74,7 +74,7 @@ class StepRewriter:
         """Returns each site, in the order of the placeholders' numbers."""
         for index, (_, function) in enumerate(list(functions_of(tree))):
             if not is_compiled(function, self._text):
-                self._function = index
+                self._function = getattr(function, "index", index)
                 self._rewrite_function(function)
         return self._sites
 
@@ -94,7 +94,8 @@ class StepRewriter:
         return self._site(line, "step")
 
     def _rewrite_function(self, function: Function) -> None:
-        may_yield = "yield" in "".join(self._lines[function.lineno - 1 : function.end_lineno])
+        text = "".join(self._lines[function.lineno - 1 : function.end_lineno])
+        may_yield = "yield" in text or hasattr(function, "index")
         suspends = isinstance(function, ast.AsyncFunctionDef) or (
             may_yield and is_generator(function)
         )
@@ -132,7 +133,9 @@ class StepRewriter:
         """`loop` is the site that a `continue` must record, if it must."""
         rewritten = []
         for statement in body:
-            if isinstance(statement, ast.While):
+            if hasattr(statement, "added"):
+                self._rewrite_added(statement, loop)
+            elif isinstance(statement, ast.While):
                 self._rewrite_while(statement, loop)
             elif is_step(statement):
                 if statement.lineno != self._last_line:
@@ -142,6 +145,13 @@ class StepRewriter:
                 self._rewrite_inside(statement, loop)
             rewritten.append(statement)
         return rewritten
+
+    def _rewrite_added(self, statement: Any, loop: int | None) -> None:
+        """It is no step, but it may hold some."""
+        if not isinstance(statement, FUNCTIONS):
+            for block in blocks(statement):
+                repeats = isinstance(statement, LOOPS) and block is statement.body
+                block[:] = self._block(block, None if repeats else loop)
 
     def watch(self, header: Any) -> None:
         """A subclass may change a statement's header here, once its blocks have their hooks."""
@@ -167,6 +177,9 @@ class StepRewriter:
         statement.orelse = self._block(statement.orelse, loop)
 
     def _rewrite_handler(self, handler: ast.ExceptHandler, loop: int | None) -> None:
+        if hasattr(handler, "added"):
+            self._rewrite_added(handler, loop)
+            return
         site = self._step(handler.lineno)
         handler.body = self._block(handler.body, loop)
         if handler.type is None:

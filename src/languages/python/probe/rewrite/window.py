@@ -45,9 +45,9 @@ def _wrap(function: Function) -> None:
     function.body = [*docstring, at.run("window", "begins", at.value(generator)), watched]
 
 
-def open_window(tree: ast.Module, name: str) -> None:
-    functions = list(functions_of(tree))
-    meant = names_matching(name, [qualified for qualified, _ in functions])
-    for qualified, function in functions:
+def open_window(tree: ast.Module, name: str, names: list[str]) -> None:
+    """`names` are those of all the file's functions."""
+    meant = names_matching(name, names)
+    for qualified, function in list(functions_of(tree)):
         if qualified in meant:
             _wrap(function)

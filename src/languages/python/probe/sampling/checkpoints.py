@@ -24,6 +24,12 @@ def loop(rounds):
 """
 
 
+class _Counter(repeat):  # type: ignore[type-arg]
+    def __reduce__(self) -> tuple[object, ...]:
+        """From 3.14 on, `repeat` itself cannot be pickled with the function that holds it."""
+        return iter, (int, 1)
+
+
 class Checkpoints(Instrument):
     name = "checkpoints"
     headroom = HOOK_FRAMES
@@ -38,7 +44,7 @@ class Checkpoints(Instrument):
         return add_checkpoints(tree, text)
 
     def constants(self, source: SourceFile) -> dict[str, object]:
-        counters = [repeat(None, sys.maxsize) for _ in source.facts]
+        counters = [_Counter(None, sys.maxsize) for _ in source.facts]
         self._counters += zip(((source.path, line) for line in source.facts), counters)
         return {"next": next, **{str(number): item for number, item in enumerate(counters)}}
 

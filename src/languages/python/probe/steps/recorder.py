@@ -60,6 +60,8 @@ class StepRecorder(Instrument, Meter):
     # One rewriting serves all, so the trace leaves the slower passes their code in the cache.
     name = "steps"
     headroom = HOOK_FRAMES
+    #: The sink while nothing is recorded.
+    idle: Sink = staticmethod(discard)
 
     def __init__(self) -> None:
         self._lock = RLock()
@@ -116,7 +118,7 @@ class StepRecorder(Instrument, Meter):
     def route(self, lane: Lane) -> None:
         """Points a thread's hooks at its sink, or away from it."""
         with self._lock:
-            sink = discard
+            sink = discard if lane.pauses else self.idle
             if self.recording and not lane.pauses:
                 sink = lane.sink = lane.sink or self.sink_for(lane)
             lane.attributes["step"] = sink

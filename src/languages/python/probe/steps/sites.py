@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from .portable import here_or
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..instrument import SourceFile
@@ -19,5 +21,5 @@ class Site:
         self.is_step = self.kind in ("step", "enter-step")
         self.depth_change = {"step": 0, "task": 0, "leave": -1}.get(self.kind, 1)
 
-    def __reduce__(self) -> tuple[object, tuple[()]]:
-        return int, ()
+    def __reduce__(self) -> tuple[object, ...]:
+        return here_or(self, 0)
