@@ -95,7 +95,7 @@ export class Observation {
       return `measuring it took too ${result.ended === 'timeout' ? 'long' : 'much memory'}`;
     if (outcome === null || result.outcome === null) return undefined;
     const byChance = chance?.outcome && lastMessage(result, 'spoiled') === undefined;
-    if (byChance && result.outcome.kind !== 'crashed') return undefined;
+    if (byChance && result.outcome.kind === outcome.kind) return undefined;
     if (endAlike(outcome, result.outcome, this.target.language.id)) return undefined;
     return `the call ended otherwise while this was measured: it ${howItEnded(result.outcome)}`;
   }

@@ -55,7 +55,8 @@ async function measureTime(
 ): Promise<string | void> {
   if (typeof timed === 'string') return timed;
   let times = timesIn(timed);
-  if (times === null) return 'the timed call did not end';
+  const distorted = observation.whyDistorted(timed);
+  if (distorted !== undefined || times === null) return distorted ?? 'the timed call did not end';
   if (!observation.sparing)
     times = await withNewProcesses(times, (options) => observation.pass('time', options));
   const { effects = [] } = observation.run.actual;
