@@ -11,8 +11,10 @@ export const Outcome = z.discriminatedUnion('kind', [
     kind: z.literal('returned'),
     /** The language's literal for built-in data; else a text for display only. */
     value: z.string(),
-    /** Whether `value` is a literal, which a prediction can be compared with. */
+    /** Whether it is all data, which a prediction can be compared with. */
     literal: z.boolean(),
+    /** The same value by its parts, where `value` is how its class shows it. */
+    data: z.string().optional(),
     cut: z.boolean(),
     test,
   }),

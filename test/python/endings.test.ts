@@ -164,7 +164,7 @@ test("a result's own repr is used for display, unless it raises or never ends", 
     literal: false,
   });
   expect(await shown('Trap()')).toMatchObject({ value: 'Trap(x=1)', literal: false });
-  expect(await shown('Items([3])')).toMatchObject({ value: 'Items([3])', literal: false });
+  expect(await shown('Items([3])')).toMatchObject({ value: 'Items([3])', literal: true });
 });
 
 test("the probe calls none of the program's own built-ins", async () => {

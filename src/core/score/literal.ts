@@ -3,6 +3,8 @@
  * models mix the three, and because a saved run is judged with no interpreter at hand.
  */
 
+import { constructed } from './constructed';
+
 export type Literal =
   | { kind: 'nothing' }
   | { kind: 'boolean'; value: boolean }
@@ -11,9 +13,21 @@ export type Literal =
   | { kind: 'complex'; parts: [number, number] }
   | { kind: 'text' | 'bytes'; value: string }
   | { kind: 'list' | 'tuple' | 'set'; items: Literal[] }
-  | { kind: 'map'; entries: [Literal, Literal][] }
+  | { kind: 'map'; entries: [Literal, Literal][]; ordered?: boolean }
+  /** An enum's, as in `<Color.RED: 1>`. Flags have several names, sorted and joined by `|`. */
+  | { kind: 'member'; name: string; holds: Literal | null }
   /** Any other `Name(arguments)`, or a bare name. */
-  | { kind: 'call'; name: string; items: Literal[] };
+  | Call;
+
+export interface Call {
+  kind: 'call';
+  name: string;
+  items: Literal[];
+  /** Each item's keyword, where any has one. */
+  names?: (string | null)[];
+  /** Written `Name { a: 1 }`: its fields, which need not be its constructor's arguments. */
+  printed?: boolean;
+}
 
 const MOST_NESTED = 200;
 const REAL = String.raw`(?:\d[\d_]*(?:\.[\d_]*)?|\.\d[\d_]*)(?:e[+-]?\d+)?`;
@@ -23,6 +37,10 @@ const FLOAT = new RegExp(`[+-]?${REAL}`, 'iy');
 const NOT_FINITE = /([+-]?)(?:(?:math|np|Number)\.)?(inf(?:inity)?|nan)\b/iy;
 const QUOTE = /([bru]{0,2})('''|"""|['"`])/iy;
 const NAME = /(?:new\s+)?([\p{L}_$][\p{L}\p{N}_$.]*)/uy;
+const MEMBER = /<[\p{L}\p{N}_.]+\.([\p{L}\p{N}_|]+):/uy;
+const MORE_FLAGS = /\|\s*(?:[\p{L}\p{N}_]+\.)*([\p{L}\p{N}_]+)/uy;
+/** A `defaultdict`'s first argument, where that is no literal. */
+const FACTORY = /(?:<[^{}]{1,200}?>|lambda:[^{,]{1,200}?|lambda: ?\{\})\s*,/y;
 const ESCAPE = /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|u\{[\da-fA-F]+\}|[0-7]{1,3}|[^])/g;
 const ESCAPED: Record<string, string> = {
   n: '\n',
@@ -68,6 +86,7 @@ class Reader {
     if (depth > MOST_NESTED) throw new NotALiteral();
     if (this.take('[')) return { kind: 'list', items: this.items(']', depth).items };
     if (this.take('{')) return this.braces(depth);
+    if (this.sees('<')) return this.member(depth);
     if (this.take('(')) {
       const { items, commas } = this.items(')', depth);
       return items.length === 1 && commas === 0 ? items[0]! : { kind: 'tuple', items };
@@ -75,16 +94,24 @@ class Reader {
     return this.number() ?? this.quoted() ?? this.named(depth);
   }
 
-  private items(close: string, depth: number): { items: Literal[]; commas: number } {
-    const items: Literal[] = [];
+  private member(depth: number): Literal {
+    const names = this.match(MEMBER)?.[1];
+    if (names === undefined) throw new NotALiteral();
+    const holds = this.take('?') ? null : this.value(depth + 1);
+    if (!this.take('>')) throw new NotALiteral();
+    return { kind: 'member', name: names.split('|').sort().join('|'), holds };
+  }
+
+  private items(close: string, depth: number) {
+    const [items, names]: [Literal[], (string | null)[]] = [[], []];
     let commas = 0;
     while (!this.take(close)) {
       if (items.length > commas) throw new NotALiteral();
-      this.match(/[a-z_]\w*=(?!>)/iy);
+      names.push(this.match(/([\p{L}_][\p{L}\p{N}_]*) ?=(?!>)/uy)?.[1] ?? null);
       items.push(this.value(depth + 1));
       if (this.take(',')) commas++;
     }
-    return { items, commas };
+    return { items, names, commas };
   }
 
   private braces(depth: number): Literal {
@@ -138,10 +165,26 @@ class Reader {
     if (name === undefined) throw new NotALiteral();
     if (/^(true|false)$/i.test(name)) return { kind: 'boolean', value: /true/i.test(name) };
     if (/^(None|null|undefined)$/.test(name)) return { kind: 'nothing' };
-    const items = this.take('(') ? this.items(')', depth).items : [];
+    const flags = [name.split('.').at(-1)!];
+    for (let more; name.includes('.') && (more = this.match(MORE_FLAGS));) flags.push(more[1]!);
+    if (flags.length > 1) return { kind: 'member', name: flags.sort().join('|'), holds: null };
+
+    const call: Call = {
+      kind: 'call',
+      name: name === 'Buffer.from' ? 'Buffer' : flags[0]!,
+      items: [],
+    };
+    if (this.take('(')) {
+      if (call.name === 'defaultdict') this.match(FACTORY);
+      const { items, names } = this.items(')', depth);
+      Object.assign(call, { items }, names.some(Boolean) && { names });
+    }
     // As Node prints them: `Set(2) { 1, 2 }`, `Uint8Array(2) [ 1, 2 ]`.
-    const printed = this.sees('{') || this.sees('[') ? [this.value(depth + 1)] : null;
-    return constructed(name.split('.').at(-1)!, printed ?? items);
+    if (!this.sees('{') && !this.sees('[')) return constructed(call, parseLiteral);
+    return constructed(
+      { kind: 'call', name: call.name, items: [this.value(depth + 1)], printed: true },
+      parseLiteral,
+    );
   }
 
   private ended(): boolean {
@@ -173,24 +216,4 @@ function unescape(whole: string, code: string): string {
   if (code.length === 1) return ESCAPED[code] ?? (/\w/.test(code) ? whole : code);
   const point = parseInt(code.slice(1).replace('{', ''), 16);
   return point <= 0x10ffff ? String.fromCodePoint(point) : whole;
-}
-
-/** The built-in containers that are written as a call. */
-function constructed(name: string, items: Literal[]): Literal {
-  const content = items.at(-1);
-  const elements = content && 'items' in content ? content.items : [];
-  const isEmpty = content === undefined || (content.kind === 'map' && content.entries.length === 0);
-  const isSequence = isEmpty || ['list', 'tuple', 'set'].includes(content.kind);
-  if (/^(set|frozenset|Set)$/.test(name) && isSequence) return { kind: 'set', items: elements };
-  if (/^(dict|Map|OrderedDict|defaultdict|Counter)$/.test(name)) {
-    if (content?.kind === 'map') return content;
-    const entries = elements.flatMap((pair): [Literal, Literal][] =>
-      'items' in pair && pair.items.length === 2 ? [[pair.items[0]!, pair.items[1]!]] : [],
-    );
-    if (isSequence && entries.length === elements.length) return { kind: 'map', entries };
-  }
-  if (/^(deque|\w+\d+\w*Array)$/.test(name) && items[0]?.kind === 'list') return items[0];
-  if (name === 'bytearray' && content?.kind === 'bytes') return content;
-  if (name === 'float' && content?.kind === 'text') return parseLiteral(content.value) ?? content;
-  return { kind: 'call', name, items };
 }

@@ -7,7 +7,7 @@ from _thread import allocate_lock, start_new_thread
 from time import perf_counter
 
 from .values.classes import class_attribute, name_of
-from .values.text import Text, describe
+from .values.text import Text, data_text, describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,15 +50,24 @@ def message_of(error: BaseException) -> str:
     return "" if message is None else message[:VALUE_CHARS]
 
 
-def _shown(value: object) -> Text:
+def result_text(value: object) -> Text:
+    """Runs none of the program's code."""
     text = describe(value, VALUE_CHARS, deepest=200)
+    if not text.literal:
+        text.data = data_text(value, VALUE_CHARS, deepest=100)
+    return text
+
+
+def _shown(value: object) -> Text:
+    text = result_text(value)
     if text.literal or text.cut or class_attribute(type(value), "__repr__") is object.__repr__:
         return text
     own = _guarded(repr, value)
     # An address differs in every pass, and tells less than the fields do.
     if own is None or " at 0x" in own:
         return text
-    return Text(own[:VALUE_CHARS], False, len(own) > VALUE_CHARS)
+    text.text, text.cut = own[:VALUE_CHARS], len(own) > VALUE_CHARS
+    return text
 
 
 class Ending:
@@ -80,5 +89,7 @@ class Ending:
         else:
             text = self.text or _shown(self.value)
             fields = {"kind": "returned", "value": text.text}
-            fields.update(literal=text.literal, cut=text.cut)
+            fields.update(literal=text.literal or text.data is not None, cut=text.cut)
+            if text.data not in (None, text.text):
+                fields["data"] = text.data
         return fields if self.test is None else {**fields, "test": self.test}

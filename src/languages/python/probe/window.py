@@ -7,10 +7,9 @@ from sys import _getframe, exc_info
 
 from .codes import twin
 from .instrument import Meter
-from .outcome import VALUE_CHARS, Ending
+from .outcome import VALUE_CHARS, Ending, result_text
 from .steps.portable import Portable
 from .values.classes import FUNCTION
-from .values.text import describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -125,7 +124,7 @@ class Window(Portable):
         self._frame, self.ending = None, self._result
         # The test goes on, and may change the value: so its text is taken now, with no `repr`.
         value = self._result.value if self._yielded is None else self._yielded
-        self.ending.text = describe(value, VALUE_CHARS, deepest=200)
+        self.ending.text = result_text(value)
         self.ending.text.cut = self.ending.text.cut or unfinished
         self.ending.value = self._yielded = None
         self._on_close()

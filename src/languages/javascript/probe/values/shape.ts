@@ -126,13 +126,13 @@ function objectShape(value: object): Shape {
     };
   };
   if (Array.isArray(value))
-    return list(type === 'Array' ? '[' : `${type} [`, ']', value.length, type === 'Array');
+    return list(type === 'Array' ? '[' : `${type} [`, ']', value.length, true);
   if (types.isTypedArray(value)) {
     return list(
       type === 'Buffer' ? 'Buffer.from([' : `new ${type}([`,
       '])',
       typedLength(value),
-      false,
+      true,
     );
   }
   const collection = { type, open: `new ${type}([`, close: '])' };
@@ -140,7 +140,7 @@ function objectShape(value: object): Shape {
     return {
       ...collection,
       form: 'map',
-      literal: type === 'Map',
+      literal: true,
       size: mapSize(value),
       entries: () => mapEntries(value),
     };
@@ -149,7 +149,7 @@ function objectShape(value: object): Shape {
     return {
       ...collection,
       form: 'list',
-      literal: type === 'Set',
+      literal: true,
       size: setSize(value),
       entries: () => numbered(setValues(value)),
     };
@@ -185,7 +185,8 @@ function objectShape(value: object): Shape {
     open,
     close: '}',
     size: names.length,
-    literal,
+    // With no field in sight, all of an instance's state is private.
+    literal: literal || names.length > 0,
     entries: () => fields(value, names),
   };
 }

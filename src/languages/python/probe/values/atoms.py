@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .classes import full_names, name_of
-from .parts import fields_reader
+from .parts import field_name, fields_reader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,6 +71,15 @@ def _member(base: Any, value: object, limit: int) -> str:
     return f"{name_of(type(value))}.{_text_field(value, '_name_')}"
 
 
+def member_parts(value: object) -> tuple[str, object] | None:
+    """An enum member's full name and its value. None for flags that have no name."""
+    name = _text_field(value, "_name_")
+    parts = fields_reader(type(value))(value, 8)[0]
+    held = [part for key, part in zip(parts[::2], parts[1::2]) if field_name(key) == "_value_"]
+    is_named = held and all(word.isidentifier() for word in name.split("|"))
+    return (f"{name_of(type(value))}.{name}", held[0]) if is_named else None
+
+
 def _numpy_scalar(base: Any, value: object, limit: int) -> str:
     item = base.item(value)
     return f"<{name_of(type(value))}>" if type(item) is tuple else repr(item)
@@ -85,16 +94,21 @@ LITERAL_ATOMS = {
     **_each(_sliced, "str bytes"),
     **_each(_repr, "NoneType bool float complex ellipsis"),
 }
-ATOMS = {
+#: Those whose text says all of the value, unless it is in angle brackets.
+DATA_ATOMS = {
     **LITERAL_ATOMS,
     **_each(_sliced, "bytearray"),
-    **_each(_repr, "range NotImplementedType decimal.Decimal re.Pattern re.Match"),
+    **_each(_repr, "range decimal.Decimal"),
     **_each(_repr, "datetime.date datetime.timedelta datetime.timezone"),
     **_each(_moment, "datetime.datetime datetime.time"),
     **_each(_repr_if_library, "fractions.Fraction uuid.UUID"),
     **_each(_repr_if_library, "pathlib.PurePath pathlib._local.PurePath"),
+    **_each(_numpy_scalar, "numpy.generic"),
+}
+ATOMS = {
+    **DATA_ATOMS,
+    **_each(_repr, "NotImplementedType re.Pattern re.Match"),
     **_each(_named, "function builtin_function_or_method generator coroutine async_generator type"),
     **_each(_module, "module"),
     **_each(_member, "enum.Enum"),
-    **_each(_numpy_scalar, "numpy.generic"),
 }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from . import parts
-from .atoms import ATOMS, LITERAL_ATOMS
+from .atoms import ATOMS, DATA_ATOMS, LITERAL_ATOMS
 from .classes import class_attribute, field_readers, full_names, name_of
 
 TYPE_CHECKING = False
@@ -33,6 +33,10 @@ _CONTAINERS: dict[str, tuple[int, str, Callable[[Any], Reader]]] = {
     "numpy.ndarray": (ITEMS, "[]", parts.array_reader),
 }
 _BARE = ("builtins.list", "builtins.tuple", "builtins.set", "builtins.dict")
+#: Objects that are no more than their attributes.
+_RECORDS = {"types.SimpleNamespace", "collections.UserDict", "collections.UserList"}
+#: An `OrderedDict`'s views derive from these, which do not know its order.
+_VIEWS = {"builtins.dict_keys", "builtins.dict_values", "builtins.dict_items"}
 
 
 class Shape:
@@ -43,6 +47,10 @@ class Shape:
         self.form = ATOM
         #: Whether Python has a literal for it, given one for each part.
         self.literal = False
+        #: Whether its parts, or its text, say all of a value, so that an answer can be compared.
+        self.is_data: Callable[[Any], bool] = lambda value: False
+        #: Reads just the parts that an answer is compared with, where `read` gives more.
+        self.read_data: Reader | None = None
         self.show: Callable[[Any, int], str] = lambda value, limit: f"<{self.name}>"
         self.read: Reader = lambda value, limit: ([], 0)
         self.opener, self.closer = f"{self.name}(", ")"
@@ -51,6 +59,8 @@ class Shape:
         # A member of an `IntEnum` is better known by its name than as an int.
         name, base = min(known, key=lambda pair: pair[0] != "enum.Enum", default=("", kind))
         fields = class_attribute(kind, "_fields") if base is tuple else None
+        self.is_member = name == "enum.Enum"
+        is_data = name in DATA_ATOMS or name in _CONTAINERS
         if name in ATOMS:
             self.show = lambda value, limit: ATOMS[name](base, value, limit)
             self.literal = kind is base and name in LITERAL_ATOMS
@@ -60,6 +70,15 @@ class Shape:
             self._contain(name, base)
         elif field_readers(kind) != (None, []):
             self.form, self.read = FIELDS, parts.fields_reader(kind)
+            declared = parts.declared_fields(kind)
+            self.read_data = parts.record_reader(kind, declared) if declared else None
+            is_data = bool(declared) or any(pair[0] in _RECORDS for pair in full_names(kind))
+        if name == "collections.OrderedDict":
+            self.is_data = parts.has_known_order
+        elif name == "numpy.ndarray":
+            self.is_data = lambda value: kind is base and value.ndim > 0
+        elif is_data and (kind is base or name not in _VIEWS):
+            self.is_data = lambda value: True
 
     def _contain(self, name: str, base: type) -> None:
         self.form, brackets, reader = _CONTAINERS[name]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from _operator import is_
 
-from .parts import PLAIN
+from .parts import PLAIN, field_name
 from .shapes import ATOM, FIELDS, ITEMS, Shape, shape_of
-from .text import describe, enclose, field_name
+from .text import describe, enclose
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
+from .atoms import member_parts
+from .parts import field_name
 from .shapes import ATOM, FIELDS, ITEMS, Shape, shape_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .parts import Reader
 
 _DEEPEST = 12
 
@@ -12,19 +18,16 @@ class Text:
         self.text = text
         self.literal = literal
         self.cut = cut
+        #: For a result with no literal: see `data_text`.
+        self.data: str | None = None
 
 
 def enclose(shape: Shape, inside: str, count: int) -> str:
     """Puts a container's brackets around the text of its parts."""
     if count == 0 and shape.form == ITEMS and shape.opener.endswith("{"):
         return f"{shape.name}()"
-    return (
-        shape.opener + inside + ("," if count == 1 and shape.opener == "(" else "") + shape.closer
-    )
-
-
-def field_name(name: object) -> str:
-    return name if type(name) is str else "?"
+    is_tuple = shape.opener == "(" or shape.opener.endswith("((")
+    return shape.opener + inside + ("," if count == 1 and is_tuple else "") + shape.closer
 
 
 class _Writer:
@@ -34,6 +37,9 @@ class _Writer:
         self.literal = True
         self.cut = False
         self._open: list[int] = []
+
+    def reader(self, shape: Shape) -> Reader:
+        return shape.read
 
     def write(self, value: object) -> str:
         shape = shape_of(value)
@@ -51,7 +57,7 @@ class _Writer:
             return shape.opener + "…" + shape.closer
         self._open.append(id(value))
         self.room -= len(shape.opener)
-        parts, total = shape.read(value, max(self.room, 0) // 3 + 1)
+        parts, total = self.reader(shape)(value, max(self.room, 0) // 3 + 1)
         texts: list[str] = []
         for index in range(0, len(parts), 1 if shape.form == ITEMS else 2):
             if self.room < 0:
@@ -71,6 +77,36 @@ class _Writer:
             self.cut = True
             texts.append("…")
         return enclose(shape, ", ".join(texts), total)
+
+
+class _DataWriter(_Writer):
+    """Raises at the first part that an answer could not be compared with."""
+
+    def reader(self, shape: Shape) -> Reader:
+        return shape.read_data or shape.read
+
+    def write(self, value: object) -> str:
+        shape = shape_of(value)
+        member = member_parts(value) if shape.is_member else None
+        if member is not None:
+            self.room -= len(member[0]) + 4
+            return f"<{member[0]}: {data_text(member[1], 200) or '?'}>"
+        if id(value) in self._open or not shape.is_data(value):
+            raise ValueError
+        text = super().write(value)
+        if text.startswith("<"):
+            raise ValueError
+        return text
+
+
+def data_text(value: object, limit: int, deepest: int = _DEEPEST) -> str | None:
+    """All of a value that is only data, such as a `Counter`, as core/score/literal.ts reads it."""
+    writer = _DataWriter(limit, deepest)
+    try:
+        text = writer.write(value)
+    except Exception:
+        return None
+    return None if writer.cut or len(text) > limit else text
 
 
 def describe(value: object, limit: int, deepest: int = _DEEPEST) -> Text:
