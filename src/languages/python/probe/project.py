@@ -111,7 +111,7 @@ class Project:
         def is_saved(file: str) -> bool:
             try:
                 with open(file, "rb") as stream:
-                    return _decode(stream.read()) == self.text_of(file)
+                    return _decode(stream.read(), file) == self.text_of(file)
             except (OSError, ValueError, SyntaxError):
                 return False
 
