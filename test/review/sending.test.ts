@@ -139,13 +139,13 @@ test.each([
 import os #-
 TABLE = {}
 TABLE[1] = math.e
-connect("x") #-
+login = connect("x") #-
 class Cart:
     rate = 2
     def total(self):
         return self.tax() + TABLE[1]
-    def tax(self):
-        return self.rate
+    def tax(self, login=0):
+        return self.rate + login
     def pay(self): #-
         return os.name #-
 `,

@@ -1,4 +1,5 @@
 /** The part of a file that a model needs: some functions, and what they use in that file. */
+import type { Variable } from '../../core/variant';
 import type { Span } from '../../languages/inputs';
 import type { Language, Syntax } from '../../languages/language';
 import { placedFunctions } from '../versions/splice';
@@ -17,6 +18,17 @@ const CHANGES = /([\p{L}\p{N}_$]+)(?:\.\w+\(|\[.*\] *=[^=])/gu;
 
 const holds = (outer: Span, inner: Span): boolean => inner.from < outer.to && inner.to > outer.from;
 
+/** None if the text does not parse, as a new version may not. */
+function localsIn(text: string, file: string, syntax: Syntax): Variable[] {
+  try {
+    return syntax
+      .findVariables(text, file)
+      .filter(({ kind, uses }) => kind === 'local' && uses.length > 0);
+  } catch {
+    return [];
+  }
+}
+
 /** Empty if nothing is wanted. A comment of three dots stands for each part that is left out. */
 export function excerptOf(
   { file, text }: { file: string; text: string },
@@ -28,6 +40,7 @@ export function excerptOf(
   const statements = syntax.inputs.findStatements(text);
   const sourceOf = ({ from, to }: Span): string => text.slice(from, to);
   const [variables, words] = [new Set(wanted.names), new Set<string>()];
+  const locals = localsIn(text, file, syntax);
   const kept = new Set<Span>();
 
   const keep = (span: Span): void => {
@@ -40,6 +53,8 @@ export function excerptOf(
       .filter((found) => span === around && holds(span, found))
       .reduce((rest, found) => rest.replace(sourceOf(found).trim(), ''), sourceOf(span));
     const used = new Set(syntax.inputs.findNames(sourceOf(around ?? span)));
+    for (const { name, uses } of locals)
+      if (span !== around && holds(span, uses[0]!)) used.delete(name);
     for (const word of wordsIn(own)) {
       words.add(word);
       if (used.has(word)) variables.add(word);
