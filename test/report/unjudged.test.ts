@@ -158,7 +158,9 @@ test('the page paints no figure, step or chart in the colour of a verdict', asyn
   await page.locator('#amounts svg').first().waitFor();
   expect(
     await page
-      .locator('.bad, .listing .warn, .missed, .extra, #amounts [fill*="good"], svg [stroke*="bad"]')
+      .locator(
+        '.bad, .listing .warn, .missed, .extra, #amounts [fill*="good"], svg [stroke*="bad"]',
+      )
       .count(),
   ).toBe(0);
   expect(await accessibilityFaults(page)).toEqual([]);
