@@ -102,7 +102,7 @@ test('what is not judged is in no average and is counted apart, and a mistake st
     hotSpots: { hotLines: { answers: 5 } },
   });
   expect(renderSummary(summary, { colour: false, width: 120 })).toMatch(
-    /not judged, and in no average[^]*m · direct +3 +4 +1 +1 +2/,
+    /not judged, and in no average[^]*m · direct +trace 3, result 4, memory 1, time 1, hot lines 2/,
   );
 
   const read = (name: string): string => readFileSync(folder.path(name), 'utf8');

@@ -154,7 +154,7 @@ test('a call that does not use the size is refused', async () => {
 });
 
 test('a slip in the call ends a study before any model is asked', async () => {
-  const never: Predictor = { ...baselinePredictor, predict: () => expect.unreachable() };
+  const never: Predictor = { model: 'never', predict: () => expect.unreachable() };
   const slip = /the call raised NameError: name 'first' is not defined\./;
   const spec = specOf('count.py', 'count_even(first + n)');
   await expect(findCliff(spec, { name: 'n', values: [1, 2] }, [never])).rejects.toThrow(slip);

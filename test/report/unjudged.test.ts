@@ -154,7 +154,7 @@ test('the page paints no figure, step or chart in the colour of a verdict', asyn
     '? not judged (6 steps agreed)',
     ...Array<string>(4).fill('? not judged'),
   ]);
-  expect(await textOf(page, '.notice.unjudged')).toHaveLength(5);
+  expect(await textOf(page, '.notice.unjudged > div')).toHaveLength(5);
   await page.locator('#amounts svg').first().waitFor();
   expect(
     await page

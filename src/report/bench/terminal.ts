@@ -13,11 +13,11 @@ import {
   type Styled,
   type TerminalOptions,
 } from '../kit/terminal-text';
+import { FIGURE_NAMES } from '../view/unjudged';
 import { headlinesFor } from './catalogue';
 import {
   caveats,
   ERROR_KINDS,
-  figureTitle,
   intervalText,
   ranked,
   rowLabel,
@@ -55,7 +55,6 @@ export function renderSummary(summary: Summary, { colour, width }: TerminalOptio
   const buckets = summary.models
     .at(-1)!
     .byLength.filter(({ answers, unjudged }) => answers + unjudged > 0);
-  const setAside = unjudgedFigures(summary);
   const lines = [
     line(paint(summary.suite, 'bold')),
     ...wrap(paint(scopeText(summary), 'dim'), width),
@@ -100,16 +99,22 @@ export function renderSummary(summary: Summary, { colour, width }: TerminalOptio
       ),
       width,
     ),
-    ...figures(
-      UNJUDGED_TITLE,
-      setAside.map(figureTitle),
-      each((row) => setAside.map((figure) => formatCount(row.unjudged[figure]))),
-      width,
-    ),
+    ...setAside(summary, width),
     ...mistakes(models, width),
     ...warnings(summary, width),
   ];
   return toText(lines, colour);
+}
+
+function setAside(summary: Summary, width: number): Styled[] {
+  const rows = ranked(summary.models).flatMap(([, row]) => {
+    const counts = unjudgedFigures(summary)
+      .filter((figure) => row.unjudged[figure] > 0)
+      .map((figure) => `${FIGURE_NAMES[figure]} ${formatCount(row.unjudged[figure])}`);
+    return counts.length === 0 ? [] : [[rowLabel(row), counts.join(', ')]];
+  });
+  if (rows.length === 0) return [];
+  return [[], heading(UNJUDGED_TITLE, width), ...table(rows, { width, overflow: 'wrap' })];
 }
 
 function mistakes(models: Standing[], width: number): Styled[] {

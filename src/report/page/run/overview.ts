@@ -139,7 +139,12 @@ export function scorecard(
       h('p', { class: 'notice bad' }, h('strong', null, 'No prediction. '), model.error),
     model?.warnings.map((warning) => h('p', { class: 'notice warn' }, warning)),
     h('ul', { class: 'tiles' }, figures.map(tile)),
-    unjudged.map((text) => h('p', { class: 'notice unjudged' }, glyph(NOT_JUDGED), ' ', text)),
+    unjudged.length > 0 &&
+      h(
+        'div',
+        { class: 'notice unjudged' },
+        unjudged.map((text) => h('div', null, glyph(NOT_JUDGED), ' ', text)),
+      ),
     (view.question ?? advice) &&
       h('p', { class: 'muted' }, [view.question, advice].filter(Boolean).join(' ')),
     wholeResult(figures),
