@@ -7,11 +7,26 @@ const KEYWORD =
 const namesIn = (text: string): string[] =>
   (text.match(NAME) ?? []).filter((name) => !KEYWORD.test(name));
 
+const PROSE =
+  /("""[^]*?"""|'''[^]*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`)|(?<!\S)#(?!\w).*|(?<=^|[;{},])[ \t]*\/\/.*/gm;
+const TYPE =
+  /^([ \t]*(?!else|try|finally|default)(?:const |let |var )?[\p{L}\d_$.]+) ?:[^=\n]+(?==[^=>])/gmu;
+
+/** Without comments, a variable's type, and the text of strings, but for what is put into them. */
+export const codeOf = (text: string): string =>
+  text
+    .replace(PROSE, (_, string: string | undefined, at: number) => {
+      const isTemplate = string?.[0] === '`' || /[fF]r?$/.test(text.slice(Math.max(0, at - 2), at));
+      return isTemplate ? ` ${string?.match(/\{[^{}]*\}/g)?.join('') ?? ''}` : ' ';
+    })
+    .replace(TYPE, '$1 ');
+
 /** Its names. One that is called is there twice: as `open`, and as `open(`. */
-export const wordsOf = (text: string): string[] => [
-  ...namesIn(text),
-  ...(text.match(/[\p{L}_$][\p{L}\d_$]*\(?/gu) ?? []).filter((word) => word.endsWith('(')),
-];
+export function wordsOf(text: string): string[] {
+  const code = codeOf(text);
+  const called = code.match(/[\p{L}_$][\p{L}\d_$]*\(?/gu)?.filter((word) => word.endsWith('('));
+  return [...namesIn(code), ...(called ?? [])];
+}
 
 const LOOP_TARGETS = /\bfor\b([^=]{1,200}?)\b(?:in|of)\b/;
 const ASSIGNED = /^([^=]{1,200}?[^=!<>])=(?![=>])/;
@@ -27,7 +42,8 @@ function assignedIn(line: string): string {
 }
 
 /** The names to which a line gives new values. */
-export function boundBy(line: string): string[] {
+export function boundBy(text: string): string[] {
+  const line = codeOf(text);
   const assigned = assignedIn(line);
   const isPlain = !/[.()]|[\p{L}\d_$]\[[^\]]|[-+*/%|&^<>?]$/u.test(
     assigned.replace(/^\s*for \(/, ''),
@@ -37,8 +53,9 @@ export function boundBy(line: string): string[] {
 }
 
 /** The names that a line may bind or change. */
-export function changedBy(line: string): string[] {
+export function changedBy(text: string): string[] {
+  const line = codeOf(text);
   const called = CHANGED_BY_CALL.exec(line);
   const changed = called ? (called[1] ?? called[2] ?? called[3]!) : assignedIn(line);
-  return [...boundBy(line), ...namesIn(changed)];
+  return [...boundBy(text), ...namesIn(changed)];
 }

@@ -141,6 +141,8 @@ describe('an input that did not fit', () => {
       'right',
       excused,
     ]);
+    const path = await scored(run, { trace: RIGHT, outcome: returned('2') });
+    expect(path.scores.outcomeCorrect, 'the right path gives the result').toBe(false);
     const timed = { ...run, actual: { ...run.actual, seconds: 1 } };
     expect('time' in (await scored(timed, { seconds: 9 })).unjudged!).toBe(what !== 'random input');
   });
@@ -228,6 +230,22 @@ describe('a value from a project file that took no step', () => {
       'from config import n\ndef f():\n    n = 1\n    if n:\n        return 1\n    return 2\n';
     const run = await traced({ 'm.py': code, 'config.py': 'n = 0' }, { call: 'f()' });
     expect(await verdicts(run, 'trace', [3, 4, 6])).toEqual(['wrong']);
+  });
+
+  test('excuses nothing if it is only in a type, a string or a comment', async () => {
+    const code = dedent(`
+      from kinds import Size
+      class Box:
+          def f(self, n: Size):
+              more: Size = n + len('Size')  # of Size
+              if more:
+                  return 1
+              return 2
+          def __iter__(self) -> Size:
+              return Size()
+    `);
+    const run = await traced({ 'm.py': code, 'kinds.py': 'Size = int' }, { call: 'Box().f(1)' });
+    expect(await verdicts(run, 'trace', [4, 5, 7])).toEqual(['wrong']);
   });
 
   test('excuses nothing if it is a logger or an exception', async () => {

@@ -10,6 +10,8 @@ import { boundBy, changedBy, wordsOf } from '../words';
 export interface Running {
   place: Place;
   what: string | undefined;
+  /** A branch that the prediction got right, so that nothing after it is in doubt for its sake. */
+  settled: boolean;
 }
 
 interface Statement {
@@ -59,14 +61,16 @@ export class Reliance {
     return this.stack.slice(Math.max(0, depth - (this.entries.has(index) ? 2 : 1)));
   }
 
-  /** Takes the path's next step. */
-  step(index: number): Running {
+  /** Takes the path's next step. `predicted`: the prediction has it, and its frame's next. */
+  step(index: number, predicted: boolean): Running {
     const { stack } = this;
     const [place, depth] = [this.path.places[index]!, this.path.depths[index]!];
     stack.length = Math.min(stack.length, depth - 1);
     if (this.entries.has(index)) this.enter(place, depth === 1 ? this.input : stack.at(-1)?.what);
     const what = this.reads(place);
-    const running = { place, what };
+    const kinds = this.code.statements(place).map(({ kind }) => kind);
+    const settled = predicted && kinds.every((kind) => /^(if|elif|switch|case)$/.test(kind));
+    const running = { place, what, settled: settled && kinds.length > 0 };
     stack.push(running);
     if (what === undefined) return running;
 
@@ -74,11 +78,13 @@ export class Reliance {
     const { changes, source } = this.statementAt(place);
     if (changes.length > 0 && changes.every((name) => name === source?.name)) return running;
     this.mark(changes, what);
-    for (let at = stack.length - 2; at >= 0 && stack[at]!.what === undefined; at--) {
-      stack[at]!.what = what;
-      this.mark(this.statementAt(stack[at]!.place).changes, what);
+    for (let at = stack.length - 1; at > 0; at--) {
+      const caller = stack[at - 1]!;
+      if (stack[at]!.settled || caller.what !== undefined) return running;
+      caller.what = what;
+      this.mark(this.statementAt(caller.place).changes, what);
     }
-    this.input ??= what;
+    if (!stack[0]!.settled) this.input ??= what;
     return running;
   }
 
@@ -136,7 +142,7 @@ export class Reliance {
         ...linesAt(code, place),
         ...subject.map(({ line }) => code.beside(place, line)),
       ];
-      const text = lines.map((line) => code.text(line)).join(' ');
+      const text = lines.map((line) => code.text(line)).join('\n');
       const [reads, own] = [wordsOf(text), this.localsAt(place)];
       const source = this.shown.unknown.find(({ name }) => reads.includes(name) && !own.has(name));
       statement = { reads, changes: changedBy(text), source };

@@ -1,7 +1,7 @@
 /** Wrong answers that depend on code or input which the prompt left out. */
 import type { HotFunction, HotLine, Path, Trace } from '../actual';
 import { CodeMap, isLoop, isTest } from '../code-map';
-import type { Unjudged } from '../judgement';
+import type { TraceVerdict, Unjudged } from '../judgement';
 import { sum } from '../numbers';
 import type { Prediction, Shown } from '../prediction';
 import type { Run } from '../run';
@@ -16,8 +16,8 @@ const mayDepend = (what: string | undefined): string | undefined =>
 /** A right answer stands, and so does a mistake that came before anything left out could matter. */
 export function withheld(run: Run, { shown, predicted, judgement }: Prediction): Unjudged {
   if (shown === undefined || predicted === null || judgement === null) return {};
-  const gaps = new Gaps(run, shown);
   const { actual, question } = run;
+  const gaps = new Gaps(run, shown, settledSteps(run, judgement.trace));
   const found: Unjudged = {};
 
   if (judgement.trace?.verdict === 'wrong' && actual.trace && question) {
@@ -49,6 +49,18 @@ export function withheld(run: Run, { shown, predicted, judgement }: Prediction):
   return Object.fromEntries(Object.entries(found).filter(([, reason]) => reason !== undefined));
 }
 
+/** The asked steps, by index in the path, whose frame's next step was predicted rightly. */
+function settledSteps({ actual, question }: Run, verdict: TraceVerdict | null): Set<number> {
+  const right = question?.pathIndexes.slice(0, verdict?.divergence?.index ?? verdict?.matched ?? 0);
+  const [settled, open] = [new Set<number>(), [] as number[]];
+  const depths = actual.trace?.path.depths ?? [];
+  for (const index of right ?? []) {
+    while (open.length > 0 && depths[open.at(-1)!]! >= depths[index]!) settled.add(open.pop()!);
+    open.push(index);
+  }
+  return settled;
+}
+
 /** Each method gives the reason why something could not be known, if there is one. */
 class Gaps {
   private readonly code: CodeMap;
@@ -60,6 +72,8 @@ class Gaps {
   constructor(
     private readonly run: Run,
     private readonly shown: Shown,
+    /** The steps of the trace's path after which the prediction went the right way. */
+    private readonly predicted: Set<number>,
   ) {
     this.code = new CodeMap(run.sources);
     this.trace = run.actual.trace;
@@ -79,16 +93,15 @@ class Gaps {
     if (hidden !== undefined) return this.ranUnshown(hidden);
     if (!this.hasUnknowns) return undefined;
     const reliance = this.reliance(path, this.shown);
-    const deciding: Running[] = [];
     for (let index = 0; index < to; index++) {
-      const step = reliance.step(index);
+      const step = reliance.step(index, this.predicted.has(index));
       if (index >= from && step.what !== undefined) return mayDepend(step.what);
     }
-    deciding.push(...reliance.deciding(to));
+    const deciding = reliance.deciding(to);
     // A prediction may leave out a loop's last test, and so part from the run at the loop itself.
     const next = path.places[to];
     if (next !== undefined && this.code.statements(next).some(isLoop))
-      deciding.push(reliance.step(to));
+      deciding.push(reliance.step(to, false));
     return mayDepend(deciding.find(({ what }) => what !== undefined)?.what);
   }
 
@@ -153,12 +166,13 @@ class Gaps {
     for (const path of this.hasUnknowns ? paths : []) {
       const reliance = this.reliance(path, shown);
       for (let index = 0; index < path.places.length; index++) {
-        const step = reliance.step(index);
+        const step = reliance.step(index, path === this.trace?.path && this.predicted.has(index));
         if (step.what === undefined) continue;
         const { stack } = reliance;
         const isLast = index === path.places.length - 1;
         const at = stack.findIndex(
-          (each, depth) => each.what && decides(each, depth === 0, isLast && each === step),
+          (each, depth) =>
+            each.what && !each.settled && decides(each, depth === 0, isLast && each === step),
         );
         if (at >= 0) return mayDepend(stack[at]!.what);
       }

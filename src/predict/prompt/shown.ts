@@ -7,7 +7,7 @@ import { linesAt } from '../../core/gate/reliance';
 import type { Shown } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import { entryOf } from '../../core/terms';
-import { changedBy, wordsOf } from '../../core/words';
+import { changedBy, codeOf, wordsOf } from '../../core/words';
 import type { Sliced } from './code';
 import { projectImports } from './imports';
 import type { Part } from './parts';
@@ -29,9 +29,10 @@ const READS_FILE = [
   'readFileSync(',
 ];
 const READS_STDIN = ['input(', 'stdin', 'open(', 'readFileSync('];
-const WRITES_FILE = /write|dump\(|, *['"][wax]b?\+?['"]/;
+const WRITES_FILE = /write(_text|_bytes|File)|open\(.*['"][wax]b?\+?['"]/;
 /** Of an exception only the class counts, and its name tells that. */
 const EXCEPTION = /(Error|Exception|Warning)$/;
+const SPECIAL_METHOD = /\.__(?!init__)\w+__$/;
 const DRAWN = 'random input, which the prompt had to cut';
 
 /** `args` are as the prompt gives them, and `textChars` is where it cuts each other input. */
@@ -57,14 +58,25 @@ export function recordShown(run: Run, code: Sliced, args: Argument[], textChars:
   };
 
   const definitions: Definition[] = [];
-  for (const { name, defines, code: own, whole, needed, ran, file } of code.parts) {
-    const isData = name === null;
-    if (whole) {
-      if (!isData && !ran) definitions.push({ defines, words: wordsOf(own), isData });
-      else if (isData && defines.length > 0)
-        definitions.push(...statementsOf(own).map(definitionOf));
-    } else if (isData ? needed : !ran && !name.includes('.')) {
-      add(defines, `code in ${file} that the prompt had to cut`, isData);
+  const functions = code.parts.filter(({ name }) => name !== null);
+  // What these do is followed step by step.
+  const traced = new Set(functions.flatMap(({ defines, ran }) => (ran ? defines : [])));
+  for (const part of code.parts) {
+    const { name, defines, whole, file } = part;
+    const cut = `code in ${file} that the prompt had to cut`;
+    if (name === null) {
+      const own = defines.length > 0 ? statementsOf(codeOf(part.code)).map(definitionOf) : [];
+      if (whole) definitions.push(...own);
+      else if (part.needed && !isImport(part))
+        add(
+          own.flatMap((each) => each.defines),
+          cut,
+        );
+    } else if (!defines.some((each) => traced.has(each)) && !SPECIAL_METHOD.test(name)) {
+      // Its header holds types, which decide nothing.
+      const words = wordsOf(part.code.replace(/^[^]*?[:{]\n/, ''));
+      if (whole) definitions.push({ defines, words, isData: false });
+      else if (!name.includes('.')) add(defines, cut, false);
     }
   }
   for (const [what, text] of scripts) {
@@ -128,9 +140,11 @@ export function recordShown(run: Run, code: Sliced, args: Argument[], textChars:
   const entry = target.call ?? target.testSource ?? '';
   // Python cuts a test's long parameters itself.
   const isCut = entry.length > textChars || /^# This run's parameters: .*…/m.test(entry);
+  // A fixture calls the project's functions untraced, but an expression cannot.
+  const followed = new Set(target.call === null ? [] : functions.flatMap(({ defines }) => defines));
   const what = isCut
     ? cutOff(target.call === null ? 'the test' : 'the call')
-    : dependsOn(wordsOf(entry));
+    : dependsOn(wordsOf(entry).filter((word) => !followed.has(word)));
   const inFull = args
     .filter(({ value, cut }) => !cut && !/<\w/.test(value))
     .map(({ name }) => name);
@@ -158,7 +172,11 @@ function definitionOf(text: string): Definition {
   if (/^\s*(import|from) /.test(text)) {
     return { defines: words.includes('random') ? words : [], words, isData: false };
   }
-  return { defines: text.split('\n').flatMap(changedBy), words, isData: true };
+  // A keyword argument on a line of its own defines nothing.
+  const lines = codeOf(text)
+    .split('\n')
+    .filter((line) => !/^\s+\w+=\S/.test(line));
+  return { defines: lines.flatMap(changedBy), words, isData: true };
 }
 
 /** The test's file, if it took no step, and so only the test itself is in the prompt. */
