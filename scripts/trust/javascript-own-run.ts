@@ -45,10 +45,11 @@ const HOOKS = {
     const titles = (item) => (item.parent ? [...titles(item.parent), item.name] : []);
     beforeEach(() => { const test = state().currentlyRunningTest; test.fn = watched(test.fn); });
     afterEach(() => { const test = state().currentlyRunningTest; record(expect.getState().testPath, titles(test), test.errors.length > 0); });`,
-  vitest: `import { beforeEach, TestRunner } from 'vitest';
+  vitest: `import { beforeEach } from 'vitest';
+    import { getFn, setFn } from '@vitest/runner';
     const titles = (item) => (item && item !== item.file ? [...titles(item.suite), item.name] : []);
     beforeEach(({ task, onTestFinished }) => {
-      TestRunner.setTestFn(task, watched(TestRunner.getTestFn(task), false));
+      setFn(task, watched(getFn(task), false));
       onTestFinished(() => record(task.file.filepath, titles(task), (task.result.state === 'fail') !== Boolean(task.fails)));
     });`,
 };
@@ -63,7 +64,7 @@ const vitestStarter = (hooks: string, files: string[], pattern: string): string 
   await vitest.start(${JSON.stringify(files)});
   await vitest.close();`;
 
-/** Runs the tests in `files` whose titles match `pattern`. Vitest must be 4.1 or later. */
+/** Runs the tests in `files` whose titles match `pattern`. Vitest must be 3 or 4. */
 export function runOwn(
   root: string,
   runner: OwnRunner,

@@ -1,17 +1,17 @@
 /**
- * Takes tests at random from a project whose dependencies are installed, and runs each with
- * `foretrace run --test`. It must end as under the project's own runner, and each named function
+ * Takes tests at random from a project whose dependencies are installed, and traces each one.
+ * It must end as under the project's own runner, and each named function
  * that V8 saw run there must have steps in the trace, or be reported as unseen.
  *
  *   npm run build && npx tsx scripts/trust/javascript-projects.ts FOLDER FILES [COUNT] [SEED]
  *
  * FILES is a regular expression for the test files' paths. Leave out tests that use the network.
  */
-import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { InputError } from '../../src/core/errors';
 import type { Outline } from '../../src/core/outline';
 import type { Run } from '../../src/core/run';
 import { placeOf } from '../../src/core/step';
@@ -20,9 +20,9 @@ import { isSource } from '../../src/languages/javascript/source/extensions';
 import { parseSource } from '../../src/languages/javascript/source/parse';
 import { planOf } from '../../src/languages/javascript/source/plan';
 import { testCallsIn, titlePattern } from '../../src/languages/javascript/source/test-calls';
+import { check } from '../../src/run/check';
 import { runOwn, type OwnResult, type OwnRunner } from './javascript-own-run';
 
-const CLI = path.join(__dirname, '../../dist/cli.js');
 const [folder, filePattern, count = '100', seed = '1'] = process.argv.slice(2);
 if (filePattern === undefined)
   throw new Error("Give a project's folder and a pattern for its test files.");
@@ -66,7 +66,8 @@ const REPEATED = / \[(\d+)\]$/;
 const patternOf = ({ title }: Test): string => titlePattern(title.replace(REPEATED, ''));
 
 function ownResultOf(test: Test, results: OwnResult[]): OwnResult | undefined {
-  const title = new RegExp(`^${patternOf(test)}$`, 's');
+  // A helper function may declare the test within suites that are not written around it.
+  const title = new RegExp(`(^| > )${patternOf(test)}$`, 's');
   const fitting = results.filter(
     (one) => one.file === path.join(root, test.file) && title.test(one.title),
   );
@@ -99,60 +100,45 @@ function fates(
   }) as ReturnType<typeof fates>;
 }
 
-const tests = sample();
-const runner = testCommands(root)[0]!.runner as OwnRunner;
-const anyTitle = tests.map((test) => `${patternOf(test).replaceAll(' > ', ' (> )?')}$`).join('|');
-const results = runOwn(root, runner, [...new Set(tests.map(({ file }) => file))], anyTitle);
-if (results.length === 0) throw new Error(`${runner} ran none of the tests.`);
-
-const counts = {
-  passed: 0,
-  failed: 0,
-  skipped: 0,
-  differ: 0,
-  withUnseen: 0,
-  traced: 0,
-  unseen: 0,
-  missing: 0,
-};
-for (const test of tests) {
-  const id = `${test.file}::${test.title}`;
-  const command = [
-    CLI,
-    'run',
-    test.file,
-    '--test',
-    id,
-    '--only',
-    'trace',
-    '--timeout',
-    '120',
-    '--json',
-  ];
-  const { stdout, stderr } = spawnSync(process.execPath, command, {
-    cwd: root,
-    encoding: 'utf8',
-    maxBuffer: 1e9,
+/** A run, or the reason why Foretrace refused it. */
+function measured({ file, title }: Test): Promise<Run | InputError> {
+  const target = { file: path.join(root, file), test: `${file}::${title}` };
+  return check(target, [], { only: ['trace'], timeoutSeconds: 120 }).catch((error: unknown) => {
+    if (error instanceof InputError) return error;
+    throw error;
   });
-  const run = stdout.startsWith('{') ? (JSON.parse(stdout) as Run) : null;
-  const own = ownResultOf(test, results);
-  const theirs = own === undefined ? 'skipped' : own.failed ? 'failed' : 'passed';
-  const verdict =
-    run?.actual.outcome && 'test' in run.actual.outcome ? run.actual.outcome.test : undefined;
-  const ours = run === null ? 'skipped' : verdict === 'error' ? 'failed' : verdict;
-  counts[ours === theirs ? theirs : 'differ']++;
-  if (ours !== theirs || ours === 'skipped')
-    console.log(
-      `${id}: ${theirs} under ${runner}. ${run ? JSON.stringify(run.actual.outcome) : stderr.trim()}`,
-    );
-  if (run?.actual.trace?.unseen) {
-    counts.withUnseen++;
-    console.log(`${id}: unseen ${JSON.stringify(run.actual.trace.unseen)}`);
-  }
-  for (const [fate, name] of own && run ? fates(own, run) : []) {
-    counts[fate]++;
-    if (fate === 'missing') console.log(`${id}: no steps in ${name}`);
-  }
 }
-console.table({ [path.basename(root)]: counts });
-process.exitCode = counts.differ + counts.missing > 0 ? 1 : 0;
+
+async function main(): Promise<void> {
+  const tests = sample();
+  const runner = testCommands(root)[0]!.runner as OwnRunner;
+  const anyTitle = tests.map((test) => `${patternOf(test).replaceAll(' > ', ' (> )?')}$`).join('|');
+  const results = runOwn(root, runner, [...new Set(tests.map(({ file }) => file))], anyTitle);
+  if (results.length === 0) throw new Error(`${runner} ran none of the tests.`);
+
+  const endings = { passed: 0, failed: 0, 'not run': 0, differ: 0 };
+  const functions = { traced: 0, unseen: 0, missing: 0 };
+  for (const test of tests) {
+    const say = (text: string): void => console.log(`${test.file}::${test.title}: ${text}`);
+    const [own, run] = [ownResultOf(test, results), await measured(test)];
+    const theirs = own === undefined ? 'not run' : own.failed ? 'failed' : 'passed';
+    if (run instanceof InputError) {
+      endings[theirs === 'not run' ? theirs : 'differ']++;
+      say(`${theirs} under ${runner}, and refused: ${run.message}`);
+      continue;
+    }
+    const { outcome, trace } = run.actual;
+    const same = outcome?.test?.replace('error', 'failed') === theirs;
+    endings[same ? theirs : 'differ']++;
+    say(same ? theirs : `${theirs} under ${runner}, but ${JSON.stringify(outcome)}`);
+    if (trace?.unseen) say(`unseen ${JSON.stringify(trace.unseen)}`);
+    for (const [fate, name] of own ? fates(own, run) : []) {
+      functions[fate]++;
+      if (fate === 'missing') say(`no steps in ${name}`);
+    }
+  }
+  console.log({ endings, functions });
+  process.exitCode = endings.differ + functions.missing > 0 ? 1 : 0;
+}
+
+void main();

@@ -121,3 +121,62 @@ describe('a test', () => {
     await expect(runIn(project(files), 'sum.js', { test: id })).rejects.toThrow(message);
   });
 });
+
+describe('Vitest', () => {
+  const files = {
+    'bill.mjs': 'export function bill(rate) {\n  return 2 * rate();\n}',
+    'rate.mjs': 'export const rate = () => 99;',
+    'bill.test.mjs': `import { expect, test, vi } from 'vitest';
+      import { bill } from './bill.mjs';
+      import { rate } from './rate.mjs';
+      const fake = await vi.hoisted(async () => vi.fn().mockReturnValue(5));
+      vi.mock('./rate.mjs', () => ({ rate: fake }));
+      import text from './bill.mjs?raw';
+      test('bills', () => expect([bill(rate), text.length]).toEqual([10, 51]));`,
+  };
+  const runWith = (config: string) =>
+    runIn(
+      withRunners({ ...files, 'vitest.config.mjs': `export default { test: ${config} };` }),
+      'bill.mjs',
+      { test: 'bill.test.mjs::bills', function: 'bill' },
+    );
+
+  test('traces a file that it leaves to Node, once though two projects have the test', async () => {
+    const projects = "['a', 'b'].map((name) => ({ extends: true, test: { name } }))";
+    const { actual } = await runWith(
+      `{ server: { deps: { external: [/bill\\.mjs/] } }, projects: ${projects} }`,
+    );
+    expect(actual).toMatchObject({ outcome: { value: '10', test: 'passed' }, trace: { lines: [2] } });
+    expect(actual.trace!.unseen).toBeUndefined();
+  });
+
+  test("refuses a test that runs in a pool of the project's own", async () => {
+    await expect(runWith("{ pool: { name: 'own', createPoolWorker() {} } }")).rejects.toThrow(
+      /a browser or a pool/,
+    );
+  });
+});
+
+test('Mocha runs the hooks of the files that its options name', async () => {
+  const root = withRunners({
+    'a.test.js': "it('a', () => require('assert').equal(globalThis.ready, 'root, file'));",
+    'root.mjs': "export const mochaHooks = { beforeAll() { globalThis.ready = 'root'; } };",
+    'file.js': "before(() => { ready += ', file'; }); it('other', () => { throw new Error(); });",
+    'package.json': '{ "scripts": { "test": "mocha -r ./root.mjs --file file.js" } }',
+  });
+  expect((await runIn(root, 'a.test.js', { test: 'a' })).actual.outcome).toMatchObject({
+    test: 'passed',
+  });
+});
+
+test('a test is picked from a file that has no semicolons', async () => {
+  const root = project({
+    'a.test.js': `const { describe, it } = require('node:test')
+      describe('all', () => {
+        it('first', () => {})
+        it('second', () => {})
+        it('third', () => {})
+      })`,
+  });
+  expect((await runIn(root, 'a.test.js', { test: 'first' })).actual.outcome?.test).toBe('passed');
+});

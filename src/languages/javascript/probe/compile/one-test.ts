@@ -3,9 +3,8 @@ import type * as t from '@babel/types';
 import { InputError } from '../../../../core/errors';
 import { pathOf } from '../../source/names';
 import { findTestCall, testCallsIn, type TestCall } from '../../source/test-calls';
-import { parentOf, spanOf, textOf } from '../../source/tree';
+import { parentOf, textOf } from '../../source/tree';
 import type { Draft } from './draft';
-import { LAYER } from './edits';
 import type { Compiled } from './job';
 
 const TITLES_SHOWN = 5;
@@ -52,7 +51,7 @@ export function keepOneTest(draft: Draft, title: string, file: string): Compiled
     if (node === wanted.node) continue;
     // A suite left with no test would fail, and its hooks would run.
     const unwanted = suites.find((suite) => !wanted.suites.includes(suite)) ?? node;
-    draft.edits.wrap(spanOf(unwanted), LAYER.statement, '__ft.never?.(', ')');
+    draft.aroundExpression(unwanted, '__ft.never?.(', ')');
   }
   draft.aroundExpression(wanted.body, '__ft.test(', ')');
   return { title: wanted.title, source: sourceOf(wanted, text) };

@@ -19,3 +19,10 @@ export function instrumentedText(sources: Sources, path: unknown): string | null
     return sources.text(file);
   }
 }
+
+/** The frames of the stack that called `trap`, the innermost first. */
+export function callersOf(trap: (...given: never[]) => unknown): string[] {
+  const here: { stack?: string } = {};
+  Error.captureStackTrace(here, trap);
+  return String(here.stack).split('\n').slice(1);
+}

@@ -4,7 +4,7 @@ import path from 'node:path';
 import vm from 'node:vm';
 import { InputError } from '../../../../core/errors';
 import { isLibrary } from '../load/resolve';
-import { instrumentedText } from './instrumented-reads';
+import { callersOf, instrumentedText } from './instrumented-reads';
 import { revived, rowPattern, type Runner } from './runner';
 import { commandFor, optionIn } from './test-script';
 
@@ -20,9 +20,7 @@ interface Jest {
 
 /** Whether Jest's module loader is the caller. A test that reads a source file gets the real text. */
 function calledByLoader(trap: (...given: never[]) => unknown): boolean {
-  const here: { stack?: string } = {};
-  Error.captureStackTrace(here, trap);
-  const [, caller = '', ...outer] = String(here.stack).split('\n');
+  const [caller = '', ...outer] = callersOf(trap);
   // ts-jest reads a file's imports through TypeScript, and leaves their text in Jest's cache.
   const forTsJest =
     /typescript\.js/.test(caller) && outer.some((frame) => frame.includes('ts-jest'));

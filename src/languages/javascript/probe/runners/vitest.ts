@@ -4,7 +4,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { InputError } from '../../../../core/errors';
 import { passFlags } from '../flags';
-import { instrumentedText } from './instrumented-reads';
+import { callersOf, instrumentedText } from './instrumented-reads';
 import { revived, rowPattern, type Runner } from './runner';
 import { commandFor, optionIn } from './test-script';
 import { runnerVersion } from './versions';
@@ -151,8 +151,10 @@ export const runVitest: Runner = async (test, { sources, recipe }) => {
   };
   // Only now, so that Vitest's own configuration is read as it is.
   fs.promises.readFile = new Proxy(fs.promises.readFile, {
-    apply(read, self, given: unknown[]) {
-      const text = given[1] === undefined ? null : instrumentedText(sources, given[0]);
+    apply: function apply(read, self, given: unknown[]): unknown {
+      // A `?raw` import, a plugin or a global set-up that reads a source file gets the real text.
+      const forLoader = callersOf(apply)[0]?.includes('loadAndTransform');
+      const text = forLoader ? instrumentedText(sources, given[0]) : null;
       return text === null ? (Reflect.apply(read, self, given) as unknown) : Promise.resolve(text);
     },
   });
