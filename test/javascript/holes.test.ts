@@ -32,7 +32,11 @@ describe('code that runs with no steps', () => {
 
   test.each([
     ["vm.runInNewContext(text() + 'twice(2)', {}, 'lib.js')", '', twice],
-    ['made(2)', "const made = new Function(text().replace('idle', 'other') + 'return twice')()", twice],
+    [
+      'made(2)',
+      "const made = new Function(text().replace('idle', 'other') + 'return twice')()",
+      twice,
+    ],
     ["eval('(' + kept + ')')(2)", 'const kept = String(own)', own],
     ["inThread('(' + own + ')(2)')", '', own],
   ])('is reported: %s', async (call, setup, unseen) => {
@@ -96,7 +100,8 @@ describe("the project's own module hooks", () => {
     const root = project({
       'main.mjs': "import { word } from './word.mjs';",
       'word.mjs': `export ${WORD}`,
-      'start.mjs': "import { register } from 'node:module'; register('./hook.mjs', import.meta.url);",
+      'start.mjs':
+        "import { register } from 'node:module'; register('./hook.mjs', import.meta.url);",
       'hook.mjs': `export async function load(url, context, next) {
         const loaded = await next(url, context);
         return loaded.source ? { ...loaded, source: String(loaded.source).replace('PLAIN', 'hooked') } : loaded;

@@ -144,9 +144,12 @@ describe('Vitest', () => {
   test('traces a file that it leaves to Node, once though two projects have the test', async () => {
     const projects = "['a', 'b'].map((name) => ({ extends: true, test: { name } }))";
     const { actual } = await runWith(
-      `{ server: { deps: { external: [/bill\\.mjs/] } }, projects: ${projects} }`,
+      `{ server: { deps: { external: [/bill.mjs$/] } }, projects: ${projects} }`,
     );
-    expect(actual).toMatchObject({ outcome: { value: '10', test: 'passed' }, trace: { lines: [2] } });
+    expect(actual).toMatchObject({
+      outcome: { value: '10', test: 'passed' },
+      trace: { lines: [2] },
+    });
     expect(actual.trace!.unseen).toBeUndefined();
   });
 
@@ -169,14 +172,18 @@ test('Mocha runs the hooks of the files that its options name', async () => {
   });
 });
 
-test('a test is picked from a file that has no semicolons', async () => {
-  const root = project({
-    'a.test.js': `const { describe, it } = require('node:test')
+test.each(['first', 'shared'])(
+  'a test is picked with no semicolons, or from a helper: %s',
+  async (title) => {
+    const root = project({
+      'a.test.js': `const { describe, it } = require('node:test')
       describe('all', () => {
         it('first', () => {})
         it('second', () => {})
-        it('third', () => {})
-      })`,
-  });
-  expect((await runIn(root, 'a.test.js', { test: 'first' })).actual.outcome?.test).toBe('passed');
-});
+        helper()
+      })
+      function helper() { it('shared', () => {}) }`,
+    });
+    expect((await runIn(root, 'a.test.js', { test: title })).actual.outcome?.test).toBe('passed');
+  },
+);

@@ -8,11 +8,30 @@ const withScripts = (scripts: Record<string, string>, files = {}): string =>
   project({ 'package.json': JSON.stringify({ scripts }), ...files });
 
 test.each<[Record<string, string>, object]>([
-  [{ test: 'tsc -c x && A=1 B="two words" jest -c \'a b.js\'' }, { runner: 'jest', env: { A: '1', B: 'two words' }, args: ['-c', 'a b.js'] }],
-  [{ test: 'LINT=1 eslint . ; export A=${FORETRACE_UNSET:-3}; nyc mocha' }, { runner: 'mocha', env: { A: '3' } }],
-  [{ test: 'npm run lint && cross-env A=1 npm run unit', lint: 'npm test', unit: 'B=2 vitest run' }, { runner: 'vitest', env: { A: '1', B: '2' }, args: ['run'] }],
-  [{ test: 'node --expose-gc node_modules/jest/bin/jest.js --env=node' }, { runner: 'jest', nodeArgs: ['--expose-gc'], args: ['--env=node'] }],
-  [{ test: 'dotenv -e .env.test -- node --import ./a.js --test' }, { runner: 'node:test', envFiles: ['.env.test'], nodeArgs: ['--import', './a.js', '--test'] }],
+  [
+    { test: 'tsc -c x && A=1 B="two words" jest -c \'a b.js\'' },
+    { runner: 'jest', env: { A: '1', B: 'two words' }, args: ['-c', 'a b.js'] },
+  ],
+  [
+    { test: 'LINT=1 eslint . ; export A=${FORETRACE_UNSET:-3}; nyc mocha' },
+    { runner: 'mocha', env: { A: '3' } },
+  ],
+  [
+    {
+      test: 'npm run lint && cross-env A=1 npm run unit',
+      lint: 'npm test',
+      unit: 'B=2 vitest run',
+    },
+    { runner: 'vitest', env: { A: '1', B: '2' }, args: ['run'] },
+  ],
+  [
+    { test: 'node --expose-gc node_modules/jest/bin/jest.js --env=node' },
+    { runner: 'jest', nodeArgs: ['--expose-gc'], args: ['--env=node'] },
+  ],
+  [
+    { test: 'dotenv -e .env.test -- node --import ./a.js --test' },
+    { runner: 'node:test', envFiles: ['.env.test'], nodeArgs: ['--import', './a.js', '--test'] },
+  ],
 ])('the test script is read: %j', (scripts, wanted) => {
   const nothing = { env: {}, envFiles: [], nodeArgs: [], args: [] };
   expect(testCommands(withScripts(scripts))).toEqual([{ ...nothing, ...wanted }]);

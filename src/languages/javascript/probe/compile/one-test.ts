@@ -3,7 +3,7 @@ import type * as t from '@babel/types';
 import { InputError } from '../../../../core/errors';
 import { pathOf } from '../../source/names';
 import { findTestCall, testCallsIn, type TestCall } from '../../source/test-calls';
-import { parentOf, textOf } from '../../source/tree';
+import { isFunction, parentOf, textOf } from '../../source/tree';
 import type { Draft } from './draft';
 import type { Compiled } from './job';
 
@@ -31,6 +31,13 @@ function sourceOf(test: TestCall, text: string): string {
   return parts.join('\n');
 }
 
+/** Whether a function that is not a callback declares it. Any suite may then be what calls that. */
+function isInHelper(node: t.Node): boolean {
+  const parent = parentOf(node);
+  if (parent === undefined) return false;
+  return (isFunction(node) && parent.type !== 'CallExpression') || isInHelper(parent);
+}
+
 /** Leaves one test in the file, in a way that works under every runner, and wraps its code. */
 export function keepOneTest(draft: Draft, title: string, file: string): Compiled['test'] {
   const { program, text } = draft.plan;
@@ -47,10 +54,11 @@ export function keepOneTest(draft: Draft, title: string, file: string): Compiled
         : 'Name a file that declares tests with test() or it().',
     );
   }
+  const anySuite = isInHelper(wanted.node);
   for (const { node, suites } of tests) {
     if (node === wanted.node) continue;
     // A suite left with no test would fail, and its hooks would run.
-    const unwanted = suites.find((suite) => !wanted.suites.includes(suite)) ?? node;
+    const unwanted = suites.find((suite) => !anySuite && !wanted.suites.includes(suite)) ?? node;
     draft.aroundExpression(unwanted, '__ft.never?.(', ')');
   }
   draft.aroundExpression(wanted.body, '__ft.test(', ')');
