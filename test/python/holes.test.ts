@@ -122,8 +122,11 @@ describe.each(BARE)('on %s', (python) => {
           exec(compile("def size(x):\\n    return inner(x) + 0", "<wrap>", "exec"), scope)
           wrapper = scope["size"]
           wrapper.__code__ = wrapper.__code__.replace(co_filename=__file__, co_firstlineno=5)
-          return wrapper([Made(1), collections.namedtuple("P", "x")(1), (lambda: 0)()])`;
-    const run = await measure(source, 'main()', { python });
+          return wrapper([Made(1), collections.namedtuple("P", "x")(1), (lambda: 0)()])
+      def same(x):
+          return x`;
+    const call = '[main(), exec("def same(x): pass\\nsame(1)", {})][0]';
+    const run = await measure(source, call, { python });
     expect([valueOf(run), unseen(run)]).toEqual(['3', undefined]);
     expect(linesOf(run)).toEqual([8, 9, 10, 11, 12, 13, 14, 6]);
   });
@@ -164,6 +167,15 @@ describe('with real packages', () => {
     };
     const run = await measure(files, undefined, { test: 'test_it.py::test_it', function: 'count' });
     expect([valueOf(run), linesOf(run)]).toEqual(['1', STEPS.map((line) => line + 2)]);
+  });
+
+  test("typeguard's import hook, which replaces `+=` by a statement with no position", async () => {
+    const files = {
+      'shop/count.py': COUNT.replace('n = 0', 'n: int = 0'),
+      'shop/__init__.py': 'import typeguard\ntypeguard.install_import_hook("shop")\n',
+    };
+    const run = await measure(files, 'count([1, 2])');
+    expect([linesOf(run), unseen(run)]).toEqual([STEPS, undefined]);
   });
 
   test('a decorator that reads the source gets the unsaved text', async () => {

@@ -52,7 +52,7 @@ def _header(part: Any) -> list[Any]:
     return nodes
 
 
-def _wording(part: Any) -> list[object]:
+def _wording(part: Any) -> list[tuple[type, str | None, list[type], list[str]]]:
     return [
         (
             type(node),
@@ -62,6 +62,12 @@ def _wording(part: Any) -> list[object]:
         )
         for node in _header(part)
     ]
+
+
+def _holds(old: Any, new: Any) -> bool:
+    """For a statement that was replaced by one with no position: has it the same names?"""
+    olds, news = ({(value, *names) for _, value, _, names in _wording(part)} for part in (old, new))
+    return not blocks(old) and not blocks(new) and olds <= news
 
 
 def _span(part: Any, function: Function) -> list[int]:
@@ -89,9 +95,14 @@ def _paired(original: Function, copy: Function, in_place: bool) -> Pairs | None:
     if list(map(_shape, olds)) == list(map(_shape, news)):
         pairs = list(zip(olds, news))
         return pairs if in_place or any(same(*pair) for pair in pairs) else None
-    rest = iter(news)
-    pairs = [(old, next((new for new in rest if same(old, new)), None)) for old in olds]
-    return pairs if pairs and pairs[-1][1] is not None else None
+    pairs, rest = [], iter(news)
+    for old in olds:
+        matches = same if any(same(old, new) for new in news) or not in_place else _holds
+        new = next((new for new in rest if matches(old, new)), None)
+        if new is None:
+            return None
+        pairs.append((old, new))
+    return pairs or None
 
 
 def may_be_copy(name: str, in_place: bool) -> bool:

@@ -62,7 +62,7 @@ def _resembles(code: CodeType, original: CodeType, in_place: bool) -> bool:
         return False
     if words:
         return 2 * len(words & _words(code)) >= len(words)
-    return in_place or not _words(code)
+    return in_place or (not _words(code) and code.co_code == original.co_code)
 
 
 class Unseen:
