@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { linesOf, measure, notesOf, stepsOf, valueOf } from './calls';
+import { checkAndRecord } from '../../src/run/record';
+import { interpreter, linesOf, measure, notesOf, project, stepsOf, valueOf } from './calls';
 
 const WORK = `import asyncio, threading
 from concurrent.futures import ThreadPoolExecutor
@@ -94,6 +95,14 @@ describe('a target that is handed to another thread', () => {
     const one = await measure(files, undefined, { ...options, function: 'total' });
     expect([linesOf(one), valueOf(one)]).toEqual([TOTAL, '3']);
     expect(one.actual.arguments!.map(({ value }) => value)).toEqual(['[1]', '3']);
+  });
+
+  test('its variables are recorded', async () => {
+    const call =
+      'ThreadPoolExecutor(1).submit(total, [1], ThreadPoolExecutor(1).submit(rate).result()).result()';
+    const spec = { file: project(WORK).file, call, runtimes: { python: interpreter() } };
+    const { recording } = await checkAndRecord(spec, [], { only: ['trace'] });
+    expect(recording).toMatchObject({ places: [4, ...TOTAL], names: ['items', 'r', 't', 'q'] });
   });
 
   test('counts go on past the limit', async () => {

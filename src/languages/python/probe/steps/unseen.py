@@ -139,7 +139,7 @@ class Unseen:
     def _jitted(self, code: CodeType) -> None:
         file = self._project.own_file(code.co_filename)
         original = file and self._original(code, file, True)
-        if original:
+        if file and original:
             self._suspects.pop(id(code), None)
             self._send(hole(self._project.relative(file), original, "Numba compiles it"))
 
