@@ -20,7 +20,8 @@ export function pythonWith(requirements: readonly string[], base = devPython()):
     installOnce(`environment-${digest.digest('hex').slice(0, 8)}`, (dir) => {
       execFileSync(base, ['-m', 'venv', '--without-pip', dir], { stdio: 'inherit' });
       const install = ['--python', inside(dir), 'install', '-q', ...requirements];
-      execFileSync(devPython(), ['-m', 'pip', ...install], { stdio: 'inherit' });
+      if (requirements.length > 0)
+        execFileSync(devPython(), ['-m', 'pip', ...install], { stdio: 'inherit' });
     }),
   );
 }

@@ -37,7 +37,7 @@ export function sourceOf(requirement: string): string {
   const name = requirement.split('==')[0]!;
   return installOnce(`source-${requirement.replace('==', '-')}`, (into) => {
     const download = ['download', '-q', '--no-deps', '--no-binary', name, '-d', into, requirement];
-    execFileSync(trustPython(), ['-m', 'pip', ...download], { stdio: 'inherit' });
+    execFileSync(devPython(), ['-m', 'pip', ...download], { stdio: 'inherit' });
     const [archive] = readdirSync(into);
     execFileSync('tar', ['-xzf', archive!, '--strip-components=1'], { cwd: into });
   });
