@@ -92,7 +92,8 @@ function fates(
       const own = statements.filter(
         ({ owner }) => owner !== null && functions[owner]!.name.split(/[. ]/).at(-1) === name,
       );
-      if (own.length === 0) return [];
+      // Babel calls every getter `get`.
+      if (own.length === 0 || name === 'get' || name === 'set') return [];
       const traced = source >= 0 && own.some(({ line }) => hit.has(placeOf(source, line)));
       const unseen = actual.trace?.unseen?.some((one) => one.file === file);
       return [[traced ? 'traced' : unseen ? 'unseen' : 'missing', `${file}: ${name}`] as const];

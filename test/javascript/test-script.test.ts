@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { testStart } from '../../src/languages/javascript/probe/flags';
 import { testCommands } from '../../src/languages/javascript/probe/runners/test-script';
 import { untriedNote } from '../../src/languages/javascript/probe/runners/versions';
+import { titlePattern } from '../../src/languages/javascript/source/test-calls';
 import { project } from './running';
 
 const withScripts = (scripts: Record<string, string>, files = {}): string =>
@@ -49,4 +50,9 @@ test('only a version that has not been tried gets a note', () => {
     code: 'untried-version',
     text: expect.stringContaining('Jest 28.1.3, only with 29 and 30') as string,
   });
+});
+
+test('a title that is added up keeps its words', () => {
+  expect(titlePattern("sum > ${'adds ' + n + ' items'}")).toBe('sum > adds .* items');
+  expect(titlePattern("${name('a' + b)}")).toBe('.*');
 });

@@ -74,9 +74,18 @@ export function testCallsIn(program: t.Program, text: string): TestCall[] {
 /** What a table or a template fills in: `%s`, `$name`, `${name}`. */
 const HOLE = /\$\{[^}]*\}|\$[\w.#]+|%[psdifjo#$]/;
 
+/** `${'adds ' + n}` as `adds ${}`, so that the words tell it from the titles around it. */
+const withSumsOpened = (title: string): string =>
+  title.replace(/\$\{([^(){}?]* \+ [^(){}?]*)\}/g, (_hole, sum: string) =>
+    sum
+      .split(' + ')
+      .map((term) => /^(['"])([^'"\\]*)\1$/.exec(term)?.[2] ?? '${}')
+      .join(''),
+  );
+
 /** A pattern for the titles that a test with this one, as written, can have as it runs. */
 export const titlePattern = (title: string): string =>
-  title.split(HOLE).map(escapeForPattern).join('.*');
+  withSumsOpened(title).split(HOLE).map(escapeForPattern).join('.*');
 
 /** The test with this title; else the one that could have it as it runs, or that it ends. */
 export function findTestCall(tests: TestCall[], title: string): TestCall | undefined {

@@ -14,7 +14,7 @@ import type { Unit } from '../runtime';
 import { Scripts, type Ran, type Script } from './scripts';
 
 // Taken now, because a test may mock them.
-const { existsSync } = fs;
+const { statSync } = fs;
 const realPath = fs.realpathSync.native;
 
 const REASONS = {
@@ -70,9 +70,9 @@ export class UnseenWatch {
   ) {
     const { request } = channel;
     this.sources = new Sources({ request, variant: 'plain', watch: null, test: null, counters });
-    const read = ([file]: unknown[]): void => {
+    const read = shielded(([file]: unknown[]): void => {
       if (typeof file === 'string' || file instanceof URL) this.read(String(file));
-    };
+    });
     before(fs, ['readFileSync', 'readFile'], read);
     before(fs.promises, ['readFile'], read);
     const sending = (given: unknown[]): void => {
@@ -129,7 +129,7 @@ export class UnseenWatch {
 
   private read(name: string): void {
     if (standIns.has(name)) return;
-    const file = withOwnBuiltins(() => this.projectFile(name));
+    const file = this.projectFile(name);
     if (file === null || !this.hasFunctions(file)) return;
     this.filesRead.add(file);
     if (this.begun) this.scripts.startCounting();
@@ -148,7 +148,13 @@ export class UnseenWatch {
     const isAddress = name.startsWith('file:///');
     const file = path.resolve(isAddress ? fileURLToPath(name) : name.replace(/\?.*/, ''));
     if (!this.sources.isInProject(file)) return null;
-    return file in this.channel.request.overrides ? file : existsSync(file) ? realPath(file) : null;
+    if (file in this.channel.request.overrides) return file;
+    try {
+      return statSync(file).isFile() ? realPath(file) : null;
+    } catch {
+      // The program gets its own error for a file that it cannot read.
+      return null;
+    }
   }
 
   /** The project file that a script is named for, if it has functions and none of the probe's code. */
@@ -183,7 +189,7 @@ export class UnseenWatch {
   }
 
   private hasFunctions(file: string): boolean {
-    return withOwnBuiltins(() => this.functionsOf(file)?.length !== 0);
+    return this.functionsOf(file)?.length !== 0;
   }
 
   /** The innermost function of the file that holds this code. */
