@@ -42,6 +42,8 @@ export function poseQuestion(run: Traced, wanted: Scope | 'auto', ask: number): 
     if (fits('project'))
       return count('project', threads) > count('file', threads) ? 'project' : 'file';
     if (fits('file')) return 'file';
+    // The first task that a test hands over may be only a handler's dependency.
+    if (trace.handedOver && run.target.test !== null) return 'file';
     if (run.target.function !== null && count('function') > 0) return 'function';
     return count('file') > 0 || count('project') === 0 ? 'file' : 'project';
   };

@@ -92,6 +92,8 @@ describe('a target that is handed to another thread', () => {
       [4, false],
     ]);
     expect(notesOf(whole)).toEqual([]);
+    const cut = await measure(files, undefined, { test: options.test, ask: 3 });
+    expect(cut.question).toMatchObject({ scope: 'file', steps: [4, 6, 7], cut: true });
     const one = await measure(files, undefined, { ...options, function: 'total' });
     expect([linesOf(one), valueOf(one)]).toEqual([TOTAL, '3']);
     expect(one.actual.arguments!.map(({ value }) => value)).toEqual(['[1]', '3']);

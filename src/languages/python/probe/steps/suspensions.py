@@ -20,12 +20,14 @@ if TYPE_CHECKING:
 
 #: Python sets no meaning aside for this number.
 _TOOL = 4
+#: As good as `id`, which calls every audit hook.
+_key = object.__hash__
 
 
 class Suspensions(Portable):
     def __init__(self, thread: Any) -> None:
         self._thread = thread
-        #: By the `id` of a code object: its sites for resuming and leaving.
+        #: By the key of a code object: its sites for resuming and leaving.
         self._sites: dict[int, tuple[object, object]] = {}
         #: The frames that the measured call was made from, which are no part of it.
         self._outside: set[FrameType] = set()
@@ -35,17 +37,17 @@ class Suspensions(Portable):
     def call_begins(self) -> None:
         frame: FrameType | None = _getframe(1)
         while frame is not None:
-            if id(frame.f_code) in self._sites:
+            if _key(frame.f_code) in self._sites:
                 self._outside.add(frame)
             frame = frame.f_back
 
     def begin(self, enter: object, resume: object, leave: object) -> None:
         frame = _getframe(1)
         self._outside.discard(frame)
-        if id(frame.f_code) not in self._sites:
+        if _key(frame.f_code) not in self._sites:
             if self._monitoring is not None:
                 self._monitor(frame.f_code)
-            self._sites[id(frame.f_code)] = resume, leave
+            self._sites[_key(frame.f_code)] = resume, leave
         if self._monitoring is None:
             self.thread_began()
             if gettrace() is not self._tracer:
@@ -75,7 +77,7 @@ class Suspensions(Portable):
 
     def _reporter(self, which: int) -> Callable[..., None]:
         def report(code: CodeType, offset: int, value: object = None) -> None:
-            sites = self._sites.get(id(code))
+            sites = self._sites.get(_key(code))
             if sites is not None and not (self._outside and _getframe(1) in self._outside):
                 self._thread.step(sites[which])
 
@@ -85,10 +87,10 @@ class Suspensions(Portable):
         if frame.f_trace is not self._frame_tracer:
             return None
         if frame not in self._outside:
-            self._thread.step(self._sites[id(frame.f_code)][0])
+            self._thread.step(self._sites[_key(frame.f_code)][0])
         return self._frame_tracer
 
     def _on_frame_event(self, frame: FrameType, event: str, argument: object) -> Any:
         if event == "return" and frame not in self._outside:
-            self._thread.step(self._sites[id(frame.f_code)][1])
+            self._thread.step(self._sites[_key(frame.f_code)][1])
         return self._frame_tracer
