@@ -1,3 +1,6 @@
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { onTestFinished } from 'vitest';
 import { resolveTarget, type TargetSpec } from '../../src/languages/target';
 import { messagesOf, runPass, type PassOptions } from '../../src/observe/pass';
 import { runtimes } from '../javascript/running';
@@ -23,4 +26,12 @@ export async function pass({ python, ...spec }: Spec, options: Partial<PassOptio
       ({ source, at }) => `${source} ${at?.join(':') ?? 'before'}`,
     ),
   };
+}
+
+/** The port of a server on this machine that lasts for one test. */
+export async function serverPort(): Promise<number> {
+  const server = createServer((_request, response) => response.end('ok'));
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => void server.close());
+  return (server.address() as AddressInfo).port;
 }

@@ -68,12 +68,17 @@ export function shielded<Given extends unknown[], Result>(
 }
 
 /** Calls `look` ahead of each call of these functions. It may change the arguments. */
-export function before(holder: object, names: string[], look: (given: unknown[]) => void): void {
+export function before(
+  holder: object,
+  names: string[],
+  look: (given: unknown[], self: unknown) => void,
+): void {
   const functions = holder as Record<string, (...given: unknown[]) => unknown>;
   for (const name of names) {
-    functions[name] = new Proxy(functions[name]!, {
+    if (functions[name] === undefined) continue;
+    functions[name] = new Proxy(functions[name], {
       apply(original, self, given: unknown[]) {
-        look(given);
+        look(given, self);
         return Reflect.apply(original, self, given);
       },
     });

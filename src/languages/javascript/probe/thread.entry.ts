@@ -8,10 +8,12 @@ import { hookThreads, THREAD_KEY, type ThreadData } from './threads';
 import { newEventBuffer } from './trace/event-buffer';
 import { EventLog } from './trace/event-log';
 import { UnseenWatch } from './trace/unseen';
+import { startWatching } from './watch/start';
 
 function start({ recipe, events }: ThreadData): void {
   // Node runs this file in the thread of its module hooks too, which must find nothing to do.
   setEnvironmentData(THREAD_KEY, undefined);
+  startWatching(recipe.request);
   if (events === null) {
     hookThreads(recipe);
     new Project(recipe).hookLoaders(true);

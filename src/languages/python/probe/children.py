@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import sys
 
+from .watch import audit
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .report import Report
-
-_EVENTS = {
-    "subprocess.Popen", "os.system", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn",
-    "os.startfile", "_winapi.CreateProcess",
-}  # fmt: skip
 
 
 class ChildWatch:
@@ -28,7 +25,7 @@ class ChildWatch:
         )
 
     def _audit(self, event: str, arguments: object) -> None:
-        if event in _EVENTS and self._watching:
+        if self._watching:
             self._note()
 
     def _pools(self) -> tuple[str, bool]:
@@ -41,7 +38,7 @@ class ChildWatch:
         self._made_before, self._watching = self._pools()[0], True
         if self._pools()[1]:
             self._note()
-        sys.addaudithook(self._audit)
+        audit.listen((*audit.PROGRAMS, *audit.FORKS), self._audit)
 
     def stop(self) -> None:
         if self._watching and self._pools()[0] != self._made_before:

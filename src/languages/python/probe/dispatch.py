@@ -43,4 +43,9 @@ def child(request_file: str) -> None:
     from .steps.elsewhere import SpawnedChild
 
     request = Request(request_file)
-    Importer(Project(request), SpawnedChild(request) if request.name == "trace" else None).install()
+    project = Project(request)
+    if request.watch or request.variation:
+        from .watch.start import start_watching
+
+        start_watching(request, project)
+    Importer(project, SpawnedChild(request) if request.name == "trace" else None).install()

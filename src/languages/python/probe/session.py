@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
+    from .watch.start import Watchers
     from .window import Window
 
 
@@ -33,6 +34,7 @@ class Session:
         self.calls = 0
         self._headroom = 0
         self._window: Window | None = None
+        self._watchers: Watchers | None = None
         self._namespace: dict[str, Any] = {}
         self._compiled: dict[tuple[str, str], CodeType] = {}
         self._begun = False
@@ -45,6 +47,10 @@ class Session:
             from .window import Window
 
             self._window = Window(self.request.function)
+        if self.request.watch or self.request.variation:
+            from .watch.start import start_watching
+
+            self._watchers = start_watching(self.request, self.project)
         self._headroom = 0 if instrument is None else instrument.headroom
         self._importer = Importer(self.project, instrument, self._window)
         self._importer.install()
@@ -104,6 +110,8 @@ class Session:
         if not self._reported:
             self._reported = True
             self.end()
+            if self._watchers is not None:
+                self._watchers.look()
             self.report.send("outcome", outcome=ending.outcome())
         return ending
 
@@ -147,12 +155,16 @@ class Session:
         """Tells Foretrace that the first call begins: its deadline and its output start here."""
         if not self._begun:
             self._begun = True
+            if self._watchers is not None:
+                self._watchers.call_begins()
             self.report.send("started")
             process.mark_output(self.request.marker)
 
     def end(self) -> None:
         if self._begun and not self._ended:
             self._ended = True
+            if self._watchers is not None:
+                self._watchers.call_ends()
             process.mark_output(self.request.marker)
 
     def _code(self, what: str, text: str) -> CodeType:

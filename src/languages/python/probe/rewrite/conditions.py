@@ -30,6 +30,9 @@ def _reading(target: ast.expr, at: At) -> Any:
 
 
 class ConditionRewriter(StepRewriter):
+    # Its own hooks quote the same expressions.
+    watch_order = staticmethod(lambda scope: None)
+
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self._operands = 0

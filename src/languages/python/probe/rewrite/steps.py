@@ -18,6 +18,7 @@ from .nodes import (
     kind_of,
     split_docstring,
 )
+from .order import watch_order
 from .outline import case_line
 
 TYPE_CHECKING = False
@@ -61,6 +62,8 @@ def parameters(function: Function) -> list[str]:
 
 
 class StepRewriter:
+    watch_order = staticmethod(watch_order)
+
     def __init__(self, text: str, reports_entry: bool = False) -> None:
         self._text = text
         self._lines = text.split("\n")
@@ -72,9 +75,11 @@ class StepRewriter:
 
     def rewrite(self, tree: ast.Module) -> list[SiteFacts]:
         """Returns each site, in the order of the placeholders' numbers."""
+        self.watch_order(tree)
         for index, (_, function) in enumerate(list(functions_of(tree))):
             if not is_compiled(function, self._text):
                 self._function = getattr(function, "index", index)
+                self.watch_order(function)
                 self._rewrite_function(function)
         return self._sites
 

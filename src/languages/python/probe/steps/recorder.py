@@ -8,6 +8,7 @@ from _thread import RLock, _local
 
 from ..instrument import Instrument, Meter, SourceFile
 from ..recursion import HOOK_FRAMES
+from ..watch.order import ORDER
 from .loops import Loops
 from .portable import Portable
 from .sites import Site
@@ -104,6 +105,7 @@ class StepRecorder(Instrument, Meter):
             "thread": self.thread,
             "suspensions": self._suspensions,
             "loops": Loops(self.thread),
+            "order": ORDER,
             "entry": _NoEntry(len(source.outline["functions"])),
         }
 

@@ -1,0 +1,39 @@
+"""Starts the watchers that a request asks for."""
+
+from __future__ import annotations
+
+from ..project import Project
+from ..request import Request
+from .chance import ChanceWatch
+from .clock import move_clock, watch_clock
+from .effects import EffectWatch
+from .order import ORDER
+from .randomness import RandomWatch
+from .teller import Teller
+
+
+class Watchers:
+    def __init__(self, request: Request, project: Project) -> None:
+        teller = Teller(request)
+        self._effects = EffectWatch(request, project, teller)
+        self._chance = ChanceWatch(project, teller)
+        self._random = RandomWatch(self._chance)
+        watch_clock(self._chance)
+        ORDER.watch(lambda: self._chance.draws("hash-order"))
+
+    def call_begins(self) -> None:
+        self._chance.in_call = True
+
+    def call_ends(self) -> None:
+        self._random.look()
+        self._chance.stop()
+
+    def look(self) -> None:
+        self._effects.look()
+
+
+def start_watching(request: Request, project: Project) -> Watchers | None:
+    """Must come before the project loads, because modules take functions as they do."""
+    if request.variation:
+        move_clock(request.variation)
+    return Watchers(request, project) if request.watch else None
