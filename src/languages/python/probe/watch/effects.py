@@ -33,6 +33,7 @@ _THIS_HOST = ("", "localhost", "0.0.0.0", "::", "::1")
 _DRIVERS = (
     ("psycopg2", "_connect", "a PostgreSQL server"),
     ("psycopg.waiting", "wait_conn wait_conn_async", "a PostgreSQL server"),
+    ("psycopg.generators", "connect_start", "a PostgreSQL server"),
     ("MySQLdb", "connect Connect Connection", "a MySQL server"),
     ("pyodbc", "connect", "an ODBC data source"),
 )
