@@ -59,7 +59,7 @@ export function watchChance(teller: Teller, hasLines: boolean): (realm: Realm) =
     teller.tell({
       type: 'chance',
       source,
-      at: line === false ? null : [relativeTo(request.root, at!.file), line],
+      at: line === false ? null : [relativeTo(request.root, at.file), line],
     });
   });
   const draws = (source: Source, handsBack?: (callers: Callers) => boolean) => (): void => {

@@ -35,7 +35,7 @@ _BUILT_IN = frozenset((*vars(builtins), *vars(str), *vars(dict)))
 
 def _called(node: Any) -> str:
     function = node.func if isinstance(node, ast.Call) else None
-    return getattr(function, "id", None) or getattr(function, "attr", "")
+    return str(getattr(function, "id", None) or getattr(function, "attr", ""))
 
 
 def _nodes(node: Any) -> Iterator[Any]:
@@ -58,7 +58,8 @@ class _Scope:
 
     def _plain_names_of(self, scope: Any, statements: list[Any]) -> set[str]:
         """The variables that are only ever given lists and the like, so that they cost nothing."""
-        plain, others = set(), set()
+        plain: set[str] = set()
+        others: set[str] = set()
         if isinstance(scope, FUNCTIONS):
             others = {node.arg for node in children(scope.args) if isinstance(node, ast.arg)}
         for statement in statements:

@@ -157,7 +157,8 @@ class EffectWatch:
         if isinstance(address, tuple):
             host, port = address[:2]
             if not self._is_own_server(host, port):
-                host = self._host_names.get(port, host) if event == "socket.connect" else host
+                if event == "socket.connect" and port in self._host_names:
+                    host = self._host_names[port]
                 self._connected(f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
         elif address is not None and address not in self._own_addresses():
             if not Callers(self._project).through(["multiprocessing"]):

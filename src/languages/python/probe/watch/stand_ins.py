@@ -33,7 +33,7 @@ class StandIn(partial):  # type: ignore[type-arg]
     _place: str
 
     def step_aside(self) -> None:
-        self.__setstate__((self._original, (), None, vars(self)))  # type: ignore[attr-defined]
+        self.__setstate__((self._original, (), None, vars(self)))
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         # Only a class method binds. A function that a class merely keeps does not.
@@ -43,7 +43,7 @@ class StandIn(partial):  # type: ignore[type-arg]
         return _stand_in(bound, self.func, self._place) if self.args else bound
 
     @property  # type: ignore[misc]
-    def __class__(self) -> type:  # type: ignore[override]
+    def __class__(self) -> type:
         return self._original.__class__  # type: ignore[no-any-return]
 
     def __getattr__(self, name: str) -> Any:
