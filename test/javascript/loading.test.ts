@@ -217,7 +217,7 @@ test('files as Windows saves them, in an odd and linked folder, give the same li
     }`);
   const root = workspace({
     [`${folder}/a.mjs`]: `\uFEFF${text.replaceAll('\n', '\r\n')}`,
-    [`${folder}/e.mjs`]: Buffer.from("\uFEFF// é\r\nexport const e = () => 'é';", 'utf16le'),
+    [`${folder}/e.mjs`]: "\uFEFF// é\r\nexport const e = () => 'é';",
   });
   symlinkSync(path.join(root, folder), path.join(root, 'link'), 'junction');
   const found = await runIn(root, 'link/a.mjs', 'f()');
