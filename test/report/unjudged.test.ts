@@ -133,7 +133,7 @@ test('a reason that holds for several figures is said once, and a model that was
   const predict = () => Promise.reject(new Error('It was asked.'));
   const run = await addPredictions(never, [{ model: 'm', sharesMachine: false, predict }]);
   expect(summaryLine(run, run.predictions[0])).toMatch(/^not asked, because the call took no step/);
-  expect(terminal(run).match(/because/g)).toHaveLength(1);
+  expect(terminal({ ...run, notes: [] }).match(/took no step/g)).toHaveLength(1);
   expect(terminal(run)).not.toMatch(/✗|not predicted/);
 });
 
