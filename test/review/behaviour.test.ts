@@ -298,7 +298,7 @@ test.each([
   expect(readdirSync(root).sort()).toEqual([`a.${extension}`, 'given']);
   expect([behaviour.finding, notes.map(({ code }) => code)]).toEqual([
     null,
-    ['time-left-out', 'inputs-blocked'],
+    ['side-effects', 'time-left-out', 'inputs-blocked'],
   ]);
 });
 

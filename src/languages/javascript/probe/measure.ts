@@ -10,17 +10,16 @@ import { VITEST_WORKER } from './runners/vitest';
 import { reportIfSpoiled } from './spoiled';
 import { hookThreads } from './threads';
 import { outcomeOf } from './values/describe';
-import { startWatching, watchedMeter } from './watch/start';
+import { watchedMeter } from './watch/start';
 
 /** Makes a pass that runs the request's call or test, with `variant` added to the project's code. */
 export function measure(variant: Variant, makePlainMeter: MakeMeter): void {
   const makeMeter: MakeMeter = (context) =>
     watchedMeter(context.request, shieldedMeter(makePlainMeter(context)));
   if (process.env[VITEST_WORKER] !== undefined) return joinVitestWorker(variant, makeMeter);
-  runPass((probe) => {
-    startWatching(probe.request);
-    return (probe.request.test === null ? measureCall : measureTest)(probe, variant, makeMeter);
-  });
+  runPass((probe) =>
+    (probe.request.test === null ? measureCall : measureTest)(probe, variant, makeMeter),
+  );
 }
 
 async function measureCall(probe: Probe, variant: Variant, makeMeter: MakeMeter): Promise<void> {

@@ -8,6 +8,7 @@ import { newCounters, type Recipe } from './load/sources';
 import type { Listener } from './runtime';
 import { blockOnOutput, replaceStdin } from './streams';
 import { hookThreads } from './threads';
+import { startWatching } from './watch/start';
 import { Watchdog } from './watchdog';
 
 /**
@@ -58,6 +59,7 @@ export function runPass(pass: (probe: Probe) => Promise<void>): void {
   });
   blockOnOutput();
   catchInterruptions();
+  startWatching(request);
   pass({ request, channel, watchdog, rewindStdin: replaceStdin(request) }).then(
     () => channel.close(),
     (error: unknown) => channel.close(failureMessage(error)),
