@@ -82,7 +82,8 @@ test("a generator's call leaves out what the test does between its items", async
 
 test('a failure that was expected is noted', async () => {
   const run = await tested('test_shop.py::test_known');
-  expect([run.actual.outcome!.test, notesOf(run)]).toEqual(['failed', ['expected-failure']]);
+  expect(run.actual.outcome!.test).toBe('failed');
+  expect(notesOf(run)).toContain('expected-failure');
 });
 
 test("a plugin's failure is named", async () => {

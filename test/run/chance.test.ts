@@ -52,7 +52,12 @@ test.each([CROSS_CHECKED, ONCE])(
       expect(judgement?.trace?.divergence).toBeNull();
       expect(scores.outcomeCorrect).toBe(true);
     }
-    expect(judged(run, { trace: inOrder('vvvccc').slice(1) }).scores.traceExact).toBe(false);
+    const early = judged(run, { trace: inOrder('vvvvvv').slice(1) });
+    expect(early.scores.traceExact).toBe(false);
+    expect(early.judgement?.trace?.lines.map(({ verdict }) => verdict)).toEqual([
+      'not-predicted',
+      ...Array(4).fill('not-judged'),
+    ]);
   },
 );
 

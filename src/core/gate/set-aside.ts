@@ -1,6 +1,7 @@
-import type { Judgement, Scores, TraceVerdict, Unjudged } from '../judgement';
+import type { AlignedStep, Judgement, Scores, TraceVerdict, Unjudged } from '../judgement';
 import type { Prediction } from '../prediction';
 import type { Run } from '../run';
+import { placeOfStep } from '../step';
 import { FIGURES, type Figure } from '../vocabulary';
 
 const SCORES_OF: Record<Figure, (keyof Scores)[]> = {
@@ -33,6 +34,10 @@ export function setAside(run: Run, prediction: Prediction, unjudged: Unjudged): 
     for (const score of SCORES_OF[figure]) scores[score] = null;
     if (judgement) neutralize(run, judgement, figure);
   }
+  // A trace that is wrong before chance comes in is not wrong again after that.
+  const stop = run.actual.chance?.step ?? null;
+  if (stop !== null && judgement?.trace?.divergence)
+    judgement.trace = neutralFrom(run, judgement.trace, stop, true);
   return { ...prediction, scores, judgement, unjudged };
 }
 
@@ -48,19 +53,37 @@ function neutralize(run: Run, judgement: Judgement, figure: Figure): void {
 
 function neutralTrace(run: Run, trace: TraceVerdict): TraceVerdict {
   const stop = Math.min(trace.divergence?.index ?? Infinity, run.actual.chance?.step ?? Infinity);
+  const { alignment, lines } = neutralFrom(run, trace, stop, false);
+  const matched = Math.min(trace.matched, stop);
+  return { ...trace, verdict: 'not-judged', matched, extra: 0, divergence: null, alignment, lines };
+}
+
+/** No row or line is right or wrong for what happens from step `stop` on. */
+function neutralFrom(
+  run: Run,
+  trace: TraceVerdict,
+  stop: number,
+  keepsMistakes: boolean,
+): TraceVerdict {
+  const isMistake = ({ kind }: AlignedStep): boolean => kind === 'missed' || kind === 'extra';
+  const found = trace.alignment.findIndex(({ actual }) => actual !== null && actual >= stop);
+  const end = found < 0 ? trace.alignment.length : found;
+  const stands = (at: number): boolean => keepsMistakes && at < end;
+  const placesOf = (rows: AlignedStep[]): Set<number | null> =>
+    new Set(rows.map(({ step }) => placeOfStep(step, run.sources)));
+  const mistaken = placesOf(trace.alignment.filter((row, at) => isMistake(row) && stands(at)));
+  const later = placesOf(trace.alignment.slice(end));
   return {
-    verdict: 'not-judged',
-    matched: Math.min(trace.matched, stop),
-    asked: trace.asked,
-    extra: 0,
-    alignment: trace.alignment.map((row) =>
-      row.kind === 'missed' || row.kind === 'extra' ? { ...row, kind: 'not-judged' } : row,
+    ...trace,
+    alignment: trace.alignment.map((row, at) =>
+      isMistake(row) && !stands(at) ? { ...row, kind: 'not-judged' } : row,
     ),
-    divergence: null,
-    lines: trace.lines.map((line) =>
-      line.verdict === 'agrees' || line.verdict === 'outside'
+    lines: trace.lines.map((line) => {
+      const place = placeOfStep(`${line.file}:${line.line}`, run.sources);
+      const agreed = line.verdict === 'agrees' && !later.has(place);
+      return agreed || line.verdict === 'outside' || mistaken.has(place)
         ? line
-        : { ...line, verdict: 'not-judged' },
-    ),
+        : { ...line, verdict: 'not-judged' };
+    }),
   };
 }
