@@ -13,7 +13,7 @@ import { readTrace } from './trace';
 type Draw = MessageOf<'chance'>;
 
 /** A coin shows the same side in 11 runs once in a thousand tries, and in 6 once in 32. */
-const RERUNS = { most: 10, enough: 5, enoughForClock: 2 };
+const RERUNS = { most: 10, enough: 5, enoughForClock: 3 };
 /** Reruns past those that are enough get this long. A run that takes longer is not repeated. */
 const BUDGET_SECONDS = 3;
 /** With no sign of chance, one other hash seed is still tried if a run takes less than this. */
