@@ -221,3 +221,30 @@ test('workers that take from one queue may share its items in any way', async ()
   expect([shared(3, 0), shared(1, 2)]).toEqual([true, true]);
   expect([shared(2, 2), shared(1, 1), shared(3)]).toEqual([false, false, false]);
 });
+
+test('a pool of thousands of different tasks, which start alike, is read up to the cut', async () => {
+  const run = await traced(
+    dedent(`
+      from concurrent.futures import ThreadPoolExecutor
+      def task(n):
+          while n:
+              if n & 1:
+                  pass
+              n >>= 1
+      def main():
+          with ThreadPoolExecutor(4) as pool:
+              list(pool.map(task, range(2000)))
+    `),
+    'main()',
+    { scope: 'file' },
+  );
+  const task = (n: number): number[] =>
+    n ? [3, 4, ...(n & 1 ? [5] : []), 6, ...task(n >> 1)] : [3];
+  const threads = [0, 1, 2, 3].map((first) =>
+    Array.from({ length: 40 }, (_, at) => task(first + 4 * at))
+      .flat()
+      .slice(0, 200),
+  );
+  expect(isRight(run, threads, [8, 9])).toBe(true);
+  expect(isRight(run, threads.with(3, threads[3].with(190, 9)), [8, 9])).toBe(false);
+});

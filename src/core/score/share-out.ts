@@ -1,4 +1,5 @@
 /** Reads predicted threads as the real tasks, in whatever order and on whichever thread. */
+import { countsOf } from '../lists';
 import { firstIndexes } from '../question';
 import type { Place } from '../step';
 import { stretchesOf, type Stretch } from './align';
@@ -6,9 +7,7 @@ import { prepareAsked, type Asked, type Row } from './asked';
 import type { Asking, Task } from './tasks';
 
 /** Tasks that read alike can be fitted in very many ways. The search gives up after this many. */
-const MOST_TRIES = 200_000;
-
-const NO_MOVES: Move[] = [];
+const MOST_TRIES = 2_000;
 
 export interface Sharing extends Asking {
   /** No step was lost to the limit, so there were no tasks but these. */
@@ -19,6 +18,7 @@ export interface Sharing extends Asking {
 
 /** The tasks that have the same steps. */
 interface Kind {
+  id: number;
   task: Task;
   left: number;
   asked?: Asked;
@@ -36,6 +36,8 @@ interface Position {
 
 interface Move {
   kind: Kind;
+  /** A task that a pool's list breaks off in could be any that starts so, and uses none up. */
+  uses: number;
   stretch: Stretch;
   to: Position;
 }
@@ -50,8 +52,8 @@ export function readAsTasks(
   const pooled = sharing.hasPool || new Set(tasks.map(({ path }) => path)).size < tasks.length;
   const isDone = ({ thread, open }: Position): boolean =>
     thread === listed.length && ((open && pooled) || kinds.every(({ left }) => left <= 0));
-  const movesAt = (at: Position): Iterator<Move, undefined> =>
-    movesFrom(at, listed[at.thread] ?? [], kinds, sharing);
+  const movesAt = (at: Position): Move[] =>
+    movesFrom(at, listed[at.thread] ?? [], kinds, { ...sharing, hasPool: pooled });
 
   const start = { thread: 0, index: 0, steps: 0, open: false };
   if (isDone(start)) return [];
@@ -59,42 +61,48 @@ export function readAsTasks(
   const taken: Move[] = [];
   const choices = [movesAt(start)];
   const tried = new Set<string>();
-  while (choices.length > 0 && tried.size * kinds.length < MOST_TRIES) {
-    const move = choices.at(-1)!.next().value;
+  while (choices.length > 0 && tried.size < MOST_TRIES + taken.length) {
+    const move = choices.at(-1)!.pop();
     if (move === undefined) {
       choices.pop();
       const undone = taken.pop();
-      if (undone) undone.kind.left++;
+      if (undone) undone.kind.left += undone.uses;
       continue;
     }
-    move.kind.left--;
+    move.kind.left -= move.uses;
     taken.push(move);
     if (isDone(move.to)) return taken.flatMap(({ stretch }) => stretch.rows());
-    const state = JSON.stringify([move.to, kinds.map(({ left }) => left)]);
-    choices.push(tried.has(state) ? NO_MOVES.values() : movesAt(move.to));
+    const used = countsOf(taken.flatMap(({ kind, uses }) => (uses > 0 ? kind.id : [])));
+    const state = JSON.stringify([move.to, [...used].sort(([a], [b]) => a - b)]);
+    choices.push(tried.has(state) ? [] : movesAt(move.to));
     tried.add(state);
   }
   return null;
 }
 
+/** Sorted, so that those which start alike are together. */
 function kindsOf(tasks: Task[]): Kind[] {
   const kinds = new Map<string, Kind>();
   for (const task of tasks) {
-    const key = `${task.steps.join()}${task.cut}`;
-    const kind = kinds.get(key) ?? { task, left: 0 };
+    const key = `${task.steps.join()},${task.cut}`;
+    const kind = kinds.get(key) ?? { id: kinds.size, task, left: 0 };
     kind.left++;
     kinds.set(key, kind);
   }
-  return [...kinds.values()];
+  return [...kinds].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, kind]) => kind);
 }
 
-function* movesFrom(
+/** The likeliest comes last: the longest task, with the least notation. */
+function movesFrom(
   at: Position,
   listed: (Place | null)[],
   kinds: Kind[],
   sharing: Sharing,
-): Generator<Move, undefined> {
-  const { ask, whole } = sharing;
+): Move[] {
+  const { ask, whole, hasPool } = sharing;
+  const moves: Move[] = [];
+  /** The first steps of a task that did not fit to its end. No other that starts so will. */
+  let misfit: Place[] = [];
   const nextThread = (open: boolean): Position => ({
     thread: at.thread + 1,
     index: 0,
@@ -107,9 +115,14 @@ function* movesFrom(
     if (kind.left <= 0 && whole) continue;
     const { task } = kind;
     const { length } = task.steps;
+    if (misfit.length > 0 && misfit.every((place, index) => task.steps[index] === place)) continue;
     const asked = (kind.asked ??= askedOf(task, sharing));
     const cut = task.cut || (!whole && task.to === task.path.places.length);
-    for (const stretch of stretchesOf(asked, listed, at.index)) {
+    const stretches = stretchesOf(asked, listed, at.index);
+    // Whether a loop's test is its last shows only in the step after it.
+    const seen = stretches.reduce((most, { steps }) => Math.max(most, steps), 0) + 2;
+    misfit = hasPool && seen <= length ? task.steps.slice(0, seen) : [];
+    for (const stretch of stretches) {
       const { end } = stretch;
       const steps = at.steps + stretch.steps;
       const finished = stretch.steps === length;
@@ -117,15 +130,17 @@ function* movesFrom(
       // As for the calling thread, a list may spend up to half of its length on notation.
       const full = steps >= ask || (isLast && end >= ask && steps * 2 >= ask);
       if ((finished && isLast) || (full && (!finished || cut || othersLeft(kind)))) {
-        yield { kind, stretch, to: nextThread(full) };
+        moves.push({ kind, stretch, uses: finished || !hasPool ? 1 : 0, to: nextThread(full) });
         break;
       }
       if (!finished) continue;
-      yield { kind, stretch, to: { ...at, index: end, steps } };
+      moves.push({ kind, stretch, uses: 1, to: { ...at, index: end, steps } });
       // All of its lines may still be running, but the task listed again is a second task.
       if (length > 1 && task.steps.every((place, index) => listed[end + index] === place)) break;
     }
   }
+  const notation = ({ stretch }: Move): number => Math.abs(stretch.end - at.index - stretch.steps);
+  return moves.sort((a, b) => a.stretch.steps - b.stretch.steps || notation(b) - notation(a));
 }
 
 function askedOf(
