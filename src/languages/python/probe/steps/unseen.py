@@ -13,6 +13,7 @@ from sys import _getframe, getprofile, setprofile
 from ..codes import CODE, codes_in
 from ..project import PROBE_FOLDER, is_installed
 from ..stdlib import borrow
+from ..watch.audit import listen
 from .portable import Portable
 
 TYPE_CHECKING = False
@@ -92,12 +93,7 @@ class Unseen:
             "function.__new__": self._given,
             "object.__setattr__": self._assigned,
         }
-
-        def audit(event: str, arguments: tuple[Any, ...]) -> None:
-            if event in handlers:
-                handlers[event](*arguments)
-
-        sys.addaudithook(audit)
+        listen(handlers, lambda event, arguments: handlers[event](*arguments))
 
     def _opened(self, path: object, *rest: object) -> None:
         if type(path) is not str:
@@ -105,7 +101,7 @@ class Unseen:
         if path.endswith(".pyc"):
             own = basename(dirname(path)) != "__pycache__" and self._project.own_file(path[:-1])
             self._bytecode = own + "c" if own else None
-        elif path.endswith(".py") and not _getframe(2).f_code.co_filename.startswith(PROBE_FOLDER):
+        elif path.endswith(".py") and not _getframe(3).f_code.co_filename.startswith(PROBE_FOLDER):
             self._read.update(filter(None, [self._project.own_file(path)]))
 
     def _compiled(self, *arguments: object) -> None:
