@@ -155,8 +155,9 @@ async function askAll(
 
 /** No code goes out, and no request is paid for, about a call that never reached its target. */
 function notAsked(run: Run, { model, asksNoModel }: Predictor): Answer | undefined {
-  if (asksNoModel || whyUnreached(run) === undefined) return undefined;
-  const warnings = ['The model was not asked.'];
+  const reason = asksNoModel ? undefined : whyUnreached(run);
+  if (reason === undefined) return undefined;
+  const warnings = [`The model was not asked, because ${reason}.`];
   return answerFrom({ model, origin: 'model', predicted: NOTHING_PREDICTED, warnings });
 }
 

@@ -97,7 +97,7 @@ export class Passes {
     )
       observation.note({
         code: 'no-steps',
-        text: `There is nothing to predict, because ${unreached}.`,
+        text: `There is nothing to predict: ${unreached}.`,
       });
   }
 

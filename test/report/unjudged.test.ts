@@ -82,11 +82,13 @@ test('a mistake that comes before chance is still shown as one', () => {
   expect(new Replay(run, run.predictions[0]).expectations!.divergences).toEqual([3]);
 });
 
-test('the gutter is neutral where the counts differ, and gives the reason once', () => {
+test('the gutter is neutral from where judging stops, and gives the reason once', () => {
   const differing = marksOf(unlucky).filter(({ gutter }) => gutter !== 'agrees');
   expect(differing.map(({ line, gutter, counts }) => [line, gutter, counts])).toEqual([
-    [5, 'not-judged', `ran 1×, predicted 2×, not judged, because ${WHY}`],
+    [3, 'not-judged', `ran 3×, predicted 3×, not judged, because ${WHY}`],
+    [5, 'not-judged', 'ran 1×, predicted 2×, not judged'],
     [7, 'not-judged', 'ran 1×, predicted 0×, not judged'],
+    [8, 'not-judged', 'ran 1×, predicted 1×, not judged'],
     [10, 'not-judged', 'ran 1×, predicted 0×, not judged'],
   ]);
   expect(hoverAt(unlucky, 7)).toContain(`Not judged, because ${WHY}.`);
