@@ -32,7 +32,6 @@ export class Observation {
   calls = 0;
   /** The call has side effects, so each pass runs it only once. */
   sparing = false;
-  watched = false;
   /** Where the first pass saw the program draw on chance. */
   readonly draws: MessageOf<'chance'>[] = [];
   /** How the first pass went: its length, whether a limit stopped it, and what its probe spoiled. */
@@ -75,7 +74,6 @@ export class Observation {
 
   /** Runs the pass that watches for side effects and chance. Its outcome stands until overruled. */
   async firstPass(pass: string, options: unknown): Promise<PassResult> {
-    this.watched = true;
     const onMessage = (message: ProbeMessage): void => {
       if (message.type === 'chance') this.draws.push(message);
       if (message.type === 'effect') this.addEffect({ kind: message.kind, what: message.what });

@@ -50,6 +50,12 @@ export class Passes {
   async runFirst(): Promise<void> {
     const { observation, plan } = this;
     if (!plan.only.includes('trace')) return this.watchUntouched();
+    if (plan.recorder === 'dap' && plan.crossCheck) {
+      // Nothing watches a debugger's run for side effects, so it must not be the first.
+      await this.watchUntouched();
+      if (!(await this.agreed())) return this.leaveOut(['trace'], RAN_ONCE);
+      observation.calls++;
+    }
     this.say('Tracing the call');
     const record =
       plan.recorder === 'dap'
@@ -59,7 +65,7 @@ export class Passes {
       this.estimate = await record(observation, plan);
     } catch (error) {
       // The code that the tracer adds can keep a file from loading.
-      const couldBeOurs = observation.watched && observation.calls === 0 && plan.crossCheck;
+      const couldBeOurs = observation.calls === 0 && plan.crossCheck;
       if (!(error instanceof InputError) || error instanceof MachineError) throw error;
       if (!couldBeOurs || !(await this.agreed())) throw error;
       await this.watchUntouched();
@@ -75,14 +81,14 @@ export class Passes {
   /** Settles the outcome, whether the trace stands, and what chance decides. */
   async crossCheck(): Promise<void> {
     const { observation, plan } = this;
-    if (plan.crossCheck && !observation.watched) await this.orWhyNot(() => this.watchUntouched());
     const ranUntouched = typeof this.untouched !== 'string';
     const wanted = ranUntouched
       ? plan.only.includes('time') && unfinished(observation) === undefined
       : plan.crossCheck;
     if (wanted) {
       this.untouched = RAN_ONCE;
-      if (await this.agreed()) await this.orWhyNot(() => this.time());
+      if (await this.agreed())
+        this.untouched = (await orReason(observation, () => this.time())) ?? this.untouched;
     }
     const { untouched } = this;
     if (typeof untouched === 'string' || this.mayRepeat === false) withoutCrossCheck(observation);
@@ -136,11 +142,6 @@ export class Passes {
     this.untouched = await observation.pass('time', options);
   }
 
-  private async orWhyNot(runUntouched: () => Promise<void>): Promise<void> {
-    const reason = await orReason(this.observation, runUntouched);
-    if (reason !== undefined) this.untouched = reason;
-  }
-
   /** Whether the call may run again. The user is asked at most once. */
   private async agreed(): Promise<boolean> {
     const { observation, plan } = this;
@@ -149,8 +150,8 @@ export class Passes {
     if (effects === undefined || plan.confirmRepeat === undefined) return true;
     const has = (figure: Measurement): number => Number(plan.only.includes(figure));
     // The untouched run, and one more if that ends otherwise. Hot spots take two.
-    const mostRuns =
-      (plan.crossCheck ? 2 : 0) + has('memory') + 2 * has('profile') + Number(plan.explain);
+    const checks = plan.crossCheck ? 2 + Number(plan.recorder === 'dap') : 0;
+    const mostRuns = checks + has('memory') + 2 * has('profile') + Number(plan.explain);
     observation.sparing = true;
     this.mayRepeat = await plan.confirmRepeat(effects, mostRuns);
     observation.options.signal?.throwIfAborted();

@@ -137,6 +137,7 @@ test('the run says where stops cannot give the convention, and an extension’s 
   expect(run.notes).toMatchObject([
     { code: 'debugger-inexact-lines', text: expect.stringContaining('a.py:3') },
     { code: 'debugger-threads' },
+    { code: 'not-cross-checked' },
   ]);
 });
 

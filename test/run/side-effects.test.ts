@@ -65,3 +65,9 @@ test('what the first run left behind does not become the outcome', async () => {
   });
   expect(codes(run)).toContain('not-deterministic');
 });
+
+test('a debugger, which notices nothing, does not run the call before the user is asked', async () => {
+  const options = { recorder: 'dap', confirmRepeat: async () => false } as const;
+  const run = await checked(PROGRAMS.python, 'log()', options);
+  expect([runsOf(run), run.actual.trace]).toEqual([1, null]);
+});
