@@ -161,7 +161,7 @@ test("a result's own repr is used for display, unless it raises or never ends", 
   const shown = async (call: string) => (await measure(HOSTILE, call)).actual.outcome;
   expect(await shown("collections.Counter('aa')")).toMatchObject({
     value: "Counter({'a': 2})",
-    literal: false,
+    literal: true,
   });
   expect(await shown('Trap()')).toMatchObject({ value: 'Trap(x=1)', literal: false });
   expect(await shown('Items([3])')).toMatchObject({ value: 'Items([3])', literal: true });
