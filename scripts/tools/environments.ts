@@ -11,17 +11,19 @@ export const ENVIRONMENTS = {
   'pytest-subtests': ['pytest>=8.4,<9', 'pytest-subtests>=0.14,<0.16'],
 };
 
-/** An interpreter that has these packages and no others. */
+/** An interpreter that has these packages, and no others but pip. */
 export function pythonWith(requirements: readonly string[], base = devPython()): string {
   const digest = createHash('sha256').update([base, ...requirements].join('\n'));
   const inside = (dir: string): string =>
     path.join(dir, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
   return inside(
     installOnce(`environment-${digest.digest('hex').slice(0, 8)}`, (dir) => {
-      execFileSync(base, ['-m', 'venv', '--without-pip', dir], { stdio: 'inherit' });
-      const install = ['--python', inside(dir), 'install', '-q', ...requirements];
-      if (requirements.length > 0)
-        execFileSync(devPython(), ['-m', 'pip', ...install], { stdio: 'inherit' });
+      const isBare = requirements.length === 0;
+      const create = ['-m', 'venv', ...(isBare ? ['--without-pip'] : []), dir];
+      execFileSync(base, create, { stdio: 'inherit' });
+      // Its own pip, since an older Python's may not run on it.
+      const install = ['-m', 'pip', 'install', '-q', ...requirements];
+      if (!isBare) execFileSync(inside(dir), install, { stdio: 'inherit' });
     }),
   );
 }

@@ -129,7 +129,8 @@ async function sample(project: Project): Promise<string[]> {
 function* projects(): Generator<Project> {
   if (flags.folder !== undefined) {
     const root = realpathSync(flags.folder);
-    return yield { name: path.basename(root), root, python: flags.python };
+    yield { name: path.basename(root), root, python: flags.python };
+    return;
   }
   for (const [requirement, needs] of Object.entries(PROJECTS)) {
     if (names.length > 0 && !names.includes(requirement.split('==')[0]!)) continue;

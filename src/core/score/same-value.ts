@@ -96,7 +96,7 @@ function sameObject(real: Call, guessed: Literal): Likeness {
     const holdsFields = guessed.items.length === 1 && !guessed.names && only!.kind === 'map';
     const verdict = sameFields(real, guessed);
     return !verdict && holdsFields && real.items[0]?.kind !== 'map'
-      ? sameObject(real, only!)
+      ? sameObject(real, only)
       : verdict;
   }
   if ('items' in guessed) return sameFields(real, guessed);

@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from _collections import _count_elements  # type: ignore[import-not-found]
-
 from .sites import Site
+
+try:
+    from _collections import _count_elements  # type: ignore[import-not-found]
+except ImportError:  # It is private, and any version may drop it.
+
+    def _count_elements(counts: dict[int, int], items: Iterable[int]) -> None:
+        for item in items:
+            counts[item] = counts.get(item, 0) + 1
+
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
 
     Function = tuple[int, int]
 
