@@ -117,7 +117,8 @@ function sameContent(content: Literal, guessed: Literal): Likeness {
       { kind: 'text', value: guessed.names![at] ?? '' },
       item,
     ]);
-    if (content.kind === 'map' || guessed.printed) return sameContent(content, { kind: 'map', entries });
+    if (content.kind === 'map' || guessed.printed)
+      return sameContent(content, { kind: 'map', entries });
     return likeness(content, guessed.items[0]!) || null;
   }
   if (guessed.kind === 'call' && guessed.items.length === 0) {
