@@ -75,7 +75,10 @@ const fileOf = (id: string): string => id.split('::')[0]!;
 async function traced({ root, python }: Project, test: string): Promise<[string, Run?]> {
   const spec = { root, file: path.join(root, fileOf(test)), test, runtimes: { python } };
   try {
-    const run = await check(spec, [], { only: ['trace'], timeoutSeconds: 120, maxSteps: 1000 });
+    const options = { only: ['trace'], timeoutSeconds: 120, maxSteps: 1000 } as const;
+    let run = await check(spec, [], options);
+    if (run.notes.some(({ code }) => code === 'not-cross-checked'))
+      run = await check(spec, [], { ...options, crossCheck: true });
     const { outcome } = run.actual;
     return [outcome?.test?.replace('error', 'failed') ?? outcome?.kind ?? 'no outcome', run];
   } catch (error) {

@@ -76,6 +76,8 @@ export interface ConditionsOptions extends PathOptions {
 /** `time` repeats the call for about this long; with 0 it times one first call only. */
 export interface TimeOptions {
   budgetSeconds: number;
+  /** Lets the test runner rewrite assertions as it usually does, which is slow to load. */
+  ownAssertions?: boolean;
 }
 
 /** `profile` and `allocation`. A short call may be repeated, from fresh state, for more samples. */

@@ -139,7 +139,8 @@ export class Passes {
     this.say(timed ? 'Timing the call' : 'Running the call untouched');
     const repeats = timed && !observation.sparing;
     const options = repeats ? { budgetSeconds: timeBudget(this.estimate) } : ONE_CALL;
-    this.untouched = await observation.pass('time', options);
+    const ownAssertions = observation.run.actual.outcome?.test === 'failed';
+    this.untouched = await observation.pass('time', { ...options, ownAssertions });
   }
 
   /** Whether the call may run again. The user is asked at most once. */

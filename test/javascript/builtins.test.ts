@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { withRecording } from '../../src/run/record';
+import { codes } from '../run/support';
 import { project, run, runIn, runtimes, valueOf } from './running';
 
 /** Replaces every method of the common built-ins with one that counts its calls, in a step. */
@@ -36,7 +37,7 @@ test("the probe runs none of the program's own built-ins, in any pass", async ()
     explain: true,
   });
   expect(traced.question!.steps).toEqual([3, 4, 'shims.js:8', 'shims.js:9', 5, 6]);
-  expect([valueOf(traced), traced.notes]).toEqual(["[[1, {a: 2}, 'x'], 1]", []]);
+  expect([valueOf(traced), codes(traced)]).toEqual(["[[1, {a: 2}, 'x'], 1]", []]);
   expect(traced.actual.conditions).toMatchObject([{ values: '2 > 1' }]);
   expect(traced.actual.seconds).toBeGreaterThan(0);
   const recorded = await withRecording(traced, { file: path.join(root, 'a.js'), call, runtimes });
@@ -52,7 +53,7 @@ test('an exercise that writes its own map, wrongly, is measured as it is', async
     const f = (items) => items.map(String) + require('./late.js');`;
   const files = { 'a.js': source, 'late.js': 'module.exports = [1].join();' };
   const found = await run(files, 'f([1])', { only: ['trace', 'time', 'memory'] });
-  expect([valueOf(found), found.question!.steps, found.notes]).toEqual(["'minemine'", [5, 2], []]);
+  expect([valueOf(found), found.question!.steps, codes(found)]).toEqual(["'minemine'", [5, 2], []]);
   expect(found.actual.seconds).toBeGreaterThan(0);
 });
 

@@ -32,7 +32,7 @@ export function measure(files: Files | string, call: string | undefined, options
 export const linesOf = (run: Run) => run.actual.trace!.lines;
 export const stepsOf = (run: Run) =>
   run.actual.trace!.path.places.map((place) => stepAt(place, run.sources));
-export const notesOf = (run: Run) => run.notes.map(({ code }) => code);
+export { codes as notesOf } from '../run/support';
 
 export function valueOf(run: Run) {
   const { outcome } = run.actual;

@@ -120,3 +120,25 @@ test.each([
 ])('%s is refused with its cause', async (id, message) => {
   await expect(tested(id)).rejects.toThrow(message);
 });
+
+test("a test that passes only with pytest's rewritten assertions passes, and loses its trace", async () => {
+  const files = {
+    'test_box.py': `
+      class Box:
+          gone = False
+          def __del__(self): Box.gone = True
+          def size(self): return 1
+      def test_kept():
+          assert Box().size() == 1 and not Box.gone
+      def test_wrong():
+          assert Box().size() == 2`,
+  };
+  const run = (name: string) =>
+    measure(files, undefined, { test: `test_box.py::${name}`, crossCheck: true });
+  const { actual: kept } = await run('test_kept');
+  expect(kept).toMatchObject({ outcome: { test: 'passed' }, trace: null });
+  expect(kept.notMeasured.trace).toContain('raised AssertionError');
+  const wrong = await run('test_wrong');
+  expect(wrong.actual.outcome).toMatchObject({ test: 'failed' });
+  expect(linesOf(wrong)).toEqual([8, 4, 3]);
+});

@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 
     Wrapper = Generator[None, Any, None]
 
-# Pytest's own rewriting of assertions would load the tests past the probe.
-_ARGUMENTS = ["--assert=plain", "--capture=no"]
 #: What a project's options may turn on that would trace, move, repeat or leave out the test.
 _TURNED_OFF = {
     "no_cov": True, "cov_source": [], "numprocesses": 0, "dist": "no", "tx": [], "usepdb": False,
@@ -82,6 +80,13 @@ class _Plugin:
             self._undo.pop()()
 
 
+def _assertions(session: Session) -> list[str]:
+    """Pytest loads the files whose assertions it rewrites past the probe, and from the disk."""
+    request = session.request
+    is_untouched = request.options.get("ownAssertions") and request.function is None
+    return [] if is_untouched and not session.project.unsaved() else ["--assert=plain"]
+
+
 def run_pytest(
     session: Session, pytest: Any, databases: Databases, tests: str, plugin: object
 ) -> int | None:
@@ -91,7 +96,8 @@ def run_pytest(
     scratch = [f"--basetemp={os.path.join(folder, 'tmp')}"]
     scratch += ["-o", f"cache_dir={os.path.join(folder, 'cache')}"]
     own = _Plugin(databases, with_django.may_run(session.project, tests))
-    status: int = pytest.main([*_ARGUMENTS, *scratch, tests], plugins=[own, plugin])
+    arguments = ["--capture=no", *_assertions(session), *scratch, tests]
+    status: int = pytest.main(arguments, plugins=[own, plugin])
     if own.is_djangos:
         return None
     note_if_untried(session.report, "pytest", pytest.__version__)
