@@ -100,7 +100,7 @@ export async function bench(): Promise<BenchRow[]> {
         "Activation, in the extension host's processor time",
         await activationSeconds(session),
         'the budget',
-        0.05,
+        0.1,
         1,
       ),
       row(

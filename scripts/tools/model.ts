@@ -2,23 +2,17 @@
  * A real chat model for tests: SmolLM2-135M-Instruct (Apache-2.0), the smallest that follows a
  * chat template. It is fetched as safetensors from its publisher and rewritten as GGUF.
  */
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { writeWhole } from '../../src/host/files';
-import { download } from '../../src/predict/local/download';
 import { TOOLS_DIR } from './cache';
 
 const NAME = 'SmolLM2-135M-Instruct';
 const HUB = process.env.HF_ENDPOINT ?? 'https://huggingface.co';
-const FILES = {
-  'tokenizer.json': {
-    bytes: 2_104_556,
-    sha256: '9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c',
-  },
-  'model.safetensors': {
-    bytes: 269_060_552,
-    sha256: '5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c',
-  },
+const SHA256 = {
+  'tokenizer.json': '9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c',
+  'model.safetensors': '5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c',
 };
 const [HEADS, KEY_HEADS, HEAD_SIZE] = [9, 3, 64];
 const TEMPLATE =
@@ -41,16 +35,16 @@ const TENSOR_NAMES: Record<string, string> = {
 export async function smallModel(): Promise<string> {
   const file = path.join(TOOLS_DIR, `${NAME}.gguf`);
   if (existsSync(file)) return file;
-  const parts = path.join(TOOLS_DIR, NAME);
   const [tokenizer, weights] = await Promise.all(
-    Object.entries(FILES).map(async ([name, facts]) => {
+    Object.entries(SHA256).map(async ([name, sha256]) => {
       const url = `${HUB}/HuggingFaceTB/${NAME}/resolve/main/${name}`;
-      await download({ url, ...facts }, path.join(parts, name));
-      return readFileSync(path.join(parts, name));
+      const response = await fetch(url);
+      const bytes = Buffer.from(await response.arrayBuffer());
+      if (createHash('sha256').update(bytes).digest('hex') === sha256) return bytes;
+      throw new Error(`${url} answered ${response.status}, and not with the expected file.`);
     }),
   );
   writeWhole(file, gguf(metadata(JSON.parse(String(tokenizer)) as Tokenizer), tensors(weights!)));
-  rmSync(parts, { recursive: true, force: true });
   return file;
 }
 

@@ -17,8 +17,14 @@ let interrupt: AbortController | undefined;
 export function cancelSignal(): AbortSignal {
   if (interrupt === undefined) {
     const controller = (interrupt = new AbortController());
-    for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'])
-      process.once(name, () => controller.abort());
+    for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+      // Not `once`: the lock library ends the process if it finds no other listener. A second
+      // signal is meant to.
+      process.on(name, function cancel() {
+        controller.abort();
+        setImmediate(() => process.off(name, cancel));
+      });
+    }
   }
   return interrupt.signal;
 }

@@ -1,13 +1,7 @@
 #!/usr/bin/env node
-/** The `foretrace` binary. It runs `main.ts` from the bytecode that the same command last left. */
-import path from 'node:path';
-import { runBundle } from '../host/bytecode';
+/** The `foretrace` binary. From Node 22.8 on, it lets Node keep the compiled `main.ts`. */
+import module, { createRequire } from 'node:module';
 import { cacheDir } from '../host/locations';
 
-const command = /^[a-z]+$/.exec(process.argv[2] ?? '')?.[0] ?? 'help';
-const { saveBytecode } = runBundle(
-  path.join(__dirname, 'cli-main.js'),
-  path.join(cacheDir('bytecode'), `${command}-${process.version}-${process.arch}.bin`),
-);
-// A command that failed early has compiled little of what it usually needs.
-process.once('exit', (code) => code === 0 && saveBytecode());
+(module as { enableCompileCache?: (dir: string) => void }).enableCompileCache?.(cacheDir('compiled'));
+createRequire(__filename)('./cli-main.js');

@@ -3,14 +3,13 @@ import {
   mkdirSync,
   readFileSync,
   realpathSync,
-  renameSync,
-  rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
 import type Iconv from 'iconv-lite';
 import type * as Detector from 'jschardet';
+import type WriteAtomic from 'write-file-atomic';
 import { InputError, messageOf } from '../core/errors';
 import { formatBytes } from '../core/format';
 
@@ -66,10 +65,10 @@ export function isBusy(error: unknown): boolean {
 }
 
 /** Waits a little for a file that is open to be closed. */
-export function replaceFile(draft: string, file: string): void {
+export function whenNotBusy(rename: () => void): void {
   for (let waitMs = 5; ; waitMs *= 2) {
     try {
-      return renameSync(draft, file);
+      return rename();
     } catch (error) {
       if (!isBusy(error) || waitMs > 500) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waitMs);
@@ -79,16 +78,13 @@ export function replaceFile(draft: string, file: string): void {
 
 /** Writes all of a file or none of it, and makes its folder. A link stays a link. */
 export function writeWhole(file: string, content: string | Uint8Array): void {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- keeps it out of the probe
+  const { sync } = require('write-file-atomic') as typeof WriteAtomic;
+  // The library's own write would take a full disk's short write for the whole content.
+  const tmpfileCreated = (draft: string): void => writeFileSync(draft, content);
   try {
-    const real = realPath(file);
-    const draft = `${real}.${process.pid}.tmp`;
-    mkdirSync(path.dirname(real), { recursive: true });
-    try {
-      writeFileSync(draft, content);
-      replaceFile(draft, real);
-    } finally {
-      rmSync(draft, { force: true });
-    }
+    mkdirSync(path.dirname(file), { recursive: true });
+    whenNotBusy(() => sync(file, '', { tmpfileCreated, fsync: false }));
   } catch (error) {
     throw new InputError(`Cannot write ${file}: ${messageOf(error)}.`, 'Choose another path.');
   }

@@ -1,5 +1,6 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import path from 'node:path';
+import which from 'which';
 
 /** What a search depends on, so that tests can take each system's path. */
 export interface System {
@@ -16,15 +17,15 @@ export function canRun(file: string): boolean {
   }
 }
 
-/** Where PATH would have a program, in order. A relative entry would let a project supply its own. */
-export function placesOnPath(name: string, { platform, env }: System = process): string[] {
+/** The programs of that name on PATH, in order. A project must not be able to supply its own. */
+export function programsOnPath(name: string, { platform, env }: System = process): string[] {
   const windows = platform === 'win32';
   const program = windows && !/\.exe$/i.test(name) ? `${name}.exe` : name;
-  return (env.PATH ?? env.Path ?? '')
-    .split(windows ? ';' : ':')
-    .map((dir) => dir.replace(/^"(.*)"$/, '$1'))
-    .filter((dir) => path.isAbsolute(dir))
-    .map((dir) => path.join(dir, program));
+  const search = { path: env.PATH ?? env.Path ?? '', delimiter: windows ? ';' : ':' };
+  // On Windows, `which` looks in the working folder first.
+  return (which.sync(program, { ...search, all: true, nothrow: true }) ?? []).filter(
+    (file) => path.isAbsolute(file) && !(windows && path.dirname(file) === process.cwd()),
+  );
 }
 
 export function isRunning(pid: number): boolean {

@@ -5,8 +5,9 @@ import { InputError, messageOf } from '../core/errors';
 import { formatBytes } from '../core/format';
 import { cacheDir } from '../host/locations';
 import type { Chat } from './chat';
-import { bytesLeft, download, isDownloaded, type RemoteFile } from './local/download';
+import { download, isDownloaded, type RemoteFile } from './local/download';
 import { llamaChat } from './local/llama-chat';
+import { importRuntime } from './local/node-llama-cpp';
 import { findRuntime, installRuntime, RUNTIME, runtimeDir } from './local/runtime';
 import { terminalDialogue, type Dialogue } from './local/terminal';
 
@@ -42,25 +43,30 @@ export async function localChat(written: string | null, options: LocalOptions = 
     url: `${hub}/${repository}/resolve/${revision}/${DEFAULT_MODEL.file}`,
   };
   const needsModel = written === null && !isDownloaded(remote, file);
-  let runtime = findRuntime();
 
   const needs = [
-    needsModel &&
-      `${name} (${formatBytes(bytesLeft(remote, file))}, ${licence}) from ${hub}/${repository}`,
-    runtime === null && `${RUNTIME.name} ${RUNTIME.version} (about 170 MB, MIT) from npm`,
+    needsModel && `${name} (${formatBytes(remote.bytes)}, ${licence}) from ${hub}/${repository}`,
+    findRuntime() === null && `${RUNTIME.name} ${RUNTIME.version} (about 170 MB, MIT) from npm`,
   ].filter((need) => need !== false);
   if (needs.length > 0 && env.FORETRACE_ALLOW_DOWNLOAD !== '1') {
     await requireConsent(needs, needsModel, dialogue);
   }
-  if (needsModel) {
-    dialogue.say(`Downloading ${name} to ${path.dirname(file)}`);
-    const onProgress = (done: number): void => dialogue.progress(done, remote.bytes);
-    await download(remote, file, { signal, onProgress });
-  }
-  if (runtime === null) {
+  const install = (): Promise<string> => {
     dialogue.say(`Installing ${RUNTIME.name} ${RUNTIME.version} in ${runtimeDir()}`);
-    runtime = await installRuntime(signal);
+    return installRuntime(signal);
+  };
+  if (needsModel) {
+    await download(remote, file, {
+      signal,
+      onProgress: (done) => dialogue.progress(done, remote.bytes),
+      async runtime() {
+        const installed = findRuntime() ?? (await install());
+        dialogue.say(`Downloading ${name} to ${path.dirname(file)}`);
+        return importRuntime(installed);
+      },
+    });
   }
+  const runtime = findRuntime() ?? (await install());
   const label = `local:${written === null ? name : path.basename(written)}`;
   return llamaChat({ ...options, runtime, file, label });
 }

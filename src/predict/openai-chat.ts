@@ -59,7 +59,7 @@ export function openAiChat(options: OpenAiChatOptions): Chat {
             client.chat.completions
               .create({ model, messages: [...messages], ...sent }, { signal })
               .asResponse(),
-          (response) => readCompletion(response, sink),
+          (body) => readCompletion(body, sink),
           { ...context, signal, deadline, retries, adapt, mayRepeat: isEmpty },
         );
       }),
@@ -67,12 +67,15 @@ export function openAiChat(options: OpenAiChatOptions): Chat {
 }
 
 /** The parameters less the one that the server's error names, or null if it names none. */
-function withoutRefused(sent: Parameters, { status, body, message }: Failure): Parameters | null {
+function withoutRefused(
+  sent: Parameters,
+  { status, fields, body, message }: Failure,
+): Parameters | null {
   if (status !== 400 && status !== 422) return null;
   const namedIn = (text: string): string | undefined =>
     Object.keys(sent).find((name) => new RegExp(`\\b${name}(ing)?\\b`, 'i').test(text));
-  // The body comes second, because some servers quote the whole request in it.
-  const refused = namedIn(message) ?? namedIn(body);
+  // The body comes last, because some servers quote the whole request in it.
+  const refused = namedIn(fields.param ?? '') ?? namedIn(message) ?? namedIn(body);
   if (refused === undefined) return null;
   const { [refused]: value, ...rest } = sent;
   if (refused === 'stream') delete rest.stream_options;
@@ -98,7 +101,7 @@ export async function listModels(endpoint: Endpoint, signal?: AbortSignal): Prom
     const listed = await connection.request(
       (client) =>
         client.models.list({ signal: either, query: native ? native.query : {} }).asResponse(),
-      async (response) => modelsIn(await readDocument(response)),
+      async (body) => modelsIn(await readDocument(body)),
       { signal: either, deadline: Date.now() + LIST_TIMEOUT_SECONDS * 1000, retries: 1 },
       native ? native.headers : {},
     );

@@ -1,5 +1,4 @@
 import fs, { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { hostname } from 'node:os';
 import path from 'node:path';
 import { syncBuiltinESMExports } from 'node:module';
 import { parse } from 'csv-parse/sync';
@@ -74,29 +73,20 @@ test('hostile text stays text in the tables, the page and the terminal', async (
   expect(read('report.html')).not.toContain('<script>alert');
 });
 
-test('folders that asked about one case in two ways are not merged', () => {
+test('folders that asked about one case in two ways are not merged', async () => {
   const other = copied((text) => text.replace('"question":"', '"question":"x'));
   const out = path.join(workspace({}), 'all');
-  expect(() => mergeFolders([copied(), other], out)).toThrow("one's answers would be lost");
-  mergeFolders([copied(), copied()], out).close();
+  await expect(mergeFolders([copied(), other], out)).rejects.toThrow("one's answers would be lost");
+  (await mergeFolders([copied(), copied()], out)).close();
   expect(opened(out).plan.cases).toHaveLength(2);
 });
 
-test('a folder is locked under any spelling of its path', () => {
+test('a folder is locked under any spelling of its path', async () => {
   const dir = workspace({});
-  const unlock = lockFolder(dir);
-  expect(() => lockFolder(linkTo(dir))).toThrow('Another benchmark');
+  const unlock = await lockFolder(dir);
+  await expect(lockFolder(linkTo(dir))).rejects.toThrow('Another benchmark');
   unlock();
   expect(readdirSync(dir)).toEqual([]);
-});
-
-test("another machine's lock is taken over, but a Mac that has changed its name keeps its own", () => {
-  const locked = () => workspace({ '.lock': `${process.ppid} not-${hostname()}` });
-  const [first, second] = [locked(), locked()];
-  pretend('linux');
-  expect(() => lockFolder(first)()).not.toThrow();
-  pretend('darwin');
-  expect(() => lockFolder(second)).toThrow(`process ${process.ppid}`);
 });
 
 test('on Windows, a table that is open in a spreadsheet costs neither the page nor the old table', async () => {

@@ -39,7 +39,7 @@ beforeAll(async () => {
 });
 
 /** A folder with one model's answer to each case. Null is a reply that could not be read. */
-function folderOf(cases: Record<string, [Run, Partial<Predicted> | null]>): Folder {
+async function folderOf(cases: Record<string, [Run, Partial<Predicted> | null]>): Promise<Folder> {
   const dir = workspace({});
   const contestant = {
     model: 'm',
@@ -48,7 +48,7 @@ function folderOf(cases: Record<string, [Run, Partial<Predicted> | null]>): Fold
     maxTokens: null,
     chunkSteps: null,
   } as const;
-  const written = Folder.write(dir, {
+  const written = await Folder.write(dir, {
     format: PLAN_FORMAT,
     suite: { name: 'suite', digest: '', cases: Object.keys(cases).length },
     measuring: {
@@ -82,7 +82,7 @@ function folderOf(cases: Record<string, [Run, Partial<Predicted> | null]>): Fold
 }
 
 test('what is not judged is in no average and is counted apart, and a mistake still counts', async () => {
-  const folder = folderOf({
+  const folder = await folderOf({
     right: [plain, { ...RIGHT, peakBytes: 3.8e6, seconds: 0.1, hotLines: [7, 10, 3] }],
     unlucky: [withChance(plain), UNLUCKY],
     lucky: [withChance(plain), RIGHT],
@@ -124,7 +124,7 @@ test('what is not judged is in no average and is counted apart, and a mistake st
 test('a call that is too small to judge is no hit within 2×', async () => {
   const tiny = withActual(plain, { peakBytes: 100, seconds: 1e-6 });
   const { models } = await writeReports(
-    folderOf({
+    await folderOf({
       tiny: [tiny, { peakBytes: 5000, seconds: 9e-6 }],
       large: [plain, { peakBytes: 1e5, seconds: 1 }],
     }),
@@ -133,11 +133,11 @@ test('a call that is too small to judge is no hit within 2×', async () => {
     expect(all).toMatchObject({ predicted: 2, judged: 1, withinTwofold: { value: 0 } });
 });
 
-test('fine-tuning data teaches no figure that cannot be judged', () => {
+test('fine-tuning data teaches no figure that cannot be judged', async () => {
   const suspected = withActual(plain, {
     chance: { ...withChance(plain).actual.chance!, seen: false },
   });
-  const folder = folderOf({
+  const folder = await folderOf({
     plain: [plain, null],
     suspected: [suspected, null],
     busy: [busy, null],

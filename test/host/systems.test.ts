@@ -1,27 +1,24 @@
-import { chmodSync, readdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import fs, { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { decodeText, writeWhole } from '../../src/host/files';
 import { cacheDir } from '../../src/host/locations';
+import { programsOnPath } from '../../src/host/programs';
 import { startTree } from '../../src/observe/process-tree';
 import { pretend } from '../support/platform';
 import { isRunning } from '../support/processes';
 import { workspace } from '../support/workspace';
-
-vi.mock(import('node:fs'), async (original) => {
-  const fs = await original();
-  return { ...fs, renameSync: vi.fn(fs.renameSync) };
-});
 
 const REAL = process.platform;
 
 afterEach(() => vi.unstubAllEnvs());
 
 test.each([
-  ['win32', path.join('local', 'foretrace', 'replies')],
+  ['win32', path.resolve('local', 'foretrace', 'replies')],
   ['darwin', path.join(homedir(), 'Library', 'Caches', 'foretrace', 'replies')],
-  ['linux', path.join('xdg', 'foretrace', 'replies')],
+  ['linux', path.resolve('xdg', 'foretrace', 'replies')],
 ] as const)('the cache is where %s keeps caches', (platform, expected) => {
   vi.stubEnv('FORETRACE_CACHE_DIR', '');
   vi.stubEnv('LOCALAPPDATA', 'local');
@@ -92,8 +89,38 @@ test('on Windows, a write waits for another program to let go of the file', () =
   const busy = () => {
     throw Object.assign(new Error('in use'), { code: 'EPERM' });
   };
-  vi.mocked(renameSync).mockImplementationOnce(busy).mockImplementationOnce(busy);
+  vi.spyOn(fs, 'renameSync').mockImplementationOnce(busy).mockImplementationOnce(busy);
   pretend('win32');
   writeWhole(file, 'new');
   expect(readFileSync(file, 'utf8')).toBe('new');
+});
+
+test.skipIf(REAL === 'win32')('a write keeps the mode of the file that it replaces', () => {
+  const file = path.join(workspace({ 'a.txt': 'old' }), 'a.txt');
+  chmodSync(file, 0o600);
+  writeWhole(file, 'new');
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+});
+
+test.skipIf(REAL === 'win32')('a write that runs out of room leaves the old file whole', () => {
+  const dir = workspace({ 'a.txt': 'old' });
+  const write = "require('./src/host/files').writeWhole(process.argv[1], 'x'.repeat(2e7))";
+  const limited = ['-c', 'ulimit -f 10000 && exec "$@"', 'sh', process.execPath, '-r', 'tsx/cjs'];
+  expect(() =>
+    execFileSync('sh', [...limited, '-e', write, path.join(dir, 'a.txt')], { stdio: 'pipe' }),
+  ).toThrow(/Cannot write .*EFBIG/);
+  expect(readdirSync(dir)).toEqual(['a.txt']);
+  expect(readFileSync(path.join(dir, 'a.txt'), 'utf8')).toBe('old');
+});
+
+test('a program is never taken from a relative PATH entry, or on Windows from the working folder', () => {
+  const dir = workspace({ 'project/tool.exe': '', 'bin/tool.exe': '' });
+  const [project, bin] = [path.join(dir, 'project'), path.join(dir, 'bin')];
+  for (const folder of [project, bin]) chmodSync(path.join(folder, 'tool.exe'), 0o755);
+  const relative = path.relative(process.cwd(), project);
+  const cwd = vi.spyOn(process, 'cwd').mockReturnValue(project);
+  const env = { Path: [relative, project, `"${bin}"`].join(';') };
+  const found = programsOnPath('tool', { platform: 'win32', env });
+  cwd.mockRestore();
+  expect(found).toEqual([path.join(bin, 'tool.exe')]);
 });

@@ -1,25 +1,38 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
+import { TOOLS_DIR } from '../../scripts/tools/cache';
 import { download } from '../../src/predict/local/download';
+import { importRuntime } from '../../src/predict/local/node-llama-cpp';
+import { findRuntime, installRuntime } from '../../src/predict/local/runtime';
 import { chatServer, respond, type Script } from '../support/chat-server';
 import { workspace } from '../support/workspace';
 
-const MODEL = randomBytes(300_000);
+const MODEL = randomBytes(11_000_000);
 const facts = { bytes: MODEL.length, sha256: createHash('sha256').update(MODEL).digest('hex') };
 
-/** Serves the model from the asked offset. After `most` bytes it hangs up, or with `stall` waits. */
+/** The runtime is installed as on a user's first use, and then kept for later runs. */
+async function runtime() {
+  vi.stubEnv('FORETRACE_CACHE_DIR', path.join(TOOLS_DIR, 'local'));
+  const file = findRuntime() ?? (await installRuntime());
+  vi.unstubAllEnvs();
+  return importRuntime(file);
+}
+
+/** Serves the asked range of the model. After `most` bytes it hangs up, or with `stall` waits. */
 const serve =
-  ({ ranges = true, most = Infinity, stall = false, content = MODEL } = {}): Script =>
+  ({ most = Infinity, stall = false, content = MODEL } = {}): Exclude<Script, string> =>
   ({ headers }, response) => {
-    const from = ranges ? Number(/\d+/.exec(headers.range ?? '')?.[0] ?? 0) : 0;
-    response.writeHead(from > 0 ? 206 : 200, {
-      'content-length': content.length - from,
-      ...(from > 0 && { 'content-range': `bytes ${from}-${content.length - 1}/${content.length}` }),
+    const [from = 0, to = content.length - 1] = headers.range?.match(/\d+/g)?.map(Number) ?? [];
+    const asked = content.subarray(from, to + 1);
+    response.writeHead(headers.range ? 206 : 200, {
+      'accept-ranges': 'bytes',
+      'content-length': asked.length,
+      ...(headers.range && { 'content-range': `bytes ${from}-${to}/${content.length}` }),
     });
-    if (from + most >= content.length) return void response.end(content.subarray(from));
-    response.write(content.subarray(from, from + most), () => stall || response.socket!.end());
+    if (most >= asked.length) return void response.end(asked);
+    response.write(asked.subarray(0, most), () => stall || response.socket?.end());
   };
 
 async function setUp(files: Record<string, Uint8Array>, ...scripts: Script[]) {
@@ -27,61 +40,60 @@ async function setUp(files: Record<string, Uint8Array>, ...scripts: Script[]) {
   const folder = workspace(files);
   const file = path.join(folder, 'm.gguf');
   const remote = { ...facts, url: `${server.origin}/m.gguf` };
-  const ranges = () => server.requests.map(({ headers }) => headers.range);
   const isWhole = () => readdirSync(folder).join() === 'm.gguf' && readFileSync(file).equals(MODEL);
-  return { remote, file, ranges, isWhole, left: () => readdirSync(folder) };
+  return { server, remote, file, isWhole, left: () => readdirSync(folder) };
 }
 
-describe("a model's download", () => {
+describe("a model's download", { timeout: 300_000 }, () => {
   it('follows a redirect, reports its progress, and leaves only the model', async () => {
-    const { remote, file, isWhole } = await setUp(
-      {},
-      respond(302, '', { location: '/cdn' }),
-      serve(),
+    const files = { 'm.gguf.part': MODEL.subarray(0, 999) };
+    const { remote, file, isWhole } = await setUp(files, (request, response) =>
+      request.path === '/cdn'
+        ? serve()(request, response)
+        : respond(302, '', { location: '/cdn' })(request, response),
     );
     const progress: number[] = [];
-    await download(remote, file, { onProgress: (done) => progress.push(done) });
+    await download(remote, file, { runtime, onProgress: (done) => progress.push(done) });
     expect([isWhole(), progress.at(-1)]).toEqual([true, MODEL.length]);
   });
 
   it('that is cancelled leaves no model, and resumes where it was', async () => {
-    const { remote, file, ranges, isWhole, left } = await setUp(
+    // The downloader asks for pieces of about 5 MB. All but the first one stall.
+    let script: ReturnType<typeof serve> = (request, response) => {
+      const most = request.headers.range?.startsWith('bytes=0-') ? Infinity : 999;
+      return serve({ most, stall: true })(request, response);
+    };
+    const { server, remote, file, isWhole, left } = await setUp({}, (...given) => script(...given));
+    const cancel = new AbortController();
+    const first = download(remote, file, { runtime, signal: cancel.signal });
+    // It notes a finished piece after the end of its file.
+    await expect
+      .poll(() => statSync(`${file}.part.ipull`).size, { timeout: 200_000 })
+      .toBeGreaterThan(MODEL.length);
+    cancel.abort();
+    await expect(first).rejects.toThrow(/abort/);
+    expect(left()).not.toContain('m.gguf');
+
+    script = serve();
+    const before = server.requests.length;
+    await download(remote, file, { runtime });
+    const asked = server.requests.slice(before).map(({ headers }) => {
+      const [from = 0, to = 0] = headers.range?.match(/\d+/g)?.map(Number) ?? [];
+      return to - from;
+    });
+    expect(isWhole()).toBe(true);
+    expect(asked.reduce((sum, bytes) => sum + bytes)).toBeLessThan(0.9 * MODEL.length);
+  });
+
+  it('goes on by itself when the connection drops', async () => {
+    const { remote, file, isWhole } = await setUp(
       {},
-      serve({ most: 100_000, stall: true }),
+      serve(),
+      serve(),
+      serve({ most: 999 }),
       serve(),
     );
-    const cancel = new AbortController();
-    const onProgress = (done: number) => done === 100_000 && cancel.abort();
-    await expect(download(remote, file, { signal: cancel.signal, onProgress })).rejects.toThrow(
-      /abort/,
-    );
-    expect(left()).toEqual(['m.gguf.part']);
-    await download(remote, file);
-    expect([isWhole(), ranges()]).toEqual([true, [undefined, 'bytes=100000-']]);
-  });
-
-  it.each([
-    ['drops', { most: 200_000 }],
-    ['stalls', { most: 200_000, stall: true }],
-  ])('goes on by itself when the connection %s', async (_, fault) => {
-    const { remote, file, ranges, isWhole } = await setUp({}, serve(fault), serve());
-    await download(remote, file, { stallSeconds: 1.5 });
-    expect([isWhole(), ranges().length]).toEqual([true, 2]);
-  });
-
-  it.each([
-    ['the server has no ranges', MODEL.subarray(0, 999), false],
-    ['the earlier part is damaged', randomBytes(999), true],
-    ['the earlier part is too long', randomBytes(400_000), true],
-  ])('starts again when %s', async (_, part, ranges) => {
-    const { remote, file, isWhole } = await setUp({ 'm.gguf.part': part }, serve({ ranges }));
-    await download(remote, file);
-    expect(isWhole()).toBe(true);
-  });
-
-  it('by two at once still gives the whole model', async () => {
-    const { remote, file, isWhole } = await setUp({}, serve());
-    await Promise.all([download(remote, file), download(remote, file)]);
+    await download(remote, file, { runtime });
     expect(isWhole()).toBe(true);
   });
 
@@ -91,20 +103,20 @@ describe("a model's download", () => {
     ['a sign-in page', respond(200, '<html>'), /a web page/],
   ])('that brings %s is an error, and leaves nothing', async (_, script, message) => {
     const { remote, file, left } = await setUp({}, script);
-    await expect(download(remote, file)).rejects.toThrow(message);
+    await expect(download(remote, file, { runtime })).rejects.toThrow(message);
     expect(left()).toEqual([]);
   });
 
-  it('keeps what came when the server goes away', async () => {
-    const part = { 'm.gguf.part': MODEL.subarray(0, 999) };
-    const { remote, file } = await setUp(part, respond(503, ''));
-    await expect(download(remote, file)).rejects.toThrow('again to resume');
-    expect(statSync(`${file}.part`).size).toBe(999);
+  it('fails at once when nothing listens', async () => {
+    const { server, remote, file } = await setUp({}, serve());
+    await server.close();
+    await expect(download(remote, file, { runtime })).rejects.toThrow('ECONNREFUSED');
   });
 
   it('is refused at once when the disk is too small', async () => {
-    const { remote, file, ranges } = await setUp({}, serve());
-    await expect(download({ ...remote, bytes: 1e18 }, file)).rejects.toThrow('Make room');
-    expect(ranges()).toEqual([]);
+    const { server, remote, file } = await setUp({}, serve());
+    const huge = { ...remote, bytes: 1e18 };
+    await expect(download(huge, file, { runtime })).rejects.toThrow('Make room');
+    expect(server.requests).toEqual([]);
   });
 });

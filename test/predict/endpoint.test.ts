@@ -155,6 +155,12 @@ describe('a response', () => {
     expect(await ask(server.baseUrl)).toMatchObject({ text: '🙂', finish: 'stop' });
   });
 
+  it('may be a whole reply that follows comments', async () => {
+    const whole = JSON.stringify({ choices: [{ message: { content: 'ok' } }] });
+    const server = await chatServer(respond(200, `: wait\n\n: wait\n\n${whole}`));
+    expect((await ask(server.baseUrl)).text).toBe('ok');
+  });
+
   it('ends at [DONE], though the connection stays open', async () => {
     const server = await chatServer(events([delta({ content: 'ok' }), '[DONE]'], { open: true }));
     expect(await ask(server.baseUrl)).toMatchObject({ text: 'ok', finish: null });
@@ -214,6 +220,26 @@ describe('a response', () => {
     [
       'a long prompt',
       respond(400, { message: 'exceeds the context size' }),
+      'prompt-too-long',
+      /larger context/,
+    ],
+    [
+      'a code for a long prompt, whatever its words',
+      respond(400, {
+        error: { message: 'Zu lang for this API key', code: 'context_length_exceeded' },
+      }),
+      'prompt-too-long',
+      /larger context/,
+    ],
+    [
+      'a code for an unknown model',
+      respond(400, { error: { message: 'Unbekannt', code: 'model_not_found' } }),
+      'not-found',
+      /Check the model's name/,
+    ],
+    [
+      'a status for a long prompt, whatever its words',
+      respond(413, { error: 'Too much for this API key' }),
       'prompt-too-long',
       /larger context/,
     ],
@@ -372,6 +398,12 @@ describe('a base URL', () => {
     const error = await failureOf(ask(`${server.baseUrl}/chat/completions?api-version=1`));
     expect(server.requests[0]!.path).toBe('/v1/chat/completions?api-version=1');
     expect(error.message).not.toContain('api-version');
+  });
+
+  it('keeps its query out of the error when nothing listens', async () => {
+    const server = await chatServer('ok');
+    await server.close();
+    expect((await failureOf(ask(`${server.baseUrl}?token=a b`))).message).not.toContain('token');
   });
 
   it('says to use http for a server with no TLS', async () => {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodePython } from '../../src/languages/python/decode';
-import { findPython } from '../../src/languages/python/runtime';
+import { behindShim, findPython } from '../../src/languages/python/runtime';
 import { pythonSyntax } from '../../src/languages/python/syntax';
 import { dedent, workspace } from '../support/workspace';
 
@@ -141,12 +141,8 @@ test("the interpreter is the chosen one, the project's, the active one, or PATH'
   const files = [
     ...['app/.venv/bin/python', 'app/.venv/Scripts/python.exe', 'active/bin/python'],
     ...['conda/python.exe', 'bin/python3', 'WindowsApps/python.exe', 'bin/python.exe'],
-    ...['pyenv/shims/python3', 'pyenv/versions/3.12.0/bin/python3'],
   ];
-  const root = workspace({
-    ...Object.fromEntries(files.map((file) => [file, ''])),
-    'bare/.python-version': '3.12.0\n',
-  });
+  const root = workspace(Object.fromEntries(files.map((file) => [file, ''])));
   const at = (name: string) => path.join(root, name);
   files.forEach((file) => chmodSync(at(file), 0o755));
   const find = (project: string, platform: NodeJS.Platform, env: object, chosen?: string) =>
@@ -159,7 +155,7 @@ test("the interpreter is the chosen one, the project's, the active one, or PATH'
   expect(find('app', 'linux', active, at('active'))).toBe(at('active/bin/python'));
   expect(find('app', 'linux', active)).toBe(at('app/.venv/bin/python'));
   expect(find('bare', 'linux', active)).toBe(at('active/bin/python'));
-  expect(find('bare', 'linux', { PATH: at('pyenv/shims') })).toBe(at(files.at(-1)!));
+  expect(find('bare', 'linux', { PATH: at('bin') })).toBe(at('bin/python3'));
   expect(find('app', 'win32', {})).toBe(at('app/.venv/Scripts/python.exe'));
   expect(find('bare', 'win32', { CONDA_PREFIX: at('conda') })).toBe(at('conda/python.exe'));
   expect(find('bare', 'win32', { Path: `${at('WindowsApps')};${at('bin')}` })).toBe(
@@ -168,3 +164,19 @@ test("the interpreter is the chosen one, the project's, the active one, or PATH'
   expect(() => find('bare', 'linux', {})).toThrow(/No Python interpreter/);
   expect(() => find('app', 'linux', active, 'python2')).toThrow(/no Python interpreter at python2/);
 });
+
+test.skipIf(process.platform === 'win32')(
+  'a pyenv shim is asked in the project what it runs',
+  async () => {
+    const root = workspace({
+      'pyenv/shims/python3': '#!/bin/sh\ncat chosen\n',
+      'pyenv/versions/3.12.0/bin/python3': '',
+    });
+    const [shim, real] = ['shims', 'versions/3.12.0/bin'].map((dir) =>
+      path.join(root, 'pyenv', dir, 'python3'),
+    ) as [string, string];
+    for (const file of [shim, real]) chmodSync(file, 0o755);
+    expect(await behindShim(shim, workspace({ chosen: `${real}\n` }))).toBe(real);
+    expect(await behindShim(shim, root)).toBe(shim);
+  },
+);

@@ -1,7 +1,7 @@
-import { closeSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { InputError, messageOf } from '../../core/errors';
-import { isBusy, replaceFile } from '../../host/files';
+import { isBusy, whenNotBusy } from '../../host/files';
 
 /** A file too large to hold in memory, which appears whole or not at all. */
 export class DraftFile {
@@ -23,7 +23,7 @@ export class DraftFile {
 
   finish(): void {
     this.close();
-    this.writing(() => replaceFile(this.draft, this.file));
+    this.writing(() => whenNotBusy(() => renameSync(this.draft, this.file)));
   }
 
   /** Does nothing once the file is finished. */

@@ -88,8 +88,8 @@ export class Folder {
   }
 
   /** Opens the folder for a new plan, and keeps whatever earlier runs left in it. */
-  static write(dir: string, plan: Plan): Folder {
-    const unlock = claim(dir);
+  static async write(dir: string, plan: Plan): Promise<Folder> {
+    const unlock = await claim(dir);
     try {
       writeWhole(path.join(dir, FILES.plan), `${JSON.stringify(plan)}\n`);
       return new Folder(dir, plan, unlock);
@@ -177,7 +177,7 @@ function readPlan(dir: string): Plan {
 }
 
 /** Locks the folder, unless writing to it would replace files that are not a benchmark's. */
-function claim(dir: string): () => void {
+async function claim(dir: string): Promise<() => void> {
   try {
     mkdirSync(dir, { recursive: true });
     // On Windows and macOS, Results.csv is results.csv.
@@ -191,7 +191,7 @@ function claim(dir: string): () => void {
         'Give a new or empty folder.',
       );
     }
-    return lockFolder(dir);
+    return await lockFolder(dir);
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(`Cannot write to ${dir}: ${messageOf(error)}.`, 'Choose another folder.');

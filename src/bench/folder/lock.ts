@@ -1,37 +1,24 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { hostname } from 'node:os';
 import path from 'node:path';
+import { lock, unlockSync } from 'proper-lockfile';
 import { InputError } from '../../core/errors';
-import { realPath } from '../../host/files';
-import { isRunning } from '../../host/programs';
 
-const held = new Set<string>();
+/** A lock that has not been refreshed for this long was left by a killed process. */
+const STALE_MS = 5000;
+const RETRIES = { retries: 14, minTimeout: 500, factor: 1 };
 
-/** A process number means something on one machine. A Mac changes its name with the network. */
-const isThisMachine = (host: string | undefined): boolean =>
-  host === hostname() || (host !== undefined && process.platform === 'darwin');
-
-/** Keeps a second writer out of a folder. A lock that a killed process left is taken over. */
-export function lockFolder(dir: string): () => void {
-  const file = path.join(realPath(dir), '.lock');
-  const mine = `${process.pid} ${hostname()}`;
+/** Keeps a second writer out of a folder. It waits long enough to take over a stale lock. */
+export async function lockFolder(dir: string): Promise<() => void> {
+  const options = { lockfilePath: path.join(dir, '.writing'), stale: STALE_MS, realpath: false };
+  let held = true;
   try {
-    writeFileSync(file, mine, { flag: 'wx' });
+    // By default a lost lock ends the process, and a network drive's clock is enough to lose one.
+    await lock(dir, { ...options, retries: RETRIES, onCompromised: () => (held = false) });
+    return () => void (held && unlockSync(dir, options));
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
-    const [, digits, host] = /^(\d+) (.*)$/.exec(readFileSync(file, 'utf8')) ?? [];
-    const pid = Number(digits);
-    if (held.has(file) || (isThisMachine(host) && pid !== process.pid && isRunning(pid))) {
-      throw new InputError(
-        `Another benchmark (process ${pid}) is writing to ${dir}.`,
-        `Wait for it, or give each run a folder of its own. If none is running, delete ${file}.`,
-      );
-    }
-    writeFileSync(file, mine);
+    if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
+    throw new InputError(
+      `Another benchmark is writing to ${dir}.`,
+      'Wait for it, or give each run a folder of its own.',
+    );
   }
-  held.add(file);
-  return () => {
-    held.delete(file);
-    rmSync(file, { force: true });
-  };
 }

@@ -6,13 +6,17 @@ import { Folder } from './folder';
 import type { Plan } from './plan';
 
 /** Copies shards of one suite into a folder, which is then as one whole run would have left it. */
-export function mergeFolders(dirs: readonly string[], out: string, partial = false): Folder {
+export async function mergeFolders(
+  dirs: readonly string[],
+  out: string,
+  partial = false,
+): Promise<Folder> {
   const shards: Folder[] = [];
   try {
     for (const dir of dirs) shards.push(Folder.read(dir));
     const plan = mergedPlan(shards, partial);
     requireSameQuestions(shards);
-    const merged = Folder.write(out, plan);
+    const merged = await Folder.write(out, plan);
     try {
       for (const shard of shards) copy(shard, merged);
       return merged;

@@ -40,7 +40,7 @@ export async function runBench<Result>(
   finish: (folder: Folder, benched: Benched) => Result | Promise<Result>,
 ): Promise<Result> {
   const plan = planOf(suite, chats, options);
-  const folder = Folder.write(options.out, plan);
+  const folder = await Folder.write(options.out, plan);
   try {
     const cases = plan.cases.map(([index]) => suite.cases[index]!);
     await measureCases(cases, folder, { ...options, dir: suite.dir });

@@ -10,8 +10,8 @@ export interface MergeFlags extends GateFlags {
 }
 
 export async function merge(dirs: string[], flags: MergeFlags): Promise<void> {
-  const summary = await withProgressBar((watching) => {
-    const folder = mergeFolders(dirs, flags.out, flags.partial);
+  const summary = await withProgressBar(async (watching) => {
+    const folder = await mergeFolders(dirs, flags.out, flags.partial);
     return writeReports(folder, watching).finally(() => folder.close());
   });
   conclude(summary, flags, flags.out);

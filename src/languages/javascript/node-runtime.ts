@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { InputError } from '../../core/errors';
-import { canRun, placesOnPath } from '../../host/programs';
+import { canRun, programsOnPath } from '../../host/programs';
 
 const PROGRAM = process.platform === 'win32' ? 'node.exe' : 'node';
 
@@ -54,7 +54,8 @@ function isRecentNode(executable: string, root: string): Promise<boolean> {
 /** The user's choice; else the project's Node; else the one that runs Foretrace. */
 export async function findNode(root: string, chosen?: string): Promise<string> {
   if (chosen) {
-    const places = path.basename(chosen) === chosen ? placesOnPath(chosen) : [path.resolve(chosen)];
+    const places =
+      path.basename(chosen) === chosen ? programsOnPath(chosen) : [path.resolve(chosen)];
     const found = places.find(canRun);
     if (found && (await isRecentNode(found, root))) return found;
     throw new InputError(
@@ -63,7 +64,7 @@ export async function findNode(root: string, chosen?: string): Promise<string> {
     );
   }
   const installed = path.join(root, 'node_modules', 'node', 'bin', PROGRAM);
-  for (const found of [installed, ...pinned(root), ...placesOnPath('node')].filter(canRun)) {
+  for (const found of [installed, ...pinned(root), ...programsOnPath('node')].filter(canRun)) {
     if (await isRecentNode(found, root)) return found;
   }
   return process.execPath;

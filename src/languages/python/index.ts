@@ -3,7 +3,7 @@ import path from 'node:path';
 import { shippedFile } from '../../host/locations';
 import type { Language } from '../language';
 import { decodePython } from './decode';
-import { findPython } from './runtime';
+import { behindShim, findPython } from './runtime';
 
 const RULES = `1. A step is a statement starting. Write it as the statement's first line; for a decorated \`def\` or \`class\`, that is the line of the keyword.
 2. A loop header is a step each time it is tested, the last, failing test included: \`for i in range(3)\` is four steps. Each comes before the iterable is evaluated or its next item is fetched. \`while True\` is tested on every pass. \`break\` makes no last test.
@@ -60,7 +60,7 @@ export const python: Language = {
     return dir;
   },
 
-  findRuntime: (where) => Promise.resolve().then(() => findPython(where)),
+  findRuntime: async (where) => behindShim(findPython(where), where.root),
 
   probeCommand: (executable, requestFile, request) => ({
     command: executable,

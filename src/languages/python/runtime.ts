@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../../core/errors';
-import { canRun, placesOnPath, type System } from '../../host/programs';
+import { canRun, programsOnPath, type System } from '../../host/programs';
 
 function inEnvironment(dir: string | undefined, { platform }: System): string | undefined {
   if (!dir) return undefined;
@@ -14,39 +15,44 @@ function* ancestors(dir: string): Generator<string> {
   yield dir;
 }
 
-function wordsIn(file: string): string[] | undefined {
-  if (!existsSync(file)) return undefined;
-  return readFileSync(file, 'utf8').replace(/#.*/g, '').match(/\S+/g) ?? undefined;
+/** A pyenv shim takes longer to start than a whole pass, so it is asked once what it runs. */
+export function behindShim(file: string, root: string): Promise<string> {
+  const isShim = path.basename(path.dirname(file)) === 'shims';
+  if (!isShim || !existsSync(path.join(file, '../../versions'))) return Promise.resolve(file);
+  const ask = ['-S', '-c', 'import sys; print(sys.executable)'];
+  return new Promise((resolve) => {
+    // A shim that fails is kept, so that the first pass shows pyenv's own message.
+    execFile(file, ask, { cwd: root, timeout: 10_000 }, (_error, said) =>
+      resolve(canRun(said.trim()) ? said.trim() : file),
+    );
+  });
 }
 
-/** A pyenv shim takes longer to start than a whole pass, so this makes the choice that it would. */
-function behindShim(file: string, root: string, { env }: System): string {
-  if (path.basename(path.dirname(file)) !== 'shims') return file;
-  const pyenv = path.dirname(path.dirname(file));
-  const local = [...ancestors(root)].map((dir) => path.join(dir, '.python-version'));
-  const [version] = env.PYENV_VERSION
-    ? env.PYENV_VERSION.split(':')
-    : (wordsIn(local.find(existsSync) ?? path.join(pyenv, 'version')) ?? []);
-  const real = version && path.join(pyenv, 'versions', version, 'bin', path.basename(file));
-  return real && canRun(real) ? real : file;
-}
-
-function onPath(names: string[], root: string, system: System): string | undefined {
-  const windows = system.platform === 'win32';
-  const files = names.flatMap((name) => placesOnPath(name, system));
+function onPath(names: string[], system: System): string | undefined {
+  const files = names.flatMap((name) => programsOnPath(name, system));
+  if (system.platform !== 'win32') return files[0];
   // Windows puts a `python.exe` there that only opens its store, unless Python came from it.
-  const inStore = (file: string): boolean => windows && /[\\/]WindowsApps[\\/]/i.test(file);
-  const found = files.find((file) => !inStore(file) && canRun(file));
-  return found ? behindShim(found, root, system) : files.find((f) => inStore(f) && existsSync(f));
+  // It is a kind of link that a search of PATH cannot always read.
+  const { LOCALAPPDATA: local } = system.env;
+  const inStore = local
+    ? names.map((name) =>
+        path.join(local, 'Microsoft/WindowsApps', `${path.basename(name, '.exe')}.exe`),
+      )
+    : [];
+  return (
+    files.find((file) => !/[\\/]WindowsApps[\\/]/i.test(file)) ??
+    files[0] ??
+    inStore.find(existsSync)
+  );
 }
 
 function chosenPython(chosen: string, root: string, system: System): string {
   const places = [path.resolve(chosen), path.resolve(root, chosen)];
   const found =
-    (/[\\/]/.test(chosen) ? undefined : onPath([chosen], root, system)) ??
+    (/[\\/]/.test(chosen) ? undefined : onPath([chosen], system)) ??
     places.find(canRun) ??
     places.map((dir) => inEnvironment(dir, system)).find(Boolean);
-  if (found !== undefined) return behindShim(found, root, system);
+  if (found !== undefined) return found;
   throw new InputError(
     `There is no Python interpreter at ${chosen}.`,
     'Name its executable, or the folder of a virtual environment.',
@@ -66,7 +72,7 @@ export function findPython(
       .concat(system.env.VIRTUAL_ENV ?? [], system.env.CONDA_PREFIX ?? [])
       .map((dir) => inEnvironment(dir, system))
       .find(Boolean) ??
-    onPath(system.platform === 'win32' ? ['python', 'py'] : ['python3', 'python'], root, system);
+    onPath(system.platform === 'win32' ? ['python', 'py'] : ['python3', 'python'], system);
   if (found !== undefined) return found;
   throw new InputError(
     'No Python interpreter was found in the project or on PATH.',

@@ -1,3 +1,5 @@
+import type { Readable } from 'node:stream';
+import { createParser } from 'eventsource-parser';
 import * as z from 'zod';
 import { LIMITS } from '../../core/limits';
 import { replyTooLarge, type ReplyEnd, type ReplySink } from '../chat';
@@ -40,26 +42,27 @@ const FINISHES = new Map<string, ReplyEnd['finish']>([
  * Reads a completion by what it holds, streamed or whole, whatever its content type says. The
  * SDK's reader would take a web page or a broken stream for a finished reply, and has no limit.
  */
-export async function readCompletion(response: Response, sink: ReplySink): Promise<ReplyEnd> {
+export async function readCompletion(body: Readable, sink: ReplySink): Promise<ReplyEnd> {
   const end: ReplyEnd = { finish: null, usage: null };
+  const events: string[] = [];
+  const parser = createParser({ onEvent: ({ data }) => events.push(data.trim()) });
   let [other, streamed, answered] = ['', false, false];
   try {
-    for await (const line of linesOf(response)) {
-      const data = /^data: ?/.test(line) ? line.slice(5).trim() : null;
-      if (data === '[DONE]') return answered ? end : noReply('a stream with no choices');
-      if (data !== null) {
+    for await (const piece of textOf(body)) {
+      parser.feed(piece);
+      other = events.length > 0 ? '' : withinLimit(other + piece);
+      for (const data of events.splice(0)) {
         streamed = true;
+        if (data === '[DONE]') return answered ? end : noReply('a stream with no choices');
         if (data !== '') answered = take(data, sink, end) || answered;
-      } else if (!streamed && !line.startsWith(':')) {
-        other += `${line}\n`;
-        if (other.length > MAX_DOCUMENT_CHARS) throw replyTooLarge();
       }
     }
   } catch (error) {
     const broke = error instanceof Failure && error.kind !== 'error';
     if (!broke || sink.isEmpty()) throw error;
   }
-  if (!streamed) return take(other, sink, end) ? end : noReply(other.trim());
+  // A proxy may keep the connection alive with comments before a whole reply, too.
+  if (!streamed) return take(other.replace(/^:.*/gm, ''), sink, end) ? end : noReply(other.trim());
   return answered ? { ...end, finish: end.finish ?? 'interrupted' } : noReply('an empty stream');
 }
 
@@ -68,18 +71,20 @@ function noReply(what: string): never {
 }
 
 /** A whole body as JSON, within the same limit. */
-export async function readDocument(response: Response): Promise<unknown> {
-  let body = '';
-  for await (const line of linesOf(response)) {
-    body += `${line}\n`;
-    if (body.length > MAX_DOCUMENT_CHARS) throw replyTooLarge();
-  }
-  return parseDocument(body);
+export async function readDocument(body: Readable): Promise<unknown> {
+  let whole = '';
+  for await (const piece of textOf(body)) whole = withinLimit(whole + piece);
+  return parseDocument(whole);
+}
+
+function withinLimit(unread: string): string {
+  if (unread.length > MAX_DOCUMENT_CHARS) throw replyTooLarge();
+  return unread;
 }
 
 function parseDocument(body: string): unknown {
   try {
-    return JSON.parse(body);
+    return JSON.parse(body.trim());
   } catch {
     throw body.trimStart().startsWith('<') ? Failure.ofResponse(200, body) : noReply(body.trim());
   }
@@ -106,25 +111,12 @@ function take(json: string, sink: ReplySink, end: ReplyEnd): boolean {
   return true;
 }
 
-async function* linesOf(response: Response): AsyncGenerator<string> {
-  const reader = response.body?.getReader();
-  if (reader === undefined) return;
-  const decoder = new TextDecoder();
-  let open = '';
+async function* textOf(body: Readable): AsyncGenerator<string> {
   try {
-    for (;;) {
-      const { value } = await reader.read().catch((error: unknown) => {
-        throw Failure.ofNetwork(error);
-      });
-      if (value === undefined) break;
-      const lines = decoder.decode(value, { stream: true }).split(/[\r\n]/);
-      lines[0] = open + lines[0];
-      open = lines.pop()!;
-      if (open.length > MAX_DOCUMENT_CHARS) throw replyTooLarge();
-      yield* lines;
-    }
-    yield open;
-  } finally {
-    await reader.cancel().catch(() => undefined);
+    yield* body.setEncoding('utf8');
+  } catch (error) {
+    throw Failure.ofNetwork(error);
   }
+  // Some servers leave out the empty line that ends the last event.
+  yield '\n\n';
 }

@@ -1,10 +1,10 @@
+import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type OpenAI from 'openai';
 import { ChatError } from '../chat';
 import type { PredictContext } from '../predictor';
-import { parseBaseUrl, parseKey, shownUrl, withVersion } from './address';
+import { parseBaseUrl, parseKey, withVersion } from './address';
 import { explainFailure, Failure, isTransient, retryAfterSeconds } from './failure';
-import { transport } from './transport';
 
 export interface Endpoint {
   baseUrl: string;
@@ -38,16 +38,18 @@ export class Connection {
   /** Sends a request and reads its response, again while that may help. Rejects with `ChatError`. */
   async request<Result>(
     send: (client: OpenAI) => Promise<Response>,
-    read: (response: Response) => Promise<Result>,
+    read: (body: Readable) => Promise<Result>,
     attempts: Attempts,
     headers: Record<string, string> = {},
   ): Promise<Result> {
+    const { attempt } = await import('./client');
+    const all = { ...(this.key && { authorization: `Bearer ${this.key}` }), ...headers };
     const given = this.url;
     let [url, retries] = [given, 0];
     let atGiven: Failure | undefined;
     for (;;) {
       try {
-        const result = await read(await this.open(url, send, headers));
+        const result = await read(await attempt(url, all, send));
         this.url = url;
         return result;
       } catch (failure) {
@@ -61,42 +63,10 @@ export class Connection {
         } else if (isTransient(failure) && retries < attempts.retries) {
           await this.waitToRetry(failure, retries++, attempts);
         } else {
-          const noBetter = atGiven && failure.isWrongPath && !/model/i.test(failure.message);
+          const noBetter = atGiven && failure.isWrongPath && !failure.isAboutModel;
           throw noBetter ? this.explain(atGiven!, given) : this.explain(failure, url);
         }
       }
-    }
-  }
-
-  private async open(
-    url: URL,
-    send: (client: OpenAI) => Promise<Response>,
-    headers: Record<string, string>,
-  ): Promise<Response> {
-    const { OpenAI, APIError, APIConnectionError } = await import('openai');
-    class Client extends OpenAI {
-      // The SDK's own keeps only an `error` field, and many servers put the cause elsewhere.
-      protected override makeStatusError(status: number, json: object, text = '', head: Headers) {
-        return new APIError(status, { body: json ?? text }, undefined, head);
-      }
-    }
-    const client = new Client({
-      baseURL: shownUrl(url),
-      defaultQuery: Object.fromEntries(url.searchParams),
-      // The transport sends the key. Without one here, the SDK would look in the environment.
-      apiKey: 'unused',
-      fetch: transport({ ...(this.key && { authorization: `Bearer ${this.key}` }), ...headers }),
-      maxRetries: 0,
-      timeout: 2 ** 31 - 1,
-      logLevel: 'off',
-    });
-    try {
-      return await send(client);
-    } catch (error) {
-      if (error instanceof APIConnectionError) throw Failure.ofNetwork(error.cause ?? error);
-      if (!(error instanceof APIError) || typeof error.status !== 'number') throw error;
-      const { body } = error.error as { body: unknown };
-      throw Failure.ofResponse(error.status, body, error.headers as Headers);
     }
   }
 

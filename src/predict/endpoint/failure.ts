@@ -1,8 +1,39 @@
+import * as z from 'zod';
 import { messageOf } from '../../core/errors';
 import { abbreviate } from '../../core/format';
 import { ChatError } from '../chat';
 import { presetAt } from '../presets';
 import { shownUrl, withVersion } from './address';
+
+const name = z.string().optional().catch(undefined);
+const Fields = z.object({ code: name, type: name, param: name }).catch({});
+
+type Cause = 'credit' | 'rate' | 'key' | 'length' | 'model';
+
+const BY_CODE = new Map<string | undefined, Cause>([
+  ['insufficient_quota', 'credit'],
+  ['invalid_api_key', 'key'],
+  ['context_length_exceeded', 'length'],
+  ['exceed_context_size_error', 'length'],
+  ['model_not_found', 'model'],
+  ['DeploymentNotFound', 'model'],
+]);
+const BY_STATUS: Record<number, Cause> = {
+  401: 'key',
+  402: 'credit',
+  403: 'key',
+  413: 'length',
+  429: 'rate',
+};
+/** For servers that give a general status, such as 400, and the cause only in words. */
+const BY_WORDS: [RegExp, Cause][] = [
+  [/credit balance/i, 'credit'],
+  [/api[ _-]?key/i, 'key'],
+  [
+    /context[ _](length|size|window)|prompt is too long|too many tokens|input token count|n_ctx/i,
+    'length',
+  ],
+];
 
 /** One attempt that gave no reply, in the server's own words. */
 export class Failure extends Error {
@@ -13,16 +44,19 @@ export class Failure extends Error {
     message: string,
     /** For an error inside a 200 response, the status that its body names, if any. */
     readonly status: number | null = null,
-    /** The whole body, whose other fields may name a parameter or a cause. */
+    /** The whole body, whose other fields may name a parameter. */
     readonly body = '',
     readonly headers?: Headers,
+    readonly fields: z.infer<typeof Fields> = {},
   ) {
     super(message);
   }
 
   static ofNetwork(error: unknown): Failure {
     const { code = '' } = error as NodeJS.ErrnoException;
-    return new Failure('network', messageOf(error) || code, null, code);
+    // node-fetch puts the whole URL before the reason.
+    const reason = messageOf(error).replace(/^.*?, reason: /, '');
+    return new Failure('network', reason || code, null, '', undefined, { code });
   }
 
   static ofResponse(status: number, body: unknown, headers?: Headers): Failure {
@@ -38,12 +72,23 @@ export class Failure extends Error {
       status < 300 ? named : status,
       text,
       headers,
+      Fields.parse((body as { error?: unknown } | null)?.error ?? body),
     );
   }
 
   /** A response that is neither a reply nor an error. */
   static ofNoReply(body: string): Failure {
     return new Failure('no-reply', body, 200);
+  }
+
+  get reason(): Cause | undefined {
+    const { code, type } = this.fields;
+    const named = BY_CODE.get(code) ?? BY_CODE.get(type) ?? BY_STATUS[this.status ?? 0];
+    return named ?? BY_WORDS.find(([words]) => words.test(this.message))?.[1];
+  }
+
+  get isAboutModel(): boolean {
+    return this.reason === 'model' || /model|deployment/i.test(this.message);
   }
 
   /** LM Studio answers an unknown path with 200 and an error. */
@@ -60,15 +105,9 @@ function causeIn(body: unknown, depth = 0): string | undefined {
   return [error, message, detail, msg, first].map((part) => causeIn(part, depth + 1)).find(Boolean);
 }
 
-const OUT_OF_CREDIT = /insufficient_quota|credit balance/i;
-const PROMPT_TOO_LONG =
-  /context[ _](length|size|window)|prompt is too long|too many tokens|input token count|n_ctx/i;
-
-export function isTransient({ kind, status, body }: Failure): boolean {
-  if (kind === 'network') return /^(ECONNRESET|EPIPE|EAI_AGAIN)$/.test(body);
-  if (status === null || OUT_OF_CREDIT.test(body)) return false;
-  if (status === 429) return true;
-  if (PROMPT_TOO_LONG.test(body)) return false;
+export function isTransient({ status, reason, fields }: Failure): boolean {
+  if (status === null) return /^(ECONNRESET|EPIPE|EAI_AGAIN)$/.test(fields.code ?? '');
+  if (reason !== undefined) return reason === 'rate';
   return status === 408 || status === 409 || (status >= 500 && status !== 501);
 }
 
@@ -84,12 +123,12 @@ export function retryAfterSeconds({ headers }: Failure): number | null {
 
 /** The cause and the next step. Servers quote the key back at times, so it is taken out. */
 export function explainFailure(failure: Failure, url: URL, key: string | null): ChatError {
-  const { kind, status, body } = failure;
+  const { kind, status, reason } = failure;
   const at = shownUrl(url);
   // A short key is a placeholder such as "ollama", and hiding it would garble the message.
   const hidden =
     key && key.length >= 8 ? failure.message.replaceAll(key, '[key]') : failure.message;
-  const said = abbreviate(hidden, 400).replace(/\.$/, '');
+  const said = abbreviate(hidden.replaceAll(url.search, ''), 400).replace(/\.$/, '');
   const saying = said ? `: ${said}.` : '.';
   const answered = `${at} answered ${status === 200 ? 'with an error' : status}${saying}`;
   const checkUrl = withVersion(url)
@@ -112,22 +151,22 @@ export function explainFailure(failure: Failure, url: URL, key: string | null): 
     const what = kind === 'web-page' ? 'a web page, not a reply' : 'no reply in its response';
     return new ChatError('bad-response', `${at} sent ${what}${saying}`, checkUrl);
   }
-  if (status === 402 || OUT_OF_CREDIT.test(body)) {
+  if (reason === 'credit') {
     return new ChatError('refused', answered, "Check the account's credit and quota.");
   }
-  if (status === 429) return new ChatError('rate-limited', answered, 'Try again later.');
-  if (status === 401 || status === 403 || /api[ _-]?key/i.test(said)) {
+  if (reason === 'rate') return new ChatError('rate-limited', answered, 'Try again later.');
+  if (reason === 'key') {
     const step = key
       ? 'Check the API key, and that it may use this model.'
       : 'No key was sent: set one in the model picker, or in FORETRACE_API_KEY for the command line.';
     return new ChatError('unauthorized', answered, step);
   }
-  if (status === 413 || PROMPT_TOO_LONG.test(body)) {
+  if (reason === 'length') {
     const step = 'Give the server a larger context, or use a model that has one.';
     return new ChatError('prompt-too-long', answered, step);
   }
-  if (failure.isWrongPath) {
-    const step = /model|deployment/i.test(said) ? "Check the model's name." : checkUrl;
+  if (failure.isWrongPath || reason === 'model') {
+    const step = failure.isAboutModel ? "Check the model's name." : checkUrl;
     return new ChatError('not-found', answered, step);
   }
   return status >= 400 && status < 500
@@ -135,7 +174,7 @@ export function explainFailure(failure: Failure, url: URL, key: string | null): 
     : new ChatError('server', answered, "Try again later, or look in the server's log.");
 }
 
-function networkStep({ body: code }: Failure, url: URL): string {
+function networkStep({ fields: { code = '' } }: Failure, url: URL): string {
   if (code === 'EPROTO') return `If the server has no TLS, use http://${url.host}.`;
   if (/CERT|SIGNATURE/.test(code)) return 'To trust its certificate, set NODE_EXTRA_CA_CERTS.';
   return presetAt(url)?.startHint ?? 'Check the base URL, the network, and that the server runs.';

@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { pathToFileURL } from 'node:url';
 import { messageOf } from '../../core/errors';
 import { abbreviate, formatCount } from '../../core/format';
 import { DEFAULTS } from '../../core/limits';
 import { ChatError, collectReply, type Chat, type ChatMessage } from '../chat';
 import type { ReplyEnd, ReplySink } from '../chat';
+import { importRuntime } from './node-llama-cpp';
 import type { ChatWrapper, LlamaModel, LlamaModule, Turn } from './node-llama-cpp';
 
 export interface LlamaChatOptions {
@@ -65,7 +65,7 @@ export function llamaChat(options: LlamaChatOptions): Chat {
 async function load({ runtime, file }: LlamaChatOptions): Promise<Loaded> {
   let logged = '';
   try {
-    const module = (await import(pathToFileURL(runtime).href)) as LlamaModule;
+    const module = await importRuntime(runtime);
     const llama = await module.getLlama({
       build: 'never',
       skipDownload: true,

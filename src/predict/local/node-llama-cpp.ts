@@ -1,5 +1,10 @@
 /** The part of node-llama-cpp that Foretrace uses. The package is not there at build time. */
 
+import { pathToFileURL } from 'node:url';
+
+export const importRuntime = (file: string): Promise<LlamaModule> =>
+  import(pathToFileURL(file).href) as Promise<LlamaModule>;
+
 export interface LlamaModule {
   getLlama(options: {
     build: 'never';
@@ -8,6 +13,14 @@ export interface LlamaModule {
     logLevel: 'error';
     logger: (level: string, message: string) => void;
   }): Promise<Llama>;
+  createModelDownloader(options: {
+    modelUri: string;
+    dirPath: string;
+    fileName: string;
+    deleteTempFileOnCancel: false;
+    tokens: { huggingFace: null };
+    onProgress: (status: { downloadedSize: number }) => void;
+  }): Promise<{ download(options: { signal?: AbortSignal }): Promise<string> }>;
   resolveChatWrapper(model: LlamaModel): ChatWrapper;
   LlamaChat: new (options: { contextSequence: Sequence; chatWrapper: ChatWrapper }) => LlamaChat;
 }

@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import treeKill from 'tree-kill';
 import { InputError, messageOf } from '../../core/errors';
 import { abbreviate } from '../../core/format';
-import { replaceFile } from '../../host/files';
+import { whenNotBusy } from '../../host/files';
 import { cacheDir, shippedFile } from '../../host/locations';
 
 export const RUNTIME = { name: 'node-llama-cpp', version: '3.21.1' } as const;
@@ -53,7 +53,7 @@ export async function installRuntime(signal?: AbortSignal): Promise<string> {
     await npmInstall(draft, signal);
     if (findRuntime() === null) {
       rmSync(dir, { recursive: true, force: true });
-      replaceFile(draft, dir);
+      whenNotBusy(() => renameSync(draft!, dir));
     }
     const installed = findRuntime();
     if (installed === null) throw new Error('npm left it out');

@@ -1,32 +1,32 @@
+import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { cachedDataVersionTag } from 'node:v8';
-import { fileStamp, runBundle, type Bundle } from '../../../host/bytecode';
+import { compileFunction } from 'node:vm';
 
 /** Where `NAME.entry.ts` is once it is built. */
 export const bundlePath = (name: string, extension = 'cjs'): string =>
   path.join(__dirname, `${name}.${extension}`);
 
-export const bundleStamp = (name: string): string => fileStamp(bundlePath(name));
+/** Changes with every build and every install. */
+export function bundleStamp(name: string): string {
+  const { size, mtimeMs, ctimeMs } = statSync(bundlePath(name));
+  return `${size} ${mtimeMs} ${ctimeMs}`;
+}
 
 export type LoadBundle = <Exports>(name: string) => Exports;
 
-const loaded = new Map<string, Bundle>();
-let folder: string | undefined;
+const loaded = new Map<string, unknown>();
 
-/** Loads one of the probe's large bundles, which are separate so that most runs skip them. */
+/**
+ * Loads one of the probe's large bundles, which are separate so that most runs skip them. With
+ * `require`, they would pass through the program's own loaders and show in its `require.cache`.
+ */
 export const loadBundle: LoadBundle = <Exports>(name: string): Exports => {
   if (!loaded.has(name)) {
-    // Passes start Node with different flags, and each set of flags has its own tag.
-    const kept = `${name}-${process.arch}-${cachedDataVersionTag()}.bin`;
-    loaded.set(name, runBundle(bundlePath(name), folder && path.join(folder, kept)));
+    const filename = bundlePath(name);
+    const scope = { module: { exports: {} }, require, __filename: filename, __dirname };
+    const run = compileFunction(readFileSync(filename, 'utf8'), Object.keys(scope), { filename });
+    Reflect.apply(run, undefined, Object.values(scope));
+    loaded.set(name, scope.module.exports);
   }
-  return loaded.get(name)!.exports as Exports;
+  return loaded.get(name) as Exports;
 };
-
-export function keepBytecodeIn(cacheDir: string): void {
-  folder = cacheDir;
-}
-
-export function saveBytecode(): void {
-  for (const bundle of loaded.values()) bundle.saveBytecode();
-}

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { threadId } from 'node:worker_threads';
-import { bundleStamp, keepBytecodeIn } from '../bundles';
+import { bundleStamp } from '../bundles';
 
 /** Slots are reused, so the cache cannot grow without end. */
 const SLOTS = 0x8000;
@@ -17,9 +17,7 @@ function slotOf(name: string): string {
 export class Cache {
   private readonly build = bundleStamp('compiler');
 
-  constructor(private readonly folder: string) {
-    keepBytecodeIn(folder);
-  }
+  constructor(private readonly folder: string) {}
 
   read<Value>(name: string, inputs: unknown): Value | undefined {
     try {

@@ -5,7 +5,7 @@ import { decodeUtf8 } from '../../../../host/files';
 import type { ProbeRequest } from '../../../protocol';
 import { isSource, isTypeScript } from '../../source/extensions';
 import { withOwnBuiltins } from '../builtins';
-import { loadBundle, saveBytecode } from '../bundles';
+import { loadBundle } from '../bundles';
 import {
   numberSites,
   type Compiled,
@@ -111,7 +111,6 @@ export class Sources {
     if (found === undefined) {
       found = loadBundle<Compiler>('compiler').compile(job, choose, loadBundle);
       this.cache.write(slot(found.format), job, found);
-      saveBytecode();
     }
     this.known.set(slot(found.format), found);
     return found;
