@@ -83,7 +83,11 @@ async function buildAll(builds: BuildOptions[]): Promise<Metafile[]> {
 /** What is behind `await import()` stays in the file, and runs only when it is first imported. */
 const PROGRAMS: BuildOptions = {
   ...forNode,
-  entryPoints: { cli: 'src/cli/start.ts', 'cli-main': 'src/cli/main.ts', extension: 'src/editor/extension.ts' },
+  entryPoints: {
+    cli: 'src/cli/start.ts',
+    'cli-main': 'src/cli/main.ts',
+    extension: 'src/editor/extension.ts',
+  },
   outdir: 'dist',
   external: ['vscode', './vendor/*'],
   plugins: [vendor],

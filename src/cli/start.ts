@@ -3,5 +3,7 @@
 import module, { createRequire } from 'node:module';
 import { cacheDir } from '../host/locations';
 
-(module as { enableCompileCache?: (dir: string) => void }).enableCompileCache?.(cacheDir('compiled'));
+(module as { enableCompileCache?: (dir: string) => void }).enableCompileCache?.(
+  cacheDir('compiled'),
+);
 createRequire(__filename)('./cli-main.js');
