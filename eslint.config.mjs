@@ -8,9 +8,11 @@ const LAYERS = [
   ['host'],
   ['languages'],
   ['observe', 'predict'],
-  ['run'],
-  ['review', 'bench', 'classroom'],
-  ['report', 'debug'],
+  ['document'],
+  ['results'],
+  ['check'],
+  ['review', 'bench', 'study'],
+  ['classroom', 'debug'],
   ['agents'],
   ['editor', 'cli'],
 ];
@@ -20,7 +22,7 @@ const layerRules = LAYERS.flatMap((group, depth) =>
     const later = LAYERS.slice(depth)
       .flat()
       .filter((other) => other !== folder);
-    // A subfolder may share a layer's name (report/bench), so only paths that reach src/ count.
+    // A subfolder may share a layer's name (editor/bench), so only paths that reach src/ count.
     return [0, 1, 2, 3].map((nesting) => ({
       files: [`src/${folder}/${'*/'.repeat(nesting)}*.{ts,mts}`],
       rules: {

@@ -3,9 +3,9 @@ import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { galleryFile, lessons, recordingFile } from '../src/classroom/gallery';
-import { summaryLine } from '../src/report/summary';
-import { check } from '../src/run/check';
-import { writeRun } from '../src/run/run-file';
+import { summaryLine } from '../src/check/report/summary';
+import { check } from '../src/check/check';
+import { writeRun } from '../src/check/run-file';
 
 async function main(): Promise<void> {
   const root = mkdtempSync(path.join(tmpdir(), 'foretrace-gallery-'));

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { Command } from 'commander';
 import { format } from 'prettier';
 import { COMMANDS } from '../src/cli/command-list';
-import { codeSpan, markdownBlocks, markdownTable } from '../src/report/kit/markdown-text';
+import { codeSpan, markdownBlocks, markdownTable } from '../src/document/markdown-text';
 
 interface Setting {
   default?: unknown;

@@ -7,7 +7,7 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import { median } from '../../src/core/numbers';
 import { AdapterClient } from '../../src/observe/dap/client';
 import { nextHalt, stackOf } from '../../src/observe/dap/link';
-import { check } from '../../src/run/check';
+import { check } from '../../src/check/check';
 import { devPython } from '../tools/python';
 import type { BenchRow } from './row';
 

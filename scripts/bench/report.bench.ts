@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { baselinePredictor } from '../../src/predict/baseline';
 import type { Run } from '../../src/core/run';
-import { renderHtml } from '../../src/report/html';
-import { renderPresentation } from '../../src/report/present';
-import { check } from '../../src/run/check';
+import { renderHtml } from '../../src/check/report/html';
+import { renderPresentation } from '../../src/classroom/present';
+import { check } from '../../src/check/check';
 import { launchBrowser } from '../tools/browser';
 import { devPython } from '../tools/python';
 import type { BenchRow } from './row';

@@ -20,7 +20,7 @@ import { isSource } from '../../src/languages/javascript/source/extensions';
 import { parseSource } from '../../src/languages/javascript/source/parse';
 import { planOf } from '../../src/languages/javascript/source/plan';
 import { testCallsIn, titlePattern } from '../../src/languages/javascript/source/test-calls';
-import { check } from '../../src/run/check';
+import { check } from '../../src/check/check';
 import { runOwn, type OwnResult, type OwnRunner } from './javascript-own-run';
 
 const [folder, filePattern, count = '100', seed = '1'] = process.argv.slice(2);

@@ -1,7 +1,7 @@
 /** Compares peak memory with memray's: `npx tsx scripts/trust/python-memory.ts`. */
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
-import { check } from '../../src/run/check';
+import { check } from '../../src/check/check';
 import { functionsIn, SCRIPTS, trustPython } from './python-tools';
 
 const TOLERANCE = 0.02;

@@ -8,7 +8,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Run } from '../../src/core/run';
 import { placeOf } from '../../src/core/step';
-import { check } from '../../src/run/check';
+import { check } from '../../src/check/check';
 import { PACKAGES, SCRIPTS, sourceOf, trustPython } from './python-tools';
 
 const SUITE = path.join(SCRIPTS, 'suite.py');

@@ -12,7 +12,7 @@ import { InputError } from '../../src/core/errors';
 import { seededRandom, shuffled } from '../../src/core/random';
 import type { Run } from '../../src/core/run';
 import { placeOf } from '../../src/core/step';
-import { check } from '../../src/run/check';
+import { check } from '../../src/check/check';
 import { pythonWith } from '../tools/environments';
 import { SCRIPTS, sourceOf } from './python-tools';
 

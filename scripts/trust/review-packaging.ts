@@ -5,7 +5,7 @@
  *   npm run build && npx tsx scripts/trust/review-packaging.ts PATH/packaging/version.py
  */
 import { readFileSync } from 'node:fs';
-import { reviewSummary } from '../../src/report/review/summary';
+import { reviewSummary } from '../../src/review/report/summary';
 import { review } from '../../src/review/review';
 
 const CALL = 'sorted([Version("2.1"), Version("1.10"), Version("1.2rc1"), Version("0.9.4")])';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { InputError } from '../core/errors';
-import { reviewSummary } from '../report/review/summary';
+import { reviewSummary } from '../review/report/summary';
 import { review } from '../review/review';
 import { defineTool, fileInput, setupInput, timeoutInput } from './tool';
 
@@ -39,6 +39,7 @@ export const compareTool = defineTool({
     const given = [ref, newFile, newText].filter((version) => version !== undefined).length;
     if (given > 1) {
       throw new InputError(
+        'bad-option',
         'Only one of ref, newFile and newText can be given.',
         'Call again with one.',
       );

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { MEASUREMENTS } from '../core/vocabulary';
 import { InputError } from '../core/errors';
-import { check } from '../run/check';
+import { check } from '../check/check';
 import { measurementText } from './measurement-text';
 import { defineTool, fileInput, setupInput, timeoutInput } from './tool';
 
@@ -41,7 +41,11 @@ export const measureTool = defineTool({
   }),
   async run({ file, only, timeoutSeconds, ...call }, host) {
     if (!call.call?.trim() === !call.test?.trim()) {
-      throw new InputError('Exactly one of call and test is needed.', 'Give one and call again.');
+      throw new InputError(
+        'bad-option',
+        'Exactly one of call and test is needed.',
+        'Give one and call again.',
+      );
     }
     const run = await check({ ...(await host.locate(file)), ...call }, [], {
       only,

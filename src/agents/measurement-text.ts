@@ -9,9 +9,9 @@ import {
   measuredTime,
   measuredTrace,
   missing,
-} from '../report/view/measured';
-import type { Reading } from '../report/view/types';
-import { formatShare } from '../report/words';
+} from '../check/report/view/measured';
+import type { Reading } from '../check/report/view/types';
+import { formatShare } from '../document/words';
 import { foldedSteps } from './folded-steps';
 
 const RANKED = 5;

@@ -61,6 +61,7 @@ export function defineTool<Schema extends z.ZodObject>(
     if (parsed.success) return parsed.data;
     const faults = parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
     throw new InputError(
+      'bad-option',
       `The input is not valid (${faults.join('; ')}).`,
       'Mend it and call again.',
     );

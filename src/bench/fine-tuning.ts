@@ -35,6 +35,7 @@ export function exportExamples(folder: Folder, out: string, holdout: number): Ex
   if (usable.length === 0) {
     const problem = folder.truth(cases[0]![1])?.problem;
     throw new InputError(
+      'nothing-to-run',
       'No case gives an example.',
       problem ?? 'Give calls that end, do the same each time, and have smaller inputs.',
     );

@@ -35,7 +35,7 @@ export function readRecords<Item>(file: string, kind: RecordKind<Item>): Item[] 
 export function parseRecords<Item>(saved: string, name: string, kind: RecordKind<Item>): Item[] {
   const items: Item[] = [];
   const fault = (where: string, problem: string): InputError =>
-    new InputError(`In ${name}, ${where} ${problem}.`, kind.advice);
+    new InputError('bad-file', `In ${name}, ${where} ${problem}.`, kind.advice);
   const take = (where: string, record: unknown): void => {
     if (typeof record !== 'object' || record === null || Array.isArray(record)) {
       throw fault(where, 'is not a JSON object');
@@ -54,17 +54,18 @@ export function parseRecords<Item>(saved: string, name: string, kind: RecordKind
   const table = findTable(text, kind.headers);
   if (table) readTable(text, table, take, fault);
   else if (text.startsWith('PK\x03\x04')) {
-    throw new InputError(`${name} is a workbook or an archive.`, 'Save it as CSV.');
+    throw new InputError('bad-file', `${name} is a workbook or an archive.`, 'Save it as CSV.');
   } else if (/^\s*($|[[{#/])/.test(text)) readJson(text, take, fault);
   else {
     const wanted = kind.headers[0]!.join(' and ');
     throw new InputError(
+      'bad-file',
       `${name} is neither JSON Lines nor a table with the columns ${wanted}.`,
       kind.advice,
     );
   }
   if (items.length > 0) return items;
-  throw new InputError(`The ${kind.what} ${name} is empty.`, kind.advice);
+  throw new InputError('bad-file', `The ${kind.what} ${name} is empty.`, kind.advice);
 }
 
 type Take = (where: string, record: unknown) => void;

@@ -74,8 +74,9 @@ function ofOneModel(rows: Scored[], file: string, wanted: string | undefined): S
   if (wanted !== undefined && models.includes(wanted))
     return rows.filter(({ model }) => model === wanted);
   if (models.length === 0)
-    throw new InputError(`${file} has no Model column.`, 'Leave out --model.');
+    throw new InputError('bad-option', `${file} has no Model column.`, 'Leave out --model.');
   throw new InputError(
+    'bad-option',
     `${file} holds the answers of ${abbreviate(models.join(', '), 200)}.`,
     'Pick one with --model.',
   );
@@ -95,7 +96,8 @@ export function scoreFile(file: string, model?: string): Score {
       return scored(fields);
     },
   });
-  if (predictions === 0) throw new InputError(`${file} holds no predicted trace.`, advice);
+  if (predictions === 0)
+    throw new InputError('bad-file', `${file} holds no predicted trace.`, advice);
   const calls = ofOneModel(rows, file, model);
   const matches = (call: Scored): boolean => call.matches;
   const { accHard, accMean } = accuracyOf(calls, matches);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import * as z from 'zod';
 import type { Run } from '../core/run';
 import { shippedFile } from '../host/locations';
-import { readRun } from '../run/run-file';
+import { readRun } from '../check/run-file';
 
 const Lesson = z.object({
   file: z.string(),

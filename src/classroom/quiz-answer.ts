@@ -140,11 +140,15 @@ function answerAsGiven(run: Run, quiz: Quiz, attempt: Attempt): Answer {
 
 export function answerOf(run: Run, quiz: Quiz, attempt: Attempt): Answer {
   const answer = answerAsGiven(run, quiz, attempt);
-  const slip = attempt.picks.findIndex((pick, at) => pick !== quiz.branches[at]?.answer);
-  if (attempt.mode === 'lines' || slip < 0 || !judge(run, answer).scores.traceExact) return answer;
+  const firstWrong = attempt.picks.findIndex((pick, at) => pick !== quiz.branches[at]?.answer);
+  if (attempt.mode === 'lines' || firstWrong < 0 || !judge(run, answer).scores.traceExact)
+    return answer;
   // Among the real steps, a wrong pick can pass for notation. It must not earn an exact trace.
-  const untilSlip = answerAsGiven(run, quiz, { ...attempt, picks: attempt.picks.slice(0, slip) });
-  return { ...untilSlip, warnings: answer.warnings };
+  const untilWrong = answerAsGiven(run, quiz, {
+    ...attempt,
+    picks: attempt.picks.slice(0, firstWrong),
+  });
+  return { ...untilWrong, warnings: answer.warnings };
 }
 
 /** At how many of these branches a prediction's trace went the right way. Null if it has none,

@@ -1,6 +1,6 @@
 import type { TargetSpec } from '../languages/target';
 import type { Predictor } from '../predict/predictor';
-import { check, type CheckOptions } from '../run/check';
+import { check, type CheckOptions } from '../check/check';
 import { cancelSignal } from './exit';
 import { limitsOf, runtimesOf, type CallFlags, type MeasureFlags, type OutputFlags } from './flags';
 import { readProgramInput } from './input';
@@ -45,7 +45,7 @@ export async function checkCall(
   const print = runPrinter(flags);
   const spec = await targetSpecOf(file, flags);
   const run = await withProgress(async (onProgress) => {
-    const checking = flags.values ? (await import('../run/record')).checkAndRecord : check;
+    const checking = flags.values ? (await import('../check/record')).checkAndRecord : check;
     return checking(spec, predictors, { ...checkOptionsOf(flags), onProgress });
   });
   await print(run);

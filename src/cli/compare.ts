@@ -88,9 +88,10 @@ export async function compare(
 ): Promise<void> {
   const print = reviewPrinter(flags);
   if (flags.setup !== undefined && flags.call === undefined)
-    throw new InputError('--setup has no call to go with.', 'Add --call EXPR.');
+    throw new InputError('bad-option', '--setup has no call to go with.', 'Add --call EXPR.');
   if (flags.minSpeedup !== undefined && flags.only?.includes('time') === false)
     throw new InputError(
+      'bad-option',
       '--min-speedup needs the time, which --only leaves out.',
       'Add time to --only.',
     );

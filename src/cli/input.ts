@@ -31,6 +31,7 @@ async function bytesOf(name: string, what: string, maxBytes: number): Promise<Bu
     chunks.push(chunk);
     if ((size += chunk.length) <= maxBytes) continue;
     throw new InputError(
+      'too-large',
       `The ${what} is over the limit of ${formatBytes(maxBytes)}.`,
       'Give a shorter one.',
     );

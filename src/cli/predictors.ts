@@ -37,6 +37,7 @@ export async function predictorsOf(flags: PredictorFlags, sample?: number): Prom
   }
   if (predictors.length > 0) return predictors;
   throw new InputError(
+    'bad-option',
     'There is nothing to predict with.',
     'Add --model NAME. --model baseline needs no key, and `foretrace run` only measures.',
   );

@@ -3,18 +3,26 @@ import path from 'node:path';
 import { InputError } from '../core/errors';
 import { printable } from '../core/printable';
 import { writeWhole } from '../host/files';
-import { renderPresentation } from '../report/present';
-import { readRun } from '../run/run-file';
+import { renderPresentation } from '../classroom/present';
+import { readRun } from '../check/run-file';
 
 export function presentRun(file: string, flags: { out?: string; json?: boolean }): void {
   const { dir, name } = path.parse(file);
   const out = flags.out ?? path.join(dir, `${name}.class.html`);
   if (!/\.html?$/i.test(out)) {
-    throw new InputError(`A browser would not open ${out} as a page.`, 'End its name in .html.');
+    throw new InputError(
+      'bad-option',
+      `A browser would not open ${out} as a page.`,
+      'End its name in .html.',
+    );
   }
   const html = renderPresentation(readRun(file));
   if (flags.out === undefined && existsSync(out)) {
-    throw new InputError(`${out} already exists.`, 'To replace it, name it with --out.');
+    throw new InputError(
+      'already-exists',
+      `${out} already exists.`,
+      'To replace it, name it with --out.',
+    );
   }
   writeWhole(out, html);
   if (flags.json) console.log(JSON.stringify({ format: 1, page: path.resolve(out) }));

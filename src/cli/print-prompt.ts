@@ -1,7 +1,7 @@
 import { printable } from '../core/printable';
 import { writeWhole } from '../host/files';
 import { buildPrompt, type PromptStyle } from '../predict/prompt';
-import { check } from '../run/check';
+import { check } from '../check/check';
 import { checkOptionsOf, targetSpecOf } from './check-call';
 import type { CallFlags, MeasureFlags } from './flags';
 import { withProgress } from './progress';

@@ -6,9 +6,9 @@ export function reviewPrinter(flags: OutputFlags): (review: Review) => Promise<v
   return printerOf<Review>(flags, {
     extension: REVIEW_EXTENSION,
     terminal: async (review, options) =>
-      (await import('../report/review/terminal')).renderReviewTerminal(review, options),
+      (await import('../review/report/terminal')).renderReviewTerminal(review, options),
     markdown: async (review) =>
-      (await import('../report/review/markdown')).renderReviewMarkdown(review),
-    html: async (review) => (await import('../report/review/html')).renderReviewHtml(review),
+      (await import('../review/report/markdown')).renderReviewMarkdown(review),
+    html: async (review) => (await import('../review/report/html')).renderReviewHtml(review),
   });
 }

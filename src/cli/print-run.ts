@@ -8,9 +8,9 @@ export function runPrinter(flags: OutputFlags): (run: Run) => Promise<void> {
   return printerOf<Run>(flags, {
     extension: '.ftrace',
     terminal: async (run, options) =>
-      (await import('../report/terminal')).renderTerminal(run, options),
-    markdown: async (run) => (await import('../report/markdown')).renderMarkdown(run),
-    html: async (run) => (await import('../report/html')).renderHtml(run),
+      (await import('../check/report/terminal')).renderTerminal(run, options),
+    markdown: async (run) => (await import('../check/report/markdown')).renderMarkdown(run),
+    html: async (run) => (await import('../check/report/html')).renderHtml(run),
   });
 }
 

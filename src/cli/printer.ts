@@ -2,7 +2,7 @@ import path from 'node:path';
 import { InputError } from '../core/errors';
 import { printable } from '../core/printable';
 import { writeWhole } from '../host/files';
-import type { TerminalOptions } from '../report/kit/terminal-text';
+import type { TerminalOptions } from '../document/terminal-text';
 import type { OutputFlags } from './flags';
 import { terminalOptions } from './terminal';
 
@@ -16,7 +16,7 @@ export interface Renderings<Result> {
   html(result: Result): Text;
 }
 
-/** Checks `--out` at once, so that a slip costs no measurement, and gives what prints and saves. */
+/** Checks `--out` at once, so that a mistake costs no measurement, and gives what prints and saves. */
 export function printerOf<Result>(
   flags: OutputFlags,
   show: Renderings<Result>,
@@ -33,6 +33,7 @@ export function printerOf<Result>(
     const render = byExtension.get(path.extname(file).toLowerCase());
     if (render) return { file, render };
     throw new InputError(
+      'bad-option',
       `Foretrace cannot tell what to write to ${file}.`,
       `End its name in one of ${[...byExtension.keys()].join(', ')}.`,
     );

@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { STUDY_EXTENSION } from '../classroom/study';
-import { readStudy } from '../classroom/study-file';
+import { STUDY_EXTENSION } from '../study/study';
+import { readStudy } from '../study/study-file';
 import { REVIEW_EXTENSION } from '../review/format';
 import { readReview } from '../review/review-file';
-import { readRun } from '../run/run-file';
+import { readRun } from '../check/run-file';
 import type { OutputFlags } from './flags';
 import { reviewPrinter } from './print-review';
 import { runPrinter } from './print-run';

@@ -18,7 +18,11 @@ export function hitTest(text = ''): (visit: number) => boolean {
   const [, operator = '=', digits] = /^\s*(={1,3}|[<>]=?|%)?\s*(\d+)\s*$/.exec(text) ?? [];
   const count = Number(digits);
   if (digits === undefined || (operator === '%' && count === 0)) {
-    throw new InputError(`"${text}" is not a hit count.`, 'Give one such as 3, >= 3 or % 2.');
+    throw new InputError(
+      'bad-option',
+      `"${text}" is not a hit count.`,
+      'Give one such as 3, >= 3 or % 2.',
+    );
   }
   if (operator === '%') return (visit) => visit % count === 0;
   return (visit) => operator.includes(visit < count ? '<' : visit > count ? '>' : '=');

@@ -57,6 +57,7 @@ export function compileExpression(text: string, history: VariableHistory): Expre
   };
   const refuse = (): never => {
     throw new InputError(
+      'unsupported',
       'A replay runs no code.',
       'Give a variable, a field or item of one such as a.b[i], or a comparison such as i >= 3.',
     );

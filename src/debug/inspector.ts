@@ -63,10 +63,10 @@ export class Inspector {
   evaluate(text: string, level: number): Variable {
     const { history } = this.replay;
     const locals = this.locals(level);
-    if (!history || !locals) throw new InputError(whyNoVariables(this.replay), '');
+    if (!history || !locals) throw new InputError('not-in-run', whyNoVariables(this.replay));
     const value = compileExpression(text, history)(locals);
     if (value) return this.variable(text, value, text);
-    throw new InputError(`${text.trim()} has no recorded value at this step.`, '');
+    throw new InputError('not-in-run', `${text.trim()} has no recorded value at this step.`);
   }
 
   private locals(level: number): Locals | undefined {

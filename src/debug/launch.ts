@@ -7,9 +7,9 @@ import { readUserText } from '../host/files';
 import type { TargetSpec } from '../languages/target';
 import type { Predictor } from '../predict/predictor';
 import { suppliedPredictor } from '../predict/supplied';
-import { addPredictions, type CheckOptions } from '../run/check';
-import { checkAndRecord } from '../run/record';
-import { readRun } from '../run/run-file';
+import { addPredictions, type CheckOptions } from '../check/check';
+import { checkAndRecord } from '../check/record';
+import { readRun } from '../check/run-file';
 import { locateOnDisk } from './sources';
 
 /** A run that is ready to replay. */
@@ -42,6 +42,7 @@ export function readAttributes(given: unknown): Attributes {
   if (parsed.success) return parsed.data;
   const { path: where, message } = parsed.error.issues[0]!;
   throw new InputError(
+    'bad-option',
     `The launch attribute "${where.join('.')}" cannot be used (${message}).`,
     'Mend it in the launch configuration.',
   );
@@ -51,6 +52,7 @@ export function launchOf({ program, call, setup, run }: Attributes): Launch {
   if (run && !program && !call) return { run };
   if (program && call && !run) return { program, call, setup };
   throw new InputError(
+    'bad-option',
     run
       ? 'The launch configuration names both a call and a saved run.'
       : 'There is nothing to replay.',

@@ -3,7 +3,7 @@ import type { Outcome } from '../core/actual';
 import { abbreviate, because, formatCount, formatSeconds, plural } from '../core/format';
 import type { PredictedOutcome } from '../core/prediction';
 import { placeOfStep, type Step } from '../core/step';
-import { NO_VALUES } from '../run/record';
+import { NO_VALUES } from '../check/record';
 import type { Replay } from './replay';
 
 type Row = [name: string, value: string];

@@ -33,8 +33,16 @@ export class Replay {
     const { trace } = run.actual;
     if (trace === null || trace.path.places.length === 0) {
       throw trace === null
-        ? new InputError('This run has no trace to replay.', 'Run the call again with its trace.')
-        : new InputError('The call took no step in the project.', 'Call one of its functions.');
+        ? new InputError(
+            'not-in-run',
+            'This run has no trace to replay.',
+            'Run the call again with its trace.',
+          )
+        : new InputError(
+            'nothing-to-run',
+            'The call took no step in the project.',
+            'Call one of its functions.',
+          );
     }
     this.timeline = new Timeline(run, trace);
     this.history = run.recording && new VariableHistory(run.recording);

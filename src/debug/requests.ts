@@ -61,7 +61,8 @@ function gotoTargets(
 
 function exceptionInfo({ replay }: Stage): Dap.ExceptionInfoResponse['body'] {
   const { outcome } = replay.run.actual;
-  if (outcome?.kind !== 'raised') throw new InputError('The call raised no exception.', '');
+  if (outcome?.kind !== 'raised')
+    throw new InputError('not-in-run', 'The call raised no exception.');
   const [exceptionId, description] = [printable(outcome.exception), printable(outcome.message)];
   return { exceptionId, description, breakMode: 'unhandled' };
 }
@@ -85,7 +86,7 @@ export const QUERIES = new Map<string, Query>(
     },
     source({ replay, sources }, { source, sourceReference }: Dap.SourceArguments) {
       const found = replay.run.sources[sources.find({ sourceReference, ...source })];
-      if (found === undefined) throw new InputError('The run has no such source.', '');
+      if (found === undefined) throw new InputError('not-found', 'The run has no such source.');
       return { content: found.text };
     },
     loadedSources: ({ replay, sources }) => ({
@@ -97,8 +98,11 @@ export const QUERIES = new Map<string, Query>(
 function toDivergence(replay: Replay, direction: 1 | -1): Arrival {
   const position = replay.divergence(direction);
   if (position !== undefined) return replay.jump(position, 'divergence');
-  if (!replay.expectations) throw new InputError('This run has no predicted trace.', '');
-  throw new InputError(`There is no ${direction > 0 ? 'later' : 'earlier'} divergence.`, '');
+  if (!replay.expectations) throw new InputError('not-in-run', 'This run has no predicted trace.');
+  throw new InputError(
+    'not-in-run',
+    `There is no ${direction > 0 ? 'later' : 'earlier'} divergence.`,
+  );
 }
 
 type Move = (replay: Replay, args: never) => Arrival;
@@ -115,7 +119,7 @@ export const MOVES = new Map<string, Move>(
       replay.jump(replay.timeline.frameStart(replay.position, levelOf(frameId)), 'restart'),
     goto(replay, { targetId }: Dap.GotoArguments) {
       if (replay.timeline.places[targetId] !== undefined) return replay.jump(targetId, 'goto');
-      throw new InputError('The run has no such step.', '');
+      throw new InputError('not-found', 'The run has no such step.');
     },
     [DIVERGENCE_REQUESTS.next]: (replay) => toDivergence(replay, 1),
     [DIVERGENCE_REQUESTS.previous]: (replay) => toDivergence(replay, -1),

@@ -115,7 +115,7 @@ export class ReplaySession extends DebugSession {
     const [query, move] = [QUERIES.get(command), MOVES.get(command)];
     if (query) return { body: query(this.paused(), args as never, this.lines) };
     if (move) return this.move(command, (replay) => move(replay, args as never));
-    throw new InputError(`A replay does not support "${command}".`, '');
+    throw new InputError('unsupported', `A replay does not support "${command}".`);
   }
 
   private async launch(attributes: Attributes, noDebug = false): Promise<Answer> {
@@ -192,7 +192,11 @@ export class ReplaySession extends DebugSession {
 
   private paused(): Stage {
     if (this.stage && this.begun) return this.stage;
-    throw new InputError('No replay has begun.', 'Send "launch" and "configurationDone" first.');
+    throw new InputError(
+      'not-ready',
+      'No replay has begun.',
+      'Send "launch" and "configurationDone" first.',
+    );
   }
 
   private tell(event: string, body?: object): void {

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { InputError, messageOf } from '../core/errors';
 import type { Answer, Prediction } from '../core/prediction';
 import type { Run } from '../core/run';
-import type { RunStore } from '../run/store';
+import type { RunStore } from '../check/store';
 
 export interface Shown {
   run: Run;
@@ -29,7 +29,7 @@ export interface ShowOptions {
 }
 
 export const notFinished = (): InputError =>
-  new InputError('This run is not finished.', 'Wait for it, or cancel it.');
+  new InputError('not-ready', 'This run is not finished.', 'Wait for it, or cancel it.');
 
 const firstAnswered = ({ predictions }: Run): Prediction | undefined =>
   predictions.find(({ predicted }) => predicted !== null) ?? predictions[0];
@@ -59,7 +59,11 @@ export class CurrentRun implements vscode.Disposable {
   /** For a command that makes no sense without one. */
   required(): Shown {
     if (this.state) return this.state;
-    throw new InputError('No run is on show.', 'Use Predict & run above a function first.');
+    throw new InputError(
+      'not-ready',
+      'No run is on show.',
+      'Use Predict & run above a function first.',
+    );
   }
 
   /** For a command that needs all of the run. */
@@ -110,7 +114,7 @@ export class CurrentRun implements vscode.Disposable {
   }
 
   async history(): Promise<RunStore> {
-    const { RunStore } = await import('../run/store');
+    const { RunStore } = await import('../check/store');
     const { workspaceStorage } = await import('./storage');
     return new RunStore(workspaceStorage(this.extension, 'runs'));
   }
@@ -118,7 +122,7 @@ export class CurrentRun implements vscode.Disposable {
   /** A history that cannot be written never costs the user the run on screen. */
   async save(run: Run): Promise<void> {
     try {
-      const { historyLine } = await import('../report/overlay/lens');
+      const { historyLine } = await import('../check/report/overlay/lens');
       (await this.history()).save(run, historyLine(run, firstAnswered(run)));
       this.historyChanged.fire();
     } catch (error) {

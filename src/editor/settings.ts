@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { InputError } from '../core/errors';
 import { bytesOfMegabytes, LIMITS, type PassLimits } from '../core/limits';
 import { MEASUREMENTS, SCOPES } from '../core/vocabulary';
-import type { CheckOptions } from '../run/check';
+import type { CheckOptions } from '../check/check';
 import { confirmRepeat } from './consent';
 import { recorderOptions } from './debug/recorder';
 
@@ -14,6 +14,7 @@ export function setting<Value>(name: string, schema: z.ZodType<Value>, uri?: vsc
   const [issue] = parsed.error.issues;
   const where = [name, ...(issue?.path ?? [])].map(String).join('.');
   throw new InputError(
+    'bad-option',
     `The setting foretrace.${where} cannot be used (${issue?.message}).`,
     'Change it in Settings.',
   );

@@ -44,7 +44,11 @@ export async function chosenRuntimes(uri: vscode.Uri): Promise<TargetSpec['runti
 /** A call in a file as it stands in the editor, with every other unsaved source file too. */
 export async function specFor(uri: vscode.Uri, call: CallSpec): Promise<TargetSpec> {
   if (uri.scheme !== 'file') {
-    throw new InputError('This document is not a file on disk.', 'Save it in your project first.');
+    throw new InputError(
+      'unsupported',
+      'This document is not a file on disk.',
+      'Save it in your project first.',
+    );
   }
   const unsaved = vscode.workspace.textDocuments.filter(
     (document) =>
@@ -65,6 +69,7 @@ export async function specOfRun(context: EditorContext, run: Run): Promise<Targe
   const { call, setup, test, stdin, root, file } = run.target;
   if (call === null && test === null) {
     throw new InputError(
+      'unsupported',
       'This run was recorded in a debug session, so it has no call to make again.',
       'Pause there again, and use Predict from here.',
     );
@@ -79,6 +84,7 @@ export async function specOfRun(context: EditorContext, run: Run): Promise<Targe
     : (open?.uri ?? vscode.Uri.file(path.join(root, file)));
   if (uri.scheme !== 'file') {
     throw new InputError(
+      'not-found',
       `This workspace has no ${file} like the one in the saved run.`,
       'Use Predict & run in the project that it came from, or in the gallery for a lesson.',
     );

@@ -17,9 +17,11 @@ import { formatBytes } from '../core/format';
 export function readUserFile(file: string, what: string, maxBytes: number): Buffer {
   try {
     const stats = statSync(file);
-    if (stats.isDirectory()) throw new InputError(`${file} is a folder.`, `Name the ${what}.`);
+    if (stats.isDirectory())
+      throw new InputError('not-found', `${file} is a folder.`, `Name the ${what}.`);
     if (stats.size > maxBytes) {
       throw new InputError(
+        'too-large',
         `${file} is ${formatBytes(stats.size)}, and the limit for a ${what} is ${formatBytes(maxBytes)}.`,
         'Use a smaller file.',
       );
@@ -28,8 +30,12 @@ export function readUserFile(file: string, what: string, maxBytes: number): Buff
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw (error as NodeJS.ErrnoException).code === 'ENOENT'
-      ? new InputError(`The ${what} ${file} does not exist.`, 'Check the path.')
-      : new InputError(`Cannot read ${file}: ${messageOf(error)}.`, 'Check its permissions.');
+      ? new InputError('not-found', `The ${what} ${file} does not exist.`, 'Check the path.')
+      : new InputError(
+          'cannot-read',
+          `Cannot read ${file}: ${messageOf(error)}.`,
+          'Check its permissions.',
+        );
   }
 }
 
@@ -86,7 +92,11 @@ export function writeWhole(file: string, content: string | Uint8Array): void {
     mkdirSync(path.dirname(file), { recursive: true });
     whenNotBusy(() => sync(file, '', { tmpfileCreated, fsync: false }));
   } catch (error) {
-    throw new InputError(`Cannot write ${file}: ${messageOf(error)}.`, 'Choose another path.');
+    throw new InputError(
+      'cannot-write',
+      `Cannot write ${file}: ${messageOf(error)}.`,
+      'Choose another path.',
+    );
   }
 }
 

@@ -2,7 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { mkdtempSync, promises, rmSync, writeFileSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
 import path from 'node:path';
-import { MachineError, messageOf } from '../core/errors';
+import { InputError, messageOf } from '../core/errors';
 import { isRunning } from './programs';
 
 const REMOVAL = { recursive: true, force: true, maxRetries: 3, retryDelay: 20 };
@@ -45,14 +45,15 @@ function inTemporaryFolder<Result>(write: () => Result): Result {
   } catch (error) {
     const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''];
     const variable = process.platform === 'win32' ? 'TEMP' : 'TMPDIR';
-    throw new MachineError(
+    throw new InputError(
+      'temporary-folder',
       `The temporary folder ${tmpdir()} ${cause ?? `cannot be written to (${messageOf(error)})`}.`,
       `Make room there, or set ${variable} to another folder.`,
     );
   }
 }
 
-/** Throws `MachineError` unless there is still room in a folder from `withScratchFolder`. */
+/** Throws unless there is still room in a folder from `withScratchFolder`. */
 export function checkScratchFolder(dir: string): void {
   inTemporaryFolder(() => writeFileSync(path.join(dir, 'room'), new Uint8Array(65_536)));
 }

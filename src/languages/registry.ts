@@ -19,6 +19,7 @@ export function languageOf(file: string): Language {
   const language = findLanguage(file);
   if (language) return language;
   throw new InputError(
+    'unsupported',
     `Foretrace cannot run ${path.basename(file)}.`,
     `Name a file that ends in ${LANGUAGES.flatMap(({ extensions }) => extensions).join(', ')}.`,
   );

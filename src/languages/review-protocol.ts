@@ -94,10 +94,10 @@ export type Trial = z.infer<typeof Trial>;
 
 /**
  * `turns` times the request's call in turn with another process, which has the other version.
- * Turn N begins when the file `baton` is N bytes long, and ends by appending a byte to it.
+ * Turn N begins when the file `turnFile` is N bytes long, and ends by appending a byte to it.
  */
 export interface TurnsOptions {
-  baton: string;
+  turnFile: string;
   /** This process's turns. `ready` does nothing; `first` loads the project anew for each call. */
   turns: [number, 'ready' | 'first' | 'steady'][];
   /** A turn repeats a short call for about this long. */

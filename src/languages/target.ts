@@ -57,6 +57,7 @@ export async function resolveTarget(spec: TargetSpec): Promise<Target> {
   const [call, test] = [spec.call?.trim() || null, spec.test?.trim() || null];
   if ((call === null) === (test === null)) {
     throw new InputError(
+      'bad-option',
       call === null ? 'There is nothing to run.' : 'Both a call and a test were given.',
       'Give either a call (--call EXPR) or a test (--test ID).',
     );
@@ -70,6 +71,7 @@ export async function resolveTarget(spec: TargetSpec): Promise<Target> {
   );
   if (Buffer.byteLength(overrides[file] ?? '') > LIMITS.sourceBytes) {
     throw new InputError(
+      'too-large',
       `${spec.file} is over the limit of ${formatBytes(LIMITS.sourceBytes)} for a source file.`,
       'Move the function to a smaller file.',
     );

@@ -1,4 +1,4 @@
-import { InputError, MachineError } from '../core/errors';
+import { isAboutTheCall } from '../core/errors';
 import type { Scope } from '../core/vocabulary';
 import { targetRange } from '../core/scope';
 import { lineOf, sourceOf } from '../core/step';
@@ -81,7 +81,7 @@ export async function orReason(
   } catch (error) {
     const { outcome, trace } = observation.run.actual;
     const ranBefore = outcome !== null || trace !== null;
-    if (!(error instanceof InputError) || error instanceof MachineError || !ranBefore) throw error;
+    if (!isAboutTheCall(error) || !ranBefore) throw error;
     observation.note({ code: 'not-repeatable', text: `A later pass failed. ${error.message}` });
     return 'the call could not be run again';
   }

@@ -54,7 +54,7 @@ export function lastMessage<Type extends ProbeMessage['type']>(
 
 /**
  * Runs one pass in a process of its own, and leaves no process or file behind. Throws
- * `InputError` if the call could not begin, and `MachineError` if its files could not be written.
+ * `InputError` if the call could not begin, or if its files could not be written.
  */
 export async function runPass(target: Target, options: PassOptions): Promise<PassResult> {
   options.signal?.throwIfAborted();
@@ -98,7 +98,7 @@ async function runIn(dir: string, target: Target, options: PassOptions): Promise
   );
 
   const failure = lastMessage({ messages }, 'failed');
-  if (failure) throw new InputError(failure.problem, failure.nextStep);
+  if (failure) throw new InputError('does-not-load', failure.problem, failure.nextStep);
   const began = messages.some(({ type }) => type === 'started' || type === 'done');
   if (!began) throw neverBegan(target, ending, stderr.tail());
 
@@ -132,16 +132,19 @@ function neverBegan(target: Target, ending: Ending, stderr: string): InputError 
   const said = stderr ? `\n${stderr}\n` : '';
   if (ending.limit === 'memory') {
     return new InputError(
+      'does-not-load',
       `Loading ${name} and running the set-up ${ending.how}, so the call never began.`,
       'Make the set-up smaller, or raise the limit (--max-memory MB).',
     );
   }
   return ending.limit === 'time'
     ? new InputError(
+        'does-not-load',
         `Loading ${name} and running the set-up ${ending.how}, so the call never began.`,
         'Guard any endless top-level code, or raise the timeout.',
       )
     : new InputError(
+        'missing-tool',
         `${target.executable} ${ending.how} before the call began.${said}`,
         `Check that it is a working ${target.language.name} runtime, and that it can load ${name}.`,
       );

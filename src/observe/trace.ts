@@ -174,8 +174,16 @@ export function targetFunctionName(
   const names = [...new Set(functionsNamed(source, name).map((item) => item.name))];
   if (names.length === 1) return names[0]!;
   throw names.length === 0
-    ? new InputError(`${source.file} has no function called ${name}.`, 'Check the name.')
-    : new InputError(`${name} could be ${names.join(' or ')}.`, 'Give the whole name.');
+    ? new InputError(
+        'not-found',
+        `${source.file} has no function called ${name}.`,
+        'Check the name.',
+      )
+    : new InputError(
+        'bad-option',
+        `${name} could be ${names.join(' or ')}.`,
+        'Give the whole name.',
+      );
 }
 
 /** Keeps the first `maxSteps` steps of each scope, with the depth of each. */

@@ -76,19 +76,24 @@ async function requireConsent(needs: string[], large: boolean, dialogue: Dialogu
   if (dialogue.confirm === null) {
     if (!large) return;
     throw new InputError(
+      'not-downloaded',
       `The local model needs a download, and there is no terminal to ask in: ${needs.join(', and ')}.`,
       'Run it once in a terminal, set FORETRACE_ALLOW_DOWNLOAD=1, or use --model local:PATH.',
     );
   }
   const list = needs.map((need) => `  ${need}\n`).join('');
   if (await dialogue.confirm(`The local model needs, once:\n${list}Download now?`)) return;
-  throw new InputError('Nothing was downloaded.', 'Use --model baseline, which needs no download.');
+  throw new InputError(
+    'not-downloaded',
+    'Nothing was downloaded.',
+    'Use --model baseline, which needs no download.',
+  );
 }
 
 /** The real path of a model file. No shell expands a `~` that follows `local:`. */
 function gguf(written: string): string {
   const nextStep = 'Name a model file that ends in .gguf, as in --model local:models/coder.gguf.';
-  if (written === '') throw new InputError('"local:" names no file.', nextStep);
+  if (written === '') throw new InputError('bad-model', '"local:" names no file.', nextStep);
   const magic = Buffer.alloc(4);
   let file: string;
   try {
@@ -103,8 +108,8 @@ function gguf(written: string): string {
     const { code = '' } = error as NodeJS.ErrnoException;
     const known: Record<string, string> = { ENOENT: 'does not exist', EISDIR: 'is a folder' };
     const problem = known[code] ?? `cannot be read: ${messageOf(error)}`;
-    throw new InputError(`The model ${written} ${problem}.`, nextStep);
+    throw new InputError('bad-model', `The model ${written} ${problem}.`, nextStep);
   }
   if (magic.toString('latin1') === 'GGUF') return file;
-  throw new InputError(`${written} is not a GGUF file.`, nextStep);
+  throw new InputError('bad-model', `${written} is not a GGUF file.`, nextStep);
 }

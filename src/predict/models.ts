@@ -35,7 +35,11 @@ export async function predictorFor(
 export async function chatFor(written: string, options: ModelOptions = {}): Promise<Chat> {
   const spec = written.trim();
   if (spec === 'baseline') {
-    throw new InputError('baseline is not a language model.', 'Name a model for this.');
+    throw new InputError(
+      'bad-model',
+      'baseline is not a language model.',
+      'Name a model for this.',
+    );
   }
   // A server may well call its model "local".
   if (/^local(:|$)/.test(spec) && (spec !== 'local' || options.baseUrl === undefined)) {
@@ -58,19 +62,28 @@ export function endpointFor(
   const model = preset ? rest.trim() : spec;
   const lonePreset = preset ?? (baseUrl === undefined ? presetNamed(spec) : undefined);
   if (lonePreset && (model === '' || !preset)) {
-    throw new InputError(`"${spec}" names no model.`, `Add one: ${lonePreset.id}:MODEL.`);
+    throw new InputError(
+      'bad-model',
+      `"${spec}" names no model.`,
+      `Add one: ${lonePreset.id}:MODEL.`,
+    );
   }
-  if (model === '') throw new InputError("The model's name is empty.", FORMS);
+  if (model === '') throw new InputError('bad-model', "The model's name is empty.", FORMS);
 
   const own = preset?.id === 'azure' ? azureAddress(env) : preset?.baseUrl;
   const address = baseUrl ?? own;
   if (address == null) {
     throw preset
       ? new InputError(
+          'bad-model',
           `${preset.name} needs the address of your resource.`,
           `Give --base-url ${preset.baseUrlHint}, or set AZURE_OPENAI_ENDPOINT.`,
         )
-      : new InputError(`Foretrace does not know where the model "${spec}" runs.`, FORMS);
+      : new InputError(
+          'bad-model',
+          `Foretrace does not know where the model "${spec}" runs.`,
+          FORMS,
+        );
   }
   const url = parseBaseUrl(address);
   const atHome = preset !== undefined && (baseUrl === undefined || presetAt(url) === preset);
@@ -89,5 +102,9 @@ function presetKey(preset: Preset, env: NodeJS.ProcessEnv): string | undefined {
   const names = [...preset.keyVariables, 'FORETRACE_API_KEY'];
   const key = names.map((name) => env[name]?.trim()).find(Boolean);
   if (key !== undefined || !preset.needsKey) return key;
-  throw new InputError(`${preset.name} needs an API key.`, `Set ${names[0]} or FORETRACE_API_KEY.`);
+  throw new InputError(
+    'bad-key',
+    `${preset.name} needs an API key.`,
+    `Set ${names[0]} or FORETRACE_API_KEY.`,
+  );
 }

@@ -11,6 +11,7 @@ import { readReply } from './reply';
 export function suppliedPredictor(text: string, name: string): Predictor {
   if (Buffer.byteLength(text) > LIMITS.replyBytes) {
     throw new InputError(
+      'too-large',
       `The reply is over the limit of ${formatBytes(LIMITS.replyBytes)}.`,
       'Keep only its answer.',
     );

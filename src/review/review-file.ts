@@ -1,5 +1,5 @@
 import { readUserText } from '../host/files';
-import { MOST_STORED_BYTES, parseStored } from '../run/stored';
+import { MOST_STORED_BYTES, parseStored } from '../results/stored';
 import { Review, REVIEW_FORMAT } from './format';
 
 export const readReview = (file: string): Review =>

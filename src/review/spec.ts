@@ -1,6 +1,6 @@
 import type { PassLimits } from '../core/limits';
 import type { Measurement } from '../core/vocabulary';
-import type { ConfirmRepeat } from '../run/repeats';
+import type { ConfirmRepeat } from '../check/repeats';
 import type { Claimant } from './model/claim';
 import type { ConfirmSend } from './model/outgoing';
 import type { Repeats } from './passes';

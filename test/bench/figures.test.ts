@@ -8,7 +8,7 @@ import { shareOfCalls } from '../../src/bench/figures/bootstrap';
 import { gestalt } from '../../src/bench/figures/gestalt';
 import { amountFigures, outcomeFigures } from '../../src/bench/figures/resources';
 import type { Result } from '../../src/bench/figures/result';
-import { Turns } from '../../src/bench/runner/turns';
+import { Turns } from '../../src/bench/runner/scheduler';
 import type { PassResult } from '../../src/observe/pass';
 
 test("Gestalt equals Python's difflib on random traces", async () => {

@@ -8,7 +8,7 @@ import { builtinCases } from '../../src/bench/builtin/suite';
 import { scoreFile } from '../../src/bench/score';
 import { loadSuite, parseSuite } from '../../src/bench/suite/suite-file';
 import { InputError } from '../../src/core/errors';
-import { csvRows } from '../../src/report/bench/csv';
+import { csvRows } from '../../src/bench/report/csv';
 import { fuzzRuns } from '../support/fuzz';
 import { workspace } from '../support/workspace';
 

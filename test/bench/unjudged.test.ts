@@ -10,8 +10,8 @@ import { answerFrom, NOTHING_PREDICTED } from '../../src/core/answer';
 import type { Predicted } from '../../src/core/prediction';
 import type { Run } from '../../src/core/run';
 import { MEASUREMENTS } from '../../src/core/vocabulary';
-import { renderSummary } from '../../src/report/bench/terminal';
-import { writeReports } from '../../src/report/bench/write';
+import { renderSummary } from '../../src/bench/report/terminal';
+import { writeReports } from '../../src/bench/report/write';
 import { openPage, textOf } from '../report/browser';
 import {
   MISTAKEN,

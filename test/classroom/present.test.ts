@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import type { Run } from '../../src/core/run';
-import { renderPresentation } from '../../src/report/present';
+import { renderPresentation } from '../../src/classroom/present';
 import { accessibilityFaults, focusedKey, openPage, textOf } from '../report/browser';
 import { hostile, MISTAKEN, traced, withAnswer, withFigures } from '../report/runs';
 import { TOTAL } from '../support/total';
@@ -59,7 +59,7 @@ test('the exported page steps through both traces with the network off', async (
   expect((await textOf(page, '.caption'))[0]).toContain('trace 9/10 · result ✓');
 });
 
-test('a student lists the lines by pointer and keyboard, undoes a slip, and is scored beside the reply', async () => {
+test('a student lists the lines by pointer and keyboard, undoes a mistake, and is scored beside the reply', async () => {
   const page = await openPage(renderPresentation(run));
   await page.getByRole('button', { name: 'Predict it yourself' }).click();
   await page.locator('[data-step="2"]').click();

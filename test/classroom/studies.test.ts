@@ -2,19 +2,19 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { devPython } from '../../scripts/tools/python';
-import { findCliff } from '../../src/classroom/cliff';
+import { findCliff } from '../../src/study/cliff';
 import { galleryFile, lessons, recordedRun } from '../../src/classroom/gallery';
-import { shakeIt } from '../../src/classroom/shake-it';
-import { readStudy } from '../../src/classroom/study-file';
+import { shakeIt } from '../../src/study/shake-it';
+import { readStudy } from '../../src/study/study-file';
 import { answerFrom, NOTHING_PREDICTED } from '../../src/core/answer';
 import type { Run } from '../../src/core/run';
 import type { Step } from '../../src/core/step';
 import { SHAKES } from '../../src/core/variant';
 import { baselinePredictor } from '../../src/predict/baseline';
 import type { Predictor } from '../../src/predict/predictor';
-import { studyView } from '../../src/report/study/render';
-import { check } from '../../src/run/check';
-import { shake } from '../../src/run/shake';
+import { studyView } from '../../src/study/report/render';
+import { check } from '../../src/check/check';
+import { shake } from '../../src/check/shake';
 import { foretrace } from '../support/cli';
 import { workspace } from '../support/workspace';
 
@@ -153,12 +153,12 @@ test('a call that does not use the size is refused', async () => {
   expect([code, stderr]).toEqual([2, expect.stringContaining('Put n where the size goes')]);
 });
 
-test('a slip in the call ends a study before any model is asked', async () => {
+test('a mistake in the call ends a study before any model is asked', async () => {
   const never: Predictor = { model: 'never', predict: () => expect.unreachable() };
-  const slip = /the call raised NameError: name 'first' is not defined\./;
+  const problem = /the call raised NameError: name 'first' is not defined\./;
   const spec = specOf('count.py', 'count_even(first + n)');
-  await expect(findCliff(spec, { name: 'n', values: [1, 2] }, [never])).rejects.toThrow(slip);
-  await expect(shakeIt(spec, { first: [never], second: [never] })).rejects.toThrow(slip);
+  await expect(findCliff(spec, { name: 'n', values: [1, 2] }, [never])).rejects.toThrow(problem);
+  await expect(shakeIt(spec, { first: [never], second: [never] })).rejects.toThrow(problem);
 });
 
 test.each(['cliff-1.ftstudy', 'shake-1.ftstudy'])('%s opens whole', (name) => {

@@ -3,12 +3,12 @@ import path from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { compareTool } from '../../src/agents/compare';
 import { measureTool } from '../../src/agents/measure';
-import { findCliff } from '../../src/classroom/cliff';
-import { shakeIt } from '../../src/classroom/shake-it';
+import { findCliff } from '../../src/study/cliff';
+import { shakeIt } from '../../src/study/shake-it';
 import { baselinePredictor } from '../../src/predict/baseline';
 import { review } from '../../src/review/review';
-import { checkAndRecord } from '../../src/run/record';
-import type { ConfirmRepeat } from '../../src/run/repeats';
+import { checkAndRecord } from '../../src/check/record';
+import type { ConfirmRepeat } from '../../src/check/repeats';
 import { foretrace } from '../support/cli';
 import { workspace } from '../support/workspace';
 

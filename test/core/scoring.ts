@@ -6,7 +6,7 @@ import { judge } from '../../src/core/judge';
 import { answerFrom, NOTHING_PREDICTED } from '../../src/core/answer';
 import type { Predicted } from '../../src/core/prediction';
 import type { Run } from '../../src/core/run';
-import { check, type CheckOptions } from '../../src/run/check';
+import { check, type CheckOptions } from '../../src/check/check';
 
 /** Traces a call in source text that is on no disk. */
 export function traced(

@@ -11,7 +11,7 @@ import { layoutOutline, shortName } from '../../src/observe/dap/paused/layout';
 import { pausedRun } from '../../src/observe/dap/paused/paused-run';
 import { stepFrame, type Paused } from '../../src/observe/dap/paused/step-frame';
 import { variablesOf } from '../../src/observe/dap/paused/variables';
-import { parseRun } from '../../src/run/run-file';
+import { parseRun } from '../../src/check/run-file';
 import { dedent, workspace } from '../support/workspace';
 import { COLLATZ } from './collatz';
 

@@ -10,7 +10,7 @@ import { resolveTarget, type TargetSpec } from '../../src/languages/target';
 import { framed, MessageReader } from '../../src/observe/dap/framing';
 import { recordThrough } from '../../src/observe/dap/recorder';
 import { Observation } from '../../src/observe/observation';
-import { check, type CheckOptions } from '../../src/run/check';
+import { check, type CheckOptions } from '../../src/check/check';
 import { judged } from '../core/scoring';
 import { foretrace } from '../support/cli';
 import { isRunning } from '../support/processes';

@@ -6,7 +6,7 @@ import type { Run } from '../../src/core/run';
 import { recordCall } from '../../src/debug/launch';
 import { CAPABILITIES, DIVERGENCE_REQUESTS } from '../../src/debug/protocol';
 import { suppliedPredictor } from '../../src/predict/supplied';
-import { addPredictions } from '../../src/run/check';
+import { addPredictions } from '../../src/check/check';
 import { dedent, workspace } from '../support/workspace';
 import { ReplayClient } from './replay-client';
 

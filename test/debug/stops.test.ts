@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { StopReader } from '../../src/observe/dap/stops';
-import { check } from '../../src/run/check';
+import { check } from '../../src/check/check';
 import { workspace } from '../support/workspace';
 
 /** The stops that breakpoints on every line and function would give, with no debugger to wait for. */

@@ -6,9 +6,9 @@ import type { Recording } from '../../src/core/recording';
 import { VariableHistory } from '../../src/debug/history';
 import { recordCall } from '../../src/debug/launch';
 import { Replay } from '../../src/debug/replay';
-import { check } from '../../src/run/check';
-import { withRecording } from '../../src/run/record';
-import { parseRun } from '../../src/run/run-file';
+import { check } from '../../src/check/check';
+import { withRecording } from '../../src/check/record';
+import { parseRun } from '../../src/check/run-file';
 import { workspace } from '../support/workspace';
 
 const SECOND_TIME = `

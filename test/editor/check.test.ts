@@ -187,7 +187,7 @@ test('a file that does not import gets an error that names the cause', async ({ 
   expect(await code.gutter()).toEqual({});
 });
 
-test('a slip in the call is an error, and no model is asked about it', async ({ editor }) => {
+test('a mistake in the call is an error, and no model is asked about it', async ({ editor }) => {
   const server = await chatServer(RIGHT_REPLY);
   await editor.useEndpoint(server.baseUrl);
   editor.addFiles({ 'sums.py': TOTAL });
@@ -219,9 +219,7 @@ const LOGGER = `
           notes.write("x")
 `;
 
-test('the first run says how code is run, and can run it exactly once', async ({
-  editor,
-}) => {
+test('the first run says how code is run, and can run it exactly once', async ({ editor }) => {
   await editor.settings({ 'foretrace.confirmRuns': true, 'foretrace.runOnce': false });
   editor.addFiles({ 'notes.py': LOGGER });
   await editor.open('notes.py');

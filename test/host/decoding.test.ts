@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { DATA_ENCODINGS, decodeText, withPlainLineEndings } from '../../src/host/files';
 import { readSource } from '../../src/languages/target';
 import { review } from '../../src/review/review';
-import { check } from '../../src/run/check';
+import { check } from '../../src/check/check';
 import { workspace } from '../support/workspace';
 
 /** Each character is one byte. */

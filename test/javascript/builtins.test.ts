@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { withRecording } from '../../src/run/record';
-import { codes } from '../run/support';
+import { withRecording } from '../../src/check/record';
+import { codes } from '../check/support';
 import { project, run, runIn, runtimes, valueOf } from './running';
 
 /** Replaces every method of the common built-ins with one that counts its calls, in a step. */

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Run } from '../../src/core/run';
 import type { TargetSpec } from '../../src/languages/target';
-import { check, type CheckOptions } from '../../src/run/check';
+import { check, type CheckOptions } from '../../src/check/check';
 import { workspace } from '../support/workspace';
 
 type Files = Record<string, string | Uint8Array>;

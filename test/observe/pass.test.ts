@@ -7,7 +7,7 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { devPython } from '../../scripts/tools/python';
 import { CapturedStream } from '../../src/observe/captured-stream';
-import { check } from '../../src/run/check';
+import { check } from '../../src/check/check';
 import { CLI, foretrace } from '../support/cli';
 import { pretend } from '../support/platform';
 import { isRunning } from '../support/processes';

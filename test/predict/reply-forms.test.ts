@@ -4,8 +4,8 @@ import { NOTHING_PREDICTED } from '../../src/core/answer';
 import { Predicted } from '../../src/core/prediction';
 import { readReply } from '../../src/predict/reply';
 import { suppliedPredictor } from '../../src/predict/supplied';
-import { renderTerminal } from '../../src/report/terminal';
-import { addPredictions } from '../../src/run/check';
+import { renderTerminal } from '../../src/check/report/terminal';
+import { addPredictions } from '../../src/check/check';
 import { fuzzRuns } from '../support/fuzz';
 import { searchRun } from './sample-run';
 

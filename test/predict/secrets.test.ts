@@ -2,7 +2,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { buildPrompt } from '../../src/predict/prompt';
 import { maskSecrets, mayHoldSecret, unmasked } from '../../src/predict/secrets';
-import { check } from '../../src/run/check';
+import { check } from '../../src/check/check';
 import { workspace } from '../support/workspace';
 
 // Made up, and joined here so that no scanner takes this file for a leak.

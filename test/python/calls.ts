@@ -4,7 +4,7 @@ import { PYTHON_VERSIONS, pythonOf } from '../../scripts/tools/pythons';
 import type { Run } from '../../src/core/run';
 import { stepAt } from '../../src/core/step';
 import type { TargetSpec } from '../../src/languages/target';
-import { check, type CheckOptions } from '../../src/run/check';
+import { check, type CheckOptions } from '../../src/check/check';
 import { workspace } from '../support/workspace';
 
 export type Files = Record<string, string | Uint8Array>;
@@ -32,7 +32,7 @@ export function measure(files: Files | string, call: string | undefined, options
 export const linesOf = (run: Run) => run.actual.trace!.lines;
 export const stepsOf = (run: Run) =>
   run.actual.trace!.path.places.map((place) => stepAt(place, run.sources));
-export { codes as notesOf } from '../run/support';
+export { codes as notesOf } from '../check/support';
 
 export function valueOf(run: Run) {
   const { outcome } = run.actual;

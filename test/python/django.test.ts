@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { ENVIRONMENTS, pythonWith } from '../../scripts/tools/environments';
 import { resolveTarget } from '../../src/languages/target';
 import { messagesOf, runPass } from '../../src/observe/pass';
-import { check } from '../../src/run/check';
+import { check } from '../../src/check/check';
 import { linesOf, project, type Files, type Options } from './calls';
 
 const SET_UP = `import os, django; os.environ['DJANGO_SETTINGS_MODULE'] = 'settings'; django.setup()`;
@@ -149,12 +149,12 @@ test('a test with no test database may read the real one, and is refused if it w
 test.each<[string, Files]>([
   ['manage.py', MANAGE],
   ['pytest', { ...WITHOUT_PLUGIN, 'conftest.py': SET_UP }],
-])('a harvest under %s is isolated, and takes no call out of its test', async (_, more) => {
+])('extracting calls under %s is isolated, and takes no call out of its test', async (_, more) => {
   const tests = FILES['shop/tests.py'].replace('sleep(60)', 'sleep(0)');
   const { root, spec } = site('pytest-django', { ...more, 'shop/tests.py': tests });
   const file = path.join(root, 'shop/tests.py');
   const target = await resolveTarget({ ...spec('Flushed::test_total'), file });
-  const result = await runPass(target, { pass: 'harvest', timeoutSeconds: 60 });
+  const result = await runPass(target, { pass: 'extract', timeoutSeconds: 60 });
   const found = messagesOf(result, 'result').map(({ value }) => value as { kind: string });
   const test = 'shop/tests.py::Flushed::test_total';
   expect(found).toContainEqual(expect.objectContaining({ kind: 'test', test, passed: true }));

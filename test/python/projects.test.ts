@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { check } from '../../src/run/check';
+import { check } from '../../src/check/check';
 import { workspace } from '../support/workspace';
 import { interpreter, linesOf, measure, notesOf, project, stepsOf, valueOf } from './calls';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Outcome } from '../../src/core/actual';
 import { judgeOutcome } from '../../src/core/score/outcome';
-import { check } from '../../src/run/check';
+import { check } from '../../src/check/check';
 import { measure, project, VERSIONS } from './calls';
 
 const SOURCE = `

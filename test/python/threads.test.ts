@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checkAndRecord } from '../../src/run/record';
+import { checkAndRecord } from '../../src/check/record';
 import { interpreter, linesOf, measure, notesOf, project, stepsOf, valueOf } from './calls';
 
 const WORK = `import asyncio, threading

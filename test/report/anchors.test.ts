@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Source } from '../../src/core/outline';
-import { Anchors } from '../../src/report/overlay/anchors';
+import { Anchors } from '../../src/check/report/overlay/anchors';
 
 const sourceOf = (text: string, ...functions: [number, number][]): Source => ({
   file: 'a.py',

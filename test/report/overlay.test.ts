@@ -4,14 +4,14 @@ import { judge } from '../../src/core/judge';
 import { answerFrom, NOTHING_PREDICTED } from '../../src/core/answer';
 import type { Predicted } from '../../src/core/prediction';
 import type { Run } from '../../src/core/run';
-import { factsByLine } from '../../src/report/view/facts';
-import { functionHover, lineHover } from '../../src/report/overlay/hovers';
-import { verdictLine } from '../../src/report/overlay/lens';
-import { headline, lineMarks } from '../../src/report/overlay/marks';
-import { renderTraceDiff } from '../../src/report/text/diff';
-import { renderTraceText } from '../../src/report/text/listing';
-import { LINE_VERDICTS } from '../../src/report/words';
-import { check, type CheckOptions } from '../../src/run/check';
+import { factsByLine } from '../../src/check/report/view/facts';
+import { functionHover, lineHover } from '../../src/check/report/overlay/hovers';
+import { verdictLine } from '../../src/check/report/overlay/lens';
+import { headline, lineMarks } from '../../src/check/report/overlay/marks';
+import { renderTraceDiff } from '../../src/check/report/text/diff';
+import { renderTraceText } from '../../src/check/report/text/listing';
+import { LINE_VERDICTS } from '../../src/document/words';
+import { check, type CheckOptions } from '../../src/check/check';
 import { workspace } from '../support/workspace';
 
 const FILES = {

@@ -1,7 +1,7 @@
 import type { Page } from 'playwright-core';
 import { beforeAll, expect, test } from 'vitest';
 import type { Run } from '../../src/core/run';
-import { renderHtml, reportView } from '../../src/report/html';
+import { renderHtml, reportView } from '../../src/check/report/html';
 import { accessibilityFaults, focusedKey, openPage, textOf } from './browser';
 import { hostile, MISTAKEN, traced, withActual, withAnswer, withFigures } from './runs';
 import { TOTAL, TOTAL_STEPS } from '../support/total';

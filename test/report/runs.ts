@@ -6,7 +6,7 @@ import { judge } from '../../src/core/judge';
 import { answerFrom, NOTHING_PREDICTED } from '../../src/core/answer';
 import type { Answer, Predicted } from '../../src/core/prediction';
 import type { Run } from '../../src/core/run';
-import { check, type CheckOptions } from '../../src/run/check';
+import { check, type CheckOptions } from '../../src/check/check';
 import { dedent } from '../support/workspace';
 
 /** Really traces a call in the first file. Unlike `workspace`, it works outside a test too. */

@@ -5,10 +5,10 @@ import stringWidth from 'string-width';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { printable } from '../../src/core/printable';
 import type { Run } from '../../src/core/run';
-import { codeSpan, escapeMarkdown, markdownTable } from '../../src/report/kit/markdown-text';
-import { paint, toText, wrap } from '../../src/report/kit/terminal-text';
-import { renderMarkdown } from '../../src/report/markdown';
-import { renderTerminal } from '../../src/report/terminal';
+import { codeSpan, escapeMarkdown, markdownTable } from '../../src/document/markdown-text';
+import { paint, toText, wrap } from '../../src/document/terminal-text';
+import { renderMarkdown } from '../../src/check/report/markdown';
+import { renderTerminal } from '../../src/check/report/terminal';
 import { hostile, MISTAKEN, traced, withActual, withAnswer, withFigures } from './runs';
 import { TOTAL } from '../support/total';
 

@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { nothingMeasured } from '../../src/core/new-run';
 import type { Run } from '../../src/core/run';
-import { shortCall } from '../../src/report/call';
-import { listingRows, shownRanges } from '../../src/report/kit/listing';
-import { coverageText, formatShare, modelLabel, summaryLine } from '../../src/report/summary';
-import { reportView, type StepRow } from '../../src/report/view';
-import { aroundDivergence, beatsOf } from '../../src/report/view/beats';
-import { foldsOf } from '../../src/report/view/folds';
+import { shortCall } from '../../src/check/report/call';
+import { listingRows, shownRanges } from '../../src/document/listing';
+import { coverageText, formatShare, modelLabel, summaryLine } from '../../src/check/report/summary';
+import { reportView, type StepRow } from '../../src/check/report/view';
+import { aroundDivergence, stepPairsOf } from '../../src/check/report/view/step-pairs';
+import { foldsOf } from '../../src/check/report/view/folds';
 import { MISTAKEN, traced, withActual, withAnswer, withFigures } from './runs';
 import { TOTAL, TOTAL_STEPS } from '../support/total';
 
@@ -162,7 +162,7 @@ describe('the view', () => {
         const { steps, listings, divergence } = reportView(
           withAnswer(run, { trace, traceCut, hotLines: trace }),
         ).comparisons[0]!;
-        const real = beatsOf(steps!.rows).flatMap(({ actual }) =>
+        const real = stepPairsOf(steps!.rows).flatMap(({ actual }) =>
           actual ? [Number(actual.label)] : [],
         );
         expect(real).toEqual(TOTAL_STEPS);
@@ -235,8 +235,8 @@ describe('the view', () => {
 test('opposite a long detour, the excerpt still shows what was predicted', async () => {
   const long = await traced({ 'total.py': TOTAL }, 'total([-1] * 9)');
   const { steps } = reportView(withAnswer(long, { trace: [2, 8] })).comparisons[0]!;
-  const { beats } = aroundDivergence(steps, 1, 2)!;
-  expect(beats.map(({ predicted, actual }) => [predicted?.label, actual?.label])).toEqual([
+  const { pairs } = aroundDivergence(steps, 1, 2)!;
+  expect(pairs.map(({ predicted, actual }) => [predicted?.label, actual?.label])).toEqual([
     ['2', '2'],
     ['8', '3'],
     [undefined, '4'],

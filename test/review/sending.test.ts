@@ -8,7 +8,7 @@ import { chatClaimant } from '../../src/review/model/claim';
 import { excerptOf } from '../../src/review/model/excerpt';
 import { suggestOptimization } from '../../src/review/model/suggest';
 import { review } from '../../src/review/review';
-import { check } from '../../src/run/check';
+import { check } from '../../src/check/check';
 import { chatServer } from '../support/chat-server';
 import { foretrace } from '../support/cli';
 import { workspace } from '../support/workspace';

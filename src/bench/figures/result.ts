@@ -5,7 +5,7 @@ import type { DivergenceKind, Unjudged } from '../../core/judgement';
 import type { PredictedOutcome, Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import { judgeOutcome } from '../../core/score/outcome';
-import { whyUnreached } from '../../core/slip';
+import { whyUnreached } from '../../core/unreached';
 import { placeOfStep, stepAt, type Step } from '../../core/step';
 import type { Shake } from '../../core/variant';
 import { FIGURES } from '../../core/vocabulary';

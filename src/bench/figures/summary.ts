@@ -10,7 +10,7 @@ import type { Folder, Truth } from '../folder/folder';
 import type { Plan } from '../folder/plan';
 import type { Watching } from '../runner/progress';
 import { factsOf, resultOf, type CaseFacts, type Result } from './result';
-import { standingOf, type Standing } from './standing';
+import { modelFiguresOf, type ModelFigures } from './model-figures';
 
 /** What `bench --json` prints, and summary.json holds. */
 export interface Summary {
@@ -29,7 +29,7 @@ export interface Summary {
   measuring: Plan['measuring'];
   runtimes: string[];
   /** In the order given, with `baseline` last. */
-  models: Standing[];
+  models: ModelFigures[];
 }
 
 /** A case, or a variant of it, with every answer judged. */
@@ -42,7 +42,7 @@ export interface JudgedCase {
   answers: { row: number; result: Result; prediction: Prediction | undefined }[];
 }
 
-export const rowsOf = ({ contestants }: Plan): Pick<Standing, 'model' | 'prompt'>[] => [
+export const rowsOf = ({ contestants }: Plan): Pick<ModelFigures, 'model' | 'prompt'>[] => [
   ...contestants.map(({ model, prompt }) => ({ model, prompt })),
   { model: 'baseline', prompt: null },
 ];
@@ -80,10 +80,15 @@ function judgeCase(
 export function judgeCaseNamed(folder: Folder, id: string, variant: Shake | null): JudgedCase {
   const truth = folder.truth(id, variant);
   if (truth === undefined) {
-    throw new InputError(`${folder.dir} has no case called ${id}.`, 'Take an id from results.csv.');
+    throw new InputError(
+      'not-found',
+      `${folder.dir} has no case called ${id}.`,
+      'Take an id from results.csv.',
+    );
   }
   const { run, problem } = truth;
-  if (run === null) throw new InputError(`${id} could not be measured.`, problem ?? '');
+  if (run === null)
+    throw new InputError('call-failed', `${id} could not be measured.`, problem ?? '');
   return judgeCase(folder, { ...truth, run }, factsOf(run, { id, ...truth }), variant);
 }
 
@@ -141,7 +146,7 @@ export async function summarise(
     measuring: plan.measuring,
     runtimes: [...runtimes].sort(),
     models: rows.map((who, row) =>
-      standingOf(who, results[row]!, who.prompt === null ? null : results.at(-1)!),
+      modelFiguresOf(who, results[row]!, who.prompt === null ? null : results.at(-1)!),
     ),
   };
 }

@@ -44,6 +44,7 @@ export class DraftFile {
       // Windows replaces no file that a spreadsheet has open.
       const isOpen = isBusy(error) && (error as NodeJS.ErrnoException).syscall === 'rename';
       throw new InputError(
+        'cannot-write',
         `Cannot write ${this.file}: ${messageOf(error)}.`,
         isOpen
           ? 'Close the program that has it open, and run the same command again.'

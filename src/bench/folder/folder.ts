@@ -8,8 +8,8 @@ import { Run } from '../../core/run';
 import type { Shake } from '../../core/variant';
 import { readUserText, writeWhole } from '../../host/files';
 import { ChatReply } from '../../predict/chat';
-import { danglingReference } from '../../run/run-file';
-import { MOST_STORED_BYTES, parseStored } from '../../run/stored';
+import { danglingReference } from '../../check/run-file';
+import { MOST_STORED_BYTES, parseStored } from '../../results/stored';
 import { digestOf } from '../digest';
 import { Journal } from './journal';
 import { lockFolder } from './lock';
@@ -167,6 +167,7 @@ export const isBenchFolder = (dir: string): boolean => existsSync(path.join(dir,
 function readPlan(dir: string): Plan {
   if (!isBenchFolder(dir)) {
     throw new InputError(
+      'not-found',
       `${dir} holds no benchmark: it has no ${FILES.plan}.`,
       'Name a folder that `foretrace bench --out` wrote.',
     );
@@ -187,6 +188,7 @@ async function claim(dir: string): Promise<() => void> {
     if (isBenchFolder(dir)) readPlan(dir);
     else if (clash !== undefined) {
       throw new InputError(
+        'already-exists',
         `${dir} already has a ${clash} that is not a benchmark's.`,
         'Give a new or empty folder.',
       );
@@ -194,6 +196,10 @@ async function claim(dir: string): Promise<() => void> {
     return await lockFolder(dir);
   } catch (error) {
     if (error instanceof InputError) throw error;
-    throw new InputError(`Cannot write to ${dir}: ${messageOf(error)}.`, 'Choose another folder.');
+    throw new InputError(
+      'cannot-write',
+      `Cannot write to ${dir}: ${messageOf(error)}.`,
+      'Choose another folder.',
+    );
   }
 }

@@ -42,6 +42,7 @@ export class Journal<Value> {
       appendFileSync(this.file, line);
     } catch (error) {
       throw new InputError(
+        'cannot-write',
         `Cannot write ${this.file}: ${messageOf(error)}.`,
         'Make room, and run the same command to go on.',
       );
@@ -63,6 +64,7 @@ export class Journal<Value> {
         const { format, key } = lineOf(rest.subarray(0, end)) ?? {};
         if (typeof format === 'number' && format > FORMAT) {
           throw new InputError(
+            'newer-format',
             `${this.file} is in format ${format}, and this release reads up to format ${FORMAT}.`,
             'Update Foretrace.',
           );

@@ -17,6 +17,7 @@ export async function lockFolder(dir: string): Promise<() => void> {
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
     throw new InputError(
+      'in-use',
       `Another benchmark is writing to ${dir}.`,
       'Wait for it, or give each run a folder of its own.',
     );

@@ -41,6 +41,7 @@ function mergedPlan(shards: Folder[], partial: boolean): Plan {
     const odd = shards.find((shard) => !isDeepStrictEqual(read(shard.plan), read(plan)));
     if (odd === undefined) continue;
     throw new InputError(
+      'bad-option',
       `${odd.dir} has another ${what} than ${dir}.`,
       'Run every shard with the same suite and flags.',
     );
@@ -48,6 +49,7 @@ function mergedPlan(shards: Folder[], partial: boolean): Plan {
   const cases = [...new Map(shards.flatMap((shard) => shard.plan.cases))].sort(([a], [b]) => a - b);
   if (cases.length < plan.suite.cases && !partial) {
     throw new InputError(
+      'bad-option',
       `These shards hold ${formatCount(cases.length)} of the suite's ${formatCount(plan.suite.cases)} cases.`,
       'Add the missing shards, or give --partial.',
     );
@@ -72,6 +74,7 @@ function requireSameQuestions(shards: Folder[]): void {
     const odd = rest.find(({ question }) => question !== first!.question);
     if (odd === undefined) continue;
     throw new InputError(
+      'bad-option',
       `${first!.dir} and ${odd.dir} both have the case ${id}, with other code or on another runtime or kind of machine, so one's answers would be lost.`,
       'To add a model, run bench on a copy of the first folder.',
     );

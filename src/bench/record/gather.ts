@@ -1,13 +1,13 @@
 /** Finds the calls that a project's doctests and tests make. */
 import path from 'node:path';
-import { InputError, MachineError } from '../../core/errors';
+import { isAboutTheCall } from '../../core/errors';
 import { seededRandom, shuffled } from '../../core/random';
-import { Harvested } from '../../languages/harvest';
+import { Extracted } from '../../languages/extract-protocol';
 import type { FoundTest } from '../../languages/language';
 import { languageOf } from '../../languages/registry';
 import { projectRoot, readSource, resolveTarget, type TargetSpec } from '../../languages/target';
 import { messagesOf, runPass } from '../../observe/pass';
-import type { ConfirmRepeat } from '../../run/repeats';
+import type { ConfirmRepeat } from '../../check/repeats';
 import { groupBy } from '../../core/lists';
 import { eachAtMost } from '../runner/each';
 import type { Watching } from '../runner/progress';
@@ -61,7 +61,7 @@ export async function gather(files: string[], options: GatherOptions): Promise<G
   const run = async (test: FoundTest, signal: AbortSignal): Promise<void> => {
     if (covered.has(test.file)) return;
     if (performance.now() > stopAt) return void (found.outOfTime = true);
-    await harvest(test, { ...options, signal }, found.problems, (item, root) => {
+    await extract(test, { ...options, signal }, found.problems, (item, root) => {
       if (item.kind === 'whole-file') return void covered.add(test.file);
       if (item.kind === 'test') {
         const { seconds, passed } = item;
@@ -119,28 +119,28 @@ async function documentedCalls(file: string): Promise<Candidate[]> {
   );
 }
 
-async function harvest(
+async function extract(
   test: FoundTest,
   { runtimes, timeoutSeconds, maxMemoryBytes, signal, confirmRepeat }: GatherOptions,
   problems: string[],
-  take: (item: Harvested, root: string) => void,
+  take: (item: Extracted, root: string) => void,
 ): Promise<void> {
   try {
     const target = await resolveTarget({ file: test.file, test: test.id, runtimes });
     const limits = { timeoutSeconds, maxMemoryBytes, signal };
-    const result = await runPass(target, { pass: 'harvest', watch: true, ...limits });
+    const result = await runPass(target, { pass: 'extract', watch: true, ...limits });
     const [{ ended }, effects] = [result, messagesOf(result, 'effect')];
     const declined = effects.length > 0 && (await confirmRepeat?.(effects, Infinity)) === false;
     if (declined)
       problems.push(`Tests in ${path.basename(test.file)} have side effects, and were left out.`);
     for (const { value } of messagesOf(result, 'result')) {
-      const item = Harvested.parse(value);
+      const item = Extracted.parse(value);
       if (!declined || item.kind === 'whole-file') take(item, target.root);
     }
     const how = ended === 'timeout' ? `took over ${timeoutSeconds} s` : 'crashed';
     if (ended !== 'done') problems.push(`A test in ${path.basename(test.file)} ${how}.`);
   } catch (error) {
-    if (!(error instanceof InputError) || error instanceof MachineError) throw error;
+    if (!isAboutTheCall(error)) throw error;
     problems.push(error.message);
   }
 }

@@ -10,12 +10,16 @@ const MOST_FOLDERS = 5000;
 /** The source files under a folder, without what is installed or built there. */
 export function sourceFilesIn(dir: string): string[] {
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new InputError(`${dir} is not a folder.`, "Name the project's folder.");
+    throw new InputError('not-found', `${dir} is not a folder.`, "Name the project's folder.");
   }
   const [folders, files] = [[dir], [] as string[]];
   for (const folder of folders) {
     if (folders.length > MOST_FOLDERS) {
-      throw new InputError(`${dir} has over ${MOST_FOLDERS} folders.`, 'Name one project in it.');
+      throw new InputError(
+        'too-large',
+        `${dir} has over ${MOST_FOLDERS} folders.`,
+        'Name one project in it.',
+      );
     }
     for (const entry of entriesOf(folder)) {
       const file = path.join(folder, entry.name);

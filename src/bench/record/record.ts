@@ -13,7 +13,7 @@ import { RECORD_DEFAULTS } from '../options';
 import type { Case } from '../suite/case';
 import { dealt, gather, type Candidate, type Gathered, type GatherOptions } from './gather';
 import { sourceFilesIn } from './project-files';
-import { Trials, type Tried } from './trials';
+import { CaseChecker, type Tried } from './case-checker';
 
 export interface RecordOptions extends Partial<GatherOptions> {
   /** The suite's file, which its cases' paths are relative to. */
@@ -49,25 +49,25 @@ export async function recordSuite(project: string, given: RecordOptions): Promis
   } = given;
   const options: GatherOptions = { ...given, seconds, jobs, seed, timeoutSeconds };
   const found = await gather(sourceFilesIn(realPath(project)), options);
-  const trials = new Trials(options);
+  const checker = new CaseChecker(options);
 
   const pool = callPool(found, perFunction, seed).slice(0, calls * CHOICE);
-  const traced = await trials.trace(pool, 'Tracing calls');
+  const traced = await checker.trace(pool, 'Tracing calls');
   const buckets = groupBy(traced, ({ steps }) => bucketOf(steps));
   const acrossLengths = [...dealt(BUCKET_NAMES.map((name) => buckets.get(name) ?? []))];
-  const kept = await trials.keepSteady(
+  const kept = await checker.keepSteady(
     atMostEach(acrossLengths, perFunction),
     calls,
     'Checking calls',
   );
-  const wholeTests = await trials.trace(testPool(found, tests), 'Tracing tests');
-  const keptTests = await trials.keepSteady(wholeTests, tests, 'Checking tests');
+  const wholeTests = await checker.trace(testPool(found, tests), 'Tracing tests');
+  const keptTests = await checker.keepSteady(wholeTests, tests, 'Checking tests');
 
   const problems = [
     ...found.problems,
     ...(found.outOfTime ? [`Not every test was run within ${seconds} s.`] : []),
   ];
-  if (kept.length + keptTests.length === 0) throw nothingFound(project, found, trials.problem);
+  if (kept.length + keptTests.length === 0) throw nothingFound(project, found, checker.problem);
   const lengths = groupBy(kept, ({ steps }) => bucketOf(steps));
   return {
     cases: [kept, keptTests].flatMap((list) => casesOf(list, project, given.out)),
@@ -77,7 +77,7 @@ export async function recordSuite(project: string, given: RecordOptions): Promis
     byLength: Object.fromEntries(
       BUCKET_NAMES.map((name) => [name, lengths.get(name)?.length ?? 0]),
     ),
-    dropped: trials.dropped,
+    dropped: checker.dropped,
     problems,
   };
 }
@@ -139,12 +139,14 @@ function casesOf(tried: Tried[], project: string, out: string): Case[] {
 function nothingFound(project: string, found: Gathered, problem: string | undefined): InputError {
   if (found.testsFound === 0 && found.calls.length === 0) {
     return new InputError(
+      'nothing-to-run',
       `${project} has no tests or doctests that Foretrace can run.`,
       'Write a suite by hand, or use the suite builtin.',
     );
   }
   const cause = found.problems[0] ?? problem;
   return new InputError(
+    'nothing-to-run',
     `No call in ${project} could be recorded.${cause ? ` ${cause}` : ''}`,
     "Check that the project's tests run, and name its runtime with --python or --node if need be.",
   );

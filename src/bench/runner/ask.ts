@@ -1,6 +1,6 @@
 import { formatCount } from '../../core/format';
 import { seededRandom, shuffled } from '../../core/random';
-import { whyUnreached } from '../../core/slip';
+import { whyUnreached } from '../../core/unreached';
 import type { Shake } from '../../core/variant';
 import type { Chat } from '../../predict/chat';
 import { buildPrompt } from '../../predict/prompt';

@@ -59,6 +59,7 @@ function planOf(suite: Suite, chats: readonly Chat[], options: BenchOptions): Pl
   const { index, count } = options.shard ?? { index: 1, count: 1 };
   if (!measuring.only.includes('trace') && (shakes.length > 0 || prompts.includes('chunked'))) {
     throw new InputError(
+      'bad-option',
       'Variants and the chunked prompt need the trace, which is not being measured.',
       'Add trace to --only.',
     );

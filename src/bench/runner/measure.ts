@@ -1,21 +1,21 @@
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
-import { InputError, MachineError } from '../../core/errors';
+import { isAboutTheCall } from '../../core/errors';
 import type { Run } from '../../core/run';
 import type { Shake } from '../../core/variant';
 import { realPath } from '../../host/files';
 import { projectRoot, readSource, type TargetSpec } from '../../languages/target';
 import { buildPrompt } from '../../predict/prompt';
-import { check } from '../../run/check';
-import { mayRepeat, type ConfirmRepeat } from '../../run/repeats';
-import { shake } from '../../run/shake';
+import { check } from '../../check/check';
+import { mayRepeat, type ConfirmRepeat } from '../../check/repeats';
+import { shake } from '../../check/shake';
 import { digestOf } from '../digest';
 import { FILES, type Folder, type Truth } from '../folder/folder';
 import type { Case } from '../suite/case';
 import { fileOf, specOfCase } from './case-spec';
 import { eachAtMost } from './each';
 import type { Watching } from './progress';
-import { Turns } from './turns';
+import { Scheduler } from './scheduler';
 
 export interface MeasureOptions extends Watching {
   /** What the cases' files are relative to. */
@@ -40,7 +40,7 @@ export async function measureCases(
   }: MeasureOptions,
 ): Promise<void> {
   const { measuring, shakes } = folder.plan;
-  const turns = new Turns();
+  const scheduler = new Scheduler();
   const surroundings = { dir, runtimes, scratch: folder.path(FILES.scratch) };
   let done = 0;
   await eachAtMost(cases, jobs, signal, async (each, signal) => {
@@ -52,7 +52,7 @@ export async function measureCases(
         ...measuring,
         signal,
         confirmRepeat,
-        schedule: turns.forCase(),
+        schedule: scheduler.forCase(),
         explain: false,
         crossCheck: true,
       };
@@ -67,7 +67,7 @@ export async function measureCases(
       if (!(await mayRepeat(run!, 1, confirmRepeat))) break;
       const { timeoutSeconds, maxMemoryBytes } = measuring;
       const limits = { spec: spec(), timeoutSeconds, maxMemoryBytes, signal };
-      const shaken = await turns.take('shared', () => shake(run!, kind, each.id, limits));
+      const shaken = await scheduler.take('shared', () => shake(run!, kind, each.id, limits));
       const found = 'run' in shaken ? shaken.run : shaken.skipped;
       folder.putTruth(each.id, kind, truthOf(each, kind, question, found));
     }
@@ -81,7 +81,7 @@ export async function orProblem(checking: Promise<Run>): Promise<Run | string> {
   try {
     return await checking;
   } catch (error) {
-    if (error instanceof InputError && !(error instanceof MachineError)) return error.message;
+    if (isAboutTheCall(error)) return error.message;
     throw error;
   }
 }

@@ -1,5 +1,5 @@
 import { mergeFolders } from '../../bench/folder/merge';
-import { writeReports } from '../../report/bench/write';
+import { writeReports } from '../../bench/report/write';
 import { conclude } from './conclude';
 import type { GateFlags } from './flags';
 import { withProgressBar } from './progress-bar';

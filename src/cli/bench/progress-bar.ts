@@ -1,5 +1,5 @@
 import { progressText, type Progress, type Watching } from '../../bench/runner/progress';
-import { bar } from '../../report/kit/terminal-text';
+import { bar } from '../../document/terminal-text';
 import { cancelSignal } from '../exit';
 import { Progress as StatusLine } from '../progress';
 

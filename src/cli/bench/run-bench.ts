@@ -6,7 +6,7 @@ import { formatCount, plural } from '../../core/format';
 import { printable } from '../../core/printable';
 import type { Chat } from '../../predict/chat';
 import { chatFor } from '../../predict/models';
-import { writeReports } from '../../report/bench/write';
+import { writeReports } from '../../bench/report/write';
 import { cancelSignal, EXIT, exitWith } from '../exit';
 import type { ModelFlags } from '../flags';
 import { conclude } from './conclude';
@@ -64,6 +64,7 @@ export async function bench(name: string, flags: BenchFlags): Promise<void> {
 async function chatsOf(flags: BenchFlags, temperature: number): Promise<Chat[]> {
   if (flags.model === undefined) {
     throw new InputError(
+      'bad-option',
       'bench needs a model.',
       'Add --model NAME. --model baseline needs no key.',
     );

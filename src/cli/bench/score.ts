@@ -7,9 +7,9 @@ import { scoreFile } from '../../bench/score';
 import { InputError } from '../../core/errors';
 import { printable } from '../../core/printable';
 import { realPath, writeWhole } from '../../host/files';
-import { figuresCsv, scoreCsv } from '../../report/bench/csv';
-import { renderScore, renderSummary } from '../../report/bench/terminal';
-import { labelledRun, renderBenchPage } from '../../report/bench/write';
+import { figuresCsv, scoreCsv } from '../../bench/report/csv';
+import { renderScore, renderSummary } from '../../bench/report/terminal';
+import { labelledRun, renderBenchPage } from '../../bench/report/write';
 import type { OutputFlags } from '../flags';
 import { runPrinter } from '../print-run';
 import { terminalOptions } from '../terminal';
@@ -28,10 +28,15 @@ const extensionOf = (file: string): string => path.extname(file).toLowerCase();
 function checkOutputs(input: string, files: string[], extensions: string[]): void {
   for (const file of files) {
     if (realPath(file) === realPath(input)) {
-      throw new InputError(`--out would replace ${input}.`, 'Choose another path.');
+      throw new InputError(
+        'already-exists',
+        `--out would replace ${input}.`,
+        'Choose another path.',
+      );
     }
     if (extensions.includes(extensionOf(file))) continue;
     throw new InputError(
+      'bad-option',
       `Foretrace cannot tell what to write to ${file}.`,
       `End its name in one of ${extensions.join(', ')}.`,
     );
@@ -49,13 +54,21 @@ function save(files: string[], texts: Record<string, string>): void {
 export async function score(results: string, flags: ScoreFlags): Promise<void> {
   if (statSync(results, { throwIfNoEntry: false })?.isDirectory()) {
     if (flags.model !== undefined) {
-      throw new InputError('--model picks rows of a results file.', 'Leave it out for a folder.');
+      throw new InputError(
+        'bad-option',
+        '--model picks rows of a results file.',
+        'Leave it out for a folder.',
+      );
     }
     const folder = Folder.read(results);
     return scoreFolder(folder, flags).finally(() => folder.close());
   }
   if (flags.case !== undefined) {
-    throw new InputError('--case needs the folder of a benchmark.', 'Name one that bench wrote.');
+    throw new InputError(
+      'bad-option',
+      '--case needs the folder of a benchmark.',
+      'Name one that bench wrote.',
+    );
   }
   const { out = [] } = flags;
   checkOutputs(results, out, ['.json', '.csv', '.txt']);

@@ -39,7 +39,11 @@ const PROBLEMS_SHOWN = 5;
 
 function refuseToReplace(file: string, { force }: SaveFlags): void {
   if (force || !existsSync(file)) return;
-  throw new InputError(`${file} already exists.`, 'Choose another path, or give --force.');
+  throw new InputError(
+    'already-exists',
+    `${file} already exists.`,
+    'Choose another path, or give --force.',
+  );
 }
 
 function print({ json }: SaveFlags, document: object, lines: string[]): void {

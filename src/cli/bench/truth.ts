@@ -12,6 +12,7 @@ import type { TruthFlags } from './flags';
 export function suiteOf(name: string, { seed, sizes }: Pick<TruthFlags, 'seed' | 'sizes'>): Suite {
   if (name !== BUILTIN && (seed !== undefined || sizes !== undefined)) {
     throw new InputError(
+      'bad-option',
       `--seed and --sizes make the arguments of the built-in suite, and ${name} has its own.`,
       'Leave them out, or name the suite builtin.',
     );

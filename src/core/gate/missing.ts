@@ -2,7 +2,7 @@
 import type { Unjudged } from '../judgement';
 import type { Prediction } from '../prediction';
 import type { Run } from '../run';
-import { whyUnreached } from '../slip';
+import { whyUnreached } from '../unreached';
 import { FIGURES, NOT_ASKED } from '../vocabulary';
 
 export function unreached(run: Run): Unjudged {

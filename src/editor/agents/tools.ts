@@ -5,7 +5,7 @@ import { bounded, type AgentTool } from '../../agents/tool';
 import { editorName, TOOLS } from '../../agents/tools';
 import { InputError, messageOf } from '../../core/errors';
 import { printable } from '../../core/printable';
-import { codeBlock } from '../../report/kit/markdown-text';
+import { codeBlock } from '../../document/markdown-text';
 import type { EditorContext } from '../context';
 import { passLimits } from '../settings';
 import { specFor } from '../target';
@@ -66,6 +66,7 @@ function inWorkspace(file: string): string {
   const found = meant.filter((each) => existsSync(each));
   if (meant.length > 0 && found.length <= 1) return found[0] ?? meant[0]!;
   throw new InputError(
+    'bad-option',
     `${file} is ${meant.length === 0 ? 'outside the workspace' : "in several of the workspace's folders"}.`,
     'Give the absolute path of a file in the workspace.',
   );

@@ -6,7 +6,7 @@ import { FILES, Folder } from '../../bench/folder/folder';
 import { progressText } from '../../bench/runner/progress';
 import type { Run } from '../../core/run';
 import { SHAKES } from '../../core/variant';
-import { labelledRun, renderBenchPage } from '../../report/bench/write';
+import { labelledRun, renderBenchPage } from '../../bench/report/write';
 import type { EditorContext } from '../context';
 import { goToLine } from '../overlay/commands';
 import { Page } from '../page';

@@ -26,22 +26,35 @@ export async function pickFunction(
   const document =
     uri instanceof vscode.Uri ? await vscode.workspace.openTextDocument(uri) : active?.document;
   if (!document) {
-    throw new InputError('No source file is open.', 'Put the cursor in a function, and try again.');
+    throw new InputError(
+      'not-ready',
+      'No source file is open.',
+      'Put the cursor in a function, and try again.',
+    );
   }
   if (document.uri.scheme !== 'file') {
-    throw new InputError('This document is not a file on disk.', 'Save it in your project first.');
+    throw new InputError(
+      'unsupported',
+      'This document is not a file on disk.',
+      'Save it in your project first.',
+    );
   }
   const language = languageOf(document.fileName);
   const [text, file] = [textOf(document), path.basename(document.fileName)];
   if (text.length > LIMITS.sourceBytes) {
     throw new InputError(
+      'too-large',
       `${file} is over the limit of ${formatBytes(LIMITS.sourceBytes)} for a source file.`,
       'Move the function to a smaller file.',
     );
   }
   const functions = (await language.syntax()).findFunctions(text, document.fileName);
   if (functions.length === 0) {
-    throw new InputError(`${file} has no function.`, 'Put the code that you want to run in one.');
+    throw new InputError(
+      'not-found',
+      `${file} has no function.`,
+      'Put the code that you want to run in one.',
+    );
   }
   const cursor = active?.document === document ? active.selection.active.line + 1 : 0;
   const around = functions.filter(

@@ -9,8 +9,8 @@ import {
   savedCalls,
   savedCallsFile,
   setSaved,
-  slipsInSavedCalls,
-} from '../../run/saved-calls';
+  savedCallProblems,
+} from '../../check/saved-calls';
 import type { EditorContext } from '../context';
 import { textOf } from '../run-documents';
 import type { CallSpec } from '../target';
@@ -68,11 +68,11 @@ export class Offers {
     );
   }
 
-  async findSlips(): Promise<void> {
+  async findProblems(): Promise<void> {
     if (this.problems.length > 0 || !existsSync(this.savedFile)) return;
     const { document, language } = this.target;
     const functions = (await language.syntax()).findFunctions(textOf(document), document.fileName);
-    this.problems = slipsInSavedCalls(
+    this.problems = savedCallProblems(
       this.root,
       this.file,
       functions.map(({ name }) => name),

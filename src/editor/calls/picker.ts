@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../core/errors';
 import { abbreviate } from '../../core/format';
-import { testParts } from '../../report/call';
+import { testParts } from '../../check/report/call';
 import type { EditorContext } from '../context';
 import { chosenChat } from '../models/chosen';
 import { withoutIcons } from '../plain-text';
@@ -153,7 +153,7 @@ async function choose(
     });
     refresh();
     picker.show();
-    void fillFrom(offers.findSlips());
+    void fillFrom(offers.findProblems());
     void fillFrom(offers.findTests(closed.signal));
   }).finally(() => {
     closed.abort();

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import type { Predictor } from '../../predict/predictor';
 import type { TargetSpec } from '../../languages/target';
-import { shortCall } from '../../report/call';
+import { shortCall } from '../../check/report/call';
 import { pickFunction } from '../calls/function';
 import { bare } from '../calls/offers';
 import { pickCall } from '../calls/picker';
@@ -64,7 +64,7 @@ export async function rerun(context: EditorContext): Promise<void> {
 export async function askModel(context: EditorContext): Promise<void> {
   const { run } = context.current.finished();
   if (run.question === null) {
-    throw new InputError('This run has no trace to ask about.', 'Use Predict & run.');
+    throw new InputError('not-in-run', 'This run has no trace to ask about.', 'Use Predict & run.');
   }
   const choices = await pickModels(context, 'Ask which model about this run?');
   if (choices) await askAboutShown(context, await chosenPredictors(context, choices));

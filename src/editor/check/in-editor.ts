@@ -1,8 +1,8 @@
-import { slipIn } from '../../core/slip';
+import { badCallIn } from '../../core/unreached';
 import type { Run } from '../../core/run';
 import type { TargetSpec } from '../../languages/target';
 import type { Predictor } from '../../predict/predictor';
-import { check, NOT_ASKED, type Watchers } from '../../run/check';
+import { check, NOT_ASKED, type Watchers } from '../../check/check';
 import type { CheckSettings } from '../settings';
 
 /** A setting made long ago must not leave the user wondering why a figure is missing. */
@@ -28,10 +28,10 @@ export async function checkInEditor(
     signal,
     onProgress,
     onUpdate: (update) => {
-      if (!slipIn(update)) onUpdate?.(namingSetting(update, leftOut));
+      if (!badCallIn(update)) onUpdate?.(namingSetting(update, leftOut));
     },
   });
-  const slip = slipIn(run);
-  if (slip) throw slip;
+  const badCall = badCallIn(run);
+  if (badCall) throw badCall;
   return namingSetting(run, leftOut);
 }

@@ -5,9 +5,9 @@ import { judge } from '../../core/judge';
 import type { Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import type { Predictor } from '../../predict/predictor';
-import { shortCall } from '../../report/call';
-import { verdictLine } from '../../report/overlay/lens';
-import { addPredictions, type Watchers } from '../../run/check';
+import { shortCall } from '../../check/report/call';
+import { verdictLine } from '../../check/report/overlay/lens';
+import { addPredictions, type Watchers } from '../../check/check';
 import type { EditorContext } from '../context';
 import { withoutLinks } from '../plain-text';
 import { sourceIn } from '../run-documents';
@@ -51,7 +51,11 @@ async function reportFailure(
   if (choice === undefined) return;
   if (choice === 'Choose model') return vscode.commands.executeCommand('foretrace.chooseModel');
   if (context.current.run?.id !== run.id) {
-    throw new InputError('That run is no longer on show.', 'Select it in the Runs view.');
+    throw new InputError(
+      'out-of-date',
+      'That run is no longer on show.',
+      'Select it in the Runs view.',
+    );
   }
   if (choice === 'Show report') return vscode.commands.executeCommand('foretrace.showReport');
   await askAboutShown(context, [predictor]);

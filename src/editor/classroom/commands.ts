@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import { Run } from '../../core/run';
-import { shortCall } from '../../report/call';
-import { readRun } from '../../run/run-file';
+import { shortCall } from '../../check/report/call';
+import { readRun } from '../../check/run-file';
 import { pickFunction } from '../calls/function';
 import { bare } from '../calls/offers';
 import { pickCall } from '../calls/picker';
@@ -47,6 +47,7 @@ export async function predictYourself(
   const options = checkOptions(target.document.uri);
   if (!options.only.includes('trace')) {
     throw new InputError(
+      'not-in-run',
       'There is nothing to predict without a trace.',
       'Add "trace" to what Foretrace measures, in Settings.',
     );

@@ -1,5 +1,5 @@
 import type { Run } from '../../core/run';
-import { renderPresentation } from '../../report/present';
+import { renderPresentation } from '../../classroom/present';
 import { asPage, fileStem, saveAs } from '../save-as';
 
 export function savePresentation(run: Run): Promise<void> {

@@ -5,14 +5,14 @@ import { answerOf, ENDINGS, PERSON, type Attempt } from '../../classroom/quiz-an
 import { judge } from '../../core/judge';
 import type { Run } from '../../core/run';
 import { StepSchema } from '../../core/schemas';
-import { shortCall } from '../../report/call';
+import { shortCall } from '../../check/report/call';
 import {
   presentationOf,
   renderPresentation,
   type PresentationOptions,
   type PresentMessage,
   type Screen,
-} from '../../report/present';
+} from '../../classroom/present';
 import { stopped } from '../check/live';
 import type { EditorContext } from '../context';
 import { notFinished } from '../current-run';

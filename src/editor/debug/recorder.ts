@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { findLanguage } from '../../languages/registry';
-import type { CheckOptions } from '../../run/check';
+import type { CheckOptions } from '../../check/check';
 
 const PYTHON_DEBUGGER = 'ms-python.debugpy';
 

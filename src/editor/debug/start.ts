@@ -5,7 +5,7 @@ import { InputError, messageOf } from '../../core/errors';
 import { abbreviate } from '../../core/format';
 import type { Run } from '../../core/run';
 import { launchOf, readAttributes } from '../../debug/launch';
-import { shortCall } from '../../report/call';
+import { shortCall } from '../../check/report/call';
 import { pickFunction } from '../calls/function';
 import { pickCall } from '../calls/picker';
 import { mayRunCode } from '../consent';
@@ -99,7 +99,7 @@ async function start(configuration: Configuration): Promise<void> {
 export async function debugCurrent(context: EditorContext, atDivergence: boolean): Promise<void> {
   const { run, prediction } = context.current.required();
   if (atDivergence && !prediction?.judgement?.trace?.divergence) {
-    throw new InputError('This run has no divergence.', 'Use Step Through This Run.');
+    throw new InputError('not-in-run', 'This run has no divergence.', 'Use Step Through This Run.');
   }
   await start(replayOf(run, atDivergence));
 }
@@ -115,7 +115,7 @@ export function debugRun(context: EditorContext, file: unknown): Promise<void> {
 export async function askReplay(request: string): Promise<void> {
   const session = vscode.debug.activeDebugSession;
   if (session?.type !== 'foretrace') {
-    throw new InputError('No run is being replayed.', 'Use Debug First Divergence.');
+    throw new InputError('not-ready', 'No run is being replayed.', 'Use Debug First Divergence.');
   }
   try {
     await session.customRequest(request);

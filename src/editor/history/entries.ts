@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { abbreviate, plural } from '../../core/format';
 import { printable } from '../../core/printable';
-import { callText, shortCall } from '../../report/call';
-import type { RunEntry } from '../../run/store';
+import { callText, shortCall } from '../../check/report/call';
+import type { RunEntry } from '../../check/store';
 import type { EditorContext } from '../context';
 
 export function itemFor(entry: RunEntry, isShown: boolean): vscode.TreeItem {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { RunEntry } from '../../run/store';
+import type { RunEntry } from '../../check/store';
 import type { EditorContext } from '../context';
 
 export function register(context: EditorContext): void {

@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import { abbreviate } from '../../core/format';
-import { verdictLine } from '../../report/overlay/lens';
+import { verdictLine } from '../../check/report/overlay/lens';
 import { targetFunction } from '../../core/scope';
 import type { EditorContext } from '../context';
 import { placementsOf } from '../overlay/placements';

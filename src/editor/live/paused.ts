@@ -16,6 +16,7 @@ export async function answerOf<Answer>(request: Promise<Answer>): Promise<Answer
   const answer = await within(PATIENCE_SECONDS, request);
   if (answer !== undefined) return answer;
   throw new InputError(
+    'debugger-failed',
     `The debugger did not answer within ${PATIENCE_SECONDS} s.`,
     'Restart the debug session.',
   );
@@ -32,6 +33,7 @@ async function documentAt(given: string | undefined, name: string): Promise<vsco
     // It is reported below, like a frame that has no file at all.
   }
   throw new InputError(
+    'not-found',
     `The debugger is paused in ${name}, which has no source file here.`,
     'Step out to your own code first.',
   );
@@ -44,6 +46,7 @@ export async function pausedHere(
   const item = vscode.debug.activeStackItem;
   if (!(item instanceof vscode.DebugStackFrame) || item.session.type === 'foretrace') {
     throw new InputError(
+      'not-ready',
       'No program is paused in a debugger.',
       'Start your own debug session, and pause it in a function.',
     );
@@ -51,7 +54,11 @@ export async function pausedHere(
   const { session, threadId } = item;
   const link = events.linkTo(session);
   if (!link) {
-    throw new InputError('This debug session began before Foretrace did.', 'Start it again.');
+    throw new InputError(
+      'out-of-date',
+      'This debug session began before Foretrace did.',
+      'Start it again.',
+    );
   }
   const stack = await answerOf(stackOf(link, threadId));
   const [top] = stack;
@@ -59,12 +66,14 @@ export async function pausedHere(
   const [text, name] = [textOf(document), path.basename(document.fileName)];
   if (document.isDirty || top!.line < 1 || top!.line > document.lineCount) {
     throw new InputError(
+      'out-of-date',
       `${name} has changed since the program started, so its lines no longer match.`,
       'Undo the edits, or save them and start the session again.',
     );
   }
   if (text.length > LIMITS.sourceBytes) {
     throw new InputError(
+      'too-large',
       `${name} is over the limit of ${formatBytes(LIMITS.sourceBytes)} for a source file.`,
       'Move the function to a smaller file.',
     );

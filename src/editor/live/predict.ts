@@ -4,8 +4,8 @@ import { shortName } from '../../observe/dap/paused/layout';
 import { pausedRun } from '../../observe/dap/paused/paused-run';
 import { stepFrame } from '../../observe/dap/paused/step-frame';
 import { variablesOf } from '../../observe/dap/paused/variables';
-import { verdictLine } from '../../report/overlay/lens';
-import { addPredictions } from '../../run/check';
+import { verdictLine } from '../../check/report/overlay/lens';
+import { addPredictions } from '../../check/check';
 import { showLive } from '../check/live';
 import type { EditorContext } from '../context';
 import { chosenPredictors } from '../models/chosen';
@@ -22,7 +22,7 @@ export async function predictFromHere(
   events: SessionEvents,
 ): Promise<void> {
   if (stepping)
-    throw new InputError('The session is being stepped.', 'Wait, or cancel that first.');
+    throw new InputError('in-use', 'The session is being stepped.', 'Wait, or cancel that first.');
   const paused = await pausedHere(events);
   const predictors = await chosenPredictors(context);
   const { ask, timeoutSeconds } = checkOptions();
@@ -36,7 +36,11 @@ export async function predictFromHere(
   const variables = await chooseValues(all, { function: shortName(name), models }).finally(forget);
   if (variables === undefined) return;
   if (moved || !(vscode.debug.activeStackItem instanceof vscode.DebugStackFrame)) {
-    throw new InputError('The session has moved on since those values.', 'Pause, and try again.');
+    throw new InputError(
+      'out-of-date',
+      'The session has moved on since those values.',
+      'Pause, and try again.',
+    );
   }
 
   const title = `${shortName(name)}, from line ${line}`;

@@ -31,7 +31,11 @@ export const chosenModels = (): ModelChoice[] => distinct(setting('models', Mode
 export function baseUrlOf(choice: ModelChoice): string {
   const baseUrl = choice.baseUrl ?? presetNamed(choice.provider)?.baseUrl;
   if (baseUrl) return baseUrl;
-  throw new InputError(`${nameOf(choice)} has no base URL.`, 'Choose the model again.');
+  throw new InputError(
+    'bad-model',
+    `${nameOf(choice)} has no base URL.`,
+    'Choose the model again.',
+  );
 }
 
 async function chatFor(

@@ -115,7 +115,11 @@ export async function changeKey(context: EditorContext): Promise<void> {
   );
   const origins = [...new Set(endpoints.map((choice) => parseBaseUrl(baseUrlOf(choice)).origin))];
   if (origins.length === 0) {
-    throw new InputError('No endpoint has been chosen yet.', 'Use Foretrace: Choose Model first.');
+    throw new InputError(
+      'bad-model',
+      'No endpoint has been chosen yet.',
+      'Use Foretrace: Choose Model first.',
+    );
   }
   const origin =
     origins.length === 1

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import type { Run } from '../../core/run';
-import { divergenceSpot } from '../../report/view/facts';
-import { modelLabel, summaryLine } from '../../report/summary';
+import { divergenceSpot } from '../../check/report/view/facts';
+import { modelLabel, summaryLine } from '../../check/report/summary';
 import type { EditorContext } from '../context';
 import { withoutIcons } from '../plain-text';
 import { revealLine } from '../run-documents';
@@ -36,7 +36,8 @@ export async function goToLine(
 export async function goToDivergence(context: EditorContext): Promise<void> {
   const { run, prediction } = context.current.required();
   const spot = divergenceSpot(run, prediction);
-  if (!spot) throw new InputError('This run has no divergence to go to.', 'See the report.');
+  if (!spot)
+    throw new InputError('not-in-run', 'This run has no divergence to go to.', 'See the report.');
   await goToLine(context, run, spot.file, spot.line);
   await vscode.commands.executeCommand('editor.action.showHover');
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { escapeMarkdown, markdownBlocks } from '../../report/kit/markdown-text';
-import { factsByLine } from '../../report/view/facts';
-import { functionHover, lineHover } from '../../report/overlay/hovers';
+import { escapeMarkdown, markdownBlocks } from '../../document/markdown-text';
+import { factsByLine } from '../../check/report/view/facts';
+import { functionHover, lineHover } from '../../check/report/overlay/hovers';
 import { targetFunction } from '../../core/scope';
 import type { EditorContext } from '../context';
 import { placementsOf } from './placements';

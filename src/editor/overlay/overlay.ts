@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { targetFunction } from '../../core/scope';
-import { headline, lineMarks, type LineMark } from '../../report/overlay/marks';
-import { LINE_VERDICTS } from '../../report/words';
+import { headline, lineMarks, type LineMark } from '../../check/report/overlay/marks';
+import { LINE_VERDICTS } from '../../document/words';
 import type { EditorContext } from '../context';
 import type { Shown } from '../current-run';
 import { hoverAt } from './hover';

@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Source } from '../../core/outline';
 import type { Run } from '../../core/run';
-import { Anchors } from '../../report/overlay/anchors';
+import { Anchors } from '../../check/report/overlay/anchors';
 import type { EditorContext } from '../context';
 import { READ_ONLY_SCHEME } from '../read-only';
 import { sourceIn, textOf } from '../run-documents';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { GutterMark } from '../../report/overlay/marks';
-import { LINE_VERDICTS, type Tone } from '../../report/words';
+import type { GutterMark } from '../../check/report/overlay/marks';
+import { LINE_VERDICTS, type Tone } from '../../document/words';
 
 export const colour = (name: string): vscode.ThemeColor =>
   new vscode.ThemeColor(`foretrace.${name}`);

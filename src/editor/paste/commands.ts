@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors';
 import type { Run } from '../../core/run';
 import { buildPrompt, PROMPT_STYLES, type Prompt, type PromptStyle } from '../../predict/prompt';
 import { suppliedPredictor } from '../../predict/supplied';
-import { shortCall } from '../../report/call';
+import { shortCall } from '../../check/report/call';
 import type { EditorContext } from '../context';
 import { withoutLinks } from '../plain-text';
 import { setting } from '../settings';
@@ -18,6 +18,7 @@ function askable(context: EditorContext): Run {
   const { run } = context.current.required();
   if (run.question !== null) return run;
   throw new InputError(
+    'not-in-run',
     'This run has no trace to ask about.',
     'Run it again, with the trace among the measurements.',
   );
@@ -49,7 +50,7 @@ export async function pasteReply(context: EditorContext): Promise<void> {
     {},
   );
   if (answer.error !== null) {
-    throw new InputError('Nothing was taken from the clipboard.', answer.error);
+    throw new InputError('bad-reply', 'Nothing was taken from the clipboard.', answer.error);
   }
   const sent = copied && buildPrompt(run, copied.style).text === copied.prompt.text ? copied : null;
   if (copied && !sent && !(await scoreAnyway(copied.call))) return;
@@ -63,7 +64,11 @@ export async function pasteReply(context: EditorContext): Promise<void> {
   });
   if (name === undefined) return;
   if (context.current.run?.id !== run.id) {
-    throw new InputError('Another run came on show meanwhile.', 'Paste the reply again.');
+    throw new InputError(
+      'out-of-date',
+      'Another run came on show meanwhile.',
+      'Paste the reply again.',
+    );
   }
   await globalState.update(LAST_NAME, name.trim());
   await context.current.addPrediction({

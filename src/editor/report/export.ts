@@ -1,6 +1,6 @@
-import { renderHtml } from '../../report/html';
-import { renderMarkdown } from '../../report/markdown';
-import { runText } from '../../run/run-file';
+import { renderHtml } from '../../check/report/html';
+import { renderMarkdown } from '../../check/report/markdown';
+import { runText } from '../../check/run-file';
 import type { EditorContext } from '../context';
 import { asMarkdown, asPage, fileStem, saveAs } from '../save-as';
 

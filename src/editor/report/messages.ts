@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Run } from '../../core/run';
-import type { PageMessage, ViewOptions } from '../../report/html';
-import { shortCall } from '../../report/call';
+import type { PageMessage, ViewOptions } from '../../check/report/html';
+import { shortCall } from '../../check/report/call';
 import type { EditorContext } from '../context';
 import type { Shown } from '../current-run';
 

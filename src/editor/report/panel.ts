@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { renderHtml, reportView, type HostMessage } from '../../report/html';
+import { renderHtml, reportView, type HostMessage } from '../../check/report/html';
 import type { EditorContext } from '../context';
 import { goToLine } from '../overlay/commands';
 import { GALLERY, isInSight, Page } from '../page';

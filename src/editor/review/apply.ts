@@ -10,6 +10,7 @@ export async function applyText(uri: vscode.Uri, before: string, after: string):
   const [name, text] = [path.basename(uri.fsPath), textOf(document)];
   if (text !== after && text !== withPlainLineEndings(before))
     throw new InputError(
+      'out-of-date',
       `${name} has changed since this version was made.`,
       'Review it again, so that none of your edits is lost.',
     );
@@ -32,7 +33,11 @@ export async function applyText(uri: vscode.Uri, before: string, after: string):
       after.slice(head, after.length - tail),
     );
   if (!(await vscode.workspace.applyEdit(edit)))
-    throw new InputError(`${name} could not be edited.`, 'Check that it is not read-only.');
+    throw new InputError(
+      'cannot-write',
+      `${name} could not be edited.`,
+      'Check that it is not read-only.',
+    );
   await vscode.window.showTextDocument(document, {
     selection: new vscode.Range(start, start),
     preview: false,

@@ -31,6 +31,7 @@ export async function pickReviewCall(
     .filter(({ template }) => template !== null);
   if (all.length === 0)
     throw new InputError(
+      'not-found',
       `${pairs[0]!.file.old} has no function.`,
       'Put the code that you want to review in one.',
     );

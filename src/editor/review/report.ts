@@ -3,8 +3,8 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import { InputError } from '../../core/errors';
 import { writeWhole } from '../../host/files';
-import { renderReviewHtml, type ReviewPageMessage } from '../../report/review/html';
-import { renderReviewMarkdown } from '../../report/review/markdown';
+import { renderReviewHtml, type ReviewPageMessage } from '../../review/report/html';
+import { renderReviewMarkdown } from '../../review/report/markdown';
 import { REVIEW_EXTENSION, type Review } from '../../review/format';
 import { readReview } from '../../review/review-file';
 import type { EditorContext } from '../context';
@@ -53,7 +53,11 @@ export function drawReview(
   }
   const ofLatest = (action: () => Promise<void>) => (): Promise<void> => {
     if (session.isLatest(review)) return action();
-    throw new InputError('This is not the latest review.', 'Review the change again.');
+    throw new InputError(
+      'out-of-date',
+      'This is not the latest review.',
+      'Review the change again.',
+    );
   };
   const apply = { Apply: ofLatest(() => session.apply()) };
   const isSafe = review.verdict !== 'behaviour-changed';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import { withPlainLineEndings } from '../../host/files';
-import { announcement } from '../../report/review/words';
+import { announcement } from '../../review/report/words';
 import type { Review } from '../../review/format';
 import type { Claimant } from '../../review/model/claim';
 import { review } from '../../review/review';
@@ -121,7 +121,11 @@ export class Session {
   async apply(): Promise<void> {
     const { uri, versions, startedFrom } = this.required();
     if (versions.newText === undefined)
-      throw new InputError('The new version is already in a file.', 'There is nothing to apply.');
+      throw new InputError(
+        'nothing-to-run',
+        'The new version is already in a file.',
+        'There is nothing to apply.',
+      );
     if (this.result?.verdict === 'behaviour-changed') {
       const options = { modal: true, detail: announcement(this.result) };
       if (
@@ -162,6 +166,7 @@ export class Session {
     const pair = pairs.find((one) => one.text.old !== one.text.new);
     if (!pair)
       throw new InputError(
+        'nothing-to-run',
         `The code is the same in both versions (${labels.old} and ${labels.new}).`,
         'Change it first, or choose another original.',
       );
@@ -213,6 +218,7 @@ export class Session {
   private required(): Change {
     if (this.change) return this.change;
     throw new InputError(
+      'not-ready',
       'No change is under review.',
       'Use Review Changes, or Suggest an Optimization.',
     );
@@ -221,6 +227,10 @@ export class Session {
   private requiredResult(): Review {
     this.required();
     if (this.result) return this.result;
-    throw new InputError('This change has not been reviewed yet.', 'Use Run the Review.');
+    throw new InputError(
+      'not-ready',
+      'This change has not been reviewed yet.',
+      'Use Run the Review.',
+    );
   }
 }

@@ -24,7 +24,11 @@ function fileOf(from: unknown): vscode.Uri {
       : (from as vscode.SourceControlResourceState | undefined)?.resourceUri;
   const uri = given ?? vscode.window.activeTextEditor?.document.uri;
   if (uri?.scheme !== 'file')
-    throw new InputError('No source file is open.', 'Open the file that you want to review.');
+    throw new InputError(
+      'not-ready',
+      'No source file is open.',
+      'Open the file that you want to review.',
+    );
   languageOf(uri.fsPath);
   return uri;
 }
@@ -105,6 +109,7 @@ async function reviewCode(
   }
   if (newText === null || newText === text)
     throw new InputError(
+      'nothing-to-run',
       `The ${label} changes nothing in ${path.basename(file)}.`,
       'Give a whole function that is to replace one of its own.',
     );
@@ -120,7 +125,11 @@ export async function reviewClipboard(context: EditorContext): Promise<void> {
   const { document, selection } = vscode.window.activeTextEditor!;
   const code = plainCodeOf(await vscode.env.clipboard.readText());
   if (code === '')
-    throw new InputError('The clipboard holds no text.', 'Copy the new version first.');
+    throw new InputError(
+      'nothing-to-run',
+      'The clipboard holds no text.',
+      'Copy the new version first.',
+    );
   if (selection.isEmpty) return reviewCode(context, document, code, 'clipboard');
   // As a paste would, but at the selection's own indentation.
   const [text, from, to] = [
@@ -138,7 +147,11 @@ export async function reviewClipboard(context: EditorContext): Promise<void> {
 export async function reviewSelection(context: EditorContext): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   if (!editor || editor.selection.isEmpty)
-    throw new InputError('Nothing is selected.', 'Select the new version of a function.');
+    throw new InputError(
+      'nothing-to-run',
+      'Nothing is selected.',
+      'Select the new version of a function.',
+    );
   const { document, selection } = editor;
   const lines = new vscode.Range(selection.start.with({ character: 0 }), selection.end);
   const code = plainCodeOf(document.getText(lines));
@@ -161,6 +174,7 @@ export async function reviewSelection(context: EditorContext): Promise<void> {
   const choices = [...matches, ...own];
   if (choices.length === 0)
     throw new InputError(
+      'not-found',
       'No open file has a function that the selection rewrites.',
       'Open the original, and try again.',
     );

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import { ChatError } from '../../predict/chat';
 import { suggestOptimization } from '../../review/model/suggest';
-import { check } from '../../run/check';
+import { check } from '../../check/check';
 import { pickFunction } from '../calls/function';
 import { pickCall } from '../calls/picker';
 import { mayRunManyTimes } from '../consent';
@@ -22,6 +22,7 @@ export async function suggest(
   const chat = await chosenChat(context);
   if (!chat)
     throw new InputError(
+      'bad-model',
       'Suggesting an optimization needs a language model.',
       'Choose one with Foretrace: Choose Model.',
     );
@@ -51,6 +52,7 @@ export async function suggest(
       const { kind } = run.actual.outcome ?? {};
       if (kind === 'timeout' || kind === 'crashed')
         throw new InputError(
+          'call-failed',
           `The call ${kind === 'timeout' ? 'timed out' : 'crashed'}, so there is no profile to go by.`,
           'Choose a smaller call.',
         );
@@ -58,7 +60,9 @@ export async function suggest(
       const report = (text: string): void => onProgress(`${chat.model}: ${text}`);
       const asking = { signal, onProgress: report, confirmSend: confirmSend(context, signal) };
       return suggestOptimization(chat, run, found.name, asking).catch((error: unknown) => {
-        throw error instanceof ChatError ? new InputError(error.problem, error.nextStep) : error;
+        throw error instanceof ChatError
+          ? new InputError('bad-reply', error.problem, error.nextStep)
+          : error;
       });
     },
   );

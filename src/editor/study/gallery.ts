@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { galleryFile, lessons, recordedRun } from '../../classroom/gallery';
-import { GALLERY_ACTIONS, galleryHtml } from '../../report/gallery/html';
+import { GALLERY_ACTIONS, galleryHtml } from '../../classroom/gallery-html';
 import type { EditorContext } from '../context';
 import { GALLERY, Page } from '../page';
 import { editableCopy } from '../storage';

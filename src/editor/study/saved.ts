@@ -1,10 +1,10 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { runsOf, STUDY_EXTENSION, type Study } from '../../classroom/study';
-import { readStudy } from '../../classroom/study-file';
+import { runsOf, STUDY_EXTENSION, type Study } from '../../study/study';
+import { readStudy } from '../../study/study-file';
 import { InputError } from '../../core/errors';
 import { writeWhole } from '../../host/files';
-import { studyHtml, studyMarkdown } from '../../report/study/render';
+import { studyHtml, studyMarkdown } from '../../study/report/render';
 import type { EditorContext } from '../context';
 import { beside, errorPage, PAGE_OPTIONS } from '../page';
 import { asMarkdown, asPage, fileStem, saveAs } from '../save-as';
@@ -45,6 +45,7 @@ export async function saveStudyAs(): Promise<void> {
   const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
   if (!(input instanceof vscode.TabInputCustom) || input.viewType !== VIEW_TYPE) {
     throw new InputError(
+      'not-ready',
       'No study is in front.',
       'Use Find the Cliff or Shake It, or open an .ftstudy file.',
     );

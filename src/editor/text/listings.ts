@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import type { Run } from '../../core/run';
-import { shortLabel } from '../../report/overlay/lens';
-import { renderTraceDiff } from '../../report/text/diff';
-import { renderTraceText } from '../../report/text/listing';
+import { shortLabel } from '../../check/report/overlay/lens';
+import { renderTraceDiff } from '../../check/report/text/diff';
+import { renderTraceText } from '../../check/report/text/listing';
 import type { EditorContext } from '../context';
 import { readOnlyDocument } from '../read-only';
 
@@ -24,7 +24,8 @@ export async function showTrace({ current }: EditorContext): Promise<void> {
 
 export async function diffTrace({ current }: EditorContext): Promise<void> {
   const { run, prediction } = current.required();
-  if (!prediction) throw new InputError('This run has no prediction.', 'Use Predict & run.');
+  if (!prediction)
+    throw new InputError('not-in-run', 'This run has no prediction.', 'Use Predict & run.');
   const { predicted, actual } = renderTraceDiff(run, prediction);
   await vscode.commands.executeCommand(
     'vscode.diff',

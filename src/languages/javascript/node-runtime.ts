@@ -59,6 +59,7 @@ export async function findNode(root: string, chosen?: string): Promise<string> {
     const found = places.find(canRun);
     if (found && (await isRecentNode(found, root))) return found;
     throw new InputError(
+      'missing-tool',
       found ? `${chosen} is not Node 20.6 or later.` : `There is no program at ${chosen}.`,
       'Name a Node executable, version 20.6 or later, or name none to use the default.',
     );

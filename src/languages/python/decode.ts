@@ -14,7 +14,7 @@ const ALIASES: Record<string, string> = { latin: 'latin1', u8: 'utf8', utf: 'utf
 export async function decodePython(bytes: Uint8Array, file: string): Promise<string> {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const refusal = (cause: string, nextStep = 'Save the file as UTF-8.'): InputError =>
-    new InputError(`Python cannot read ${file}: ${cause}.`, nextStep);
+    new InputError('cannot-read', `Python cannot read ${file}: ${cause}.`, nextStep);
   if (buffer.includes(0)) throw refusal('it holds null bytes, as a file saved in UTF-16 does');
   // One character for each byte.
   const raw = withPlainLineEndings(buffer.toString('latin1'));
@@ -36,7 +36,7 @@ export async function decodePython(bytes: Uint8Array, file: string): Promise<str
   const { default: iconv } = await import('iconv-lite');
   if (!iconv.encodingExists(encoding)) {
     const problem = `The coding line of ${file} names ${declared}, which Foretrace cannot read.`;
-    throw new InputError(problem, mend);
+    throw new InputError('cannot-read', problem, mend);
   }
   const text = withPlainLineEndings(iconv.decode(buffer, encoding));
   const line = text.split('\n').findIndex((one) => one.includes('\uFFFD')) + 1;

@@ -54,6 +54,7 @@ function chosenPython(chosen: string, root: string, system: System): string {
     places.map((dir) => inEnvironment(dir, system)).find(Boolean);
   if (found !== undefined) return found;
   throw new InputError(
+    'missing-tool',
     `There is no Python interpreter at ${chosen}.`,
     'Name its executable, or the folder of a virtual environment.',
   );
@@ -75,6 +76,7 @@ export function findPython(
     onPath(system.platform === 'win32' ? ['python', 'py'] : ['python3', 'python'], system);
   if (found !== undefined) return found;
   throw new InputError(
+    'missing-tool',
     'No Python interpreter was found in the project or on PATH.',
     'Install Python 3.9 or later, or name one with --python PATH.',
   );

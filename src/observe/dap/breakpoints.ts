@@ -38,6 +38,7 @@ export class Breakpoints {
       const refused = breakpoints.find(({ verified }) => !verified);
       if (refused === undefined) continue;
       throw new InputError(
+        'debugger-failed',
         `The debugger cannot stop in ${source.file} (${refused.message ?? 'no reason given'}).`,
         'Save the file, or record with the probe (--recorder probe).',
       );

@@ -113,7 +113,11 @@ export class AdapterClient implements DebugLink {
   }
 
   private problem(what: string): InputError {
-    return new InputError(`The debug adapter, ${this.options.name}, ${what}.`, WITHOUT_IT);
+    return new InputError(
+      'debugger-failed',
+      `The debug adapter, ${this.options.name}, ${what}.`,
+      WITHOUT_IT,
+    );
   }
 
   private fail(what: string): void {

@@ -54,6 +54,7 @@ export class Debuggee {
       explainExit: (code) =>
         code === adapter.missing.exitCode
           ? new InputError(
+              'missing-tool',
               `Recording through a debugger needs ${adapter.name}, and ${executable} does not have it.`,
               adapter.missing.nextStep(executable),
             )
@@ -90,6 +91,7 @@ export class Debuggee {
     const first = await this.waitFor(halt, seconds);
     if (first !== undefined) return first.kind === 'stopped' ? first.stop : undefined;
     throw new InputError(
+      'does-not-load',
       `Loading the file and running the set-up took over ${seconds} s, so the call never began.`,
       'Guard any endless top-level code, or raise the timeout.',
     );

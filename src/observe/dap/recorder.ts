@@ -18,6 +18,7 @@ export const recordWithDap: Recorder = async (observation, wanted) => {
   if (adapter !== undefined) await recordThrough(adapter, observation, wanted);
   else {
     throw new InputError(
+      'unsupported',
       `Foretrace has no debugger to record ${language.name} through.`,
       'Record with the probe (--recorder probe), or pause in your own debug session and use Predict from here.',
     );
@@ -47,6 +48,7 @@ export async function recordThrough(
   // A debugger that lets go of the program leaves it to run on unwatched.
   if (follower.inCall && result.ended === 'done') {
     throw new InputError(
+      'debugger-failed',
       `The debug adapter, ${adapter.name}, lost the program before the call ended.`,
       'Check that the call starts no debugger or tracer of its own, or record with the probe (--recorder probe).',
     );

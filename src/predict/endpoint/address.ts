@@ -10,14 +10,17 @@ export function parseBaseUrl(written: string): URL {
     const scheme = /^(localhost|[\d.]+|\[.*\])(:|\/|$)/.test(text) ? 'http' : 'https';
     const mendable = !text.includes('//') && URL.canParse(`${scheme}://${text}`);
     throw new InputError(
+      'bad-model',
       `The base URL "${text}" does not start with http:// or https://.`,
       mendable ? `Try ${scheme}://${text}.` : EXAMPLE,
     );
   }
-  if (!URL.canParse(text)) throw new InputError(`The base URL "${text}" is not a URL.`, EXAMPLE);
+  if (!URL.canParse(text))
+    throw new InputError('bad-model', `The base URL "${text}" is not a URL.`, EXAMPLE);
   const url = new URL(text);
   if (url.username || url.password) {
     throw new InputError(
+      'bad-model',
       'The base URL holds a user name or password, which would end up in saved runs.',
       'Remove it, and give the secret as the API key.',
     );
@@ -47,6 +50,7 @@ export function parseKey(written: string | null | undefined): string | null {
   if (!key) return null;
   if (/^[ -~]+$/.test(key)) return key;
   throw new InputError(
+    'bad-key',
     'The API key holds a line break or a character that is not ASCII.',
     'Copy the key again.',
   );

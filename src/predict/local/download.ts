@@ -56,12 +56,14 @@ export async function download(
     if (isDownloaded(remote, file)) return;
     if (error instanceof InputError) throw error;
     throw new InputError(
+      'not-downloaded',
       `Cannot download ${remote.url}: ${messageOf((error as Error).cause ?? error)}.`,
       'Run the command again to resume, or get a GGUF file another way and use --model local:PATH.',
     );
   }
   await rm(part, { force: true });
   throw new InputError(
+    'not-downloaded',
     `What came from ${remote.url} does not have the expected checksum, so it was deleted.`,
     'Try again, and check that no proxy or mirror changes the file.',
   );
@@ -71,6 +73,7 @@ async function requireRoom(folder: string, bytes: number): Promise<void> {
   const disk = await statfs(folder).catch(() => null);
   if (disk === null || disk.bavail * disk.bsize >= bytes) return;
   throw new InputError(
+    'not-downloaded',
     `The download needs ${formatBytes(bytes)}, and ${folder} has ${formatBytes(disk.bavail * disk.bsize)} free.`,
     'Make room, or set FORETRACE_CACHE_DIR to a folder on another disk.',
   );

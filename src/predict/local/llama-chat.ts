@@ -6,7 +6,7 @@ import { DEFAULTS } from '../../core/limits';
 import { ChatError, collectReply, type Chat, type ChatMessage } from '../chat';
 import type { ReplyEnd, ReplySink } from '../chat';
 import { importRuntime } from './node-llama-cpp';
-import type { ChatWrapper, LlamaModel, LlamaModule, Turn } from './node-llama-cpp';
+import type { ChatWrapper, LlamaModel, LlamaModule, ChatEntry } from './node-llama-cpp';
 
 export interface LlamaChatOptions {
   /** The runtime's main file. */
@@ -93,7 +93,7 @@ async function generate(
   options: LlamaChatOptions,
   sink: ReplySink,
 ): Promise<ReplyEnd> {
-  const chatHistory = messages.map(({ role, content }): Turn =>
+  const chatHistory = messages.map(({ role, content }): ChatEntry =>
     role === 'user' ? { type: 'user', text: content } : { type: 'model', response: [content] },
   );
   chatHistory.push({ type: 'model', response: [] });

@@ -45,17 +45,17 @@ interface Sequence {
   tokenMeter: { usedOutputTokens: number };
 }
 
-export type Turn = { type: 'user'; text: string } | { type: 'model'; response: string[] };
+export type ChatEntry = { type: 'user'; text: string } | { type: 'model'; response: string[] };
 
 export interface ChatWrapper {
-  generateContextState(options: { chatHistory: Turn[] }): {
+  generateContextState(options: { chatHistory: ChatEntry[] }): {
     contextText: { tokenize(tokenizer: unknown): number[] };
   };
 }
 
 interface LlamaChat {
   generateResponse(
-    history: Turn[],
+    history: ChatEntry[],
     options: {
       signal: AbortSignal;
       maxTokens: number;

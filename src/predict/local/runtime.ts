@@ -61,6 +61,7 @@ export async function installRuntime(signal?: AbortSignal): Promise<string> {
   } catch (error) {
     signal?.throwIfAborted();
     throw new InputError(
+      'not-downloaded',
       `Cannot install ${name} ${version}: ${messageOf(error)}.`,
       'Check that npm is on PATH and reaches its registry, or serve the model with Ollama or llama.cpp.',
     );

@@ -18,7 +18,7 @@ const TRACE_VARIABLE = /(trace|steps|lines|line_numbers|answer)["']?\s*[=:]\s*$/
 export interface BareList {
   said: Said;
   /** `named`: it is set apart, after words that speak of a trace. */
-  standing: 'final' | 'named' | 'setApart' | 'inProse';
+  prominence: 'final' | 'named' | 'setApart' | 'inProse';
 }
 
 /** `start` is at the bracket, and `before` is the text that leads up to it. */
@@ -32,7 +32,7 @@ export function readBareList(cursor: Cursor, start: number, before: string): Bar
   if (!trace) return null;
   const isFloats = /\d\.0/.test(cursor.text.slice(start, cursor.at));
   if (isFloats && !TRACE_WORDS.test(before)) return null;
-  if (FINAL_LABEL.test(before)) return { said, standing: 'final' };
+  if (FINAL_LABEL.test(before)) return { said, prominence: 'final' };
   const endsLine = traceCut || cursor.sees(/[ \t`*.$}]*(?:[\r\n]|$)/y);
   const alone = /^[\s`*>$\\]*(json|python|boxed\{)?\s*$/.test(line);
   if (endsLine && (alone || TRACE_WORDS.test(line))) {
@@ -40,7 +40,7 @@ export function readBareList(cursor: Cursor, start: number, before: string): Bar
       .replace(/[\s`]*(json|python)?\s*$/, '')
       .split('\n')
       .at(-1)!;
-    return { said, standing: TRACE_WORDS.test(lead) ? 'named' : 'setApart' };
+    return { said, prominence: TRACE_WORDS.test(lead) ? 'named' : 'setApart' };
   }
-  return trace.length > 0 ? { said, standing: 'inProse' } : null;
+  return trace.length > 0 ? { said, prominence: 'inProse' } : null;
 }

@@ -12,7 +12,7 @@ const PLAINNESS = { inProse: 1, setApart: 2, named: 2, final: 3 } as const;
 type Label = Extract<Piece, { form: 'label' }>;
 
 function plainnessOf(piece: Piece): number {
-  if (piece.form !== 'label') return PLAINNESS[piece.standing];
+  if (piece.form !== 'label') return PLAINNESS[piece.prominence];
   return piece.weight === 'final' ? PLAINNESS.final : PLAINNESS.named;
 }
 
@@ -62,7 +62,7 @@ function isData(piece: Piece, main: Piece | undefined, labelled: Label | undefin
   const repeats = traceCut && trace?.every((step, at) => step === main?.said.read.trace?.[at]);
   if (piece.form !== 'object' && repeats && main?.said.read.traceCut === false) return true;
   if (piece.form !== 'list' || !main?.said.read.trace) return false;
-  if (main.form === 'label' && piece.standing === 'setApart') return true;
+  if (main.form === 'label' && piece.prominence === 'setApart') return true;
   const result = (main.said.read.outcome ?? labelled?.said.read.outcome)?.value;
   return result?.replace(/\s/g, '') === JSON.stringify(trace);
 }

@@ -12,7 +12,7 @@ export type Piece = {
   block: number;
   at: number;
 } & (
-  | { form: 'object' | 'list'; standing: BareList['standing'] }
+  | { form: 'object' | 'list'; prominence: BareList['prominence'] }
   | { form: 'label'; weight: Labelled['weight'] }
 );
 
@@ -62,13 +62,13 @@ function pieceAt(cursor: Cursor, start: RegExpExecArray, brokenOff: boolean): Fo
   const { said, own } = readObject(cursor, field);
   if (!own) {
     const isWholeReply = start.index < CONTEXT_CHARS && /^\s*(```\w*)?\s*\{\s*$/.test(before);
-    return isWholeReply ? { form: 'object', said, standing: 'inProse' } : null;
+    return isWholeReply ? { form: 'object', said, prominence: 'inProse' } : null;
   }
   // `{'seconds': 5}` in a sentence is more likely one of the program's own values.
   const { trace, outcome } = said.read;
   const mayBeData = !trace && !(outcome && /kind|value|exception|test/.test(textOf(cursor, start)));
   const inSentence = /\S[^\n{]*\{[^\n{]*$/.test(before);
-  return { form: 'object', said, standing: mayBeData && inSentence ? 'inProse' : 'final' };
+  return { form: 'object', said, prominence: mayBeData && inSentence ? 'inProse' : 'final' };
 }
 
 const textOf = ({ text, at }: Cursor, { index }: RegExpExecArray): string => text.slice(index, at);

@@ -13,25 +13,28 @@ export function notesOnGiven(
 ): Note[] {
   const shown = abbreviate(call, 80);
   if (ending === 'invalid')
-    throw new InputError(message, 'Mend it, so that it runs with the original.');
+    throw new InputError('bad-call', message, 'Mend it, so that it runs with the original.');
   if (ending === 'crashed')
     throw new InputError(
+      'call-failed',
       `The original crashes on ${shown}. ${message}`,
       'Give a call that it can run.',
     );
   if (ending === 'timeout') {
     const how = message || `does not end within ${formatSeconds(seconds)}`;
     throw new InputError(
+      'call-failed',
       `The original ${how} on ${shown}.`,
       'Give a smaller call, or raise the timeout.',
     );
   }
-  // A slip of the pen would raise alike in both versions, and pass for sameness.
+  // A misspelt call would raise alike in both versions, and pass for sameness.
   const unknown =
     /^(Name|Reference)Error$/.test(exception) &&
     /([\p{L}\p{N}_$]+)'? is not defined/u.exec(message)?.[1];
   if (unknown && syntax.findNames(call).includes(unknown))
     throw new InputError(
+      'bad-call',
       `The original has nothing named ${unknown}, which the call uses.`,
       'Check the call and its set-up.',
     );

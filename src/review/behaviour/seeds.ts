@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors';
 import { withPlainLineEndings } from '../../host/files';
 import type { Syntax } from '../../languages/language';
 import { readSource } from '../../languages/target';
-import { savedCalls } from '../../run/saved-calls';
+import { savedCalls } from '../../check/saved-calls';
 import type { Case, Input, Origin } from '../format';
 import { usesName } from '../search/sized-input';
 import type { ReviewSpec } from '../spec';
@@ -105,6 +105,7 @@ export async function gatherSeeds(
   }
   if (calls.length + tests.length === 0) {
     throw new InputError(
+      'nothing-to-run',
       changed.length > 0
         ? `There is no call, example or test for what changed: ${changed.join(', ')}.`
         : 'There is nothing to run.',
@@ -129,12 +130,14 @@ export async function gatherSeeds(
   ];
   if (sizes && cases.every(({ size }) => size === null)) {
     throw new InputError(
+      'bad-option',
       `No call or set-up uses the size ${sizes.name}.`,
       `Use it as a variable, such as in --call "f(${sizes.name})".`,
     );
   }
   if (sizes && calls.some(({ setup }) => syntax.inputs.findAssigned(setup).includes(sizes.name))) {
     throw new InputError(
+      'bad-option',
       `The set-up gives ${sizes.name} a value of its own.`,
       'Remove that line, so that each size can take its place.',
     );

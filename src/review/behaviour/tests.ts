@@ -65,6 +65,7 @@ export async function compareTest(
   const old = await resultOf(targets.old, limits, watch);
   if (old.result === 'timeout' || old.result === 'crashed')
     throw new InputError(
+      'call-failed',
       `With the original, ${id} ${WORDS[old.result]}.`,
       'Choose another test, or raise the timeout.',
     );

@@ -129,6 +129,7 @@ export async function suggestOptimization(
     const why =
       reply.finish === 'length' ? 'ran out of tokens before it had given' : 'did not give';
     throw new InputError(
+      'bad-reply',
       `${chat.model} ${why} a changed version of ${name}.`,
       'Try again, or use another model.',
     );

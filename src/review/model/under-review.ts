@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors';
 import { lineOf, sourceOf } from '../../core/step';
 import type { Syntax } from '../../languages/language';
-import { check } from '../../run/check';
+import { check } from '../../check/check';
 import type { Examined } from '../behaviour/examiner';
 import type { Seeds } from '../behaviour/seeds';
 import { targetsForTest } from '../behaviour/tests';

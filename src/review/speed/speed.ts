@@ -65,6 +65,7 @@ async function timeTest(targets: Both<Target>, leader: Side, limits: Limits): Pr
     const [seconds] = lastMessage(await runTestOnce(targets[side], limits), 'time')?.first ?? [];
     if (seconds === undefined)
       throw new InputError(
+        'call-failed',
         `Nothing was timed in the ${side} version.`,
         'Name a function that the test calls.',
       );

@@ -47,13 +47,13 @@ export async function timeInTurns(
   const failed = new AbortController();
   const taken: Both<Turn[]> = { old: [], new: [] };
 
-  const run = async (side: Side, baton: string): Promise<void> => {
+  const run = async (side: Side, turnFile: string): Promise<void> => {
     const turns = schedule.flatMap((turn, number): TurnsOptions['turns'] =>
       turn.side === side ? [[number, turn.mode]] : [],
     );
     const { ended } = await runReviewPass(targets[side], limits, {
       pass: 'turns',
-      options: { baton, turns, sliceSeconds: SLICE_SECONDS } satisfies TurnsOptions,
+      options: { turnFile, turns, sliceSeconds: SLICE_SECONDS } satisfies TurnsOptions,
       // It may wait through two of the other's turns.
       timeoutSeconds: 3 * timeoutSeconds,
       signal: AbortSignal.any([failed.signal, ...(signal ? [signal] : [])]),
@@ -65,15 +65,17 @@ export async function timeInTurns(
     if (ended === 'done' && taken[side].length === modes.length) return;
     const how = ended === 'timeout' ? 'ran out of time' : 'crashed';
     throw new InputError(
+      'call-failed',
       `The ${side} version ${how} when the call was repeated.`,
       'Give a call that can run many times.',
     );
   };
 
   await withScratchFolder((dir) => {
-    const baton = path.join(dir, 'baton');
-    writeFileSync(baton, '');
-    const start = (side: Side) => run(side, baton).catch((error: unknown) => failed.abort(error));
+    const turnFile = path.join(dir, 'turns');
+    writeFileSync(turnFile, '');
+    const start = (side: Side) =>
+      run(side, turnFile).catch((error: unknown) => failed.abort(error));
     return Promise.all([start(leader), start(follower)]);
   });
   signal?.throwIfAborted();

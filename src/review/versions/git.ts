@@ -33,8 +33,13 @@ function git(dir: string, args: string[], input = '', signal?: AbortSignal): Pro
         if (signal?.aborted) return reject(signal.reason as Error);
         reject(
           error.code === 'ENOENT'
-            ? new InputError('git was not found.', 'Install it, or compare two files.')
+            ? new InputError(
+                'missing-tool',
+                'git was not found.',
+                'Install it, or compare two files.',
+              )
             : new InputError(
+                'cannot-read',
                 `git cannot read ${dir}: ${
                   said
                     .toString()
@@ -73,6 +78,7 @@ export class Commit {
     )?.[1];
     if (id === undefined)
       throw new InputError(
+        'not-found',
         `git knows no commit named "${ref}".`,
         'Name a branch, a tag or a commit, such as HEAD or origin/main. A shallow clone may need `git fetch` first.',
       );

@@ -41,6 +41,7 @@ export async function resolveVersions(
   const { file, ref, newFile, newText, overrides, runtimes } = spec;
   if ([ref, newFile, newText].filter((source) => source !== undefined).length !== 1) {
     throw new InputError(
+      'bad-option',
       'A review needs exactly two versions.',
       'Name the original and the new file, or one file and a git ref (--ref HEAD).',
     );
@@ -56,6 +57,7 @@ export async function resolveVersions(
 
   if (languageOf(newFile!) !== own.language) {
     throw new InputError(
+      'bad-option',
       `${path.basename(newFile!)} is not in ${own.language.name}, as ${path.basename(file)} is.`,
       'Compare two files of one language.',
     );
@@ -128,6 +130,7 @@ async function againstCommit(
   const contents = await commit.read(changed.filter(isSwapped));
   if (!contents.has(working.file)) {
     throw new InputError(
+      'not-found',
       `${relativeTo(root, working.file)} is not in ${ref}, so it has no original there.`,
       'Name a ref that has the file, or compare two files.',
     );

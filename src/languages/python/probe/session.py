@@ -88,13 +88,13 @@ class Session:
         if self.request.once and self.calls:
             raise Failure("The call may run only once.", "Allow it to be repeated.")
         if self.request.test is not None:
-            from .testing.trial import Trial
+            from .testing.measured_test import MeasuredTest
 
             self.forget()
             if self.request.setup is not None:
                 self.load()
                 self.run_setup(self.request.setup)
-            ending = Trial(self, meter, self._window, self._headroom).run()
+            ending = MeasuredTest(self, meter, self._window, self._headroom).run()
             # Its outline is wanted even if the test never imported it.
             self._guarded(lambda: self._importer.code_of(self.project.target))
         else:

@@ -46,6 +46,7 @@ export function keepOneTest(draft: Draft, title: string, file: string): Compiled
   if (wanted === undefined) {
     const titles = tests.slice(0, TITLES_SHOWN).map((test) => `"${test.title}"`);
     throw new InputError(
+      'not-found',
       title === ''
         ? `No one test of ${path.basename(file)} was named.`
         : `${path.basename(file)} has no test called "${title}".`,

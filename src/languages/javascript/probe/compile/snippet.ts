@@ -14,7 +14,7 @@ function parsePart(code: string, file: string, what: string, nextStep: string): 
     return parseSource(code, file).program;
   } catch (error) {
     const reason = messageOf(error).replace(/\.? \(\d+:\d+\)$/, '');
-    throw new InputError(`The ${what} does not parse: ${reason}.`, nextStep);
+    throw new InputError('bad-call', `The ${what} does not parse: ${reason}.`, nextStep);
   }
 }
 
@@ -65,7 +65,7 @@ export function compileSnippet(
   const [statement, another] = parsePart(wrapped, loose, 'call', advice).body;
   const outer = (statement as t.ExpressionStatement).expression;
   if (another || outer.type !== 'ParenthesizedExpression') {
-    throw new InputError('The call is not one expression.', advice);
+    throw new InputError('bad-call', 'The call is not one expression.', advice);
   }
   let awaits = false;
   walk(outer, (node) => {

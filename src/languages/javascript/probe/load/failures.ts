@@ -14,6 +14,7 @@ export function browserNeeded(thrown: unknown): InputError | null {
   const name = exception === 'ReferenceError' ? BROWSER_NAMES.exec(message)?.[1] : undefined;
   if (name === undefined) return null;
   return new InputError(
+    'unsupported',
     `This code needs a browser: it uses \`${name}\`, and Foretrace runs JavaScript in Node.`,
     `Pick a function that does not touch the page, give globalThis.${name} a stand-in in the set-up, or use --test with a test that runs in jsdom.`,
   );
@@ -44,6 +45,7 @@ export function couldNotRun(what: string, thrown: unknown, { root }: ProbeReques
   if (missing !== undefined) {
     const isOwn = missing.startsWith('.') || path.isAbsolute(missing);
     return new InputError(
+      'unsupported',
       `${what}: ${process.execPath} (Node ${process.versions.node}) cannot find the module '${missing}'.`,
       isOwn ? 'Check the import.' : `Install the project's dependencies (npm install in ${root}).`,
     );
@@ -53,6 +55,7 @@ export function couldNotRun(what: string, thrown: unknown, { root }: ProbeReques
   return (
     browserNeeded(thrown) ??
     new InputError(
+      'does-not-load',
       `${what}: ${exception}${placeOf(thrown, root)}: ${message.replace(/\.$/, '')}.`,
       fromBundler
         ? `If your build defines ${fromBundler[1]}, use --test, or set globalThis.${fromBundler[1]} in a file that NODE_OPTIONS="--require FILE" loads first.`

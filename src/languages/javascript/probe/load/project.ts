@@ -76,6 +76,7 @@ export class Project {
     const { compiled, exports } = await this.run(this.recipe.request.file);
     if (this.opening === undefined) {
       throw new InputError(
+        'unsupported',
         `Another module hook loaded ${path.basename(this.recipe.request.file)} in its own way, so a call cannot be made in it.`,
         'Leave that hook out of NODE_OPTIONS, or use --test.',
       );

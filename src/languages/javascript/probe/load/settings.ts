@@ -61,6 +61,7 @@ function configOf(file: string): TsConfigResult | undefined {
     // Node runs JavaScript whatever a tsconfig says.
     if (!isTypeScript(file)) return undefined;
     throw new InputError(
+      'cannot-read',
       `The tsconfig.json for ${path.basename(file)} cannot be read: ${messageOf(error).replace(/\.$/, '')}.`,
       "Install the project's dependencies, or correct that file.",
     );

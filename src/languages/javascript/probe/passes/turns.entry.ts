@@ -108,7 +108,7 @@ class Turns {
 
 runPass(async (probe) => {
   const { channel, request } = probe;
-  const { baton, turns: own } = request.options as TurnsOptions;
+  const { turnFile, turns: own } = request.options as TurnsOptions;
   seedRandom();
   const project = openProject(probe);
   const loading = new Stopwatch();
@@ -119,13 +119,13 @@ runPass(async (probe) => {
   probe.watchdog.waitUntilQuiet();
   for (const [number, mode] of own) {
     channel.send({ type: 'started' });
-    while (statSync(baton).size < number) sleep(POLL_MS);
+    while (statSync(turnFile).size < number) sleep(POLL_MS);
     if (mode !== 'ready') {
       channel.send({ type: 'started' });
       const seconds = (await turns.take(mode)) / 1000;
       const value: Turn = { mode, seconds, loadSeconds, calls: turns.calls };
       channel.send({ type: 'result', value });
     }
-    appendFileSync(baton, '.');
+    appendFileSync(turnFile, '.');
   }
 });

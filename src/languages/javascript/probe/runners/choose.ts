@@ -17,7 +17,11 @@ export function locateTest({ test, root, file: target, overrides }: ProbeRequest
   const file = path.resolve(root, head);
   if (file in overrides) return { file, title: rest.join(ID_SEPARATOR) };
   if (existsSync(file)) return { file: realpathSync.native(file), title: rest.join(ID_SEPARATOR) };
-  throw new InputError(`The test file ${head} does not exist.`, `Give its path from ${root}.`);
+  throw new InputError(
+    'not-found',
+    `The test file ${head} does not exist.`,
+    `Give its path from ${root}.`,
+  );
 }
 
 function isInstalled(name: string, from: string): boolean {
@@ -42,12 +46,14 @@ export function chooseRunner(file: string, text: string, root: string): RunnerNa
     known.find((one) => isInstalled(one, file));
   if (name === undefined) {
     throw new InputError(
+      'missing-tool',
       `No test runner was found for ${path.basename(file)}.`,
       'Foretrace runs tests of node:test, Vitest, Jest and Mocha. For another runner, give a call.',
     );
   }
   if (isInstalled(name, file)) return name;
   throw new InputError(
+    'missing-tool',
     `${path.basename(file)} needs ${name}, which is not installed.`,
     `Install the project's dependencies (npm install in ${root}).`,
   );

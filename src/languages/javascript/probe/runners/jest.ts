@@ -94,6 +94,7 @@ export const runJest: Runner = async (test, { sources, runtime, recipe }) => {
     .runCLI(argv, projects)
     .catch((error: Error) => {
       throw new InputError(
+        'does-not-load',
         `Jest could not start: ${revived('Error', error.message).message}`,
         'Check that the test runs with Jest alone.',
       );
@@ -103,6 +104,7 @@ export const runJest: Runner = async (test, { sources, runtime, recipe }) => {
   if (ran === undefined && file?.testExecError) {
     const { message } = revived('Error', file.failureMessage ?? file.testExecError.message);
     throw new InputError(
+      'does-not-load',
       `Jest could not load ${path.basename(test.file)}:\n${message.trim().slice(0, 2000)}\n`,
       'Check that the test runs with Jest alone.',
     );

@@ -124,6 +124,7 @@ export async function measureTest(
   const verdict = await RUNNERS[runner](test, project);
   if (verdict === null) {
     throw new InputError(
+      'not-found',
       `${runner} did not run the test "${test.title}".`,
       `Check that it is not skipped, and that the runner's configuration includes ${path.basename(test.file)}.`,
     );
@@ -132,6 +133,7 @@ export async function measureTest(
   const measured = existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as Measured) : null;
   if (verdict.passed && measured === null) {
     throw new InputError(
+      'unsupported',
       `${runner} ran the test "${test.title}" where Foretrace could not see it.`,
       'Give a call in place of the test.',
     );

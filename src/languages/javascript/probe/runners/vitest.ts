@@ -132,6 +132,7 @@ export const runVitest: Runner = async (test, { sources, recipe }) => {
     .createVitest('test', options, { cacheDir: path.join(cacheDir, 'vite') })
     .catch((error: Error) => {
       throw new InputError(
+        'does-not-load',
         `Vitest could not start: ${revived('Error', error.message).message}`,
         'Check that the test runs with Vitest alone.',
       );
@@ -166,6 +167,7 @@ export const runVitest: Runner = async (test, { sources, recipe }) => {
   await vitest.close();
   if (runsElsewhere) {
     throw new InputError(
+      'unsupported',
       `Vitest runs ${path.basename(test.file)} in a browser or a pool of the project's own, where Foretrace cannot follow.`,
       'Give a call, or a test that runs in Node.',
     );
@@ -181,6 +183,7 @@ export const runVitest: Runner = async (test, { sources, recipe }) => {
   const error = revived(name, message);
   if (failed !== tasks[0] || tasks.length > 1) return { passed: false, error };
   throw new InputError(
+    'does-not-load',
     `Vitest could not load ${path.basename(test.file)}: ${name}: ${error.message.replace(/\.$/, '')}.`,
     'Check that the test runs with Vitest alone.',
   );

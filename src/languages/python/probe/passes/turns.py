@@ -115,13 +115,13 @@ class Turns:
 
 
 def run(session: Session) -> None:
-    baton: str = session.request.options["baton"]
+    turn_file: str = session.request.options["turnFile"]
     session.open()
     turns = Turns(session)
     load_seconds = turns.load()
     for number, mode in session.request.options["turns"]:
         session.report.send("started")
-        while os.stat(baton).st_size < number:
+        while os.stat(turn_file).st_size < number:
             sleep(_POLL_SECONDS)
         if mode != "ready":
             session.report.send("started")
@@ -131,5 +131,5 @@ def run(session: Session) -> None:
                 return
             turn = {"mode": mode, "seconds": seconds, "loadSeconds": load_seconds}
             session.report.send("result", value={**turn, "calls": turns.calls})
-        with open(baton, "ab") as stream:
+        with open(turn_file, "ab") as stream:
             stream.write(b".")

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    from .trial import Trial
+    from .measured_test import MeasuredTest
 
 
 def _cases_in(tests: Any) -> Iterator[Any]:
@@ -20,7 +20,7 @@ def _cases_in(tests: Any) -> Iterator[Any]:
             yield from _cases_in(test)
 
 
-def first_case(trial: Trial, module: Any, names: list[str]) -> Any:
+def first_case(measured: MeasuredTest, module: Any, names: list[str]) -> Any:
     """The case that these names lead to, ready to be measured. None if there is none."""
     unittest = borrow("unittest")
     holder, rest = module, list(names)
@@ -37,20 +37,20 @@ def first_case(trial: Trial, module: Any, names: list[str]) -> Any:
     if not cases:
         return None
     case, name = cases[0], cases[0]._testMethodName
-    trial.note_several(len(cases), f"{type(case).__name__}::{name}")
+    measured.note_several(len(cases), f"{type(case).__name__}::{name}")
     before = [getattr(case, step, None) for step in ("setUpClass", "setUpTestData", "setUp")]
-    trial.send_source([getattr(module, "setUpModule", None), *before, getattr(case, name)], {})
-    setattr(case, name, trial.wrap(getattr(case, name)))
+    measured.send_source([getattr(module, "setUpModule", None), *before, getattr(case, name)], {})
+    setattr(case, name, measured.wrap(getattr(case, name)))
     return case
 
 
-def run_suite(trial: Trial, suite: Any) -> None:
+def run_suite(measured: MeasuredTest, suite: Any) -> None:
     unittest = borrow("unittest")
     result = unittest.TestResult()
-    result.addFailure = lambda test, error: trial.take(error[1], in_body=True)
-    result.addError = lambda test, error: trial.take(error[1], in_body=False)
-    result.addExpectedFailure = lambda test, error: trial.take_expected_failure(True)
-    result.addUnexpectedSuccess = lambda test: trial.take_failure("It was expected to fail.")
+    result.addFailure = lambda test, error: measured.take(error[1], in_body=True)
+    result.addError = lambda test, error: measured.take(error[1], in_body=False)
+    result.addExpectedFailure = lambda test, error: measured.take_expected_failure(True)
+    result.addUnexpectedSuccess = lambda test: measured.take_failure("It was expected to fail.")
     result.addSubTest = lambda test, part, error: error and result.addFailure(test, error)
-    result.addSkip = lambda test, reason: trial.take(unittest.SkipTest(reason), in_body=True)
+    result.addSkip = lambda test, reason: measured.take(unittest.SkipTest(reason), in_body=True)
     suite.run(result)

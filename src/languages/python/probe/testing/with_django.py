@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from ..project import Project
     from .django_databases import Databases
-    from .trial import Trial
+    from .measured_test import MeasuredTest
 
 _SETTINGS = "DJANGO_SETTINGS_MODULE"
 
@@ -59,12 +59,12 @@ def _name_in_app(file: str) -> str | None:
     return None
 
 
-def run_under_django(trial: Trial) -> bool:
+def run_under_django(measured: MeasuredTest) -> bool:
     """False if the id names no `TestCase` after all."""
     unittest = borrow("unittest")
-    file, *names = trial.test_id.split("::")
+    file, *names = measured.test_id.split("::")
     file = os.path.realpath(file)
-    script = _manage_script(trial.session.project, file)
+    script = _manage_script(measured.session.project, file)
     folder = os.path.dirname(script) if script else os.getcwd()
     base = folder if file.startswith(folder + os.sep) else import_root(file)
     label = ".".join([_dotted(file, base), *names])
@@ -76,7 +76,7 @@ def run_under_django(trial: Trial) -> bool:
         unittest.TestLoader.loadTestsFromName = plain_load
         imported = _name_in_app(file) or _dotted(file, base)
         __import__(imported)
-        case = first_case(trial, sys.modules[imported], names)
+        case = first_case(measured, sys.modules[imported], names)
         if case is None:
             is_case = False
             raise SystemExit
@@ -85,7 +85,7 @@ def run_under_django(trial: Trial) -> bool:
 
     def run(suite: Any, result: Any, debug: bool = False) -> Any:
         unittest.TestSuite.run = plain_run
-        run_suite(trial, suite)
+        run_suite(measured, suite)
         return result
 
     unittest.TestLoader.loadTestsFromName = load
@@ -102,7 +102,7 @@ def run_under_django(trial: Trial) -> bool:
     except SystemExit:
         pass
     except Exception as error:
-        trial.take(error, in_body=False)
+        measured.take(error, in_body=False)
     unittest.TestLoader.loadTestsFromName, unittest.TestSuite.run = plain_load, plain_run
     os.chdir(started_in)
     return is_case

@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .trial import Trial
+    from .measured_test import MeasuredTest
 
 
 def _import(file: str) -> Any:
@@ -32,25 +32,25 @@ def _needs_nothing(test: Any) -> bool:
     return bool(is_plain and test.__code__.co_argcount == 0)
 
 
-def run_alone(trial: Trial, missing: ModuleNotFoundError) -> None:
+def run_alone(measured: MeasuredTest, missing: ModuleNotFoundError) -> None:
     """`missing` is the error to give for a test that cannot do without pytest."""
-    file, *names = trial.test_id.split("::")
+    file, *names = measured.test_id.split("::")
     if not os.path.isfile(file):
-        trial.problem = missing
+        measured.problem = missing
         return
     try:
         test = module = _import(os.path.realpath(file))
-        case = first_case(trial, module, names)
+        case = first_case(measured, module, names)
         for name in names:
             test = getattr(test, name, None)
         if case is not None:
-            undo = isolate(type(case), trial.databases)
-            run_suite(trial, borrow("unittest").TestSuite([case]))
+            undo = isolate(type(case), measured.databases)
+            run_suite(measured, borrow("unittest").TestSuite([case]))
             undo()
         elif len(names) == 1 and _needs_nothing(test):
-            trial.send_source([test], {})
-            trial.wrap(test)()
+            measured.send_source([test], {})
+            measured.wrap(test)()
         elif test is not None:
-            trial.problem = missing
+            measured.problem = missing
     except (Exception, SystemExit) as error:
-        trial.take(error, in_body=True)
+        measured.take(error, in_body=True)

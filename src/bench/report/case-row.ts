@@ -1,0 +1,34 @@
+import { isRightByWrongPath } from '../figures/resources';
+import type { JudgedCase } from '../figures/summary';
+import { abbreviate } from '../../core/format';
+import type { CaseRow } from './view';
+
+export function caseRow(
+  { facts, variant, run, answers }: JudgedCase,
+  overlay: CaseRow['overlay'],
+): CaseRow {
+  const { id, topic, language, steps } = facts;
+  let predictions = 0;
+  return {
+    ...{ id, variant, topic, language, steps, overlay },
+    call: abbreviate(run.target.call ?? run.target.test ?? '', 120),
+    peakBytes: run.actual.peakBytes,
+    seconds: run.actual.seconds,
+    answers: answers.map(({ row, result, prediction }) => {
+      const { status, trace, unjudged } = result;
+      const missing = status === 'endpoint-failed' || status === 'not-asked';
+      const setAside = (['memory', 'time'] as const).filter((figure) => unjudged[figure]);
+      const scored = trace === null ? 'not-scored' : (trace.error ?? 'right');
+      return {
+        row,
+        prediction: prediction ? predictions++ : null,
+        verdict: unjudged.trace ? 'not-judged' : missing ? status : scored,
+        reason: unjudged.trace,
+        setAside: setAside.length > 0 ? setAside : undefined,
+        byWrongPath: isRightByWrongPath(result) || undefined,
+        peakBytes: result.peakBytes ?? undefined,
+        seconds: result.seconds ?? undefined,
+      };
+    }),
+  };
+}

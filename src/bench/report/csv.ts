@@ -1,0 +1,111 @@
+import { stringify } from 'csv-stringify/sync';
+import { isRightByWrongPath } from '../figures/resources';
+import { RANKINGS } from '../figures/result';
+import type { ModelFigures } from '../figures/model-figures';
+import type { JudgedCase, Summary } from '../figures/summary';
+import type { Score } from '../score';
+import { printable } from '../../core/printable';
+import { breakdowns, catalogue } from './catalogue';
+
+type Cell = string | number | boolean | null | undefined;
+
+/** Without it, Excel reads UTF-8 as a local code page. */
+const BOM = '\uFEFF';
+/** Excel holds no more in one cell. */
+const CELL_CHARS = 32_000;
+
+/**
+ * A spreadsheet runs text that starts like a formula, so that gets an apostrophe. So does such
+ * text after a semicolon or a tab, where some locales start a new cell.
+ */
+const inert = (text: string): string =>
+  printable(text.length > CELL_CHARS ? `${text.slice(0, CELL_CHARS)}…` : text).replace(
+    /(^|[;\t\n])(?=[ "]*[=+\-@＝＋－＠])|^(?=\s)/g,
+    "$1'",
+  );
+
+export const csvRows = (rows: Cell[][]): string =>
+  stringify(rows, {
+    record_delimiter: 'windows',
+    cast: { string: inert, boolean: String },
+    quoted_match: /\n/,
+  });
+
+export const RESULTS_HEADER =
+  BOM +
+  csvRows([
+    [
+      ...['id', 'variant', 'task', 'topic', 'language', 'call', 'steps', 'branches'],
+      ...['model', 'prompt', 'sample', 'status', 'traceFair', 'traceStrict', 'traceCut'],
+      ...['errorKind', 'similarity', 'gestalt', 'outcomeCorrect', 'rightByWrongPath'],
+      ...['peakBytes', 'predictedPeakBytes', 'seconds', 'predictedSeconds'],
+      ...RANKINGS.map((name) => `${name}Ndcg`),
+      ...['promptTokens', 'replyTokens', 'actualTrace', 'predictedTrace', 'error'],
+      ...['unjudged', 'unjudgedBecause'],
+    ],
+  ]);
+
+/** One row for each answer. */
+export function resultRows(
+  { facts, variant, run, answers }: JudgedCase,
+  models: readonly Pick<ModelFigures, 'model' | 'prompt'>[],
+): string {
+  const list = (steps: unknown[] | null | undefined): Cell => steps && JSON.stringify(steps);
+  const { id, task, topic, language, steps, branches } = facts;
+  const call = run.target.call ?? run.target.test;
+  return csvRows(
+    answers.map(({ row, result, prediction }) => {
+      const { trace, outcomeCorrect } = result;
+      return [
+        ...[id, variant, task, topic, language, call, steps, branches],
+        ...[models[row]!.model, models[row]!.prompt, result.sample + 1, result.status],
+        ...[
+          trace?.fair,
+          trace?.strict,
+          trace?.cut,
+          trace?.error,
+          trace?.similarity,
+          trace?.gestalt,
+        ],
+        ...[outcomeCorrect, outcomeCorrect === null || !trace ? null : isRightByWrongPath(result)],
+        ...[run.actual.peakBytes, result.peakBytes, run.actual.seconds, result.seconds],
+        ...RANKINGS.map((name) => result.rankings?.[name]?.ndcg),
+        ...[result.promptTokens, result.replyTokens, list(run.question?.steps)],
+        ...[list(prediction?.predicted?.trace), prediction?.error],
+        Object.keys(result.unjudged).join(' '),
+        [...new Set(Object.values(result.unjudged))].join('\n'),
+      ];
+    }),
+  );
+}
+
+/** One row for each figure of each model. */
+export function figuresCsv({ models }: Summary): string {
+  const rows = models.flatMap((row) =>
+    [...catalogue(row).flatMap(([, figures]) => figures), ...breakdowns(row)].map(
+      ({ id, estimate }) => [
+        row.model,
+        row.prompt,
+        id,
+        estimate?.value,
+        estimate?.low,
+        estimate?.high,
+      ],
+    ),
+  );
+  return BOM + csvRows([['model', 'prompt', 'figure', 'value', 'low', 'high'], ...rows]);
+}
+
+export function scoreCsv({ intervals, byLength }: Score): string {
+  const figures = [
+    ...Object.entries(intervals),
+    ...byLength.map(({ name, accuracy }) => [`byLength.${name}`, accuracy] as const),
+  ];
+  const rows = figures.map(([id, estimate]) => [
+    id,
+    estimate?.value,
+    estimate?.low,
+    estimate?.high,
+  ]);
+  return BOM + csvRows([['figure', 'value', 'low', 'high'], ...rows]);
+}

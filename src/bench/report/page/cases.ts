@@ -1,0 +1,174 @@
+/** Every case, with each model's verdict. A click opens its overlay. */
+import type { Summary } from '../../figures/summary';
+import { formatCount, plural } from '../../../core/format';
+import { badge, h, section, type Child } from '../../../document/page/dom';
+import { disclosure, refill } from '../../../document/page/start';
+import { NOT_JUDGED, right, unjudged, wrong, type Mark } from '../../../document/words';
+import type { AnswerRow, BenchView, CaseRow } from '../view';
+import { ERROR_KINDS, ranked, rowLabel, VARIANTS } from '../words';
+import { openCase } from './overlay';
+import { filters, PAGE_ROWS, rowName, setFilters, type Filters } from './state';
+import { wideTable } from './tables';
+
+const UNJUDGED = new Map([
+  ['endpoint-failed', 'endpoint failed'],
+  ['not-asked', 'not asked'],
+  ['not-scored', 'no trace to score'],
+]);
+
+function markOf(verdict: AnswerRow['verdict']): Mark {
+  if (verdict === 'right') return right('right');
+  if (verdict === 'not-judged') return NOT_JUDGED;
+  const text = UNJUDGED.get(verdict);
+  return text ? unjudged(text) : wrong(ERROR_KINDS[verdict as keyof typeof ERROR_KINDS]);
+}
+
+function passes(each: CaseRow, row: number, { text, verdict, variant }: Filters): boolean {
+  const searched = [each.id, each.call, each.topic, each.language].join(' ').toLowerCase();
+  const fits = (answer: AnswerRow): boolean =>
+    verdict === 'wrong'
+      ? markOf(answer.verdict).tone === 'bad'
+      : verdict === 'by-wrong-path'
+        ? answer.byWrongPath === true
+        : verdict === answer.verdict;
+  return (
+    (each.variant ?? '') === variant &&
+    (verdict === '' || each.answers.some((answer) => answer.row === row && fits(answer))) &&
+    text
+      .toLowerCase()
+      .split(/\s+/)
+      .every((word) => searched.includes(word))
+  );
+}
+
+function caseTable({ summary, cases }: BenchView, row: number, relist: () => void): Child {
+  const chosen = filters();
+  const found = [...cases.entries()].filter(([, each]) => passes(each, row, chosen));
+  const order = ranked(summary.models).map(([own]) => own);
+  const verdict = (index: number, answer: AnswerRow, isAlone: boolean): Child => {
+    const mark = markOf(answer.verdict);
+    const said = `${rowLabel(summary.models[answer.row]!)}: ${mark.text}${answer.reason ? `, because ${answer.reason}` : ''}`;
+    const click = (): void => openCase(index, answer.prediction);
+    const named = { key: `case ${index} ${answer.prediction}`, title: said, 'aria-label': said };
+    return h(
+      'button',
+      { ...named, class: 'verdict', on: { click } },
+      badge(isAlone ? mark : { ...mark, text: '' }),
+    );
+  };
+  const rows = found.slice(0, chosen.shown).map(([index, { id, call, steps, answers }]) => {
+    const first = answers.find((answer) => answer.row === row)?.prediction ?? null;
+    const click = (): void => openCase(index, first);
+    return h(
+      'tr',
+      null,
+      h(
+        'th',
+        { scope: 'row', class: 'case' },
+        h('button', { key: `case ${index}`, class: 'link', on: { click } }, id),
+        call !== id && h('small', { class: 'mono' }, call),
+      ),
+      h('td', { class: 'right' }, formatCount(steps)),
+      order.map((own) => {
+        const given = answers.filter((answer) => answer.row === own);
+        const worded = given.length === 1 && (own === row || order.length <= 3);
+        return h(
+          'td',
+          null,
+          given.map((answer) => verdict(index, answer, worded)),
+        );
+      }),
+    );
+  });
+  const head = [
+    h('th', { scope: 'col' }, 'Case'),
+    h('th', { scope: 'col', class: 'right' }, 'Steps'),
+    order.map((own) => h('th', { scope: 'col' }, rowName(summary, own))),
+  ];
+  const more = (): void => {
+    setFilters({ shown: chosen.shown + 4 * PAGE_ROWS });
+    relist();
+  };
+  return [
+    rows.length > 0 && wideTable('Cases', head, rows),
+    h(
+      'p',
+      { class: 'actions note' },
+      h(
+        'span',
+        { class: 'muted', role: 'status' },
+        `${formatCount(rows.length)} of ${plural(found.length, 'case')}`,
+      ),
+      rows.length < found.length &&
+        h('button', { key: 'more', class: 'button', on: { click: more } }, 'Show more'),
+    ),
+  ];
+}
+
+export function caseList(view: BenchView, row: number): Child {
+  const list = h('div');
+  const relist = (): void => refill(list, caseTable(view, row, relist));
+  const onInput = (name: keyof Filters) => ({
+    input: ({ target }: Event): void => {
+      setFilters({ [name]: (target as HTMLInputElement).value });
+      relist();
+    },
+  });
+  const select = (name: 'verdict' | 'variant', label: string, options: string[][]): Child =>
+    h(
+      'select',
+      { key: name, 'aria-label': label, on: onInput(name) },
+      options.map(([value, text]) =>
+        h('option', { value, selected: value === filters()[name] }, text),
+      ),
+    );
+  const figures = view.summary.models[row]!;
+  const present = new Set(
+    view.cases.flatMap(({ answers }) =>
+      answers.filter((each) => each.row === row).map((each) => each.verdict),
+    ),
+  );
+  const verdicts = [
+    ['', `Any verdict for ${rowLabel(figures)}`],
+    ['wrong', 'any wrong trace'],
+    ['by-wrong-path', 'right result by a wrong path'],
+    ...[...present].sort().map((verdict) => [verdict, markOf(verdict).text]),
+  ];
+  const variants = [...new Set(view.cases.flatMap(({ variant }) => variant ?? []))];
+  const search = {
+    type: 'search',
+    placeholder: 'Name, call, topic or language',
+    'aria-label': 'Search the cases',
+  };
+  relist();
+  return section(
+    'cases',
+    'Cases',
+    h(
+      'div',
+      { class: 'actions filters' },
+      h('input', { ...search, key: 'search', value: filters().text, on: onInput('text') }),
+      select('verdict', 'Verdict', verdicts),
+      variants.length > 0 &&
+        select('variant', 'Variant', [
+          ['', 'As written'],
+          ...variants.map((kind) => [kind, VARIANTS[kind]]),
+        ]),
+    ),
+    list,
+  );
+}
+
+export function failedCases({ failures }: Summary): Child {
+  if (failures.length === 0) return null;
+  return disclosure(
+    'failures',
+    `${plural(failures.length, 'case')} that could not be measured`,
+    () =>
+      h(
+        'ul',
+        { class: 'plain' },
+        failures.map(({ id, problem }) => h('li', null, h('code', null, id), ' ', problem)),
+      ),
+  );
+}

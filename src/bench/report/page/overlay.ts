@@ -1,0 +1,93 @@
+/** One case's own report, in place of the benchmark's, unpacked from the page when it is opened. */
+import { h } from '../../../document/page/dom';
+import { inEditor, post, recall, remember } from '../../../document/page/host';
+import { runParts } from '../../../check/report/page/parts';
+import { byKey, part, redraw, type Part } from '../../../document/page/start';
+import type { ReportView } from '../../../check/report/view/types';
+import {
+  blockId,
+  type BenchMessage,
+  type BenchView,
+  type CaseRow,
+  type OverlayBlock,
+} from '../view';
+import { VARIANTS } from '../words';
+
+let unpacked: { index: number; view: ReportView | null } | undefined;
+let leftAt = 0;
+
+async function unpack([block, index]: NonNullable<CaseRow['overlay']>): Promise<ReportView> {
+  const packed = atob(document.getElementById(blockId(block))!.textContent);
+  const stream = new Blob([Uint8Array.from(packed, (char) => char.charCodeAt(0))]).stream();
+  const plain = new Response(stream.pipeThrough(new DecompressionStream('gzip')));
+  const { texts, views } = (await plain.json()) as OverlayBlock;
+  const view = views[index]!;
+  return {
+    ...view,
+    sources: view.sources.map(({ file, text }) => ({ file, text: texts[Number(text)]! })),
+  };
+}
+
+function show(index: number | null): void {
+  const before = recall<number | null>('case', null);
+  if (before === null) leftAt = window.scrollY;
+  remember('case', index);
+  redraw();
+  window.scrollTo(0, index === null ? leftAt : 0);
+  byKey(index === null ? `case ${before}` : 'back')?.focus({ preventScroll: true });
+}
+
+export function openCase(index: number, prediction: number | null): void {
+  remember('prediction', prediction ?? 0);
+  show(index);
+  // In a browser, Back returns to the list.
+  if (!inEditor) history.pushState({ index }, '');
+}
+
+function closeCase(): void {
+  if (!inEditor && history.state !== null) history.back();
+  else show(null);
+}
+
+history.scrollRestoration = 'manual';
+window.addEventListener('popstate', ({ state }) =>
+  show((state as { index: number } | null)?.index ?? null),
+);
+window.addEventListener('keydown', ({ key }) => {
+  if (key === 'Escape' && recall('case', null) !== null) closeCase();
+});
+
+/** Null while no case is open. */
+export function overlayParts({ cases }: BenchView): Part[] | null {
+  const index = recall<number | null>('case', null);
+  const open = index === null ? undefined : cases[index];
+  if (index === null || open === undefined) return null;
+  const { id, variant, overlay } = open;
+  const tell = (type: BenchMessage['type']): void =>
+    post<BenchMessage>({ type, id, variant, prediction: recall('prediction', 0) });
+  tell('case-opened');
+  if (unpacked?.index !== index) {
+    const wanted = (unpacked = { index, view: null as ReportView | null });
+    if (overlay) void unpack(overlay).then((view) => ((wanted.view = view), redraw()));
+  }
+  const inSource = (): void => tell('show-case');
+  const bar = part('back', index, () => [
+    h(
+      'nav',
+      { class: 'actions back', 'aria-label': 'Benchmark' },
+      h('button', { key: 'back', class: 'button', on: { click: closeCase } }, '← All cases'),
+      h('span', { class: 'muted' }, id, variant && `, ${VARIANTS[variant]}`),
+      inEditor &&
+        h('button', { class: 'button primary', on: { click: inSource } }, 'Show in the editor'),
+    ),
+    overlay === null &&
+      h(
+        'p',
+        { class: 'notice' },
+        'This page had no room for this overlay. To see it, run ',
+        h('code', null, 'foretrace score FOLDER --case ID'),
+        '.',
+      ),
+  ]);
+  return [bar, ...(unpacked.view ? runParts(unpacked.view) : [])];
+}

@@ -1,0 +1,55 @@
+/** What the benchmark's page is drawn from: plain data. */
+import type { ErrorKind } from '../figures/result';
+import type { Summary } from '../figures/summary';
+import type { Shake } from '../../core/variant';
+import type { ReportView } from '../../check/report/view/types';
+
+export interface AnswerRow {
+  /** An index into `summary.models`. */
+  row: number;
+  /** An index into the overlay's comparisons. Null if there was no answer. */
+  prediction: number | null;
+  verdict: 'right' | ErrorKind | 'endpoint-failed' | 'not-asked' | 'not-scored' | 'not-judged';
+  /** Why the trace was not judged. */
+  reason?: string;
+  byWrongPath?: true;
+  peakBytes?: number;
+  seconds?: number;
+  /** Those of the two that were predicted and not judged. */
+  setAside?: ('memory' | 'time')[];
+}
+
+export interface CaseRow {
+  id: string;
+  variant: Shake | null;
+  call: string;
+  topic: string | null;
+  language: string;
+  steps: number;
+  peakBytes: number | null;
+  seconds: number | null;
+  /** The block that holds its overlay, and its place there. Null past the page's size limit. */
+  overlay: [block: number, index: number] | null;
+  answers: AnswerRow[];
+}
+
+export interface BenchView {
+  summary: Summary;
+  cases: CaseRow[];
+}
+
+/** Overlays share a block's `texts`: each one's `sources[].text` is an index into it, as digits. */
+export interface OverlayBlock {
+  texts: string[];
+  views: ReportView[];
+}
+
+export const blockId = (block: number): string => `overlays-${block}`;
+
+/** What the page posts to the editor. */
+export interface BenchMessage {
+  type: 'case-opened' | 'show-case';
+  id: string;
+  variant: Shake | null;
+  prediction: number;
+}

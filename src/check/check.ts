@@ -1,0 +1,190 @@
+import type { Effect } from '../core/actual';
+import { answerFrom, NOTHING_PREDICTED } from '../core/answer';
+import { judge } from '../core/judge';
+import { DEFAULTS } from '../core/limits';
+import type { Answer } from '../core/prediction';
+import type { Run } from '../core/run';
+import { whyUnreached } from '../core/unreached';
+import { MEASUREMENTS, NOT_ASKED, type Measurement, type Scope } from '../core/vocabulary';
+import { resolveTarget, type TargetSpec } from '../languages/target';
+import { looksWrong } from '../observe/cross-check';
+import { Observation, type ObserveOptions } from '../observe/observation';
+import type { Predictor } from '../predict/predictor';
+import { maskCaptured } from './captured';
+import { Passes } from './passes';
+
+export { NOT_ASKED };
+
+export interface Watchers {
+  signal?: AbortSignal;
+  /** What is going on, in a few words. */
+  onProgress?: (status: string) => void;
+  /** Called with a new `Run` whenever more is known. */
+  onUpdate?: (run: Run) => void;
+}
+
+export interface CheckOptions extends Watchers {
+  only?: readonly Measurement[];
+  timeoutSeconds?: number;
+  /** Past this, the call is stopped. By default, half of the machine's memory. */
+  maxMemoryBytes?: number;
+  /**
+   * Asked when the first run had side effects, with the most times that the call would run again.
+   * Without it, the call is repeated and a note says how often.
+   */
+  confirmRepeat?: (effects: Effect[], mostRuns: number) => Promise<boolean>;
+  maxSteps?: number;
+  ask?: number;
+  scope?: Scope | 'auto';
+  /**
+   * Whether to spend a pass on the values that decided each test. By default, only when something
+   * is predicted and the code is being run more than once anyway.
+   */
+  explain?: boolean;
+  /**
+   * Whether to run the call untouched as well, and again to find what chance decides. By default,
+   * unless only the trace is asked for: that promises a single run.
+   */
+  crossCheck?: boolean;
+  recorder?: 'probe' | 'dap';
+  /** A folder that holds the debug adapter, for a runtime that has none installed. */
+  adapterFolder?: string;
+  schedule?: ObserveOptions['schedule'];
+}
+
+/**
+ * Traces the call, which settles the question, and then takes the other measurements while the
+ * predictors answer. A predictor that fails costs nothing but its own answer.
+ */
+export async function check(
+  spec: TargetSpec,
+  predictors: readonly Predictor[],
+  options: CheckOptions = {},
+): Promise<Run> {
+  const { only = MEASUREMENTS, maxSteps = DEFAULTS.maxSteps, scope = 'auto' } = options;
+  const ask = Math.min(options.ask ?? DEFAULTS.ask, maxSteps);
+  const target = await resolveTarget(spec);
+  const answers: (Answer | undefined)[] = [];
+  const status = new Status(options.onProgress);
+  const failed = new AbortController();
+  const signal = AbortSignal.any([failed.signal, ...(options.signal ? [options.signal] : [])]);
+  // No verdict is shown that the cross-check might take back.
+  let settled = false;
+  const publish = (): void =>
+    options.onUpdate?.(withAnswers(observation.run, settled ? answers : []));
+  const observation: Observation = new Observation(target, {
+    timeoutSeconds: options.timeoutSeconds ?? DEFAULTS.timeoutSeconds,
+    maxMemoryBytes: options.maxMemoryBytes,
+    signal,
+    onProgress: (text) => status.set(observation, text),
+    onUpdate: publish,
+    schedule: options.schedule,
+  });
+  const crossCheck = options.crossCheck ?? only.some((figure) => figure !== 'trace');
+  const explain = options.explain ?? (predictors.length > 0 && only.length > 1);
+  const passes = new Passes(observation, {
+    ...options,
+    only,
+    maxSteps,
+    ask,
+    scope,
+    crossCheck,
+    explain,
+  });
+
+  await passes.runFirst();
+  await maskCaptured(observation);
+  const doubtful = looksWrong(observation);
+  if (!doubtful) publish();
+  const crossChecked = passes.crossCheck().then(() => {
+    settled = true;
+    publish();
+  });
+  const measured = crossChecked.then(async () => {
+    await passes.measure();
+    status.clear(observation);
+    publish();
+  });
+  const turnOf = async ({ sharesMachine }: Predictor): Promise<Run> => {
+    // A model on this machine would slow the timed passes. And the question about a call that
+    // ended badly may change once it has run untouched.
+    if (sharesMachine) await measured;
+    else if (doubtful || !crossCheck) await crossChecked;
+    return observation.run;
+  };
+  await both([measured, askAll(turnOf, predictors, answers, { signal, status, publish })], failed);
+  return withAnswers(observation.run, answers);
+}
+
+/** Asks more predictors about a finished run. Nothing is measured again. */
+export async function addPredictions(
+  run: Run,
+  predictors: readonly Predictor[],
+  { signal, onProgress, onUpdate }: Watchers = {},
+): Promise<Run> {
+  const answers: (Answer | undefined)[] = [];
+  const publish = (): void => onUpdate?.(withAnswers(run, answers));
+  await askAll(() => run, predictors, answers, { signal, status: new Status(onProgress), publish });
+  return withAnswers(run, answers);
+}
+
+function withAnswers(run: Run, answers: readonly (Answer | undefined)[]): Run {
+  const judged = answers.flatMap((answer) => (answer ? [judge(run, answer)] : []));
+  return { ...run, predictions: [...run.predictions, ...judged] };
+}
+
+async function askAll(
+  runFor: (predictor: Predictor) => Run | Promise<Run>,
+  predictors: readonly Predictor[],
+  answers: (Answer | undefined)[],
+  { signal, status, publish }: { signal?: AbortSignal; status: Status; publish: () => void },
+): Promise<void> {
+  await Promise.all(
+    predictors.map(async (predictor, index) => {
+      const onProgress = (text: string): void =>
+        status.set(predictor, `${predictor.model}: ${text}`);
+      const run = await runFor(predictor);
+      onProgress('asking');
+      answers[index] =
+        notAsked(run, predictor) ?? (await predictor.predict(run, { signal, onProgress }));
+      status.clear(predictor);
+      publish();
+    }),
+  );
+}
+
+/** No code goes out, and no request is paid for, about a call that never reached its target. */
+function notAsked(run: Run, { model, asksNoModel }: Predictor): Answer | undefined {
+  const reason = asksNoModel ? undefined : whyUnreached(run);
+  if (reason === undefined) return undefined;
+  const warnings = [`The model was not asked, because ${reason}.`];
+  return answerFrom({ model, origin: 'model', predicted: NOTHING_PREDICTED, warnings });
+}
+
+/** If one fails, stops the other and waits for it, so that no process outlives the error. */
+async function both(tasks: Promise<void>[], failed: AbortController): Promise<void> {
+  try {
+    await Promise.all(tasks);
+  } catch (error) {
+    failed.abort();
+    await Promise.allSettled(tasks);
+    throw error;
+  }
+}
+
+/** One line of progress for several things that go on at once. */
+class Status {
+  private readonly parts = new Map<object, string>();
+
+  constructor(private readonly show?: (status: string) => void) {}
+
+  set(task: object, text: string): void {
+    this.parts.set(task, text);
+    this.show?.([...this.parts.values()].join(' · '));
+  }
+
+  clear(task: object): void {
+    this.parts.delete(task);
+    if (this.parts.size > 0) this.show?.([...this.parts.values()].join(' · '));
+  }
+}

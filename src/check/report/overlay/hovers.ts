@@ -1,0 +1,136 @@
+/** Hovers, as Markdown in which nothing from a program or a model is markup. */
+import { abbreviate, because, formatBytes, formatSeconds } from '../../../core/format';
+import type { Prediction } from '../../../core/prediction';
+import type { Run } from '../../../core/run';
+import { callText } from '../call';
+import {
+  codeSpan,
+  escapeMarkdown,
+  markdownBlocks,
+  markdownTable,
+  markMarkdown,
+  proseMarkdown,
+} from '../../../document/markdown-text';
+import { coverageText, modelLabel } from '../summary';
+import { adviceFor, figuresOf } from '../view/figures';
+import { missing, type Pass } from '../view/measured';
+import type { Reading } from '../view/types';
+import {
+  DIVERGENCE_GLYPH,
+  DIVERGENCE_KINDS,
+  formatShare,
+  SCOPE_WORDS,
+} from '../../../document/words';
+import { lineMark, type Cost, type LineFacts } from '../view/facts';
+import { unjudgedSentences } from '../view/unjudged';
+import { times } from './marks';
+
+/** The first row is the header. A hover's table has no padding of its own, and centres a header. */
+function table(rows: string[][]): string {
+  const [header = [], ...body] = rows.map((row) => row.map((text) => `${text}&emsp;`));
+  return markdownTable(header, body).replaceAll('| --- ', '| :-- ');
+}
+
+function cell(reading: Reading | null): string {
+  if (reading === null) return '';
+  const { state, qualified, detail } = reading;
+  const why = (state === 'absent' || qualified) && detail ? ` (${detail})` : '';
+  return escapeMarkdown(abbreviate(`${reading.text}${why}`, 64));
+}
+
+function divergenceText(prediction: Prediction | null): string | null {
+  const divergence = prediction?.judgement?.trace?.divergence;
+  if (!divergence) return null;
+  const { index, kind, explanation } = divergence;
+  return markdownBlocks(
+    `**${DIVERGENCE_GLYPH} First divergence at step ${index + 1}: ${DIVERGENCE_KINDS[kind]}**`,
+    proseMarkdown(explanation),
+  );
+}
+
+function hitsRows(run: Run, { hits = 0, verdict, unseen }: LineFacts): string[][] {
+  if (run.actual.trace === null) return [['Hits', '', cell(missing(run, 'trace'))]];
+  if (unseen !== undefined) {
+    return [['Hits', verdict ? times(verdict.predictedHits) : 'not predicted', 'not traced']];
+  }
+  if (!verdict || verdict.verdict === 'outside') {
+    return [['Hits', verdict ? 'not asked' : 'not predicted', times(hits)]];
+  }
+  const asked = [times(verdict.predictedHits), times(verdict.askedHits)];
+  if (verdict.totalHits === verdict.askedHits) return [['Hits', ...asked]];
+  return [
+    ['Hits in the steps asked', ...asked],
+    ['Hits in all', 'not asked', times(verdict.totalHits)],
+  ];
+}
+
+export function lineHover(run: Run, prediction: Prediction | null, facts: LineFacts): string {
+  const { hotLines, allocLines } = run.actual;
+  const measured = (
+    pass: Pass,
+    ranking: unknown,
+    cost: Cost | undefined,
+    format: (amount: number) => string,
+  ): string => {
+    if (ranking === null) return cell(missing(run, pass));
+    if (!cost) return (facts.hits ?? facts.unseen) === undefined ? 'none' : 'too little to rank';
+    return escapeMarkdown(`#${cost.rank}: ${format(cost.amount)}, ${formatShare(cost.share)}`);
+  };
+  const guessed = (ranking: unknown, rank: number | undefined): string =>
+    rank ? escapeMarkdown(`#${rank}`) : ranking ? 'not ranked' : 'not predicted';
+  const predicted = prediction?.predicted;
+  const rows = [
+    ['', 'Predicted', 'Actual'],
+    ...hitsRows(run, facts),
+    [
+      'Time',
+      guessed(predicted?.hotLines, facts.predictedHot),
+      measured('profile', hotLines, facts.time, formatSeconds),
+    ],
+    [
+      'Memory allocated',
+      guessed(predicted?.allocLines, facts.predictedAllocation),
+      measured('allocation', allocLines, facts.allocation, formatBytes),
+    ],
+  ];
+  const mark = lineMark(facts);
+  const unjudged = facts.verdict?.verdict === 'not-judged' && prediction?.unjudged?.trace;
+  const why = facts.unseen
+    ? because('it has no steps', facts.unseen)
+    : unjudged && because('not judged', unjudged);
+  return markdownBlocks(
+    facts.diverges && divergenceText(prediction),
+    mark && prediction && `**${markMarkdown(mark)}** · ${escapeMarkdown(modelLabel(prediction))}`,
+    why && escapeMarkdown(abbreviate(why, 400)),
+    table(predicted ? rows : rows.map((row) => row.toSpliced(1, 1))),
+  );
+}
+
+export function functionHover(run: Run, prediction: Prediction | null): string {
+  const figures = figuresOf(run, prediction ?? undefined);
+  const compared = figures.some(({ verdict }) => verdict);
+  const rows = figures.map(({ label, predicted, actual, verdict }) =>
+    compared
+      ? [label, cell(predicted), cell(actual), verdict ? markMarkdown(verdict) : '']
+      : [label, cell(actual)],
+  );
+  const header = compared ? ['', 'Predicted', 'Actual', 'Verdict'] : ['', 'Actual'];
+  const scope =
+    run.question && `Asked about ${SCOPE_WORDS[run.question.scope]}: ${coverageText(run)}.`;
+  const remarks = [
+    ...unjudgedSentences(prediction),
+    prediction && scope,
+    prediction?.scores.rightByWrongPath && 'The result is right, but by a wrong path.',
+    prediction?.error,
+    adviceFor(run, figures),
+    ...(prediction?.warnings ?? []),
+    ...run.notes.map(({ text }) => text),
+  ];
+  return markdownBlocks(
+    codeSpan(abbreviate(callText(run.target), 120)) +
+      (prediction ? ` · ${escapeMarkdown(modelLabel(prediction))}` : ''),
+    table([header, ...rows]),
+    divergenceText(prediction),
+    ...remarks.map((remark) => remark && escapeMarkdown(abbreviate(remark, 400))),
+  );
+}

@@ -1,0 +1,109 @@
+import { abbreviate, formatBytes, formatCount } from '../../../core/format';
+import type { LineVerdict } from '../../../core/judgement';
+import type { Prediction } from '../../../core/prediction';
+import { printable } from '../../../core/printable';
+import type { Run } from '../../../core/run';
+import { shortCall } from '../call';
+import { outcomeText } from '../summary';
+import {
+  DIVERGENCE_GLYPH,
+  DIVERGENCE_KINDS,
+  formatShare,
+  PREDICTED_HOT_GLYPH,
+} from '../../../document/words';
+import { factsByLine, markedHot, type LineFacts } from '../view/facts';
+
+/** `ran`: there is no predicted trace to judge the line by. */
+export type GutterMark = LineVerdict['verdict'] | 'ran';
+
+/** What to draw on one line. Each text follows the code, in this order, and may be empty. */
+export interface LineMark {
+  line: number;
+  gutter: GutterMark | null;
+  /** From 0, for none, to 3. */
+  heat: number;
+  divergence: string;
+  counts: string;
+  cost: string;
+  predictedHot: string;
+}
+
+/** The shares of the time at which heat deepens. Below the first, a line's cost is not shown. */
+const HEAT_SHARES = [0.05, 0.2, 0.5];
+
+const REASON_CHARS = 70;
+
+export const times = (count: number): string => `${formatCount(count)}×`;
+
+function countsOf({ hits, verdict, unseen }: LineFacts): string {
+  if (unseen !== undefined) {
+    return `${verdict?.predictedHits ? `predicted ${times(verdict.predictedHits)}, ` : ''}not traced`;
+  }
+  if (!verdict || verdict.verdict === 'outside') return hits && hits > 1 ? times(hits) : '';
+  const { predictedHits, askedHits, totalHits } = verdict;
+  const inAll = totalHits > askedHits ? ` (${times(totalHits)} in all)` : '';
+  switch (verdict.verdict) {
+    case 'agrees':
+      return totalHits > 1 ? `${times(askedHits)}${inAll}` : '';
+    case 'count-differs':
+      return `ran ${times(askedHits)}, predicted ${times(predictedHits)}${inAll}`;
+    case 'never-ran':
+      return totalHits > 0
+        ? `predicted ${times(predictedHits)}, not among the steps asked${inAll}`
+        : `predicted ${times(predictedHits)}, never ran`;
+    case 'not-predicted':
+      return `ran ${times(askedHits)}, not predicted${inAll}`;
+    case 'not-judged':
+      return `ran ${times(askedHits)}, predicted ${times(predictedHits)}${inAll}, not judged`;
+  }
+}
+
+const heatOf = (share = 0): number => HEAT_SHARES.filter((least) => share >= least).length;
+
+function costOf(run: Run, { time, allocation }: LineFacts): string {
+  const heat = heatOf(time?.share);
+  const allocates =
+    allocation && heatOf(allocation.share) > 1 && allocation.amount >= run.runtime.memoryFloorBytes;
+  return [
+    time && heat > 0 && `${'▮'.repeat(heat)} ${formatShare(time.share)} of the time`,
+    allocates && `allocates ${formatBytes(allocation.amount)}`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+/** The marks for one of a run's files, by the lines of the text that ran. */
+export function lineMarks(run: Run, prediction: Prediction | null, file: string): LineMark[] {
+  const kind = prediction?.judgement?.trace?.divergence?.kind;
+  const said = new Set<string>();
+  /** Each reason follows the first line that it holds for. The hovers have it whole. */
+  const reasonFor = ({ unseen, verdict }: LineFacts): string => {
+    const reason = unseen ?? (verdict?.verdict === 'not-judged' && prediction?.unjudged?.trace);
+    if (!reason || said.has(reason)) return '';
+    said.add(reason);
+    return `, because ${printable(abbreviate(reason, REASON_CHARS))}`;
+  };
+  const lines = [...factsByLine(run, prediction, file)].sort(([a], [b]) => a - b);
+  return lines.map(([line, facts]): LineMark => {
+    const rank = markedHot(run, facts);
+    return {
+      line,
+      gutter: facts.unseen ? 'not-judged' : (facts.verdict?.verdict ?? (facts.hits ? 'ran' : null)),
+      heat: heatOf(facts.time?.share),
+      counts: countsOf(facts) + reasonFor(facts),
+      divergence:
+        facts.diverges && kind
+          ? `${DIVERGENCE_GLYPH} first divergence: ${DIVERGENCE_KINDS[kind]}`
+          : '',
+      cost: costOf(run, facts),
+      predictedHot: rank ? `${PREDICTED_HOT_GLYPH} predicted hot #${rank}` : '',
+    };
+  });
+}
+
+/** Follows the function's header: the call, and how it ended. */
+export function headline(run: Run): string {
+  const { outcome } = run.actual;
+  const ending = outcome ? ` ${abbreviate(outcomeText(outcome), 44)}` : '';
+  return printable(`${shortCall(run.target, 44)}${ending}`);
+}

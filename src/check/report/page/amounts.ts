@@ -1,0 +1,168 @@
+/** Memory and time on log axes, where a factor is a distance. */
+import { dot, link, rect, ruleX, text } from '@observablehq/plot';
+import { abbreviate, formatBytes, formatSeconds } from '../../../core/format';
+import { printable } from '../../../core/printable';
+import type { Amounts } from '../view/types';
+import { chart, COLOURS, logAxis } from '../../../document/page/chart';
+import { h, section, type Child } from '../../../document/page/dom';
+
+const ROW_HEIGHT = 44;
+const NAME_WIDTH = 130;
+/** A log axis has no zero, and a reply may hold any number: such a dot sits at the end. */
+const RANGES = { memory: [1, 1e11], time: [1e-9, 1e5] } as const;
+
+/** The whole name is in the tabs and in the chart's label. */
+const shortName = (name: string): string =>
+  printable(abbreviate(name.replace(/\(no model:.*/, '(no model)'), 36)).replace(
+    /\S{18}(?=\S)/g,
+    '$&\n',
+  );
+
+function amountChart(
+  { id, title, actual, steady, floor, predicted, judged, doubt }: Amounts,
+  meaning: string,
+): HTMLElement {
+  const show = id === 'memory' ? formatBytes : formatSeconds;
+  const [least, most] = RANGES[id];
+  const placed = (value: number): number => Math.min(Math.max(value, least), most);
+  const rows = [
+    {
+      name: steady === null ? 'Actual' : 'Actual, first call',
+      value: actual,
+      said: '',
+      colour: COLOURS.actual,
+      guess: false,
+    },
+    ...(steady === null
+      ? []
+      : [{ name: 'Actual, warm', value: steady, said: '', colour: COLOURS.actual, guess: false }]),
+    ...predicted.map(({ label, value, verdict }) => ({
+      name: label,
+      value,
+      said: `  ${verdict.glyph} ${verdict.text}`,
+      colour: COLOURS.predicted,
+      guess: true,
+    })),
+  ].map((row, y) => ({
+    ...row,
+    y,
+    x: placed(row.value),
+    figure: `${abbreviate(show(row.value), 16)}${row.said}`,
+  }));
+  const [truth, top, bottom] = [placed(actual), -0.75, rows.length - 0.55];
+  const label = `${title}. ${rows.map(({ name, figure }) => `${name}: ${figure}`).join('. ')}`;
+
+  const drawing = chart(label, rows.length * ROW_HEIGHT + 36, (width) => {
+    const { domain, ticks } = logAxis(
+      [...rows.map(({ x }) => x), ...(doubt ? [placed(doubt.to)] : [])],
+      Math.floor((width - NAME_WIDTH) / 56),
+    );
+    const band = (x1: number, x2: number, fill: string): ReturnType<typeof rect> =>
+      rect(x2 > x1 ? [0] : [], { x1, x2, y1: top, y2: bottom, fill, fillOpacity: 0.12 });
+    const isSmall = judged && truth < floor;
+    const middle = Math.sqrt(domain[0] * domain[1]);
+    const figures = (textAnchor: 'start' | 'end'): ReturnType<typeof text> =>
+      text(
+        rows.filter(({ x }) => x < middle === (textAnchor === 'start')),
+        {
+          x: 'x',
+          y: 'y',
+          text: 'figure',
+          textAnchor,
+          dx: textAnchor === 'start' ? -6 : 6,
+          dy: -15,
+          fontWeight: 600,
+        },
+      );
+    return {
+      marginLeft: NAME_WIDTH,
+      marginRight: 20,
+      marginTop: 0,
+      marginBottom: 24,
+      x: { type: 'log', domain, ticks, tickFormat: show, tickSize: 0, label: null, grid: true },
+      y: { axis: null, domain: [bottom, top] },
+      marks: [
+        isSmall
+          ? band(domain[0], Math.min(floor, domain[1]), COLOURS.muted)
+          : judged
+            ? band(truth / 2, truth * 2, COLOURS.good)
+            : null,
+        doubt && band(Math.max(placed(doubt.from), domain[0]), placed(doubt.to), COLOURS.muted),
+        ruleX([truth], { stroke: COLOURS.actual, strokeOpacity: 0.5 }),
+        link(
+          rows.filter(({ guess }) => guess),
+          {
+            x1: truth,
+            x2: 'x',
+            y1: 'y',
+            y2: 'y',
+            stroke: COLOURS.predicted,
+            strokeWidth: 2,
+            strokeOpacity: 0.6,
+          },
+        ),
+        dot(
+          rows.filter(({ guess }) => !guess),
+          { x: 'x', y: 'y', r: 5.5, fill: COLOURS.actual },
+        ),
+        dot(
+          rows.filter(({ guess }) => guess),
+          {
+            x: 'x',
+            y: 'y',
+            r: 5.5,
+            symbol: 'diamond2',
+            stroke: COLOURS.predicted,
+            strokeWidth: 2,
+            fill: COLOURS.page,
+          },
+        ),
+        text(rows, {
+          y: 'y',
+          frameAnchor: 'left',
+          dx: -NAME_WIDTH,
+          lineWidth: 9,
+          text: ({ name }: (typeof rows)[number]) => shortName(name),
+        }),
+        figures('start'),
+        figures('end'),
+      ],
+    };
+  });
+  const margin =
+    actual < floor
+      ? `Shaded: under ${show(floor)}, too small to judge.`
+      : 'Shaded: within 2× of the actual figure.';
+  const shading = [
+    judged && margin,
+    doubt && `Grey: ${doubt.text}, ${show(doubt.from)} to ${show(doubt.to)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+  return h(
+    'figure',
+    { class: 'card' },
+    h('h3', null, title),
+    drawing,
+    h('figcaption', null, `Log scale. ${shading} ${meaning}`),
+  );
+}
+
+export function amounts(all: readonly Amounts[], memoryMeaning: string): Child {
+  // One dot alone says no more than its tile.
+  const charted = all.filter(({ predicted, steady }) => predicted.length > 0 || steady !== null);
+  if (charted.length === 0) return null;
+  const meanings = {
+    memory: memoryMeaning.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, '.'),
+    time: 'Wall time of a first call, with no probe attached.',
+  };
+  return section(
+    'amounts',
+    'Memory and time',
+    h(
+      'div',
+      { class: 'cards' },
+      charted.map((each) => amountChart(each, meanings[each.id])),
+    ),
+  );
+}

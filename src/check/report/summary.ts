@@ -1,0 +1,92 @@
+/** A run in one line. These give plain text: escape it for wherever it is shown. */
+import { abbreviate, formatCount, plural } from '../../core/format';
+import type { Answer, Prediction } from '../../core/prediction';
+import type { Run } from '../../core/run';
+import { figuresOf } from './view/figures';
+import { isTooShortToRank } from './view/measured';
+import type { Figure } from './view/types';
+import { whyNotAsked } from './view/unjudged';
+import { NOT_PREDICTED } from './view/verdicts';
+import { listed, NOT_JUDGED, PENDING } from '../../document/words';
+
+export { isMeasuring, outcomeText } from './view/measured';
+export * from '../../document/words';
+
+const REASON_CHARS = 70;
+
+/** `shared` is said once for all the figures that have it: "memory and time not measured". */
+type Part = string | { name: string; shared: string };
+
+function joined(parts: readonly Part[]): string {
+  const groups = new Map<string, string[]>();
+  const own = parts.filter((part) => typeof part === 'string');
+  for (const part of parts.filter((part) => typeof part !== 'string')) {
+    groups.set(part.shared, [...(groups.get(part.shared) ?? []), part.name]);
+  }
+  const rest = [...groups].map(([shared, names]) =>
+    shared === PENDING.text ? `measuring ${listed(names)}…` : `${listed(names)} ${shared}`,
+  );
+  return [...own, ...rest].join(' · ');
+}
+
+function measuredPart({ id, actual }: Figure): Part {
+  if (actual.state === 'pending') return { name: id, shared: PENDING.text };
+  if (actual.state === 'absent') return { name: id, shared: actual.text };
+  if (id === 'hot line') return `hot line ${actual.text.replace(/^line /, '')}`;
+  return id === 'memory' ? `peak ${actual.text}` : abbreviate(actual.text, 48);
+}
+
+/** `why` follows the verdict of a figure that was not judged. */
+function judgedParts({ id, verdict, actual }: Figure, why: string): Part[] {
+  if (verdict === null || verdict.text === NOT_PREDICTED) return [];
+  const given = verdict.tone === 'good' && verdict.note ? ' (the prompt holds it)' : '';
+  const isFraction = id === 'trace' && actual.state === 'value' && verdict.text !== NOT_JUDGED.text;
+  if (isFraction) return [`trace ${verdict.text}${given}`];
+  if (verdict.tone === 'neutral') return [{ name: id, shared: verdict.text + why }];
+  const byFactor = verdict.tone === 'bad' && (id === 'memory' || id === 'time');
+  return [`${id} ${byFactor ? verdict.text : verdict.glyph}${given}`];
+}
+
+/**
+ * `trace 14/22 · result ✓ · memory 38× too low · hot line ✗`, or the measured figures alone. A view
+ * that has room to say in full why figures were not judged turns `reasons` off.
+ */
+export function summaryLine(run: Run, prediction?: Prediction, { reasons = true } = {}): string {
+  const figures = figuresOf(run, prediction);
+  const why = (reason: string | null): string =>
+    reasons && reason ? `, because ${abbreviate(reason, REASON_CHARS)}` : '';
+  const judged = figures.flatMap((figure) => judgedParts(figure, why(figure.unjudged)));
+  if (judged.length > 0) return joined(judged);
+  const measured = figures
+    .filter(({ id }) => id !== 'hot line' || !isTooShortToRank(run))
+    .map(measuredPart);
+  if (prediction === undefined) return joined(measured);
+  const notAsked = whyNotAsked(prediction);
+  if (notAsked !== undefined) return joined([`not asked${why(notAsked)}`, ...measured]);
+  const failure = prediction.errorKind === 'endpoint' ? 'no reply' : 'no readable prediction';
+  return joined([
+    prediction.predicted === null ? failure : 'no headline figure predicted',
+    ...measured,
+  ]);
+}
+
+/** `covers 49 of 11,838 steps`. Empty while there is no trace. */
+export function coverageText({ question, actual: { trace } }: Run): string {
+  if (question === null || trace === null) return '';
+  const asked = question.steps.length;
+  const total = plural(trace.projectSteps, 'step');
+  if (trace.partial) return `covers ${formatCount(asked)} of at least ${total}`;
+  if (asked < trace.projectSteps) return `covers ${formatCount(asked)} of ${total}`;
+  return asked > 1 ? `covers all ${total}` : `covers ${total}`;
+}
+
+/** Who predicted. Whatever is no model says so. */
+export function modelLabel({ model, origin }: Pick<Answer, 'model' | 'origin'>): string {
+  const suffix = {
+    model: '',
+    baseline: " (no model: a guess from the code's structure)",
+    supplied: /^supplied reply$/i.test(model) ? '' : ' (supplied reply)',
+    person: model === 'You' ? '' : ' (a person)',
+  };
+  return `${abbreviate(model, 80)}${suffix[origin]}`;
+}

@@ -1,0 +1,101 @@
+import type { LineVerdict } from '../../../core/judgement';
+import { sum } from '../../../core/numbers';
+import type { Prediction } from '../../../core/prediction';
+import type { Run } from '../../../core/run';
+import { lineOf, sourceOf, type Step } from '../../../core/step';
+import { LINE_VERDICTS, NOT_TRACED, type Mark } from '../../../document/words';
+import { SourceLines } from './spots';
+import type { Spot } from './types';
+
+/** All that a run and one prediction say about a line. */
+export interface LineFacts {
+  /** In the whole call, on all threads. */
+  hits?: number;
+  verdict?: LineVerdict;
+  time?: Cost;
+  allocation?: Cost;
+  /** Its places in the predicted rankings, from 1. */
+  predictedHot?: number;
+  predictedAllocation?: number;
+  /** Why it has no steps, though it may have run. */
+  unseen?: string;
+  /** It carries the marker of the first divergence. */
+  diverges?: boolean;
+}
+
+export interface Cost {
+  amount: number;
+  share: number;
+  /** From 1. */
+  rank: number;
+}
+
+/** Where the first divergence is marked. */
+export function divergenceSpot(run: Run, prediction: Prediction | null): Spot | null {
+  const divergence = prediction?.judgement?.trace?.divergence;
+  return divergence ? new SourceLines(run).spotOf(divergence.marker) : null;
+}
+
+/** For each of the run's files, by line. */
+export function factsByFile(
+  run: Run,
+  prediction: Prediction | null,
+  lines = new SourceLines(run),
+): Map<string, Map<number, LineFacts>> {
+  const files = new Map(run.sources.map(({ file }) => [file, new Map<number, LineFacts>()]));
+  const add = (spot: Spot | null, more: LineFacts): void => {
+    const facts = spot && files.get(spot.file);
+    if (!spot || !facts || spot.line < 1 || spot.line > lines.of(spot.file).length) return;
+    facts.set(spot.line, { ...facts.get(spot.line), ...more });
+  };
+  const { trace, hotLines, allocLines } = run.actual;
+  for (const { place, hits, threadHits } of trace?.hits ?? []) {
+    const spot = { file: run.sources[sourceOf(place)]?.file ?? '', line: lineOf(place) };
+    add(spot, { hits: hits + threadHits });
+  }
+  const rankings = [
+    ['time', 'seconds', hotLines ?? []],
+    ['allocation', 'bytes', allocLines ?? []],
+  ] as const;
+  for (const [name, unit, ranking] of rankings) {
+    const total = sum(ranking.map((hot) => hot[unit] ?? 0));
+    for (const [index, hot] of ranking.entries()) {
+      const amount = hot[unit];
+      if (amount) add(hot, { [name]: { amount, share: amount / total, rank: index + 1 } });
+    }
+  }
+  const rank = (name: keyof LineFacts, steps: Step[] | null | undefined): void => {
+    // Backwards, so that a line named twice keeps its better place.
+    for (const [index, step] of [...(steps ?? []).entries()].reverse()) {
+      add(lines.spotOf(step), { [name]: index + 1 });
+    }
+  };
+  rank('predictedHot', prediction?.predicted?.hotLines);
+  rank('predictedAllocation', prediction?.predicted?.allocLines);
+  for (const verdict of prediction?.judgement?.trace?.lines ?? []) add(verdict, { verdict });
+  for (const { file, lines: range, reason } of trace?.unseen ?? []) {
+    const [from, to] = range ?? [1, Infinity];
+    const facts = files.get(file);
+    const { functions = [] } = run.sources.find((source) => source.file === file)?.outline ?? {};
+    for (const line of [...functions.map(({ line }) => line), ...(facts?.keys() ?? [])]) {
+      if (line >= from && line <= to && !facts?.get(line)?.hits)
+        add({ file, line }, { unseen: reason });
+    }
+  }
+  add(divergenceSpot(run, prediction), { diverges: true });
+  return files;
+}
+
+/** A line with no steps is never said not to have run. */
+export const lineMark = ({ unseen, verdict }: LineFacts): Mark | null =>
+  unseen !== undefined ? NOT_TRACED : verdict ? LINE_VERDICTS[verdict.verdict] : null;
+
+export const factsByLine = (
+  run: Run,
+  prediction: Prediction | null,
+  file: string,
+): Map<number, LineFacts> => factsByFile(run, prediction).get(file) ?? new Map<number, LineFacts>();
+
+/** A line's predicted place, if it is worth a mark. With nothing measured beside it, none is. */
+export const markedHot = (run: Run, { predictedHot = Infinity }: LineFacts): number | null =>
+  run.actual.hotLines !== null && predictedHot <= 3 ? predictedHot : null;

@@ -1,0 +1,173 @@
+/** The view of a run: plain data, small whatever the run's length, and all of it text to show. */
+import type { AlignedStep } from '../../../core/judgement';
+import type { Answer } from '../../../core/prediction';
+import type { Listing, Spot } from '../../../document/listing';
+import type { Mark, Prose } from '../../../document/words';
+
+export type { LineNote, Listing, Spot } from '../../../document/listing';
+
+export interface Reading {
+  /** `absent`: not measured or not predicted, and `detail` says why if that is known. */
+  state: 'value' | 'pending' | 'absent';
+  text: string;
+  code: boolean;
+  detail: string | null;
+  /** The value would mislead without `detail`, so even a tight view shows both. */
+  qualified?: boolean;
+}
+
+export interface Figure {
+  id: 'trace' | 'result' | 'memory' | 'time' | 'hot line';
+  label: string;
+  actual: Reading;
+  /** Both null when there is no prediction. */
+  predicted: Reading | null;
+  verdict: Mark | null;
+  /** Why it was not judged, though it has both values. */
+  unjudged: string | null;
+}
+
+export interface StepRow {
+  /** `ran`: there is no predicted trace to compare with. */
+  kind: AlignedStep['kind'] | 'ran';
+  label: string;
+  /** Null for a step that is in none of the sources. */
+  spot: Spot | null;
+  /** Places in the two traces, from 1. */
+  actual: number | null;
+  predicted: number | null;
+  /** What was forgiven. */
+  note: string | null;
+}
+
+/** Rows `from` up to but not including `to`, which a reader may skip. */
+export interface Fold {
+  from: number;
+  to: number;
+  text: string;
+}
+
+export interface Steps {
+  rows: StepRow[];
+  folds: Fold[];
+  /** The row of the first divergence. */
+  divergence: number | null;
+  /** Which steps these are, if they are not all of them. */
+  caption: string | null;
+}
+
+export interface DivergenceView {
+  /** `First divergence at step 4: wrong branch`. */
+  title: string;
+  prose: Prose;
+  spot: Spot | null;
+  rightByWrongPath: boolean;
+}
+
+export interface RankedItem {
+  label: string;
+  spot: Spot | null;
+  /** A line's text. */
+  code: string | null;
+  /** Its measured place, from 1, with its share and amount. Null if it has none. */
+  rank: number | null;
+  share: number | null;
+  amount: string | null;
+  /** Its predicted place, from 1. */
+  predictedRank: number | null;
+}
+
+export interface Ranking {
+  id: 'hotLines' | 'hotFunctions' | 'allocLines' | 'allocFunctions';
+  title: string;
+  actual: RankedItem[];
+  /** Why `actual` is empty. */
+  missing: Reading | null;
+  predicted: RankedItem[] | null;
+  verdict: Mark | null;
+  ndcg: number | null;
+}
+
+export interface Threads {
+  actual: string[];
+  predicted: string[] | null;
+  verdict: Mark | null;
+}
+
+export interface ModelView {
+  label: string;
+  origin: Answer['origin'];
+  error: string | null;
+  warnings: string[];
+  /** Such as the prompt's style, the tokens used and the strict score. */
+  facts: string[];
+  prompt: string | null;
+  reply: string | null;
+  reasoning: string | null;
+}
+
+/** One prediction laid over the run, or the run alone. */
+export interface Comparison {
+  model: ModelView | null;
+  summary: string;
+  figures: Figure[];
+  /** Why figures were not judged: a sentence for each reason. */
+  unjudged: string[];
+  /** What would give a verdict where the call was too small to judge. */
+  advice: string | null;
+  divergence: DivergenceView | null;
+  forgiven: { text: string; count: number; steps: string }[];
+  listings: Listing[];
+  steps: Steps | null;
+  rankings: Ranking[];
+  threads: Threads | null;
+}
+
+/** Memory or time, for a log axis. */
+export interface Amounts {
+  id: 'memory' | 'time';
+  title: string;
+  actual: number;
+  steady: number | null;
+  /** Nothing is judged when both sides are under this. */
+  floor: number;
+  predicted: { label: string; value: number; verdict: Mark }[];
+  /** False when the gate let no prediction be judged, so that no margin applies. */
+  judged: boolean;
+  /** Where the true figure may lie, when that kept a prediction from being judged. */
+  doubt: { from: number; to: number; text: string } | null;
+}
+
+/** A button that the host of a page offers. */
+export interface Action {
+  id: string;
+  label: string;
+  /** Where it belongs. By default it is in the header, always. */
+  needs?: 'prediction' | 'divergence';
+}
+
+export interface ReportView {
+  id: string;
+  /** The call, or the test. */
+  title: string;
+  file: string;
+  language: string;
+  setup: string | null;
+  /** The runtime, the machine and the date. */
+  facts: string[];
+  /** What was asked of the trace, as a sentence. */
+  question: string | null;
+  memoryMeaning: string;
+  arguments: { name: string; value: string }[];
+  notes: string[];
+  sources: { file: string; text: string }[];
+  /** Files that ran, but whose text would make the view too large. */
+  omittedFiles: number;
+  /** One for each prediction, in order; with none, one of the run alone. */
+  comparisons: Comparison[];
+  amounts: Amounts[];
+  output: { stdout: string; stderr: string; cut: boolean } | null;
+  /** What is still going on. */
+  status: string | null;
+  actions: Action[];
+}

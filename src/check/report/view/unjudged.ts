@@ -1,0 +1,54 @@
+/** What the gate kept from being judged, and what no probe saw, in words. */
+import type { Unseen } from '../../../core/actual';
+import { because } from '../../../core/format';
+import { groupBy } from '../../../core/lists';
+import type { Prediction } from '../../../core/prediction';
+import type { Run } from '../../../core/run';
+import { FIGURES, type Figure } from '../../../core/vocabulary';
+import { listed } from '../../../document/words';
+
+export const FIGURE_NAMES: Record<Figure, string> = {
+  trace: 'trace',
+  outcome: 'result',
+  memory: 'memory',
+  time: 'time',
+  hotLines: 'hot lines',
+  hotFunctions: 'hot functions',
+  allocLines: 'allocating lines',
+  allocFunctions: 'allocating functions',
+};
+
+/** Why no model was asked, if none was. Its warnings say so in full. */
+export function whyNotAsked({ predicted, error, unjudged }: Prediction): string | undefined {
+  const isEmpty = Object.values(predicted ?? {}).every((value) => !value && value !== 0);
+  const isGated = FIGURES.every((figure) => unjudged?.[figure] !== undefined);
+  return isEmpty && isGated && error === null ? unjudged!.trace : undefined;
+}
+
+/** The reason for a figure that has both values. One that lacks a value says so in its place. */
+export function whyNotJudged(prediction: Prediction, figure: Figure): string | undefined {
+  const judged = prediction.judgement?.[figure];
+  const verdict = typeof judged === 'object' ? judged?.verdict : judged;
+  const hasBoth = verdict && verdict !== 'not-predicted' && verdict !== 'not-measured';
+  return hasBoth ? prediction.unjudged?.[figure] : undefined;
+}
+
+/** A sentence for each reason, so that one which holds for several figures is said once. */
+export function unjudgedSentences(prediction: Prediction | null | undefined): string[] {
+  if (!prediction) return [];
+  const byReason = groupBy(FIGURES, (figure) => whyNotJudged(prediction, figure));
+  return [...byReason].flatMap(([reason, figures]) => {
+    if (reason === undefined) return [];
+    const names = listed(figures.map((figure) => FIGURE_NAMES[figure]));
+    return because(byReason.size === 1 ? 'not judged' : `${names} not judged`, reason);
+  });
+}
+
+/** `count_even`, or its file when all of that is unseen. */
+export const unseenName = (unseen: Unseen): string => unseen.function ?? unseen.file;
+
+/** A sentence for each reason that project code ran with no steps. */
+export const unseenSentences = ({ actual }: Run): string[] =>
+  [...groupBy(actual.trace?.unseen ?? [], ({ reason }) => reason)].map(([reason, all]) =>
+    because(`not traced: ${listed(all.map(unseenName))}`, reason),
+  );

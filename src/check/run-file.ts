@@ -1,0 +1,97 @@
+import { Run } from '../core/run';
+import { RUN_FORMAT } from '../core/vocabulary';
+import { lineOf, sourceOf } from '../core/step';
+import { readUserText, writeWhole } from '../host/files';
+import { MOST_STORED_BYTES, parseStored } from '../results/stored';
+
+export function readRun(file: string): Run {
+  return parseRun(readUserText(file, 'saved run', MOST_STORED_BYTES), file);
+}
+
+/** The text of an `.ftrace` file. */
+export const runText = (run: Run): string => `${JSON.stringify(run)}\n`;
+
+export function writeRun(file: string, run: Run): void {
+  writeWhole(file, runText(run));
+}
+
+/** Reads the text of an `.ftrace` file. `name` is for the error. */
+export function parseRun(text: string, name: string): Run {
+  const kind = { what: 'saved run', format: RUN_FORMAT, schema: Run, fault: danglingReference };
+  return parseStored(text, name, kind);
+}
+
+/** Everything that shows a run follows its indexes without looking, so they are checked here. */
+export function danglingReference({
+  sources,
+  actual,
+  question,
+  predictions,
+  recording,
+}: Run): string | undefined {
+  const lineCounts = sources.map(({ text }) => text.split('\n').length);
+  const exists = (place: number): boolean =>
+    lineOf(place) >= 1 && lineOf(place) <= (lineCounts[sourceOf(place)] ?? 0);
+  const under = (limit: number) => (index: number | null) =>
+    index === null || (Number.isInteger(index) && index >= 0 && index < limit);
+
+  for (const [at, { outline }] of sources.entries()) {
+    const { statements, functions, clauses } = outline;
+    const inFile = ({ line, endLine }: { line: number; endLine: number }): boolean =>
+      line >= 1 && line <= endLine && endLine <= lineCounts[at]!;
+    const sound =
+      [...statements, ...functions, ...clauses].every(inFile) &&
+      statements.every(
+        ({ parent, owner }) => under(statements.length)(parent) && under(functions.length)(owner),
+      ) &&
+      functions.every(({ parent }, index) => under(index)(parent));
+    if (!sound) return `the outline of ${sources[at]!.file} does not fit its text`;
+  }
+
+  const { trace } = actual;
+  for (const { places, depths, entries } of trace ? [trace.path, ...trace.threadPaths] : []) {
+    if (!places.every(exists)) return 'a step is outside its sources';
+    if (!entries.every(under(places.length)) || !depths.every(under(10_000_000)))
+      return 'a call is outside its trace';
+  }
+  if (trace && !trace.hits.every(({ place }) => exists(place)))
+    return 'a count is outside its sources';
+
+  const asked = question?.steps.length ?? 0;
+  if (question) {
+    const indexes = question.pathIndexes;
+    const ascending = indexes.every((index, at) => at === 0 || index > indexes[at - 1]!);
+    if (
+      indexes.length !== asked ||
+      !ascending ||
+      !indexes.every(under(trace?.path.places.length ?? 0))
+    ) {
+      return 'its question does not fit its trace';
+    }
+  }
+  for (const { judgement, predicted } of predictions) {
+    const verdict = judgement?.trace;
+    const listed = predicted?.trace?.length ?? 0;
+    const fits = verdict?.alignment.every(
+      (row) => under(asked)(row.actual) && under(listed)(row.predicted),
+    );
+    if (fits === false || !under(asked + 1)(verdict?.divergence?.index ?? null)) {
+      return 'a prediction does not fit its question';
+    }
+  }
+
+  if (recording === undefined) return undefined;
+  const { places, stepFrames, frames, names, values, changes } = recording;
+  const limits = [places.length + 1, frames.length, names.length, values.length + 1];
+  const sound =
+    places.every(exists) &&
+    stepFrames.length === places.length &&
+    stepFrames.every(under(frames.length)) &&
+    frames.every(({ caller }, index) => under(index)(caller)) &&
+    changes.length % 4 === 0 &&
+    changes.every((index, at) => index < limits[at % 4]!) &&
+    values.every(
+      ({ children }) => children?.every(([, index]) => under(values.length)(index)) ?? true,
+    );
+  return sound ? undefined : 'its recorded variables do not fit its steps';
+}

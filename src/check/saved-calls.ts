@@ -1,0 +1,101 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import * as z from 'zod';
+import { InputError } from '../core/errors';
+import { readUserText, realPath, writeWhole } from '../host/files';
+import { parseStored } from '../results/stored';
+
+/** Calls that a project keeps, in a file that is meant to be committed. */
+
+const MAX_BYTES = 2_000_000;
+
+/** Loose, so that saving keeps whatever the user or a later version added. */
+const SavedCall = z
+  .looseObject({
+    /** Relative to the project's root, with forward slashes. */
+    file: z.string(),
+    function: z.string(),
+    call: z.string().optional(),
+    setup: z.string().optional(),
+    test: z.string().optional(),
+    stdin: z.string().optional(),
+  })
+  .refine(({ call, test }) => !call !== !test, 'expected either "call" or "test"');
+export type SavedCall = z.infer<typeof SavedCall>;
+
+const SavedCalls = z.looseObject({ format: z.literal(1), calls: z.array(SavedCall) });
+type SavedCalls = z.infer<typeof SavedCalls>;
+
+export const savedCallsFile = (root: string): string => path.join(root, '.foretrace', 'calls.json');
+
+type Call = Pick<SavedCall, 'call' | 'setup' | 'test' | 'stdin'>;
+
+export const isSameCall = (a: Call, b: Call): boolean =>
+  (['call', 'setup', 'test', 'stdin'] as const).every(
+    (field) => (a[field] ?? '').trim() === (b[field] ?? '').trim(),
+  );
+
+const fileOf = ({ file }: SavedCall): string =>
+  path.posix.normalize(file.trim().replaceAll('\\', '/'));
+
+const isFor = (saved: SavedCall, file: string, name: string): boolean =>
+  fileOf(saved) === file && saved.function.trim() === name;
+
+function read(root: string): SavedCalls {
+  const file = savedCallsFile(root);
+  const text = existsSync(file) ? readUserText(file, 'file of saved calls', MAX_BYTES) : '';
+  if (text.trim() === '') return { format: 1, calls: [] };
+  try {
+    return parseStored(text, file, { what: 'file of saved calls', format: 1, schema: SavedCalls });
+  } catch (error) {
+    if (!(error instanceof InputError) || error.code === 'newer-format') throw error;
+    // Unlike the other stored files, this one is edited by hand.
+    const hint =
+      error.code === 'bad-json'
+        ? 'JSON allows no comment and no trailing comma'
+        : 'an entry has "file", "function", and either "call" or "test"';
+    throw new InputError(error.code, error.problem, `Mend it: ${hint}.`);
+  }
+}
+
+export function savedCalls(root: string, file: string, name: string): SavedCall[] {
+  return read(root).calls.filter((saved) => isFor(saved, file, name));
+}
+
+/** What else an entry may hold without being taken for a mistake. */
+const FIELDS = [...Object.keys(SavedCall.shape), 'comment'];
+
+/**
+ * What is wrong with each entry that will never be offered, or not as it was meant. Only `file`
+ * has been parsed, so only its entries are checked against `functions`, the names in it.
+ */
+export function savedCallProblems(root: string, file: string, functions: string[]): string[] {
+  return read(root).calls.flatMap((saved, index) => {
+    const [named, name] = [fileOf(saved), saved.function.trim()];
+    const entry = `Entry ${index + 1}`;
+    if (named !== file) {
+      const isOther = existsSync(path.join(root, named)) && !path.isAbsolute(named);
+      // Where the file system ignores case, this one would pass for another file.
+      if (isOther && realPath(path.join(root, named)) !== path.join(root, file)) return [];
+      return `${entry}: no file is named ${named}, from the project's root.`;
+    }
+    if (!functions.includes(name)) {
+      const method = functions.find((other) => other.endsWith(`.${name}`));
+      return `${entry}: ${file} has no function ${name}${method ? `, but has ${method}` : ''}.`;
+    }
+    const unknown = Object.keys(saved).find((field) => !FIELDS.includes(field));
+    return unknown === undefined ? [] : `${entry}: the field "${unknown}" is unknown, and ignored.`;
+  });
+}
+
+/** Adds a call to the file or takes it out. A file that cannot be read is left as it is. */
+export function setSaved(root: string, call: SavedCall, saved: boolean): void {
+  const stored = read(root);
+  const calls = stored.calls.filter(
+    (other) => !(isFor(other, call.file, call.function) && isSameCall(other, call)),
+  );
+  const wasSaved = calls.length < stored.calls.length;
+  if (saved === wasSaved) return;
+  const next = { ...stored, calls: saved ? [...calls, call] : calls };
+  writeWhole(savedCallsFile(root), `${JSON.stringify(next, null, 2)}\n`);
+}

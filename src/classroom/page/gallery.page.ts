@@ -1,0 +1,52 @@
+import { h, scroller, section, type Child } from '../../document/page/dom';
+import { Code } from '../../document/page/highlight';
+import { post } from '../../document/page/host';
+import { disclosure, part, startPage } from '../../document/page/start';
+import type { GalleryMessage, GalleryView } from '../gallery-html';
+
+function drawLesson(
+  { title, call, teaches, text, file }: GalleryView['lessons'][number],
+  lesson: number,
+): Child {
+  const button = (type: GalleryMessage['type'], label: string): Child =>
+    h(
+      'button',
+      {
+        class: type === 'run' ? 'button primary' : 'button',
+        on: { click: () => post<GalleryMessage>({ type, lesson }) },
+      },
+      label,
+    );
+  const code = Code.of(file, text.trimEnd());
+  const lines = code.lines.map((_, index) => [code.line(index + 1), '\n']);
+  return section(
+    `lesson-${lesson}`,
+    `${lesson + 1}. ${title}`,
+    scroller(file, file, h('pre', null, lines)),
+    h('p', null, 'The call: ', h('code', null, call)),
+    h(
+      'p',
+      { class: 'actions' },
+      button('run', 'Predict & run'),
+      button('try', 'Predict it yourself'),
+      button('recorded', 'See what really happens'),
+    ),
+    disclosure(`teaches ${file}`, 'What it teaches', () => h('p', null, teaches)),
+  );
+}
+
+startPage<GalleryView>(({ lessons }) => [
+  part('header', null, () =>
+    h(
+      'header',
+      null,
+      h('h1', null, 'Lessons'),
+      h(
+        'p',
+        { class: 'muted' },
+        'Short programs, each with a trap for a model. Predict & run asks the model that you have chosen. What really happens is recorded, and opens with no interpreter.',
+      ),
+    ),
+  ),
+  ...lessons.map((lesson, index) => part(lesson.file, null, () => drawLesson(lesson, index))),
+]);

@@ -1,0 +1,110 @@
+/** The form for the result, the memory, the time and the hot line. */
+import { problemsOf, type Attempt } from '../quiz-answer';
+import { abbreviate } from '../../core/format';
+import type { Step } from '../../core/step';
+import { stepLabel } from '../../document/words';
+import { h, type Child } from '../../document/page/dom';
+import { recall } from '../../document/page/host';
+import type { Session } from './session';
+
+const ENDINGS: Record<Attempt['ending'], string> = {
+  returned: 'It returns',
+  raised: 'It raises',
+  timeout: 'It never ends',
+  passed: 'The test passes',
+  failed: 'The test fails',
+  error: 'The test has an error',
+};
+
+/** `draw` is false while typing, which must not move the caret. */
+export type Edit = (fields: Partial<Attempt>, draw?: boolean) => void;
+
+function hotLineChoices({ quiz, lines }: Session): { step: Step; text: string }[] {
+  return quiz.files.flatMap(({ file, statements }, index) =>
+    statements.map((line) => {
+      const step = index === 0 ? line : `${file}:${line}`;
+      return {
+        step,
+        text: `${stepLabel(step)}: ${abbreviate(lines.textAt({ file, line }) ?? '', 48)}`,
+      };
+    }),
+  );
+}
+
+export function guessForm(session: Session, attempt: Attempt, edit: Edit): HTMLElement {
+  const problems = recall('problems shown', false) ? problemsOf(attempt) : {};
+  const valueOf = ({ target }: Event): string => (target as HTMLInputElement).value;
+  const input = (name: 'result' | 'memory' | 'time', placeholder: string, more = {}): HTMLElement =>
+    h('input', {
+      key: name,
+      id: name,
+      value: attempt[name],
+      placeholder,
+      autocomplete: 'off',
+      spellcheck: 'false',
+      on: { input: (event) => edit({ [name]: valueOf(event) }, false) },
+      ...more,
+    });
+  const amount = (name: 'memory' | 'time', label: string, placeholder: string): Child => [
+    h('label', { for: name }, label),
+    input(
+      name,
+      placeholder,
+      problems[name] && { 'aria-invalid': 'true', 'aria-describedby': `${name}-problem` },
+    ),
+    problems[name] && h('span', { id: `${name}-problem`, class: 'bad problem' }, problems[name]),
+  ];
+  const endings = Object.entries(ENDINGS).slice(
+    0,
+    session.run.target.test === null ? 3 : undefined,
+  );
+  const hot = hotLineChoices(session);
+  const hints: Partial<Record<Attempt['ending'], string>> = {
+    returned: 'value',
+    raised: 'class',
+  };
+  const hint = hints[attempt.ending];
+
+  return h(
+    'div',
+    { class: 'guesses-form' },
+    h('label', { for: 'ending' }, 'Result'),
+    h(
+      'div',
+      { class: 'pair' },
+      h(
+        'select',
+        {
+          key: 'ending',
+          id: 'ending',
+          on: { change: (event) => edit({ ending: valueOf(event) as Attempt['ending'] }) },
+        },
+        endings.map(([value, text]) =>
+          h('option', { value, selected: value === attempt.ending }, text),
+        ),
+      ),
+      hint &&
+        input('result', hint, {
+          'aria-label': attempt.ending === 'raised' ? 'Exception' : 'Value',
+          class: 'mono',
+        }),
+    ),
+    amount('memory', 'Peak memory', 'a number and B, kB or MB'),
+    amount('time', 'Time', 'a number and us, ms or s'),
+    h('label', { for: 'hot' }, 'Hot line'),
+    h(
+      'select',
+      {
+        key: 'hot',
+        id: 'hot',
+        on: {
+          change: (event) => edit({ hotLine: hot[Number(valueOf(event))]?.step ?? null }, false),
+        },
+      },
+      h('option', { value: -1 }, 'No guess'),
+      hot.map(({ step, text }, value) =>
+        h('option', { value, selected: step === attempt.hotLine }, text),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,83 @@
+import { quizOf } from '../quiz';
+import type { Presentation, PresentMessage, Screen } from '../present';
+import { SourceLines } from '../../check/report/view/spots';
+import { part, startPage, type Part } from '../../document/page/start';
+import { h } from '../../document/page/dom';
+import { codeFinder } from '../../document/page/highlight';
+import { inEditor, post, recall, rememberFor } from '../../document/page/host';
+import { quizParts } from './quiz-screen';
+import { button, goTo, titleBar, type Session } from './session';
+import { slideParts } from './slides-screen';
+import './present.css';
+
+let session: Session | undefined;
+
+function menu({ run }: Session): Part[] {
+  const compared = run.predictions.some(({ predicted }) => predicted !== null);
+  const choice = (screen: Screen, title: string, text: string): HTMLElement =>
+    h(
+      'button',
+      { key: screen, class: 'card', on: { click: () => goTo(screen) } },
+      h('strong', null, title),
+      h('span', { class: 'muted' }, text),
+    );
+  return [
+    part('menu', run.id, () =>
+      h(
+        'div',
+        { class: 'menu' },
+        h('p', { class: 'muted' }, 'What will this call do?'),
+        titleBar(run),
+        h('p', { class: 'muted' }, `${run.target.file} · ${run.runtime.version}`),
+        h(
+          'div',
+          { class: 'cards' },
+          choice(
+            'quiz',
+            'Predict it yourself',
+            `Say which lines run and what comes out, and be scored${compared ? ' beside the saved prediction' : ''}.`,
+          ),
+          choice(
+            'slides',
+            'Step through it',
+            compared
+              ? 'See the prediction first, then the truth a step at a time.'
+              : 'See what really ran, a step at a time.',
+          ),
+        ),
+        inEditor &&
+          h(
+            'div',
+            { class: 'actions' },
+            button('export', 'Export for a class…', () => post<PresentMessage>({ type: 'export' })),
+          ),
+      ),
+    ),
+  ];
+}
+
+document.addEventListener('keydown', (event) => {
+  const typing = event.target instanceof HTMLInputElement;
+  if (!typing && !event.defaultPrevented && session?.onKey?.(event)) event.preventDefault();
+});
+
+startPage<Presentation>(({ run, start, prediction, status }) => {
+  rememberFor(run.id);
+  if (session?.run !== run) {
+    session = {
+      run,
+      quiz: quizOf(run)!,
+      lines: new SourceLines(run),
+      codeOf: codeFinder(run.sources),
+      onKey: null,
+    };
+  }
+  session.onKey = null;
+  const screen = recall('screen', start);
+  document.body.dataset.screen = screen;
+  const leave = button('menu', 'Menu', () => goTo('menu'));
+  if (screen === 'menu') return menu(session);
+  return screen === 'quiz'
+    ? quizParts(session, status, leave)
+    : slideParts(session, prediction, leave);
+});

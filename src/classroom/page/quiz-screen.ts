@@ -1,0 +1,142 @@
+/** Predict it yourself. Until the attempt is handed in, nothing drawn here depends on the answer. */
+import type { QuizMode } from '../quiz';
+import { emptyAttempt, problemsOf, type Attempt } from '../quiz-answer';
+import type { PresentMessage } from '../present';
+import { h, type Child } from '../../document/page/dom';
+import { post, recall, remember } from '../../document/page/host';
+import { byKey, part, redraw, type Part } from '../../document/page/start';
+import { codeBoard, openedFolds } from './board';
+import { branchBoard, branchPanel } from './branch-quiz';
+import { guessForm, type Edit } from './guesses';
+import { addTyped, listingBoard, listingPanel, undo } from './listing-quiz';
+import { resultParts } from './results';
+import { button, change, givens, titleBar, type Session } from './session';
+
+/** The real path gives the result away, so in `branches` mode the guesses come first. */
+type Stage = 'guessing' | 'branching' | 'scored';
+
+const MODES: Record<QuizMode, string> = { lines: 'Every line', branches: 'Branches only' };
+
+export function quizParts(session: Session, status: string | null, leave: Child): Part[] {
+  const { run, quiz, codeOf } = session;
+  const current = (): Attempt => recall('attempt', emptyAttempt(quiz.suggested));
+  const attempt = current();
+  const stage = recall<Stage>('stage', 'guessing');
+  if (stage === 'scored') {
+    const again = (): void => {
+      post<PresentMessage>({ type: 'again' });
+      remember('attempt', emptyAttempt(attempt.mode));
+      change('stage', 'guessing', 'title');
+    };
+    return resultParts(session, attempt, status, [button('again', 'Try again', again), leave]);
+  }
+
+  const edit: Edit = (fields, draw = true) => {
+    remember('attempt', { ...current(), ...fields });
+    if (draw) redraw();
+  };
+  const advance = (to: Stage): void => {
+    if (!addTyped(session, current(), edit)) return;
+    const [problem] = Object.keys(problemsOf(current()));
+    remember('problems shown', problem !== undefined && Date.now());
+    if (problem !== undefined) {
+      redraw();
+      return byKey(problem)?.focus();
+    }
+    if (to === 'scored') post<PresentMessage>({ type: 'attempt', attempt: current() });
+    change('stage', to, to === 'scored' ? 'title' : undefined);
+    if (to === 'scored') window.scrollTo(0, 0);
+    else document.querySelector<HTMLElement>('.board .here')?.focus();
+  };
+  session.onKey = ({ key, ctrlKey, metaKey }) => {
+    const undoes =
+      attempt.mode === 'lines' && (key === 'Backspace' || (key === 'z' && (ctrlKey || metaKey)));
+    if (undoes) undo(current(), edit);
+    return undoes;
+  };
+
+  const modes = (): Child =>
+    quiz.branches.length > 0 &&
+    h(
+      'div',
+      { class: 'segments', role: 'group', 'aria-label': 'What to predict' },
+      Object.entries(MODES).map(([mode, label]) =>
+        h(
+          'button',
+          {
+            key: `mode ${mode}`,
+            'aria-pressed': String(mode === attempt.mode),
+            on: { click: () => edit({ mode: mode as QuizMode }) },
+          },
+          label,
+        ),
+      ),
+    );
+  const guesses = (): Child => [
+    h('h2', null, 'Your guesses'),
+    h('p', { class: 'muted' }, 'Leave out any that you like.'),
+    guessForm(session, current(), edit),
+  ];
+  const last = (label: string, to: Stage, primary = true): HTMLElement =>
+    h(
+      'div',
+      { class: 'actions last' },
+      button('advance', label, () => advance(to), { primary }),
+    );
+
+  const sides = (): [board: HTMLElement, panel: Child] => {
+    if (attempt.mode === 'lines') {
+      return [
+        listingBoard(session, attempt, edit),
+        [
+          modes(),
+          listingPanel(session, attempt, edit),
+          guesses(),
+          last('Score my prediction', 'scored'),
+        ],
+      ];
+    }
+    if (stage === 'guessing') {
+      const board = codeBoard({ quiz, codeOf, include: [], decorate: () => ({}) });
+      return [
+        board,
+        [
+          modes(),
+          guesses(),
+          h(
+            'p',
+            { class: 'muted' },
+            'Next you follow the call, and say at each branch which line runs next.',
+          ),
+          last('On to the branches', 'branching'),
+        ],
+      ];
+    }
+    const done = attempt.picks.length >= quiz.branches.length;
+    if (done) queueMicrotask(() => byKey('advance')?.focus());
+    return [
+      branchBoard(session, attempt, edit),
+      [
+        branchPanel(session, attempt, edit),
+        last(done ? 'See my score' : 'Stop here and score', 'scored', done),
+      ],
+    ];
+  };
+  const { mode, steps, picks, ending } = attempt;
+  return [
+    part('quiz title', run.id, () => titleBar(run, leave)),
+    part(
+      'quiz',
+      [run.id, stage, mode, steps, picks, ending, openedFolds(), recall('problems shown', false)],
+      () => {
+        const [board, panel] = sides();
+        return h(
+          'div',
+          { class: 'quiz' },
+          h('div', null, board, givens(run)),
+          h('div', { class: 'card panel' }, panel),
+        );
+      },
+    ),
+  ];
+}

@@ -1,0 +1,98 @@
+/** The student beside each model, and then the whole report. */
+import { answerOf, branchesRight, type Attempt } from '../quiz-answer';
+import { judge } from '../../core/judge';
+import type { Prediction } from '../../core/prediction';
+import { reportView, type ReportView } from '../../check/report/view';
+import { NOT_JUDGED } from '../../document/words';
+import {
+  badge,
+  columnHeads,
+  figuresTable,
+  h,
+  scroller,
+  section,
+  type Child,
+} from '../../document/page/dom';
+import { recall } from '../../document/page/host';
+import { reportParts } from '../../check/report/page/parts';
+import { part, statusPart, type Part } from '../../document/page/start';
+import { change, titleBar, type Session } from './session';
+
+function scoreboard(
+  { quiz }: Session,
+  { mode, picks }: Attempt,
+  predictions: Prediction[],
+  { comparisons }: ReportView,
+): HTMLElement {
+  const row = (label: string, cells: Child[]): HTMLElement =>
+    h(
+      'tr',
+      null,
+      h('th', { scope: 'row' }, label),
+      cells.map((cell) => h('td', null, cell ?? h('span', { class: 'muted' }, 'no prediction'))),
+    );
+  const asked = mode === 'branches' ? quiz.branches.slice(0, picks.length) : [];
+  const branchScores = predictions.map((prediction, index) => {
+    const count =
+      index === 0
+        ? asked.filter(({ answer }, at) => answer === picks[at]).length
+        : branchesRight(prediction, asked);
+    if (count === null && prediction.unjudged?.trace) return badge(NOT_JUDGED);
+    return count === null ? null : `${count} of ${asked.length} right`;
+  });
+  const divergences = predictions.map(({ scores, judgement }) => {
+    if (!judgement?.trace) return null;
+    if (judgement.trace.verdict === 'not-judged') return badge(NOT_JUDGED);
+    return scores.firstDivergence === null ? 'none' : `step ${scores.firstDivergence + 1}`;
+  });
+  const verdicts = (id: string) =>
+    comparisons.map(({ figures }) => figures.find((figure) => figure.id === id)?.verdict);
+  const figures = comparisons[0]!.figures.filter(({ id, predicted }) =>
+    // Steps that were filled in for the student would flatter their count.
+    id === 'trace'
+      ? asked.length === 0
+      : predicted?.state === 'value' ||
+        verdicts(id).some((mark) => mark && mark.tone !== 'neutral'),
+  );
+  return section(
+    'scoreboard',
+    'Your score',
+    scroller(
+      'scoreboard',
+      'Scores',
+      figuresTable(columnHeads(...comparisons.map(({ model }) => model?.label)), [
+        asked.length > 0 && row('Branches', branchScores),
+        row('First divergence', divergences),
+        figures.map(({ id, label }) =>
+          row(
+            label,
+            verdicts(id).map((mark) => mark && badge(mark)),
+          ),
+        ),
+      ]),
+    ),
+  );
+}
+
+export function resultParts(
+  session: Session,
+  attempt: Attempt,
+  status: string | null,
+  actions: Child,
+): Part[] {
+  const { run, quiz } = session;
+  const predictions = [
+    judge(run, answerOf(run, quiz, attempt)),
+    ...run.predictions.filter(({ origin }) => origin !== 'person'),
+  ];
+  const view = reportView({ ...run, predictions }, { status });
+  const chosen = Math.min(recall('result shown', 0), predictions.length - 1);
+  return [
+    part('result title', run.id, () => titleBar(run, actions)),
+    statusPart(view.status),
+    part('scoreboard', [attempt, view.comparisons.map(({ summary }) => summary)], () =>
+      scoreboard(session, attempt, predictions, view),
+    ),
+    ...reportParts(view, chosen, (index) => index !== chosen && change('result shown', index)),
+  ];
+}

@@ -1,0 +1,52 @@
+import type { Attempt } from './quiz-answer';
+import { portableRun } from './quiz-run';
+import { InputError } from '../core/errors';
+import type { Run } from '../core/run';
+import { shortCall } from '../check/report/call';
+import { htmlShell } from '../document/html';
+
+export type Screen = 'menu' | 'quiz' | 'slides';
+
+/** The page scores a student itself, so it holds the run and not only a view of it. */
+export interface Presentation {
+  run: Run;
+  /** `menu` offers the other two. */
+  start: Screen;
+  /** The prediction that the slides show at first. */
+  prediction: number;
+  /** What is still going on, such as a model's progress. */
+  status: string | null;
+}
+
+export type PresentationOptions = Partial<Omit<Presentation, 'run'>>;
+
+/** What the page posts to the editor. */
+export type PresentMessage =
+  | { type: 'ready' }
+  | { type: 'export' }
+  | { type: 'again' }
+  | { type: 'reveal'; file: string; line: number }
+  | { type: 'attempt'; attempt: Attempt };
+
+export function presentationOf(run: Run, options: PresentationOptions = {}): Presentation {
+  if (!run.question?.steps.length) {
+    const why =
+      run.actual.trace === null ? 'has no trace' : 'took no step in the code that was asked about';
+    throw new InputError(
+      'not-in-run',
+      `This run ${why}, so there is nothing to step through.`,
+      'Trace a call that enters one of your functions.',
+    );
+  }
+  const { start = 'menu', prediction = 0, status = null } = options;
+  return { run: portableRun(run), start, prediction, status };
+}
+
+/** One offline file that asks for a prediction, and steps through both traces. */
+export function renderPresentation(run: Run, options: PresentationOptions = {}): string {
+  return htmlShell({
+    page: 'present',
+    title: `${shortCall(run.target, 80)} · Foretrace`,
+    view: presentationOf(run, options),
+  });
+}

@@ -1,0 +1,19 @@
+"""The calls that tests make of the project's functions, for a benchmark's suite."""
+
+from __future__ import annotations
+
+from ..extract.watch import CallWatch
+from ..extract.whole_file import run_file
+from ..session import Session
+
+
+def run(session: Session) -> None:
+    session.open()
+    watch = CallWatch(session)
+    try:
+        pytest = __import__("pytest")
+    except ModuleNotFoundError:
+        pytest = None
+    if pytest is None or not run_file(session, watch, pytest):
+        passed = session.measure(watch).test == "passed"
+        watch.send(kind="test", test=watch.test, seconds=watch.seconds, passed=passed)

@@ -1,0 +1,47 @@
+import type * as z from 'zod';
+import { InputError, type ErrorCode } from '../core/errors';
+
+/** The longest string that Node can hold is a little over this. */
+export const MOST_STORED_BYTES = 500_000_000;
+
+/** A kind of JSON file that Foretrace writes, with a `format` number at its top. */
+export interface StoredKind<Value> {
+  /** Such as "saved run". */
+  what: string;
+  /** The newest format that this release reads. */
+  format: number;
+  schema: z.ZodType<Value>;
+  /** What is wrong beyond what the schema can see, if anything. */
+  fault?: (value: Value) => string | undefined;
+}
+
+export function parseStored<Value>(text: string, name: string, kind: StoredKind<Value>): Value {
+  const damaged = (why: string, code: ErrorCode = 'bad-file'): InputError =>
+    new InputError(
+      code,
+      `${name} is damaged, or is not a ${kind.what}: ${why}.`,
+      'Get the file again, or make it anew.',
+    );
+  let data: unknown;
+  try {
+    data = JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch {
+    throw damaged(text.trim() === '' ? 'it is empty' : 'it is not whole JSON', 'bad-json');
+  }
+  const format = (data as { format?: unknown } | null)?.format;
+  if (typeof format === 'number' && format > kind.format) {
+    throw new InputError(
+      'newer-format',
+      `${name} is in format ${format}, and this release reads up to format ${kind.format}.`,
+      'Update Foretrace.',
+    );
+  }
+  const parsed = kind.schema.safeParse(data);
+  if (!parsed.success) {
+    const { path, message } = parsed.error.issues[0]!;
+    throw damaged(`${path.join('.') || 'the top level'}: ${message}`);
+  }
+  const fault = kind.fault?.(parsed.data);
+  if (fault) throw damaged(fault);
+  return parsed.data;
+}

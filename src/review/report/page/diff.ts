@@ -1,0 +1,94 @@
+import { plural } from '../../../core/format';
+import type { Side } from '../../format';
+import { classes, h, section, spoken, type Child } from '../../../document/page/dom';
+import { Code } from '../../../document/page/highlight';
+import type { DiffCell, FileView } from '../diff-view';
+import type { ReviewView } from '../view';
+
+const SIDES = ['old', 'new'] as const;
+
+function cells(cell: DiffCell | null, side: Side, code: Code): Child {
+  if (cell === null) return h('td', { class: `absent ${side}`, colspan: 2 });
+  const { line, changed, heat, unreached } = cell;
+  const kind = classes(side, changed && 'changed');
+  return [
+    h(
+      'td',
+      { class: `number ${kind}` },
+      line,
+      h(
+        'span',
+        { class: 'sign' },
+        changed && [side === 'old' ? '−' : '+', spoken(side === 'old' ? 'removed' : 'added')],
+      ),
+    ),
+    h(
+      'td',
+      { class: `text ${kind}` },
+      heat && h('span', { class: `chip hot level-${heat.level}` }, heat.text),
+      unreached && h('span', { class: 'chip warn' }, 'not reached'),
+      h('div', { style: code.hanging(line) }, code.line(line)),
+    ),
+  ];
+}
+
+function fileTable({ file, text, rows }: FileView, labels: ReviewView['labels']): HTMLElement {
+  const code = { old: Code.of(file.old, text.old), new: Code.of(file.new, text.new) };
+  const title = (side: Side): string =>
+    file[side].endsWith(labels[side])
+      ? file[side]
+      : labels[side].endsWith(file[side])
+        ? labels[side]
+        : `${file[side]} (${labels[side]})`;
+  return h(
+    'div',
+    { class: 'diff' },
+    h(
+      'table',
+      null,
+      h(
+        'colgroup',
+        null,
+        SIDES.map(() => [h('col', { class: 'numbers' }), h('col')]),
+      ),
+      h(
+        'thead',
+        null,
+        h(
+          'tr',
+          null,
+          SIDES.map((side) => h('th', { scope: 'colgroup', colspan: 2 }, title(side))),
+        ),
+      ),
+      h(
+        'tbody',
+        null,
+        rows.map((row) =>
+          typeof row === 'number'
+            ? h('tr', null, h('td', { class: 'skipped', colspan: 4 }, `⋯ ${plural(row, 'line')}`))
+            : h(
+                'tr',
+                null,
+                SIDES.map((side) => cells(row[side], side, code[side])),
+              ),
+        ),
+      ),
+    ),
+  );
+}
+
+export function diffSection({ files, labels, heatCase }: ReviewView): Child {
+  return section(
+    'diff',
+    'The change',
+    heatCase &&
+      h(
+        'p',
+        { class: 'muted' },
+        "Hot lines show their share of each version's time in ",
+        h('code', null, heatCase),
+        '.',
+      ),
+    files.map((file) => fileTable(file, labels)),
+  );
+}

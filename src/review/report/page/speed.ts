@@ -1,0 +1,134 @@
+import { axisX, dot, line, ruleX, text } from '@observablehq/plot';
+import { formatBytes, formatCount, formatSeconds } from '../../../core/format';
+import type { Both } from '../../format';
+import { chart, COLOURS, logAxis } from '../../../document/page/chart';
+import { badge, figuresTable, h, scroller, section, type Child } from '../../../document/page/dom';
+import type { GrowthView, Series } from '../growth-view';
+import type { CaseView, ReviewView, TimingView } from '../view';
+
+const INKS = { old: COLOURS.muted, new: COLOURS.actual };
+const NAMES = { old: 'Original', new: 'New' };
+
+const change = ({ old, new: next }: Both<string>): Child =>
+  h('span', { class: 'muted change' }, `${old} → ${next}`);
+
+function caseTable(cases: readonly CaseView[]): HTMLElement {
+  const timing = (one: TimingView | null): Child =>
+    h('td', null, one && [h('strong', { class: one.tone }, one.text), change(one.seconds)]);
+  const row = ({ label, mark, first, steady, memory }: CaseView): Child =>
+    h(
+      'tr',
+      null,
+      h(
+        'th',
+        { scope: 'row' },
+        h('span', { class: 'mono' }, label),
+        h('span', { class: 'change' }, badge(mark)),
+      ),
+      timing(first),
+      timing(steady),
+      h('td', null, memory && `${memory.old} → ${memory.new}`),
+    );
+  const header = ['Case', 'First call', 'Warm', 'Peak memory'].map((name) =>
+    h('th', { scope: 'col' }, name),
+  );
+  return scroller('cases', 'Each case', figuresTable(header, cases.map(row), 'cases'));
+}
+
+function growthChart(
+  title: string,
+  growth: GrowthView,
+  both: Series[],
+  show: (value: number) => string,
+  crossover: number | null,
+): Child {
+  const points = both.flatMap((series) => series.points);
+  if (both.every((series) => series.points.length < 2)) return null;
+  const sizes = [...new Set(points.map(({ size }) => size))].sort((a, b) => a - b);
+  const orders = both.map(({ side, order }) => `${NAMES[side]}${order ? `: ${order}` : ''}`);
+  const plot = chart(`${title} by ${growth.name}. ${orders.join('. ')}.`, 240, (width) => {
+    const y = logAxis(
+      points.map(({ value }) => value),
+      6,
+    );
+    const stride = Math.ceil((sizes.length * 60) / width);
+    const marks = both.flatMap(({ side, points: own, curve }) => [
+      line(curve.length > 0 ? curve : own, {
+        x: 'size',
+        y: 'value',
+        stroke: INKS[side],
+        strokeWidth: curve.length > 0 ? 2 : 1,
+        strokeDasharray: side === 'old' ? '5 4' : undefined,
+        clip: true,
+      }),
+      dot(own, {
+        x: 'size',
+        y: 'value',
+        r: 4,
+        fill: side === 'old' ? COLOURS.page : INKS.new,
+        stroke: INKS[side],
+        strokeWidth: 1.5,
+      }),
+    ]);
+    const crossing = crossover === null ? [] : [crossover];
+    return {
+      marginLeft: 58,
+      marginRight: 24,
+      marginTop: 22,
+      marginBottom: 38,
+      x: { type: 'log', inset: 12 },
+      y: { type: 'log', ...y, tickFormat: show, tickSize: 0, label: null, grid: true },
+      marks: [
+        // As `text`, because a log scale's `tickFormat` leaves out ticks such as 50,000.
+        axisX(
+          sizes.filter((_, at) => at % stride === 0),
+          {
+            text: formatCount,
+            tickSize: 0,
+            label: growth.name,
+            labelAnchor: 'center',
+            labelArrow: 'none',
+          },
+        ),
+        ruleX(crossing, { stroke: COLOURS.warn, strokeDasharray: '2 3' }),
+        text(crossing, {
+          x: (size: number) => size,
+          frameAnchor: 'top',
+          dy: -16,
+          fill: COLOURS.warn,
+          text: (size: number) => `crossover ≈ ${formatCount(size)}`,
+        }),
+        ...marks,
+      ],
+    };
+  });
+  const legend = both.map(({ side }, at) =>
+    h('li', null, h('span', { class: `swatch ${side}` }), ` ${orders[at]}`),
+  );
+  return h(
+    'figure',
+    { class: 'card' },
+    h('h3', null, title),
+    plot,
+    h('ul', { class: 'legend' }, legend),
+  );
+}
+
+export function speedSection({ cases, growth, method }: ReviewView): Child {
+  const plots = growth.map((one) => [
+    h('p', null, growth.length > 1 && [h('code', null, one.call), ' '], one.sentences.join(' ')),
+    h(
+      'div',
+      { class: 'cards' },
+      growthChart(`Time of ${one.basis}`, one, one.time, formatSeconds, one.crossover),
+      growthChart('Peak memory', one, one.memory, formatBytes, null),
+    ),
+  ]);
+  return section(
+    'speed',
+    'Speed and memory',
+    caseTable(cases),
+    method && h('p', null, h('small', null, method)),
+    plots,
+  );
+}

@@ -1,0 +1,309 @@
+import { abbreviate, formatBytes, formatCount, formatFactor, plural } from '../../core/format';
+import type {
+  Behaviour,
+  Case,
+  Claim,
+  Difference,
+  Fit,
+  Input,
+  Origin,
+  Ratio,
+  Review,
+  Speed,
+  Verdict,
+} from '../format';
+import { right, unjudged, wrong, type Mark } from '../../document/words';
+
+const VERDICTS: Record<Verdict, Mark> = {
+  faster: { glyph: '▲', text: 'Faster', tone: 'good' },
+  slower: { glyph: '▼', text: 'Slower', tone: 'bad' },
+  'no-clear-difference': { glyph: '=', text: 'No clear difference', tone: 'neutral' },
+  depends: { glyph: '≠', text: 'It depends', tone: 'warn' },
+  'behaviour-changed': { glyph: '✗', text: 'Behaviour changed', tone: 'bad' },
+};
+
+/** `no-clear-difference` is also the verdict when nothing was timed, which no text may pass for it. */
+export const isUntimed = ({ verdict, speedup }: Review): boolean =>
+  verdict === 'no-clear-difference' && speedup === null;
+
+export const verdictMark = (review: Review): Mark =>
+  isUntimed(review) ? unjudged('Speed not measured') : VERDICTS[review.verdict];
+
+/** By a note's code, what must be said in the same breath as the verdict. */
+const DOUBTS: Record<string, string> = {
+  'not-repeated': 'each version ran only once',
+  'call-raises': 'a call raises an exception in both',
+  'test-fails': 'a test does not pass in either',
+  'change-not-run': 'the calls run no changed function',
+  'original-mixed': 'the original ran some of the new code',
+  'neighbours-differ': 'part of the change was left out',
+  'result-varies': 'the result differs from run to run, and was not compared',
+  'opaque-result': 'the result could not be compared',
+  'inputs-blocked': 'what it writes or sends was not compared',
+  'global-differs': 'it leaves a global different',
+  'result-reused': 'it hands out the same object again',
+  'key-order': 'keys come in another order',
+  'not-timed': 'a call could not be timed',
+  'tiny-input': 'that rests on a tiny input',
+  'slower-load': 'it takes longer to load',
+};
+
+export function doubtOf({ notes, behaviour }: Review): string | null {
+  if (behaviour.finding) return null;
+  const code = Object.keys(DOUBTS).find((one) => notes.some((note) => note.code === one));
+  if (code !== undefined) return DOUBTS[code]!;
+  return behaviour.rejectedDiffering > 0 ? 'it differs on inputs that the original rejects' : null;
+}
+
+export const CASE_VERDICTS: Record<Speed['verdict'], Mark> = {
+  faster: { ...VERDICTS.faster, text: 'faster' },
+  slower: { ...VERDICTS.slower, text: 'slower' },
+  'no-clear-difference': { ...VERDICTS['no-clear-difference'], text: 'no clear difference' },
+  'warm-only': { ...VERDICTS.depends, text: 'faster only when warm' },
+  mixed: { ...VERDICTS.depends, text: 'first and warm calls disagree' },
+};
+
+const ORIGINS: Record<Origin, [one: string, many: string]> = {
+  given: ['given call', 'given calls'],
+  example: ['documented example', 'documented examples'],
+  test: ['call from the tests', 'calls from the tests'],
+  model: ["model's input", "model's inputs"],
+  search: ['variation', 'variations'],
+};
+
+const CHANGES: Record<Difference['kind'], string> = {
+  result: 'returns another value',
+  ending: 'ends differently',
+  mutation: 'leaves an argument different',
+  sharing: 'shares objects differently',
+  output: 'prints something else',
+  observed: 'differs in an observed value',
+  load: 'does not load',
+  test: 'changes the result of a test',
+};
+
+/** Near 1, a third digit is what tells two ratios apart. */
+const figure = (ratio: number): string =>
+  ratio >= 0.5 && ratio < 9.95
+    ? ratio.toFixed(ratio < 2 ? 2 : 1)
+    : formatFactor(ratio).slice(0, -1);
+
+/** `1.31× (1.28 to 1.34)`. */
+export const ratioText = ({ speedup, low, high }: Ratio): string =>
+  `${figure(speedup)}× (${figure(low)} to ${figure(high)})`;
+
+export const inverse = ({ speedup, low, high }: Ratio): Ratio => ({
+  speedup: 1 / speedup,
+  low: 1 / high,
+  high: 1 / low,
+});
+
+export const overallOf = ({ speedup, interval }: Review): Ratio | null =>
+  speedup === null || interval === null ? null : { speedup, ...interval };
+
+export const inputText = ({ setup, call }: Input): string =>
+  [setup, call].filter(Boolean).join('\n');
+
+export function caseLabel({ call, test, size, setup }: Case, all: readonly Case[]): string {
+  const ownSetup = (one: Pick<Case, 'setup' | 'size'>): string =>
+    one.setup
+      .split('\n')
+      .slice(one.size ? 1 : 0)
+      .join('; ');
+  const needsSetup = all.some(
+    (other) => other.call === call && ownSetup(other) !== ownSetup({ setup, size }),
+  );
+  const parts = [
+    abbreviate(call ?? test ?? '', 60),
+    needsSetup && abbreviate(ownSetup({ setup, size }), 40),
+    size && `${size.name} = ${formatCount(size.value)}`,
+  ];
+  return parts.filter(Boolean).join(', ');
+}
+
+export const orderText = (fit: Fit | null, name: string): string | null =>
+  fit &&
+  (fit.order === '1'
+    ? 'constant'
+    : fit.order
+        .replace('^2', '²')
+        .replace('^3', '³')
+        .replace('2^n', 'exponential')
+        .replace(/\bn\b/g, () => name));
+
+/** `4× the memory`. Null if it was not measured. */
+export function memoryText({ memoryRatio, cases, runtime }: Review): string | null {
+  if (cases.every(({ peakBytes }) => peakBytes.old === null || peakBytes.new === null)) return null;
+  if (memoryRatio === null)
+    return `under ${formatBytes(runtime.memoryFloorBytes)} of memory in both`;
+  const smaller = Math.max(
+    ...cases.map(({ peakBytes }) => peakBytes[memoryRatio > 1 ? 'old' : 'new'] ?? 0),
+  );
+  const bounded = smaller < runtime.memoryFloorBytes;
+  if (!bounded && Math.abs(Math.log(memoryRatio)) < Math.log(1.1)) return 'about the same memory';
+  if (memoryRatio > 1) return `${bounded ? 'over ' : ''}${formatFactor(memoryRatio)} the memory`;
+  return `${bounded ? 'under ' : ''}${Number((memoryRatio * 100).toPrecision(2))}% of the memory`;
+}
+
+export function behaviourText({ finding, validInputs, tests }: Behaviour): string {
+  if (finding) {
+    const { kind, new: said } = finding.differences[0]!;
+    const how = kind === 'ending' && /^(raises [\w$]+|does not end|crashes)/.exec(said)?.[0];
+    return `the new version ${how || CHANGES[kind]}`;
+  }
+  const passed = tests.filter((test) => test.new === 'passed').length;
+  const tried = [
+    (validInputs > 0 || passed === 0) && plural(validInputs, 'distinct valid input'),
+    passed > 0 && plural(passed, 'test'),
+  ];
+  return `no difference found in ${tried.filter(Boolean).join(' and ')}`;
+}
+
+export const originsText = ({ valid }: Behaviour): string =>
+  (Object.keys(ORIGINS) as Origin[])
+    .flatMap((origin) => (valid[origin] ? plural(valid[origin], ...ORIGINS[origin]) : []))
+    .join(', ');
+
+export const originText = (origin: Origin): string => `a ${ORIGINS[origin][0]}`;
+
+function dependsText({ cases, growth }: Review): string {
+  const crossing = growth.find(({ crossover }) => crossover !== null);
+  if (crossing) {
+    const { size, fasterAbove } = crossing.crossover!;
+    const [below, above] = fasterAbove === 'new' ? ['slower', 'faster'] : ['faster', 'slower'];
+    return `${below} below about ${cases[crossing.cases[0]!]!.size!.name} = ${formatCount(size)}, ${above} above`;
+  }
+  const speeds = cases.flatMap(({ speed }) => speed ?? []);
+  const count = (verdict: Speed['verdict']): number =>
+    speeds.filter((speed) => speed.verdict === verdict).length;
+  const mixed = speeds.find(({ verdict }) => verdict === 'mixed');
+  if (mixed) return `${mixed.first.verdict} on a first call, ${mixed.steady.verdict} once warm`;
+  if (count('slower') === 0) return 'faster only once caches are warm';
+  return `faster in ${plural(count('faster') + count('warm-only'), 'case')}, slower in ${count('slower')}`;
+}
+
+/** What follows the verdict: `12× (11 to 13), 4× the memory`. */
+export function verdictDetail(review: Review): string {
+  const ratio = overallOf(review);
+  if (review.behaviour.finding) return behaviourText(review.behaviour);
+  let speed = ratio ? ratioText(ratio) : behaviourText(review.behaviour);
+  if (review.verdict === 'depends') speed = dependsText(review);
+  if (review.verdict === 'slower' && ratio) speed = `takes ${ratioText(inverse(ratio))} as long`;
+  const figures = [speed, review.memoryRatio !== null && memoryText(review)].filter(Boolean);
+  return [figures.join(', '), doubtOf(review)].filter(Boolean).join('; but ');
+}
+
+/** `Faster: 12× (11 to 13), 4× the memory`. */
+export const headline = (review: Review): string =>
+  `${verdictMark(review).text}: ${verdictDetail(review)}`;
+
+/** The headline and what it rests on, for where nothing else is shown. */
+export function announcement(review: Review): string {
+  const { behaviour, speedup } = review;
+  const input = behaviour.finding?.input;
+  if (input?.setup === '') return `${headline(review)} for ${abbreviate(input.call, 80)}.`;
+  const rest = speedup === null ? '' : ` In behaviour, ${behaviourText(behaviour)}.`;
+  return `${headline(review)}.${rest}`;
+}
+
+/** A claim about an amount holds if it is within this factor of what was measured. */
+const CLOSE = 2;
+
+export interface ClaimRow {
+  subject: string;
+  claimed: string;
+  measured: string;
+  mark: Mark;
+}
+
+function amountMark(claimed: number, measured: number): Mark {
+  const factor = claimed / measured;
+  if (factor <= CLOSE && factor >= 1 / CLOSE) return right(`within ${CLOSE}×`);
+  return wrong(
+    factor > 1 ? `${formatFactor(factor)} too high` : `${formatFactor(1 / factor)} too low`,
+  );
+}
+
+function speedMark(claimed: number, review: Review, ratio: Ratio): Mark {
+  const mark = amountMark(claimed, Math.min(Math.max(claimed, ratio.low), ratio.high));
+  // Within a factor of two is no credit for a gain that is not there, or one that was denied.
+  const direction =
+    claimed >= 1.05 ? 'faster' : claimed <= 1 / 1.05 ? 'slower' : 'no-clear-difference';
+  const inside = claimed >= ratio.low && claimed <= ratio.high;
+  if (mark.tone === 'bad') return amountMark(claimed, ratio.speedup);
+  if (inside || review.verdict === 'depends' || direction === review.verdict) return mark;
+  return wrong(
+    direction === 'no-clear-difference' ? `it is ${review.verdict}` : `it is not ${direction}`,
+  );
+}
+
+export function claimRows(
+  { speedup, memoryRatio, sameBehaviour }: Claim,
+  review: Review,
+): ClaimRow[] {
+  const [ratio, changed] = [overallOf(review), review.behaviour.finding !== null];
+  const notJudged = unjudged('not judged');
+  const rows: ClaimRow[] = [];
+  if (sameBehaviour !== null) {
+    // A search that found nothing cannot show that a claim of a change is wrong.
+    const mark = changed
+      ? sameBehaviour
+        ? wrong('wrong')
+        : right('right')
+      : sameBehaviour
+        ? right('holds so far')
+        : unjudged('not shown');
+    rows.push({
+      subject: 'Behaviour',
+      claimed: sameBehaviour ? 'the same' : 'changed',
+      measured: changed ? 'changed' : 'no difference found',
+      mark,
+    });
+  }
+  if (speedup !== null) {
+    const [measured, mark] = ratio
+      ? [ratioText(ratio), speedMark(speedup, review, ratio)]
+      : ['not measured', notJudged];
+    rows.push({ subject: 'Speed-up', claimed: formatFactor(speedup), measured, mark });
+  }
+  if (memoryRatio !== null) {
+    const measured = memoryText(review) ?? 'not measured';
+    const beyondBound = measured.startsWith('over')
+      ? memoryRatio > review.memoryRatio!
+      : measured.startsWith('under') && memoryRatio < review.memoryRatio!;
+    const mark =
+      review.memoryRatio === null || beyondBound
+        ? notJudged
+        : amountMark(memoryRatio, review.memoryRatio);
+    const text =
+      mark.tone === 'bad' && /^(over|under)/.test(measured) ? `over ${mark.text}` : mark.text;
+    rows.push({
+      subject: 'Memory',
+      claimed: `${formatFactor(memoryRatio)} the memory`,
+      measured,
+      mark: { ...mark, text },
+    });
+  }
+  return rows;
+}
+
+/** `claimed 10×, measured 1.31× (1.28 to 1.34), 4× the memory`. */
+export function claimLine(claim: Claim, review: Review): string {
+  if (claim.error !== null) return `no claim: ${claim.error}`;
+  const ratio = overallOf(review);
+  const behaviour =
+    claim.sameBehaviour === null
+      ? null
+      : `${claim.sameBehaviour ? 'the same' : 'changed'} behaviour`;
+  const claimed = [
+    claim.speedup && formatFactor(claim.speedup),
+    (!ratio || !claim.sameBehaviour || !claim.speedup) && behaviour,
+  ];
+  const said =
+    claimed.filter(Boolean).join(' and ') || `${formatFactor(claim.memoryRatio ?? 1)} the memory`;
+  if (review.behaviour.finding) return `claimed ${said}; ${behaviourText(review.behaviour)}`;
+  const measured = [ratio && ratioText(ratio), review.memoryRatio !== null && memoryText(review)]
+    .filter(Boolean)
+    .join(', ');
+  return `claimed ${said}, measured ${measured || 'nothing'}`;
+}
