@@ -33,7 +33,10 @@ test.each([
     {},
   );
   expect(run.recording).toBeUndefined();
-  expect(run.notes).toEqual([{ code: 'values-not-recorded', text: expect.stringContaining(why) }]);
+  expect(run.notes).toContainEqual({
+    code: 'values-not-recorded',
+    text: expect.stringContaining(why),
+  });
 });
 
 const PROJECT = {

@@ -5,7 +5,7 @@ import { run, valueOf } from './running';
 
 const SOON = { timeoutSeconds: 1 };
 
-test('built-in data is written as literals, and anything else only for display', () => {
+test('data is written as literals, and anything else only for display', () => {
   const literal = (value: unknown): string | false =>
     describe(value).literal && describe(value).value;
   expect(
@@ -18,6 +18,9 @@ test('built-in data is written as literals, and anything else only for display',
       10n,
       undefined,
       NaN,
+      new (class Point {
+        x = 1;
+      })(),
     ].map(literal),
   ).toEqual([
     "[1, 'a\\'\\n']",
@@ -28,13 +31,11 @@ test('built-in data is written as literals, and anything else only for display',
     '10n',
     'undefined',
     'NaN',
+    'Point {x: 1}',
   ]);
   const loop: unknown[] = [];
   loop.push(loop);
   const others = [
-    new (class Point {
-      x = 1;
-    })(),
     loop,
     new Array(1),
     /a/g,
@@ -45,7 +46,7 @@ test('built-in data is written as literals, and anything else only for display',
   ];
   expect(others.filter(literal)).toEqual([]);
   expect(describe(others).value).toBe(
-    "[Point {x: 1}, [[Circular]], [<empty>], /a/g, new TypeError('no'), [Function max], new Date('1970-01-01T00:00:00.000Z'), Symbol(s)]",
+    "[[[Circular]], [<empty>], /a/g, new TypeError('no'), [Function max], new Date('1970-01-01T00:00:00.000Z'), Symbol(s)]",
   );
   expect(describe(new Array(1e6).fill(0), 10)).toMatchObject({ value: '[0, 0, 0,…', cut: true });
 });

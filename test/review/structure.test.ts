@@ -2,6 +2,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Examiner } from '../../src/review/behaviour/examiner';
 import { TrialRunner } from '../../src/review/behaviour/trials';
+import { Repeats } from '../../src/review/passes';
 import { resolveVersions } from '../../src/review/versions/versions';
 import { dedent, workspace } from '../support/workspace';
 
@@ -25,7 +26,11 @@ async function check(
     newText: textOf(1),
   });
   const runner = (side: 'old' | 'new') =>
-    new TrialRunner(targets[side], { observe: [], files: [] }, undefined);
+    new TrialRunner(
+      targets[side],
+      { observe: [], files: [] },
+      { timeoutSeconds: 60, repeats: new Repeats() },
+    );
   const { inputs } = await targets.old.language.syntax();
   const examiner = new Examiner({ old: runner('old'), new: runner('new') }, inputs, {
     tolerance: 1e-9,
