@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { abbreviate } from '../core/format';
 import { printable } from '../core/printable';
 import { shippedFile } from '../host/locations';
+import { blocksFor, type Doc } from './blocks';
 
 export interface Shell {
   /** The NAME of a NAME.page.ts. Its script, and the CSS that it imports, are inlined. */
@@ -48,3 +50,11 @@ export function htmlShell({ page, title, view }: Shell): string {
 </html>
 `;
 }
+
+/** A document as one self-contained file, which is also the editor's webview. */
+export const renderHtml = (doc: Doc): string =>
+  htmlShell({
+    page: doc.page,
+    title: `${abbreviate(doc.name, 90)} · Foretrace`,
+    view: { ...doc, blocks: blocksFor('page', doc.blocks) },
+  });

@@ -69,9 +69,9 @@ export function markdownTable(
 }
 
 /** A folded section. `title` is plain text, and `body` is Markdown. */
-export function details(title: string, body: string): string {
+export function details(title: string, body: string, open = false): string {
   const safe = oneLine(title).replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`);
-  return `<details>\n<summary>${safe}</summary>\n\n${body}\n\n</details>`;
+  return `<details${open ? ' open' : ''}>\n<summary>${safe}</summary>\n\n${body}\n\n</details>`;
 }
 
 /** Joins blocks, and drops those that are absent. */

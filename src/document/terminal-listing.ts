@@ -1,4 +1,5 @@
 import { plural } from '../core/format';
+import type { Doc } from './blocks';
 import type { LineNote, Listing } from './listing';
 import { DIVERGENCE_GLYPH, formatShare, PREDICTED_HOT_GLYPH } from './words';
 import { hasHeat, legendOf, listingRows, splitLines } from './listing';
@@ -31,7 +32,8 @@ function heatCell(note: LineNote | undefined): Styled {
 }
 
 /** A file's shown lines, each with its verdict, counts and heat. */
-export function listingLines(listing: Listing, text: string, width: number): Styled[] {
+export function listingLines(listing: Listing, sources: Doc['sources'], width: number): Styled[] {
+  const text = sources?.find(({ file }) => file === listing.file)?.text ?? '';
   const rows = listingRows(listing, splitLines(text));
   const code = rows.filter((row) => row.kind === 'line');
   const columns = [...listing.columns.entries()].filter(
@@ -78,7 +80,9 @@ export function listingLines(listing: Listing, text: string, width: number): Sty
       const lead = line(width - blank.length < 44 ? '' : blank, paint(' ┃ ', 'bad'));
       lines.push(
         ...wrap(paint(`${DIVERGENCE_GLYPH} ${listing.callout.title}`, 'bad'), width, lead),
-        ...wrap(paintProse(listing.callout.prose), width, lead),
+        ...(listing.callout.prose.length > 0
+          ? wrap(paintProse(listing.callout.prose), width, lead)
+          : []),
       );
     }
   }

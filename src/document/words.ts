@@ -25,6 +25,8 @@ export const NOT_JUDGED: Mark = { glyph: '?', text: 'not judged', tone: 'neutral
 export const NOT_TRACED: Mark = { ...NOT_JUDGED, text: 'not traced' };
 export const PENDING: Mark = { glyph: '…', text: 'measuring', tone: 'neutral' };
 
+export const NOTICE_GLYPHS: Record<Tone, string> = { good: '✓', warn: '!', bad: '✗', neutral: '?' };
+
 /** `✓ right`, with its note. */
 export const markText = ({ glyph, text, note }: Mark): string =>
   `${glyph} ${text}${note ? ` (${note})` : ''}`;

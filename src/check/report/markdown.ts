@@ -98,11 +98,7 @@ function source(view: ReportView, comparison: Comparison): string | null {
     callout: listing.callout && { ...listing.callout, prose: [] },
   }));
   const lines = plain.flatMap((listing) => [
-    ...listingLines(
-      listing,
-      view.sources.find(({ file }) => file === listing.file)?.text ?? '',
-      LISTING_WIDTH,
-    ),
+    ...listingLines(listing, view.sources, LISTING_WIDTH),
     [],
   ]);
   const text = toText([...lines, ...legendLines(listings, 100)], false);

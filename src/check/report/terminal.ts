@@ -181,10 +181,8 @@ function modelHeader({ model, summary, unjudged }: Comparison, width: number): B
 
 function body(view: ReportView, comparison: Comparison, width: number): Block[] {
   const { listings, rest } = printedListings(comparison);
-  const textOf = (file: string): string =>
-    view.sources.find((source) => source.file === file)?.text ?? '';
   return [
-    ...listings.map((listing) => listingLines(listing, textOf(listing.file), width)),
+    ...listings.map((listing) => listingLines(listing, view.sources, width)),
     [...legendLines(listings, width), ...(rest === null ? [] : [paint(rest, 'dim')])],
     traces(comparison, width),
     figures(comparison, width),

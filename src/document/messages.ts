@@ -1,0 +1,15 @@
+/** What a document's page and the editor say to each other. */
+import * as z from 'zod';
+import type { Doc } from './blocks';
+
+/** `view` replaces the document, and `select` brings a tab to the front. */
+export type HostMessage = { type: 'view'; view: Doc } | { type: 'select'; tab: number };
+
+/** `ready` comes on each load. An action's `tab` is the one in front, if there are any. */
+export const PageMessage = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('ready') }),
+  z.object({ type: z.literal('reveal'), file: z.string(), line: z.int().min(1) }),
+  z.object({ type: z.literal('select'), tab: z.int() }),
+  z.object({ type: z.literal('action'), id: z.string(), tab: z.int().nullable() }),
+]);
+export type PageMessage = z.infer<typeof PageMessage>;
