@@ -5,7 +5,7 @@ import { resolveTarget, type TargetSpec } from '../languages/target';
 import { recordValues, type Recorded } from '../observe/values';
 import type { Predictor } from '../predict/predictor';
 import { check, type CheckOptions } from './check';
-import { askingAhead, mayRepeat } from './repeats';
+import { askingAhead, mayRepeat } from '../observe/repeats';
 import { specOf } from './spec';
 
 /** The note that says why a run has no variables. */

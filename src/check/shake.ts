@@ -17,7 +17,7 @@ import { languageOf } from '../languages/registry';
 import { realPath } from '../host/files';
 import { type TargetSpec } from '../languages/target';
 import { check, type CheckOptions } from './check';
-import { mayRepeat } from './repeats';
+import { mayRepeat } from '../observe/repeats';
 import { specOf } from './spec';
 
 export type Shaken =

@@ -1,6 +1,6 @@
 /** Questions for a user at a terminal. */
 import { printable } from '../core/printable';
-import { askingOnce, repeatQuestion, type ConfirmRepeat, type Repeated } from '../check/repeats';
+import { askingOnce, repeatQuestion, type ConfirmRepeat, type Repeated } from '../observe/repeats';
 import { cancelSignal } from './exit';
 import type { RepeatFlags } from './flags';
 import { withoutProgress } from './progress';

@@ -1,6 +1,6 @@
 import { CLIFF_SIZES, findCliff } from '../study/cliff';
 import { shakeIt } from '../study/shake-it';
-import { parseSizes } from '../study/sizes';
+import { parseSizes } from '../core/sizes';
 import { runsOf, STUDY_EXTENSION, type Study } from '../study/study';
 import { describeEffects } from '../core/effects';
 import { plural } from '../core/format';

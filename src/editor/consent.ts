@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { printable } from '../core/printable';
-import { repeatQuestion, type ConfirmRepeat, type Repeated } from '../check/repeats';
+import { repeatQuestion, type ConfirmRepeat, type Repeated } from '../observe/repeats';
 import type { EditorContext } from './context';
 
 const AGREED = 'agreedToRuns';

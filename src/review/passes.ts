@@ -3,7 +3,7 @@ import { describeEffects } from '../core/effects';
 import { formatCount } from '../core/format';
 import type { Target } from '../languages/target';
 import { messagesOf, runPass, type PassOptions, type PassResult } from '../observe/pass';
-import type { ConfirmRepeat } from '../check/repeats';
+import type { ConfirmRepeat } from '../observe/repeats';
 import type { Limits } from './spec';
 
 /** A pass under the review's limits. With `watch`, its side effects are noticed. */

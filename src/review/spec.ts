@@ -1,10 +1,10 @@
 import type { PassLimits } from '../core/limits';
 import type { Measurement } from '../core/vocabulary';
-import type { ConfirmRepeat } from '../check/repeats';
+import type { ConfirmRepeat } from '../observe/repeats';
 import type { Claimant } from './model/claim';
 import type { ConfirmSend } from './model/outgoing';
 import type { Repeats } from './passes';
-import type { Sizes } from './sizes';
+import type { Sizes } from '../core/sizes';
 
 /** Where the two versions come from. Exactly one of `ref`, `newFile` and `newText` is set. */
 export interface VersionsSpec {

@@ -4,9 +4,9 @@ import { languageOf } from '../languages/registry';
 import type { TargetSpec } from '../languages/target';
 import type { Predictor } from '../predict/predictor';
 import { check, type CheckOptions } from '../check/check';
-import { askingAhead, mayRepeat } from '../check/repeats';
+import { askingAhead, mayRepeat } from '../observe/repeats';
 import { badCallIn } from '../core/unreached';
-import type { Sizes } from './sizes';
+import type { Sizes } from '../core/sizes';
 import { STUDY_FORMAT, type Cliff } from './study';
 
 export const CLIFF_SIZES = [1, 2, 4, 8, 16, 32];

@@ -3,7 +3,7 @@ import { SHAKES, type Shake } from '../core/variant';
 import type { TargetSpec } from '../languages/target';
 import type { Predictor } from '../predict/predictor';
 import { addPredictions, check, type CheckOptions } from '../check/check';
-import { askingAhead } from '../check/repeats';
+import { askingAhead } from '../observe/repeats';
 import { shake } from '../check/shake';
 import { badCallIn } from '../core/unreached';
 import { STUDY_FORMAT, type Shaking } from './study';

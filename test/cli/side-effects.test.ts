@@ -8,7 +8,7 @@ import { shakeIt } from '../../src/study/shake-it';
 import { baselinePredictor } from '../../src/predict/baseline';
 import { review } from '../../src/review/review';
 import { checkAndRecord } from '../../src/check/record';
-import type { ConfirmRepeat } from '../../src/check/repeats';
+import type { ConfirmRepeat } from '../../src/observe/repeats';
 import { foretrace } from '../support/cli';
 import { workspace } from '../support/workspace';
 

@@ -1,7 +1,7 @@
 /** Makes each candidate call for real, to learn its length and whether it is the same every time. */
 import type { Run } from '../../core/run';
 import { check } from '../../check/check';
-import { mayRepeat } from '../../check/repeats';
+import { mayRepeat } from '../../observe/repeats';
 import { digestOf } from '../digest';
 import { BENCH_DEFAULTS } from '../options';
 import { eachAtMost } from '../runner/each';

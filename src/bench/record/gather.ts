@@ -7,7 +7,7 @@ import type { FoundTest } from '../../languages/language';
 import { languageOf } from '../../languages/registry';
 import { projectRoot, readSource, resolveTarget, type TargetSpec } from '../../languages/target';
 import { messagesOf, runPass } from '../../observe/pass';
-import type { ConfirmRepeat } from '../../check/repeats';
+import type { ConfirmRepeat } from '../../observe/repeats';
 import { groupBy } from '../../core/lists';
 import { eachAtMost } from '../runner/each';
 import type { Watching } from '../runner/progress';

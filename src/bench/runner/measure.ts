@@ -7,7 +7,7 @@ import { realPath } from '../../host/files';
 import { projectRoot, readSource, type TargetSpec } from '../../languages/target';
 import { buildPrompt } from '../../predict/prompt';
 import { check } from '../../check/check';
-import { mayRepeat, type ConfirmRepeat } from '../../check/repeats';
+import { mayRepeat, type ConfirmRepeat } from '../../observe/repeats';
 import { shake } from '../../check/shake';
 import { digestOf } from '../digest';
 import { FILES, type Folder, type Truth } from '../folder/folder';

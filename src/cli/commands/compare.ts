@@ -1,13 +1,12 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { parseSizes, type Sizes } from '../../review/sizes';
+import { parseSizes, type Sizes } from '../../core/sizes';
 import type { CompareFlags } from '../compare';
 import { repeated, wholeNumber, withMeasureFlags, withModelFlags, withOutputFlags } from '../flags';
 
 function sizes(text: string, earlier: unknown): Sizes {
-  const parsed =
-    earlier === undefined ? parseSizes(text) : 'Give one variable, with all of its sizes.';
-  if (typeof parsed === 'string') throw new InvalidArgumentError(parsed);
-  return parsed;
+  if (earlier !== undefined)
+    throw new InvalidArgumentError('Give one variable, with all of its sizes.');
+  return parseSizes(text);
 }
 
 function number(least: number, most: number, advice: string): (text: string) => number {

@@ -12,7 +12,7 @@ import { loadSuite, writeSuite } from '../../bench/suite/suite-file';
 import { MEASUREMENTS } from '../../core/vocabulary';
 import { DEFAULTS } from '../../core/limits';
 import { writeReports } from '../../bench/report/write';
-import { askingOnce } from '../../check/repeats';
+import { askingOnce } from '../../observe/repeats';
 import { confirmRepeat, mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
 import { chosenChats } from '../models/chosen';

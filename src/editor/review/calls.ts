@@ -3,12 +3,12 @@ import { InputError } from '../../core/errors';
 import { abbreviate } from '../../core/format';
 import { languageOf } from '../../languages/registry';
 import { sizedInput, usesName } from '../../review/search/sized-input';
-import { parseSizes, type Sizes } from '../../review/sizes';
+import { parseSizes, type Sizes } from '../../core/sizes';
 import { changedFunctions } from '../../review/versions/changes';
 import type { Versions } from '../../review/versions/versions';
 import { pickCall } from '../calls/picker';
 import type { EditorContext } from '../context';
-import { withoutIcons, withoutLinks } from '../plain-text';
+import { refusalOf, withoutIcons, withoutLinks } from '../plain-text';
 import { textOf } from '../run-documents';
 import type { CallSpec } from '../target';
 
@@ -59,11 +59,11 @@ export async function askSizes(
     title,
     prompt: 'A variable and its values.',
     value: sizes ? `${sizes.name}=${sizes.values.join(',')}` : 'n=100,1000,10000',
-    validateInput: (text) => [parseSizes(text)].find((parsed) => typeof parsed === 'string'),
+    validateInput: (text) => refusalOf(parseSizes, text),
     ignoreFocusOut: true,
   });
-  const parsed = parseSizes(listed ?? '');
-  if (typeof parsed === 'string') return undefined;
+  if (!listed) return undefined;
+  const parsed = parseSizes(listed);
   const { name } = parsed;
   const { inputs } = await languageOf(uri.fsPath).syntax();
   const guess = sizedInput({ setup: call?.setup ?? '', call: call?.call ?? '' }, name, inputs);

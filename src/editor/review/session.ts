@@ -5,7 +5,7 @@ import { announcement } from '../../review/report/words';
 import type { Review } from '../../review/format';
 import type { Claimant } from '../../review/model/claim';
 import { review } from '../../review/review';
-import type { Sizes } from '../../review/sizes';
+import type { Sizes } from '../../core/sizes';
 import type { VersionsSpec } from '../../review/spec';
 import { resolveVersions } from '../../review/versions/versions';
 import { isTrusted, mayRunManyTimes } from '../consent';

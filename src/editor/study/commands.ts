@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { CLIFF_SIZES, findCliff, requireSize } from '../../study/cliff';
 import { shakeIt } from '../../study/shake-it';
-import { parseSizes } from '../../study/sizes';
+import { parseSizes } from '../../core/sizes';
 import type { TargetSpec } from '../../languages/target';
 import { pickFunction } from '../calls/function';
 import { pickCall } from '../calls/picker';
