@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { baselinePredictor } from '../../src/predict/baseline';
+import { BASELINE } from '../../src/predict/asker';
 import type { Run } from '../../src/core/run';
 import { renderHtml } from '../../src/check/report/html';
 import { renderPresentation } from '../../src/classroom/present';
@@ -20,7 +20,7 @@ const SOURCE = `def evens(n):
 function runOf(steps: number): Promise<Run> {
   const file = path.resolve('examples/reported.py');
   const spec = { file, call: `evens(${steps / 2.5})`, overrides: { [file]: SOURCE } };
-  return check({ ...spec, runtimes: { python: devPython() } }, [baselinePredictor], {
+  return check({ ...spec, runtimes: { python: devPython() } }, [BASELINE], {
     only: ['trace'],
   });
 }

@@ -1,15 +1,13 @@
 import type { Effect } from '../core/actual';
-import { answerFrom, NOTHING_PREDICTED } from '../core/answer';
 import { judge } from '../core/judge';
 import { DEFAULTS } from '../core/limits';
 import type { Answer } from '../core/prediction';
 import type { Run } from '../core/run';
-import { whyUnreached } from '../core/unreached';
 import { MEASUREMENTS, NOT_ASKED, type Measurement, type Scope } from '../core/vocabulary';
 import { resolveTarget, type TargetSpec } from '../languages/target';
 import { looksWrong } from '../observe/cross-check';
 import { Observation, type ObserveOptions } from '../observe/observation';
-import type { Predictor } from '../predict/predictor';
+import type { Asker } from '../predict/asker';
 import { maskCaptured } from './captured';
 import { Passes } from './passes';
 
@@ -54,11 +52,11 @@ export interface CheckOptions extends Watchers {
 
 /**
  * Traces the call, which settles the question, and then takes the other measurements while the
- * predictors answer. A predictor that fails costs nothing but its own answer.
+ * models answer. A model that fails costs nothing but its own answer.
  */
 export async function check(
   spec: TargetSpec,
-  predictors: readonly Predictor[],
+  askers: readonly Asker[],
   options: CheckOptions = {},
 ): Promise<Run> {
   const { only = MEASUREMENTS, maxSteps = DEFAULTS.maxSteps, scope = 'auto' } = options;
@@ -81,7 +79,7 @@ export async function check(
     schedule: options.schedule,
   });
   const crossCheck = options.crossCheck ?? only.some((figure) => figure !== 'trace');
-  const explain = options.explain ?? (predictors.length > 0 && only.length > 1);
+  const explain = options.explain ?? (askers.length > 0 && only.length > 1);
   const passes = new Passes(observation, {
     ...options,
     only,
@@ -105,26 +103,26 @@ export async function check(
     status.clear(observation);
     publish();
   });
-  const turnOf = async ({ sharesMachine }: Predictor): Promise<Run> => {
+  const turnOf = async (asker: Asker): Promise<Run> => {
     // A model on this machine would slow the timed passes. And the question about a call that
     // ended badly may change once it has run untouched.
-    if (sharesMachine) await measured;
+    if (asker.origin === 'model' && asker.sharesMachine) await measured;
     else if (doubtful || !crossCheck) await crossChecked;
     return observation.run;
   };
-  await both([measured, askAll(turnOf, predictors, answers, { signal, status, publish })], failed);
+  await both([measured, askAll(turnOf, askers, answers, { signal, status, publish })], failed);
   return withAnswers(observation.run, answers);
 }
 
-/** Asks more predictors about a finished run. Nothing is measured again. */
+/** Asks more models about a finished run. Nothing is measured again. */
 export async function addPredictions(
   run: Run,
-  predictors: readonly Predictor[],
+  askers: readonly Asker[],
   { signal, onProgress, onUpdate }: Watchers = {},
 ): Promise<Run> {
   const answers: (Answer | undefined)[] = [];
   const publish = (): void => onUpdate?.(withAnswers(run, answers));
-  await askAll(() => run, predictors, answers, { signal, status: new Status(onProgress), publish });
+  await askAll(() => run, askers, answers, { signal, status: new Status(onProgress), publish });
   return withAnswers(run, answers);
 }
 
@@ -134,31 +132,20 @@ function withAnswers(run: Run, answers: readonly (Answer | undefined)[]): Run {
 }
 
 async function askAll(
-  runFor: (predictor: Predictor) => Run | Promise<Run>,
-  predictors: readonly Predictor[],
+  runFor: (asker: Asker) => Run | Promise<Run>,
+  askers: readonly Asker[],
   answers: (Answer | undefined)[],
   { signal, status, publish }: { signal?: AbortSignal; status: Status; publish: () => void },
 ): Promise<void> {
   await Promise.all(
-    predictors.map(async (predictor, index) => {
-      const onProgress = (text: string): void =>
-        status.set(predictor, `${predictor.model}: ${text}`);
-      const run = await runFor(predictor);
-      onProgress('asking');
-      answers[index] =
-        notAsked(run, predictor) ?? (await predictor.predict(run, { signal, onProgress }));
-      status.clear(predictor);
+    askers.map(async (asker, index) => {
+      const [{ predict }, run] = await Promise.all([import('../predict/predict'), runFor(asker)]);
+      const onProgress = (text: string): void => status.set(asker, text);
+      answers[index] = await predict(asker, run, { signal, onProgress });
+      status.clear(asker);
       publish();
     }),
   );
-}
-
-/** No code goes out, and no request is paid for, about a call that never reached its target. */
-function notAsked(run: Run, { model, asksNoModel }: Predictor): Answer | undefined {
-  const reason = asksNoModel ? undefined : whyUnreached(run);
-  if (reason === undefined) return undefined;
-  const warnings = [`The model was not asked, because ${reason}.`];
-  return answerFrom({ model, origin: 'model', predicted: NOTHING_PREDICTED, warnings });
 }
 
 /** If one fails, stops the other and waits for it, so that no process outlives the error. */

@@ -3,7 +3,7 @@ import { DEFAULTS } from '../core/limits';
 import type { Run } from '../core/run';
 import { resolveTarget, type TargetSpec } from '../languages/target';
 import { recordValues, type Recorded } from '../observe/values';
-import type { Predictor } from '../predict/predictor';
+import type { Asker } from '../predict/asker';
 import { check, type CheckOptions } from './check';
 import { askingAhead, mayRepeat } from '../observe/repeats';
 import { specOf } from './spec';
@@ -19,12 +19,12 @@ export type RecordOptions = Pick<
 /** `check`, then `withRecording`, with one question about side effects for both. */
 export async function checkAndRecord(
   spec: TargetSpec,
-  predictors: readonly Predictor[],
+  askers: readonly Asker[],
   options: CheckOptions,
 ): Promise<Run> {
   let later = 1;
   const asking = { ...options, confirmRepeat: askingAhead(options.confirmRepeat, () => later) };
-  const run = await check(spec, predictors, asking);
+  const run = await check(spec, askers, asking);
   later = 0;
   return withRecording(run, spec, asking);
 }

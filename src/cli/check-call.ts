@@ -1,5 +1,5 @@
 import type { TargetSpec } from '../languages/target';
-import type { Predictor } from '../predict/predictor';
+import type { Asker } from '../predict/asker';
 import { check, type CheckOptions } from '../check/check';
 import { cancelSignal } from './exit';
 import { limitsOf, runtimesOf, type CallFlags, type MeasureFlags, type OutputFlags } from './flags';
@@ -37,16 +37,12 @@ export function checkOptionsOf(flags: MeasureFlags): CheckOptions {
 }
 
 /** `run` and `check`: they differ only in whether anything predicts. */
-export async function checkCall(
-  file: string,
-  flags: CheckFlags,
-  predictors: Predictor[],
-): Promise<void> {
+export async function checkCall(file: string, flags: CheckFlags, askers: Asker[]): Promise<void> {
   const print = runPrinter(flags);
   const spec = await targetSpecOf(file, flags);
   const run = await withProgress(async (onProgress) => {
     const checking = flags.values ? (await import('../check/record')).checkAndRecord : check;
-    return checking(spec, predictors, { ...checkOptionsOf(flags), onProgress });
+    return checking(spec, askers, { ...checkOptionsOf(flags), onProgress });
   });
   await print(run);
   reportFailedModels([run]);

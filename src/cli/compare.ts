@@ -1,31 +1,18 @@
-import path from 'node:path';
 import { InputError } from '../core/errors';
-import { LIMITS } from '../core/limits';
 import { printable } from '../core/printable';
 import type { Review } from '../review/format';
-import {
-  baselineClaimant,
-  chatClaimant,
-  suppliedClaimant,
-  type Claimant,
-} from '../review/model/claim';
 import { review } from '../review/review';
 import type { ReviewSpec } from '../review/spec';
+import { askersOf, type AskerFlags } from './askers';
 import { cancelSignal, EXIT, exitWith } from './exit';
-import {
-  limitsOf,
-  runtimesOf,
-  type MeasureFlags,
-  type ModelFlags,
-  type OutputFlags,
-} from './flags';
-import { readFileOrStdin, readProgramInput } from './input';
+import { limitsOf, runtimesOf, type MeasureFlags, type OutputFlags } from './flags';
+import { readProgramInput } from './input';
 import { reviewPrinter } from './print-review';
 import { withProgress } from './progress';
 import { confirmRepeatOf } from './questions';
 import { confirmSendOf } from './sending';
 
-export interface CompareFlags extends MeasureFlags, ModelFlags, OutputFlags {
+export interface CompareFlags extends MeasureFlags, AskerFlags, OutputFlags {
   ref?: string;
   call?: string[];
   setup?: string;
@@ -41,32 +28,7 @@ export interface CompareFlags extends MeasureFlags, ModelFlags, OutputFlags {
   findTests: boolean;
   failOnChange?: boolean;
   minSpeedup?: number;
-  prediction?: string[];
   send?: boolean;
-}
-
-async function claimantsOf({
-  model,
-  prediction,
-  baseUrl,
-  modelTimeout,
-  cache,
-}: CompareFlags): Promise<Claimant[]> {
-  const claimants: Claimant[] = [];
-  for (const spec of new Set(model)) {
-    const { chatFor } = await import('../predict/models');
-    const options = { baseUrl, timeoutSeconds: modelTimeout, signal: cancelSignal() };
-    claimants.push(
-      spec.trim() === 'baseline'
-        ? baselineClaimant
-        : chatClaimant(await chatFor(spec, options), { cache }),
-    );
-  }
-  for (const file of new Set(prediction)) {
-    const reply = await readFileOrStdin(file, 'reply', LIMITS.replyBytes);
-    claimants.push(suppliedClaimant(reply, file === '-' ? 'supplied reply' : path.basename(file)));
-  }
-  return claimants;
 }
 
 function failedGate(
@@ -113,7 +75,7 @@ export async function compare(
     runtimes: runtimesOf(flags),
   };
   const options = {
-    claimants: await claimantsOf(flags),
+    askers: await askersOf(flags),
     confirmSend: confirmSendOf(flags),
     only: flags.only,
     ...limitsOf(flags),

@@ -11,12 +11,12 @@ import { studyHtml, studyMarkdown, studyTerminal } from '../study/report/render'
 import type { CheckOptions } from '../check/check';
 import { checkOptionsOf, targetSpecOf, type CheckFlags } from './check-call';
 import type { OutputFlags } from './flags';
-import { predictorsOf, type PredictorFlags } from './predictors';
+import { requireAskers, type PredictFlags } from './askers';
 import { reportFailedModels } from './print-run';
 import { printerOf } from './printer';
 import { withProgress } from './progress';
 
-export type StudyFlags = CheckFlags & PredictorFlags;
+export type StudyFlags = CheckFlags & PredictFlags;
 
 export function studyPrinter(flags: OutputFlags): (study: Study) => Promise<void> {
   return printerOf(flags, {
@@ -49,16 +49,16 @@ async function conduct(
 
 export async function cliff(file: string, flags: StudyFlags & { size: string }): Promise<void> {
   const sizes = parseSizes(flags.size, CLIFF_SIZES);
-  const predictors = await predictorsOf(flags);
-  await conduct(file, flags, (spec, options) => findCliff(spec, sizes, predictors, options));
+  const askers = await requireAskers(flags);
+  await conduct(file, flags, (spec, options) => findCliff(spec, sizes, askers, options));
 }
 
 export async function shake(
   file: string,
   flags: StudyFlags & { seed: number; change?: Shake[] },
 ): Promise<void> {
-  const samples = { first: await predictorsOf(flags), second: await predictorsOf(flags, 1) };
+  const askers = await requireAskers(flags);
   await conduct(file, flags, (spec, options) =>
-    shakeIt(spec, samples, { ...options, seed: flags.seed, kinds: flags.change }),
+    shakeIt(spec, askers, { ...options, seed: flags.seed, kinds: flags.change }),
   );
 }

@@ -47,7 +47,7 @@ export const Shown = z.object({
 });
 export type Shown = z.infer<typeof Shown>;
 
-/** What a predictor gave, before it is judged. */
+/** What an asker gave, before it is judged. */
 export const Answer = z.object({
   model: z.string(),
   /** `supplied`: a reply from a file or the clipboard. `baseline` and `person` are no model. */

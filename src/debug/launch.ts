@@ -5,8 +5,7 @@ import { bytesOfMegabytes, LIMITS } from '../core/limits';
 import type { Run } from '../core/run';
 import { readUserText } from '../host/files';
 import type { TargetSpec } from '../languages/target';
-import type { Predictor } from '../predict/predictor';
-import { suppliedPredictor } from '../predict/supplied';
+import { suppliedAsker, type Asker } from '../predict/asker';
 import { addPredictions, type CheckOptions } from '../check/check';
 import { checkAndRecord } from '../check/record';
 import { readRun } from '../check/run-file';
@@ -61,10 +60,10 @@ export function launchOf({ program, call, setup, run }: Attributes): Launch {
 }
 
 /** The reply that the `prediction` attribute names, if it names one. */
-export function predictorsIn({ prediction }: Attributes): Predictor[] {
+export function askersIn({ prediction }: Attributes): Asker[] {
   if (!prediction) return [];
   const reply = readUserText(prediction, 'reply', LIMITS.replyBytes);
-  return [suppliedPredictor(reply, path.basename(prediction))];
+  return [suppliedAsker(reply, path.basename(prediction))];
 }
 
 /** The limits that the attributes set, to lay over the usual ones. */
@@ -74,11 +73,11 @@ export const limitsIn = ({ maxMemoryMB }: Attributes): Pick<CheckOptions, 'maxMe
 /** Traces a call and records its variables. Nothing else is measured. */
 export function recordCall(
   spec: TargetSpec,
-  predictors: readonly Predictor[],
+  askers: readonly Asker[],
   options: CheckOptions,
 ): Promise<Run> {
-  const explain = predictors.length > 0;
-  return checkAndRecord(spec, predictors, { ...options, only: ['trace'], explain });
+  const explain = askers.length > 0;
+  return checkAndRecord(spec, askers, { ...options, only: ['trace'], explain });
 }
 
 /** Opens a saved run, with the reply that the attributes name. It runs nothing. */
@@ -86,11 +85,11 @@ export async function openSaved(
   file: string,
   attributes: Attributes,
 ): Promise<Pick<Launched, 'run' | 'model'>> {
-  const predictors = predictorsIn(attributes);
+  const askers = askersIn(attributes);
   const saved = readRun(file);
-  const model = predictors[0]?.model;
+  const model = askers[0]?.model;
   const predictions = saved.predictions.filter((old) => old.model !== model);
-  return { run: await addPredictions({ ...saved, predictions }, predictors), model };
+  return { run: await addPredictions({ ...saved, predictions }, askers), model };
 }
 
 /** A launch outside the editor. */
@@ -106,7 +105,7 @@ export async function launchFromDisk(
   }
   const { program, call, setup } = launch;
   const spec = { file: program, call, setup, runtimes: options.runtimes };
-  const run = await recordCall(spec, predictorsIn(attributes), {
+  const run = await recordCall(spec, askersIn(attributes), {
     ...options,
     ...limitsIn(attributes),
   });

@@ -13,7 +13,7 @@ import { Work } from './work';
  *   consent.ts         mayRunCode(context), mayRunManyTimes(context, uri, what)
  *   calls/function.ts  pickFunction(uri, name)
  *   calls/picker.ts    pickCall(context, target)
- *   models/chosen.ts   chosenPredictors(context), chosenChat(context)
+ *   models/chosen.ts   chosenAskers(context), chosenModel(context)
  *   save-as.ts         saveAs(title, name, forms)
  *   storage.ts         workspaceStorage(extension, name)
  *   page.ts            new Page(context, options), a webview from HTML

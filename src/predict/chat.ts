@@ -2,7 +2,14 @@ import * as z from 'zod';
 import { formatBytes, formatCount } from '../core/format';
 import { LIMITS } from '../core/limits';
 import { Usage } from '../core/prediction';
-import type { PredictContext } from './predictor';
+
+export interface AskContext {
+  signal?: AbortSignal;
+  /** A few words on how far the answer is, such as "thinking, 1,200 characters". */
+  onProgress?: (status: string) => void;
+  /** The endpoint answered 429, and this request now waits that long. Others should too. */
+  onRateLimit?: (seconds: number) => void;
+}
 
 /** There is no system role, because `vscode.lm` and some chat templates have none. */
 export interface ChatMessage {
@@ -20,6 +27,9 @@ export const ChatReply = z.object({
 });
 export type ChatReply = z.infer<typeof ChatReply>;
 
+/** Whether the model ended the reply itself, as far as the provider can tell. */
+export const isFinished = ({ finish }: ChatReply): boolean => finish === 'stop' || finish === null;
+
 /** A language model, wherever it runs. */
 export interface Chat {
   /** The name that users see. */
@@ -28,10 +38,10 @@ export interface Chat {
   readonly identity: string;
   /** Where prompts go, for the user to read. Absent if the model runs inside Foretrace. */
   readonly address?: string;
-  /** As in `Predictor`. */
+  /** It computes on this machine, so a call that is timed meanwhile would look slower. */
   readonly sharesMachine?: boolean;
   /** Rejects with a `ChatError`, or with the signal's reason once it aborts. */
-  complete(messages: readonly ChatMessage[], context: PredictContext): Promise<ChatReply>;
+  complete(messages: readonly ChatMessage[], context: AskContext): Promise<ChatReply>;
 }
 
 export type ChatErrorKind =
@@ -89,7 +99,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
  */
 export async function collectReply(
   timeoutSeconds: number,
-  context: PredictContext,
+  context: AskContext,
   produce: (sink: ReplySink) => Promise<ReplyEnd>,
 ): Promise<ChatReply> {
   context.signal?.throwIfAborted();

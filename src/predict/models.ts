@@ -1,11 +1,10 @@
 import { InputError } from '../core/errors';
-import { baselinePredictor } from './baseline';
+import { BASELINE, modelAsker, type Asker } from './asker';
 import type { Chat } from './chat';
-import { chatPredictor, type ChatPredictorOptions } from './chat-predictor';
 import { parseBaseUrl } from './endpoint/address';
-import { openAiChat, type Endpoint } from './openai-chat';
-import type { Predictor } from './predictor';
+import type { Endpoint } from './openai-chat';
 import { presetAt, presetNamed, PRESETS, type Preset } from './presets';
+import type { PromptStyle } from './prompt';
 
 export interface ModelOptions {
   /** Where every model but `baseline` and `local:PATH` is asked, in place of a preset's own address. */
@@ -15,32 +14,35 @@ export interface ModelOptions {
   timeoutSeconds?: number;
   temperature?: number | null;
   maxTokens?: number;
+  /** `direct` unless given. */
+  style?: PromptStyle;
+  /** False neither reads nor writes the cache of replies. */
+  cache?: boolean;
   /** Cancels a local model's download. */
   signal?: AbortSignal;
 }
 
 const FORMS = `Use baseline, local, PRESET:MODEL (${PRESETS.map(({ id }) => id).join(', ')}), or a model's name with --base-url.`;
 
-/** The predictor that `--model SPEC` names. Rejects with `InputError` before anything runs. */
-export async function predictorFor(
-  spec: string,
-  options: ModelOptions & Partial<ChatPredictorOptions> = {},
-): Promise<Predictor> {
-  if (spec.trim() === 'baseline') return baselinePredictor;
-  const { style = 'direct', cache = true, sample } = options;
-  return chatPredictor(await chatFor(spec, options), { style, cache, sample });
+/**
+ * One asker for each name, as `--model` takes it. An asker among the names stays as it is.
+ * Rejects with `InputError` before anything runs.
+ */
+export async function askersFor(
+  models: readonly (string | Asker)[],
+  options: ModelOptions = {},
+): Promise<Asker[]> {
+  const askers: Asker[] = [];
+  // One at a time, because a local model may ask on the terminal before it is downloaded.
+  for (const model of new Set(models.map((one) => (typeof one === 'string' ? one.trim() : one)))) {
+    if (typeof model !== 'string') askers.push(model);
+    else if (model === BASELINE.model) askers.push(BASELINE);
+    else askers.push(modelAsker(await chatFor(model, options), options));
+  }
+  return askers;
 }
 
-/** The model that `--model SPEC` names. Rejects with `InputError` before anything runs. */
-export async function chatFor(written: string, options: ModelOptions = {}): Promise<Chat> {
-  const spec = written.trim();
-  if (spec === 'baseline') {
-    throw new InputError(
-      'bad-model',
-      'baseline is not a language model.',
-      'Name a model for this.',
-    );
-  }
+async function chatFor(spec: string, options: ModelOptions): Promise<Chat> {
   // A server may well call its model "local".
   if (/^local(:|$)/.test(spec) && (spec !== 'local' || options.baseUrl === undefined)) {
     const { localChat } = await import('./local');
@@ -48,6 +50,7 @@ export async function chatFor(written: string, options: ModelOptions = {}): Prom
   }
   const { timeoutSeconds, temperature, maxTokens } = options;
   const endpoint = endpointFor(spec, options);
+  const { openAiChat } = await import('./openai-chat');
   return openAiChat({ ...endpoint, label: spec, timeoutSeconds, temperature, maxTokens });
 }
 

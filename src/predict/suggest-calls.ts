@@ -1,6 +1,7 @@
+import { InputError } from '../core/errors';
 import { languageNamed } from '../languages/registry';
-import { ChatError, type Chat } from './chat';
-import type { PredictContext } from './predictor';
+import { requireReply, type ModelAsker } from './asker';
+import type { AskContext } from './chat';
 import { CODE_BUDGET_CHARS } from './prompt/code';
 import { fenced, paragraphs } from './prompt/sections';
 import { Cursor } from './reply/cursor';
@@ -28,27 +29,27 @@ const MOST_CALLS = 6;
 
 /**
  * Asks a model for calls of a function. They are a model's code: show them before they run.
- * Rejects with a `ChatError`, also when the reply has no call in it.
+ * Rejects with `InputError`, also when the reply has no call in it.
  */
 export async function suggestCalls(
-  chat: Chat,
+  asker: ModelAsker,
   wanted: CallWanted,
-  context: PredictContext,
+  context: AskContext,
 ): Promise<SuggestedCall[]> {
   const { file, functionName, language } = wanted;
-  const content = paragraphs(
+  const prompt = paragraphs(
     `Suggest calls of ${functionName}, from this ${languageNamed(language)?.name ?? language} file.`,
     `${file}:\n${fenced(await excerpt(wanted))}`,
     'Give two small calls that take different branches, each in fewer than 40 steps, and one large call that takes about a tenth of a second.',
     '"call" is one expression, evaluated in the scope of that file, so its names need no import. "setup" is code that runs first, to build objects and large inputs, or "" for none. Neither may use files, the network or other processes, and any random numbers need a fixed seed.',
     'Reply with a JSON list alone. Each item has three strings: "size" ("small" or "large"), "setup" and "call".',
   );
-  const reply = await chat.complete([{ role: 'user', content }], context);
+  const reply = await requireReply(asker, prompt, context);
   const calls = readCalls(splitReasoning(reply.text).answer);
   if (calls.length > 0) return calls;
-  throw new ChatError(
-    'bad-response',
-    `${chat.model} suggested no call that can be read.`,
+  throw new InputError(
+    'bad-reply',
+    `${asker.model} suggested no call that can be read.`,
     'Try again, or type a call.',
   );
 }

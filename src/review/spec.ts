@@ -1,7 +1,7 @@
 import type { PassLimits } from '../core/limits';
 import type { Measurement } from '../core/vocabulary';
 import type { ConfirmRepeat } from '../observe/repeats';
-import type { Claimant } from './model/claim';
+import type { Asker } from '../predict/asker';
 import type { ConfirmSend } from './model/outgoing';
 import type { Repeats } from './passes';
 import type { Sizes } from '../core/sizes';
@@ -47,7 +47,7 @@ export interface ReviewSpec extends VersionsSpec {
 
 export interface ReviewOptions {
   /** Each is asked for its claim before anything is timed. */
-  claimants?: readonly Claimant[];
+  askers?: readonly Asker[];
   confirmSend?: ConfirmSend;
   /** Behaviour is always compared. */
   only?: readonly Measurement[];

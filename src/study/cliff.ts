@@ -2,7 +2,7 @@ import { InputError, isAboutTheCall } from '../core/errors';
 import { DEFAULTS } from '../core/limits';
 import { languageOf } from '../languages/registry';
 import type { TargetSpec } from '../languages/target';
-import type { Predictor } from '../predict/predictor';
+import type { Asker } from '../predict/asker';
 import { check, type CheckOptions } from '../check/check';
 import { askingAhead, mayRepeat } from '../observe/repeats';
 import { badCallIn } from '../core/unreached';
@@ -28,7 +28,7 @@ export function requireSize(
 export async function findCliff(
   spec: TargetSpec,
   { name, values }: Sizes,
-  predictors: readonly Predictor[],
+  askers: readonly Asker[],
   options: CheckOptions = {},
 ): Promise<Cliff> {
   requireSize(spec, name);
@@ -56,7 +56,7 @@ export async function findCliff(
     const scope = cliff.points[0]?.run.question?.scope ?? options.scope;
     const onProgress = (status: string): void => options.onProgress?.(`${label}: ${status}`);
     try {
-      const run = await check({ ...spec, setup }, predictors, {
+      const run = await check({ ...spec, setup }, askers, {
         ...options,
         confirmRepeat,
         only: ['trace'],

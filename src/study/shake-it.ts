@@ -1,22 +1,16 @@
 import { functionToName, type Run } from '../core/run';
 import { SHAKES, type Shake } from '../core/variant';
 import type { TargetSpec } from '../languages/target';
-import type { Predictor } from '../predict/predictor';
+import type { Asker } from '../predict/asker';
 import { addPredictions, check, type CheckOptions } from '../check/check';
 import { askingAhead } from '../observe/repeats';
 import { shake } from '../check/shake';
 import { badCallIn } from '../core/unreached';
 import { STUDY_FORMAT, type Shaking } from './study';
 
-export interface Samples {
-  first: readonly Predictor[];
-  /** The same models, in the same order, set to answer anew. */
-  second: readonly Predictor[];
-}
-
 export async function shakeIt(
   spec: TargetSpec,
-  { first, second }: Samples,
+  askers: readonly Asker[],
   options: CheckOptions & { seed?: number; kinds?: readonly Shake[] } = {},
 ): Promise<Shaking> {
   const { seed = 1, kinds = SHAKES, signal, timeoutSeconds, maxMemoryBytes } = options;
@@ -25,8 +19,9 @@ export async function shakeIt(
   const limits = { signal, timeoutSeconds, maxMemoryBytes, confirmRepeat };
   const progress = (label: string) => (status: string) =>
     options.onProgress?.(`${label}: ${status}`);
-  const ask = (run: Run, predictors: readonly Predictor[], label: string): Promise<Run> =>
-    addPredictions(run, predictors, { signal, onProgress: progress(label) });
+  const anew = askers.map((asker) => ({ ...asker, sample: 1 }));
+  const ask = (run: Run, label: string, asked = askers): Promise<Run> =>
+    addPredictions(run, asked, { signal, onProgress: progress(label) });
 
   const traced = await check(spec, [], {
     ...options,
@@ -41,8 +36,8 @@ export async function shakeIt(
     format: STUDY_FORMAT,
     kind: 'shake',
     seed,
-    original: await ask(traced, first, 'original'),
-    control: await ask({ ...traced, id: `${traced.id}-control` }, second, 'control'),
+    original: await ask(traced, 'original'),
+    control: await ask({ ...traced, id: `${traced.id}-control` }, 'control', anew),
     variants: [],
     skipped: [],
   };
@@ -51,7 +46,7 @@ export async function shakeIt(
     const named = { ...spec, function: functionToName(traced.target) };
     const shaken = await shake(traced, kind, seed, { spec: named, ...limits });
     if ('skipped' in shaken) shaking.skipped.push(shaken);
-    else shaking.variants.push({ ...shaken, run: await ask(shaken.run, first, kind) });
+    else shaking.variants.push({ ...shaken, run: await ask(shaken.run, kind) });
   }
   return shaking;
 }

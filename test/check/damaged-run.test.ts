@@ -13,7 +13,7 @@ import { recordCall } from '../../src/debug/launch';
 import { MOVES, QUERIES } from '../../src/debug/requests';
 import { Stage } from '../../src/debug/stage';
 import { buildPrompt } from '../../src/predict/prompt';
-import { suppliedPredictor } from '../../src/predict/supplied';
+import { suppliedAsker } from '../../src/predict/asker';
 import { renderMarkdown } from '../../src/check/report/markdown';
 import { functionHover, lineHover } from '../../src/check/report/overlay/hovers';
 import { verdictLine } from '../../src/check/report/overlay/lens';
@@ -49,7 +49,7 @@ function recorded(): Promise<Run> {
   });
   const reply = '{"trace": [9, 10, 11, 12, 3, 6, 7, 11, 99], "threads": [[3, 7]], "seconds": "x"}';
   const spec = { file: path.join(dir, 'a.py'), call: 'f()' };
-  return recordCall(spec, [suppliedPredictor(reply, 'reply')], {});
+  return recordCall(spec, [suppliedAsker(reply, 'reply')], {});
 }
 
 const fixture = async (): Promise<Run> =>

@@ -1,17 +1,15 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { devPython } from '../../scripts/tools/python';
 import { findCliff } from '../../src/study/cliff';
 import { galleryFile, lessons, recordedRun } from '../../src/classroom/gallery';
 import { shakeIt } from '../../src/study/shake-it';
 import { readStudy } from '../../src/study/study-file';
-import { answerFrom, NOTHING_PREDICTED } from '../../src/core/answer';
 import type { Run } from '../../src/core/run';
 import type { Step } from '../../src/core/step';
 import { SHAKES } from '../../src/core/variant';
-import { baselinePredictor } from '../../src/predict/baseline';
-import type { Predictor } from '../../src/predict/predictor';
+import { BASELINE, modelAsker, suppliedAsker, type Asker } from '../../src/predict/asker';
 import { studyView } from '../../src/study/report/render';
 import { check } from '../../src/check/check';
 import { shake } from '../../src/check/shake';
@@ -47,14 +45,23 @@ const specOf = (file: string, call: string, files: Record<string, string> = FILE
   runtimes: { python: devPython() },
 });
 
-const scripted = (trace: (run: Run) => Step[]): Predictor => ({
-  model: 'scripted',
-  predict: async (run) =>
-    answerFrom({
-      model: 'scripted',
-      origin: 'supplied',
-      predicted: { ...NOTHING_PREDICTED, trace: trace(run) },
-    }),
+/** A script sees the run, which no real asker does. */
+type Scripted = Asker & { trace?: (run: Run) => Step[] };
+const scripted = (trace: Scripted['trace']): Scripted => ({
+  ...suppliedAsker('', 'scripted'),
+  trace,
+});
+vi.mock(import('../../src/predict/predict'), async (original) => {
+  const { predict } = await original();
+  return {
+    predict: (asker: Scripted, run: Run) =>
+      predict(
+        asker.trace
+          ? suppliedAsker(JSON.stringify({ trace: asker.trace(run) }), asker.model)
+          : asker,
+        run,
+      ),
+  };
 });
 
 test('the cliff is where a trace stops being right, and the cap is marked', async () => {
@@ -117,10 +124,7 @@ test('only a prediction that changed counts as moved, wherever its lines went', 
         ),
     ),
   );
-  const shaking = await shakeIt(specOf('count.py', 'count_even(3)'), {
-    first: [gullible],
-    second: [gullible],
-  });
+  const shaking = await shakeIt(specOf('count.py', 'count_even(3)'), [gullible]);
   const [{ finding, tables }] = studyView(shaking).models;
   expect(finding).toBe(
     'The prediction moved under 1 of 4 changes. Asked again with no change, it stayed the same.',
@@ -154,11 +158,13 @@ test('a call that does not use the size is refused', async () => {
 });
 
 test('a mistake in the call ends a study before any model is asked', async () => {
-  const never: Predictor = { model: 'never', predict: () => expect.unreachable() };
+  const complete = vi.fn();
+  const never = modelAsker({ model: 'never', identity: 'never', complete });
   const problem = /the call raised NameError: name 'first' is not defined\./;
   const spec = specOf('count.py', 'count_even(first + n)');
   await expect(findCliff(spec, { name: 'n', values: [1, 2] }, [never])).rejects.toThrow(problem);
-  await expect(shakeIt(spec, { first: [never], second: [never] })).rejects.toThrow(problem);
+  await expect(shakeIt(spec, [never])).rejects.toThrow(problem);
+  expect(complete).not.toHaveBeenCalled();
 });
 
 test.each(['cliff-1.ftstudy', 'shake-1.ftstudy'])('%s opens whole', (name) => {

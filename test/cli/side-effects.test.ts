@@ -5,7 +5,7 @@ import { compareTool } from '../../src/agents/compare';
 import { measureTool } from '../../src/agents/measure';
 import { findCliff } from '../../src/study/cliff';
 import { shakeIt } from '../../src/study/shake-it';
-import { baselinePredictor } from '../../src/predict/baseline';
+import { BASELINE } from '../../src/predict/asker';
 import { review } from '../../src/review/review';
 import { checkAndRecord } from '../../src/check/record';
 import type { ConfirmRepeat } from '../../src/observe/repeats';
@@ -57,12 +57,12 @@ test.each(['values', 'cliff', 'shake'] as const)(
   '%s asks once, and keeps to the number that it gave',
   async (work) => {
     const { file, runs } = project();
-    const [options, models] = [{ confirmRepeat: answering(true) }, [baselinePredictor]];
+    const [options, models] = [{ confirmRepeat: answering(true) }, [BASELINE]];
     const spec = { file, call: work === 'cliff' ? 'log(n)' : 'log(1)' };
     if (work === 'values')
       await checkAndRecord(spec, [], { ...options, only: ['trace'], explain: true });
     if (work === 'cliff') await findCliff(spec, { name: 'n', values: [1, 2, 3] }, models, options);
-    if (work === 'shake') await shakeIt(spec, { first: models, second: models }, options);
+    if (work === 'shake') await shakeIt(spec, models, options);
     expect(options.confirmRepeat).toHaveBeenCalledOnce();
     expect(runs()).toBeGreaterThan(2);
     expect(runs() - 1).toBeLessThanOrEqual(options.confirmRepeat.mock.calls[0]![1]);

@@ -2,15 +2,14 @@ import { describe, expect, test } from 'vitest';
 import { judge } from '../../src/core/judge';
 import { Run } from '../../src/core/run';
 import { pausedRun } from '../../src/observe/dap/paused/paused-run';
-import { baselinePredictor } from '../../src/predict/baseline';
-import { chatPredictor } from '../../src/predict/chat-predictor';
+import { BASELINE, modelAsker, suppliedAsker } from '../../src/predict/asker';
+import { predict } from '../../src/predict/predict';
 import { whatIsKnown } from '../../src/predict/prompt/known';
-import { suppliedPredictor } from '../../src/predict/supplied';
 import { traced } from '../predict/sample-run';
 import { dedent } from '../support/workspace';
 
 async function scored(run: Run, reply: object) {
-  return judge(run, await suppliedPredictor(JSON.stringify(reply), 'reader').predict(run, {}));
+  return judge(run, await predict(suppliedAsker(JSON.stringify(reply), 'reader'), run));
 }
 const returned = (value: string) => ({ kind: 'returned', value });
 
@@ -47,7 +46,7 @@ describe('code that did not fit', () => {
       'wrong',
     ]);
     expect(await verdicts(run, 'outcome', returned('1'), returned('2'))).toEqual(['right', HIDDEN]);
-    expect(judge(run, await baselinePredictor.predict(run, {})).scores.traceExact).toBe(false);
+    expect(judge(run, await predict(BASELINE, run)).scores.traceExact).toBe(false);
   });
 
   test('is recorded with a model’s answer, fresh or cached, and in a saved run', async () => {
@@ -55,7 +54,7 @@ describe('code that did not fit', () => {
     const reply = { text: '{"trace": [3, 4, 5, 7]}', reasoning: null, finish: null, usage: null };
     const chat = { model: 'any', identity: 'any', complete: () => Promise.resolve(reply) };
     for (const cached of [false, true]) {
-      const answer = await chatPredictor(chat, { style: 'direct', cache: true }).predict(run, {});
+      const answer = await predict(modelAsker(chat), run);
       expect(answer.cached).toBe(cached);
       const saved = Run.parse(
         JSON.parse(JSON.stringify({ ...run, predictions: [judge(run, answer)] })),

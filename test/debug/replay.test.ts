@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import type { Run } from '../../src/core/run';
 import { recordCall } from '../../src/debug/launch';
 import { CAPABILITIES, DIVERGENCE_REQUESTS } from '../../src/debug/protocol';
-import { suppliedPredictor } from '../../src/predict/supplied';
+import { suppliedAsker } from '../../src/predict/asker';
 import { addPredictions } from '../../src/check/check';
 import { dedent, workspace } from '../support/workspace';
 import { ReplayClient } from './replay-client';
@@ -39,7 +39,7 @@ beforeAll(async () => {
 afterAll(() => rmSync(root, { recursive: true }));
 
 const predicted = (trace: number[], base = run) =>
-  addPredictions(base, [suppliedPredictor(JSON.stringify({ trace }), 'reply')]);
+  addPredictions(base, [suppliedAsker(JSON.stringify({ trace }), 'reply')]);
 
 async function pausedAt(line: number, of = run): Promise<ReplayClient> {
   const client = ReplayClient.over(of);

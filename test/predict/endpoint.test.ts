@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { ChatError } from '../../src/predict/chat';
 import { listModels, openAiChat, type OpenAiChatOptions } from '../../src/predict/openai-chat';
-import type { PredictContext } from '../../src/predict/predictor';
+import type { AskContext } from '../../src/predict/chat';
 import {
   chatServer,
   delta,
@@ -16,11 +16,8 @@ const HELLO = [{ role: 'user', content: 'hello' }] as const;
 const KEY = 'sk-foretrace-test-key';
 const AT_ONCE = { 'retry-after': '0' };
 
-const ask = (
-  baseUrl: string,
-  options: Partial<OpenAiChatOptions> = {},
-  context: PredictContext = {},
-) => openAiChat({ baseUrl, model: 'm', ...options }).complete(HELLO, context);
+const ask = (baseUrl: string, options: Partial<OpenAiChatOptions> = {}, context: AskContext = {}) =>
+  openAiChat({ baseUrl, model: 'm', ...options }).complete(HELLO, context);
 
 async function failureOf(reply: Promise<unknown>): Promise<ChatError> {
   const error = await reply.catch((caught) => caught);

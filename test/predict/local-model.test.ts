@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { TOOLS_DIR } from '../../scripts/tools/cache';
 import { smallModel } from '../../scripts/tools/model';
 import type { Chat } from '../../src/predict/chat';
-import { chatFor } from '../../src/predict/models';
+import { askersFor } from '../../src/predict/models';
 import { workspace } from '../support/workspace';
 
 const user = (content: string) => [{ role: 'user' as const, content }];
@@ -18,7 +18,7 @@ describe('a real model, in process', () => {
   beforeAll(async () => {
     // The runtime is installed as on a user's first use, and then kept for later runs.
     vi.stubEnv('FORETRACE_CACHE_DIR', path.join(TOOLS_DIR, 'local'));
-    chat = await chatFor(`local:${await smallModel()}`, { env, maxTokens: 16 });
+    [chat] = await askersFor([`local:${await smallModel()}`], { env, maxTokens: 16 });
   });
   afterAll(() => vi.unstubAllEnvs());
 
@@ -49,7 +49,7 @@ describe('a real model, in process', () => {
 
   it('that is damaged gives an error, not a crash', async () => {
     const file = path.join(workspace({ 'm.gguf': 'GGUF\x03\0\0\0' }), 'm.gguf');
-    const damaged = await chatFor(`local:${file}`, { env });
+    const [damaged] = await askersFor([`local:${file}`], { env });
     await expect(damaged.complete(user('Hello'), {})).rejects.toThrow('the file is whole');
   });
 });

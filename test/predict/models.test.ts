@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { chatFor, endpointFor } from '../../src/predict/models';
+import { askersFor, endpointFor } from '../../src/predict/models';
 
 // These only work out an address and a key. Nothing is sent.
 const env = {
@@ -58,23 +58,22 @@ describe("a model's spec", () => {
     [' ', OWN, /name is empty/],
     ['openai:gpt-4o', undefined, /Set OPENAI_API_KEY or FORETRACE_API_KEY/],
     ['azure:d', undefined, /RESOURCE/],
-    ['baseline', undefined, /not a language model/],
     ['m', 'localhost:9/v1', /Try http:\/\/localhost:9\/v1/],
     ['m', 'ftp://own.example', /does not start with http/],
     ['m', 'http://', /is not a URL/],
     ['m', 'https://me:secret@own.example', /^The base URL holds a user name or password/],
   ])('%j at %s is refused with the next step', async (spec, baseUrl, message) => {
-    await expect(chatFor(spec, { baseUrl, env: {} })).rejects.toThrow(message);
+    await expect(askersFor([spec], { baseUrl, env: {} })).rejects.toThrow(message);
   });
 
   it('with a key that cannot be sent is refused without showing the key', async () => {
-    const chat = chatFor('m', { baseUrl: OWN, env: { FORETRACE_API_KEY: 'top\nsecret' } });
+    const chat = askersFor(['m'], { baseUrl: OWN, env: { FORETRACE_API_KEY: 'top\nsecret' } });
     await expect(chat).rejects.toThrow(/^The API key holds a line break[^]*again\.$/);
   });
 
   it('may be "local" for a server, and says whether the model shares this machine', async () => {
-    const near = await chatFor('local', { baseUrl: 'http://localhost:9', env });
-    const far = await chatFor('m', { baseUrl: OWN, env });
+    const [near] = await askersFor(['local'], { baseUrl: 'http://localhost:9', env });
+    const [far] = await askersFor(['m'], { baseUrl: OWN, env });
     expect([near.model, near.sharesMachine, far.sharesMachine]).toEqual(['local', true, false]);
   });
 });

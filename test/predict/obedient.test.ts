@@ -15,7 +15,8 @@ import { SCOPES, type Scope } from '../../src/core/vocabulary';
 import type { TargetSpec } from '../../src/languages/target';
 import { pausedRun } from '../../src/observe/dap/paused/paused-run';
 import { buildPrompt } from '../../src/predict/prompt';
-import { suppliedPredictor } from '../../src/predict/supplied';
+import { predict } from '../../src/predict/predict';
+import { suppliedAsker } from '../../src/predict/asker';
 import { traced } from './sample-run';
 
 const PYTHON = {
@@ -229,7 +230,7 @@ const posed = (run: Run, scope: Scope | 'auto', ask = 200): Run => ({
 });
 
 async function scored(run: Run, reply: object) {
-  return judge(run, await suppliedPredictor(JSON.stringify(reply), 'reader').predict(run, {}));
+  return judge(run, await predict(suppliedAsker(JSON.stringify(reply), 'reader'), run));
 }
 
 /** Of all the steps, those that the prompt's "trace" field tells a reader to list. */

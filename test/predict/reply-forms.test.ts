@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { NOTHING_PREDICTED } from '../../src/core/answer';
 import { Predicted } from '../../src/core/prediction';
 import { readReply } from '../../src/predict/reply';
-import { suppliedPredictor } from '../../src/predict/supplied';
+import { suppliedAsker } from '../../src/predict/asker';
 import { renderTerminal } from '../../src/check/report/terminal';
 import { addPredictions } from '../../src/check/check';
 import { fuzzRuns } from '../support/fuzz';
@@ -218,7 +218,7 @@ seconds: 0.002\nhotLines: [4, 3]\nhotFunctions:\n  - find\nallocLines: [3]\n\`\`
 });
 
 it('what was not understood is said beside the verdicts', async () => {
-  const reply = suppliedPredictor('Trace: 2, 3, 2, 3, 4\nTime: \x1b[31mfast', 'chat');
+  const reply = suppliedAsker('Trace: 2, 3, 2, 3, 4\nTime: \x1b[31mfast', 'chat');
   const run = await addPredictions(await searchRun(), [reply]);
   expect(run.predictions[0]).toMatchObject({
     scores: { traceExact: true },

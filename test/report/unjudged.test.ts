@@ -18,6 +18,7 @@ import { renderTerminal } from '../../src/check/report/terminal';
 import { renderTraceDiff } from '../../src/check/report/text/diff';
 import { reportView } from '../../src/check/report/view';
 import { factsByLine } from '../../src/check/report/view/facts';
+import { modelAsker } from '../../src/predict/asker';
 import { addPredictions } from '../../src/check/check';
 import { TOTAL, TOTAL_STEPS } from '../support/total';
 import { accessibilityFaults, openPage, textOf } from './browser';
@@ -132,8 +133,8 @@ test('a reason that holds for several figures is said once, and a model that was
   expect(reportView(supplied).comparisons[0]!.unjudged).toEqual([
     'Trace and result not judged, because the call took no step in total.py.',
   ]);
-  const predict = () => Promise.reject(new Error('It was asked.'));
-  const run = await addPredictions(never, [{ model: 'm', sharesMachine: false, predict }]);
+  const complete = () => Promise.reject(new Error('It was asked.'));
+  const run = await addPredictions(never, [modelAsker({ model: 'm', identity: 'm', complete })]);
   expect(summaryLine(run, run.predictions[0])).toMatch(/^not asked, because the call took no step/);
   expect(terminal({ ...run, notes: [] }).match(/took no step/g)).toHaveLength(1);
   expect(terminal(run)).not.toMatch(/✗|not predicted/);

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { devPython } from '../../scripts/tools/python';
 import { reviewSummary } from '../../src/review/report/summary';
 import { headline } from '../../src/review/report/words';
-import { suppliedClaimant } from '../../src/review/model/claim';
+import { suppliedAsker } from '../../src/predict/asker';
 import { review } from '../../src/review/review';
 import { workspace } from '../support/workspace';
 import { reviewOf } from './support';
@@ -307,14 +307,14 @@ test("a model's inputs are tried if they are only literals around the user's own
     { call: 'f(__import__("os").getpid() * 0 + 42424241)' },
     { call: 'f(987654321)' },
   ];
-  const claimants = [suppliedClaimant(JSON.stringify({ sameBehaviour: true, inputs }), 'scripted')];
+  const askers = [suppliedAsker(JSON.stringify({ sameBehaviour: true, inputs }), 'scripted')];
   const result = await reviewOf(
     'py',
     'def f(n): return 0',
     'def f(n): return int(n in (42424241, 987654321))',
     {
       call: 'f(1)',
-      options: { claimants },
+      options: { askers },
     },
   );
   expect(result.behaviour.finding).toMatchObject({

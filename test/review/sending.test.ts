@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { languageOf } from '../../src/languages/registry';
 import { openAiChat } from '../../src/predict/openai-chat';
-import { chatClaimant } from '../../src/review/model/claim';
+import { modelAsker } from '../../src/predict/asker';
 import { excerptOf } from '../../src/review/model/excerpt';
 import { suggestOptimization } from '../../src/review/model/suggest';
 import { review } from '../../src/review/review';
@@ -103,9 +103,7 @@ test('a no sends nothing, and the review goes on without the model', async () =>
     },
     {
       only: [],
-      claimants: [
-        chatClaimant(openAiChat({ baseUrl: server.baseUrl, model: 'm' }), { cache: false }),
-      ],
+      askers: [modelAsker(openAiChat({ baseUrl: server.baseUrl, model: 'm' }), { cache: false })],
       confirmSend: ({ text, files }) => Promise.resolve(shown.push(files.join(), text) < 0),
     },
   );
@@ -121,7 +119,7 @@ test("a suggestion's prompt has no secret, and its code has no placeholder", asy
   const top = 'MAIL = "private-unused"\n';
   const file = path.join(workspace({ 'a.py': top + source(old, 'private-used') }), 'a.py');
   const server = await chatServer(`\`\`\`python\n${source(next, '<secret-1>')}\`\`\`\n${CLAIM}`);
-  const chat = openAiChat({ baseUrl: server.baseUrl, model: 'm' });
+  const chat = modelAsker(openAiChat({ baseUrl: server.baseUrl, model: 'm' }));
   const run = await check({ file, call: 'f(2)' }, [], { only: ['trace'] });
   const confirmSend = () => Promise.resolve(false);
   expect(await suggestOptimization(chat, run, 'f', { confirmSend })).toBeNull();

@@ -1,9 +1,8 @@
 import type { Answer } from '../../core/prediction';
 import type { Run } from '../../core/run';
-import type { CacheOptions } from '../../predict/cache';
-import type { Chat, ChatReply } from '../../predict/chat';
-import { askModel } from '../../predict/chat-predictor';
-import type { PredictContext } from '../../predict/predictor';
+import type { ModelAsker } from '../../predict/asker';
+import type { AskContext, ChatReply } from '../../predict/chat';
+import { answerTo } from '../../predict/predict';
 import { buildPrompt } from '../../predict/prompt';
 import { digestOf } from '../digest';
 import type { Journal } from '../folder/journal';
@@ -15,29 +14,28 @@ import { statefulPrompt } from './stateful';
 /** One answer in the contestant's style. It rejects only when the signal aborts. */
 export function askWith(
   contestant: Contestant,
-  chat: Chat,
+  asker: ModelAsker,
   run: Run,
-  { parts, ...caching }: CacheOptions & { parts: Journal<ChatReply> },
-  context: PredictContext,
+  parts: Journal<ChatReply>,
+  context: AskContext,
 ): Promise<Answer> {
   const { prompt: style, chunkSteps } = contestant;
   if (style !== 'chunked') {
     const prompt = style === 'stateful' ? statefulPrompt(run) : buildPrompt(run, style);
-    return askModel(chat, prompt, caching, context);
+    return answerTo(asker, prompt, context);
   }
-  const journaled: Chat = {
-    model: chat.model,
-    identity: chat.identity,
+  const journaled: ModelAsker = {
+    ...asker,
     async complete(messages, own) {
-      const key = digestOf([contestant, caching.sample, messages]);
+      const key = digestOf([contestant, asker.sample, messages]);
       const kept = parts.get(key);
       if (kept) return kept;
-      const reply = await chat.complete(messages, own);
+      const reply = await asker.complete(messages, own);
       parts.put(key, reply);
       return reply;
     },
   };
   return askInChunks(run, chunkSteps ?? BENCH_DEFAULTS.chunkSteps, (prompt) =>
-    askModel(journaled, prompt, caching, context),
+    answerTo(journaled, prompt, context),
   );
 }

@@ -2,7 +2,7 @@ import { formatCount } from '../../core/format';
 import { seededRandom, shuffled } from '../../core/random';
 import { whyUnreached } from '../../core/unreached';
 import type { Shake } from '../../core/variant';
-import type { Chat } from '../../predict/chat';
+import type { ModelAsker } from '../../predict/asker';
 import { buildPrompt } from '../../predict/prompt';
 import type { Folder, Slot } from '../folder/folder';
 import { askWith } from '../prompts/ask-with';
@@ -18,7 +18,6 @@ export interface Wanted extends Slot {
 }
 
 export interface AskOptions extends Watching {
-  cache: boolean;
   /** For each model. */
   concurrency: number;
   requestsPerMinute?: number;
@@ -63,14 +62,14 @@ export const estimateOf = (wanted: readonly Wanted[]): Tokens =>
 /** Asks all the models at once, and files each answer as it comes. */
 export async function askModels(
   wanted: readonly Wanted[],
-  chats: readonly Chat[],
+  models: readonly ModelAsker[],
   folder: Folder,
-  { cache, concurrency, requestsPerMinute, budgetTokens, signal, onProgress }: AskOptions,
+  { concurrency, requestsPerMinute, budgetTokens, signal, onProgress }: AskOptions,
 ): Promise<Asked> {
   const budget = new Budget(budgetTokens);
   const onSpent = (tokens: Tokens): void => budget.spend(tokens);
-  const paced = chats.map(
-    (chat) => new PacedChat(chat, { concurrency, requestsPerMinute, onSpent }),
+  const paced = models.map(
+    (asker) => new PacedChat(asker, { concurrency, requestsPerMinute, onSpent }),
   );
   let [done, failed] = [0, 0];
   const report = (): void => {
@@ -81,13 +80,13 @@ export async function askModels(
   if (wanted.length > 0) report();
 
   await eachAtMost(paced, paced.length, signal, (chat, signal) => {
-    const own = wanted.filter(({ contestant }) => contestant.model === chat.model);
+    const own = wanted.filter(({ contestant }) => contestant.model === chat.asker.model);
     return eachAtMost(own, concurrency, signal, async (each, signal) => {
       if (chat.isDown) return;
       const answer = await budget.within(each.estimate, () => {
         const run = folder.truth(each.id, each.variant)!.run!;
-        const options = { cache, sample: each.sample, parts: folder.parts };
-        return askWith(each.contestant, chat, run, options, { signal });
+        const asker = { ...chat.asker, sample: each.sample };
+        return askWith(each.contestant, asker, run, folder.parts, { signal });
       });
       if (answer === undefined) return;
       folder.putAnswer(each, answer);
@@ -99,7 +98,7 @@ export async function askModels(
   return {
     spent: budget.spent,
     budgetExhausted: budget.exhausted,
-    failures: paced.flatMap(({ model, lastError: error, isDown: gaveUp }) =>
+    failures: paced.flatMap(({ asker: { model }, lastError: error, isDown: gaveUp }) =>
       error === null ? [] : [{ model, error, gaveUp }],
     ),
   };

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors';
 import type { Shake } from '../../core/variant';
-import type { Chat } from '../../predict/chat';
+import { isModel, type Asker, type ModelAsker } from '../../predict/asker';
 import { digestOf } from '../digest';
 import { Folder } from '../folder/folder';
 import { PLAN_FORMAT, type Contestant, type Measuring, type Plan } from '../folder/plan';
@@ -15,7 +15,7 @@ export interface BenchOptions extends AskOptions, Omit<MeasureOptions, 'dir'> {
   measuring: Measuring;
   prompts?: readonly PromptName[];
   samples?: number;
-  /** What the chats were made with. Answers given under other values are not used. */
+  /** What the models were made with. Answers given under other values are not used. */
   temperature?: number;
   maxTokens?: number;
   chunkSteps?: number;
@@ -35,11 +35,20 @@ export interface Benched extends Asked {
  */
 export async function runBench<Result>(
   suite: Suite,
-  chats: readonly Chat[],
+  askers: readonly Asker[],
   options: BenchOptions,
   finish: (folder: Folder, benched: Benched) => Result | Promise<Result>,
 ): Promise<Result> {
-  const plan = planOf(suite, chats, options);
+  if (askers.some(({ origin }) => origin === 'supplied')) {
+    throw new InputError(
+      'bad-model',
+      'One supplied reply cannot answer a whole suite.',
+      'Name a model, or score a file of replies with `foretrace score`.',
+    );
+  }
+  // Every benchmark scores the baseline, whether or not it is named.
+  const models = askers.filter(isModel);
+  const plan = planOf(suite, models, options);
   const folder = await Folder.write(options.out, plan);
   try {
     const cases = plan.cases.map(([index]) => suite.cases[index]!);
@@ -47,14 +56,14 @@ export async function runBench<Result>(
     const wanted = wantedAnswers(folder);
     const estimate = estimateOf(wanted);
     const approved = wanted.length > 0 && ((await options.approve?.(estimate)) ?? true);
-    const asked = await askModels(approved ? wanted : [], chats, folder, options);
+    const asked = await askModels(approved ? wanted : [], models, folder, options);
     return await finish(folder, { ...asked, estimate });
   } finally {
     folder.close();
   }
 }
 
-function planOf(suite: Suite, chats: readonly Chat[], options: BenchOptions): Plan {
+function planOf(suite: Suite, models: readonly ModelAsker[], options: BenchOptions): Plan {
   const { measuring, prompts = ['direct'], samples = 1, shakes = [] } = options;
   const { index, count } = options.shard ?? { index: 1, count: 1 };
   if (!measuring.only.includes('trace') && (shakes.length > 0 || prompts.includes('chunked'))) {
@@ -64,7 +73,7 @@ function planOf(suite: Suite, chats: readonly Chat[], options: BenchOptions): Pl
       'Add trace to --only.',
     );
   }
-  const contestants = chats.flatMap(({ model }) =>
+  const contestants = models.flatMap(({ model }) =>
     prompts.map((prompt): Contestant => ({
       model,
       prompt,

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { ChatError, type Chat, type ChatMessage, type ChatReply } from '../../predict/chat';
-import type { PredictContext } from '../../predict/predictor';
+import type { ModelAsker } from '../../predict/asker';
+import { ChatError, type AskContext, type ChatMessage, type ChatReply } from '../../predict/chat';
 import { tokensUsed, type Tokens } from './tokens';
 
 export interface Pace {
@@ -23,9 +23,9 @@ function brokenOff(partial: ChatReply): ChatError {
 }
 
 /** A model that is asked no faster than it allows: a rate limit holds back every request. */
-export class PacedChat implements Chat {
-  readonly model: string;
-  readonly identity: string;
+export class PacedChat {
+  /** The model, held to this pace. A cached reply does not wait. */
+  readonly asker: ModelAsker;
   lastError: string | null = null;
   /** There is no use in asking more. */
   isDown = false;
@@ -35,15 +35,14 @@ export class PacedChat implements Chat {
   private successes = 0;
 
   constructor(
-    private readonly chat: Chat,
+    private readonly chat: ModelAsker,
     private readonly pace: Pace,
   ) {
-    this.model = chat.model;
-    this.identity = chat.identity;
+    this.asker = { ...chat, complete: (messages, context) => this.complete(messages, context) };
     this.limit = pLimit(pace.concurrency);
   }
 
-  complete(messages: readonly ChatMessage[], context: PredictContext): Promise<ChatReply> {
+  complete(messages: readonly ChatMessage[], context: AskContext): Promise<ChatReply> {
     return this.limit(async () => {
       await this.waitForTurn(context.signal);
       try {

@@ -4,10 +4,9 @@ import { estimateText, totalOf, type Tokens } from '../../bench/runner/tokens';
 import { InputError } from '../../core/errors';
 import { formatCount, plural } from '../../core/format';
 import { printable } from '../../core/printable';
-import type { Chat } from '../../predict/chat';
-import { chatFor } from '../../predict/models';
 import { writeReports } from '../../bench/report/write';
-import { cancelSignal, EXIT, exitWith } from '../exit';
+import { askersOf } from '../askers';
+import { EXIT, exitWith } from '../exit';
 import type { ModelFlags } from '../flags';
 import { conclude } from './conclude';
 import type { GateFlags, TruthFlags } from './flags';
@@ -29,10 +28,17 @@ export interface BenchFlags extends TruthFlags, ModelFlags, GateFlags {
 }
 
 export async function bench(name: string, flags: BenchFlags): Promise<void> {
-  const { out, samples, maxTokens, chunkSteps, concurrency, cache, shard, dryRun } = flags;
+  const { out, samples, maxTokens, chunkSteps, concurrency, shard, dryRun } = flags;
   const temperature = flags.temperature ?? (samples > 1 ? BENCH_DEFAULTS.samplingTemperature : 0);
   const suite = suiteOf(name, flags);
-  const chats = await chatsOf(flags, temperature);
+  if (flags.model === undefined) {
+    throw new InputError(
+      'bad-option',
+      'bench needs a model.',
+      'Add --model NAME. --model baseline needs no key.',
+    );
+  }
+  const askers = await askersOf(flags, { temperature, maxTokens });
   const [summary, benched] = await withProgressBar((watching, say) => {
     const approve = (estimate: Tokens): boolean => {
       say(`${dryRun ? 'A real run would send' : 'To send:'} ${estimateText(estimate)}.`);
@@ -40,10 +46,10 @@ export async function bench(name: string, flags: BenchFlags): Promise<void> {
     };
     return runBench(
       suite,
-      chats,
+      askers,
       {
         ...truthOptions(flags),
-        ...{ out, samples, temperature, maxTokens, chunkSteps, concurrency, cache, shard, approve },
+        ...{ out, samples, temperature, maxTokens, chunkSteps, concurrency, shard, approve },
         ...watching,
         prompts: flags.prompt,
         requestsPerMinute: flags.rpm,
@@ -59,23 +65,6 @@ export async function bench(name: string, flags: BenchFlags): Promise<void> {
     budgetExhausted,
   });
   explainStops(benched);
-}
-
-async function chatsOf(flags: BenchFlags, temperature: number): Promise<Chat[]> {
-  if (flags.model === undefined) {
-    throw new InputError(
-      'bad-option',
-      'bench needs a model.',
-      'Add --model NAME. --model baseline needs no key.',
-    );
-  }
-  const { baseUrl, maxTokens, modelTimeout: timeoutSeconds } = flags;
-  const options = { baseUrl, maxTokens, timeoutSeconds, temperature, signal: cancelSignal() };
-  const chats: Chat[] = [];
-  for (const spec of new Set(flags.model.map((each) => each.trim()))) {
-    if (spec !== 'baseline') chats.push(await chatFor(spec, options));
-  }
-  return chats;
 }
 
 function explainStops({ spent, budgetExhausted, failures }: Benched): void {

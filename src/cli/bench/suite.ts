@@ -96,11 +96,8 @@ export async function exportSuite(name: string, flags: ExportFlags): Promise<voi
   const suite = suiteOf(name, flags);
   const out = path.join(flags.out, 'measured');
   const exported = await withProgressBar((watching) =>
-    runBench(
-      suite,
-      [],
-      { ...truthOptions(flags), ...watching, out, cache: false, concurrency: 1 },
-      (folder) => exportExamples(folder, flags.out, flags.holdout),
+    runBench(suite, [], { ...truthOptions(flags), ...watching, out, concurrency: 1 }, (folder) =>
+      exportExamples(folder, flags.out, flags.holdout),
     ),
   );
   print(flags, exported, [

@@ -9,7 +9,7 @@ import {
   withPromptFlag,
   withValuesFlag,
 } from '../flags';
-import type { PredictorFlags } from '../predictors';
+import type { PredictFlags } from '../askers';
 
 export function register(program: Command): void {
   const command = program
@@ -21,12 +21,12 @@ export function register(program: Command): void {
     repeated,
   );
   withOutputFlags(withValuesFlag(withMeasureFlags(command))).action(
-    async (file: string, flags: CheckFlags & PredictorFlags) => {
-      const [{ checkCall }, { predictorsOf }] = await Promise.all([
+    async (file: string, flags: CheckFlags & PredictFlags) => {
+      const [{ checkCall }, { requireAskers }] = await Promise.all([
         import('../check-call'),
-        import('../predictors'),
+        import('../askers'),
       ]);
-      await checkCall(file, flags, await predictorsOf(flags));
+      await checkCall(file, flags, await requireAskers(flags));
     },
   );
 }

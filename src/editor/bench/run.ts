@@ -15,7 +15,7 @@ import { writeReports } from '../../bench/report/write';
 import { askingOnce } from '../../observe/repeats';
 import { confirmRepeat, mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
-import { chosenChats } from '../models/chosen';
+import { chosenAskers } from '../models/chosen';
 import { checkOptions, passLimits, setting } from '../settings';
 import { workspaceStorage } from '../storage';
 import { chosenRuntimes } from '../target';
@@ -70,7 +70,7 @@ export async function benchmark(context: EditorContext, file?: vscode.Uri): Prom
   const { only = MEASUREMENTS, ask = DEFAULTS.ask, scope = 'auto' } = checkOptions(near);
   const limits = passLimits(near);
   const { maxSteps, concurrency } = BENCH_DEFAULTS;
-  const chats = await chosenChats(context);
+  const askers = await chosenAskers(context);
   const out = path.join(storage, digestOf(choice.suite));
 
   const benched = await context.work.run('Benchmarking', async ({ signal, onProgress: show }) => {
@@ -89,12 +89,11 @@ export async function benchmark(context: EditorContext, file?: vscode.Uri): Prom
     }
     return runBench(
       loadSuite(choice.suite),
-      chats,
+      askers,
       {
         ...{ ...shared, out, concurrency, approve },
         measuring: { only: [...only], ask, scope, maxSteps, ...limits, recorder: 'probe' },
         prompts: [setting('promptStyle', z.enum(PROMPTS))],
-        cache: setting('cacheReplies', z.boolean()),
       },
       async (folder, result) => {
         await writeReports(folder, shared);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { messageOf } from '../../core/errors';
 import { realPath, relativeTo } from '../../host/files';
 import { projectRoot } from '../../languages/target';
-import type { Chat } from '../../predict/chat';
+import type { ModelAsker } from '../../predict/asker';
 import { suggestCalls } from '../../predict/suggest-calls';
 import {
   isSameCall,
@@ -93,7 +93,7 @@ export class Offers {
   }
 
   async suggest(
-    chat: Chat,
+    asker: ModelAsker,
     signal: AbortSignal,
     onProgress: (status: string) => void,
   ): Promise<void> {
@@ -104,7 +104,7 @@ export class Offers {
       functionName: this.name,
       language: language.id,
     };
-    const calls = await suggestCalls(chat, wanted, { signal, onProgress });
+    const calls = await suggestCalls(asker, wanted, { signal, onProgress });
     this.suggested = calls.map(({ size, ...call }) => ({
       group: 'Suggested by the model',
       call,

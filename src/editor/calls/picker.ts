@@ -3,7 +3,7 @@ import { messageOf } from '../../core/errors';
 import { abbreviate } from '../../core/format';
 import { testParts } from '../../check/report/call';
 import type { EditorContext } from '../context';
-import { chosenChat } from '../models/chosen';
+import { chosenModel } from '../models/chosen';
 import { withoutIcons } from '../plain-text';
 import type { CallSpec } from '../target';
 import { editCall } from './draft';
@@ -98,13 +98,13 @@ async function choose(
   offers: Offers,
 ): Promise<Choice | undefined> {
   // A model that is set up wrongly is reported when it is asked to predict.
-  const chat = await chosenChat(context).catch(() => undefined);
+  const asker = await chosenModel(context).catch(() => undefined);
   const picker = vscode.window.createQuickPick<Item>();
   const closed = new AbortController();
   const title = withoutIcons(`Which call of ${target.function.name}?`);
   const refresh = (): void => {
     if (closed.signal.aborted) return;
-    picker.items = itemsFor(offers, target, picker.value.trim(), chat?.model);
+    picker.items = itemsFor(offers, target, picker.value.trim(), asker?.model);
   };
   /** For rows that change unasked, which must not change what Enter would run. */
   const refreshInPlace = (): void => {
@@ -139,11 +139,10 @@ async function choose(
       // The rows may lag behind fast typing, so the text itself decides.
       if (typed.includes('(')) resolve({ run: { call: typed } });
       else if (choice !== 'suggest') return choice && resolve(choice);
-      else if (chat && picker.title === title) {
-        const report = (status: string): unknown =>
-          (picker.title = withoutIcons(`${chat.model}: ${status}`));
+      else if (asker && picker.title === title) {
+        const report = (status: string): unknown => (picker.title = withoutIcons(status));
         report('asking');
-        void fillFrom(offers.suggest(chat, closed.signal, report));
+        void fillFrom(offers.suggest(asker, closed.signal, report));
       }
     });
     picker.onDidTriggerItemButton(({ item: { offer }, button: pressed }) => {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
-import type { Predictor } from '../../predict/predictor';
+import type { Asker } from '../../predict/asker';
 import type { TargetSpec } from '../../languages/target';
 import { shortCall } from '../../check/report/call';
 import { pickFunction } from '../calls/function';
@@ -8,7 +8,7 @@ import { bare } from '../calls/offers';
 import { pickCall } from '../calls/picker';
 import { isTrusted, mayRunCode } from '../consent';
 import type { EditorContext } from '../context';
-import { chosenPredictors } from '../models/chosen';
+import { chosenAskers } from '../models/chosen';
 import { pickModels } from '../models/picker';
 import { sourceIn } from '../run-documents';
 import { checkOptions } from '../settings';
@@ -26,11 +26,11 @@ interface Request {
 async function start(context: EditorContext, spec: TargetSpec, predict: boolean): Promise<void> {
   const options = checkOptions(vscode.Uri.file(spec.file));
   const asks = predict && options.only.includes('trace');
-  const predictors: Predictor[] = asks ? await chosenPredictors(context) : [];
+  const askers: Asker[] = asks ? await chosenAskers(context) : [];
   const title = shortCall(spec, 40);
   context.log.info(`Running ${title} in ${spec.file}`);
-  await showLive(context, title, predictors, (watchers) =>
-    checkInEditor(spec, predictors, options, watchers),
+  await showLive(context, title, askers, (watchers) =>
+    checkInEditor(spec, askers, options, watchers),
   );
 }
 
@@ -67,5 +67,5 @@ export async function askModel(context: EditorContext): Promise<void> {
     throw new InputError('not-in-run', 'This run has no trace to ask about.', 'Use Predict & run.');
   }
   const choices = await pickModels(context, 'Ask which model about this run?');
-  if (choices) await askAboutShown(context, await chosenPredictors(context, choices));
+  if (choices) await askAboutShown(context, await chosenAskers(context, choices));
 }

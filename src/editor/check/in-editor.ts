@@ -1,7 +1,7 @@
 import { badCallIn } from '../../core/unreached';
 import type { Run } from '../../core/run';
 import type { TargetSpec } from '../../languages/target';
-import type { Predictor } from '../../predict/predictor';
+import type { Asker } from '../../predict/asker';
 import { check, NOT_ASKED, type Watchers } from '../../check/check';
 import type { CheckSettings } from '../settings';
 
@@ -17,14 +17,14 @@ function namingSetting(run: Run, reason: string): Run {
 /** `check` as the editor runs it. */
 export async function checkInEditor(
   spec: TargetSpec,
-  predictors: readonly Predictor[],
+  askers: readonly Asker[],
   settings: CheckSettings,
   { signal, onProgress, onUpdate }: Watchers,
 ): Promise<Run> {
   const leftOut = settings.explain ? 'not in foretrace.measure' : 'foretrace.runOnce is on';
-  const run = await check(spec, predictors, {
+  const run = await check(spec, askers, {
     ...settings,
-    explain: settings.explain && predictors.length > 0,
+    explain: settings.explain && askers.length > 0,
     signal,
     onProgress,
     onUpdate: (update) => {

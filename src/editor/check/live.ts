@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors';
 import { judge } from '../../core/judge';
 import type { Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
-import type { Predictor } from '../../predict/predictor';
+import type { Asker } from '../../predict/asker';
 import { shortCall } from '../../check/report/call';
 import { verdictLine } from '../../check/report/overlay/lens';
 import { addPredictions, type Watchers } from '../../check/check';
@@ -36,10 +36,10 @@ export function stopped(run: Run, reason: string): Run {
 async function reportFailure(
   context: EditorContext,
   run: Run,
-  predictor: Predictor,
+  asker: Asker,
   { error, errorKind }: Prediction,
 ): Promise<void> {
-  const message = `${predictor.model}: ${error}`;
+  const message = `${asker.model}: ${error}`;
   context.log.warn(message);
   // A reply that came is in the report, and may be in the cache too.
   const first = errorKind === 'endpoint' ? 'Ask again' : 'Show report';
@@ -58,22 +58,17 @@ async function reportFailure(
     );
   }
   if (choice === 'Show report') return vscode.commands.executeCommand('foretrace.showReport');
-  await askAboutShown(context, [predictor]);
+  await askAboutShown(context, [asker]);
 }
 
 /** Adds predictions to the run on show, in place of any of the same names. Nothing runs again. */
-export async function askAboutShown(
-  context: EditorContext,
-  predictors: Predictor[],
-): Promise<void> {
+export async function askAboutShown(context: EditorContext, askers: Asker[]): Promise<void> {
   const { current } = context;
   const { run } = current.finished();
-  const others = run.predictions.filter((old) =>
-    predictors.every(({ model }) => model !== old.model),
-  );
-  current.showMarksOf(predictors[0]!.model);
-  await showLive(context, shortCall(run.target, 40), predictors, (watchers) =>
-    addPredictions({ ...run, predictions: others }, predictors, watchers),
+  const others = run.predictions.filter((old) => askers.every(({ model }) => model !== old.model));
+  current.showMarksOf(askers[0]!.model);
+  await showLive(context, shortCall(run.target, 40), askers, (watchers) =>
+    addPredictions({ ...run, predictions: others }, askers, watchers),
   );
 }
 
@@ -84,13 +79,13 @@ export async function askAboutShown(
 export async function showLive(
   context: EditorContext,
   title: string,
-  predictors: readonly Predictor[],
+  askers: readonly Asker[],
   make: (watchers: Watchers) => Promise<Run>,
 ): Promise<void> {
   const { current, log, work } = context;
   latest?.abort();
   const controller = (latest = new AbortController());
-  const asked = predictors.map(({ model }) => model);
+  const asked = askers.map(({ model }) => model);
   let seen: Run | undefined;
 
   /** Keeps a reply that the user added meanwhile. */
@@ -134,9 +129,9 @@ export async function showLive(
   if (isShown) current.update(run, { waiting: [], running: false });
   if (!imported) await current.save(run);
   log.info(`${title}: ${verdictLine(run, null)}`);
-  for (const predictor of predictors) {
-    const prediction = run.predictions.find(({ model }) => model === predictor.model);
+  for (const asker of askers) {
+    const prediction = run.predictions.find(({ model }) => model === asker.model);
     if (prediction?.error === null) log.info(verdictLine(run, prediction));
-    else if (prediction) void work.guard(() => reportFailure(context, run, predictor, prediction));
+    else if (prediction) void work.guard(() => reportFailure(context, run, asker, prediction));
   }
 }

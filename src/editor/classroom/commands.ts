@@ -9,7 +9,7 @@ import { pickCall } from '../calls/picker';
 import { checkInEditor } from '../check/in-editor';
 import { isTrusted, mayRunCode } from '../consent';
 import type { EditorContext } from '../context';
-import { chosenPredictors } from '../models/chosen';
+import { chosenAskers } from '../models/chosen';
 import { checkOptions } from '../settings';
 import { specFor, type CallSpec } from '../target';
 import { savePresentation } from './export';
@@ -52,7 +52,7 @@ export async function predictYourself(
       'Add "trace" to what Foretrace measures, in Settings.',
     );
   }
-  const predictors = await chosenPredictors(context);
+  const askers = await chosenAskers(context);
   const controller = new AbortController();
   let panel: ClassroomPanel | undefined;
   const open = (run: Run): ClassroomPanel =>
@@ -67,7 +67,7 @@ export async function predictYourself(
   context.current.clear();
   const run = await context.work.run(
     shortCall(spec, 40),
-    (task) => checkInEditor(spec, predictors, options, { ...task, onUpdate }),
+    (task) => checkInEditor(spec, askers, options, { ...task, onUpdate }),
     controller,
   );
   if (run) open(run).update(run, { finished: true });

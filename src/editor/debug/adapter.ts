@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Run } from '../../core/run';
-import { launchOf, limitsIn, openSaved, predictorsIn, recordCall } from '../../debug/launch';
+import { launchOf, limitsIn, openSaved, askersIn, recordCall } from '../../debug/launch';
 import { ReplaySession, type Launcher } from '../../debug/session';
 import { check } from '../../check/check';
 import { NO_VALUES, withRecording } from '../../check/record';
@@ -60,10 +60,10 @@ export function inlineAdapter(
     const uri = vscode.Uri.file(launch.program);
     const spec = await specFor(uri, __picked ?? { call: launch.call, setup: launch.setup });
     const options = { ...checkOptions(uri), ...limitsIn(attributes), ...task };
-    const predictors = predictorsIn(attributes);
+    const askers = askersIn(attributes);
     const run = options.explain
-      ? await recordCall(spec, predictors, options)
-      : ranOnce(await check(spec, predictors, options));
+      ? await recordCall(spec, askers, options)
+      : ranOnce(await check(spec, askers, options));
     await context.current.show(run, { save: false, report: false });
     return { run, locations: await locationsOf(run) };
   };

@@ -8,7 +8,7 @@ import { verdictLine } from '../../check/report/overlay/lens';
 import { addPredictions } from '../../check/check';
 import { showLive } from '../check/live';
 import type { EditorContext } from '../context';
-import { chosenPredictors } from '../models/chosen';
+import { chosenAskers } from '../models/chosen';
 import { withoutLinks } from '../plain-text';
 import { checkOptions } from '../settings';
 import { answerOf, pausedHere } from './paused';
@@ -24,7 +24,7 @@ export async function predictFromHere(
   if (stepping)
     throw new InputError('in-use', 'The session is being stepped.', 'Wait, or cancel that first.');
   const paused = await pausedHere(events);
-  const predictors = await chosenPredictors(context);
+  const askers = await chosenAskers(context);
   const { ask, timeoutSeconds } = checkOptions();
   const { id, name, line } = paused.stack[0]!;
   const all = await answerOf(variablesOf(paused.link, id));
@@ -32,7 +32,7 @@ export async function predictFromHere(
   const forget = paused.link.onEvent(({ event }) => {
     moved ||= event === 'stopped' || event === 'continued' || event === 'terminated';
   });
-  const models = new Intl.ListFormat('en').format(predictors.map(({ model }) => model));
+  const models = new Intl.ListFormat('en').format(askers.map(({ model }) => model));
   const variables = await chooseValues(all, { function: shortName(name), models }).finally(forget);
   if (variables === undefined) return;
   if (moved || !(vscode.debug.activeStackItem instanceof vscode.DebugStackFrame)) {
@@ -59,9 +59,9 @@ export async function predictFromHere(
       withoutLinks(`${stepped.cause} The steps until then are judged.`),
     );
   }
-  await showLive(context, title, predictors, (watchers) => {
+  await showLive(context, title, askers, (watchers) => {
     watchers.onUpdate?.(run);
-    return addPredictions(run, predictors, watchers);
+    return addPredictions(run, askers, watchers);
   });
   offerReport(context, run.id);
 }

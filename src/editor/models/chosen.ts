@@ -1,11 +1,9 @@
 import * as z from 'zod';
 import { InputError } from '../../core/errors';
-import { baselinePredictor } from '../../predict/baseline';
+import { BASELINE, isModel, modelAsker, type Asker, type ModelAsker } from '../../predict/asker';
 import type { Chat } from '../../predict/chat';
-import { chatPredictor } from '../../predict/chat-predictor';
 import { parseBaseUrl } from '../../predict/endpoint/address';
 import { openAiChat } from '../../predict/openai-chat';
-import type { Predictor } from '../../predict/predictor';
 import { presetNamed, PRESETS } from '../../predict/presets';
 import { PROMPT_STYLES } from '../../predict/prompt';
 import type { EditorContext } from '../context';
@@ -60,33 +58,21 @@ async function chatFor(
 }
 
 /** One for each chosen model, `baseline` too. */
-export function chosenPredictors(
-  context: EditorContext,
-  choices = chosenModels(),
-  /** Each number is asked and cached apart, for a second opinion. */
-  sample?: number,
-): Promise<Predictor[]> {
+export function chosenAskers(context: EditorContext, choices = chosenModels()): Promise<Asker[]> {
   const options = {
     style: setting('promptStyle', z.enum(PROMPT_STYLES)),
     cache: setting('cacheReplies', z.boolean()),
-    sample,
   };
   return Promise.all(
     choices.map(async (choice) =>
       choice.provider === 'baseline'
-        ? baselinePredictor
-        : chatPredictor(await chatFor(context, choice, choices), options),
+        ? BASELINE
+        : modelAsker(await chatFor(context, choice, choices), options),
     ),
   );
 }
 
-/** The chosen language models, so without `baseline`. */
-export function chosenChats(context: EditorContext): Promise<Chat[]> {
-  const choices = chosenModels().filter(({ provider }) => provider !== 'baseline');
-  return Promise.all(choices.map((choice) => chatFor(context, choice, choices)));
-}
-
 /** The first chosen language model. Undefined while there is only `baseline`. */
-export async function chosenChat(context: EditorContext): Promise<Chat | undefined> {
-  return (await chosenChats(context))[0];
+export async function chosenModel(context: EditorContext): Promise<ModelAsker | undefined> {
+  return (await chosenAskers(context)).find(isModel);
 }

@@ -3,7 +3,8 @@ import * as z from 'zod';
 import { InputError } from '../../core/errors';
 import type { Run } from '../../core/run';
 import { buildPrompt, PROMPT_STYLES, type Prompt, type PromptStyle } from '../../predict/prompt';
-import { suppliedPredictor } from '../../predict/supplied';
+import { suppliedAsker } from '../../predict/asker';
+import { predict } from '../../predict/predict';
 import { shortCall } from '../../check/report/call';
 import type { EditorContext } from '../context';
 import { withoutLinks } from '../plain-text';
@@ -45,10 +46,7 @@ export async function copyPrompt(context: EditorContext): Promise<void> {
 
 export async function pasteReply(context: EditorContext): Promise<void> {
   const run = askable(context);
-  const answer = await suppliedPredictor(await vscode.env.clipboard.readText(), '').predict(
-    run,
-    {},
-  );
+  const answer = await predict(suppliedAsker(await vscode.env.clipboard.readText(), ''), run);
   if (answer.error !== null) {
     throw new InputError('bad-reply', 'Nothing was taken from the clipboard.', answer.error);
   }

@@ -1,11 +1,8 @@
 import type * as vscode from 'vscode';
 import * as z from 'zod';
 import { MEASUREMENTS } from '../../core/vocabulary';
-import { chatClaimant, type Claimant } from '../../review/model/claim';
 import type { ReviewOptions, ReviewSpec } from '../../review/spec';
 import { confirmRepeat } from '../consent';
-import type { EditorContext } from '../context';
-import { chosenChats } from '../models/chosen';
 import { passLimits, setting } from '../settings';
 
 export function reviewSettings(uri: vscode.Uri): {
@@ -26,9 +23,4 @@ export function reviewSettings(uri: vscode.Uri): {
       confirmRepeat: confirmRepeat('call'),
     },
   };
-}
-
-export async function chosenClaimants(context: EditorContext): Promise<Claimant[]> {
-  const cache = setting('cacheReplies', z.boolean());
-  return (await chosenChats(context)).map((chat) => chatClaimant(chat, { cache }));
 }

@@ -3,19 +3,20 @@ import { InputError } from '../../core/errors';
 import { withPlainLineEndings } from '../../host/files';
 import { announcement } from '../../review/report/words';
 import type { Review } from '../../review/format';
-import type { Claimant } from '../../review/model/claim';
+import { isModel, type Asker } from '../../predict/asker';
 import { review } from '../../review/review';
 import type { Sizes } from '../../core/sizes';
 import type { VersionsSpec } from '../../review/spec';
 import { resolveVersions } from '../../review/versions/versions';
 import { isTrusted, mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
+import { chosenAskers } from '../models/chosen';
 import { withoutLinks } from '../plain-text';
 import { specFor, type CallSpec } from '../target';
 import { applyText } from './apply';
 import { askSizes, pickReviewCall } from './calls';
 import { ReviewDiff } from './diff';
-import { chosenClaimants, reviewSettings } from './options';
+import { reviewSettings } from './options';
 import { keepAndOpen, saveReviewAs } from './report';
 import { confirmSend } from './sending';
 
@@ -30,7 +31,7 @@ export interface Change {
   call?: CallSpec;
   sizes?: Sizes;
   /** The change's own author, in place of the chosen models. */
-  claimant?: Claimant;
+  author?: Asker;
 }
 
 const sessions = new WeakMap<EditorContext, Session>();
@@ -85,7 +86,10 @@ export class Session {
       stdin,
       sizes: change.sizes,
     };
-    const claimants = change.claimant ? [change.claimant] : await chosenClaimants(this.context);
+    // `baseline` is chosen until the user picks a model, and its claim would only be in the way.
+    const askers = change.author
+      ? [change.author]
+      : (await chosenAskers(this.context)).filter(isModel);
     // Two reviews at once would disturb each other's timing.
     this.running?.abort();
     const result = await this.context.work.run(
@@ -93,7 +97,7 @@ export class Session {
       (task) =>
         review(
           { ...spec, ...versions, ...wanted },
-          { ...options, ...task, claimants, confirmSend: confirmSend(this.context, task.signal) },
+          { ...options, ...task, askers, confirmSend: confirmSend(this.context, task.signal) },
         ),
       (this.running = new AbortController()),
     );

@@ -1,13 +1,12 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
-import { ChatError } from '../../predict/chat';
 import { suggestOptimization } from '../../review/model/suggest';
 import { check } from '../../check/check';
 import { pickFunction } from '../calls/function';
 import { pickCall } from '../calls/picker';
 import { mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
-import { chosenChat } from '../models/chosen';
+import { chosenModel } from '../models/chosen';
 import { checkOptions } from '../settings';
 import { specFor } from '../target';
 import { confirmSend } from './sending';
@@ -19,8 +18,8 @@ export async function suggest(
   uri?: vscode.Uri,
   name?: unknown,
 ): Promise<void> {
-  const chat = await chosenChat(context);
-  if (!chat)
+  const asker = await chosenModel(context);
+  if (!asker)
     throw new InputError(
       'bad-model',
       'Suggesting an optimization needs a language model.',
@@ -56,14 +55,8 @@ export async function suggest(
           `The call ${kind === 'timeout' ? 'timed out' : 'crashed'}, so there is no profile to go by.`,
           'Choose a smaller call.',
         );
-      onProgress(`${chat.model}: asking`);
-      const report = (text: string): void => onProgress(`${chat.model}: ${text}`);
-      const asking = { signal, onProgress: report, confirmSend: confirmSend(context, signal) };
-      return suggestOptimization(chat, run, found.name, asking).catch((error: unknown) => {
-        throw error instanceof ChatError
-          ? new InputError('bad-reply', error.problem, error.nextStep)
-          : error;
-      });
+      const asking = { signal, onProgress, confirmSend: confirmSend(context, signal) };
+      return suggestOptimization(asker, run, found.name, asking);
     },
   );
   if (!suggestion) return;
@@ -73,6 +66,6 @@ export async function suggest(
     startedFrom: base,
     versions: { newText: suggestion.text, newLabel: 'suggestion' },
     call,
-    claimant: suggestion.claimant ?? undefined,
+    author: suggestion.author ?? undefined,
   });
 }

@@ -7,7 +7,7 @@ import { pickFunction } from '../calls/function';
 import { pickCall } from '../calls/picker';
 import { isTrusted, mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
-import { chosenPredictors } from '../models/chosen';
+import { chosenAskers } from '../models/chosen';
 import { refusalOf } from '../plain-text';
 import { checkOptions } from '../settings';
 import { specFor } from '../target';
@@ -34,10 +34,10 @@ export async function cliff(context: EditorContext, uri?: vscode.Uri): Promise<v
   });
   if (!written || !(await mayRunManyTimes(context, target.document.uri, 'a study'))) return;
   const spec = await specFor(target.document.uri, { call, function: name });
-  const predictors = await chosenPredictors(context);
+  const askers = await chosenAskers(context);
   const { timeoutSeconds, maxMemoryBytes, confirmRepeat, scope } = settingsFor(spec);
   const study = await context.work.run('Find the cliff', (task) =>
-    findCliff(spec, parseSizes(written, CLIFF_SIZES), predictors, {
+    findCliff(spec, parseSizes(written, CLIFF_SIZES), askers, {
       ...{ timeoutSeconds, maxMemoryBytes, confirmRepeat, scope },
       ...task,
     }),
@@ -50,12 +50,9 @@ export async function shake(context: EditorContext, uri?: vscode.Uri): Promise<v
   const call = target && (await pickCall(context, target));
   if (!call || !(await mayRunManyTimes(context, target.document.uri, 'a study'))) return;
   const spec = await specFor(target.document.uri, call);
-  const samples = {
-    first: await chosenPredictors(context),
-    second: await chosenPredictors(context, undefined, 1),
-  };
+  const askers = await chosenAskers(context);
   const study = await context.work.run('Shake it', (task) =>
-    shakeIt(spec, samples, { ...settingsFor(spec), ...task }),
+    shakeIt(spec, askers, { ...settingsFor(spec), ...task }),
   );
   if (study) await keepAndOpen(context, study);
 }

@@ -1,8 +1,7 @@
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type OpenAI from 'openai';
-import { ChatError } from '../chat';
-import type { PredictContext } from '../predictor';
+import { ChatError, type AskContext } from '../chat';
 import { parseBaseUrl, parseKey, withVersion } from './address';
 import { explainFailure, Failure, isTransient, retryAfterSeconds } from './failure';
 
@@ -11,7 +10,7 @@ export interface Endpoint {
   apiKey?: string | null;
 }
 
-export interface Attempts extends PredictContext {
+export interface Attempts extends AskContext {
   signal: AbortSignal;
   /** As `Date.now()`. No wait reaches past it. */
   deadline: number;

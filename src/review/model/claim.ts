@@ -1,28 +1,12 @@
-import { messageOf } from '../../core/errors';
-import { completeCached } from '../../predict/cache';
-import type { Chat } from '../../predict/chat';
-import type { PredictContext } from '../../predict/predictor';
+import { ask, type Asker } from '../../predict/asker';
+import type { AskContext } from '../../predict/chat';
 import { Cursor } from '../../predict/reply/cursor';
 import { splitReasoning } from '../../predict/reply/reasoning';
 import type { Claim, Input } from '../format';
 
-/** Whatever says what a change will do: a model to ask, or a claim that is made already. */
-export type Claimant = AskedClaimant | Claim;
-
-export interface AskedClaimant extends Pick<Chat, 'model' | 'address'> {
-  /** It rejects only when the signal aborts. */
-  claim(prompt: string, context: PredictContext): Promise<Claim>;
-}
-
 type Said = Pick<Claim, 'speedup' | 'memoryRatio' | 'sameBehaviour' | 'reason' | 'inputs'>;
 
-const NOTHING_SAID: Said = {
-  speedup: null,
-  memoryRatio: null,
-  sameBehaviour: null,
-  reason: null,
-  inputs: [],
-};
+const BASELINE_REPLY = '{"speedup": 1, "memoryRatio": 1, "sameBehaviour": true}';
 const MOST_INPUTS = 20;
 const REASON_CHARS = 600;
 const NUMBER = /["'~≈ ]*(\d[\d,_]*(?:\.\d+)?(?:e[+-]?\d+)?|\.\d+)/iy;
@@ -70,46 +54,26 @@ function readInputs(text: string): Input[] {
   return inputs;
 }
 
-const saysSomething = ({ speedup, memoryRatio, sameBehaviour }: Said): boolean =>
+export const saysSomething = ({ speedup, memoryRatio, sameBehaviour }: Said): boolean =>
   speedup !== null || memoryRatio !== null || sameBehaviour !== null;
 
-export function claimFrom(model: string, prompt: string | null, reply: string): Claim {
-  const said = readClaim(reply);
+function claimFrom(model: string, prompt: string | null, reply: string, answer = reply): Claim {
+  const said = readClaim(answer);
   const error = saysSomething(said)
     ? null
     : 'The reply holds no claim that can be read. Try again, or use a stronger model.';
   return { model, error, ...said, prompt, reply };
 }
 
-export function chatClaimant(chat: Chat, { cache }: { cache: boolean }): Claimant {
-  return {
-    model: chat.model,
-    address: chat.address,
-    async claim(prompt, context) {
-      const isWorthKeeping = ({ text }: { text: string }): boolean =>
-        saysSomething(readClaim(text));
-      try {
-        const { reply } = await completeCached(
-          chat,
-          [{ role: 'user', content: prompt }],
-          { cache, isWorthKeeping },
-          context,
-        );
-        return claimFrom(chat.model, prompt, reply.text);
-      } catch (error) {
-        context.signal?.throwIfAborted();
-        return { model: chat.model, error: messageOf(error), ...NOTHING_SAID, prompt, reply: null };
-      }
-    },
-  };
+/** Only a model is sent the prompt. A failure is a claim with `error`: it rejects only on abort. */
+export async function claimOf(asker: Asker, prompt: string, context: AskContext): Promise<Claim> {
+  const { model } = asker;
+  if (asker.origin === 'baseline') return claimFrom(model, null, BASELINE_REPLY);
+  if (asker.origin === 'supplied')
+    return claimFrom(model, asker.prompt ?? null, asker.reply, asker.answer);
+  const { error, reply } = await ask(asker, prompt, context, ({ text }) =>
+    saysSomething(readClaim(text)),
+  );
+  if (error === null) return claimFrom(model, prompt, reply.text);
+  return { ...claimFrom(model, prompt, ''), error, reply: null };
 }
-
-/** A claim that was made elsewhere, read as a model's reply would be. */
-export const suppliedClaimant = (reply: string, model: string): Claimant =>
-  claimFrom(model, null, reply);
-
-/** It says that nothing changes. */
-export const baselineClaimant = suppliedClaimant(
-  '{"speedup": 1, "memoryRatio": 1, "sameBehaviour": true}',
-  'baseline',
-);

@@ -5,14 +5,19 @@ import type { Run } from '../../core/run';
 import { lineOf, sourceOf } from '../../core/step';
 import { withPlainLineEndings } from '../../host/files';
 import { languageNamed } from '../../languages/registry';
-import type { Chat } from '../../predict/chat';
-import type { PredictContext } from '../../predict/predictor';
+import {
+  requireReply,
+  suppliedAsker,
+  type ModelAsker,
+  type SuppliedAsker,
+} from '../../predict/asker';
+import type { AskContext } from '../../predict/chat';
 import { CODE_BUDGET_CHARS } from '../../predict/prompt/code';
 import { fenced, paragraphs } from '../../predict/prompt/sections';
 import { splitReasoning } from '../../predict/reply/reasoning';
 import { unmasked } from '../../predict/secrets';
 import { codeBlocksIn, plainCodeOf, splice } from '../versions/splice';
-import { claimFrom, type Claimant } from './claim';
+import { readClaim, saysSomething } from './claim';
 import { excerptOf, wordsIn } from './excerpt';
 import { outgoingOf, type ConfirmSend, type Outgoing } from './outgoing';
 
@@ -22,7 +27,7 @@ export interface Suggestion {
   /** The whole file, with the model's code in it. */
   text: string;
   /** What the model said of its own change. Null if it said nothing that can be read. */
-  claimant: Claimant | null;
+  author: SuppliedAsker | null;
 }
 
 async function codeSection(
@@ -97,15 +102,15 @@ export async function suggestionPrompt(run: Run, name: string): Promise<Outgoing
 
 /** Asks for a faster version. It is a model's code: show it before it runs. Null if sending is declined. */
 export async function suggestOptimization(
-  chat: Chat,
+  asker: ModelAsker,
   run: Run,
   name: string,
-  { confirmSend, ...context }: PredictContext & { confirmSend?: ConfirmSend },
+  { confirmSend, ...context }: AskContext & { confirmSend?: ConfirmSend },
 ): Promise<Suggestion | null> {
   const outgoing = await suggestionPrompt(run, name);
-  if (chat.address && (await confirmSend?.(outgoing, chat.address)) === false) return null;
+  if (asker.address && (await confirmSend?.(outgoing, asker.address)) === false) return null;
   const prompt = outgoing.text;
-  const reply = await chat.complete([{ role: 'user', content: prompt }], context);
+  const reply = await requireReply(asker, prompt, context);
   const { answer } = splitReasoning(withPlainLineEndings(reply.text));
   const syntax = await languageNamed(run.target.language)!.syntax();
   const { text, file } = run.sources[0]!;
@@ -130,11 +135,11 @@ export async function suggestOptimization(
       reply.finish === 'length' ? 'ran out of tokens before it had given' : 'did not give';
     throw new InputError(
       'bad-reply',
-      `${chat.model} ${why} a changed version of ${name}.`,
+      `${asker.model} ${why} a changed version of ${name}.`,
       'Try again, or use another model.',
     );
   }
   const said = blocks.reduce((rest, { whole }) => rest.replace(whole, ''), answer);
-  const claim = { ...claimFrom(chat.model, prompt, said), reply: reply.text };
-  return { text: chosen.spliced, claimant: claim.error === null ? claim : null };
+  const author = { ...suppliedAsker(reply.text, asker.model), prompt, answer: said };
+  return { text: chosen.spliced, author: saysSomething(readClaim(said)) ? author : null };
 }

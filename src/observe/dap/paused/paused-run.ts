@@ -21,7 +21,7 @@ export interface PausedFacts {
   ask: number;
 }
 
-/** A run from the steps of the user's own debug session, ready for a predictor. */
+/** A run from the steps of the user's own debug session, ready for an asker. */
 export function pausedRun({ source, steps, whole, cause }: Stepped, facts: PausedFacts): Run {
   const { root, language, variables, withheld = [], ask } = facts;
   const trace: Trace = {

@@ -3,19 +3,19 @@ import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { judge } from '../../src/core/judge';
 import { cacheDir } from '../../src/host/locations';
-import { fewestTokens } from '../../src/predict/chat-predictor';
-import { predictorFor } from '../../src/predict/models';
+import { fewestTokens, predict } from '../../src/predict/predict';
+import { askersFor } from '../../src/predict/models';
 import { openAiChat } from '../../src/predict/openai-chat';
 import { buildPrompt } from '../../src/predict/prompt';
 import { suggestCalls } from '../../src/predict/suggest-calls';
-import { suppliedPredictor } from '../../src/predict/supplied';
+import { BASELINE, modelAsker, suppliedAsker } from '../../src/predict/asker';
 import { chatServer, delta, events, respond, streamed, type Script } from '../support/chat-server';
 import { workspace } from '../support/workspace';
 import { RIGHT, searchRun } from './sample-run';
 
-async function ask(server: { baseUrl: string }, options = {}, model = 'm') {
-  const predictor = await predictorFor(model, { baseUrl: server.baseUrl, ...options });
-  return predictor.predict(await searchRun(), {});
+async function ask(server: { baseUrl: string }, { sample = 0, ...options } = {}, model = 'm') {
+  const [asker] = await askersFor([model], { baseUrl: server.baseUrl, ...options });
+  return predict({ ...asker, sample }, await searchRun());
 }
 
 beforeEach(() => void vi.stubEnv('FORETRACE_CACHE_DIR', workspace({})));
@@ -81,8 +81,8 @@ describe("a model's answer", () => {
 
   it('rejects only when it is cancelled', async () => {
     const cancel = new AbortController();
-    const predictor = await predictorFor('m', await chatServer(() => cancel.abort()));
-    const answer = predictor.predict(await searchRun(), { signal: cancel.signal });
+    const [asker] = await askersFor(['m'], await chatServer(() => cancel.abort()));
+    const answer = predict(asker, await searchRun(), { signal: cancel.signal });
     await expect(answer).rejects.toMatchObject({ name: 'AbortError' });
   });
 });
@@ -134,11 +134,10 @@ describe('the cache', () => {
 });
 
 describe('an answer from no endpoint', () => {
-  const supplied = async (text: string) =>
-    suppliedPredictor(text, 'me').predict(await searchRun(), {});
+  const supplied = async (text: string) => predict(suppliedAsker(text, 'me'), await searchRun());
 
   it('is labelled as the baseline', async () => {
-    const answer = await (await predictorFor('baseline')).predict(await searchRun(), {});
+    const answer = await predict(BASELINE, await searchRun());
     expect(answer).toMatchObject({ origin: 'baseline', predicted: { trace: expect.any(Array) } });
   });
 
@@ -152,7 +151,7 @@ describe('an answer from no endpoint', () => {
   });
 
   it('is refused past 4 MB', () => {
-    expect(() => suppliedPredictor('é'.repeat(2_000_001), 'me')).toThrow('limit of 4 MB');
+    expect(() => suppliedAsker('é'.repeat(2_000_001), 'me')).toThrow('limit of 4 MB');
   });
 });
 
@@ -165,7 +164,7 @@ describe('suggested calls', () => {
   };
   const chatWith = async (reply: string) => {
     const server = await chatServer(reply);
-    return { server, chat: openAiChat({ baseUrl: server.baseUrl, model: 'm' }) };
+    return { server, chat: modelAsker(openAiChat({ baseUrl: server.baseUrl, model: 'm' })) };
   };
 
   it('are the whole ones outside the reasoning, each once', async () => {
