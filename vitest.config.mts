@@ -1,44 +1,62 @@
 import { defineConfig } from 'vitest/config';
 
-const shared = {
+/** They need only the Node and Python on PATH, and take under a minute together. */
+const QUICK = [
+  'test/{core,document,host,results}/**/*.test.ts',
+  'test/scripts/{interface,reference}.test.ts',
+  'test/agents/{folded-steps,manifest}.test.ts',
+  'test/bench/{figures,folder,pace,suite}.test.ts',
+  'test/check/{run-file,saved-calls}.test.ts',
+  'test/debug/{replay,stops}.test.ts',
+  'test/{javascript,python}/syntax.test.ts',
+  'test/javascript/convention.test.ts',
+  'test/predict/{endpoint,models,predictor,prompt,reply,secrets}.test.ts',
+  'test/report/{anchors,overlay,text,view}.test.ts',
+  'test/review/{apply,inputs,statistics,structure}.test.ts',
+];
+
+const inCi = Boolean(process.env.CI);
+const common = {
   testTimeout: 120_000,
   hookTimeout: 300_000,
-  globalSetup: ['test/support/install-tools.ts'],
   setupFiles: ['test/support/setup.ts'],
 };
+const withTools = { ...common, globalSetup: ['test/support/install-tools.ts'] };
 
 export default defineConfig({
   test: {
+    maxWorkers: '100%',
+    reporters: ['default', ...(inCi ? ['./test/support/retry-reporter.ts'] : [])],
     projects: [
+      { test: { ...common, name: 'quick', include: QUICK, env: { FORETRACE_QUICK: '1' } } },
       {
         test: {
-          ...shared,
+          ...withTools,
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/fixtures/**', 'test/editor/**', '**/*.alone.test.ts'],
-          maxWorkers: '100%',
+          exclude: [...QUICK, 'test/fixtures/**', 'test/editor/**', '**/*.alone.test.ts'],
         },
       },
       {
         // Known answers for time and hot spots need a machine that does nothing else.
         test: {
-          ...shared,
+          ...withTools,
           name: 'alone',
           include: ['test/**/*.alone.test.ts'],
           fileParallelism: false,
-          retry: 2,
+          retry: inCi ? 2 : 0,
           sequence: { groupOrder: 1 },
         },
       },
       {
         // Not isolated, so that all files share one running editor.
         test: {
-          ...shared,
+          ...withTools,
           name: 'editor',
           include: ['test/editor/**/*.test.ts'],
           fileParallelism: false,
           isolate: false,
-          retry: 1,
+          retry: inCi ? 1 : 0,
           sequence: { groupOrder: 2 },
         },
       },

@@ -10,6 +10,7 @@ const ABANDONED_MS = 15 * 60_000;
 
 /** Fills `TOOLS_DIR/name` once. Test workers that ask at the same time wait for the first. */
 export function installOnce(name: string, install: (dir: string) => void): string {
+  if (process.env.FORETRACE_QUICK) throw new Error(`A quick test may not need ${name}.`);
   const dir = path.join(TOOLS_DIR, name);
   const [done, lock] = [`${dir}.done`, `${dir}.lock`];
   mkdirSync(TOOLS_DIR, { recursive: true });

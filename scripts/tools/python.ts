@@ -6,7 +6,7 @@ import { installOnce } from './cache';
 
 const REQUIREMENTS = path.join(__dirname, '../../requirements-dev.txt');
 
-function systemPython(): string {
+export function systemPython(): string {
   const found = ['python3', 'python'].find((name) => spawnSync(name, ['-V']).status === 0);
   if (found === undefined) throw new Error('No Python on PATH. Install Python 3.9 or later.');
   return found;

@@ -1,7 +1,7 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { lineOf } from '../core/step';
-import { bind, type Breakpoint, type Wanted } from './breakpoints';
-import type { Replay } from './replay';
+import { bind, type Wanted } from './breakpoints';
+import type { Breakpoint, Replay } from './replay';
 import type { SourceList } from './sources';
 
 const NOT_A_SOURCE = 'This file took no step in the run, or has changed since.';

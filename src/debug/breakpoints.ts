@@ -2,13 +2,7 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import { InputError, messageOf } from '../core/errors';
 import { lineOf, placeOf, type Place } from '../core/step';
 import { compileExpression, isTrue } from './expression';
-import type { Replay } from './replay';
-
-export interface Breakpoint {
-  id: number;
-  place: Place;
-  stopsAt(step: number): boolean;
-}
+import type { Breakpoint, Replay } from './replay';
 
 export type Wanted = DebugProtocol.SourceBreakpoint & { id: number };
 

@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors';
 import type { RecordedValue } from '../core/recording';
-import { parseLiteral, type Literal } from '../core/score/literal';
+import { parseLiteral } from '../core/score/literal';
+import type { Literal } from '../core/score/literal-types';
 import type { Locals, VariableHistory } from './history';
 
 /** Undefined where the recording does not hold the answer. */

@@ -2,10 +2,15 @@ import { InputError } from '../core/errors';
 import type { Prediction } from '../core/prediction';
 import type { Run } from '../core/run';
 import type { Place } from '../core/step';
-import type { Breakpoint } from './breakpoints';
 import { Expectations } from './expectation';
 import { VariableHistory, type Locals } from './history';
 import { Timeline, type Frame } from './timeline';
+
+export interface Breakpoint {
+  id: number;
+  place: Place;
+  stopsAt(step: number): boolean;
+}
 
 /** Why a move ended where it did. */
 export type Arrival =

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { devPython } from '../../scripts/tools/python';
+import { systemPython } from '../../scripts/tools/python';
 import { accuracyOf } from '../../src/bench/figures/accuracy';
 import { shareOfCalls } from '../../src/bench/figures/bootstrap';
 import { gestalt } from '../../src/bench/figures/gestalt';
@@ -16,7 +16,7 @@ test("Gestalt equals Python's difflib on random traces", async () => {
   const pairs = fc.sample(fc.tuple(steps, steps), 500);
   const script =
     'import difflib, json, sys; print([difflib.SequenceMatcher(None, a, b, False).ratio() for a, b in json.load(sys.stdin)])';
-  const printed = execFileSync(await devPython(), ['-c', script], { input: JSON.stringify(pairs) });
+  const printed = execFileSyncXX, ['-c', script], { input: JSON.stringify(pairs) });
   expect(pairs.map(([a, b]) => gestalt(a, b))).toEqual(JSON.parse(printed.toString()));
 });
 

@@ -3,12 +3,12 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { devPython } from '../../scripts/tools/python';
+import { systemPython } from '../../scripts/tools/python';
 import { dedent, workspace } from '../support/workspace';
 import { judged, settraceLines, spoiledTraces, traced } from './scoring';
 
 function library(name: string): string {
-  const file = execFileSync(devPython(), ['-c', `import ${name}; print(${name}.__file__)`], {
+  const file = execFileSync(systemPython(), ['-c', `import ${name}; print(${name}.__file__)`], {
     encoding: 'utf8',
   });
   return readFileSync(file.trim(), 'utf8');
@@ -74,7 +74,7 @@ test.each([
 ])("in %s, CPython's own lines for %s are exact, and no spoiled trace is", async (name, call) => {
   const source = name === 'awkward code' ? AWKWARD : library(name);
   const file = path.join(workspace({ 'subject.py': Buffer.from(source) }), 'subject.py');
-  const lines = settraceLines(devPython(), file, '', call);
+  const lines = settraceLines(systemPython(), file, '', call);
   const run = await traced(source, call, { scope: 'file', ask: 5000 });
   expect(run.question!.cut).toBe(false);
   expect(judged(run, lines).judgement!.trace!.divergence).toBeNull();

@@ -1,6 +1,5 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
-import { devPython } from '../../scripts/tools/python';
 import { CodeMap, isLoop } from '../../src/core/code-map';
 import { judge } from '../../src/core/judge';
 import { answerFrom, NOTHING_PREDICTED } from '../../src/core/answer';
@@ -16,7 +15,7 @@ export function traced(
 ) {
   const file = path.join(__dirname, options.name ?? 'subject.py');
   const spec = { file, root: __dirname, call, setup: options.setup, overrides: { [file]: source } };
-  return check({ ...spec, runtimes: { python: devPython() } }, [], { only: ['trace'], ...options });
+  return check(spec, [], { only: ['trace'], ...options });
 }
 
 export function judged(run: Run, fields: Predicted['trace'] | Partial<Predicted>) {

@@ -1,4 +1,4 @@
-import type { Call, Literal } from './literal';
+import type { Call, Literal } from './literal-types';
 
 /** Other names for one class. */
 const USUAL_NAMES: [RegExp, string][] = [

@@ -3,7 +3,8 @@ import type { Judgement } from '../judgement';
 import { LIMITS } from '../limits';
 import type { PredictedOutcome } from '../prediction';
 import type { RunTarget } from '../run';
-import { parseLiteral, type Literal } from './literal';
+import { parseLiteral } from './literal';
+import type { Literal } from './literal-types';
 import { likeness } from './same-value';
 
 export { sameValue } from './same-value';

@@ -1,5 +1,5 @@
 /** Python's exact numbers and ranges, each of which has many spellings. */
-import type { Call, Literal } from './literal';
+import type { Call, Literal } from './literal-types';
 
 type Ratio = [numerator: bigint, denominator: bigint];
 

@@ -1,4 +1,5 @@
-import { parseLiteral, type Call, type Literal } from './literal';
+import { parseLiteral } from './literal';
+import type { Call, Literal } from './literal-types';
 import { sameDecimal, sameRange } from './same-number';
 
 const TOLERANCE = 1e-6;

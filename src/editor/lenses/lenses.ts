@@ -1,10 +1,7 @@
 import * as vscode from 'vscode';
 import type { EditorContext } from '../context';
 import { functionsIn } from './functions';
-
-export function lensAt(line: number, command: vscode.Command): vscode.CodeLens {
-  return new vscode.CodeLens(new vscode.Range(line - 1, 0, line - 1, 0), command);
-}
+import { lensAt } from './lens-at';
 
 export async function lensesFor(
   context: EditorContext,

@@ -5,7 +5,7 @@ import { targetFunction } from '../../core/scope';
 import type { EditorContext } from '../context';
 import { placementsOf } from '../overlay/placements';
 import { withoutIcons } from '../plain-text';
-import { lensAt } from './lenses';
+import { lensAt } from './lens-at';
 
 let watching: vscode.Disposable | undefined;
 
