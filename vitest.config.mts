@@ -3,14 +3,14 @@ import { defineConfig } from 'vitest/config';
 /** They need only the Node and Python on PATH, and take under a minute together. */
 const QUICK = [
   'test/{core,document,host,results}/**/*.test.ts',
-  'test/scripts/{interface,reference}.test.ts',
+  'test/scripts/{docs-links,interface,reference}.test.ts',
   'test/agents/{folded-steps,manifest}.test.ts',
   'test/bench/{figures,folder,pace,suite}.test.ts',
   'test/check/{run-file,saved-calls}.test.ts',
   'test/debug/{replay,stops}.test.ts',
   'test/{javascript,python}/syntax.test.ts',
   'test/javascript/convention.test.ts',
-  'test/predict/{endpoint,models,predictor,prompt,reply,secrets}.test.ts',
+  'test/predict/{endpoint,models,predict,prompt,reply,secrets}.test.ts',
   'test/report/{anchors,overlay,text,view}.test.ts',
   'test/review/{apply,inputs,statistics,structure}.test.ts',
 ];

@@ -11,12 +11,12 @@ import type { Result } from '../../src/bench/figures/result';
 import { Turns } from '../../src/bench/runner/scheduler';
 import type { PassResult } from '../../src/observe/pass';
 
-test("Gestalt equals Python's difflib on random traces", async () => {
+test("Gestalt equals Python's difflib on random traces", () => {
   const steps = fc.array(fc.nat(3), { maxLength: 40, size: 'max' });
   const pairs = fc.sample(fc.tuple(steps, steps), 500);
   const script =
     'import difflib, json, sys; print([difflib.SequenceMatcher(None, a, b, False).ratio() for a, b in json.load(sys.stdin)])';
-  const printed = execFileSyncXX, ['-c', script], { input: JSON.stringify(pairs) });
+  const printed = execFileSync(systemPython(), ['-c', script], { input: JSON.stringify(pairs) });
   expect(pairs.map(([a, b]) => gestalt(a, b))).toEqual(JSON.parse(printed.toString()));
 });
 
@@ -98,7 +98,7 @@ test('F1 takes a test that does not pass as the positive class', () => {
   expect(outcomeFigures(results(rows))).toMatchObject({ testF1: { value: 0.5 }, raisedF1: null });
 });
 
-test('timed passes never overlap, and the time kept for a long call was taken alone', async () => {
+test('timed passes never overlap, and the time kept for a long call was taken alone', () => {
   const turns = new Turns();
   const running = new Set<{ pass: string; company: string[] }>();
   const runs = [0, 1, 2, 3, 4, 5].map(async (index) => {
@@ -106,7 +106,7 @@ test('timed passes never overlap, and the time kept for a long call was taken al
     const seconds = index % 2 ? 0.01 : 0.00001;
     const seen = [];
     for (const pass of ['trace', 'time', 'memory', 'profile']) {
-      const result = await schedule(pass, async () => {
+      const result = await schedule(pass, () => {
         const own = { pass, company: [...running].map((other) => other.pass) };
         for (const other of running) other.company.push(pass);
         running.add(own);
