@@ -5,7 +5,9 @@ import path from 'node:path';
 import { galleryFile, lessons, recordingFile } from '../src/classroom/gallery';
 import { summaryLine } from '../src/check/report/summary';
 import { check } from '../src/check/check';
-import { writeRun } from '../src/check/run-file';
+import { RUN } from '../src/check/kind';
+import { writeWhole } from '../src/host/files';
+import { jsonText } from '../src/results/forms';
 
 async function main(): Promise<void> {
   const root = mkdtempSync(path.join(tmpdir(), 'foretrace-gallery-'));
@@ -16,11 +18,8 @@ async function main(): Promise<void> {
       const run = await check({ file, root, call: lesson.call }, [], { explain: true });
       // The paths of the machine that recorded it mean nothing on another.
       const runtime = { ...run.runtime, executable: path.basename(run.runtime.executable) };
-      writeRun(recordingFile(lesson), {
-        ...run,
-        runtime,
-        target: { ...run.target, root: 'gallery' },
-      });
+      const target = { ...run.target, root: 'gallery' };
+      writeWhole(recordingFile(lesson), jsonText(RUN, { ...run, runtime, target }));
       console.log(`${lesson.file}: ${summaryLine(run)}`);
     }
   } finally {

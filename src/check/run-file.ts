@@ -1,25 +1,16 @@
 import { Run } from '../core/run';
 import { RUN_FORMAT } from '../core/vocabulary';
 import { lineOf, sourceOf } from '../core/step';
-import { readUserText, writeWhole } from '../host/files';
-import { MOST_STORED_BYTES, parseStored } from '../results/stored';
+import { readStored, type StoredKind } from '../results/stored';
 
-export function readRun(file: string): Run {
-  return parseRun(readUserText(file, 'saved run', MOST_STORED_BYTES), file);
-}
+export const SAVED_RUN: StoredKind<Run> = {
+  what: 'saved run',
+  format: RUN_FORMAT,
+  schema: Run,
+  fault: danglingReference,
+};
 
-/** The text of an `.ftrace` file. */
-export const runText = (run: Run): string => `${JSON.stringify(run)}\n`;
-
-export function writeRun(file: string, run: Run): void {
-  writeWhole(file, runText(run));
-}
-
-/** Reads the text of an `.ftrace` file. `name` is for the error. */
-export function parseRun(text: string, name: string): Run {
-  const kind = { what: 'saved run', format: RUN_FORMAT, schema: Run, fault: danglingReference };
-  return parseStored(text, name, kind);
-}
+export const readRun = (file: string): Run => readStored(file, SAVED_RUN);
 
 /** Everything that shows a run follows its indexes without looking, so they are checked here. */
 export function danglingReference({

@@ -1,10 +1,12 @@
 import type { TargetSpec } from '../languages/target';
 import type { Asker } from '../predict/asker';
 import { check, type CheckOptions } from '../check/check';
+import { RUN } from '../check/kind';
 import { cancelSignal } from './exit';
+import { reportFailedModels } from './failed-models';
 import { limitsOf, runtimesOf, type CallFlags, type MeasureFlags, type OutputFlags } from './flags';
 import { readProgramInput } from './input';
-import { reportFailedModels, runPrinter } from './print-run';
+import { printerOf } from './printer';
 import { withProgress } from './progress';
 import { confirmRepeatOf } from './questions';
 
@@ -38,7 +40,7 @@ export function checkOptionsOf(flags: MeasureFlags): CheckOptions {
 
 /** `run` and `check`: they differ only in whether anything predicts. */
 export async function checkCall(file: string, flags: CheckFlags, askers: Asker[]): Promise<void> {
-  const print = runPrinter(flags);
+  const print = printerOf(RUN, flags);
   const spec = await targetSpecOf(file, flags);
   const run = await withProgress(async (onProgress) => {
     const checking = flags.values ? (await import('../check/record')).checkAndRecord : check;

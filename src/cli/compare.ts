@@ -1,13 +1,14 @@
 import { InputError } from '../core/errors';
 import { printable } from '../core/printable';
 import type { Review } from '../review/format';
+import { REVIEW } from '../review/kind';
 import { review } from '../review/review';
 import type { ReviewSpec } from '../review/spec';
 import { askersOf, type AskerFlags } from './askers';
 import { cancelSignal, EXIT, exitWith } from './exit';
 import { limitsOf, runtimesOf, type MeasureFlags, type OutputFlags } from './flags';
 import { readProgramInput } from './input';
-import { reviewPrinter } from './print-review';
+import { printerOf } from './printer';
 import { withProgress } from './progress';
 import { confirmRepeatOf } from './questions';
 import { confirmSendOf } from './sending';
@@ -48,7 +49,7 @@ export async function compare(
   newFile: string | undefined,
   flags: CompareFlags,
 ): Promise<void> {
-  const print = reviewPrinter(flags);
+  const print = printerOf(REVIEW, flags);
   if (flags.setup !== undefined && flags.call === undefined)
     throw new InputError('bad-option', '--setup has no call to go with.', 'Add --call EXPR.');
   if (flags.minSpeedup !== undefined && flags.only?.includes('time') === false)

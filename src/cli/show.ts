@@ -1,17 +1,32 @@
+import { statSync } from 'node:fs';
 import path from 'node:path';
-import { STUDY_EXTENSION } from '../study/study';
-import { readStudy } from '../study/study-file';
-import { REVIEW_EXTENSION } from '../review/format';
-import { readReview } from '../review/review-file';
-import { readRun } from '../check/run-file';
+import { RUN } from '../check/kind';
+import { KINDS } from '../kinds';
+import { isFolderKind, readResult, type ResultKind } from '../results/kind';
+import { withProgressBar } from './bench/progress-bar';
 import type { OutputFlags } from './flags';
-import { reviewPrinter } from './print-review';
-import { runPrinter } from './print-run';
-import { studyPrinter } from './studies';
+import { printerOf } from './printer';
 
-export function show(file: string, flags: OutputFlags): Promise<void> {
-  const extension = path.extname(file).toLowerCase();
-  if (extension === STUDY_EXTENSION) return studyPrinter(flags)(readStudy(file));
-  if (extension === REVIEW_EXTENSION) return reviewPrinter(flags)(readReview(file));
-  return runPrinter(flags)(readRun(file));
+export const isFolder = (place: string): boolean =>
+  statSync(place, { throwIfNoEntry: false })?.isDirectory() ?? false;
+
+/** Prints and saves the result that is in this file or folder. */
+export async function showResult<Result>(
+  kind: ResultKind<Result>,
+  place: string,
+  flags: OutputFlags,
+): Promise<Result> {
+  const input = isFolderKind(kind) ? path.join(place, kind.files[0]) : undefined;
+  const print = printerOf(kind, flags, input);
+  const brief = !flags.out?.some((file) => /\.html$/i.test(file));
+  const read = (watching = {}): Promise<Result> => readResult(kind, place, { ...watching, brief });
+  const result = await (isFolderKind(kind) ? withProgressBar(read) : read());
+  await print(result);
+  return result;
+}
+
+export async function show(place: string, flags: OutputFlags): Promise<void> {
+  const extension = path.extname(place).toLowerCase();
+  const kind = KINDS.find(isFolder(place) ? isFolderKind : (one) => one.extension === extension);
+  await showResult(kind ?? RUN, place, flags);
 }

@@ -1,38 +1,28 @@
 import { CLIFF_SIZES, findCliff } from '../study/cliff';
+import { STUDY } from '../study/kind';
 import { shakeIt } from '../study/shake-it';
 import { parseSizes } from '../core/sizes';
-import { runsOf, STUDY_EXTENSION, type Study } from '../study/study';
+import { runsOf, type Study } from '../study/study';
 import { describeEffects } from '../core/effects';
 import { plural } from '../core/format';
 import { printable } from '../core/printable';
 import type { Shake } from '../core/variant';
 import type { TargetSpec } from '../languages/target';
-import { studyHtml, studyMarkdown, studyTerminal } from '../study/report/render';
 import type { CheckOptions } from '../check/check';
 import { checkOptionsOf, targetSpecOf, type CheckFlags } from './check-call';
-import type { OutputFlags } from './flags';
 import { requireAskers, type PredictFlags } from './askers';
-import { reportFailedModels } from './print-run';
+import { reportFailedModels } from './failed-models';
 import { printerOf } from './printer';
 import { withProgress } from './progress';
 
 export type StudyFlags = CheckFlags & PredictFlags;
-
-export function studyPrinter(flags: OutputFlags): (study: Study) => Promise<void> {
-  return printerOf(flags, {
-    extension: STUDY_EXTENSION,
-    terminal: studyTerminal,
-    markdown: studyMarkdown,
-    html: studyHtml,
-  });
-}
 
 async function conduct(
   file: string,
   flags: StudyFlags,
   work: (spec: TargetSpec, options: CheckOptions) => Promise<Study>,
 ): Promise<void> {
-  const print = studyPrinter(flags);
+  const print = printerOf(STUDY, flags);
   const spec = await targetSpecOf(file, flags);
   const options = checkOptionsOf(flags);
   const study = await withProgress((onProgress) => work(spec, { ...options, onProgress }));

@@ -1,5 +1,6 @@
 /** Apart from the schemas, so that a page can make an answer without loading zod. */
-import type { Answer, Predicted } from './prediction';
+import type { Answer, Predicted, Prediction } from './prediction';
+import type { Run } from './run';
 
 export const NOTHING_PREDICTED: Predicted = {
   trace: null,
@@ -13,6 +14,9 @@ export const NOTHING_PREDICTED: Predicted = {
   allocLines: null,
   allocFunctions: null,
 };
+
+export const firstAnswered = ({ predictions }: Run): Prediction | undefined =>
+  predictions.find(({ predicted }) => predicted !== null) ?? predictions[0];
 
 /** An answer with only the given fields filled in. */
 export function answerFrom(fields: Pick<Answer, 'model' | 'origin'> & Partial<Answer>): Answer {

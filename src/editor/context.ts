@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { RunActions } from './actions';
 import { CurrentRun } from './current-run';
 import { serveReadOnlyDocuments } from './read-only';
+import { Results } from './results/results';
 import { Work } from './work';
 
 /**
@@ -14,8 +15,8 @@ import { Work } from './work';
  *   calls/function.ts  pickFunction(uri, name)
  *   calls/picker.ts    pickCall(context, target)
  *   models/chosen.ts   chosenAskers(context), chosenModel(context)
- *   save-as.ts         saveAs(title, name, forms)
- *   storage.ts         workspaceStorage(extension, name)
+ *   save-as.ts         saveResultAs(kind, result)
+ *   results/viewer.ts  keepAndOpen(context, kind, result)
  *   page.ts            new Page(context, options), a webview from HTML
  */
 export interface EditorContext {
@@ -25,6 +26,7 @@ export interface EditorContext {
   readonly current: CurrentRun;
   /** What the lens, the hover and the report offer to do with that run. */
   readonly actions: RunActions;
+  readonly results: Results;
   /** Long work, with progress and Cancel. */
   readonly work: Work;
   /** Registers a command. Whatever it throws is shown to the user. */
@@ -36,15 +38,17 @@ export interface EditorContext {
 export function createContext(extension: vscode.ExtensionContext): EditorContext {
   const log = vscode.window.createOutputChannel('Foretrace', { log: true });
   const work = new Work(log);
-  const current = new CurrentRun(extension, log);
+  const results = new Results(extension, log);
+  const current = new CurrentRun(results);
   const own = (...disposables: vscode.Disposable[]): void =>
     void extension.subscriptions.push(...disposables);
-  own(work, current, log, serveReadOnlyDocuments());
+  own(work, results, current, log, serveReadOnlyDocuments());
   return {
     extension,
     log,
     current,
     actions: new RunActions(),
+    results,
     work,
     own,
     command: <Args extends unknown[]>(id: string, handler: (...args: Args) => unknown) =>

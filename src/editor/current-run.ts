@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
-import { InputError, messageOf } from '../core/errors';
+import { InputError } from '../core/errors';
+import { firstAnswered } from '../core/answer';
 import type { Answer, Prediction } from '../core/prediction';
 import type { Run } from '../core/run';
-import type { RunStore } from '../check/store';
+import type { Results } from './results/results';
 
 export interface Shown {
   run: Run;
@@ -31,22 +32,14 @@ export interface ShowOptions {
 export const notFinished = (): InputError =>
   new InputError('not-ready', 'This run is not finished.', 'Wait for it, or cancel it.');
 
-const firstAnswered = ({ predictions }: Run): Prediction | undefined =>
-  predictions.find(({ predicted }) => predicted !== null) ?? predictions[0];
-
-/** The one run that is on show, and the history behind it. */
+/** The one run that is on show. */
 export class CurrentRun implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<Shown | undefined>();
-  private readonly historyChanged = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
-  readonly onDidChangeHistory = this.historyChanged.event;
   private state: Shown | undefined;
   private chosenModel: string | undefined;
 
-  constructor(
-    private readonly extension: vscode.ExtensionContext,
-    private readonly log: vscode.LogOutputChannel,
-  ) {}
+  constructor(private readonly results: Results) {}
 
   get shown(): Shown | undefined {
     return this.state;
@@ -113,21 +106,8 @@ export class CurrentRun implements vscode.Disposable {
     this.set(undefined);
   }
 
-  async history(): Promise<RunStore> {
-    const { RunStore } = await import('../check/store');
-    const { workspaceStorage } = await import('./storage');
-    return new RunStore(workspaceStorage(this.extension, 'runs'));
-  }
-
-  /** A history that cannot be written never costs the user the run on screen. */
   async save(run: Run): Promise<void> {
-    try {
-      const { historyLine } = await import('../check/report/overlay/lens');
-      (await this.history()).save(run, historyLine(run, firstAnswered(run)));
-      this.historyChanged.fire();
-    } catch (error) {
-      this.log.warn(`The run was not added to the history. ${messageOf(error)}`);
-    }
+    await this.results.tryToKeep((await import('../check/kind')).RUN, run);
   }
 
   private set(state: Omit<Shown, 'prediction'> | undefined): void {
@@ -150,6 +130,5 @@ export class CurrentRun implements vscode.Disposable {
 
   dispose(): void {
     this.changed.dispose();
-    this.historyChanged.dispose();
   }
 }

@@ -5,15 +5,14 @@ import { register as registerCalls } from './calls/register';
 import { register as registerCheck } from './check/register';
 import { register as registerClassroom } from './classroom/register';
 import { register as registerDebug } from './debug/register';
-import { register as registerHistory } from './history/register';
 import { register as registerLenses } from './lenses/register';
 import { register as registerLive } from './live/register';
 import { register as registerModels } from './models/register';
 import { register as registerOverlay } from './overlay/register';
 import { register as registerPaste } from './paste/register';
 import { register as registerReport } from './report/register';
+import { register as registerResults } from './results/register';
 import { register as registerReview } from './review/register';
-import { register as registerSavedRun } from './saved-run/register';
 import { register as registerStudy } from './study/register';
 import { register as registerText } from './text/register';
 import { register as registerWelcome } from './welcome/register';
@@ -26,15 +25,14 @@ export const FEATURES: readonly ((context: EditorContext) => void)[] = [
   registerCheck,
   registerClassroom,
   registerDebug,
-  registerHistory,
   registerLenses,
   registerLive,
   registerModels,
   registerOverlay,
   registerPaste,
   registerReport,
+  registerResults,
   registerReview,
-  registerSavedRun,
   registerStudy,
   registerText,
   registerWelcome,

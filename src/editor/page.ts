@@ -1,10 +1,8 @@
 import * as vscode from 'vscode';
-import type { InputError } from '../core/errors';
-import { printable } from '../core/printable';
 import type { EditorContext } from './context';
 
 export interface PageOptions {
-  /** Such as `foretrace.review`. */
+  /** Such as `foretrace.report`. */
   id: string;
   /** What the page's script posts. It is unchecked, so parse it. Errors are shown to the user. */
   onMessage?: (message: unknown) => unknown;
@@ -14,21 +12,6 @@ export const GALLERY = 'foretrace.gallery';
 
 /** A page holds all that it needs, so it may read no file. */
 export const PAGE_OPTIONS = { enableScripts: true, localResourceRoots: [] };
-
-const escapeHtml = (text: string): string =>
-  printable(text).replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`);
-
-/** For a file that a custom editor cannot show. */
-export const errorPage = (
-  title: string,
-  { problem, nextStep }: InputError,
-): string => `<!DOCTYPE html>
-<html lang="en">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'">
-<h2>${escapeHtml(title)}</h2>
-<p role="alert">${escapeHtml(problem)}</p>
-<p>${escapeHtml(nextStep)}</p>
-</html>`;
 
 /** The column for a new page. A reload leaves empty the one that had a page, so that is used first. */
 export const beside = (): vscode.ViewColumn =>

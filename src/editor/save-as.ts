@@ -1,47 +1,34 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Run } from '../core/run';
 import { writeWhole } from '../host/files';
+import { formFor, formsOf, type Form } from '../results/forms';
+import type { ResultKind } from '../results/kind';
 import { withoutIcons } from './plain-text';
 
-/** One way to write something out. */
-export interface Form {
-  /** Such as "Web page". */
-  label: string;
-  /** With its dot. */
-  extension: string;
-  render: () => string;
+export function saveResultAs<Result>(kind: ResultKind<Result>, result: Result): Promise<void> {
+  const name = kind.stem(result) + (kind.extension ?? '.html');
+  const choices = [kind.extension ?? '.csv', '.html or .md'].join(', ');
+  const title = `Save the ${kind.name}, with its source, as ${choices}`;
+  return saveAs(title, name, formsOf(kind), result);
 }
 
-export const asPage = (render: () => string): Form => ({
-  label: 'Web page',
-  extension: '.html',
-  render,
-});
-
-export const asMarkdown = (render: () => string): Form => ({
-  label: 'Markdown',
-  extension: '.md',
-  render,
-});
-
-/** The name of a run's function, fit for a file's name. */
-export const fileStem = ({ target }: Run): string =>
-  (target.function ?? 'run').replace(/[^\p{L}\p{N}_.-]/gu, '_');
-
-/** Asks where to save, and writes the form that the name ends in, or else the first. */
-export async function saveAs(title: string, name: string, forms: [Form, ...Form[]]): Promise<void> {
+/** Asks where to save, and writes the form that the chosen name ends in, or else that of `name`. */
+export async function saveAs<Result>(
+  title: string,
+  name: string,
+  forms: Form<Result>[],
+  result: Result,
+): Promise<void> {
+  const usual = formFor(forms, name)!;
   const [folder] = vscode.workspace.workspaceFolders ?? [];
   const uri = await vscode.window.showSaveDialog({
     title,
     defaultUri: folder && vscode.Uri.joinPath(folder.uri, name),
-    filters: Object.fromEntries(forms.map(({ label, extension }) => [label, [extension.slice(1)]])),
+    filters: Object.fromEntries(
+      [usual, ...forms].map(({ label, extension }) => [label, [extension.slice(1)]]),
+    ),
   });
   if (!uri) return;
-  const ending = path.extname(uri.fsPath).toLowerCase();
-  writeWhole(
-    uri.fsPath,
-    (forms.find(({ extension }) => extension === ending) ?? forms[0]).render(),
-  );
+  writeWhole(uri.fsPath, await (formFor(forms, uri.fsPath) ?? usual).render(result));
   vscode.window.setStatusBarMessage(withoutIcons(`Saved ${path.basename(uri.fsPath)}`), 5000);
 }

@@ -10,12 +10,11 @@ import { writeWhole } from '../host/files';
  */
 export function workspaceStorage(
   { globalStorageUri }: vscode.ExtensionContext,
-  name: string,
 ): string {
   const { workspaceFile, workspaceFolders } = vscode.workspace;
   const workspace = String(workspaceFile ?? workspaceFolders?.[0]?.uri ?? '');
   const key = createHash('sha256').update(workspace).digest('hex').slice(0, 16);
-  return path.join(globalStorageUri.fsPath, 'workspaces', key, name);
+  return path.join(globalStorageUri.fsPath, 'workspaces', key);
 }
 
 /** A copy of a program that ships with Foretrace, which the user may edit, outside their project. */

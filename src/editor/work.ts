@@ -20,7 +20,21 @@ export class Work implements vscode.Disposable {
     task: (task: Task) => Promise<Result>,
     controller = new AbortController(),
   ): Promise<Result | undefined> {
-    const { signal } = controller;
+    try {
+      return await this.withProgress(title, task, controller);
+    } catch (error) {
+      if (controller.signal.aborted) this.log.info(`Cancelled: ${title}`);
+      else this.showError(error);
+      return undefined;
+    }
+  }
+
+  /** As `run`, for a caller that deals with failure itself. */
+  async withProgress<Result>(
+    title: string,
+    task: (task: Task) => Promise<Result>,
+    controller = new AbortController(),
+  ): Promise<Result> {
     const location = vscode.ProgressLocation.Notification;
     this.running.add(controller);
     try {
@@ -30,13 +44,9 @@ export class Work implements vscode.Disposable {
           token.onCancellationRequested(() => controller.abort());
           const onProgress = (status: string): void =>
             progress.report({ message: withoutLinks(status) });
-          return task({ signal, onProgress });
+          return task({ signal: controller.signal, onProgress });
         },
       );
-    } catch (error) {
-      if (signal.aborted) this.log.info(`Cancelled: ${title}`);
-      else this.showError(error);
-      return undefined;
     } finally {
       this.running.delete(controller);
     }

@@ -1,8 +1,9 @@
 import type * as z from 'zod';
 import { InputError, type ErrorCode } from '../core/errors';
+import { readUserText } from '../host/files';
 
 /** The longest string that Node can hold is a little over this. */
-export const MOST_STORED_BYTES = 500_000_000;
+const MOST_STORED_BYTES = 500_000_000;
 
 /** A kind of JSON file that Foretrace writes, with a `format` number at its top. */
 export interface StoredKind<Value> {
@@ -12,9 +13,13 @@ export interface StoredKind<Value> {
   format: number;
   schema: z.ZodType<Value>;
   /** What is wrong beyond what the schema can see, if anything. */
-  fault?: (value: Value) => string | undefined;
+  fault?(value: Value): string | undefined;
 }
 
+export const readStored = <Value>(file: string, kind: StoredKind<Value>): Value =>
+  parseStored(readUserText(file, kind.what, MOST_STORED_BYTES), file, kind);
+
+/** `name` is for the error. */
 export function parseStored<Value>(text: string, name: string, kind: StoredKind<Value>): Value {
   const damaged = (why: string, code: ErrorCode = 'bad-file'): InputError =>
     new InputError(

@@ -4,7 +4,6 @@ import { Note } from '../core/actual';
 /** What `compare --json` prints and a saved review holds. What was not measured is null. */
 
 export const REVIEW_FORMAT = 1;
-export const REVIEW_EXTENSION = '.ftreview';
 
 export const Verdict = z.enum([
   'faster',

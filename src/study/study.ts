@@ -3,7 +3,6 @@ import { Run } from '../core/run';
 import { SHAKES } from '../core/variant';
 
 export const STUDY_FORMAT = 1;
-export const STUDY_EXTENSION = '.ftstudy';
 
 /** One call at growing sizes. Each run has a prediction from every model, in the same order. */
 export const Cliff = z.object({

@@ -25,7 +25,8 @@ import { renderTraceDiff } from '../../src/check/report/text/diff';
 import { renderTraceText } from '../../src/check/report/text/listing';
 import { reportView } from '../../src/check/report/view';
 import { factsByLine } from '../../src/check/report/view/facts';
-import { parseRun } from '../../src/check/run-file';
+import { SAVED_RUN } from '../../src/check/run-file';
+import { parseStored } from '../../src/results/stored';
 import { fuzzRuns } from '../support/fuzz';
 import { workspace } from '../support/workspace';
 
@@ -147,7 +148,7 @@ test.each([
           const all = changesOf(old);
           holder[slot.at(-1)!] = all[nth % all.length];
         }
-        const run = orRefused(() => parseRun(JSON.stringify(data), 'a.ftrace'));
+        const run = orRefused(() => parseStored(JSON.stringify(data), 'a.ftrace', SAVED_RUN));
         if (run === undefined) return;
         accepted++;
         const shown = JSON.stringify([everyView(run), replayed(run)]);

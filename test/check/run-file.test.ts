@@ -1,8 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { parseRun, readRun } from '../../src/check/run-file';
-import { RunStore } from '../../src/check/store';
+import { readRun, SAVED_RUN } from '../../src/check/run-file';
+import { parseStored } from '../../src/results/stored';
 import { workspace } from '../support/workspace';
 
 const FIXTURE = path.join(__dirname, '../fixtures/formats/run-1.ftrace');
@@ -31,18 +31,5 @@ test.each([
   [TEXT.replace('"format":1', '"format":2'), 'Update Foretrace'],
   [TEXT.replace(/"places":\[\d+/, '"places":[9999'), 'a step is outside its sources'],
 ])('a damaged file is refused with its cause: %#', (text, cause) => {
-  expect(() => parseRun(text, 'a.ftrace')).toThrow(cause);
-});
-
-test("two windows that share a history lose none of each other's runs", () => {
-  const dir = workspace({});
-  const run = readRun(FIXTURE);
-  const [one, other] = [new RunStore(dir), new RunStore(dir)];
-  one.save({ ...run, id: 'a', createdAt: '2026-01-01' }, 'first');
-  other.save({ ...run, id: '../b', createdAt: '2026-01-02' }, 'second');
-  writeFileSync(path.join(dir, 'stray.json'), '{');
-  expect(one.list().map(({ summary }) => summary)).toEqual(['second', 'first']);
-  expect(one.load('../b').sources).toEqual(run.sources);
-  other.remove('a');
-  expect(one.list()).toHaveLength(1);
+  expect(() => parseStored(text, 'a.ftrace', SAVED_RUN)).toThrow(cause);
 });

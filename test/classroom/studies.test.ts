@@ -5,7 +5,8 @@ import { devPython } from '../../scripts/tools/python';
 import { findCliff } from '../../src/study/cliff';
 import { galleryFile, lessons, recordedRun } from '../../src/classroom/gallery';
 import { shakeIt } from '../../src/study/shake-it';
-import { readStudy } from '../../src/study/study-file';
+import { readStored } from '../../src/results/stored';
+import { STUDY } from '../../src/study/kind';
 import type { Run } from '../../src/core/run';
 import type { Step } from '../../src/core/step';
 import { SHAKES } from '../../src/core/variant';
@@ -169,7 +170,7 @@ test('a mistake in the call ends a study before any model is asked', async () =>
 
 test.each(['cliff-1.ftstudy', 'shake-1.ftstudy'])('%s opens whole', (name) => {
   const file = path.join(__dirname, '../fixtures/formats', name);
-  expect(readStudy(file)).toEqual(JSON.parse(readFileSync(file, 'utf8')));
+  expect(readStored(file, STUDY)).toEqual(JSON.parse(readFileSync(file, 'utf8')));
 });
 
 test.each(lessons())('the recording of $file is of that program and call', (lesson) => {

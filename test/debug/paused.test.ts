@@ -11,7 +11,8 @@ import { layoutOutline, shortName } from '../../src/observe/dap/paused/layout';
 import { pausedRun } from '../../src/observe/dap/paused/paused-run';
 import { stepFrame, type Paused } from '../../src/observe/dap/paused/step-frame';
 import { variablesOf } from '../../src/observe/dap/paused/variables';
-import { parseRun } from '../../src/check/run-file';
+import { SAVED_RUN } from '../../src/check/run-file';
+import { parseStored } from '../../src/results/stored';
 import { dedent, workspace } from '../support/workspace';
 import { COLLATZ } from './collatz';
 
@@ -64,7 +65,7 @@ describe('a session paused in C++', () => {
     expect(await gdb.where()).toEqual([expect.stringMatching(/^main:2[12]$/)]);
 
     const facts = { root: '/', language: 'cpp', debugger: 'gdb', variables, ask: 200 };
-    const run = parseRun(JSON.stringify(pausedRun(stepped, facts)), 'saved');
+    const run = parseStored(JSON.stringify(pausedRun(stepped, facts)), 'saved', SAVED_RUN);
     expect(run.actual).toMatchObject({ peakBytes: null, hotLines: null, outcome: null });
     expect(exact(run, steps)).toBe(true);
     expect(exact(run, [8, 9, 10, 11, 12, 11, 15, 16, 17, 8, 10, 12, 16, 18, 19])).toBe(true);
@@ -240,7 +241,7 @@ describe('the outline from layout', () => {
         const source = { file: 'a', text, outline: layoutOutline(text, 'c', 'f', [line]) };
         const facts = { root: '/', language: 'c', debugger: 'gdb', variables: [], ask: 9 };
         const run = pausedRun({ source, steps: [line], whole: true }, facts);
-        expect(exact(parseRun(JSON.stringify(run), 'saved'), [line])).toBe(true);
+        expect(exact(parseStored(JSON.stringify(run), 'saved', SAVED_RUN), [line])).toBe(true);
         expect(run.question?.steps).toEqual([line]);
       }),
       { numRuns: 500 },

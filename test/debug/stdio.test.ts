@@ -3,7 +3,6 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { check } from '../../src/check/check';
-import { writeRun } from '../../src/check/run-file';
 import { isRunning } from '../support/processes';
 import { workspace } from '../support/workspace';
 import { ReplayClient } from './replay-client';
@@ -33,7 +32,7 @@ test('a saved run replays from its own source, with no interpreter, and runs not
   const dir = workspace({ 'count.py': COUNT });
   const [file, saved] = [path.join(dir, 'count.py'), path.join(dir, 'saved.ftrace')];
   const run = await check({ file, call: 'count(1)' }, [], { only: ['trace'] });
-  writeRun(saved, run);
+  writeFileSync(saved, JSON.stringify(run));
   rmSync(path.join(dir, 'ran'));
   const client = ReplayClient.overStdio('--python', 'no-such-python');
   await client.begin({ run: saved });

@@ -8,7 +8,8 @@ import { recordCall } from '../../src/debug/launch';
 import { Replay } from '../../src/debug/replay';
 import { check } from '../../src/check/check';
 import { withRecording } from '../../src/check/record';
-import { parseRun } from '../../src/check/run-file';
+import { SAVED_RUN } from '../../src/check/run-file';
+import { parseStored } from '../../src/results/stored';
 import { workspace } from '../support/workspace';
 
 const SECOND_TIME = `
@@ -51,7 +52,7 @@ test('values come from the sources as they ran, and survive saving', async () =>
   const traced = await check(spec, [], { only: ['trace'] });
   expect(traced.recording).toBeUndefined();
   writeFileSync(path.join(dir, 'a.py'), 'broken(');
-  const run = parseRun(JSON.stringify(await withRecording(traced, spec)), 'saved');
+  const run = parseStored(JSON.stringify(await withRecording(traced, spec)), 'saved', SAVED_RUN);
   expect(run.recording?.places).toEqual(run.actual.trace!.path.places);
   const replay = new Replay(run, undefined);
   expect(replay.localsAt(replay.timeline.length)?.get('v')?.text).toBe('2');

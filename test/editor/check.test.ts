@@ -152,7 +152,7 @@ test('Cancel hangs up on the model and keeps what was measured, in the history t
   const cancelled = editor.page.getByRole('treeitem', { name: /total\(\[-2, 21\]\)/ });
   await cancelled.click();
   await eventually(() => code.annotations()).toMatchObject({ 1: 'total([-2, 21]) returned 42' });
-  await cancelled.getByRole('button', { name: 'Delete This Run' }).click();
+  await cancelled.getByRole('button', { name: 'Delete' }).click();
   await cancelled.waitFor({ state: 'detached' });
   await eventually(() => code.gutter()).toEqual({});
   await editor.command('workbench.action.closeSidebar');

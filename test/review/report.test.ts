@@ -12,11 +12,12 @@ import { reviewSummary } from '../../src/review/report/summary';
 import { renderReviewTerminal } from '../../src/review/report/terminal';
 import { claimLine, claimRows, headline, memoryText } from '../../src/review/report/words';
 import type { Review } from '../../src/review/format';
-import { parseReview, readReview } from '../../src/review/review-file';
+import { parseStored, readStored } from '../../src/results/stored';
+import { REVIEW } from '../../src/review/kind';
 import { workspace } from '../support/workspace';
 
 const FIXTURE = path.join(__dirname, '../fixtures/formats/review-1.ftreview');
-const saved = readReview(FIXTURE);
+const saved = readStored(FIXTURE, REVIEW);
 const HOSTILE = '<img src=x>`|[a](b)\x1b[31m';
 const hostile: Review = {
   ...saved,
@@ -41,8 +42,8 @@ test('a review saved in format 1 opens, and a damaged one is refused', () => {
     'It depends: slower below about n = 5,000, faster above, over 52× the memory',
   );
   const text = readFileSync(FIXTURE, 'utf8');
-  expect(() => parseReview(text.slice(0, 500), 'a')).toThrow(/not whole JSON/);
-  expect(() => parseReview(JSON.stringify({ ...saved, cases: [] }), 'a')).toThrow(
+  expect(() => parseStored(text.slice(0, 500), 'a', REVIEW)).toThrow(/not whole JSON/);
+  expect(() => parseStored(JSON.stringify({ ...saved, cases: [] }), 'a', REVIEW)).toThrow(
     /a case that it lacks/,
   );
 });

@@ -6,14 +6,14 @@ import { Source } from '../../core/outline';
 import { Answer } from '../../core/prediction';
 import { Run } from '../../core/run';
 import type { Shake } from '../../core/variant';
-import { readUserText, writeWhole } from '../../host/files';
+import { writeWhole } from '../../host/files';
 import { ChatReply } from '../../predict/chat';
 import { danglingReference } from '../../check/run-file';
-import { MOST_STORED_BYTES, parseStored } from '../../results/stored';
+import { readStored } from '../../results/stored';
 import { digestOf } from '../digest';
 import { Journal } from './journal';
 import { lockFolder } from './lock';
-import { Contestant, Plan, PLAN_FORMAT } from './plan';
+import { Contestant, SAVED_PLAN, type Plan } from './plan';
 
 export const FILES = {
   plan: 'bench.json',
@@ -172,9 +172,7 @@ function readPlan(dir: string): Plan {
       'Name a folder that `foretrace bench --out` wrote.',
     );
   }
-  const file = path.join(dir, FILES.plan);
-  const kind = { what: 'benchmark plan', format: PLAN_FORMAT, schema: Plan };
-  return parseStored(readUserText(file, kind.what, MOST_STORED_BYTES), file, kind);
+  return readStored(path.join(dir, FILES.plan), SAVED_PLAN);
 }
 
 /** Locks the folder, unless writing to it would replace files that are not a benchmark's. */

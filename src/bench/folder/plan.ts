@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { MEASUREMENTS, SCOPES } from '../../core/vocabulary';
 import { SHAKES } from '../../core/variant';
+import type { StoredKind } from '../../results/stored';
 import { PROMPTS } from '../options';
 
 export const PLAN_FORMAT = 1;
@@ -41,3 +42,9 @@ export const Plan = z.object({
   cases: z.array(z.tuple([z.number(), z.string()])),
 });
 export type Plan = z.infer<typeof Plan>;
+
+export const SAVED_PLAN: StoredKind<Plan> = {
+  what: 'benchmark plan',
+  format: PLAN_FORMAT,
+  schema: Plan,
+};

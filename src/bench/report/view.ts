@@ -28,23 +28,22 @@ export interface CaseRow {
   steps: number;
   peakBytes: number | null;
   seconds: number | null;
-  /** The block that holds its overlay, and its place there. Null past the page's size limit. */
-  overlay: [block: number, index: number] | null;
+  /** The pack that holds its overlay, and its place there. Null past the page's size limit. */
+  overlay: [pack: number, index: number] | null;
   answers: AnswerRow[];
 }
 
 export interface BenchView {
   summary: Summary;
   cases: CaseRow[];
+  packs: string[];
 }
 
-/** Overlays share a block's `texts`: each one's `sources[].text` is an index into it, as digits. */
-export interface OverlayBlock {
+/** Overlays share a pack's `texts`: each one's `sources[].text` is an index into it, as digits. */
+export interface Pack {
   texts: string[];
   views: ReportView[];
 }
-
-export const blockId = (block: number): string => `overlays-${block}`;
 
 /** What the page posts to the editor. */
 export interface BenchMessage {

@@ -2,10 +2,10 @@ import path from 'node:path';
 import type { Summary } from '../../bench/figures/summary';
 import { FILES } from '../../bench/folder/folder';
 import { printable } from '../../core/printable';
-import { renderSummary } from '../../bench/report/terminal';
+import { BENCHMARK } from '../../bench/kind';
 import { formatFigure, rowLabel } from '../../bench/report/words';
 import { EXIT, exitWith } from '../exit';
-import { terminalOptions } from '../terminal';
+import { printerOf } from '../printer';
 import type { GateFlags } from './flags';
 
 /** So that 0.6 is not under 0.6 by a rounding of its sum. */
@@ -21,14 +21,15 @@ export function applyGate(who: string, accMean: number | null, least: number | u
   exitWith(EXIT.gateFailed);
 }
 
-/** Prints the figures, and sets the exit code. `extra` joins the JSON. */
-export function conclude(summary: Summary, flags: GateFlags, dir: string | null, extra = {}): void {
-  process.stdout.write(
-    flags.json
-      ? `${JSON.stringify({ ...summary, ...extra })}\n`
-      : renderSummary(summary, terminalOptions()),
-  );
-  if (dir !== null) console.error(printable(`Saved ${path.join(dir, FILES.report)}`));
+/** Prints the figures of what was written to `dir`, and sets the exit code. `extra` joins the JSON. */
+export async function conclude(summary: Summary, flags: GateFlags, dir: string, extra = {}): Promise<void> {
+  const toJson = (): unknown => ({ ...summary, ...extra });
+  await printerOf({ ...BENCHMARK, toJson }, { json: flags.json })({ summary });
+  console.error(printable(`Saved ${path.join(dir, FILES.report)}`));
+  setExitCode(summary, flags);
+}
+
+export function setExitCode(summary: Summary, flags: GateFlags): void {
   const { models, cases, failures } = summary;
   if (cases > 0 && failures.length === cases) {
     console.error(

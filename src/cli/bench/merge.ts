@@ -14,5 +14,5 @@ export async function merge(dirs: string[], flags: MergeFlags): Promise<void> {
     const folder = await mergeFolders(dirs, flags.out, flags.partial);
     return writeReports(folder, watching).finally(() => folder.close());
   });
-  conclude(summary, flags, flags.out);
+  await conclude(summary, flags, flags.out);
 }

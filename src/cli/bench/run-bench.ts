@@ -59,7 +59,7 @@ export async function bench(name: string, flags: BenchFlags): Promise<void> {
     );
   });
   const { estimate, spent, budgetExhausted } = benched;
-  conclude(summary, dryRun ? { json: flags.json } : flags, out, {
+  await conclude(summary, dryRun ? { json: flags.json } : flags, out, {
     estimate,
     spent,
     budgetExhausted,

@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import type { Benchmark } from '../../bench/report/benchmark';
 import type { EditorContext } from '../context';
 
 export function register(context: EditorContext): void {
@@ -6,6 +7,7 @@ export function register(context: EditorContext): void {
     (await import('./run')).benchmark(context, suite),
   );
   context.command('foretrace.openBenchmark', async (uri?: vscode.Uri) =>
-    (await import('./report')).openBenchmark(context, uri),
+    (await import('./report')).openBenchmark(uri),
   );
+  context.results.addControls<Benchmark>('benchmark', async (opened) => (await import('./report')).controls(context, opened));
 }

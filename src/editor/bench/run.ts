@@ -3,6 +3,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { digestOf } from '../../bench/digest';
+import { BENCHMARK } from '../../bench/kind';
 import { BENCH_DEFAULTS, BUILTIN, PROMPTS } from '../../bench/options';
 import { recordSuite } from '../../bench/record/record';
 import { runBench } from '../../bench/runner/bench';
@@ -16,10 +17,11 @@ import { askingOnce } from '../../observe/repeats';
 import { confirmRepeat, mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
 import { chosenAskers } from '../models/chosen';
+import { beside } from '../page';
 import { checkOptions, passLimits, setting } from '../settings';
 import { workspaceStorage } from '../storage';
 import { chosenRuntimes } from '../target';
-import { showBenchmark } from './report';
+import { openBenchmark } from './report';
 
 /** `record` is a project whose tests are to make the suite. */
 type Choice = { suite: string; record?: vscode.Uri };
@@ -59,9 +61,9 @@ async function approve(estimate: Tokens): Promise<boolean> {
   return (await vscode.window.showWarningMessage('Ask the models?', options, 'Ask')) === 'Ask';
 }
 
-/** Results stay in the extension's storage, where the same suite finds them again. */
+/** Results stay in the history, where the same suite finds them again. */
 export async function benchmark(context: EditorContext, file?: vscode.Uri): Promise<void> {
-  const storage = workspaceStorage(context.extension, 'benchmarks');
+  const storage = path.join(workspaceStorage(context.extension), BENCHMARK.plural);
   const choice = file ? { suite: file.fsPath } : await pickSuite(storage);
   if (choice === undefined) return;
   const near = choice.record ?? file ?? vscode.workspace.workspaceFolders?.[0]?.uri;
@@ -71,7 +73,7 @@ export async function benchmark(context: EditorContext, file?: vscode.Uri): Prom
   const limits = passLimits(near);
   const { maxSteps, concurrency } = BENCH_DEFAULTS;
   const askers = await chosenAskers(context);
-  const out = path.join(storage, digestOf(choice.suite));
+  const out = (await context.results.history()).folderOf(BENCHMARK, digestOf(choice.suite));
 
   const benched = await context.work.run('Benchmarking', async ({ signal, onProgress: show }) => {
     const onProgress = (progress: Progress): void => show(progressText(progress));
@@ -101,9 +103,10 @@ export async function benchmark(context: EditorContext, file?: vscode.Uri): Prom
       },
     );
   });
+  context.results.changed.fire();
   if (benched === undefined) return;
   for (const { model, error } of benched.failures) context.work.showError(`${model}: ${error}`);
-  await showBenchmark(context, out);
+  await openBenchmark(vscode.Uri.file(out), beside());
   const copy = 'Copy its path';
   void vscode.window
     .showInformationMessage('The report is saved in a folder, with its CSV and JSON.', copy)

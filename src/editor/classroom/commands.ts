@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import { Run } from '../../core/run';
 import { shortCall } from '../../check/report/call';
-import { readRun } from '../../check/run-file';
+import { RUN } from '../../check/kind';
 import { pickFunction } from '../calls/function';
 import { bare } from '../calls/offers';
 import { pickCall } from '../calls/picker';
@@ -10,15 +10,16 @@ import { checkInEditor } from '../check/in-editor';
 import { isTrusted, mayRunCode } from '../consent';
 import type { EditorContext } from '../context';
 import { chosenAskers } from '../models/chosen';
+import { readAt } from '../results/read';
 import { checkOptions } from '../settings';
 import { specFor, type CallSpec } from '../target';
 import { savePresentation } from './export';
 import { ClassroomPanel } from './panel';
 
 /** A command's argument, if it is a run or an `.ftrace` file. */
-function recordedRun(subject: unknown): Run | undefined {
+async function recordedRun(subject: unknown): Promise<Run | undefined> {
   if (!(subject instanceof vscode.Uri)) return Run.safeParse(subject).data;
-  return subject.path.toLowerCase().endsWith('.ftrace') ? readRun(subject.fsPath) : undefined;
+  return subject.path.toLowerCase().endsWith(RUN.extension) ? readAt(RUN, subject) : undefined;
 }
 
 /**
@@ -31,7 +32,7 @@ export async function predictYourself(
   name?: unknown,
   given?: CallSpec,
 ): Promise<void> {
-  const recorded = recordedRun(subject);
+  const recorded = await recordedRun(subject);
   if (recorded) {
     new ClassroomPanel(context, recorded, { start: 'quiz', imported: true });
     return context.current.clear();
@@ -75,23 +76,23 @@ export async function predictYourself(
 }
 
 /** The run that was named, or else the one on show. */
-function chosenRun(
+async function chosenRun(
   { current }: EditorContext,
   uri: unknown,
-): { run: Run; imported: boolean; prediction: number } {
-  const recorded = recordedRun(uri);
+): Promise<{ run: Run; imported: boolean; prediction: number }> {
+  const recorded = await recordedRun(uri);
   if (recorded) return { run: recorded, imported: true, prediction: 0 };
   const { run, imported, prediction } = current.finished();
   return { run, imported, prediction: prediction ? run.predictions.indexOf(prediction) : 0 };
 }
 
-export function present(context: EditorContext, uri: unknown): void {
-  const { run, ...options } = chosenRun(context, uri);
+export async function present(context: EditorContext, uri: unknown): Promise<void> {
+  const { run, ...options } = await chosenRun(context, uri);
   new ClassroomPanel(context, run, { start: 'slides', ...options });
   // The marks and the report would show the room the ending.
   if (context.current.run?.id === run.id) context.current.clear();
 }
 
-export function exportPresentation(context: EditorContext, uri: unknown): Promise<void> {
-  return savePresentation(chosenRun(context, uri).run);
+export async function exportPresentation(context: EditorContext, uri: unknown): Promise<void> {
+  return savePresentation((await chosenRun(context, uri)).run);
 }

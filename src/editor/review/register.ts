@@ -1,4 +1,5 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
+import type { Review } from '../../review/format';
 import type { EditorContext } from '../context';
 
 export function register(context: EditorContext): void {
@@ -30,15 +31,7 @@ export function register(context: EditorContext): void {
     places: ['report'],
     when: ({ run, running, imported }) => !running && !imported && run.actual.hotLines !== null,
   });
-  context.own(
-    vscode.window.registerCustomEditorProvider(
-      'foretrace.review',
-      {
-        openCustomDocument: (uri) => ({ uri, dispose: () => {} }),
-        resolveCustomEditor: async ({ uri }, panel) =>
-          (await import('./report')).drawReview(context, uri, panel, await session()),
-      },
-      { webviewOptions: { enableFindWidget: true, retainContextWhenHidden: true } },
-    ),
+  context.results.addControls<Review>('review', async ({ result }) =>
+    (await import('./report')).controls(await session(), result),
   );
 }

@@ -4,6 +4,7 @@ import { withPlainLineEndings } from '../../host/files';
 import { announcement } from '../../review/report/words';
 import type { Review } from '../../review/format';
 import { isModel, type Asker } from '../../predict/asker';
+import { REVIEW } from '../../review/kind';
 import { review } from '../../review/review';
 import type { Sizes } from '../../core/sizes';
 import type { VersionsSpec } from '../../review/spec';
@@ -12,12 +13,13 @@ import { isTrusted, mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
 import { chosenAskers } from '../models/chosen';
 import { withoutLinks } from '../plain-text';
+import { keepAndOpen } from '../results/viewer';
+import { saveResultAs } from '../save-as';
 import { specFor, type CallSpec } from '../target';
 import { applyText } from './apply';
 import { askSizes, pickReviewCall } from './calls';
 import { ReviewDiff } from './diff';
 import { reviewSettings } from './options';
-import { keepAndOpen, saveReviewAs } from './report';
 import { confirmSend } from './sending';
 
 /** A change that is under review. */
@@ -103,6 +105,7 @@ export class Session {
     );
     if (!result || this.change !== change) return;
     this.setResult(result);
+    await this.context.results.tryToKeep(REVIEW, result);
     await this.showDiff();
     const apply = this.canApply &&
       result.verdict !== 'behaviour-changed' && { Apply: () => this.apply() };
@@ -151,11 +154,11 @@ export class Session {
   }
 
   showReport(): Promise<void> {
-    return keepAndOpen(this.context, this.requiredResult());
+    return keepAndOpen(this.context, REVIEW, this.requiredResult());
   }
 
   save(): Promise<void> {
-    return saveReviewAs(this.requiredResult());
+    return saveResultAs(REVIEW, this.requiredResult());
   }
 
   private async open(given: Change): Promise<boolean> {

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { CLIFF_SIZES, findCliff, requireSize } from '../../study/cliff';
+import { STUDY } from '../../study/kind';
 import { shakeIt } from '../../study/shake-it';
 import { parseSizes } from '../../core/sizes';
 import type { TargetSpec } from '../../languages/target';
@@ -8,10 +9,11 @@ import { pickCall } from '../calls/picker';
 import { isTrusted, mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
 import { chosenAskers } from '../models/chosen';
+import { beside } from '../page';
 import { refusalOf } from '../plain-text';
+import { keepAndOpen } from '../results/viewer';
 import { checkOptions } from '../settings';
 import { specFor } from '../target';
-import { keepAndOpen } from './saved';
 
 export async function cliff(context: EditorContext, uri?: vscode.Uri): Promise<void> {
   const target = isTrusted() && (await pickFunction(uri));
@@ -42,7 +44,7 @@ export async function cliff(context: EditorContext, uri?: vscode.Uri): Promise<v
       ...task,
     }),
   );
-  if (study) await keepAndOpen(context, study);
+  if (study) await keepAndOpen(context, STUDY, study, beside());
 }
 
 export async function shake(context: EditorContext, uri?: vscode.Uri): Promise<void> {
@@ -54,7 +56,7 @@ export async function shake(context: EditorContext, uri?: vscode.Uri): Promise<v
   const study = await context.work.run('Shake it', (task) =>
     shakeIt(spec, askers, { ...settingsFor(spec), ...task }),
   );
-  if (study) await keepAndOpen(context, study);
+  if (study) await keepAndOpen(context, STUDY, study, beside());
 }
 
 const settingsFor = (spec: TargetSpec) => checkOptions(vscode.Uri.file(spec.file));

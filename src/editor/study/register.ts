@@ -1,4 +1,4 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import type { EditorContext } from '../context';
 
 export function register(context: EditorContext): void {
@@ -9,19 +9,7 @@ export function register(context: EditorContext): void {
   context.command('foretrace.shake', async (uri?: vscode.Uri) =>
     (await commands()).shake(context, uri),
   );
-  context.command('foretrace.saveStudy', async () => (await import('./saved')).saveStudyAs());
   context.command('foretrace.openGallery', async () =>
     (await import('./gallery')).openGallery(context),
-  );
-  context.own(
-    vscode.window.registerCustomEditorProvider(
-      'foretrace.study',
-      {
-        openCustomDocument: (uri) => ({ uri, dispose: () => {} }),
-        resolveCustomEditor: async ({ uri }, panel) =>
-          (await import('./saved')).drawStudy(uri, panel),
-      },
-      { webviewOptions: { enableFindWidget: true, retainContextWhenHidden: true } },
-    ),
   );
 }

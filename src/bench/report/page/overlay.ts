@@ -5,22 +5,20 @@ import { runParts } from '../../../check/report/page/parts';
 import { byKey, part, redraw, type Part } from '../../../document/page/start';
 import type { ReportView } from '../../../check/report/view/types';
 import {
-  blockId,
   type BenchMessage,
   type BenchView,
-  type CaseRow,
-  type OverlayBlock,
+  type Pack,
 } from '../view';
 import { VARIANTS } from '../words';
 
 let unpacked: { index: number; view: ReportView | null } | undefined;
 let leftAt = 0;
 
-async function unpack([block, index]: NonNullable<CaseRow['overlay']>): Promise<ReportView> {
-  const packed = atob(document.getElementById(blockId(block))!.textContent);
+async function unpack(pack: string, index: number): Promise<ReportView> {
+  const packed = atob(pack);
   const stream = new Blob([Uint8Array.from(packed, (char) => char.charCodeAt(0))]).stream();
   const plain = new Response(stream.pipeThrough(new DecompressionStream('gzip')));
-  const { texts, views } = (await plain.json()) as OverlayBlock;
+  const { texts, views } = (await plain.json()) as Pack;
   const view = views[index]!;
   return {
     ...view,
@@ -58,7 +56,7 @@ window.addEventListener('keydown', ({ key }) => {
 });
 
 /** Null while no case is open. */
-export function overlayParts({ cases }: BenchView): Part[] | null {
+export function overlayParts({ cases, packs }: BenchView): Part[] | null {
   const index = recall<number | null>('case', null);
   const open = index === null ? undefined : cases[index];
   if (index === null || open === undefined) return null;
@@ -68,7 +66,7 @@ export function overlayParts({ cases }: BenchView): Part[] | null {
   tell('case-opened');
   if (unpacked?.index !== index) {
     const wanted = (unpacked = { index, view: null as ReportView | null });
-    if (overlay) void unpack(overlay).then((view) => ((wanted.view = view), redraw()));
+    if (overlay) void unpack(packs[overlay[0]]!, overlay[1]).then((view) => ((wanted.view = view), redraw()));
   }
   const inSource = (): void => tell('show-case');
   const bar = part('back', index, () => [

@@ -1,0 +1,35 @@
+import { firstAnswered } from '../core/answer';
+import { abbreviate } from '../core/format';
+import type { Run } from '../core/run';
+import { safeStem, type FileKind } from '../results/kind';
+import { callText, shortCall } from './report/call';
+import { historyLine } from './report/overlay/lens';
+import { SAVED_RUN } from './run-file';
+
+export const RUN: FileKind<Run> = {
+  ...SAVED_RUN,
+  name: 'run',
+  plural: 'runs',
+  extension: '.ftrace',
+  mostKept: 200,
+  id: ({ id }) => id,
+  stem: ({ target }) => safeStem(target.function ?? 'run'),
+  describe(run) {
+    const { target, createdAt } = run;
+    const models = run.predictions.map(({ model }) => model);
+    return {
+      title: shortCall(target, 24),
+      summary: historyLine(run, firstAnswered(run)),
+      details: [
+        `${abbreviate(callText(target), 300)} in ${target.file}`,
+        ...(models.length > 1 ? [`Predicted by ${models.join(', ')}`] : []),
+      ],
+      icon: models.length > 0 ? 'telescope' : 'dashboard',
+      createdAt,
+    };
+  },
+  terminal: async (run, options) =>
+    (await import('./report/terminal')).renderTerminal(run, options),
+  markdown: async (run) => (await import('./report/markdown')).renderMarkdown(run),
+  html: async (run, options) => (await import('./report/html')).renderHtml(run, options),
+};

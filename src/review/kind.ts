@@ -1,0 +1,42 @@
+import path from 'node:path';
+import { abbreviate } from '../core/format';
+import { safeStem, type FileKind } from '../results/kind';
+import { Review, REVIEW_FORMAT } from './format';
+import { headline } from './report/words';
+
+export const REVIEW: FileKind<Review> = {
+  name: 'review',
+  plural: 'reviews',
+  extension: '.ftreview',
+  mostKept: 30,
+  what: 'saved review',
+  format: REVIEW_FORMAT,
+  schema: Review,
+  fault({ cases, growth, heatCase }) {
+    const sized = growth.every(
+      (one) => one.cases.length > 0 && one.cases.every((at) => cases[at]?.size),
+    );
+    return sized && (heatCase === null || cases[heatCase.index])
+      ? undefined
+      : 'it names a case that it lacks';
+  },
+  id: ({ createdAt }) => createdAt.replace(/\D/g, ''),
+  stem: ({ files }) => safeStem(path.posix.parse(files[0]!.file.old).name),
+  describe(review) {
+    const { files, labels, createdAt } = review;
+    const file = files[0]!.file.old;
+    const changed = files.flatMap(({ functions }) => functions).join(', ');
+    return {
+      title: `Review: ${abbreviate(changed || path.posix.basename(file), 24)}`,
+      summary: headline(review),
+      details: [`${file}: ${labels.old} → ${labels.new}`],
+      icon: 'git-compare',
+      createdAt,
+    };
+  },
+  terminal: async (review, options) =>
+    (await import('./report/terminal')).renderReviewTerminal(review, options),
+  markdown: async (review) => (await import('./report/markdown')).renderReviewMarkdown(review),
+  html: async (review, options?: { actions?: { id: string; label: string }[] }) =>
+    (await import('./report/html')).renderReviewHtml(review, options?.actions),
+};

@@ -1,0 +1,34 @@
+import { RUN } from '../check/kind';
+import { shortCall } from '../check/report/call';
+import { danglingReference } from '../check/run-file';
+import type { FileKind } from '../results/kind';
+import { studyHtml, studyMarkdown, studyTerminal, studyView } from './report/render';
+import { runsOf, Study, STUDY_FORMAT } from './study';
+
+export const STUDY: FileKind<Study> = {
+  name: 'study',
+  plural: 'studies',
+  extension: '.ftstudy',
+  what: 'saved study',
+  format: STUDY_FORMAT,
+  schema: Study,
+  fault: (study) => runsOf(study).map(danglingReference).find(Boolean),
+  id: (study) => runsOf(study)[0]!.id,
+  stem: (study) => `${study.kind}-${RUN.stem(runsOf(study)[0]!)}`,
+  describe(study) {
+    const { target, createdAt } = runsOf(study)[0]!;
+    const [first, ...others] = studyView(study).models.map(
+      ({ finding, label }) => `${finding} · ${label}`,
+    );
+    return {
+      title: `${study.kind === 'cliff' ? 'Cliff' : 'Shake'}: ${shortCall(target, 24)}`,
+      summary: first ?? '',
+      details: [...others, target.file],
+      icon: 'beaker',
+      createdAt,
+    };
+  },
+  terminal: async (study, options) => studyTerminal(study, options),
+  markdown: async (study) => studyMarkdown(study),
+  html: async (study) => studyHtml(study),
+};
