@@ -8,9 +8,7 @@ import { writeWhole } from '../host/files';
  * A folder for what this workspace keeps, outside the project. It is not in `storageUri`, because
  * a second window on the workspace gets another of those, which no later window opens.
  */
-export function workspaceStorage(
-  { globalStorageUri }: vscode.ExtensionContext,
-): string {
+export function workspaceStorage({ globalStorageUri }: vscode.ExtensionContext): string {
   const { workspaceFile, workspaceFolders } = vscode.workspace;
   const workspace = String(workspaceFile ?? workspaceFolders?.[0]?.uri ?? '');
   const key = createHash('sha256').update(workspace).digest('hex').slice(0, 16);

@@ -8,7 +8,7 @@ import type { Run } from '../../core/run';
 import type { Shake } from '../../core/variant';
 import type { Folder, Truth } from '../folder/folder';
 import type { Plan } from '../folder/plan';
-import type { Watching } from '../runner/progress';
+import type { Watching } from '../../core/progress';
 import { factsOf, resultOf, type CaseFacts, type Result } from './result';
 import { modelFiguresOf, type ModelFigures } from './model-figures';
 

@@ -10,7 +10,7 @@ import { messagesOf, runPass } from '../../observe/pass';
 import type { ConfirmRepeat } from '../../observe/repeats';
 import { groupBy } from '../../core/lists';
 import { eachAtMost } from '../runner/each';
-import type { Watching } from '../runner/progress';
+import type { Watching } from '../../core/progress';
 
 /** `file` is absolute. */
 export type Candidate = Pick<TargetSpec, 'file' | 'call' | 'setup' | 'test' | 'function'>;

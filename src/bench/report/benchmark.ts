@@ -3,7 +3,13 @@ import { reportView } from '../../check/report/view';
 import type { Run } from '../../core/run';
 import type { Shake } from '../../core/variant';
 import type { Reading } from '../../results/kind';
-import { judgeCaseNamed, rowsOf, summarise, type JudgedCase, type Summary } from '../figures/summary';
+import {
+  judgeCaseNamed,
+  rowsOf,
+  summarise,
+  type JudgedCase,
+  type Summary,
+} from '../figures/summary';
 import { Folder } from '../folder/folder';
 import type { Plan } from '../folder/plan';
 import { caseRow } from './case-row';

@@ -1,7 +1,7 @@
 import { rowsOf, type Summary } from '../figures/summary';
 import { DraftFile } from '../folder/draft-file';
 import { FILES, type Folder } from '../folder/folder';
-import type { Watching } from '../runner/progress';
+import type { Watching } from '../../core/progress';
 import { benchmarkOf } from './benchmark';
 import { figuresCsv, resultRows, RESULTS_HEADER } from './csv';
 import { benchHtml } from './html';

@@ -8,7 +8,7 @@ import type { Folder, Slot } from '../folder/folder';
 import { askWith } from '../prompts/ask-with';
 import { eachAtMost } from './each';
 import { PacedChat } from './paced-chat';
-import type { Watching } from './progress';
+import type { Watching } from '../../core/progress';
 import { addTokens, Budget, estimateTokens, NO_TOKENS, totalOf, type Tokens } from './tokens';
 
 /** An answer that is still wanted. */

@@ -14,7 +14,7 @@ import { FILES, type Folder, type Truth } from '../folder/folder';
 import type { Case } from '../suite/case';
 import { fileOf, specOfCase } from './case-spec';
 import { eachAtMost } from './each';
-import type { Watching } from './progress';
+import type { Watching } from '../../core/progress';
 import { Scheduler } from './scheduler';
 
 export interface MeasureOptions extends Watching {

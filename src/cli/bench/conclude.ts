@@ -22,7 +22,12 @@ export function applyGate(who: string, accMean: number | null, least: number | u
 }
 
 /** Prints the figures of what was written to `dir`, and sets the exit code. `extra` joins the JSON. */
-export async function conclude(summary: Summary, flags: GateFlags, dir: string, extra = {}): Promise<void> {
+export async function conclude(
+  summary: Summary,
+  flags: GateFlags,
+  dir: string,
+  extra = {},
+): Promise<void> {
   const toJson = (): unknown => ({ ...summary, ...extra });
   await printerOf({ ...BENCHMARK, toJson }, { json: flags.json })({ summary });
   console.error(printable(`Saved ${path.join(dir, FILES.report)}`));

@@ -1,4 +1,4 @@
-import { progressText, type Progress, type Watching } from '../../bench/runner/progress';
+import { progressText, type Progress, type Watching } from '../../core/progress';
 import { bar } from '../../document/terminal-text';
 import { cancelSignal } from '../exit';
 import { Progress as StatusLine } from '../progress';

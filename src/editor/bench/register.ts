@@ -9,5 +9,7 @@ export function register(context: EditorContext): void {
   context.command('foretrace.openBenchmark', async (uri?: vscode.Uri) =>
     (await import('./report')).openBenchmark(uri),
   );
-  context.results.addControls<Benchmark>('benchmark', async (opened) => (await import('./report')).controls(context, opened));
+  context.results.addControls<Benchmark>('benchmark', async (opened) =>
+    (await import('./report')).controls(context, opened),
+  );
 }

@@ -7,7 +7,7 @@ import { BENCHMARK } from '../../bench/kind';
 import { BENCH_DEFAULTS, BUILTIN, PROMPTS } from '../../bench/options';
 import { recordSuite } from '../../bench/record/record';
 import { runBench } from '../../bench/runner/bench';
-import { progressText, type Progress } from '../../bench/runner/progress';
+import { progressText, type Progress } from '../../core/progress';
 import { estimateText, type Tokens } from '../../bench/runner/tokens';
 import { loadSuite, writeSuite } from '../../bench/suite/suite-file';
 import { MEASUREMENTS } from '../../core/vocabulary';

@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import type { Entry } from '../../results/history';
 import type { EditorContext } from '../context';
 
-
 interface Manifest {
   contributes: { customEditors: { viewType: string }[] };
 }

@@ -42,11 +42,18 @@ export async function keepAndOpen<Result>(
 }
 
 /** A folder has to be scored, which may take a while. */
-function readWithProgress({ work }: EditorContext, kind: ResultKind, uri: vscode.Uri): Promise<unknown> {
+function readWithProgress(
+  { work }: EditorContext,
+  kind: ResultKind,
+  uri: vscode.Uri,
+): Promise<unknown> {
   if (!isFolderKind(kind)) return readAt(kind, uri);
   return work.withProgress(`Opening the ${kind.name}`, async ({ signal, onProgress }) => {
     try {
-      return await readAt(kind, uri, { signal, onProgress: (now) => onProgress(progressText(now)) });
+      return await readAt(kind, uri, {
+        signal,
+        onProgress: (now) => onProgress(progressText(now)),
+      });
     } catch (error) {
       if (!signal.aborted) throw error;
       throw new InputError('not-ready', 'Opening it was cancelled.', 'Open it again.');

@@ -4,11 +4,7 @@ import { inEditor, post, recall, remember } from '../../../document/page/host';
 import { runParts } from '../../../check/report/page/parts';
 import { byKey, part, redraw, type Part } from '../../../document/page/start';
 import type { ReportView } from '../../../check/report/view/types';
-import {
-  type BenchMessage,
-  type BenchView,
-  type Pack,
-} from '../view';
+import { type BenchMessage, type BenchView, type Pack } from '../view';
 import { VARIANTS } from '../words';
 
 let unpacked: { index: number; view: ReportView | null } | undefined;
@@ -66,7 +62,8 @@ export function overlayParts({ cases, packs }: BenchView): Part[] | null {
   tell('case-opened');
   if (unpacked?.index !== index) {
     const wanted = (unpacked = { index, view: null as ReportView | null });
-    if (overlay) void unpack(packs[overlay[0]]!, overlay[1]).then((view) => ((wanted.view = view), redraw()));
+    if (overlay)
+      void unpack(packs[overlay[0]]!, overlay[1]).then((view) => ((wanted.view = view), redraw()));
   }
   const inSource = (): void => tell('show-case');
   const bar = part('back', index, () => [

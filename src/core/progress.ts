@@ -1,4 +1,4 @@
-import { formatCount } from '../../core/format';
+import { formatCount } from './format';
 
 export interface Progress {
   doing: string;
