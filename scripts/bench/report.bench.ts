@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { BASELINE } from '../../src/predict/asker';
 import type { Run } from '../../src/core/run';
-import { renderHtml } from '../../src/check/report/html';
+import { runDocument } from '../../src/check/report/document';
+import { renderHtml } from '../../src/document/html';
 import { renderPresentation } from '../../src/classroom/present';
 import { check } from '../../src/check/check';
 import { launchBrowser } from '../tools/browser';
@@ -30,7 +31,7 @@ export async function bench(): Promise<BenchRow[]> {
   const browser = await launchBrowser();
   const open = (run: Run) => async (): Promise<void> => {
     const page = await browser.newPage();
-    await page.setContent(renderHtml(run));
+    await page.setContent(renderHtml(runDocument(run)));
     await page.locator('#traces svg').waitFor();
     await page.close();
   };

@@ -3,7 +3,8 @@ import { judge } from '../../src/core/judge';
 import { answerFrom, NOTHING_PREDICTED } from '../../src/core/answer';
 import { poseQuestion } from '../../src/core/question';
 import type { Run } from '../../src/core/run';
-import { renderTerminal } from '../../src/check/report/terminal';
+import { runDocument } from '../../src/check/report/document';
+import { renderTerminal } from '../../src/document/terminal';
 import { check } from '../../src/check/check';
 import { devPython } from '../tools/python';
 import type { BenchRow } from './row';
@@ -34,10 +35,10 @@ export async function bench(): Promise<BenchRow[]> {
   const answer = answerFrom({ model: 'benchmark', origin: 'supplied', predicted });
   const whole = (steps: number) => async (): Promise<string> => {
     const traced = await trace(steps);
-    return renderTerminal(
-      { ...traced, predictions: [judge(traced, answer)] },
-      { colour: false, width: 100 },
-    );
+    return renderTerminal(runDocument({ ...traced, predictions: [judge(traced, answer)] }), {
+      colour: false,
+      width: 100,
+    });
   };
   const times = await medianSeconds(
     {

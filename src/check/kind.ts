@@ -6,6 +6,9 @@ import { callText, shortCall } from './report/call';
 import { historyLine } from './report/overlay/lens';
 import { SAVED_RUN } from './run-file';
 
+const docOf = async (run: Run, options?: object) =>
+  (await import('./report/document')).runDocument(run, options);
+
 export const RUN: FileKind<Run> = {
   ...SAVED_RUN,
   name: 'run',
@@ -29,7 +32,8 @@ export const RUN: FileKind<Run> = {
     };
   },
   terminal: async (run, options) =>
-    (await import('./report/terminal')).renderTerminal(run, options),
-  markdown: async (run) => (await import('./report/markdown')).renderMarkdown(run),
-  html: async (run, options) => (await import('./report/html')).renderHtml(run, options),
+    (await import('../document/terminal')).renderTerminal(await docOf(run), options),
+  markdown: async (run) => (await import('../document/markdown')).renderMarkdown(await docOf(run)),
+  html: async (run, options) =>
+    (await import('../document/html')).renderHtml(await docOf(run, options)),
 };

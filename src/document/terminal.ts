@@ -75,11 +75,11 @@ class Terminal {
     return [...head, ...this.blocks(blocks, true)];
   }
 
-  private block(block: Block, nested: boolean): Styled[] {
+  private block(block: Block, noRule: boolean): Styled[] {
     const { width } = this;
     switch (block.kind) {
       case 'section':
-        if (block.quiet || nested) return this.titled(!block.quiet && block.title, block.blocks);
+        if (block.quiet || noRule) return this.titled(!block.quiet && block.title, block.blocks);
         return [
           heading(this.inline(block.title, 'bold'), width),
           ...this.blocks(block.blocks, true),
@@ -87,7 +87,9 @@ class Terminal {
       case 'details':
         return this.titled(block.title, block.blocks);
       case 'cards':
-        return parted(block.cards.map(({ title, blocks }) => this.titled(title, blocks)));
+        return parted(
+          block.cards.map(({ title, blocks }) => this.titled(title && [title, ':'], blocks)),
+        );
       case 'tabs':
         return parted(
           block.tabs.map(({ label, summary, blocks }) => [
@@ -136,12 +138,12 @@ class Terminal {
     }
   }
 
-  private blocks(blocks: readonly Block[], nested: boolean, head: Styled[] = []): Styled[] {
+  private blocks(blocks: readonly Block[], noRule: boolean, head: Styled[] = []): Styled[] {
     const paragraphs = [head];
     for (const [index, block] of blocks.entries()) {
       const before = blocks[index - 1];
       if (before ? !runsOn(before, block) : !isText(block)) paragraphs.push([]);
-      paragraphs.at(-1)!.push(...this.block(block, nested));
+      paragraphs.at(-1)!.push(...this.block(block, noRule));
     }
     return parted(paragraphs);
   }
@@ -166,7 +168,12 @@ class Terminal {
       this.inline(joined(facts, ' · '), 'dim'),
       this.inline(headline && [headline.mark, `: ${headline.text}`]),
     ].flatMap((each) => (each.length > 0 ? wrap(each, this.width) : []));
-    return parted([this.blocks(blocks, false, head), ...blocks.map((each) => this.overview(each))]);
+    // Below a rule, a section with no title would seem to be part of the one before it.
+    const hasQuiet = blocks.some((block) => block.kind === 'section' && block.quiet);
+    return parted([
+      this.blocks(blocks, hasQuiet, head),
+      ...blocks.map((each) => this.overview(each)),
+    ]);
   }
 }
 

@@ -4,6 +4,9 @@ import { safeStem, type FileKind } from '../results/kind';
 import { Review, REVIEW_FORMAT } from './format';
 import { headline } from './report/words';
 
+const docOf = async (review: Review, options?: object) =>
+  (await import('./report/document')).reviewDocument(review, options);
+
 export const REVIEW: FileKind<Review> = {
   name: 'review',
   plural: 'reviews',
@@ -35,8 +38,9 @@ export const REVIEW: FileKind<Review> = {
     };
   },
   terminal: async (review, options) =>
-    (await import('./report/terminal')).renderReviewTerminal(review, options),
-  markdown: async (review) => (await import('./report/markdown')).renderReviewMarkdown(review),
-  html: async (review, options?: { actions?: { id: string; label: string }[] }) =>
-    (await import('./report/html')).renderReviewHtml(review, options?.actions),
+    (await import('../document/terminal')).renderTerminal(await docOf(review), options),
+  markdown: async (review) =>
+    (await import('../document/markdown')).renderMarkdown(await docOf(review)),
+  html: async (review, options) =>
+    (await import('../document/html')).renderHtml(await docOf(review, options)),
 };

@@ -14,13 +14,14 @@ import { MOVES, QUERIES } from '../../src/debug/requests';
 import { Stage } from '../../src/debug/stage';
 import { buildPrompt } from '../../src/predict/prompt';
 import { suppliedAsker } from '../../src/predict/asker';
-import { renderMarkdown } from '../../src/check/report/markdown';
+import { runDocument } from '../../src/check/report/document';
+import { renderMarkdown } from '../../src/document/markdown';
 import { functionHover, lineHover } from '../../src/check/report/overlay/hovers';
 import { verdictLine } from '../../src/check/report/overlay/lens';
 import { headline, lineMarks } from '../../src/check/report/overlay/marks';
 import { presentationOf } from '../../src/classroom/present';
 import { slidesOf } from '../../src/classroom/slides';
-import { renderTerminal } from '../../src/check/report/terminal';
+import { renderTerminal } from '../../src/document/terminal';
 import { renderTraceDiff } from '../../src/check/report/text/diff';
 import { renderTraceText } from '../../src/check/report/text/listing';
 import { reportView } from '../../src/check/report/view';
@@ -78,7 +79,10 @@ function everyView(run: Run): unknown[] {
   ]);
   return [
     [view, view.comparisons.map(slidesOf), byPrediction, headline(run), quizOf(run)],
-    [renderTerminal(run, { colour: false, width: 80 }), renderMarkdown(run)],
+    [
+      renderTerminal(runDocument(run), { colour: false, width: 80 }),
+      renderMarkdown(runDocument(run)),
+    ],
     [orRefused(() => renderTraceText(run)), orRefused(() => presentationOf(run))],
     [buildPrompt(run, 'direct'), guessFromStructure(run)],
   ];

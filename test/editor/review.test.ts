@@ -48,6 +48,7 @@ test('a suggestion is shown before it runs, then reviewed, and applied as one ed
   await editor
     .webview()
     .getByText(/scripted: claimed 900×, measured [\d.]+× \(/)
+    .first()
     .waitFor();
   await editor.webview().getByRole('button', { name: 'Apply' }).click();
   const text = () =>

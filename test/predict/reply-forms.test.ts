@@ -4,7 +4,8 @@ import { NOTHING_PREDICTED } from '../../src/core/answer';
 import { Predicted } from '../../src/core/prediction';
 import { readReply } from '../../src/predict/reply';
 import { suppliedAsker } from '../../src/predict/asker';
-import { renderTerminal } from '../../src/check/report/terminal';
+import { runDocument } from '../../src/check/report/document';
+import { renderTerminal } from '../../src/document/terminal';
 import { addPredictions } from '../../src/check/check';
 import { fuzzRuns } from '../support/fuzz';
 import { searchRun } from './sample-run';
@@ -224,7 +225,7 @@ it('what was not understood is said beside the verdicts', async () => {
     scores: { traceExact: true },
     unread: [{ field: 'seconds' }],
   });
-  expect(renderTerminal(run, { colour: false, width: 200 })).toContain(
+  expect(renderTerminal(runDocument(run), { colour: false, width: 200 })).toContain(
     'The time in the reply, “\\u001b[31mfast”, was not understood',
   );
 });

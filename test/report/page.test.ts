@@ -1,7 +1,8 @@
 import type { Page } from 'playwright-core';
 import { beforeAll, expect, test } from 'vitest';
 import type { Run } from '../../src/core/run';
-import { renderHtml, reportView } from '../../src/check/report/html';
+import { runDocument } from '../../src/check/report/document';
+import { renderHtml } from '../../src/document/html';
 import { accessibilityFaults, focusedKey, openPage, textOf } from './browser';
 import { hostile, MISTAKEN, traced, withActual, withAnswer, withFigures } from './runs';
 import { TOTAL, TOTAL_STEPS } from '../support/total';
@@ -24,7 +25,7 @@ const send = (page: Page, message: unknown) =>
   );
 
 test('the report shows verdicts, the divergence and charts with no network, in light and dark', async () => {
-  const page = await openPage(renderHtml(judged));
+  const page = await openPage(renderHtml(runDocument(judged)));
   expect(await textOf(page, '.tile .verdict')).toEqual([
     '✗ 9/10',
     '✓ right',
@@ -50,7 +51,9 @@ test('the report shows verdicts, the divergence and charts with no network, in l
 test('the keyboard switches predictions, opens a folded loop and goes to a line', async () => {
   const loop = await traced({ 'total.py': TOTAL }, 'total(range(30))');
   const page = await openPage(
-    renderHtml(withAnswer(withAnswer(loop, MISTAKEN), { trace: loop.question!.steps })),
+    renderHtml(
+      runDocument(withAnswer(withAnswer(loop, MISTAKEN), { trace: loop.question!.steps })),
+    ),
   );
   await page.keyboard.press('Tab');
   await page.keyboard.press('ArrowRight');
@@ -68,10 +71,13 @@ test('the keyboard switches predictions, opens a folded loop and goes to a line'
 
 test('in the editor, updates keep the place and the focus, and clicks reach the host', async () => {
   const actions = [{ id: 'debug', label: 'Debug first divergence', needs: 'divergence' as const }];
-  const page = await openPage(renderHtml(withActual(small, { notMeasured: {} }), { actions }), {
-    editor: true,
-    viewport: { width: 900, height: 300 },
-  });
+  const page = await openPage(
+    renderHtml(runDocument(withActual(small, { notMeasured: {} }), { actions })),
+    {
+      editor: true,
+      viewport: { width: 900, height: 300 },
+    },
+  );
   expect(await textOf(page, '[role=status]')).toEqual(['Measuring…']);
   expect(await page.getByText('Debug first divergence').count()).toBe(0);
   const top = async () => (await page.locator('#source').boundingBox())!.y;
@@ -79,7 +85,7 @@ test('in the editor, updates keep the place and the focus, and clicks reach the 
   await page.locator('[data-key="line total.py:3"]').focus();
   const before = await top();
 
-  await send(page, { type: 'view', view: reportView(judged, { actions }) });
+  await send(page, { type: 'view', view: runDocument(judged, { actions }) });
   expect(await textOf(page, '[role=status]')).toEqual(['']);
   expect(Math.abs((await top()) - before)).toBeLessThan(2);
   expect(await focusedKey(page)).toBe('line total.py:3');
@@ -90,13 +96,13 @@ test('in the editor, updates keep the place and the focus, and clicks reach the 
   expect(await page.evaluate('posted')).toEqual([
     { type: 'ready' },
     { type: 'reveal', file: 'total.py', line: 3 },
-    { type: 'action', id: 'debug', prediction: 0 },
-    { type: 'select', prediction: 1 },
+    { type: 'action', id: 'debug', tab: 0 },
+    { type: 'select', tab: 1 },
   ]);
 });
 
 test('hostile text stays text, under a policy that allows only the page’s own script', async () => {
-  const html = renderHtml(hostile(small));
+  const html = renderHtml(runDocument(hostile(small)));
   const page = await openPage(html);
   for (const tab of await page.getByRole('tab').all()) {
     await tab.click();

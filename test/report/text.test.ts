@@ -7,8 +7,9 @@ import { printable } from '../../src/core/printable';
 import type { Run } from '../../src/core/run';
 import { codeSpan, escapeMarkdown, markdownTable } from '../../src/document/markdown-text';
 import { paint, toText, wrap } from '../../src/document/terminal-text';
-import { renderMarkdown } from '../../src/check/report/markdown';
-import { renderTerminal } from '../../src/check/report/terminal';
+import { runDocument } from '../../src/check/report/document';
+import { renderMarkdown } from '../../src/document/markdown';
+import { renderTerminal } from '../../src/document/terminal';
 import { hostile, MISTAKEN, traced, withActual, withAnswer, withFigures } from './runs';
 import { TOTAL } from '../support/total';
 
@@ -22,7 +23,8 @@ beforeAll(async () => {
   };
 });
 
-const plain = (shown: Run, width = 80) => renderTerminal(shown, { colour: false, width });
+const plain = (shown: Run, width = 80) =>
+  renderTerminal(runDocument(shown), { colour: false, width });
 
 describe('the terminal listing', () => {
   test('lays the prediction over the code', () => {
@@ -87,7 +89,7 @@ describe('the terminal listing', () => {
 
   test('says nothing by colour alone', () => {
     const judged = withAnswer(run, MISTAKEN);
-    const coloured = renderTerminal(judged, { colour: true, width: 80 });
+    const coloured = renderTerminal(runDocument(judged), { colour: true, width: 80 });
     expect(coloured).toContain('\x1b[31m');
     expect(stripVTControlCharacters(coloured).replace(/ +$/gm, '')).toBe(plain(judged));
   });
@@ -153,7 +155,9 @@ describe('Markdown', () => {
   markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
   test('has the summary, the divergence, the figures and the rankings', () => {
-    const html = markdown.render(renderMarkdown(withAnswer(run, MISTAKEN, { reply: 'the reply' })));
+    const html = markdown.render(
+      renderMarkdown(runDocument(withAnswer(run, MISTAKEN, { reply: 'the reply' }))),
+    );
     expect(html).toContain(
       '<strong>trace 9/10 · result ✓ · memory 38× too low · hot line ✗</strong>',
     );
@@ -168,7 +172,7 @@ describe('Markdown', () => {
   });
 
   test('makes no markup of hostile text', () => {
-    const text = renderMarkdown(hostile(run));
+    const text = renderMarkdown(runDocument(hostile(run)));
     const html = markdown.render(text);
     expect(text).not.toMatch(/[^\P{Cc}\n\t]|\u202e/u);
     expect([...new Set(html.match(/(?<=<)[^\s/>]+/g))].sort()).toEqual(

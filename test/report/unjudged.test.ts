@@ -6,15 +6,16 @@ import { judge } from '../../src/core/judge';
 import type { Run } from '../../src/core/run';
 import { introduction, modelRows } from '../../src/debug/narration';
 import { Replay } from '../../src/debug/replay';
-import { renderHtml } from '../../src/check/report/html';
-import { renderMarkdown } from '../../src/check/report/markdown';
+import { runDocument } from '../../src/check/report/document';
+import { renderHtml } from '../../src/document/html';
+import { renderMarkdown } from '../../src/document/markdown';
 import { functionHover, lineHover } from '../../src/check/report/overlay/hovers';
 import { verdictLine } from '../../src/check/report/overlay/lens';
 import { lineMarks } from '../../src/check/report/overlay/marks';
 import { renderPresentation } from '../../src/classroom/present';
 import { studyView } from '../../src/study/report/render';
 import { summaryLine } from '../../src/check/report/summary';
-import { renderTerminal } from '../../src/check/report/terminal';
+import { renderTerminal } from '../../src/document/terminal';
 import { renderTraceDiff } from '../../src/check/report/text/diff';
 import { reportView } from '../../src/check/report/view';
 import { factsByLine } from '../../src/check/report/view/facts';
@@ -45,7 +46,8 @@ beforeAll(async () => {
   unlucky = withAnswer(inDoubt, { ...UNLUCKY, peakBytes: 90e6, seconds: 0.03, hotLines: [3] });
 });
 
-const terminal = (run: Run): string => renderTerminal(run, { colour: false, width: 160 });
+const terminal = (run: Run): string =>
+  renderTerminal(runDocument(run), { colour: false, width: 160 });
 const marksOf = (run: Run) => lineMarks(run, run.predictions[0] ?? null, 'total.py');
 const hoverAt = (run: Run, line: number): string => {
   const prediction = run.predictions[0] ?? null;
@@ -64,7 +66,7 @@ const withHole = (run: Run, reason = 'it was compiled again'): Run =>
 
 test('each text has both values and the reason, and no verdict', () => {
   const hover = functionHover(unlucky, unlucky.predictions[0]!);
-  for (const text of [terminal(unlucky), renderMarkdown(unlucky), hover]) {
+  for (const text of [terminal(unlucky), renderMarkdown(runDocument(unlucky)), hover]) {
     expect(text).toContain(`Trace not judged, because ${WHY}.`);
     expect(text).toMatch(/returned 0.*returned 8.*\? not judged/);
     expect(text).toMatch(/90 MB.*3\.8 MB \(the process grew by 100 MB\).*\? not judged/);
@@ -122,7 +124,8 @@ test('code with no steps is not traced, with or without a prediction, and its re
   const run = withAnswer(withHole(plain, HOSTILE), { trace: TOTAL_STEPS });
   expect(marksOf(run).find(({ line }) => line === 10)?.counts).toBe('predicted 1×, not traced');
   expect(hoverAt(run, 10)).toMatch(/1×.*not traced/);
-  for (const text of [hoverAt(run, 10), renderMarkdown(run)]) expect(text).not.toMatch(/[^\\]<img/);
+  for (const text of [hoverAt(run, 10), renderMarkdown(runDocument(run))])
+    expect(text).not.toMatch(/[^\\]<img/);
   for (const text of [terminal(run), ...marksOf(run).map(({ counts }) => counts)])
     expect(text).not.toContain('\x1b');
 });
@@ -152,12 +155,12 @@ test('a ✓ says when the prompt holds the answer, and a ✗ does not', () => {
 });
 
 test('the page paints no figure, step or chart in the colour of a verdict', async () => {
-  const page = await openPage(renderHtml(unlucky));
+  const page = await openPage(renderHtml(runDocument(unlucky)));
   expect(await textOf(page, '.tile.neutral .badge')).toEqual([
     '? not judged (6 steps agreed)',
     ...Array<string>(4).fill('? not judged'),
   ]);
-  expect(await textOf(page, '.notice.unjudged > div')).toHaveLength(5);
+  expect(await textOf(page, '.notice.neutral')).toHaveLength(5);
   await page.locator('#amounts svg').first().waitFor();
   expect(
     await page

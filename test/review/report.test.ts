@@ -5,11 +5,12 @@ import axe from 'axe-core';
 import MarkdownIt from 'markdown-it';
 import { expect, onTestFinished, test } from 'vitest';
 import { launchBrowser } from '../../scripts/tools/browser';
-import { renderReviewHtml } from '../../src/review/report/html';
-import { renderReviewMarkdown } from '../../src/review/report/markdown';
+import { reviewDocument } from '../../src/review/report/document';
+import { renderHtml } from '../../src/document/html';
+import { renderMarkdown } from '../../src/document/markdown';
 import { diffMarks } from '../../src/review/report/marks';
 import { reviewSummary } from '../../src/review/report/summary';
-import { renderReviewTerminal } from '../../src/review/report/terminal';
+import { renderTerminal } from '../../src/document/terminal';
 import { claimLine, claimRows, headline, memoryText } from '../../src/review/report/words';
 import type { Review } from '../../src/review/format';
 import { parseStored, readStored } from '../../src/results/stored';
@@ -88,9 +89,9 @@ test('a review that timed nothing says so in every form, and never that there is
   for (const text of [
     headline(untimed),
     reviewSummary(untimed),
-    renderReviewMarkdown(untimed),
-    renderReviewHtml(untimed).match(/"verdict":.*?}/)![0],
-    renderReviewTerminal(untimed, { colour: false, width: 100 }),
+    renderMarkdown(reviewDocument(untimed)),
+    renderHtml(reviewDocument(untimed)).match(/"headline":.*?}/)![0],
+    renderTerminal(reviewDocument(untimed), { colour: false, width: 100 }),
     diffMarks(untimed, untimed.files[0], 'new', 1)[0].text,
   ]) {
     expect(text).toContain('Speed not measured');
@@ -104,16 +105,18 @@ test('a peak under the floor is never called about the same as one above it', ()
 });
 
 test('text from a program stays text in Markdown and in a terminal', () => {
-  expect(new MarkdownIt({ html: true }).render(renderReviewMarkdown(hostile))).not.toMatch(
-    /<img|<a /,
+  expect(
+    new MarkdownIt({ html: true }).render(renderMarkdown(reviewDocument(hostile))),
+  ).not.toMatch(/<img|<a /);
+  expect(renderTerminal(reviewDocument(hostile), { colour: false, width: 60 })).not.toContain(
+    '\x1b',
   );
-  expect(renderReviewTerminal(hostile, { colour: false, width: 60 })).not.toContain('\x1b');
 });
 
 test('the page plots both versions, keeps text as text, and passes an accessibility check', async () => {
   const root = workspace({
-    'saved.html': renderReviewHtml(saved),
-    'hostile.html': renderReviewHtml(hostile),
+    'saved.html': renderHtml(reviewDocument(saved)),
+    'hostile.html': renderHtml(reviewDocument(hostile)),
   });
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());

@@ -1,4 +1,4 @@
-/** The one view of a run that the terminal, Markdown and HTML all draw. Pure. */
+/** A run in words and figures, from which its document and its slides are made. Pure. */
 import { formatCount } from '../../core/format';
 import { JUDGEABLE_SECONDS } from '../../core/limits';
 import type { Prediction } from '../../core/prediction';
@@ -18,7 +18,7 @@ import { formatShare, SCOPE_WORDS } from '../../document/words';
 export type * from './view/types';
 
 export interface ViewOptions {
-  /** Buttons for the page. Each posts `{ type: 'action', id, prediction }` to the host. */
+  /** Buttons for the page. Each posts `{ type: 'action', id, tab }` to the host. */
   actions?: Action[];
   /** What is still going on, such as a model's progress. */
   status?: string | null;

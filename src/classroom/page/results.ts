@@ -13,10 +13,11 @@ import {
   section,
   type Child,
 } from '../../document/page/dom';
-import { recall } from '../../document/page/host';
-import { reportParts } from '../../check/report/page/parts';
+import { viewDocument } from '../../check/report/document';
+import { RUN_WIDGETS } from '../../check/report/page/widgets';
+import { bodyParts } from '../../document/page/document';
 import { part, statusPart, type Part } from '../../document/page/start';
-import { change, titleBar, type Session } from './session';
+import { titleBar, type Session } from './session';
 
 function scoreboard(
   { quiz }: Session,
@@ -86,13 +87,12 @@ export function resultParts(
     ...run.predictions.filter(({ origin }) => origin !== 'person'),
   ];
   const view = reportView({ ...run, predictions }, { status });
-  const chosen = Math.min(recall('result shown', 0), predictions.length - 1);
   return [
     part('result title', run.id, () => titleBar(run, actions)),
     statusPart(view.status),
     part('scoreboard', [attempt, view.comparisons.map(({ summary }) => summary)], () =>
       scoreboard(session, attempt, predictions, view),
     ),
-    ...reportParts(view, chosen, (index) => index !== chosen && change('result shown', index)),
+    ...bodyParts(viewDocument(view), RUN_WIDGETS),
   ];
 }

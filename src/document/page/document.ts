@@ -1,14 +1,17 @@
 /** The page of a document. A feature's NAME.page.ts calls `startDocument` with its widgets. */
-import { blocksFor, joined, type Action, type Block, type Doc, type Tab } from '../blocks';
+import { blocksFor, type Action, type Block, type Doc, type Tab } from '../blocks';
 import type { HostMessage, PageMessage } from '../messages';
 import { drawBlock, drawInline, type Drawing, type Widgets } from './blocks';
 import { badge, classes, h, roving, type Child } from './dom';
 import { codeFinder } from './highlight';
 import { inEditor, onMessage, post, recall, remember, rememberFor } from './host';
 import { part, redraw, startPage, statusPart, type Part } from './start';
+import './document.css';
 
 /** The tab that is in front, if the document has tabs. */
 let front: number | null = null;
+/** A page that holds a document among other things does not tell the editor of its tabs. */
+let onSelect = (_tab: number): void => {};
 
 /** Brings a tab to the front, and says whether it was not there already. */
 function selectTab(tab: number): boolean {
@@ -34,7 +37,12 @@ export function actionButtons(actions: readonly Action[]): Child {
 }
 
 function header({ title, facts, headline, actions = [] }: Doc, drawing: Drawing): Child {
-  const line = joined(facts, ' · ').map((fact) => drawInline(fact, drawing, true));
+  const line = facts
+    .filter(Boolean)
+    .map((fact, index) => [
+      index > 0 && ' · ',
+      h('span', { class: 'fact' }, drawInline(fact, drawing)),
+    ]);
   return [
     h(
       'header',
@@ -65,7 +73,7 @@ function tabList(title: string, tabs: Omit<Tab, 'blocks'>[], chosen: number): Ch
     h('span', { class: 'muted' }, summary),
   ];
   const buttons = tabs.map((each, tab) => {
-    const choose = (): unknown => selectTab(tab) && post<PageMessage>({ type: 'select', tab });
+    const choose = (): unknown => selectTab(tab) && onSelect(tab);
     const state = { key: `tab ${tab}`, role: 'tab', 'aria-selected': String(tab === chosen) };
     return h('button', { ...state, on: { click: choose, focus: choose } }, name(each));
   });
@@ -109,6 +117,7 @@ export function documentParts<Data>(doc: Doc, widgets: Widgets<Data>): Part[] {
 }
 
 export function startDocument<Data>(widgets: Widgets<Data>): void {
+  onSelect = (tab) => post<PageMessage>({ type: 'select', tab });
   onMessage<HostMessage>((message) => message.type === 'select' && selectTab(message.tab));
   startPage<Doc>((doc) => {
     if (rememberFor(doc.id)) window.scrollTo(0, 0);

@@ -1,16 +1,8 @@
-import * as z from 'zod';
 import type { Run } from '../../core/run';
-import type { PageMessage, ViewOptions } from '../../check/report/html';
+import type { ViewOptions } from '../../check/report/view';
 import { shortCall } from '../../check/report/call';
 import type { EditorContext } from '../context';
 import type { Shown } from '../current-run';
-
-export const ReportMessage: z.ZodType<PageMessage> = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('ready') }),
-  z.object({ type: z.literal('reveal'), file: z.string(), line: z.int().min(1) }),
-  z.object({ type: z.literal('select'), prediction: z.int() }),
-  z.object({ type: z.literal('action'), id: z.string(), prediction: z.int().nullable() }),
-]);
 
 export const reportTitle = (run: Run): string => `Report: ${shortCall(run.target, 32)}`;
 

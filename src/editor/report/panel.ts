@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
-import { renderHtml, reportView, type HostMessage } from '../../check/report/html';
+import { runDocument } from '../../check/report/document';
+import { renderHtml } from '../../document/html';
+import { PageMessage, type HostMessage } from '../../document/messages';
 import type { EditorContext } from '../context';
 import { goToLine } from '../overlay/commands';
 import { GALLERY, isInSight, Page } from '../page';
-import { ReportMessage, reportTitle, viewOptions } from './messages';
+import { reportTitle, viewOptions } from './messages';
 
 /** The report of whichever run is current. */
 class ReportPanel {
@@ -20,7 +22,7 @@ class ReportPanel {
   show(focus: boolean): void {
     const shown = this.context.current.required();
     if (this.page.isOpen) return this.page.reveal(focus);
-    const html = renderHtml(shown.run, viewOptions(this.context, shown));
+    const html = renderHtml(runDocument(shown.run, viewOptions(this.context, shown)));
     this.page.show(reportTitle(shown.run), html, { focus });
   }
 
@@ -33,19 +35,19 @@ class ReportPanel {
     // Posted even for another run: the editor would scroll a new page to the old one's place.
     this.page.retitle(reportTitle(run));
     const post = (message: HostMessage): void => this.page.post(message);
-    post({ type: 'view', view: reportView(run, options) });
-    if (prediction) post({ type: 'select', prediction: run.predictions.indexOf(prediction) });
+    post({ type: 'view', view: runDocument(run, options) });
+    if (prediction) post({ type: 'select', tab: run.predictions.indexOf(prediction) });
   }
 
   private async receive(posted: unknown): Promise<void> {
-    const message = ReportMessage.parse(posted);
+    const message = PageMessage.parse(posted);
     const { current, actions } = this.context;
     const { shown } = current;
     if (!shown) return;
     if (message.type === 'ready') return this.refresh();
     if (message.type === 'reveal')
       return goToLine(this.context, shown.run, message.file, message.line);
-    const selected = shown.run.predictions[message.prediction ?? -1];
+    const selected = shown.run.predictions[message.tab ?? -1];
     if (selected && selected !== shown.prediction) current.showMarksOf(selected.model);
     if (message.type === 'select') return;
     const offered = actions

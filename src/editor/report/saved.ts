@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import type { Run } from '../../core/run';
+import { PageMessage } from '../../document/messages';
 import type { EditorContext } from '../context';
 import { goToLine } from '../overlay/commands';
 import { moveAside } from '../page';
 import type { Controls, Opened } from '../results/results';
-import { ReportMessage, viewOptions } from './messages';
+import { viewOptions } from './messages';
 
 const RESTORE = { id: 'restore', label: 'Show marks on the code' };
 
@@ -15,9 +16,9 @@ export function controls(context: EditorContext, { result: run, panel }: Opened<
   const actions = [RESTORE, ...viewOptions(context, shown).actions];
 
   const receive = async (posted: unknown): Promise<void> => {
-    const message = ReportMessage.parse(posted);
+    const message = PageMessage.parse(posted);
     if (message.type === 'ready') return;
-    if ('prediction' in message) prediction = run.predictions[message.prediction ?? -1] ?? null;
+    if ('tab' in message) prediction = run.predictions[message.tab ?? -1] ?? null;
     const { current } = context;
     const isCurrent = current.run?.id === run.id;
     if (isCurrent && prediction) current.showMarksOf(prediction.model);

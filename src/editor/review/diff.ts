@@ -2,11 +2,11 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { printable } from '../../core/printable';
 import { languageOf } from '../../languages/registry';
-import { escapeMarkdown } from '../../document/markdown-text';
+import { renderMarkdown } from '../../document/markdown';
 import { heatMarks, type HotMark } from '../../review/report/diff-view';
 import { formatShare } from '../../document/words';
 import { diffMarks, NEARBY_LINES, verdictLine, type DiffMark } from '../../review/report/marks';
-import { reviewSummary } from '../../review/report/summary';
+import { reviewDocument } from '../../review/report/document';
 import { verdictMark } from '../../review/report/words';
 import { SIDES, type Both, type Review } from '../../review/format';
 import { changedFunctions } from '../../review/versions/changes';
@@ -164,9 +164,15 @@ function decorationsFor(
   return drawn;
 }
 
+/** The review, less what would make a hover long. */
 function hoverOf(review: Review): vscode.MarkdownString {
-  const [said] = reviewSummary({ ...review, cases: review.cases.slice(0, 4), growth: [] }).split(
-    '\nAs a test:',
-  );
-  return new vscode.MarkdownString(said!.split('\n').map(escapeMarkdown).join('\n\n'));
+  const { behaviour, cases } = review;
+  const brief: Review = {
+    ...review,
+    behaviour: { ...behaviour, finding: behaviour.finding && { ...behaviour.finding, test: null } },
+    cases: cases.slice(0, 4),
+    growth: [],
+    heatCase: null,
+  };
+  return new vscode.MarkdownString(renderMarkdown(reviewDocument(brief)));
 }

@@ -1,18 +1,11 @@
 import * as vscode from 'vscode';
-import * as z from 'zod';
 import { InputError } from '../../core/errors';
+import { PageMessage } from '../../document/messages';
 import type { Review } from '../../review/format';
 import { REVIEW } from '../../review/kind';
-import type { ReviewPageMessage } from '../../review/report/html';
 import type { Controls } from '../results/results';
 import { saveResultAs } from '../save-as';
 import type { Session } from './session';
-
-const Message: z.ZodType<ReviewPageMessage> = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('ready') }),
-  z.object({ type: z.literal('action'), id: z.string() }),
-  z.object({ type: z.literal('line'), file: z.int(), line: z.int().min(1) }),
-]);
 
 /** Only the latest review can be applied or run again. */
 export function controls(session: Session, review: Review): Controls {
@@ -40,10 +33,10 @@ export function controls(session: Session, review: Review): Controls {
     'Save…': () => saveResultAs(REVIEW, review),
   };
   return {
-    actions: Object.keys(actions).map((label) => ({ id: label, label })),
+    actions: Object.keys(actions).map((label, at) => ({ id: label, label, primary: at === 0 })),
     receive(posted) {
-      const message = Message.parse(posted);
-      if (message.type === 'line') return session.showDiff(review, message.file, message.line);
+      const message = PageMessage.parse(posted);
+      if (message.type === 'reveal') return session.showDiff(review, message.file, message.line);
       return message.type === 'action' && Object.hasOwn(actions, message.id)
         ? actions[message.id]!()
         : undefined;

@@ -147,9 +147,12 @@ export class Session {
     await applyText(uri, startedFrom!, versions.newText);
   }
 
-  async showDiff(review = this.requiredResult(), file?: number, line?: number): Promise<void> {
+  async showDiff(review = this.requiredResult(), file?: string, line?: number): Promise<void> {
     const { files, labels } = review;
-    const shown = files[file ?? -1] ?? files.find(({ text }) => text.old !== text.new) ?? files[0]!;
+    const shown =
+      files.find((one) => one.file.new === file) ??
+      files.find(({ text }) => text.old !== text.new) ??
+      files[0]!;
     await this.diff.show(shown, labels, { review, line, isEarlier: !this.isLatest(review) });
   }
 

@@ -82,6 +82,8 @@ const CHANGES: Record<Difference['kind'], string> = {
   test: 'changes the result of a test',
 };
 
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** Near 1, a third digit is what tells two ratios apart. */
 const figure = (ratio: number): string =>
   ratio >= 0.5 && ratio < 9.95

@@ -1,14 +1,11 @@
 import { classes, figuresTable, h, scroller, section, type Child } from '../../document/page/dom';
-import { codeFinder } from '../../document/page/highlight';
 import { recall, remember } from '../../document/page/host';
-import { divergenceCard, scorecard } from '../../check/report/page/overview';
-import { exchange } from '../../check/report/page/texts';
-import { traces } from '../../check/report/page/traces';
-import { annotatedSource } from '../../document/page/source';
-import { part, redraw, startPage } from '../../document/page/start';
+import { comparisonBlocks, viewDocument } from '../../check/report/document';
+import { RUN_WIDGETS } from '../../check/report/page/widgets';
+import { bodyParts } from '../../document/page/document';
+import { part, redraw, startPage, type Part } from '../../document/page/start';
 import { cliffChart } from './cliff-chart';
 import type { Cell, Choice, ModelSection, StudyPageView, StudyTable } from './types';
-import '../../check/report/page/report.css';
 
 function open(choice: Choice): void {
   remember('choice', choice);
@@ -70,21 +67,22 @@ function drawModel(
   );
 }
 
-function drawChosen({ reports, runLabels }: StudyPageView, { run, prediction }: Choice): Child {
+function chosenParts({ reports, runLabels }: StudyPageView, { run, prediction }: Choice): Part[] {
   const report = reports[run];
   const shown = report?.comparisons[prediction];
-  if (!report || !shown) return null;
-  const codeOf = codeFinder(report.sources);
+  if (!report || !shown) return [];
   return [
-    section(
-      'chosen',
-      [runLabels[run], ': ', h('code', null, report.title)],
-      scorecard(report, shown),
+    part('chosen', [run, prediction], () =>
+      section(
+        'chosen',
+        [runLabels[run], ': ', h('code', null, report.title)],
+        h('p', null, h('strong', null, shown.model?.label), ' ', shown.summary),
+      ),
     ),
-    divergenceCard(shown, [], null),
-    section('source', 'Source', annotatedSource(shown.listings, codeOf)),
-    traces(shown, codeOf, run * report.comparisons.length + prediction),
-    exchange(shown.model),
+    ...bodyParts(
+      { ...viewDocument(report), blocks: comparisonBlocks(report, prediction) },
+      RUN_WIDGETS,
+    ),
   ];
 }
 
@@ -102,6 +100,6 @@ startPage<StudyPageView>((view) => {
     ...view.models.map((model, index) =>
       part(`model ${index}`, null, () => drawModel(view, model, index)),
     ),
-    part('chosen', choice, () => drawChosen(view, choice)),
+    ...chosenParts(view, choice),
   ];
 });

@@ -1,7 +1,9 @@
 /** One case's own report, in place of the benchmark's, unpacked from the page when it is opened. */
 import { h } from '../../../document/page/dom';
 import { inEditor, post, recall, remember } from '../../../document/page/host';
-import { runParts } from '../../../check/report/page/parts';
+import { viewDocument } from '../../../check/report/document';
+import { RUN_WIDGETS } from '../../../check/report/page/widgets';
+import { documentParts } from '../../../document/page/document';
 import { byKey, part, redraw, type Part } from '../../../document/page/start';
 import type { ReportView } from '../../../check/report/view/types';
 import { type BenchMessage, type BenchView, type Pack } from '../view';
@@ -32,7 +34,7 @@ function show(index: number | null): void {
 }
 
 export function openCase(index: number, prediction: number | null): void {
-  remember('prediction', prediction ?? 0);
+  remember('tab', prediction ?? 0);
   show(index);
   // In a browser, Back returns to the list.
   if (!inEditor) history.pushState({ index }, '');
@@ -58,7 +60,7 @@ export function overlayParts({ cases, packs }: BenchView): Part[] | null {
   if (index === null || open === undefined) return null;
   const { id, variant, overlay } = open;
   const tell = (type: BenchMessage['type']): void =>
-    post<BenchMessage>({ type, id, variant, prediction: recall('prediction', 0) });
+    post<BenchMessage>({ type, id, variant, prediction: recall('tab', 0) });
   tell('case-opened');
   if (unpacked?.index !== index) {
     const wanted = (unpacked = { index, view: null as ReportView | null });
@@ -84,5 +86,5 @@ export function overlayParts({ cases, packs }: BenchView): Part[] | null {
         '.',
       ),
   ]);
-  return [bar, ...(unpacked.view ? runParts(unpacked.view) : [])];
+  return [bar, ...(unpacked.view ? documentParts(viewDocument(unpacked.view), RUN_WIDGETS) : [])];
 }

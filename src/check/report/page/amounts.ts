@@ -2,9 +2,10 @@
 import { dot, link, rect, ruleX, text } from '@observablehq/plot';
 import { abbreviate, formatBytes, formatSeconds } from '../../../core/format';
 import { printable } from '../../../core/printable';
+import type { RunWidgets } from '../document';
 import type { Amounts } from '../view/types';
 import { chart, COLOURS, logAxis } from '../../../document/page/chart';
-import { h, section, type Child } from '../../../document/page/dom';
+import { h, type Child } from '../../../document/page/dom';
 
 const ROW_HEIGHT = 44;
 const NAME_WIDTH = 130;
@@ -148,21 +149,14 @@ function amountChart(
   );
 }
 
-export function amounts(all: readonly Amounts[], memoryMeaning: string): Child {
-  // One dot alone says no more than its tile.
-  const charted = all.filter(({ predicted, steady }) => predicted.length > 0 || steady !== null);
-  if (charted.length === 0) return null;
+export function amounts({ charts, memoryMeaning }: RunWidgets['amounts']): Child {
   const meanings = {
     memory: memoryMeaning.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, '.'),
     time: 'Wall time of a first call, with no probe attached.',
   };
-  return section(
-    'amounts',
-    'Memory and time',
-    h(
-      'div',
-      { class: 'cards' },
-      charted.map((each) => amountChart(each, meanings[each.id])),
-    ),
+  return h(
+    'div',
+    { class: 'cards' },
+    charts.map((each) => amountChart(each, meanings[each.id])),
   );
 }

@@ -3,7 +3,7 @@ import { link } from '@observablehq/plot';
 import type { RankedItem, Ranking } from '../view/types';
 import { formatShare, realPlace } from '../../../document/words';
 import { COLOURS, plotted } from '../../../document/page/chart';
-import { badge, h, meter, roving, section, spoken, type Child } from '../../../document/page/dom';
+import { badge, h, meter, roving, spoken, type Child } from '../../../document/page/dom';
 import { spotLink } from '../../../document/page/source';
 
 /** As in report.css. */
@@ -111,18 +111,9 @@ function card({ id, title, actual, missing, predicted, verdict, ndcg }: Ranking)
 }
 
 export function hotSpots(rankings: readonly Ranking[]): Child {
-  if (rankings.some(({ actual }) => actual.length > 0)) {
-    return section('hot-spots', 'Hot spots', h('div', { class: 'cards' }, rankings.map(card)));
-  }
+  if (rankings.some(({ actual }) => actual.length > 0))
+    return h('div', { class: 'cards' }, rankings.map(card));
   const why = rankings[0]?.missing;
-  return section(
-    'hot-spots',
-    'Hot spots',
-    h(
-      'p',
-      { class: 'muted sentence' },
-      why?.text,
-      why?.detail && `: ${why.detail.replace(/\.$/, '')}.`,
-    ),
-  );
+  const detail = why?.detail && `: ${why.detail.replace(/\.$/, '')}.`;
+  return h('p', { class: 'muted sentence' }, why?.text, detail);
 }

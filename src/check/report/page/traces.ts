@@ -1,18 +1,17 @@
 /** The two traces: as paths through the code, and step by step. */
 import { dot, line, ruleX } from '@observablehq/plot';
-import { formatCount, plural } from '../../../core/format';
+import { formatCount } from '../../../core/format';
 import { stepPairsOf } from '../view/step-pairs';
-import type { Comparison, Fold, StepRow, Steps, Threads } from '../view/types';
+import type { RunWidgets } from '../document';
+import type { Fold, StepRow, Steps } from '../view/types';
 import { LINE_VERDICTS, NOT_JUDGED, shortStep, type Mark } from '../../../document/words';
 import { chart, COLOURS } from '../../../document/page/chart';
 import {
-  badge,
   classes,
   glyph,
   h,
   roving,
   scroller,
-  section,
   spoken,
   type Child,
 } from '../../../document/page/dom';
@@ -192,56 +191,11 @@ function stepTable(
   return box;
 }
 
-export function traces(
-  { steps, forgiven }: Comparison,
+export const traces = (
+  { steps, compared, key }: RunWidgets['traces'],
   codeOf: (file: string) => Code,
-  chosen: number,
-): Child {
-  if (steps === null || steps.rows.length === 0) return null;
-  const compared = steps.rows.some(({ kind }) => kind !== 'ran');
-  return section(
-    'traces',
-    compared ? 'Traces, side by side' : 'Steps',
-    pathChart(steps, compared),
-    stepTable(steps, compared, codeOf, `steps ${chosen}`),
-    steps.caption && h('p', { class: 'muted' }, steps.caption),
-    forgiven.length > 0 && [
-      h('h3', null, 'Forgiven as notation'),
-      h(
-        'ul',
-        { class: 'plain' },
-        forgiven.map(({ text, count, steps }) =>
-          h(
-            'li',
-            { class: 'sentence' },
-            text,
-            h('span', { class: 'muted' }, ` · ${steps} · ${plural(count, 'time')}`),
-          ),
-        ),
-      ),
-    ],
-  );
-}
-
-export function threads(view: Threads | null): Child {
-  if (view === null) return null;
-  const side = (name: string, lists: string[] | null): Child =>
-    lists &&
-    h(
-      'div',
-      { class: 'card' },
-      h('h3', { class: name.toLowerCase() }, name),
-      lists.length === 0
-        ? h('p', { class: 'muted' }, 'No other thread took a step.')
-        : h(
-            'ol',
-            { class: 'mono' },
-            lists.map((steps) => h('li', null, steps)),
-          ),
-    );
-  return section(
-    'threads',
-    ['Other threads ', view.verdict && badge(view.verdict)],
-    h('div', { class: 'cards' }, side('Predicted', view.predicted), side('Actual', view.actual)),
-  );
-}
+): Child => [
+  pathChart(steps, compared),
+  stepTable(steps, compared, codeOf, `steps ${key}`),
+  steps.caption && h('p', { class: 'muted' }, steps.caption),
+];

@@ -1,9 +1,8 @@
 import { plural } from '../../../core/format';
-import type { Side } from '../../format';
-import { classes, h, section, spoken, type Child } from '../../../document/page/dom';
+import type { Both, Side } from '../../format';
+import { classes, h, spoken, type Child } from '../../../document/page/dom';
 import { Code } from '../../../document/page/highlight';
 import type { DiffCell, FileView } from '../diff-view';
-import type { ReviewView } from '../view';
 
 const SIDES = ['old', 'new'] as const;
 
@@ -32,7 +31,7 @@ function cells(cell: DiffCell | null, side: Side, code: Code): Child {
   ];
 }
 
-function fileTable({ file, text, rows }: FileView, labels: ReviewView['labels']): HTMLElement {
+export function diffTable({ file, text, rows }: FileView, labels: Both<string>): HTMLElement {
   const code = { old: Code.of(file.old, text.old), new: Code.of(file.new, text.new) };
   const title = (side: Side): string =>
     file[side].endsWith(labels[side])
@@ -74,21 +73,5 @@ function fileTable({ file, text, rows }: FileView, labels: ReviewView['labels'])
         ),
       ),
     ),
-  );
-}
-
-export function diffSection({ files, labels, heatCase }: ReviewView): Child {
-  return section(
-    'diff',
-    'The change',
-    heatCase &&
-      h(
-        'p',
-        { class: 'muted' },
-        "Hot lines show their share of each version's time in ",
-        h('code', null, heatCase),
-        '.',
-      ),
-    files.map((file) => fileTable(file, labels)),
   );
 }

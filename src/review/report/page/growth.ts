@@ -1,39 +1,11 @@
 import { axisX, dot, line, ruleX, text } from '@observablehq/plot';
 import { formatBytes, formatCount, formatSeconds } from '../../../core/format';
-import type { Both } from '../../format';
 import { chart, COLOURS, logAxis } from '../../../document/page/chart';
-import { badge, figuresTable, h, scroller, section, type Child } from '../../../document/page/dom';
+import { h, type Child } from '../../../document/page/dom';
 import type { GrowthView, Series } from '../growth-view';
-import type { CaseView, ReviewView, TimingView } from '../view';
 
 const INKS = { old: COLOURS.muted, new: COLOURS.actual };
 const NAMES = { old: 'Original', new: 'New' };
-
-const change = ({ old, new: next }: Both<string>): Child =>
-  h('span', { class: 'muted change' }, `${old} → ${next}`);
-
-function caseTable(cases: readonly CaseView[]): HTMLElement {
-  const timing = (one: TimingView | null): Child =>
-    h('td', null, one && [h('strong', { class: one.tone }, one.text), change(one.seconds)]);
-  const row = ({ label, mark, first, steady, memory }: CaseView): Child =>
-    h(
-      'tr',
-      null,
-      h(
-        'th',
-        { scope: 'row' },
-        h('span', { class: 'mono' }, label),
-        h('span', { class: 'change' }, badge(mark)),
-      ),
-      timing(first),
-      timing(steady),
-      h('td', null, memory && `${memory.old} → ${memory.new}`),
-    );
-  const header = ['Case', 'First call', 'Warm', 'Peak memory'].map((name) =>
-    h('th', { scope: 'col' }, name),
-  );
-  return scroller('cases', 'Each case', figuresTable(header, cases.map(row), 'cases'));
-}
 
 function growthChart(
   title: string,
@@ -114,21 +86,10 @@ function growthChart(
   );
 }
 
-export function speedSection({ cases, growth, method }: ReviewView): Child {
-  const plots = growth.map((one) => [
-    h('p', null, growth.length > 1 && [h('code', null, one.call), ' '], one.sentences.join(' ')),
-    h(
-      'div',
-      { class: 'cards' },
-      growthChart(`Time of ${one.basis}`, one, one.time, formatSeconds, one.crossover),
-      growthChart('Peak memory', one, one.memory, formatBytes, null),
-    ),
-  ]);
-  return section(
-    'speed',
-    'Speed and memory',
-    caseTable(cases),
-    method && h('p', null, h('small', null, method)),
-    plots,
+export const growthCharts = (growth: GrowthView): Child =>
+  h(
+    'div',
+    { class: 'cards' },
+    growthChart(`Time of ${growth.basis}`, growth, growth.time, formatSeconds, growth.crossover),
+    growthChart('Peak memory', growth, growth.memory, formatBytes, null),
   );
-}

@@ -1,0 +1,16 @@
+import type { Widgets } from '../../../document/page/blocks';
+import type { RunWidgets } from '../document';
+import { amounts } from './amounts';
+import { hotSpots } from './hot-spots';
+import { divergenceCard, tiles } from './overview';
+import { traces } from './traces';
+import './report.css';
+
+/** For every page that shows a run. */
+export const RUN_WIDGETS: Widgets<RunWidgets> = {
+  tiles,
+  divergence: divergenceCard,
+  traces,
+  amounts,
+  rankings: hotSpots,
+};

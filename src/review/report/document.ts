@@ -1,0 +1,236 @@
+/** A review as a document. */
+import { abbreviate, formatBytes, formatCount, formatSeconds, plural } from '../../core/format';
+import { card, cards, code, details, dim, list, mono, notice, only } from '../../document/blocks';
+import { blocksOf, prose, section, styled, table, widgetsFor } from '../../document/blocks';
+import type { Action, Blocks, Doc, Inline } from '../../document/blocks';
+import { right, unjudged } from '../../document/words';
+import type { Both, Case, Claim, Difference, Finding, Review, Timing } from '../format';
+import { linesOf } from '../versions/changes';
+import { fileView, type FileView } from './diff-view';
+import { growthView, type GrowthView } from './growth-view';
+import * as words from './words';
+
+export interface ReviewWidgets {
+  growth: GrowthView;
+  diff: { file: FileView; labels: Both<string> };
+}
+
+const widget = widgetsFor<ReviewWidgets>();
+
+const syntaxOf = ({ language, files }: Review): { language: string; file: string } => ({
+  language,
+  file: files[0]!.file.old,
+});
+
+const differenceTable = (label: string, differences: readonly Difference[]): Blocks =>
+  table({
+    label,
+    columns: ['', 'Original', 'New'],
+    rows: differences.map((one) => [mono(one.where, 'bold'), mono(one.old), mono(one.new, 'bad')]),
+    fit: 'stack',
+  });
+
+function findingCards(review: Review, finding: Finding): Blocks {
+  const { input, earlier, foundWith, origin, differences, test } = finding;
+  const syntax = syntaxOf(review);
+  const caption =
+    earlier.length > 0
+      ? 'The last of these calls, made one after another'
+      : 'The smallest input found';
+  const from = origin && foundWith && `Found with ${words.originText(origin)}`;
+  const shrunk = input && foundWith && foundWith.call !== input.call && origin !== 'search';
+  return cards(
+    card(
+      input && caption,
+      input && code('The input', [...earlier, input].map(words.inputText).join('\n'), { syntax }),
+      differenceTable('The differences', differences),
+      from && prose(dim(shrunk ? `${from}: ${abbreviate(foundWith.call, 100)}` : `${from}.`)),
+    ),
+    test !== null && card('As a test', code('The test', test, { syntax, copy: true })),
+  );
+}
+
+/** What was tried, when no difference was found. */
+function coverage({ behaviour }: Review): Blocks {
+  const { validInputs, tests, tolerance, seed } = behaviour;
+  const passed = tests.filter((test) => test.new === 'passed').length;
+  const origins = words.originsText(behaviour);
+  const mark = validInputs + passed > 0 ? right : unjudged;
+  return [
+    prose(mark(words.capitalized(words.behaviourText(behaviour)))),
+    origins &&
+      prose(
+        dim(
+          `Tried ${origins}. Floats may differ by ${tolerance} of their size; the search's seed is ${seed}.`,
+        ),
+      ),
+    tests.length > 0 &&
+      prose(dim(`${passed} of ${plural(tests.length, 'test')} passed in both versions.`)),
+  ];
+}
+
+function behaviourSection(review: Review): Blocks {
+  const { finding, rejectedInputs, rejectedDiffering, rejectedExample } = review.behaviour;
+  const unreached = review.files.flatMap(({ file, text, unreached }) => {
+    const lines = linesOf(text.new);
+    return (unreached ?? []).map((line): Inline => [
+      { text: `${file.new}:${line}`, widget: { name: 'line', data: { file: file.new, line } } },
+      '  ',
+      mono(lines[line - 1]?.trim() ?? ''),
+    ]);
+  });
+  const example = finding ? null : rejectedExample;
+  const keptApart = `Kept apart: ${plural(rejectedInputs, 'input')} that the original itself rejects.`;
+  return section(
+    'behaviour',
+    'Behaviour',
+    finding ? findingCards(review, finding) : coverage(review),
+    !finding && !example && rejectedInputs > 0 && prose(dim(keptApart)),
+    cards(
+      example &&
+        card(
+          null,
+          prose(
+            keptApart,
+            ` On ${formatCount(rejectedDiffering)} of them the new version ends differently, such as this one.`,
+          ),
+          code('A rejected input', words.inputText(example.input), { syntax: syntaxOf(review) }),
+          differenceTable('How the rejected input ends', [example.difference]),
+        ),
+      unreached.length > 0 &&
+        card(
+          styled(`No input reached ${plural(unreached.length, 'changed line')}`, 'warn'),
+          list(unreached),
+        ),
+    ),
+  );
+}
+
+const timingCell = (timing: Timing): Inline => [
+  `${formatSeconds(timing.seconds.old)} → ${formatSeconds(timing.seconds.new)}`,
+  { text: ', ', breaks: true },
+  styled(words.ratioText(timing), words.CASE_VERDICTS[timing.verdict].tone),
+];
+
+function caseRows(cases: readonly Case[]): Inline[][] {
+  const bytes = (count: number | null): string =>
+    count === null ? 'not measured' : formatBytes(count);
+  return cases.flatMap((one) => {
+    const { speed, peakBytes, test } = one;
+    const hasMemory = peakBytes.old !== null || peakBytes.new !== null;
+    const mark = speed ? words.CASE_VERDICTS[speed.verdict] : unjudged('not timed');
+    const row: Inline[] = [
+      [mono(words.caseLabel(one, cases)), { text: '  ', breaks: true }, mark],
+      speed && timingCell(speed.first),
+      // A test is only ever timed as a first call.
+      speed && test === null && timingCell(speed.steady),
+      hasMemory && `${bytes(peakBytes.old)} → ${bytes(peakBytes.new)}`,
+    ];
+    return speed || hasMemory ? [row] : [];
+  });
+}
+
+function speedSection(review: Review): Blocks {
+  const rows = caseRows(review.cases);
+  if (rows.length === 0) return null;
+  const pairs = review.cases.flatMap(({ speed }) => speed?.pairs ?? []);
+  const counts = [...new Set([Math.min(...pairs), Math.max(...pairs)])].join(' to ');
+  const columns = ['Case', 'First call', 'Warm', 'Peak memory'];
+  return section(
+    'speed',
+    'Speed and memory',
+    table({ label: 'Each case', columns, rows, fit: 'stack' }),
+    pairs.length > 0 &&
+      prose(
+        dim(
+          `Speed-up is old time over new, with a 95% interval from ${counts} pairs of processes that took turns (${review.runtime.machine}).`,
+        ),
+      ),
+    review.growth.map((growth) => {
+      const view = growthView(review, growth);
+      const named = review.growth.length > 1 && [mono(view.call), ': '];
+      return [
+        view.sentences.length > 0 && prose(named, view.sentences.join(' ')),
+        widget('growth', view),
+      ];
+    }),
+  );
+}
+
+const claimLine = (claim: Claim, review: Review): Inline => [
+  styled(claim.model, 'predicted'),
+  `: ${words.claimLine(claim, review)}`,
+];
+
+function claimSection(review: Review): Blocks {
+  const each = review.claims.map((claim) => {
+    const { model, reason, prompt, reply } = claim;
+    const rows = words.claimRows(claim, review);
+    return card(
+      null,
+      prose(claimLine(claim, review)),
+      table({
+        label: `The claim of ${model}`,
+        columns: ['', 'Claimed', 'Measured', { title: 'Judged', quiet: true }],
+        rows: rows.map(({ subject, claimed, measured, mark }) => [
+          subject,
+          claimed,
+          measured,
+          mark,
+        ]),
+      }),
+      reason && prose(dim(`“${reason}”`)),
+      only(
+        ['page'],
+        Object.entries({ Prompt: prompt, Reply: reply }).map(
+          ([title, text]) => text && details({ title }, code(`${title} of ${model}`, text)),
+        ),
+      ),
+    );
+  });
+  return section('claims', 'The claim', cards(...each));
+}
+
+function diffSection(review: Review): Blocks {
+  const { heatCase, cases, files, labels } = review;
+  const heat = heatCase && [
+    dim("Hot lines show their share of each version's time in "),
+    mono(words.caseLabel(cases[heatCase.index]!, cases)),
+    dim('.'),
+  ];
+  const diffs = files.map((file) => widget('diff', { file: fileView(review, file), labels }));
+  return only(['page'], section('diff', 'The change', prose(heat), diffs));
+}
+
+export function reviewDocument(review: Review, options: { actions?: Action[] } = {}): Doc {
+  const { files, labels, claims } = review;
+  const file = files[0]!.file.new;
+  const names = files.flatMap(({ functions }) => functions);
+  const more = names.length > 3 ? ` and ${names.length - 3} more` : '';
+  const title = names.length === 0 ? file : names.slice(0, 3).join(', ') + more;
+  return {
+    id: review.createdAt,
+    page: 'review',
+    name: `Review of ${title}`,
+    title: mono(title),
+    facts: [
+      ![labels.old, labels.new].some((label) => file.endsWith(label)) && file,
+      `${labels.old} → ${labels.new}`,
+      review.runtime.version,
+    ],
+    headline: {
+      mark: words.verdictMark(review),
+      text: words.verdictDetail(review),
+      more: claims.map((claim) => claimLine(claim, review)),
+    },
+    blocks: blocksOf(
+      // Before anything long, since an agent's text may be cut at the end.
+      review.notes.map(({ text }) => notice('warn', text)),
+      behaviourSection(review),
+      speedSection(review),
+      claimSection(review),
+      diffSection(review),
+    ),
+    actions: options.actions,
+  };
+}
