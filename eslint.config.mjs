@@ -13,6 +13,7 @@ const LAYERS = [
   ['check'],
   ['review', 'bench', 'study'],
   ['classroom', 'debug'],
+  ['api'],
   ['agents'],
   ['editor', 'cli'],
 ];
@@ -31,7 +32,7 @@ const layerRules = LAYERS.flatMap((group, depth) =>
           {
             patterns: [
               {
-                regex: `^(\\.\\./){${nesting + 1}}(${later.join('|')})/`,
+                regex: `^(\\.\\./){${nesting + 1}}(${later.join('|')})(/|$)`,
                 message: 'Imports point left: see docs/architecture.md.',
               },
               ...(folder === 'editor'

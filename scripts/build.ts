@@ -84,6 +84,7 @@ async function buildAll(builds: BuildOptions[]): Promise<Metafile[]> {
 const PROGRAMS: BuildOptions = {
   ...forNode,
   entryPoints: {
+    api: 'src/api.ts',
     cli: 'src/cli/start.ts',
     'cli-main': 'src/cli/main.ts',
     extension: 'src/editor/extension.ts',

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { Command } from 'commander';
 import { format } from 'prettier';
 import { COMMANDS } from '../src/cli/command-list';
+import { ERROR_CODES } from '../src/core/errors';
 import { codeSpan, markdownBlocks, markdownTable } from '../src/document/markdown-text';
 
 interface Setting {
@@ -98,6 +99,12 @@ export function renderReference(): Promise<string> {
     ),
     '## Command line',
     ...program.commands.flatMap(cliSections),
+    '## Error codes',
+    'An `InputError` from [the API](api.md) has one of these as its `code`.',
+    markdownTable(
+      ['Code', 'Meaning'],
+      Object.entries(ERROR_CODES).map(([code, meaning]) => [codeSpan(code), prose(meaning)]),
+    ),
   );
   return format(page, { parser: 'markdown' });
 }

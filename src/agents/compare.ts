@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { InputError } from '../core/errors';
 import { reviewSummary } from '../review/report/summary';
-import { review } from '../review/review';
+import { review } from '../api';
 import { defineTool, fileInput, setupInput, timeoutInput } from './tool';
 
 const names = (description: string) => z.array(z.string()).max(20).optional().describe(description);

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { MEASUREMENTS } from '../core/vocabulary';
 import { InputError } from '../core/errors';
-import { check } from '../check/check';
+import { check } from '../api';
 import { measurementText } from './measurement-text';
 import { defineTool, fileInput, setupInput, timeoutInput } from './tool';
 
@@ -47,13 +47,16 @@ export const measureTool = defineTool({
         'Give one and call again.',
       );
     }
-    const run = await check({ ...(await host.locate(file)), ...call }, [], {
-      only,
-      ...host.limits,
-      ...(timeoutSeconds && { timeoutSeconds }),
-      signal: host.signal,
-      onProgress: host.onProgress,
-    });
+    const run = await check(
+      { ...(await host.locate(file)), ...call },
+      {
+        only,
+        ...host.limits,
+        ...(timeoutSeconds && { timeoutSeconds }),
+        signal: host.signal,
+        onProgress: host.onProgress,
+      },
+    );
     return measurementText(run);
   },
 });

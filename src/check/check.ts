@@ -3,15 +3,13 @@ import { judge } from '../core/judge';
 import { DEFAULTS } from '../core/limits';
 import type { Answer } from '../core/prediction';
 import type { Run } from '../core/run';
-import { MEASUREMENTS, NOT_ASKED, type Measurement, type Scope } from '../core/vocabulary';
+import { MEASUREMENTS, type Measurement, type Scope } from '../core/vocabulary';
 import { resolveTarget, type TargetSpec } from '../languages/target';
 import { looksWrong } from '../observe/cross-check';
 import { Observation, type ObserveOptions } from '../observe/observation';
 import type { Asker } from '../predict/asker';
 import { maskCaptured } from './captured';
 import { Passes } from './passes';
-
-export { NOT_ASKED };
 
 export interface Watchers {
   signal?: AbortSignal;

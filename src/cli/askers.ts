@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { ModelOptions as ApiOptions } from '../api';
 import { InputError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { suppliedAsker, type Asker } from '../predict/asker';
@@ -13,6 +14,10 @@ export interface AskerFlags extends ModelFlags {
 
 export interface PredictFlags extends AskerFlags {
   prompt: ModelOptions['style'];
+}
+
+export function modelOptionsOf({ model, baseUrl, cache, modelTimeout }: ModelFlags): ApiOptions {
+  return { models: model, baseUrl, cache, modelTimeoutSeconds: modelTimeout };
 }
 
 /** The models and replies that the flags name, checked before any code runs. */

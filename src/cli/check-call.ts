@@ -1,6 +1,4 @@
-import type { TargetSpec } from '../languages/target';
-import type { Asker } from '../predict/asker';
-import { check, type CheckOptions } from '../check/check';
+import { check, type Asker, type CheckOptions, type TargetSpec } from '../api';
 import { RUN } from '../check/kind';
 import { cancelSignal } from './exit';
 import { reportFailedModels } from './failed-models';
@@ -42,10 +40,9 @@ export function checkOptionsOf(flags: MeasureFlags): CheckOptions {
 export async function checkCall(file: string, flags: CheckFlags, askers: Asker[]): Promise<void> {
   const print = printerOf(RUN, flags);
   const spec = await targetSpecOf(file, flags);
-  const run = await withProgress(async (onProgress) => {
-    const checking = flags.values ? (await import('../check/record')).checkAndRecord : check;
-    return checking(spec, askers, { ...checkOptionsOf(flags), onProgress });
-  });
+  const run = await withProgress((onProgress) =>
+    check(spec, { ...checkOptionsOf(flags), models: askers, values: flags.values, onProgress }),
+  );
   await print(run);
   reportFailedModels([run]);
 }

@@ -2,7 +2,7 @@ import { InputError } from '../core/errors';
 import { printable } from '../core/printable';
 import type { Review } from '../review/format';
 import { REVIEW } from '../review/kind';
-import { review } from '../review/review';
+import { review } from '../api';
 import type { ReviewSpec } from '../review/spec';
 import { askersOf, type AskerFlags } from './askers';
 import { cancelSignal, EXIT, exitWith } from './exit';
@@ -76,7 +76,7 @@ export async function compare(
     runtimes: runtimesOf(flags),
   };
   const options = {
-    askers: await askersOf(flags),
+    models: await askersOf(flags),
     confirmSend: confirmSendOf(flags),
     only: flags.only,
     ...limitsOf(flags),

@@ -1,7 +1,7 @@
 import { printable } from '../core/printable';
 import { writeWhole } from '../host/files';
 import { buildPrompt, type PromptStyle } from '../predict/prompt';
-import { check } from '../check/check';
+import { check } from '../api';
 import { checkOptionsOf, targetSpecOf } from './check-call';
 import type { CallFlags, MeasureFlags } from './flags';
 import { withProgress } from './progress';
@@ -16,7 +16,7 @@ export interface PromptFlags extends CallFlags, MeasureFlags {
 export async function printPrompt(file: string, flags: PromptFlags): Promise<void> {
   const spec = await targetSpecOf(file, flags);
   const run = await withProgress((onProgress) =>
-    check(spec, [], { ...checkOptionsOf(flags), only: ['trace'], onProgress }),
+    check(spec, { ...checkOptionsOf(flags), only: ['trace'], onProgress }),
   );
   const { text, style, warnings } = buildPrompt(run, flags.prompt);
   if (flags.json) process.stdout.write(`${JSON.stringify({ prompt: text, style, warnings })}\n`);

@@ -42,7 +42,10 @@ export async function chosenRuntimes(uri: vscode.Uri): Promise<TargetSpec['runti
 }
 
 /** A call in a file as it stands in the editor, with every other unsaved source file too. */
-export async function specFor(uri: vscode.Uri, call: CallSpec): Promise<TargetSpec> {
+export async function specFor(
+  uri: vscode.Uri,
+  { call, setup, test, function: name, stdin }: CallSpec,
+): Promise<TargetSpec> {
   if (uri.scheme !== 'file') {
     throw new InputError(
       'unsupported',
@@ -55,7 +58,7 @@ export async function specFor(uri: vscode.Uri, call: CallSpec): Promise<TargetSp
       document.isDirty && document.uri.scheme === 'file' && findLanguage(document.fileName),
   );
   return {
-    ...call,
+    ...{ call, setup, test, function: name, stdin },
     file: uri.fsPath,
     overrides: Object.fromEntries(
       unsaved.map((document) => [document.fileName, document.getText()]),

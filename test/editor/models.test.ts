@@ -116,7 +116,7 @@ test('a model that did not answer is asked again, and the code is not run again'
 }) => {
   const server = await chatServer(respond(400, 'Not now'), RIGHT_REPLY);
   await editor.useEndpoint(server.baseUrl);
-  await editor.settings(TRACE_ONLY);
+  await editor.settings({ ...TRACE_ONLY, 'foretrace.runOnce': true });
   editor.addFiles({ 'sums.py': TOTAL });
   const code = await editor.open('sums.py');
   await editor.check('sums.py', 'total', { ...CALL, setup: 'open("runs.txt", "a").write("x")' });

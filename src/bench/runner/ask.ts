@@ -5,6 +5,7 @@ import type { Shake } from '../../core/variant';
 import type { ModelAsker } from '../../predict/asker';
 import { buildPrompt } from '../../predict/prompt';
 import type { Folder, Slot } from '../folder/folder';
+import { BENCH_DEFAULTS } from '../options';
 import { askWith } from '../prompts/ask-with';
 import { eachAtMost } from './each';
 import { PacedChat } from './paced-chat';
@@ -19,7 +20,7 @@ export interface Wanted extends Slot {
 
 export interface AskOptions extends Watching {
   /** For each model. */
-  concurrency: number;
+  concurrency?: number;
   requestsPerMinute?: number;
   budgetTokens?: number;
 }
@@ -28,7 +29,7 @@ export interface Asked {
   spent: Tokens;
   budgetExhausted: boolean;
   /** The models whose endpoint failed, each with its last error. */
-  failures: { model: string; error: string; gaveUp: boolean }[];
+  failedModels: { model: string; error: string; gaveUp: boolean }[];
 }
 
 /**
@@ -64,8 +65,10 @@ export async function askModels(
   wanted: readonly Wanted[],
   models: readonly ModelAsker[],
   folder: Folder,
-  { concurrency, requestsPerMinute, budgetTokens, signal, onProgress }: AskOptions,
+  options: AskOptions,
 ): Promise<Asked> {
+  const { requestsPerMinute, budgetTokens, signal, onProgress } = options;
+  const { concurrency = BENCH_DEFAULTS.concurrency } = options;
   const budget = new Budget(budgetTokens);
   const onSpent = (tokens: Tokens): void => budget.spend(tokens);
   const paced = models.map(
@@ -98,7 +101,7 @@ export async function askModels(
   return {
     spent: budget.spent,
     budgetExhausted: budget.exhausted,
-    failures: paced.flatMap(({ asker: { model }, lastError: error, isDown: gaveUp }) =>
+    failedModels: paced.flatMap(({ asker: { model }, lastError: error, isDown: gaveUp }) =>
       error === null ? [] : [{ model, error, gaveUp }],
     ),
   };

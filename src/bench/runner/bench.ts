@@ -1,5 +1,7 @@
 import { InputError } from '../../core/errors';
+import { DEFAULTS } from '../../core/limits';
 import type { Shake } from '../../core/variant';
+import { MEASUREMENTS } from '../../core/vocabulary';
 import { isModel, type Asker, type ModelAsker } from '../../predict/asker';
 import { digestOf } from '../digest';
 import { Folder } from '../folder/folder';
@@ -10,13 +12,12 @@ import { askModels, estimateOf, wantedAnswers, type Asked, type AskOptions } fro
 import { measureCases, type MeasureOptions } from './measure';
 import type { Tokens } from './tokens';
 
-export interface BenchOptions extends AskOptions, Omit<MeasureOptions, 'dir'> {
+export interface BenchOptions extends AskOptions, Omit<MeasureOptions, 'dir'>, Partial<Measuring> {
   out: string;
-  measuring: Measuring;
   prompts?: readonly PromptName[];
   samples?: number;
   /** What the models were made with. Answers given under other values are not used. */
-  temperature?: number;
+  temperature?: number | null;
   maxTokens?: number;
   chunkSteps?: number;
   shakes?: readonly Shake[];
@@ -64,7 +65,16 @@ export async function runBench<Result>(
 }
 
 function planOf(suite: Suite, models: readonly ModelAsker[], options: BenchOptions): Plan {
-  const { measuring, prompts = ['direct'], samples = 1, shakes = [] } = options;
+  const { prompts = ['direct'], samples = 1, shakes = [] } = options;
+  const measuring: Measuring = {
+    only: options.only ?? [...MEASUREMENTS],
+    ask: options.ask ?? DEFAULTS.ask,
+    scope: options.scope ?? 'auto',
+    maxSteps: options.maxSteps ?? BENCH_DEFAULTS.maxSteps,
+    timeoutSeconds: options.timeoutSeconds ?? DEFAULTS.timeoutSeconds,
+    maxMemoryBytes: options.maxMemoryBytes,
+    recorder: options.recorder ?? 'probe',
+  };
   const { index, count } = options.shard ?? { index: 1, count: 1 };
   if (!measuring.only.includes('trace') && (shakes.length > 0 || prompts.includes('chunked'))) {
     throw new InputError(

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { InputError } from '../../core/errors';
 import { abbreviate } from '../../core/format';
 import { writeWhole } from '../../host/files';
 import { builtinCases } from '../builtin/suite';
@@ -55,6 +56,13 @@ export function loadSuite(name: string, builtin: BuiltinOptions = {}): Suite {
     const { seed = BUILTIN_DEFAULTS.seed, sizes = BUILTIN_DEFAULTS.sizes } = builtin;
     const title = `Built-in suite (seed ${seed}, size ${sizes.join(', ')})`;
     return { name: title, dir: process.cwd(), cases: builtinCases({ seed, sizes }) };
+  }
+  if (builtin.seed !== undefined || builtin.sizes !== undefined) {
+    throw new InputError(
+      'bad-option',
+      `--seed and --sizes make the arguments of the built-in suite, and ${name} has its own.`,
+      'Leave them out, or name the suite builtin.',
+    );
   }
   const cases = readRecords(name, suiteRecords());
   return { name: path.basename(name), dir: path.dirname(path.resolve(name)), cases };

@@ -5,7 +5,7 @@ import type { BuiltinOptions } from '../../bench/options';
 import { recordSuite } from '../../bench/record/record';
 import { runBench } from '../../bench/runner/bench';
 import type { Case } from '../../bench/suite/case';
-import { writeSuite } from '../../bench/suite/suite-file';
+import { loadSuite, writeSuite } from '../../bench/suite/suite-file';
 import { InputError } from '../../core/errors';
 import { formatCount, plural } from '../../core/format';
 import { printable } from '../../core/printable';
@@ -14,7 +14,7 @@ import { limitsOf, runtimesOf, type RepeatFlags, type RuntimeFlags } from '../fl
 import { confirmSuiteRepeat } from '../questions';
 import type { TruthFlags } from './flags';
 import { withProgressBar } from './progress-bar';
-import { suiteOf, truthOptions } from './truth';
+import { truthOptions } from './truth';
 
 export interface SaveFlags {
   out: string;
@@ -81,7 +81,7 @@ export async function record(project: string, flags: RecordFlags): Promise<void>
 
 export function save(name: string, flags: SaveFlags & BuiltinOptions): void {
   refuseToReplace(flags.out, flags);
-  const { dir, cases } = suiteOf(name, flags);
+  const { dir, cases } = loadSuite(name, flags);
   const moved = (each: Case): Case => ({
     ...each,
     file:
@@ -93,10 +93,10 @@ export function save(name: string, flags: SaveFlags & BuiltinOptions): void {
 
 export async function exportSuite(name: string, flags: ExportFlags): Promise<void> {
   for (const split of SPLITS) refuseToReplace(path.join(flags.out, `${split}.jsonl`), flags);
-  const suite = suiteOf(name, flags);
+  const suite = loadSuite(name, flags);
   const out = path.join(flags.out, 'measured');
   const exported = await withProgressBar((watching) =>
-    runBench(suite, [], { ...truthOptions(flags), ...watching, out, concurrency: 1 }, (folder) =>
+    runBench(suite, [], { ...truthOptions(flags), ...watching, out }, (folder) =>
       exportExamples(folder, flags.out, flags.holdout),
     ),
   );

@@ -2,17 +2,14 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { bench } from '../../api';
 import { digestOf } from '../../bench/digest';
 import { BENCHMARK } from '../../bench/kind';
-import { BENCH_DEFAULTS, BUILTIN, PROMPTS } from '../../bench/options';
+import { BUILTIN, PROMPTS } from '../../bench/options';
 import { recordSuite } from '../../bench/record/record';
-import { runBench } from '../../bench/runner/bench';
 import { progressText, type Progress } from '../../core/progress';
 import { estimateText, type Tokens } from '../../bench/runner/tokens';
-import { loadSuite, writeSuite } from '../../bench/suite/suite-file';
-import { MEASUREMENTS } from '../../core/vocabulary';
-import { DEFAULTS } from '../../core/limits';
-import { writeReports } from '../../bench/report/write';
+import { writeSuite } from '../../bench/suite/suite-file';
 import { askingOnce } from '../../observe/repeats';
 import { confirmRepeat, mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
@@ -69,10 +66,9 @@ export async function benchmark(context: EditorContext, file?: vscode.Uri): Prom
   const near = choice.record ?? file ?? vscode.workspace.workspaceFolders?.[0]?.uri;
   if (!(await mayRunManyTimes(context, near, 'a benchmark'))) return;
   const runtimes = near && (await chosenRuntimes(near));
-  const { only = MEASUREMENTS, ask = DEFAULTS.ask, scope = 'auto' } = checkOptions(near);
+  const { only, ask, scope } = checkOptions(near);
   const limits = passLimits(near);
-  const { maxSteps, concurrency } = BENCH_DEFAULTS;
-  const askers = await chosenAskers(context);
+  const models = await chosenAskers(context);
   const out = (await context.results.history()).folderOf(BENCHMARK, digestOf(choice.suite));
 
   const benched = await context.work.run('Benchmarking', async ({ signal, onProgress: show }) => {
@@ -89,23 +85,16 @@ export async function benchmark(context: EditorContext, file?: vscode.Uri): Prom
       for (const problem of problems) context.log.warn(problem);
       writeSuite(choice.suite, cases);
     }
-    return runBench(
-      loadSuite(choice.suite),
-      askers,
-      {
-        ...{ ...shared, out, concurrency, approve },
-        measuring: { only: [...only], ask, scope, maxSteps, ...limits, recorder: 'probe' },
-        prompts: [setting('promptStyle', z.enum(PROMPTS))],
-      },
-      async (folder, result) => {
-        await writeReports(folder, shared);
-        return result;
-      },
-    );
+    return bench(choice.suite, {
+      ...{ ...shared, ...limits, out, approve, models, only, ask, scope },
+      // Each model has its own, from the settings.
+      temperature: null,
+      prompts: [setting('promptStyle', z.enum(PROMPTS))],
+    });
   });
   context.results.changed.fire();
   if (benched === undefined) return;
-  for (const { model, error } of benched.failures) context.work.showError(`${model}: ${error}`);
+  for (const { model, error } of benched.failedModels) context.work.showError(`${model}: ${error}`);
   await openBenchmark(vscode.Uri.file(out), beside());
   const copy = 'Copy its path';
   void vscode.window

@@ -2,7 +2,9 @@ import { badCallIn } from '../../core/unreached';
 import type { Run } from '../../core/run';
 import type { TargetSpec } from '../../languages/target';
 import type { Asker } from '../../predict/asker';
-import { check, NOT_ASKED, type Watchers } from '../../check/check';
+import { check } from '../../api';
+import type { Watchers } from '../../check/check';
+import { NOT_ASKED } from '../../core/vocabulary';
 import type { CheckSettings } from '../settings';
 
 /** A setting made long ago must not leave the user wondering why a figure is missing. */
@@ -22,8 +24,9 @@ export async function checkInEditor(
   { signal, onProgress, onUpdate }: Watchers,
 ): Promise<Run> {
   const leftOut = settings.explain ? 'not in foretrace.measure' : 'foretrace.runOnce is on';
-  const run = await check(spec, askers, {
+  const run = await check(spec, {
     ...settings,
+    models: askers,
     explain: settings.explain && askers.length > 0,
     signal,
     onProgress,

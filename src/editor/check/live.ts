@@ -7,7 +7,8 @@ import type { Run } from '../../core/run';
 import type { Asker } from '../../predict/asker';
 import { shortCall } from '../../check/report/call';
 import { verdictLine } from '../../check/report/overlay/lens';
-import { addPredictions, type Watchers } from '../../check/check';
+import { predict } from '../../api';
+import type { Watchers } from '../../check/check';
 import type { EditorContext } from '../context';
 import { withoutLinks } from '../plain-text';
 import { sourceIn } from '../run-documents';
@@ -68,7 +69,7 @@ export async function askAboutShown(context: EditorContext, askers: Asker[]): Pr
   const others = run.predictions.filter((old) => askers.every(({ model }) => model !== old.model));
   current.showMarksOf(askers[0]!.model);
   await showLive(context, shortCall(run.target, 40), askers, (watchers) =>
-    addPredictions({ ...run, predictions: others }, askers, watchers),
+    predict({ ...run, predictions: others }, { ...watchers, models: askers }),
   );
 }
 

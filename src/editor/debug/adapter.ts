@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Run } from '../../core/run';
 import { launchOf, limitsIn, openSaved, askersIn, recordCall } from '../../debug/launch';
 import { ReplaySession, type Launcher } from '../../debug/session';
-import { check } from '../../check/check';
+import { check } from '../../api';
 import { NO_VALUES, withRecording } from '../../check/record';
 import { specOf } from '../../check/spec';
 import type { EditorContext } from '../context';
@@ -63,7 +63,7 @@ export function inlineAdapter(
     const askers = askersIn(attributes);
     const run = options.explain
       ? await recordCall(spec, askers, options)
-      : ranOnce(await check(spec, askers, options));
+      : ranOnce(await check(spec, { ...options, models: askers }));
     await context.current.show(run, { save: false, report: false });
     return { run, locations: await locationsOf(run) };
   };

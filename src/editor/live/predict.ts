@@ -5,7 +5,7 @@ import { pausedRun } from '../../observe/dap/paused/paused-run';
 import { stepFrame } from '../../observe/dap/paused/step-frame';
 import { variablesOf } from '../../observe/dap/paused/variables';
 import { verdictLine } from '../../check/report/overlay/lens';
-import { addPredictions } from '../../check/check';
+import { predict } from '../../api';
 import { showLive } from '../check/live';
 import type { EditorContext } from '../context';
 import { chosenAskers } from '../models/chosen';
@@ -61,7 +61,7 @@ export async function predictFromHere(
   }
   await showLive(context, title, askers, (watchers) => {
     watchers.onUpdate?.(run);
-    return addPredictions(run, askers, watchers);
+    return predict(run, { ...watchers, models: askers });
   });
   offerReport(context, run.id);
 }

@@ -5,7 +5,7 @@ import { announcement } from '../../review/report/words';
 import type { Review } from '../../review/format';
 import { isModel, type Asker } from '../../predict/asker';
 import { REVIEW } from '../../review/kind';
-import { review } from '../../review/review';
+import { review } from '../../api';
 import type { Sizes } from '../../core/sizes';
 import type { VersionsSpec } from '../../review/spec';
 import { resolveVersions } from '../../review/versions/versions';
@@ -99,7 +99,12 @@ export class Session {
       (task) =>
         review(
           { ...spec, ...versions, ...wanted },
-          { ...options, ...task, askers, confirmSend: confirmSend(this.context, task.signal) },
+          {
+            ...options,
+            ...task,
+            models: askers,
+            confirmSend: confirmSend(this.context, task.signal),
+          },
         ),
       (this.running = new AbortController()),
     );

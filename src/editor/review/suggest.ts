@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import { suggestOptimization } from '../../review/model/suggest';
-import { check } from '../../check/check';
+import { check } from '../../api';
 import { pickFunction } from '../calls/function';
 import { pickCall } from '../calls/picker';
 import { mayRunManyTimes } from '../consent';
@@ -47,7 +47,7 @@ export async function suggest(
         signal,
         onProgress,
       };
-      const run = await check(spec, [], options);
+      const run = await check(spec, options);
       const { kind } = run.actual.outcome ?? {};
       if (kind === 'timeout' || kind === 'crashed')
         throw new InputError(

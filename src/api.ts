@@ -1,0 +1,73 @@
+/**
+ * What the editor, the command line, agents and other people's programs call: see docs/api.md.
+ * Each function loads its code on first use, and rejects with `InputError` for bad input.
+ */
+import type * as Options from './api/options';
+import type { Summary } from './bench/figures/summary';
+import { BENCH_DEFAULTS } from './bench/options';
+import type { Benched } from './bench/runner/bench';
+import type { Run } from './core/run';
+import type { TargetSpec } from './languages/target';
+import type { Asker } from './predict/asker';
+import type { Review } from './review/format';
+import type { ReviewSpec } from './review/spec';
+
+export type * from './api/options';
+export { InputError, type ErrorCode } from './core/errors';
+export type { Prediction } from './core/prediction';
+export type { Asker, Review, ReviewSpec, Run, TargetSpec };
+export type Benchmark = Summary & Benched;
+
+/** Checks the arguments and finds the models, before any code runs. */
+async function begin(
+  name: 'check' | 'predict' | 'review' | 'bench',
+  first: object,
+  options: Omit<Options.PredictOptions, 'onProgress'>,
+): Promise<Asker[]> {
+  (await import('./api/arguments')).checkArguments(name, { ...first, options });
+  const { models = [], modelTimeoutSeconds: timeoutSeconds, prompt: style } = options;
+  const { askersFor } = await import('./predict/models');
+  const { suppliedAsker } = await import('./predict/asker');
+  const given = models.map((one) =>
+    typeof one === 'string' || 'origin' in one ? one : suppliedAsker(one.reply, one.model),
+  );
+  return askersFor(given, { ...options, timeoutSeconds, style });
+}
+
+/** Measures one call or test, and judges what each model predicts. With no model, it only measures. */
+export async function check(spec: TargetSpec, options: Options.CheckOptions = {}): Promise<Run> {
+  const askers = await begin('check', { spec }, options);
+  return options.values
+    ? (await import('./check/record')).checkAndRecord(spec, askers, options)
+    : (await import('./check/check')).check(spec, askers, options);
+}
+
+/** The run, with the predictions of more models. Nothing is measured again. */
+export async function predict(run: Run, options: Options.PredictOptions): Promise<Run> {
+  const askers = await begin('predict', { run }, options);
+  return (await import('./check/check')).addPredictions(run, askers, options);
+}
+
+/** Compares two versions: their behaviour first and, if that holds, their time and memory. */
+export async function review(
+  spec: ReviewSpec,
+  options: Options.ReviewOptions = {},
+): Promise<Review> {
+  const askers = await begin('review', { spec }, options);
+  return (await import('./review/review')).review(spec, { ...options, askers });
+}
+
+/** Scores the models on `builtin` or a suite's file, and keeps all its work in the folder `out`. */
+export async function bench(suite: string, given: Options.BenchOptions): Promise<Benchmark> {
+  const usual = (given?.samples ?? 1) > 1 ? BENCH_DEFAULTS.samplingTemperature : 0;
+  const temperature = given?.temperature === undefined ? usual : given.temperature;
+  const options = { ...given, temperature };
+  const askers = await begin('bench', { suite }, options);
+  const { loadSuite } = await import('./bench/suite/suite-file');
+  const { runBench } = await import('./bench/runner/bench');
+  const { writeReports } = await import('./bench/report/write');
+  return runBench(loadSuite(suite, options), askers, options, async (folder, benched) => ({
+    ...(await writeReports(folder, options)),
+    ...benched,
+  }));
+}

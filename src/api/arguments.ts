@@ -1,0 +1,109 @@
+/** Checks the arguments of the public functions, whose callers may have no type checker. */
+import * as z from 'zod';
+import { LARGEST_SIZE, PROMPTS } from '../bench/options';
+import { InputError } from '../core/errors';
+import { LIMITS } from '../core/limits';
+import { SHAKES } from '../core/variant';
+import { MEASUREMENTS, SCOPES } from '../core/vocabulary';
+import type { TargetSpec } from '../languages/target';
+import type { ReviewSpec } from '../review/spec';
+import type { BenchOptions, CheckOptions, PredictOptions, ReviewOptions } from './options';
+
+/** A schema for every field of `Value`, and for no other. */
+const fieldsOf = <Value>(
+  shape: Record<keyof Value, z.ZodType>,
+  ...required: (keyof Value & string)[]
+): z.ZodType =>
+  z.strictObject(
+    Object.fromEntries(
+      Object.entries<z.ZodType>(shape).map(([name, schema]) => [
+        name,
+        required.some((one) => one === name) ? schema : schema.optional(),
+      ]),
+    ),
+  );
+
+const [text, flag, amount] = [z.string(), z.boolean(), z.number().positive()];
+const [texts, count, callback] = [z.array(text), z.int().min(1), z.function()];
+const runtimes = z.record(text, text.optional());
+const code = { file: text, function: text, stdin: text, overrides: z.record(text, text), runtimes };
+
+const asking = {
+  models: z.array(
+    z.union([text, z.object({ model: text, reply: text }), z.object({ origin: text })]),
+  ),
+  baseUrl: text,
+  modelTimeoutSeconds: amount,
+  cache: flag,
+  temperature: z.number().min(0).nullable(),
+  maxTokens: count,
+  signal: z.instanceof(AbortSignal),
+  onProgress: callback,
+};
+const predicting = { ...asking, prompt: z.enum(['direct', 'cot']), onUpdate: callback };
+const measuring = {
+  only: z.array(z.enum(MEASUREMENTS)),
+  timeoutSeconds: amount,
+  maxMemoryBytes: amount,
+  confirmRepeat: callback,
+};
+const tracing = {
+  ask: count.max(LIMITS.ask),
+  maxSteps: count.max(LIMITS.maxSteps),
+  scope: z.enum(['auto', ...SCOPES]),
+  recorder: z.enum(['probe', 'dap']),
+};
+
+const ARGUMENTS = {
+  check: {
+    spec: fieldsOf<TargetSpec>(
+      { ...code, call: text, setup: text, test: text, root: text },
+      'file',
+    ),
+    options: fieldsOf<CheckOptions>({
+      ...{ ...predicting, ...measuring, ...tracing },
+      ...{ values: flag, explain: flag, adapterFolder: text },
+    }),
+  },
+  predict: { run: z.object({ format: count }), options: fieldsOf<PredictOptions>(predicting) },
+  review: {
+    spec: fieldsOf<ReviewSpec>(
+      {
+        ...{ ...code, ref: text, newFile: text, newText: text, newLabel: text },
+        ...{ tests: texts, ignoreFields: texts, observe: texts, findTests: flag },
+        calls: z.array(z.object({ call: text, setup: text.optional() })),
+        sizes: z.object({ name: text, values: z.array(z.number()).min(1) }),
+        tolerance: z.number().min(0),
+        seed: z.int(),
+        searchInputs: z.int().min(0),
+      },
+      'file',
+    ),
+    options: fieldsOf<ReviewOptions>({ ...asking, ...measuring, confirmSend: callback }),
+  },
+  bench: {
+    suite: text,
+    options: fieldsOf<BenchOptions>(
+      {
+        ...{ ...asking, ...measuring, ...tracing, out: text, runtimes, approve: callback },
+        ...{ samples: count.max(1000), chunkSteps: count, concurrency: count, jobs: count },
+        ...{ requestsPerMinute: amount, budgetTokens: amount, seed: z.int() },
+        sizes: z.array(count.max(LARGEST_SIZE)),
+        prompts: z.array(z.enum(PROMPTS)),
+        shakes: z.array(z.enum(SHAKES)),
+        shard: z.object({ index: count, count }),
+      },
+      'out',
+    ),
+  },
+};
+
+export function checkArguments(name: keyof typeof ARGUMENTS, given: object): void {
+  const issue = z.object(ARGUMENTS[name]).safeParse(given).error?.issues[0];
+  if (issue === undefined) return;
+  throw new InputError(
+    'bad-option',
+    `${name}() cannot use its ${issue.path.join('.')} (${issue.message}).`,
+    'docs/api.md lists what it takes.',
+  );
+}

@@ -1,0 +1,40 @@
+/** The options of the public functions. */
+import type { BuiltinOptions } from '../bench/options';
+import type { BenchOptions as SuiteOptions } from '../bench/runner/bench';
+import type { CheckOptions as MeasureOptions, Watchers } from '../check/check';
+import type { Asker } from '../predict/asker';
+import type { ReviewOptions as CompareOptions } from '../review/spec';
+
+/** A reply that was given elsewhere, such as in a chat window, with a name to show for it. */
+export interface SuppliedReply {
+  model: string;
+  reply: string;
+}
+
+export interface ModelOptions {
+  /** Names as `--model` takes them, such as `baseline` or `openai:gpt-4o-mini`, and replies. */
+  models?: readonly (string | SuppliedReply | Asker)[];
+  /** An OpenAI-compatible endpoint for those names. Its key is `FORETRACE_API_KEY`. */
+  baseUrl?: string;
+  modelTimeoutSeconds?: number;
+  /** False neither reads nor writes the cache of replies. */
+  cache?: boolean;
+  /** Null leaves it to the server. */
+  temperature?: number | null;
+  maxTokens?: number;
+}
+
+export interface PredictOptions extends ModelOptions, Watchers {
+  /** Ask directly, or for a chain of thought. */
+  prompt?: 'direct' | 'cot';
+}
+
+export interface CheckOptions
+  extends PredictOptions, Omit<MeasureOptions, 'schedule' | 'crossCheck'> {
+  /** Also records the variables at each step, for the debugger. */
+  values?: boolean;
+}
+
+export interface ReviewOptions extends ModelOptions, Omit<CompareOptions, 'askers'> {}
+
+export interface BenchOptions extends ModelOptions, SuiteOptions, BuiltinOptions {}
