@@ -42,6 +42,9 @@ test('a review shows the exact text before it is sent, and Apply keeps the top o
   expect(shown).not.toContain('private-');
 
   await editor.command('foretrace.applyReview');
+  await eventually(() =>
+    editor.evaluate(({ window }) => window.activeTextEditor?.document.isDirty),
+  ).toBe(true);
   await editor.evaluate((vscode) => vscode.window.activeTextEditor!.document.save());
   await eventually(() => readFileSync(editor.path('a.py'), 'utf8')).toBe(
     saved(['#!/usr/bin/env python3', '', ...code, ...rest]),
