@@ -4,10 +4,10 @@ import { rowsOf } from './figures/summary';
 import { FILES, Folder } from './folder/folder';
 import { lockFolder } from './folder/lock';
 import { SAVED_PLAN, type Plan } from './folder/plan';
-import { benchmarkOf, type Benchmark } from './report/benchmark';
+import { benchmarkOf } from './report/benchmark';
 import { figuresCsv } from './report/csv';
-import { benchHtml } from './report/html';
-import { renderSummary } from './report/terminal';
+import { benchDocument } from './report/document';
+import type { Benchmark } from './report/view';
 import { rowLabel } from './report/words';
 
 export const BENCHMARK: FolderKind<Plan, Benchmark> = {
@@ -29,7 +29,5 @@ export const BENCHMARK: FolderKind<Plan, Benchmark> = {
   }),
   toJson: ({ summary }) => summary,
   toCsv: ({ summary }) => figuresCsv(summary),
-  terminal: async ({ summary }, options) => renderSummary(summary, options),
-  markdown: async ({ summary }) => renderSummary(summary, { colour: false, width: 100 }),
-  html: async (benchmark) => benchHtml(benchmark),
+  toDocument: benchDocument,
 };

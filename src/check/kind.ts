@@ -3,11 +3,9 @@ import { abbreviate } from '../core/format';
 import type { Run } from '../core/run';
 import { safeStem, type FileKind } from '../results/kind';
 import { callText, shortCall } from './report/call';
+import { runDocument } from './report/document';
 import { historyLine } from './report/overlay/lens';
 import { SAVED_RUN } from './run-file';
-
-const docOf = async (run: Run, options?: object) =>
-  (await import('./report/document')).runDocument(run, options);
 
 export const RUN: FileKind<Run> = {
   ...SAVED_RUN,
@@ -31,9 +29,5 @@ export const RUN: FileKind<Run> = {
       createdAt,
     };
   },
-  terminal: async (run, options) =>
-    (await import('../document/terminal')).renderTerminal(await docOf(run), options),
-  markdown: async (run) => (await import('../document/markdown')).renderMarkdown(await docOf(run)),
-  html: async (run, options) =>
-    (await import('../document/html')).renderHtml(await docOf(run, options)),
+  toDocument: runDocument,
 };

@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors';
 import { printable } from '../core/printable';
 import { realPath, writeWhole } from '../host/files';
-import { formFor, formsOf, jsonText } from '../results/forms';
+import { formFor, formsOf, jsonText, terminalText } from '../results/forms';
 import type { Printable } from '../results/kind';
 import type { OutputFlags } from './flags';
 import { terminalOptions } from './terminal';
@@ -34,7 +34,7 @@ export function printerOf<Result>(
   });
   return async (result) => {
     process.stdout.write(
-      flags.json ? jsonText(kind, result) : await kind.terminal(result, terminalOptions()),
+      flags.json ? jsonText(kind, result) : await terminalText(kind, result, terminalOptions()),
     );
     for (const { file, form } of files) {
       writeWhole(file, await form.render(result));

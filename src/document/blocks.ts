@@ -31,6 +31,8 @@ export interface Column {
   right?: boolean;
   /** The terminal leaves the title out. */
   quiet?: boolean;
+  /** On the page, this widget stands in place of the title. */
+  widget?: Span['widget'];
 }
 
 export interface Table {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { TerminalOptions } from '../document/terminal-text';
 import type { Printable } from './kind';
 
 /** One way to write a result to a file. */
@@ -13,6 +14,15 @@ export interface Form<Result> {
 export const jsonText = <Result>(kind: Printable<Result>, result: Result): string =>
   `${JSON.stringify(kind.toJson?.(result) ?? result)}\n`;
 
+export async function terminalText<Result>(
+  kind: Printable<Result>,
+  result: Result,
+  options: TerminalOptions = { colour: false, width: 100 },
+): Promise<string> {
+  return (await import('../document/terminal')).renderTerminal(kind.toDocument(result), options);
+}
+
+/** Each renderer is loaded when it is first used. */
 export function formsOf<Result>(kind: Printable<Result>): Form<Result>[] {
   const json = (result: Result): string => jsonText(kind, result);
   const form = (label: string, extension?: string, render?: Form<Result>['render']) =>
@@ -20,9 +30,13 @@ export function formsOf<Result>(kind: Printable<Result>): Form<Result>[] {
   return [
     ...form('Foretrace file', kind.extension, json),
     ...form('JSON', '.json', json),
-    ...form('Markdown', '.md', (result) => kind.markdown(result)),
-    ...form('Web page', '.html', (result) => kind.html(result)),
-    ...form('Text', '.txt', (result) => kind.terminal(result, { colour: false, width: 100 })),
+    ...form('Markdown', '.md', async (result) =>
+      (await import('../document/markdown')).renderMarkdown(kind.toDocument(result)),
+    ),
+    ...form('Web page', '.html', async (result) =>
+      (await import('../document/html')).renderHtml(kind.toDocument(result)),
+    ),
+    ...form('Text', '.txt', (result) => terminalText(kind, result)),
     ...form('Table', '.csv', kind.toCsv?.bind(kind)),
   ];
 }

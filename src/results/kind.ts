@@ -1,14 +1,13 @@
 import type { Watching } from '../core/progress';
-import type { TerminalOptions } from '../document/terminal-text';
+import type { Action, Doc } from '../document/blocks';
 import { readStored, type StoredKind } from './stored';
 
 /** Something that can be printed and saved. */
 export interface Printable<Result> {
   /** With its dot. Only a result that Foretrace can open again from one file has one. */
   extension?: string;
-  terminal(result: Result, options: TerminalOptions): Promise<string>;
-  markdown(result: Result): Promise<string>;
-  html(result: Result, options?: object): Promise<string>;
+  /** `actions` are the buttons that the editor offers. */
+  toDocument(result: Result, options?: { actions?: Action[] }): Doc;
   /** What `--json` prints, if not the result itself. */
   toJson?(result: Result): unknown;
   toCsv?(result: Result): string;

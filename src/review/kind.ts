@@ -2,10 +2,8 @@ import path from 'node:path';
 import { abbreviate } from '../core/format';
 import { safeStem, type FileKind } from '../results/kind';
 import { Review, REVIEW_FORMAT } from './format';
+import { reviewDocument } from './report/document';
 import { headline } from './report/words';
-
-const docOf = async (review: Review, options?: object) =>
-  (await import('./report/document')).reviewDocument(review, options);
 
 export const REVIEW: FileKind<Review> = {
   name: 'review',
@@ -37,10 +35,5 @@ export const REVIEW: FileKind<Review> = {
       createdAt,
     };
   },
-  terminal: async (review, options) =>
-    (await import('../document/terminal')).renderTerminal(await docOf(review), options),
-  markdown: async (review) =>
-    (await import('../document/markdown')).renderMarkdown(await docOf(review)),
-  html: async (review, options) =>
-    (await import('../document/html')).renderHtml(await docOf(review, options)),
+  toDocument: reviewDocument,
 };

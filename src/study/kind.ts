@@ -2,7 +2,7 @@ import { RUN } from '../check/kind';
 import { shortCall } from '../check/report/call';
 import { danglingReference } from '../check/run-file';
 import type { FileKind } from '../results/kind';
-import { studyHtml, studyMarkdown, studyTerminal, studyView } from './report/render';
+import { studyDocument, studyView } from './report/document';
 import { runsOf, Study, STUDY_FORMAT } from './study';
 
 export const STUDY: FileKind<Study> = {
@@ -28,7 +28,5 @@ export const STUDY: FileKind<Study> = {
       createdAt,
     };
   },
-  terminal: async (study, options) => studyTerminal(study, options),
-  markdown: async (study) => studyMarkdown(study),
-  html: async (study) => studyHtml(study),
+  toDocument: studyDocument,
 };

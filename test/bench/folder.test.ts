@@ -7,7 +7,8 @@ import { summarise } from '../../src/bench/figures/summary';
 import { Folder } from '../../src/bench/folder/folder';
 import { lockFolder } from '../../src/bench/folder/lock';
 import { mergeFolders } from '../../src/bench/folder/merge';
-import { renderSummary } from '../../src/bench/report/terminal';
+import { BENCHMARK } from '../../src/bench/kind';
+import { terminalText } from '../../src/results/forms';
 import { writeReports } from '../../src/bench/report/write';
 import { foretrace } from '../support/cli';
 import { pretend } from '../support/platform';
@@ -60,7 +61,7 @@ test('hostile text stays text in the tables, the page and the terminal', async (
   );
   const summary = await writeReports(opened(dir));
   const read = (name: string) => readFileSync(path.join(dir, name), 'utf8');
-  const terminal = renderSummary(summary, { colour: false, width: 200 });
+  const terminal = await terminalText(BENCHMARK, { summary }, { colour: false, width: 200 });
   for (const text of [terminal, read('results.csv'), read('figures.csv')]) {
     expect(text).toContain('\\u001b]0;z');
     expect(text).not.toMatch(/[^\P{Cc}\r\n]|\u202e/u);

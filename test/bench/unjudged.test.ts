@@ -10,7 +10,8 @@ import { answerFrom, NOTHING_PREDICTED } from '../../src/core/answer';
 import type { Predicted } from '../../src/core/prediction';
 import type { Run } from '../../src/core/run';
 import { MEASUREMENTS } from '../../src/core/vocabulary';
-import { renderSummary } from '../../src/bench/report/terminal';
+import { BENCHMARK } from '../../src/bench/kind';
+import { terminalText } from '../../src/results/forms';
 import { writeReports } from '../../src/bench/report/write';
 import { openPage, textOf } from '../report/browser';
 import {
@@ -101,8 +102,8 @@ test('what is not judged is in no average and is counted apart, and a mistake st
     time: { all: { predicted: 2, logError: { value: 1 }, withinTwofold: { value: 0.5 } } },
     hotSpots: { hotLines: { answers: 5 } },
   });
-  expect(renderSummary(summary, { colour: false, width: 120 })).toMatch(
-    /not judged, and in no average[^]*m · direct +trace 3, result 4, memory 1, time 1, hot lines 2/,
+  expect(await terminalText(BENCHMARK, { summary }, { colour: false, width: 120 })).toMatch(
+    /not judged, and in no average.*\nModel +Trace +Result +Memory +Time +Hot lines.*\nm · direct +3 +4 +1 +1 +2/,
   );
 
   const read = (name: string): string => readFileSync(folder.path(name), 'utf8');

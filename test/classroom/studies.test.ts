@@ -11,7 +11,9 @@ import type { Run } from '../../src/core/run';
 import type { Step } from '../../src/core/step';
 import { SHAKES } from '../../src/core/variant';
 import { BASELINE, modelAsker, suppliedAsker, type Asker } from '../../src/predict/asker';
-import { studyView } from '../../src/study/report/render';
+import { terminalText } from '../../src/results/forms';
+import { curveOf } from '../../src/study/report/cliff-view';
+import { studyView } from '../../src/study/report/document';
 import { check } from '../../src/check/check';
 import { shake } from '../../src/check/shake';
 import { foretrace } from '../support/cli';
@@ -74,7 +76,7 @@ test('the cliff is where a trace stops being right, and the cap is marked', asyn
     { ask: 40 },
   );
   const { models, notes } = studyView(cliff);
-  expect(models[0].curve!.map(({ asked, reached, capped }) => [asked, reached, capped])).toEqual([
+  expect(curveOf(cliff, 0).map(({ asked, reached, capped }) => [asked, reached, capped])).toEqual([
     [6, 6, false],
     [8, 8, false],
     [13, 10, false],
@@ -126,13 +128,12 @@ test('only a prediction that changed counts as moved, wherever its lines went', 
     ),
   );
   const shaking = await shakeIt(specOf('count.py', 'count_even(3)'), [gullible]);
-  const [{ finding, tables }] = studyView(shaking).models;
+  const [{ finding }] = studyView(shaking).models;
   expect(finding).toBe(
     'The prediction moved under 1 of 4 changes. Asked again with no change, it stayed the same.',
   );
-  const moved = tables[1].rows
-    .map((row) => row.map(({ text }) => text))
-    .filter((row) => row.join().includes('↕'));
+  const lines = (await terminalText(STUDY, shaking)).split('\n');
+  const moved = lines.filter((line) => /↕ \d/.test(line)).map((line) => line.trim().split(/ {2,}/));
   expect(moved).toEqual([['6', 'found += 1', '2', '2', '2', '2', '2', '↕ 0', '2']]);
 });
 

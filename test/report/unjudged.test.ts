@@ -13,7 +13,8 @@ import { functionHover, lineHover } from '../../src/check/report/overlay/hovers'
 import { verdictLine } from '../../src/check/report/overlay/lens';
 import { lineMarks } from '../../src/check/report/overlay/marks';
 import { renderPresentation } from '../../src/classroom/present';
-import { studyView } from '../../src/study/report/render';
+import { curveOf } from '../../src/study/report/cliff-view';
+import { studyView } from '../../src/study/report/document';
 import { summaryLine } from '../../src/check/report/summary';
 import { renderTerminal } from '../../src/document/terminal';
 import { renderTraceDiff } from '../../src/check/report/text/diff';
@@ -201,8 +202,9 @@ test('a study counts an answer that was not judged as neither right nor wrong', 
   const right = withAnswer(plain, { trace: TOTAL_STEPS });
   const points = [right, unlucky].map((run, at) => ({ size: at + 1, run }));
   const about = { format: STUDY_FORMAT, name: 'n', cap: 100, stopped: null } as const;
-  const [cliff] = studyView({ ...about, kind: 'cliff', points }).models;
-  expect(cliff!.curve!.map(({ reached }) => reached)).toEqual([10, null]);
+  const study = { ...about, kind: 'cliff' as const, points };
+  const [cliff] = studyView(study).models;
+  expect(curveOf(study, 0).map(({ reached }) => reached)).toEqual([10, null]);
   expect(cliff!.finding).toContain(
     `No cliff: every whole trace that was judged is right, up to n = 1 (10 steps). Not judged at n = 2, because ${WHY}.`,
   );

@@ -3,27 +3,12 @@ import { reportView } from '../../check/report/view';
 import type { Run } from '../../core/run';
 import type { Shake } from '../../core/variant';
 import type { Reading } from '../../results/kind';
-import {
-  judgeCaseNamed,
-  rowsOf,
-  summarise,
-  type JudgedCase,
-  type Summary,
-} from '../figures/summary';
+import { judgeCaseNamed, rowsOf, summarise, type JudgedCase } from '../figures/summary';
 import { Folder } from '../folder/folder';
 import type { Plan } from '../folder/plan';
 import { caseRow } from './case-row';
-import type { CaseRow } from './view';
+import type { Benchmark, CaseRow } from './view';
 import { rowLabel } from './words';
-
-/** A benchmark's folder, scored. */
-export interface Benchmark {
-  summary: Summary;
-  /** Only a page shows these two. */
-  cases?: CaseRow[];
-  /** Each is a `Pack` of the cases' own reports, as JSON, gzipped, in base 64. */
-  packs?: string[];
-}
 
 /** A click unpacks one pack, so they stay small; but the larger they are, the better they shrink. */
 const PACK_CHARS = 400_000;

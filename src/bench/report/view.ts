@@ -1,4 +1,6 @@
 /** What the benchmark's page is drawn from: plain data. */
+import type { Doc } from '../../document/blocks';
+import type { Estimate } from '../figures/bootstrap';
 import type { ErrorKind } from '../figures/result';
 import type { Summary } from '../figures/summary';
 import type { Shake } from '../../core/variant';
@@ -33,10 +35,28 @@ export interface CaseRow {
   answers: AnswerRow[];
 }
 
-export interface BenchView {
+/** A benchmark's folder, scored. */
+export interface Benchmark {
   summary: Summary;
-  cases: CaseRow[];
-  packs: string[];
+  /** Only a page shows these two. */
+  cases?: CaseRow[];
+  /** Each is a `Pack` of the cases' own reports, as JSON, gzipped, in base 64. */
+  packs?: string[];
+}
+
+/** The page's larger widgets draw from the benchmark itself. */
+export type BenchDoc = Doc & Required<Benchmark>;
+
+/** Each `row` is an index into `summary.models`, as is the data of `name`. */
+export interface BenchWidgets {
+  name: number;
+  term: { title: string; meaning: string };
+  figure: { value: string; interval: string; basis: string; main: boolean };
+  bar: { estimate: Estimate | null; row: number };
+  slice: { estimate: Estimate | null; row: number };
+  length: null;
+  model: null;
+  cases: null;
 }
 
 /** Overlays share a pack's `texts`: each one's `sources[].text` is an index into it, as digits. */

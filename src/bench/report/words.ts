@@ -27,8 +27,6 @@ export const VARIANTS: Record<Shake, string> = {
 export const figureTitle = (figure: Figure): string =>
   FIGURE_NAMES[figure].replace(/^./, (first) => first.toUpperCase());
 
-export const UNJUDGED_TITLE = 'Answers not judged, and in no average';
-
 /** The figures to count apart: those that were measured, and not judged in some answer. */
 export function unjudgedFigures({ models, measuring }: Summary): Figure[] {
   const isMeasured = (figure: Figure): boolean =>

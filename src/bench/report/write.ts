@@ -1,10 +1,11 @@
+import { renderHtml } from '../../document/html';
 import { rowsOf, type Summary } from '../figures/summary';
 import { DraftFile } from '../folder/draft-file';
 import { FILES, type Folder } from '../folder/folder';
 import type { Watching } from '../../core/progress';
 import { benchmarkOf } from './benchmark';
 import { figuresCsv, resultRows, RESULTS_HEADER } from './csv';
-import { benchHtml } from './html';
+import { benchDocument } from './document';
 
 /** Scores the folder, and writes its page, its two tables and its summary into it. */
 export async function writeReports(folder: Folder, watching: Watching = {}): Promise<Summary> {
@@ -21,7 +22,7 @@ export async function writeReports(folder: Folder, watching: Watching = {}): Pro
       results.write(resultRows(judged, rows)),
     );
     const { summary } = benchmark;
-    page.write(benchHtml(benchmark));
+    page.write(renderHtml(benchDocument(benchmark)));
     json.write(`${JSON.stringify(summary, null, 2)}\n`);
     figures.write(figuresCsv(summary));
     for (const draft of drafts) draft.finish();

@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { BENCHMARK } from '../../bench/kind';
-import { readCase, type Benchmark } from '../../bench/report/benchmark';
+import { readCase } from '../../bench/report/benchmark';
 import { scoreCsv } from '../../bench/report/csv';
-import { renderScore } from '../../bench/report/terminal';
+import { scoreDocument } from '../../bench/report/score-document';
+import type { Benchmark } from '../../bench/report/view';
 import { scoreFile, type Score } from '../../bench/score';
 import { RUN } from '../../check/kind';
 import { InputError } from '../../core/errors';
-import type { Printable } from '../../results/kind';
 import type { OutputFlags } from '../flags';
 import { printerOf } from '../printer';
 import { isFolder, showResult } from '../show';
@@ -17,13 +17,6 @@ export interface ScoreFlags extends GateFlags, OutputFlags {
   model?: string;
   case?: string;
 }
-
-const SCORE: Printable<Score> = {
-  toCsv: scoreCsv,
-  terminal: async (score, options) => renderScore(score, options),
-  markdown: async (score) => renderScore(score, { colour: false, width: 100 }),
-  html: async (score) => renderScore(score, { colour: false, width: 100 }),
-};
 
 /** The first model's figures are also at the top, where a results file's are. */
 function toJson({ summary }: Benchmark): unknown {
@@ -45,10 +38,12 @@ export async function score(results: string, flags: ScoreFlags): Promise<void> {
       'Name one that bench wrote.',
     );
   }
-  const print = printerOf(SCORE, flags, results);
+  const name = path.basename(results);
+  const toDocument = (scored: Score) => scoreDocument(scored, name);
+  const print = printerOf({ toDocument, toCsv: scoreCsv }, flags, results);
   const scored = scoreFile(results, flags.model);
   await print(scored);
-  applyGate(path.basename(results), scored.accMean, flags.failUnder);
+  applyGate(name, scored.accMean, flags.failUnder);
 }
 
 async function scoreFolder(dir: string, flags: ScoreFlags): Promise<void> {

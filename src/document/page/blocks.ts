@@ -44,8 +44,10 @@ export function drawInline(inline: Inline, drawing: Drawing, bare = false): Chil
 function table(block: Table, drawing: Drawing): HTMLElement {
   const columns = columnsOf(block);
   const side = (at: number): string | undefined => (columns[at]?.right ? 'right' : undefined);
-  const head = columns.map(({ title }, at) =>
-    title ? h('th', { scope: 'col', class: side(at) }, title) : h('td'),
+  const head = columns.map(({ title, widget: own }, at) =>
+    title
+      ? h('th', { scope: 'col', class: side(at) }, own ? widget(own, drawing) : title)
+      : h('td'),
   );
   const rows = block.rows.map((row) =>
     h(

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { Benchmark } from '../../bench/report/benchmark';
+import type { Benchmark } from '../../bench/report/view';
 import type { EditorContext } from '../context';
 
 export function register(context: EditorContext): void {

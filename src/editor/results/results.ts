@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../core/errors';
+import type { Action } from '../../document/blocks';
 import type { History } from '../../results/history';
 import type { FileKind, ResultKind } from '../../results/kind';
 
@@ -13,7 +14,7 @@ export interface Opened<Result> {
 /** What a feature adds to the viewer of its results. */
 export interface Controls {
   /** Buttons for the page. */
-  actions?: { id: string; label: string }[];
+  actions?: Action[];
   /** What the page posts. It is unchecked, so parse it. Errors are shown to the user. */
   receive: (message: unknown) => unknown;
 }

@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import { printable } from '../../core/printable';
 import { progressText } from '../../core/progress';
+import { renderHtml } from '../../document/html';
 import { KINDS } from '../../kinds';
 import { isFolderKind, type FileKind, type ResultKind } from '../../results/kind';
 import type { EditorContext } from '../context';
@@ -75,7 +76,7 @@ export async function resolveViewer(
       const result = await readWithProgress(context, kind, uri);
       const controls = await context.results.controlsFor(kind, { result, uri, panel });
       receive = controls?.receive;
-      html = await kind.html(result, { actions: controls?.actions });
+      html = renderHtml(kind.toDocument(result, { actions: controls?.actions }));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       html = errorPage(`This ${kind.name} cannot be opened`, error);

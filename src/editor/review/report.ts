@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
+import { renderMarkdown } from '../../document/markdown';
 import { PageMessage } from '../../document/messages';
 import type { Review } from '../../review/format';
 import { REVIEW } from '../../review/kind';
@@ -27,7 +28,7 @@ export function controls(session: Session, review: Review): Controls {
       ...(isSafe && { 'Several sizes…': ofLatest(() => session.runAtSizes()) }),
     }),
     'Copy as Markdown': async () => {
-      await vscode.env.clipboard.writeText(await REVIEW.markdown(review));
+      await vscode.env.clipboard.writeText(renderMarkdown(REVIEW.toDocument(review)));
       vscode.window.setStatusBarMessage('Foretrace copied the review.', 4000);
     },
     'Save…': () => saveResultAs(REVIEW, review),

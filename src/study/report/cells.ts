@@ -4,10 +4,17 @@ import type { Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import { figuresOf } from '../../check/report/view/figures';
 import { whyNotAsked } from '../../check/report/view/unjudged';
-import { DIVERGENCE_KINDS, markText } from '../../document/words';
-import type { Cell } from './types';
+import { styled, type Inline } from '../../document/blocks';
+import { DIVERGENCE_KINDS } from '../../document/words';
+import type { Choice } from './types';
 
 export const VERDICT_HEADER = ['Trace', 'First divergence', 'Result'];
+
+/** On the page, a button that shows this prediction. */
+export const chooser = (text: string, choice: Choice): Inline => ({
+  text,
+  widget: { name: 'choose', data: { text, ...choice } },
+});
 
 /** Follows a finding: what it leaves out, with each reason once. `where` names some of the runs. */
 export function leftOutText(
@@ -25,21 +32,17 @@ export function leftOutText(
 }
 
 /** How one prediction did, in the words of its own report. */
-export function verdictCells(run: Run, prediction: Prediction | undefined): Cell[] {
+export function verdictCells(run: Run, prediction: Prediction | undefined): Inline[] {
   if (!prediction?.judgement) {
     const text = prediction?.errorKind === 'unreadable' ? 'unreadable reply' : 'no reply';
-    return [{ text, tone: 'neutral' }, { text: '' }, { text: '' }];
+    return [styled(text, 'neutral'), '', ''];
   }
-  if (whyNotAsked(prediction))
-    return [{ text: 'not asked', tone: 'neutral' }, { text: '' }, { text: '' }];
+  if (whyNotAsked(prediction)) return [styled('not asked', 'neutral'), '', ''];
   const figures = figuresOf(run, prediction);
-  const verdict = (wanted: string): Cell => {
-    const mark = figures.find(({ id }) => id === wanted)?.verdict;
-    return mark ? { text: markText(mark), tone: mark.tone } : { text: '' };
-  };
+  const verdict = (wanted: string): Inline => figures.find(({ id }) => id === wanted)?.verdict;
   const divergence = prediction.judgement.trace?.divergence;
   const parting = divergence
     ? `step ${divergence.index + 1}, ${DIVERGENCE_KINDS[divergence.kind]}`
     : '';
-  return [verdict('trace'), { text: parting }, verdict('result')];
+  return [verdict('trace'), parting, verdict('result')];
 }

@@ -2,15 +2,12 @@ import { areaY, dot, line, ruleY, text } from '@observablehq/plot';
 import { formatCount } from '../../core/format';
 import { chart, COLOURS } from '../../document/page/chart';
 import { h } from '../../document/page/dom';
-import type { CliffPoint } from './types';
+import type { CliffPoint, StudyWidgets } from './types';
 
 const HEIGHT = 280;
 
 /** The steps asked at each size, and how many of them came before the first divergence. */
-export function cliffChart(
-  curve: CliffPoint[],
-  { name, cap }: { name: string; cap: number },
-): HTMLElement {
+export function cliffChart({ curve, name, cap }: StudyWidgets['cliff']): HTMLElement {
   const answered = curve.filter(({ reached }) => reached !== null);
   const isCapped = curve.some(({ capped, asked }) => capped && asked === cap);
   const label = answered

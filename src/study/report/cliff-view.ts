@@ -1,8 +1,9 @@
 import type { Cliff } from '../study';
 import { formatCount, plural } from '../../core/format';
 import { modelLabel } from '../../check/report/summary';
-import { leftOutText, VERDICT_HEADER, verdictCells } from './cells';
-import type { CliffPoint, ModelSection, StudyView } from './types';
+import { quietSection, table, widgetsFor } from '../../document/blocks';
+import { chooser, leftOutText, VERDICT_HEADER, verdictCells } from './cells';
+import type { CliffPoint, StudyView, StudyWidgets } from './types';
 
 export function cliffView(cliff: Cliff): StudyView {
   const { name, cap, points, stopped } = cliff;
@@ -10,8 +11,6 @@ export function cliffView(cliff: Cliff): StudyView {
   const capped = points.find(({ run }) => run.question?.cut && run.question.steps.length === cap);
   return {
     title: 'Find the cliff',
-    call: first.target.call ?? '',
-    axis: { name, cap },
     notes: [
       capped &&
         `From ${name} = ${capped.size}, only the first ${plural(cap, 'step')} were asked for.`,
@@ -24,8 +23,9 @@ export function cliffView(cliff: Cliff): StudyView {
   };
 }
 
-function sectionOf(cliff: Cliff, label: string, index: number): ModelSection {
-  const curve = cliff.points.map(({ size, run }): CliffPoint => {
+/** `index` is that of a model. */
+export function curveOf({ points }: Cliff, index: number): CliffPoint[] {
+  return points.map(({ size, run }): CliffPoint => {
     const prediction = run.predictions[index];
     const trace = prediction?.judgement?.trace;
     const asked = run.question?.steps.length ?? 0;
@@ -39,22 +39,36 @@ function sectionOf(cliff: Cliff, label: string, index: number): ModelSection {
       result: prediction?.scores.outcomeCorrect ?? null,
     };
   });
+}
+
+function sectionOf(cliff: Cliff, label: string, index: number): StudyView['models'][number] {
+  const { name, cap } = cliff;
+  const curve = curveOf(cliff, index);
   const rows = cliff.points.map(({ size, run }, at) => [
-    { text: formatCount(size), opens: { run: at, prediction: index } },
-    { text: `${formatCount(curve[at]!.asked)}${curve[at]!.capped ? ' (cap)' : ''}` },
+    chooser(formatCount(size), { run: at, prediction: index }),
+    `${formatCount(curve[at]!.asked)}${curve[at]!.capped ? ' (cap)' : ''}`,
     ...verdictCells(run, run.predictions[index]),
   ]);
-  const header = [cliff.name, 'Steps asked', ...VERDICT_HEADER];
+  const columns = [
+    ...[name, 'Steps asked'].map((title) => ({ title, right: true })),
+    ...VERDICT_HEADER,
+  ];
   return {
     label,
     finding:
       findingOf(cliff, index) +
       leftOutText(
         cliff.points.map(({ run }) => run.predictions[index]),
-        (runs) => `at ${cliff.name} = ${runs.map((at) => cliff.points[at]!.size).join(', ')}`,
+        (runs) => `at ${name} = ${runs.map((at) => cliff.points[at]!.size).join(', ')}`,
       ),
-    curve,
-    tables: [{ caption: 'At each size', header, right: [0, 1], rows }],
+    evidence: [
+      widgetsFor<StudyWidgets>()('cliff', { curve, name, cap }),
+      quietSection(
+        `sizes-${index}`,
+        'At each size',
+        table({ label: `${label}, at each size`, columns, rows }),
+      ),
+    ],
   };
 }
 

@@ -5,10 +5,11 @@ import { abbreviate, formatCount, plural } from '../../core/format';
 import { countsOf } from '../../core/lists';
 import { placeOfStep, stepAt } from '../../core/step';
 import type { Shake } from '../../core/variant';
-import { callText } from '../../check/report/call';
 import { listed, modelLabel } from '../../check/report/summary';
-import { leftOutText, VERDICT_HEADER, verdictCells } from './cells';
-import type { Cell, ModelSection, StudyTable, StudyView } from './types';
+import { dim, mono, prose, quietSection, section, styled, table } from '../../document/blocks';
+import type { Inline, Table } from '../../document/blocks';
+import { chooser, leftOutText, VERDICT_HEADER, verdictCells } from './cells';
+import type { StudyView } from './types';
 
 const WORDS: Record<Shake, { label: string; column: string }> = {
   rename: { label: 'Meaningless names', column: 'Renamed' },
@@ -26,8 +27,6 @@ export function shakeView(shaking: Shaking): StudyView {
   ];
   return {
     title: 'Shake it',
-    call: callText(original.target),
-    axis: null,
     notes: [
       ...(variants.length > 0
         ? ['Each change was run, and took the same steps to the same outcome as the original.']
@@ -46,22 +45,30 @@ function sectionOf(
   runLabels: string[],
   label: string,
   index: number,
-): ModelSection {
+): StudyView['models'][number] {
   const samples = [{ run: shaking.original }, { run: shaking.control }, ...shaking.variants].map(
     (each): Sample => ({ ...each, prediction: each.run.predictions[index] }),
   );
   const movements = samples.map((sample) => movementOf(samples[0]!, sample));
-  const overview: StudyTable = {
-    caption: 'Each version',
-    header: ['Version', ...VERDICT_HEADER, 'Against the original'],
-    right: [],
-    rows: samples.map(({ run, prediction }, at) => [
-      { text: runLabels[at]!, opens: { run: at, prediction: index } },
-      ...verdictCells(run, prediction),
-      at === 0 ? { text: '' } : movementCell(movements[at]!),
-    ]),
-  };
-  const tables = [overview, statementTable(shaking, samples, movements)];
+  const columns = ['Version', ...VERDICT_HEADER, 'Against the original'];
+  const rows = samples.map(({ run, prediction }, at) => [
+    chooser(runLabels[at]!, { run: at, prediction: index }),
+    ...verdictCells(run, prediction),
+    at > 0 && movementCell(movements[at]!),
+  ]);
+  const evidence = [
+    quietSection(
+      `versions-${index}`,
+      'Each version',
+      table({ label: `${label}, each version`, columns, rows }),
+    ),
+    section(
+      `statements-${index}`,
+      'How often each statement ran and was predicted',
+      prose(dim('↕ differs from the original prediction.')),
+      table({ label: `${label}, each statement`, ...statementCounts(shaking, samples, movements) }),
+    ),
+  ];
   const blind = shaking.original.predictions[index]?.origin === 'baseline';
   const advice = blind
     ? ' The baseline reads no names or comments, so choose a model to learn something.'
@@ -73,22 +80,20 @@ function sectionOf(
         ? 'in any version'
         : `in ${listed(runs.map((at) => `"${runLabels[at]}"`))}`,
   );
-  return { label, finding: findingOf(movements) + leftOut + advice, curve: null, tables };
+  return { label, finding: findingOf(movements) + leftOut + advice, evidence };
 }
 
 const hasMoved = ({ path, result }: Movement): boolean | null =>
   path === null && result === null ? null : path === true || result === true;
 
-function movementCell(movement: Movement): Cell {
+function movementCell(movement: Movement): Inline {
   const { path, statements, result } = movement;
-  if (hasMoved(movement) === null) return { text: 'nothing to compare', tone: 'neutral' };
+  if (hasMoved(movement) === null) return styled('nothing to compare', 'neutral');
   const moved = [
     path && (statements.length > 0 ? plural(statements.length, 'statement') : 'the steps'),
     result && 'the result',
   ].filter(Boolean);
-  return moved.length > 0
-    ? { text: `↕ moved: ${moved.join(' and ')}`, tone: 'warn' }
-    : { text: '= the same' };
+  return moved.length > 0 ? styled(`↕ moved: ${moved.join(' and ')}`, 'warn') : '= the same';
 }
 
 function findingOf([, control, ...variants]: Movement[]): string {
@@ -103,41 +108,30 @@ function findingOf([, control, ...variants]: Movement[]): string {
     : `${head} Asked again with no change, it stayed the same.`;
 }
 
-function statementTable(
+function statementCounts(
   { original, variants }: Shaking,
   samples: Sample[],
   movements: Movement[],
-): StudyTable {
+): Pick<Table, 'columns' | 'rows'> {
   const { sources, question } = original;
   const code = new CodeMap(sources);
   const ran = countsOf(question?.steps.map((step) => placeOfStep(step, sources) ?? 0) ?? []);
   const counts = samples.map(predictedPlaces).map((places) => places && countsOf(places));
   const places = [...new Set([ran, ...counts].flatMap((each) => [...(each?.keys() ?? [])]))];
+  const counted = ['Ran', 'Original', 'Control', ...variants.map(({ kind }) => WORDS[kind].column)];
   return {
-    caption:
-      'How often each statement ran and was predicted; ↕ differs from the original prediction',
-    header: [
-      'Line',
-      'Code',
-      'Ran',
-      'Original',
-      'Control',
-      ...variants.map(({ kind }) => WORDS[kind].column),
-    ],
-    right: [0, ...[ran, ...counts].map((_, column) => column + 2)],
+    columns: ['Line', 'Code', ...counted].map((title) => ({ title, right: title !== 'Code' })),
     rows: places
       .filter((place) => code.text(place)?.trim())
       .sort((a, b) => a - b)
       .map((place) => [
-        { text: String(stepAt(place, sources)) },
-        { text: abbreviate(code.text(place)!, 60), code: true },
-        { text: formatCount(ran.get(place) ?? 0) },
-        ...counts.map((each, at): Cell => {
-          if (each === null) return { text: '–', tone: 'neutral' };
+        String(stepAt(place, sources)),
+        mono(abbreviate(code.text(place)!, 60)),
+        formatCount(ran.get(place) ?? 0),
+        ...counts.map((each, at): Inline => {
+          if (each === null) return styled('–', 'neutral');
           const text = formatCount(each.get(place) ?? 0);
-          return movements[at]!.statements.includes(place)
-            ? { text: `↕ ${text}`, tone: 'warn' }
-            : { text };
+          return movements[at]!.statements.includes(place) ? styled(`↕ ${text}`, 'warn') : text;
         }),
       ]),
   };

@@ -1,26 +1,10 @@
 import type { ReportView } from '../../check/report/view/types';
-import type { Tone } from '../../document/words';
+import type { Blocks, Doc } from '../../document/blocks';
 
 /** One prediction in a study: indexes into `runsOf(study)` and into that run's predictions. */
 export interface Choice {
   run: number;
   prediction: number;
-}
-
-export interface Cell {
-  text: string;
-  tone?: Tone;
-  code?: boolean;
-  /** On the page, the cell is a button that shows this prediction. */
-  opens?: Choice;
-}
-
-export interface StudyTable {
-  caption: string;
-  header: string[];
-  /** The columns that hold numbers. */
-  right: number[];
-  rows: Cell[][];
 }
 
 export interface CliffPoint {
@@ -32,24 +16,23 @@ export interface CliffPoint {
   result: boolean | null;
 }
 
-export interface ModelSection {
-  label: string;
-  finding: string;
-  curve: CliffPoint[] | null;
-  tables: StudyTable[];
+export interface StudyWidgets {
+  /** `name` is that of the size, and `cap` is the most steps asked. */
+  cliff: { curve: CliffPoint[]; name: string; cap: number };
+  /** A button that shows one prediction. */
+  choose: Choice & { text: string };
 }
 
+/** What differs between one kind of study and another. */
 export interface StudyView {
   title: string;
-  call: string;
-  /** The size's name, and the cap on the steps asked. */
-  axis: { name: string; cap: number } | null;
   notes: string[];
-  models: ModelSection[];
+  models: { label: string; finding: string; evidence: Blocks }[];
   /** For each of `runsOf(study)`. */
   runLabels: string[];
 }
 
-export interface StudyPageView extends StudyView {
-  reports: ReportView[];
+/** Its page also shows whichever of its runs the reader chooses. */
+export interface StudyDoc extends Doc {
+  runs: { label: string; report: ReportView }[];
 }

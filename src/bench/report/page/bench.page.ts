@@ -1,39 +1,39 @@
-import { h, section } from '../../../document/page/dom';
-import { part, startPage } from '../../../document/page/start';
-import type { BenchView } from '../view';
-import { caveats, scopeText } from '../words';
-import { caseList, failedCases } from './cases';
+import type { Widgets } from '../../../document/page/blocks';
+import { documentParts } from '../../../document/page/document';
+import { h } from '../../../document/page/dom';
+import { startPage } from '../../../document/page/start';
+import type { BenchDoc, BenchWidgets } from '../view';
+import { intervalText, valueText } from '../words';
+import { caseList } from './cases';
+import { figure, intervalBar } from './figures';
 import { lengthChart } from './length';
 import { modelDetail } from './model';
 import { overlayParts } from './overlay';
-import { chosenRow, filters } from './state';
-import { allFigures, brittleness, leaderboard, setAside, slices } from './tables';
+import { chosenRow, filters, rowName, seriesOf } from './state';
 import './bench.css';
 
-startPage<BenchView>((view) => {
-  const overlay = overlayParts(view);
+startPage<BenchDoc>((doc) => {
+  const overlay = overlayParts(doc);
   if (overlay) return overlay;
-  const { summary } = view;
-  const row = chosenRow(summary);
-  return [
-    part('suite', null, () => [
+  const { summary } = doc;
+  const chosen = chosenRow(summary);
+  const widgets: Widgets<BenchWidgets> = {
+    figure,
+    name: (row) => rowName(summary, row),
+    term: ({ title, meaning }) => h('span', { title: meaning }, title),
+    bar: ({ estimate, row }) => intervalBar(estimate, seriesOf(summary, row).colour),
+    slice: ({ estimate, row }) =>
       h(
-        'header',
-        null,
-        h(
-          'div',
-          null,
-          h('h1', { class: 'suite' }, summary.suite),
-          h('p', { class: 'muted' }, [scopeText(summary), ...summary.runtimes].join(' · ')),
-        ),
+        'span',
+        { class: 'sliced', title: estimate && `95% interval ${intervalText(estimate)}` },
+        h('span', { class: 'value' }, valueText(estimate)),
+        intervalBar(estimate, seriesOf(summary, row).colour),
       ),
-      caveats(summary).map((text) => h('p', { class: 'notice warn caveat' }, text)),
-    ]),
-    part('leaderboard', null, () => [leaderboard(summary), setAside(summary)]),
-    part('length', row, () => lengthChart(summary, row)),
-    part('slices', null, () => [slices(summary), brittleness(summary)]),
-    part('model', row, () => modelDetail(view, row)),
-    part('cases', [row, filters()], () => caseList(view, row)),
-    part('more', null, () => section('more', 'More', allFigures(summary), failedCases(summary))),
-  ];
+    length: () => lengthChart(summary, chosen),
+    model: () => modelDetail(doc, chosen),
+    cases: () => caseList(doc, chosen),
+  };
+  // The widgets also depend on what the reader has chosen.
+  const choices = [chosen, filters()];
+  return documentParts(doc, widgets).map((part) => ({ ...part, data: [part.data, choices] }));
 });

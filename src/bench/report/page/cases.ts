@@ -1,14 +1,12 @@
 /** Every case, with each model's verdict. A click opens its overlay. */
-import type { Summary } from '../../figures/summary';
 import { formatCount, plural } from '../../../core/format';
-import { badge, h, section, type Child } from '../../../document/page/dom';
-import { disclosure, refill } from '../../../document/page/start';
+import { badge, figuresTable, h, scroller, section, type Child } from '../../../document/page/dom';
+import { refill } from '../../../document/page/start';
 import { NOT_JUDGED, right, unjudged, wrong, type Mark } from '../../../document/words';
-import type { AnswerRow, BenchView, CaseRow } from '../view';
+import type { AnswerRow, BenchDoc, CaseRow } from '../view';
 import { ERROR_KINDS, ranked, rowLabel, VARIANTS } from '../words';
 import { openCase } from './overlay';
 import { filters, PAGE_ROWS, rowName, setFilters, type Filters } from './state';
-import { wideTable } from './tables';
 
 const UNJUDGED = new Map([
   ['endpoint-failed', 'endpoint failed'],
@@ -41,7 +39,7 @@ function passes(each: CaseRow, row: number, { text, verdict, variant }: Filters)
   );
 }
 
-function caseTable({ summary, cases }: BenchView, row: number, relist: () => void): Child {
+function caseTable({ summary, cases }: BenchDoc, row: number, relist: () => void): Child {
   const chosen = filters();
   const found = [...cases.entries()].filter(([, each]) => passes(each, row, chosen));
   const order = ranked(summary.models).map(([own]) => own);
@@ -85,12 +83,14 @@ function caseTable({ summary, cases }: BenchView, row: number, relist: () => voi
     h('th', { scope: 'col', class: 'right' }, 'Steps'),
     order.map((own) => h('th', { scope: 'col' }, rowName(summary, own))),
   ];
+  const box = scroller('cases', 'Cases', figuresTable(head, rows));
+  box.classList.add('table');
   const more = (): void => {
     setFilters({ shown: chosen.shown + 4 * PAGE_ROWS });
     relist();
   };
   return [
-    rows.length > 0 && wideTable('Cases', head, rows),
+    rows.length > 0 && box,
     h(
       'p',
       { class: 'actions note' },
@@ -105,7 +105,7 @@ function caseTable({ summary, cases }: BenchView, row: number, relist: () => voi
   ];
 }
 
-export function caseList(view: BenchView, row: number): Child {
+export function caseList(view: BenchDoc, row: number): Child {
   const list = h('div');
   const relist = (): void => refill(list, caseTable(view, row, relist));
   const onInput = (name: keyof Filters) => ({
@@ -156,19 +156,5 @@ export function caseList(view: BenchView, row: number): Child {
         ]),
     ),
     list,
-  );
-}
-
-export function failedCases({ failures }: Summary): Child {
-  if (failures.length === 0) return null;
-  return disclosure(
-    'failures',
-    `${plural(failures.length, 'case')} that could not be measured`,
-    () =>
-      h(
-        'ul',
-        { class: 'plain' },
-        failures.map(({ id, problem }) => h('li', null, h('code', null, id), ' ', problem)),
-      ),
   );
 }

@@ -3,7 +3,7 @@ import { dot, line, ruleX, ruleY } from '@observablehq/plot';
 import type { Summary } from '../../figures/summary';
 import { plural } from '../../../core/format';
 import { chart, COLOURS } from '../../../document/page/chart';
-import { h, section, type Child } from '../../../document/page/dom';
+import { h, type Child } from '../../../document/page/dom';
 import { intervalText, ranked, rowLabel, valueText } from '../words';
 import { rowName, seriesOf } from './state';
 
@@ -12,7 +12,6 @@ const SPREAD = { each: 0.05, all: 0.4 };
 
 export function lengthChart(summary: Summary, chosen: number): Child {
   const buckets = summary.models.at(-1)!.byLength;
-  if (summary.models.every(({ fair }) => fair.accMean === null)) return null;
   const order = ranked(summary.models);
   const gap = Math.min(SPREAD.each, SPREAD.all / order.length);
   const series = order.map(([row, figures], rank) => ({
@@ -64,23 +63,19 @@ export function lengthChart(summary: Summary, chosen: number): Child {
       ]),
     ],
   }));
-  return section(
-    'length',
-    'Right traces against trace length',
+  return h(
+    'figure',
+    { class: 'card' },
     h(
-      'figure',
-      { class: 'card' },
-      h(
-        'ul',
-        { class: 'legend' },
-        order.map(([row]) => h('li', null, rowName(summary, row))),
-      ),
-      drawing,
-      h(
-        'figcaption',
-        null,
-        'The share of calls whose trace is right. Upright lines are 95% intervals.',
-      ),
+      'ul',
+      { class: 'legend' },
+      order.map(([row]) => h('li', null, rowName(summary, row))),
+    ),
+    drawing,
+    h(
+      'figcaption',
+      null,
+      'The share of calls whose trace is right. Upright lines are 95% intervals.',
     ),
   );
 }

@@ -8,7 +8,7 @@ import { LOG_FLOORS } from '../../../core/score/amounts';
 import { chart, COLOURS, logAxis } from '../../../document/page/chart';
 import { h, meter, section, type Child } from '../../../document/page/dom';
 import { redraw } from '../../../document/page/start';
-import type { BenchView } from '../view';
+import type { BenchDoc } from '../view';
 import { ERROR_KINDS, ranked, valueText } from '../words';
 import { openCase } from './overlay';
 import { chooseRow, rowName, seriesOf, setFilters } from './state';
@@ -23,7 +23,7 @@ const AMOUNTS = {
   time: { title: 'Time', field: 'seconds', show: formatSeconds, range: [LOG_FLOORS.seconds, 1e5] },
 } as const;
 
-function scatter(view: BenchView, row: number, kind: keyof typeof AMOUNTS): Child {
+function scatter(view: BenchDoc, row: number, kind: keyof typeof AMOUNTS): Child {
   const { title, field, show, range } = AMOUNTS[kind];
   const placed = (value: number): number => Math.min(Math.max(value, range[0]), range[1]);
   const points = view.cases.flatMap(({ id, variant, answers, [field]: actual }, index) =>
@@ -147,7 +147,7 @@ function errorKinds({ errors, counts, outcome }: ModelFigures): Child {
   );
 }
 
-export function modelDetail(view: BenchView, row: number): Child {
+export function modelDetail(view: BenchDoc, row: number): Child {
   const { summary } = view;
   const choices = ranked(summary.models).map(([own]) =>
     h(

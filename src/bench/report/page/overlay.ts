@@ -6,7 +6,7 @@ import { RUN_WIDGETS } from '../../../check/report/page/widgets';
 import { documentParts } from '../../../document/page/document';
 import { byKey, part, redraw, type Part } from '../../../document/page/start';
 import type { ReportView } from '../../../check/report/view/types';
-import { type BenchMessage, type BenchView, type Pack } from '../view';
+import { type BenchMessage, type BenchDoc, type Pack } from '../view';
 import { VARIANTS } from '../words';
 
 let unpacked: { index: number; view: ReportView | null } | undefined;
@@ -54,7 +54,7 @@ window.addEventListener('keydown', ({ key }) => {
 });
 
 /** Null while no case is open. */
-export function overlayParts({ cases, packs }: BenchView): Part[] | null {
+export function overlayParts({ cases, packs }: BenchDoc): Part[] | null {
   const index = recall<number | null>('case', null);
   const open = index === null ? undefined : cases[index];
   if (index === null || open === undefined) return null;
