@@ -115,13 +115,15 @@ test('bytes are charged to the line that allocates them, freed or not', async ()
   expect(allocLines![1]!.bytes! / MB).toBeLessThan(20);
 });
 
+const NAP = '(ms) => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms)';
+
 test.each(['cjs', 'mjs'])(
   "a first call starts with the project's caches empty, in .%s",
   async (ending) => {
     const isModule = ending === 'mjs';
     const files = {
       [`a.${ending}`]: `${isModule ? "import { once } from './once.mjs'" : "const { once } = require('./once.cjs')"};`,
-      [`once.${ending}`]: `const spin = ${SPIN};\nlet done;\n${isModule ? 'export const ' : 'exports.'}once = () => done ??= spin(10) ?? true;`,
+      [`once.${ending}`]: `const nap = ${NAP};\nlet done;\n${isModule ? 'export const ' : 'exports.'}once = () => done ??= nap(10) ?? true;`,
     };
     const { steadySeconds, timing } = (await run(files, 'once()', { only: ['time'] })).actual;
     expect(timing!.repeats).toBeGreaterThan(1);
@@ -133,7 +135,7 @@ test.each(['cjs', 'mjs'])(
 test("a library's cache makes each repeat need a new process", async () => {
   const files = {
     'a.js': "const once = require('once');",
-    'node_modules/once/index.js': `const spin = ${SPIN};\nlet done;\nmodule.exports = () => done ??= spin(10) ?? true;`,
+    'node_modules/once/index.js': `const nap = ${NAP};\nlet done;\nmodule.exports = () => done ??= nap(10) ?? true;`,
   };
   const { timing } = (await run(files, 'once()', { only: ['time'] })).actual;
   expect(timing!.method).toBe('new-process');
