@@ -1,12 +1,12 @@
 import type { HotFunction, HotLine } from '../core/actual';
+import { FIGURE } from '../core/figures';
 import { abbreviate, formatBytes, formatCount, formatSeconds } from '../core/format';
 import { sum } from '../core/numbers';
 import { printable } from '../core/printable';
 import type { Run } from '../core/run';
 import {
-  measuredMemory,
+  measuredAmount,
   measuredOutcome,
-  measuredTime,
   measuredTrace,
   missing,
 } from '../check/report/view/measured';
@@ -24,8 +24,8 @@ export function measurementText(run: Run): string {
   const lines = [
     `${abbreviate(target.call ?? target.test ?? '', 200)} in ${target.file}, on ${runtime.version}`,
     figure('Outcome', measuredOutcome(run)),
-    figure('Time', measuredTime(run)),
-    figure('Peak memory', measuredMemory(run)),
+    figure('Time', measuredAmount(run, FIGURE.time)),
+    figure('Peak memory', measuredAmount(run, FIGURE.memory)),
     figure('Trace', measuredTrace(run)),
     ...run.notes.map(({ text }) => `Note: ${abbreviate(text, 300)}`),
     ...stepLines(run),

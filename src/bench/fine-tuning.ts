@@ -3,7 +3,7 @@ import path from 'node:path';
 import { InputError } from '../core/errors';
 import { countsOf } from '../core/lists';
 import type { Run } from '../core/run';
-import { FIGURES, type Figure } from '../core/vocabulary';
+import { FIGURE, FIGURE_IDS, type FigureId } from '../core/figures';
 import { buildPrompt } from '../predict/prompt';
 import { whatIsKnown } from '../predict/prompt/known';
 import { digestOf } from './digest';
@@ -18,13 +18,13 @@ export interface Exported {
   /** Cases that failed, never ended, or have an input that the prompt had to cut. */
   leftOut: number;
   /** The cases in which each figure cannot be judged. It is in no answer, and a trace takes its case along. */
-  unjudged: Partial<Record<Figure, number>>;
+  unjudged: Partial<Record<FigureId, number>>;
 }
 
 /** All the calls of a function, and their variants, land on one side. */
 export function exportExamples(folder: Folder, out: string, holdout: number): Exported {
   const { cases, shakes } = folder.plan;
-  const unjudged: Figure[] = [];
+  const unjudged: FigureId[] = [];
   const usable = cases.flatMap(([, id]) => {
     const truth = folder.truth(id);
     if (!truth?.run || !isTeachable(truth.run)) return [];
@@ -79,7 +79,7 @@ const isTeachable = (run: Run): boolean =>
   run.actual.outcome?.kind !== 'timeout' && whatIsKnown(run).warnings.length === 0;
 
 /** The figures that cannot be held against a model, and so cannot be taught to one. */
-function unsureOf(run: Run): Figure[] {
+function unsureOf(run: Run): FigureId[] {
   const { chance } = run.actual;
   // A right answer stands where chance is only suspected, but it is no lesson.
   const actual = { ...run.actual, chance: chance && { ...chance, seen: true } };
@@ -87,15 +87,13 @@ function unsureOf(run: Run): Figure[] {
   const peakBytes = actual.peakBytes && (actual.processPeakBytes ?? Infinity);
   const { judgement, unjudged = {} } = judgeTruth({ ...run, actual }, { peakBytes });
   // A value with no literal still teaches how the call ends.
-  const isPartly = (figure: Figure): boolean =>
+  const isPartly = (figure: FigureId): boolean =>
     figure === 'outcome' && judgement!.outcome === 'not-scored';
-  return FIGURES.filter((figure) => figure in unjudged && !isPartly(figure));
+  return FIGURE_IDS.filter((figure) => figure in unjudged && !isPartly(figure));
 }
 
-const FIELDS: Partial<Record<Figure, string>> = { memory: 'peakBytes', time: 'seconds' };
-
 function exampleOf(run: Run): object {
-  const unsure = unsureOf(run).map((figure) => FIELDS[figure] ?? figure);
+  const unsure = unsureOf(run).map((id): string => FIGURE[id].field);
   const fields = Object.entries(trueReply(run)).filter(([field]) => !unsure.includes(field));
   return {
     messages: [

@@ -1,40 +1,19 @@
 /** The answer that is right in every field, and what the gate makes of it. */
-import type { HotFunction, HotLine, Outcome } from '../core/actual';
 import { answerFrom, NOTHING_PREDICTED } from '../core/answer';
+import { FIGURES } from '../core/figures';
 import { judge } from '../core/judge';
-import type { Predicted, PredictedOutcome, Prediction } from '../core/prediction';
+import type { Predicted, Prediction } from '../core/prediction';
 import type { Run } from '../core/run';
-import type { Step } from '../core/step';
-
-const RANKED = 5;
+import { ruleOf } from '../core/score/rules';
 
 /** What was not measured is left out. */
-export function trueReply({ question, actual, target }: Run): Partial<Predicted> {
-  const line = ({ file, line }: HotLine): Step => (file === target.file ? line : `${file}:${line}`);
-  const lines = (hot: HotLine[] | null): Step[] | undefined => hot?.slice(0, RANKED).map(line);
-  const names = (hot: HotFunction[] | null): string[] | undefined =>
-    hot?.slice(0, RANKED).map(({ name }) => name);
-  const rounded = (value: number | null): number | undefined =>
-    value === null ? undefined : Number(value.toPrecision(2));
-  const fields = {
-    trace: question?.steps,
-    threads: question?.threads.length ? question.threads : undefined,
-    outcome: actual.outcome ? outcomeOf(actual.outcome) : undefined,
-    peakBytes: rounded(actual.peakBytes),
-    seconds: rounded(actual.seconds),
-    hotLines: lines(actual.hotLines),
-    hotFunctions: names(actual.hotFunctions),
-    allocLines: lines(actual.allocLines),
-    allocFunctions: names(actual.allocFunctions),
-  };
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
-}
-
-function outcomeOf(outcome: Outcome): PredictedOutcome {
-  const { kind, test } = outcome;
-  if (outcome.kind === 'raised') return { kind, exception: outcome.exception, test };
-  const known = outcome.kind === 'returned' && outcome.literal && !outcome.cut;
-  return { kind, value: known ? outcome.value : undefined, test };
+export function trueReply(run: Run): Partial<Predicted> {
+  const { threads = [] } = run.question ?? {};
+  const fields = FIGURES.flatMap((figure) => [
+    [figure.field, ruleOf(figure).truth(figure, run)] as const,
+    ...(figure.kind === 'trace' && threads.length > 0 ? [['threads', threads] as const] : []),
+  ]);
+  return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
 }
 
 /** A figure that is not judged even here is one that no answer could get right. */

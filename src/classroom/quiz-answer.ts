@@ -1,8 +1,11 @@
 /** Turns what a student entered into an answer, which `judge` scores like any model's. */
 import { answerFrom, NOTHING_PREDICTED } from '../core/answer';
+import { AMOUNTS, idsOf, type Amount } from '../core/figures';
 import { plural } from '../core/format';
 import { judge } from '../core/judge';
+import { recordOf } from '../core/lists';
 import type { Answer, PredictedOutcome, Prediction } from '../core/prediction';
+import { sizeOfUnit, type Quantity } from '../core/quantities';
 import type { Run } from '../core/run';
 import type { Step } from '../core/step';
 import type { Branch, Quiz, QuizMode } from './quiz';
@@ -10,7 +13,7 @@ import type { Branch, Quiz, QuizMode } from './quiz';
 export const ENDINGS = ['returned', 'raised', 'timeout', 'passed', 'failed', 'error'] as const;
 
 /** As typed. An empty text is no guess. */
-export interface Attempt {
+export interface Attempt extends Record<Amount['id'], string> {
   mode: QuizMode;
   /** In `lines` mode, the trace. */
   steps: Step[];
@@ -18,8 +21,6 @@ export interface Attempt {
   picks: (Step | null)[];
   ending: (typeof ENDINGS)[number];
   result: string;
-  memory: string;
-  time: string;
   hotLine: Step | null;
 }
 
@@ -29,59 +30,33 @@ export const emptyAttempt = (mode: QuizMode): Attempt => ({
   picks: [],
   ending: 'returned',
   result: '',
-  memory: '',
-  time: '',
+  ...recordOf(idsOf(AMOUNTS), ''),
   hotLine: null,
 });
 
-const UNITS = {
-  memory: {
-    b: 1,
-    byte: 1,
-    bytes: 1,
-    kb: 1e3,
-    mb: 1e6,
-    gb: 1e9,
-    kib: 2 ** 10,
-    mib: 2 ** 20,
-    gib: 2 ** 30,
-  },
-  time: {
-    ns: 1e-9,
-    us: 1e-6,
-    µs: 1e-6,
-    μs: 1e-6,
-    ms: 1e-3,
-    s: 1,
-    sec: 1,
-    second: 1,
-    seconds: 1,
-    min: 60,
-  },
-};
-
 /** `40 kB` in bytes, or `1.5ms` in seconds. Null if it cannot be read; a unit is never assumed. */
-export function parseAmount(kind: keyof typeof UNITS, text: string): number | null {
+export function parseAmount(quantity: Quantity, text: string): number | null {
   const [, digits, unit = ''] =
     /^([\d.,]+(?:e[-+]?\d+)?)\s*(\p{L}+)$/u.exec(text.trim().toLowerCase()) ?? [];
   if (digits === undefined) return null;
   // `1,500` groups thousands, and `1,5` has a decimal comma.
   const grouped = /^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(digits);
-  const scale = new Map(Object.entries(UNITS[kind])).get(unit) ?? NaN;
+  const scale = sizeOfUnit(quantity, unit);
   const amount = Number(grouped ? digits.replaceAll(',', '') : digits.replace(',', '.')) * scale;
   return Number.isFinite(amount) ? amount : null;
 }
 
 /** What must be put right before the attempt can be scored, by field. */
-export function problemsOf({ memory, time }: Attempt): Partial<Record<'memory' | 'time', string>> {
-  const unread = (kind: 'memory' | 'time', text: string): boolean =>
-    text.trim() !== '' && parseAmount(kind, text) === null;
-  return {
-    ...(unread('memory', memory) && {
-      memory: 'Give a number and a unit, such as 200 B or 1.5 MB.',
-    }),
-    ...(unread('time', time) && { time: 'Give a number and a unit, such as 5 µs or 20 ms.' }),
-  };
+export function problemsOf(attempt: Attempt): Partial<Record<Amount['id'], string>> {
+  const unread = AMOUNTS.filter(
+    ({ id, quantity }) => attempt[id].trim() !== '' && parseAmount(quantity, attempt[id]) === null,
+  );
+  return Object.fromEntries(
+    unread.map(({ id, quantity }) => [
+      id,
+      `Give a number and a unit, such as ${quantity.hint.examples}.`,
+    ]),
+  );
 }
 
 function outcomeOf({ ending, result }: Attempt): PredictedOutcome | null {
@@ -131,8 +106,9 @@ function answerAsGiven(run: Run, quiz: Quiz, attempt: Attempt): Answer {
       trace,
       traceCut: guided && picks.length < quiz.branches.length && !picks.includes(null),
       outcome: outcomeOf(attempt),
-      peakBytes: parseAmount('memory', attempt.memory),
-      seconds: parseAmount('time', attempt.time),
+      ...Object.fromEntries(
+        AMOUNTS.map(({ id, field, quantity }) => [field, parseAmount(quantity, attempt[id])]),
+      ),
       hotLines: attempt.hotLine === null ? null : [attempt.hotLine],
     },
   });

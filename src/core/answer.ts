@@ -1,18 +1,13 @@
 /** Apart from the schemas, so that a page can make an answer without loading zod. */
 import type { Answer, Predicted, Prediction } from './prediction';
 import type { Run } from './run';
+import { fieldsOf, FIGURES } from './figures';
+import { recordOf } from './lists';
 
 export const NOTHING_PREDICTED: Predicted = {
-  trace: null,
+  ...recordOf(fieldsOf(FIGURES), null),
   traceCut: false,
   threads: null,
-  outcome: null,
-  peakBytes: null,
-  seconds: null,
-  hotLines: null,
-  hotFunctions: null,
-  allocLines: null,
-  allocFunctions: null,
 };
 
 export const firstAnswered = ({ predictions }: Run): Prediction | undefined =>

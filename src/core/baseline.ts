@@ -1,5 +1,6 @@
 import { CodeMap, isLoop } from './code-map';
-import { countsOf } from './lists';
+import { AMOUNTS, fieldsOf, FUNCTION_RANKINGS, LINE_RANKINGS } from './figures';
+import { countsOf, recordOf } from './lists';
 import type { OutlineFunction, Statement } from './outline';
 import { NOTHING_PREDICTED } from './answer';
 import type { Predicted } from './prediction';
@@ -12,8 +13,6 @@ import { isAsked, termsOf, testFunctionOf } from './terms';
 const PASSES = 2;
 /** Code outside the scope is walked too, for the calls that it makes, but only so far. */
 const MOST_WALKED = 100_000;
-const BYTES_PER_STEP = 32;
-const SECONDS_PER_STEP = 5e-8;
 
 type Jump = 'return' | 'raise' | 'break' | 'continue';
 const isJump = (kind: string): kind is Jump =>
@@ -43,18 +42,15 @@ export function guessFromStructure(run: Run): Predicted {
 
   const hits = countsOf(walk.places);
   const hot = [...hits.keys()].sort((a, b) => hits.get(b)! - hits.get(a)! || b - a).slice(0, 5);
-  const hotLines = hot.map((place) => stepAt(place, sources));
-  const hotFunctions = [...new Set(hot.flatMap((place) => walk.code.owner(place)?.name ?? []))];
+  const lines = hot.map((place) => stepAt(place, sources));
+  const functions = [...new Set(hot.flatMap((place) => walk.code.owner(place)?.name ?? []))];
   return {
     ...NOTHING_PREDICTED,
     trace: question && walk.places.map((place) => stepAt(place, sources)),
     outcome: terms.entry === 'test' ? { kind: 'returned', test: 'passed' } : null,
-    peakBytes: walk.places.length * BYTES_PER_STEP,
-    seconds: Math.max(1, walk.places.length) * SECONDS_PER_STEP,
-    hotLines,
-    hotFunctions,
-    allocLines: hotLines,
-    allocFunctions: hotFunctions,
+    ...Object.fromEntries(AMOUNTS.map(({ field, guess }) => [field, guess(walk.places.length)])),
+    ...recordOf(fieldsOf(LINE_RANKINGS), lines),
+    ...recordOf(fieldsOf(FUNCTION_RANKINGS), functions),
   };
 }
 

@@ -30,9 +30,11 @@ export const formatFactor = (factor: number): string =>
 export const plural = (count: number, noun: string, many = `${noun}s`): string =>
   `${formatCount(count)} ${count === 1 ? noun : many}`;
 
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** `Not judged, because …`, with one full stop. */
 export const because = (lead: string, reason: string): string =>
-  `${lead[0]!.toUpperCase()}${lead.slice(1)}, because ${reason.replace(/(?<![.?!…])$/, '.')}`;
+  `${capitalized(lead)}, because ${reason.replace(/(?<![.?!…])$/, '.')}`;
 
 /** One line of at most `length` characters. */
 export function abbreviate(text: string, length: number): string {

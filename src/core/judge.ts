@@ -1,35 +1,16 @@
-import type { HotFunction, HotLine } from './actual';
+import { FIGURES } from './figures';
 import { gate } from './gate/gate';
 import { givenIn } from './gate/given';
 import type { Judgement, Scores } from './judgement';
-import { JUDGEABLE_SECONDS } from './limits';
+import { recordOf } from './lists';
 import type { Answer, Prediction } from './prediction';
 import type { Run } from './run';
-import { judgeAmount, LOG_FLOORS } from './score/amounts';
-import { judgeOutcome } from './score/outcome';
-import { functionRanks, judgeRanking, lineRanks, type JudgedRanking } from './score/rankings';
-import { judgeTrace } from './score/trace';
-import type { Step } from './step';
+import { isRight, ruleOf } from './score/rules';
 
-const NO_SCORES: Scores = {
-  traceExact: null,
-  traceExactStrict: null,
-  traceSimilarity: null,
-  firstDivergence: null,
-  threadsExact: null,
-  outcomeCorrect: null,
-  rightByWrongPath: null,
-  memoryLogError: null,
-  timeLogError: null,
-  hotLineCorrect: null,
-  hotLineNdcg: null,
-  hotFunctionNdcg: null,
-  allocLineNdcg: null,
-  allocFunctionNdcg: null,
-};
-
-const asBoolean = (verdict: string): boolean | null =>
-  verdict === 'right' ? true : verdict === 'wrong' ? false : null;
+const NO_SCORES: Scores = recordOf(
+  FIGURES.flatMap<keyof Scores>(({ scores }) => scores),
+  null,
+);
 
 /** Scores an answer against what the run has measured so far, where that is fair. */
 export function judge(run: Run, answer: Answer): Prediction {
@@ -37,88 +18,18 @@ export function judge(run: Run, answer: Answer): Prediction {
 }
 
 function score(run: Run, answer: Answer): Prediction {
-  const { predicted } = answer;
+  const { predicted, origin } = answer;
   if (predicted === null) return { ...answer, scores: NO_SCORES, judgement: null };
-  const { actual } = run;
-
-  const trace = judgeTrace(run, predicted, answer.origin);
-  const outcome = judgeOutcome(actual.outcome, predicted.outcome, run.target);
-  const memory = judgeAmount(actual.peakBytes, predicted.peakBytes, {
-    log: LOG_FLOORS.bytes,
-    judgeable: run.runtime.memoryFloorBytes,
-  });
-  const time = judgeAmount(actual.seconds, predicted.seconds, {
-    log: LOG_FLOORS.seconds,
-    judgeable: JUDGEABLE_SECONDS,
-  });
-  const byLine = (measured: HotLine[], steps: Step[]): (number | null)[] =>
-    lineRanks(measured, steps, run.sources);
-  const hotLines = ranking(run, actual.hotLines, 'seconds', predicted.hotLines, byLine);
-  const allocLines = ranking(run, actual.allocLines, 'bytes', predicted.allocLines, byLine);
-  const hotFunctions = ranking(
-    run,
-    actual.hotFunctions,
-    'seconds',
-    predicted.hotFunctions,
-    functionRanks,
-  );
-  const allocFunctions = ranking(
-    run,
-    actual.allocFunctions,
-    'bytes',
-    predicted.allocFunctions,
-    functionRanks,
-  );
-
-  const outcomeCorrect = asBoolean(outcome);
-  const traceExact = trace?.scores.traceExact ?? null;
-  const scores: Scores = {
-    ...NO_SCORES,
-    ...trace?.scores,
-    outcomeCorrect,
-    rightByWrongPath:
-      outcomeCorrect === null || traceExact === null ? null : outcomeCorrect && !traceExact,
-    memoryLogError: memory.logError,
-    timeLogError: time.logError,
-    hotLineCorrect: asBoolean(hotLines.verdict.verdict),
-    hotLineNdcg: hotLines.ndcg,
-    hotFunctionNdcg: hotFunctions.ndcg,
-    allocLineNdcg: allocLines.ndcg,
-    allocFunctionNdcg: allocFunctions.ndcg,
-  };
-  const judgement: Judgement = {
-    trace: trace?.verdict ?? null,
-    outcome,
-    memory: memory.verdict,
-    time: time.verdict,
-    hotLines: hotLines.verdict,
-    hotFunctions: hotFunctions.verdict,
-    allocLines: allocLines.verdict,
-    allocFunctions: allocFunctions.verdict,
-    given: outcome === 'right' ? givenIn(run, answer) : undefined,
-  };
-  return { ...answer, scores, judgement };
-}
-
-function ranking<Item extends HotLine | HotFunction, Name>(
-  { actual }: Run,
-  measured: Item[] | null,
-  cost: 'seconds' | 'bytes',
-  predicted: Name[] | null,
-  ranksOf: (measured: Item[], predicted: Name[]) => (number | null)[],
-): JudgedRanking {
-  const unjudged = (verdict: 'not-predicted' | 'not-measured' | 'too-small'): JudgedRanking => ({
-    verdict: { verdict, recall: null, ranks: predicted?.map(() => null) ?? [] },
-    ndcg: null,
-  });
-  if (predicted === null) return unjudged('not-predicted');
-  if (measured === null) {
-    const short = actual.seconds !== null && actual.seconds < JUDGEABLE_SECONDS;
-    return unjudged(short ? 'too-small' : 'not-measured');
+  const [scores, judgement] = [{ ...NO_SCORES }, {} as Judgement];
+  for (const figure of FIGURES) {
+    const judged = ruleOf(figure).judge(figure, run, predicted, origin);
+    Object.assign(scores, judged.scores);
+    Object.assign(judgement, { [figure.id]: judged.verdict });
   }
-  if (measured.length === 0) return unjudged('too-small');
-  return judgeRanking(
-    measured.map((item) => item[cost] ?? 0),
-    ranksOf(measured, predicted),
-  );
+  const { outcomeCorrect, traceExact } = scores;
+  if (outcomeCorrect !== null && traceExact !== null)
+    scores.rightByWrongPath = outcomeCorrect && !traceExact;
+  scores.hotLineCorrect = isRight(judgement.hotLines.verdict);
+  judgement.given = judgement.outcome === 'right' ? givenIn(run, answer) : undefined;
+  return { ...answer, scores, judgement };
 }

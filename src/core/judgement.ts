@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { AMOUNTS, FIGURE_IDS, idsOf, RANKINGS } from './figures';
+import { recordOf } from './lists';
 import { StepSchema } from './schemas';
-import { FIGURES } from './vocabulary';
 
 const maybe = z.number().nullable();
 
@@ -15,15 +16,13 @@ export const Scores = z.object({
   threadsExact: z.boolean().nullable(),
   outcomeCorrect: z.boolean().nullable(),
   rightByWrongPath: z.boolean().nullable(),
-  /** log10 of predicted over actual, both floored at 10,000 bytes and at 0.01 ms. */
-  memoryLogError: maybe,
-  timeLogError: maybe,
   hotLineCorrect: z.boolean().nullable(),
-  /** NDCG@5, with the measured value as gain. */
-  hotLineNdcg: maybe,
-  hotFunctionNdcg: maybe,
-  allocLineNdcg: maybe,
-  allocFunctionNdcg: maybe,
+  // For an amount, log10 of predicted over actual, both raised to its quantity's floor. For a
+  // ranking, NDCG@5 with the measured value as gain. A file may be older than a figure.
+  ...recordOf(
+    [...AMOUNTS, ...RANKINGS].map(({ scores }) => scores[0]),
+    maybe.default(null),
+  ),
 });
 export type Scores = z.infer<typeof Scores>;
 
@@ -31,7 +30,7 @@ export type Scores = z.infer<typeof Scores>;
  * Why each figure that could not fairly be judged was not, as words that continue "Not judged,
  * because …". Such a figure has null scores, and is in no average.
  */
-export const Unjudged = z.partialRecord(z.enum(FIGURES), z.string());
+export const Unjudged = z.partialRecord(z.enum(FIGURE_IDS), z.string());
 export type Unjudged = z.infer<typeof Unjudged>;
 
 export const Notation = z.enum([
@@ -152,13 +151,12 @@ export const Judgement = z.object({
   trace: TraceVerdict.nullable(),
   /** `not-scored`: the value is cut or has no literal, so both texts are only shown. */
   outcome: z.enum(['right', 'wrong', 'not-scored', ...unjudged]),
-  memory: AmountVerdict,
-  time: AmountVerdict,
-  hotLines: RankingVerdict,
-  hotFunctions: RankingVerdict,
-  allocLines: RankingVerdict,
-  allocFunctions: RankingVerdict,
+  ...recordOf(idsOf(AMOUNTS), AmountVerdict.default({ verdict: 'not-predicted', factor: null })),
+  ...recordOf(
+    idsOf(RANKINGS),
+    RankingVerdict.default({ verdict: 'not-predicted', recall: null, ranks: [] }),
+  ),
   /** The figures whose answer stands in the prompt, each with where: "a doctest shows it". */
-  given: z.partialRecord(z.enum(FIGURES), z.string()).optional(),
+  given: z.partialRecord(z.enum(FIGURE_IDS), z.string()).optional(),
 });
 export type Judgement = z.infer<typeof Judgement>;

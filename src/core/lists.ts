@@ -19,3 +19,9 @@ export function countsOf<Item>(items: Iterable<Item>): Map<Item, number> {
   for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
   return counts;
 }
+
+/** An object with the same value under each key. */
+export const recordOf = <Key extends string, Value>(
+  keys: readonly Key[],
+  value: Value,
+): Record<Key, Value> => Object.fromEntries(keys.map((key) => [key, value])) as Record<Key, Value>;

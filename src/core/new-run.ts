@@ -1,4 +1,6 @@
 import type { Actual } from './actual';
+import { fieldsOf, FIGURES } from './figures';
+import { recordOf } from './lists';
 import type { Source } from './outline';
 import { uniqueWord } from './random';
 import type { Run, RunTarget, Runtime } from './run';
@@ -6,19 +8,12 @@ import { RUN_FORMAT } from './vocabulary';
 
 export function nothingMeasured(): Actual {
   return {
-    outcome: null,
+    ...recordOf(fieldsOf(FIGURES), null),
     output: null,
-    trace: null,
     arguments: null,
     conditions: null,
-    peakBytes: null,
-    seconds: null,
     steadySeconds: null,
     timing: null,
-    hotLines: null,
-    hotFunctions: null,
-    allocLines: null,
-    allocFunctions: null,
     notMeasured: {},
   };
 }

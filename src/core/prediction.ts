@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import { AMOUNTS, fieldsOf, FUNCTION_RANKINGS, LINE_RANKINGS } from './figures';
 import { Judgement, Scores, Unjudged } from './judgement';
+import { recordOf } from './lists';
 import { StepSchema } from './schemas';
 
 export const PredictedOutcome = z.object({
@@ -18,12 +20,10 @@ export const Predicted = z.object({
   traceCut: z.boolean(),
   threads: z.array(z.array(StepSchema)).nullable(),
   outcome: PredictedOutcome.nullable(),
-  peakBytes: z.number().nullable(),
-  seconds: z.number().nullable(),
-  hotLines: z.array(StepSchema).nullable(),
-  hotFunctions: z.array(z.string()).nullable(),
-  allocLines: z.array(StepSchema).nullable(),
-  allocFunctions: z.array(z.string()).nullable(),
+  // A file may be older than a figure.
+  ...recordOf(fieldsOf(AMOUNTS), z.number().nullable().default(null)),
+  ...recordOf(fieldsOf(LINE_RANKINGS), z.array(StepSchema).nullable().default(null)),
+  ...recordOf(fieldsOf(FUNCTION_RANKINGS), z.array(z.string()).nullable().default(null)),
 });
 export type Predicted = z.infer<typeof Predicted>;
 

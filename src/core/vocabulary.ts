@@ -8,18 +8,8 @@ export type Measurement = (typeof MEASUREMENTS)[number];
 /** Why a figure that the user left out was not measured. */
 export const NOT_ASKED = 'not asked for';
 
-/** What a prediction is judged on. */
-export const FIGURES = [
-  'trace',
-  'outcome',
-  'memory',
-  'time',
-  'hotLines',
-  'hotFunctions',
-  'allocLines',
-  'allocFunctions',
-] as const;
-export type Figure = (typeof FIGURES)[number];
+/** A saved run holds the reason only as words, so this is the one place that reads them. */
+export const isNotAsked = (reason: string | undefined): boolean => reason === NOT_ASKED;
 
 /** The narrowest first. */
 export const SCOPES = ['function', 'file', 'project'] as const;

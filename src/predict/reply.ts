@@ -2,6 +2,7 @@ import { abbreviate } from '../core/format';
 import { NOTHING_PREDICTED } from '../core/answer';
 import type { Answer, Predicted, PredictedField } from '../core/prediction';
 import { answerAmong } from './reply/choose';
+import { figureIn } from './reply/names';
 import { piecesOf } from './reply/pieces';
 import { splitReasoning } from './reply/reasoning';
 
@@ -18,17 +19,25 @@ export interface ReadReply {
 
 const SHOWN_CHARS = 60;
 
-const WANTED: Record<PredictedField, [name: string, form: string]> = {
-  trace: ['trace', 'a list of line numbers'],
-  threads: ['list of threads', 'a whole list of traces'],
-  outcome: ['result', 'one literal, or the class of an exception'],
-  peakBytes: ['peak memory', 'one number of bytes'],
-  seconds: ['time', 'one number of seconds'],
-  hotLines: ['list of hot lines', 'a whole list of line numbers'],
-  hotFunctions: ['list of hot functions', 'a whole list of names'],
-  allocLines: ['list of allocating lines', 'a whole list of line numbers'],
-  allocFunctions: ['list of allocating functions', 'a whole list of names'],
-};
+/** For a warning: what a field is called, and what it must hold. */
+function wanted(field: PredictedField): [name: string, form: string] {
+  const figure = figureIn(field);
+  switch (figure?.kind) {
+    case undefined:
+      return ['list of threads', 'a whole list of traces'];
+    case 'trace':
+      return [figure.name, 'a list of line numbers'];
+    case 'outcome':
+      return [figure.name, 'one literal, or the class of an exception'];
+    case 'amount':
+      return [figure.title.toLowerCase(), `one number of ${figure.quantity.key}`];
+    case 'ranking':
+      return [
+        `list of ${figure.name}`,
+        `a whole list of ${figure.of === 'lines' ? 'line numbers' : 'names'}`,
+      ];
+  }
+}
 
 /**
  * Finds the answer in a model's reply, in linear time. `brokenOff` says that the model was
@@ -41,7 +50,7 @@ export function readReply(text: string, { brokenOff = false } = {}): ReadReply {
     ([field, written]) => ({ field, text: abbreviate(written, SHOWN_CHARS) }),
   );
   const warnings = unread.map(({ field, text: written }) => {
-    const [name, form] = WANTED[field];
+    const [name, form] = wanted(field);
     return field in said.read
       ? `The ${name} was not understood from “${written}” on, so only the steps before that are judged.`
       : `The ${name} in the reply, “${written}”, was not understood, so it is not judged. It must be ${form}.`;

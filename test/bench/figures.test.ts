@@ -6,6 +6,7 @@ import { systemPython } from '../../scripts/tools/python';
 import { accuracyOf } from '../../src/bench/figures/accuracy';
 import { shareOfCalls } from '../../src/bench/figures/bootstrap';
 import { gestalt } from '../../src/bench/figures/gestalt';
+import { FIGURE } from '../../src/core/figures';
 import { amountFigures, outcomeFigures } from '../../src/bench/figures/resources';
 import type { Result } from '../../src/bench/figures/result';
 import { Turns } from '../../src/bench/runner/scheduler';
@@ -75,7 +76,7 @@ test('memory is fitted on floored logs, and again over the calls above the floor
     facts: { peakBytes: actual, memoryFloorBytes: 1e4 },
     peakBytes,
   }));
-  const { all, aboveFloor } = amountFigures(results(rows), 'peakBytes');
+  const { all, aboveFloor } = amountFigures(results(rows), FIGURE.memory);
   expect([all.answers, all.predicted, aboveFloor.predicted]).toEqual([4, 3, 2]);
   const values = [all.logError, all.slope, all.bias, aboveFloor.logError].map((each) =>
     each!.value.toFixed(6),

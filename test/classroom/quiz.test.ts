@@ -9,6 +9,7 @@ import {
   problemsOf,
   type Attempt,
 } from '../../src/classroom/quiz-answer';
+import { BYTES, SECONDS } from '../../src/core/quantities';
 import { portableRun } from '../../src/classroom/quiz-run';
 import { judge } from '../../src/core/judge';
 import type { Run } from '../../src/core/run';
@@ -135,7 +136,7 @@ describe("a student's answer", () => {
 
   test('may write amounts as people do, but never without a unit', () => {
     const bytes = ['200 B', '40kB', '1,5 MB', '1,500 bytes', '2 MiB', '1e3 b'];
-    expect(bytes.map((text) => parseAmount('memory', text))).toEqual([
+    expect(bytes.map((text) => parseAmount(BYTES, text))).toEqual([
       200,
       40e3,
       1.5e6,
@@ -144,7 +145,7 @@ describe("a student's answer", () => {
       1000,
     ]);
     expect(
-      ['2 ms', '.5s', '0,125 s', '1 µs', '1 us'].map((text) => parseAmount('time', text)),
+      ['2 ms', '.5s', '0,125 s', '1 µs', '1 us'].map((text) => parseAmount(SECONDS, text)),
     ).toEqual([0.002, 0.5, 0.125, 1e-6, 1e-6]);
     for (const memory of ['200', 'lots', '-1 B', '3 ms', '1.2.3 kB', '1 constructor']) {
       expect(problemsOf({ ...emptyAttempt('lines'), memory })).toEqual({

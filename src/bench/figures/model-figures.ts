@@ -1,6 +1,6 @@
 /** All the figures of one row of the leaderboard. */
 import { SHAKES, type Shake } from '../../core/variant';
-import { FIGURES, type Figure } from '../../core/vocabulary';
+import { AMOUNTS, FIGURE_IDS, type Amount, type FigureId, type Ranking } from '../../core/figures';
 import type { PromptName } from '../options';
 import { accuracyOf, BUCKET_NAMES, bucketOf, taskMean, type Accuracy } from './accuracy';
 import { countsOf, groupBy } from '../../core/lists';
@@ -13,7 +13,7 @@ import {
   type OutcomeFigures,
   type RankingFigures,
 } from './resources';
-import type { CaseFacts, ErrorKind, RankingName, Result, TraceResult } from './result';
+import type { CaseFacts, ErrorKind, Result, TraceResult } from './result';
 
 /** The share of matching calls in one part of the suite. */
 export interface Slice {
@@ -37,7 +37,9 @@ export interface Brittleness {
   gained: number;
 }
 
-export interface ModelFigures {
+type ByAmount = Record<Amount['id'], AmountFigures>;
+
+export interface ModelFigures extends ByAmount {
   model: string;
   /** Null for `baseline`. */
   prompt: PromptName | null;
@@ -47,7 +49,7 @@ export interface ModelFigures {
     number
   >;
   /** For each figure, the answers that are in none of its averages, because it was not judged. */
-  unjudged: Record<Figure, number>;
+  unjudged: Record<FigureId, number>;
   fair: Accuracy;
   strict: Accuracy;
   /** By CoCoNUT's own rule of matching. */
@@ -66,9 +68,7 @@ export interface ModelFigures {
   errors: Partial<Record<ErrorKind, number>>;
   /** Null if no outcome was ever predicted. */
   outcome: OutcomeFigures | null;
-  memory: AmountFigures;
-  time: AmountFigures;
-  hotSpots: Record<RankingName, RankingFigures>;
+  hotSpots: Record<Ranking['id'], RankingFigures>;
   brittleness: Brittleness[];
   /** As the endpoint counted them, variants included. Null if it never did. */
   tokens: { prompt: number; reply: number } | null;
@@ -113,7 +113,7 @@ export function modelFiguresOf(
       cut: total(traced, ({ trace }) => trace.cut),
     },
     unjudged: Object.fromEntries(
-      FIGURES.map((figure) => [figure, total(asWritten, ({ unjudged }) => figure in unjudged)]),
+      FIGURE_IDS.map((figure) => [figure, total(asWritten, ({ unjudged }) => figure in unjudged)]),
     ) as ModelFigures['unjudged'],
     fair: accuracyOf(traced, fair),
     strict: accuracyOf(traced, strict),
@@ -140,8 +140,9 @@ export function modelFiguresOf(
     byLanguage: slices(sliced, ({ language }) => language),
     errors: Object.fromEntries([...errors].sort(([, a], [, b]) => b - a)),
     outcome: outcomeFigures(given),
-    memory: amountFigures(given, 'peakBytes'),
-    time: amountFigures(given, 'seconds'),
+    ...(Object.fromEntries(
+      AMOUNTS.map((each) => [each.id, amountFigures(given, each)]),
+    ) as ByAmount),
     hotSpots: hotSpotFigures(given),
     brittleness: SHAKES.flatMap((variant) => brittleness(all.filter(isTraced), variant) ?? []),
     tokens:

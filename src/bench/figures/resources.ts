@@ -1,8 +1,7 @@
 /** Bogomolov and Zharov's figures: outcome, memory, time and hot spots. */
-import { JUDGEABLE_SECONDS } from '../../core/limits';
-import { LOG_FLOORS } from '../../core/score/amounts';
+import { RANKINGS, type Amount, type Ranking } from '../../core/figures';
 import { bootstrap, meanOfCalls, shareOfCalls, total, type Estimate } from './bootstrap';
-import { RANKINGS, type RankingName, type Result } from './result';
+import type { Result } from './result';
 
 export interface OutcomeFigures {
   /** The answers whose case has a result that can be compared. */
@@ -68,30 +67,18 @@ export interface AmountFigures {
   aboveFloor: Fit;
 }
 
-const AMOUNTS = {
-  peakBytes: { figure: 'memory', floor: LOG_FLOORS.bytes, unit: 1 },
-  seconds: { figure: 'time', floor: LOG_FLOORS.seconds, unit: 0.001 },
-} as const;
-
-export function amountFigures(
-  results: readonly Result[],
-  field: keyof typeof AMOUNTS,
-): AmountFigures {
-  const measured = results.filter(
-    ({ facts, unjudged }) => facts[field] !== null && !unjudged[AMOUNTS[field].figure],
-  );
-  const large = measured.filter(
-    ({ facts }) =>
-      facts[field]! >= (field === 'seconds' ? JUDGEABLE_SECONDS : facts.memoryFloorBytes),
-  );
-  return { all: fit(measured, field), aboveFloor: fit(large, field) };
+export function amountFigures(results: readonly Result[], figure: Amount): AmountFigures {
+  const { id, field, quantity } = figure;
+  const measured = results.filter(({ facts, unjudged }) => facts[field] !== null && !unjudged[id]);
+  const large = measured.filter(({ facts }) => facts[field]! >= quantity.judgeable(facts));
+  return { all: fit(measured, figure), aboveFloor: fit(large, figure) };
 }
 
 /** Less spread than this is rounding, as when every call is at the floor. */
 const LEAST_VARIANCE = 1e-9;
 
-function fit(results: readonly Result[], field: keyof typeof AMOUNTS): Fit {
-  const { floor, unit } = AMOUNTS[field];
+function fit(results: readonly Result[], { field, quantity }: Amount): Fit {
+  const { floor, unit } = quantity.log;
   const log = (value: number): number => Math.log10(Math.max(value, floor) / unit);
   const points = results.flatMap(({ task, facts, [field]: predicted }) =>
     predicted === null ? [] : [{ task, x: log(facts[field]!), y: log(predicted) }],
@@ -125,8 +112,8 @@ export interface RankingFigures {
   recall: Estimate | null;
 }
 
-export function hotSpotFigures(results: readonly Result[]): Record<RankingName, RankingFigures> {
-  const figures = RANKINGS.map((name) => {
+export function hotSpotFigures(results: readonly Result[]): Record<Ranking['id'], RankingFigures> {
+  const figures = RANKINGS.map(({ id: name }) => {
     const ranked = results.flatMap(({ task, rankings }) =>
       rankings?.[name] ? [{ task, ...rankings[name] }] : [],
     );
@@ -136,5 +123,5 @@ export function hotSpotFigures(results: readonly Result[]): Record<RankingName, 
       { answers: ranked.length, ndcg, recall: shareOfCalls(ranked, (each) => each.recall) },
     ];
   });
-  return Object.fromEntries(figures) as Record<RankingName, RankingFigures>;
+  return Object.fromEntries(figures) as Record<Ranking['id'], RankingFigures>;
 }

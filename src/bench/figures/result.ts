@@ -8,20 +8,23 @@ import { judgeOutcome } from '../../core/score/outcome';
 import { whyUnreached } from '../../core/unreached';
 import { placeOfStep, stepAt, type Step } from '../../core/step';
 import type { Shake } from '../../core/variant';
-import { FIGURES } from '../../core/vocabulary';
+import { AMOUNTS, FIGURES, RANKINGS, type Amount, type Ranking } from '../../core/figures';
 import { whatIsKnown } from '../../predict/prompt/known';
 import { asksForThreads } from '../../predict/prompt/sections';
 import { judgeTruth } from '../true-answer';
 import { gestalt, sameSteps, withoutRepeats } from './gestalt';
 
-export const RANKINGS = ['hotLines', 'hotFunctions', 'allocLines', 'allocFunctions'] as const;
-export type RankingName = (typeof RANKINGS)[number];
+/** A value for each amount, under its field's name. */
+type Amounts<Value> = Record<Amount['field'], Value | null>;
+
+const amounts = <Value>(of: (figure: Amount) => Value | null | undefined): Amounts<Value> =>
+  Object.fromEntries(AMOUNTS.map((figure) => [figure.field, of(figure) ?? null])) as Amounts<Value>;
 
 /** Why a trace is not matched. The kinds of divergence come from the judge. */
 export type ErrorKind = DivergenceKind | 'wrong-thread' | 'cut' | 'no-trace' | 'unreadable';
 
 /** What is true of a case, whoever answers. */
-export interface CaseFacts {
+export interface CaseFacts extends Amounts<number> {
   id: string;
   task: string;
   topic: string | null;
@@ -32,9 +35,7 @@ export interface CaseFacts {
   isTest: boolean;
   /** The call raised, or the test did not pass. Null if how it ended is not known. */
   fails: boolean | null;
-  peakBytes: number | null;
   memoryFloorBytes: number;
-  seconds: number | null;
   /** Why no model is asked, if the call never reached its target. */
   unreached: string | null;
   /** What is not judged even of a right answer. */
@@ -52,7 +53,8 @@ export interface TraceResult {
   cut: boolean;
 }
 
-export interface Result {
+/** Its amounts are the predicted ones. */
+export interface Result extends Amounts<number> {
   facts: CaseFacts;
   task: string;
   sample: number;
@@ -66,11 +68,9 @@ export interface Result {
   exceptionCorrect: boolean | null;
   /** As `facts.fails`, or null if no outcome was predicted. */
   predictsFailure: boolean | null;
-  peakBytes: number | null;
-  seconds: number | null;
   /** Null for a figure that is too small to judge, too. */
-  withinTwofold: Record<'peakBytes' | 'seconds', boolean | null>;
-  rankings: Partial<Record<RankingName, { ndcg: number; recall: boolean }>> | null;
+  withinTwofold: Amounts<boolean>;
+  rankings: Partial<Record<Ranking['id'], { ndcg: number; recall: boolean }>> | null;
   promptTokens: number | null;
   replyTokens: number | null;
 }
@@ -95,9 +95,8 @@ export function factsOf(run: Run, about: Pick<CaseFacts, 'id' | 'task' | 'topic'
     isTest: whole,
     fails:
       actual.outcome && actual.outcome.kind !== 'timeout' ? failing(actual.outcome, whole) : null,
-    peakBytes: actual.peakBytes,
+    ...amounts(({ field }) => actual[field]),
     memoryFloorBytes: run.runtime.memoryFloorBytes,
-    seconds: actual.seconds,
     unreached: whyUnreached(run) ?? null,
     unjudgeable: judgeTruth(run).unjudged ?? {},
   };
@@ -118,8 +117,6 @@ export function resultOf(
     said && { ...said, kind: outcome.kind, test: undefined };
   const unjudged = facts.unreached ? facts.unjudgeable : scored ? unjudgedOf(scored, facts) : {};
   const outcomeJudged = unjudged.outcome === undefined ? scored : null;
-  const isWithin = (figure: 'memory' | 'time'): boolean | null =>
-    WITHIN.get(prediction?.judgement?.[figure].verdict) ?? null;
   return {
     ...about,
     task: facts.task,
@@ -133,9 +130,8 @@ export function resultOf(
         ? judgeOutcome(outcome, named || null) === 'right'
         : null,
     predictsFailure: said && failing(said, facts.isTest),
-    peakBytes: prediction?.predicted?.peakBytes ?? null,
-    seconds: prediction?.predicted?.seconds ?? null,
-    withinTwofold: { peakBytes: isWithin('memory'), seconds: isWithin('time') },
+    ...amounts(({ field }) => prediction?.predicted?.[field]),
+    withinTwofold: amounts(({ id }) => WITHIN.get(prediction?.judgement?.[id].verdict)),
     rankings: scored && rankingResults(run, scored, unjudged),
     promptTokens: prediction?.usage?.promptTokens ?? null,
     replyTokens: prediction?.usage?.replyTokens ?? null,
@@ -150,11 +146,9 @@ const WITHIN = new Map<string | undefined, boolean>([
 
 /** Saying nothing is scored as wrong, but not where the right answer would have earned nothing. */
 function unjudgedOf({ predicted, unjudged }: Prediction, { unjudgeable }: CaseFacts): Unjudged {
-  const unsaid = FIGURES.filter(
-    (figure) => figure !== 'memory' && figure !== 'time' && !predicted?.[figure],
-  );
-  const excused = unsaid.flatMap((figure) =>
-    unjudgeable[figure] ? [[figure, unjudgeable[figure]] as const] : [],
+  const unsaid = FIGURES.filter(({ kind, field }) => kind !== 'amount' && !predicted?.[field]);
+  const excused = unsaid.flatMap(({ id }) =>
+    unjudgeable[id] ? [[id, unjudgeable[id]] as const] : [],
   );
   return { ...Object.fromEntries(excused), ...unjudged };
 }
@@ -210,15 +204,9 @@ function rankingResults(
   { scores, judgement }: Prediction,
   unjudged: Unjudged,
 ): Result['rankings'] {
-  const ndcgs = {
-    hotLines: scores.hotLineNdcg,
-    hotFunctions: scores.hotFunctionNdcg,
-    allocLines: scores.allocLineNdcg,
-    allocFunctions: scores.allocFunctionNdcg,
-  };
-  const ranked = RANKINGS.filter((name) => actual[name]?.length && !unjudged[name]).map(
-    (name) =>
-      [name, { ndcg: ndcgs[name] ?? 0, recall: judgement?.[name].recall ?? false }] as const,
+  const ranked = RANKINGS.filter(({ id, field }) => actual[field]?.length && !unjudged[id]).map(
+    ({ id, scores: [ndcg] }) =>
+      [id, { ndcg: scores[ndcg] ?? 0, recall: judgement?.[id].recall ?? false }] as const,
   );
   return ranked.length > 0 ? Object.fromEntries(ranked) : null;
 }

@@ -3,7 +3,7 @@ import type { Accuracy } from '../figures/accuracy';
 import type { Estimate } from '../figures/bootstrap';
 import type { Fit } from '../figures/resources';
 import type { ModelFigures } from '../figures/model-figures';
-import { FIGURES } from '../../core/vocabulary';
+import { AMOUNTS, FIGURE_IDS, RANKINGS } from '../../core/figures';
 import { figureTitle, type Unit } from './words';
 
 export interface Listed {
@@ -44,13 +44,6 @@ const fit = (id: string, figures: Fit): Listed[] => [
   listed(`${id}.withinTwofold`, 'Of those, within 2×', figures.withinTwofold),
 ];
 
-const RANKINGS = [
-  ['hotLines', 'Lines by time'],
-  ['hotFunctions', 'Functions by time'],
-  ['allocLines', 'Lines by allocation'],
-  ['allocFunctions', 'Functions by allocation'],
-] as const;
-
 /** The same groups and figures, in the same order, for every row. */
 export function catalogue(row: ModelFigures): [group: string, figures: Listed[]][] {
   const { counts, outcome } = row;
@@ -83,20 +76,20 @@ export function catalogue(row: ModelFigures): [group: string, figures: Listed[]]
         listed('outcome.exceptionClass', "Right exception's class", outcome?.exceptionClass),
       ],
     ],
-    ['Memory, all calls', fit('memory.all', row.memory.all)],
-    ['Memory, calls above the floor', fit('memory.aboveFloor', row.memory.aboveFloor)],
-    ['Time, all calls', fit('time.all', row.time.all)],
-    ['Time, calls above the floor', fit('time.aboveFloor', row.time.aboveFloor)],
+    ...AMOUNTS.flatMap(({ id }): [string, Listed[]][] => [
+      [`${figureTitle(id)}, all calls`, fit(`${id}.all`, row[id].all)],
+      [`${figureTitle(id)}, calls above the floor`, fit(`${id}.aboveFloor`, row[id].aboveFloor)],
+    ]),
     [
       'Hot spots',
-      RANKINGS.flatMap(([name, label]) => [
-        listed(`hotSpots.${name}.ndcg`, `${label}, NDCG@5`, row.hotSpots[name].ndcg, 'number'),
-        listed(`hotSpots.${name}.recall`, `${label}, Recall@5`, row.hotSpots[name].recall),
+      RANKINGS.flatMap(({ id, title }) => [
+        listed(`hotSpots.${id}.ndcg`, `${title}, NDCG@5`, row.hotSpots[id].ndcg, 'number'),
+        listed(`hotSpots.${id}.recall`, `${title}, Recall@5`, row.hotSpots[id].recall),
       ]),
     ],
     [
       'Not judged, and in no average',
-      FIGURES.map((name) => counted(`unjudged.${name}`, figureTitle(name), row.unjudged[name])),
+      FIGURE_IDS.map((name) => counted(`unjudged.${name}`, figureTitle(name), row.unjudged[name])),
     ],
     [
       'Answers',

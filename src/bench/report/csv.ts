@@ -1,9 +1,10 @@
 import { stringify } from 'csv-stringify/sync';
 import { isRightByWrongPath } from '../figures/resources';
-import { RANKINGS } from '../figures/result';
 import type { ModelFigures } from '../figures/model-figures';
 import type { JudgedCase, Summary } from '../figures/summary';
 import type { Score } from '../score';
+import { AMOUNTS, RANKINGS } from '../../core/figures';
+import { capitalized } from '../../core/format';
 import { printable } from '../../core/printable';
 import { breakdowns, catalogue } from './catalogue';
 
@@ -38,8 +39,8 @@ export const RESULTS_HEADER =
       ...['id', 'variant', 'task', 'topic', 'language', 'call', 'steps', 'branches'],
       ...['model', 'prompt', 'sample', 'status', 'traceFair', 'traceStrict', 'traceCut'],
       ...['errorKind', 'similarity', 'gestalt', 'outcomeCorrect', 'rightByWrongPath'],
-      ...['peakBytes', 'predictedPeakBytes', 'seconds', 'predictedSeconds'],
-      ...RANKINGS.map((name) => `${name}Ndcg`),
+      ...AMOUNTS.flatMap(({ field }) => [field, `predicted${capitalized(field)}`]),
+      ...RANKINGS.map(({ id }) => `${id}Ndcg`),
       ...['promptTokens', 'replyTokens', 'actualTrace', 'predictedTrace', 'error'],
       ...['unjudged', 'unjudgedBecause'],
     ],
@@ -68,8 +69,8 @@ export function resultRows(
           trace?.gestalt,
         ],
         ...[outcomeCorrect, outcomeCorrect === null || !trace ? null : isRightByWrongPath(result)],
-        ...[run.actual.peakBytes, result.peakBytes, run.actual.seconds, result.seconds],
-        ...RANKINGS.map((name) => result.rankings?.[name]?.ndcg),
+        ...AMOUNTS.flatMap(({ field }) => [run.actual[field], result[field]]),
+        ...RANKINGS.map(({ id }) => result.rankings?.[id]?.ndcg),
         ...[result.promptTokens, result.replyTokens, list(run.question?.steps)],
         ...[list(prediction?.predicted?.trace), prediction?.error],
         Object.keys(result.unjudged).join(' '),

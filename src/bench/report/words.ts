@@ -3,10 +3,9 @@ import type { Estimate } from '../figures/bootstrap';
 import type { ErrorKind } from '../figures/result';
 import type { ModelFigures } from '../figures/model-figures';
 import type { Summary } from '../figures/summary';
-import { abbreviate, formatCount, plural } from '../../core/format';
+import { abbreviate, capitalized, formatCount, plural } from '../../core/format';
 import type { Shake } from '../../core/variant';
-import { FIGURES, type Figure } from '../../core/vocabulary';
-import { FIGURE_NAMES } from '../../check/report/view/unjudged';
+import { FIGURE, FIGURE_IDS, type FigureId, type Pass } from '../../core/figures';
 import { DIVERGENCE_KINDS } from '../../document/words';
 
 export const ERROR_KINDS: Record<ErrorKind, string> = {
@@ -24,18 +23,15 @@ export const VARIANTS: Record<Shake, string> = {
   reformat: 'reformatted',
 };
 
-export const figureTitle = (figure: Figure): string =>
-  FIGURE_NAMES[figure].replace(/^./, (first) => first.toUpperCase());
+export const figureTitle = (id: FigureId): string => capitalized(FIGURE[id].name);
 
 /** The figures to count apart: those that were measured, and not judged in some answer. */
-export function unjudgedFigures({ models, measuring }: Summary): Figure[] {
-  const isMeasured = (figure: Figure): boolean =>
-    figure === 'outcome' ||
-    measuring.only.includes(
-      figure === 'trace' || figure === 'memory' || figure === 'time' ? figure : 'profile',
-    );
-  return FIGURES.filter(
-    (figure) => isMeasured(figure) && models.some((row) => row.unjudged[figure] > 0),
+export function unjudgedFigures({ models, measuring }: Summary): FigureId[] {
+  // `--only profile` takes in the allocation too.
+  const isMeasured = (pass: Pass): boolean =>
+    pass === 'outcome' || measuring.only.includes(pass === 'allocation' ? 'profile' : pass);
+  return FIGURE_IDS.filter(
+    (id) => isMeasured(FIGURE[id].pass) && models.some((row) => row.unjudged[id] > 0),
   );
 }
 

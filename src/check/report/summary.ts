@@ -1,50 +1,57 @@
 /** A run in one line. These give plain text: escape it for wherever it is shown. */
+import { FIGURE } from '../../core/figures';
 import { abbreviate, formatCount, plural } from '../../core/format';
+import { groupBy } from '../../core/lists';
 import type { Answer, Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import { figuresOf } from './view/figures';
 import { isTooShortToRank } from './view/measured';
 import type { Figure } from './view/types';
 import { whyNotAsked } from './view/unjudged';
-import { NOT_PREDICTED } from './view/verdicts';
-import { listed, NOT_JUDGED, PENDING } from '../../document/words';
+import { listed } from '../../document/words';
 
 export { isMeasuring, outcomeText } from './view/measured';
 export * from '../../document/words';
 
 const REASON_CHARS = 70;
 
-/** `shared` is said once for all the figures that have it: "memory and time not measured". */
-type Part = string | { name: string; shared: string };
+/**
+ * `shared` is said once for all the figures that have it: "memory and time not measured". It is
+ * null for those that are still being measured.
+ */
+type Part = string | { name: string; shared: string | null };
 
 function joined(parts: readonly Part[]): string {
-  const groups = new Map<string, string[]>();
   const own = parts.filter((part) => typeof part === 'string');
-  for (const part of parts.filter((part) => typeof part !== 'string')) {
-    groups.set(part.shared, [...(groups.get(part.shared) ?? []), part.name]);
-  }
-  const rest = [...groups].map(([shared, names]) =>
-    shared === PENDING.text ? `measuring ${listed(names)}…` : `${listed(names)} ${shared}`,
+  const groups = groupBy(
+    parts.filter((part) => typeof part !== 'string'),
+    ({ shared }) => shared,
   );
+  const rest = [...groups].map(([shared, group]) => {
+    const names = listed(group.map(({ name }) => name));
+    return shared === null ? `measuring ${names}…` : `${names} ${shared}`;
+  });
   return [...own, ...rest].join(' · ');
 }
 
-function measuredPart({ id, actual }: Figure): Part {
-  if (actual.state === 'pending') return { name: id, shared: PENDING.text };
-  if (actual.state === 'absent') return { name: id, shared: actual.text };
-  if (id === 'hot line') return `hot line ${actual.text.replace(/^line /, '')}`;
-  return id === 'memory' ? `peak ${actual.text}` : abbreviate(actual.text, 48);
+function measuredPart({ id, name, actual }: Figure): Part {
+  if (actual.state !== 'value')
+    return { name, shared: actual.state === 'absent' ? actual.text : null };
+  const figure = FIGURE[id];
+  if (figure.kind === 'ranking') return `${name} ${actual.bare}`;
+  return `${figure.kind === 'amount' ? figure.lead : ''}${abbreviate(actual.text, 48)}`;
 }
 
 /** `why` follows the verdict of a figure that was not judged. */
-function judgedParts({ id, verdict, actual }: Figure, why: string): Part[] {
-  if (verdict === null || verdict.text === NOT_PREDICTED) return [];
-  const given = verdict.tone === 'good' && verdict.note ? ' (the prompt holds it)' : '';
-  const isFraction = id === 'trace' && actual.state === 'value' && verdict.text !== NOT_JUDGED.text;
-  if (isFraction) return [`trace ${verdict.text}${given}`];
-  if (verdict.tone === 'neutral') return [{ name: id, shared: verdict.text + why }];
-  const byFactor = verdict.tone === 'bad' && (id === 'memory' || id === 'time');
-  return [`${id} ${byFactor ? verdict.text : verdict.glyph}${given}`];
+function judgedParts({ id, name, verdict, state, actual }: Figure, why: string): Part[] {
+  if (verdict === null || state === 'not-predicted') return [];
+  if (state === 'not-measured' && actual.state === 'pending') return [{ name, shared: null }];
+  const { kind } = FIGURE[id];
+  const given = state === 'right' && verdict.note ? ' (the prompt holds it)' : '';
+  const isFraction = kind === 'trace' && actual.state === 'value' && state !== 'not-judged';
+  if (!isFraction && verdict.tone === 'neutral') return [{ name, shared: verdict.text + why }];
+  const inWords = isFraction || state === 'too-low' || state === 'too-high';
+  return [`${name} ${inWords ? verdict.text : verdict.glyph}${given}`];
 }
 
 /**
@@ -58,7 +65,7 @@ export function summaryLine(run: Run, prediction?: Prediction, { reasons = true 
   const judged = figures.flatMap((figure) => judgedParts(figure, why(figure.unjudged)));
   if (judged.length > 0) return joined(judged);
   const measured = figures
-    .filter(({ id }) => id !== 'hot line' || !isTooShortToRank(run))
+    .filter(({ id }) => FIGURE[id].kind !== 'ranking' || !isTooShortToRank(run))
     .map(measuredPart);
   if (prediction === undefined) return joined(measured);
   const notAsked = whyNotAsked(prediction);

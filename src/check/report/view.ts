@@ -1,6 +1,6 @@
 /** A run in words and figures, from which its document and its slides are made. Pure. */
+import { AMOUNTS } from '../../core/figures';
 import { formatCount } from '../../core/format';
-import { JUDGEABLE_SECONDS } from '../../core/limits';
 import type { Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import { callText } from './call';
@@ -76,16 +76,20 @@ function doubtOf({ actual }: Run, id: Amounts['id']): Amounts['doubt'] {
     const text = 'what an idle machine might give';
     return busy?.time ? { from: busy.time.least, to: busy.time.most, text } : null;
   }
-  if (peakBytes === null || processPeakBytes == null || processPeakBytes <= peakBytes) return null;
+  if (
+    id !== 'memory' ||
+    peakBytes === null ||
+    processPeakBytes == null ||
+    processPeakBytes <= peakBytes
+  )
+    return null;
   return { from: peakBytes, to: processPeakBytes, text: 'up to what the whole process grew by' };
 }
 
 function amountsOf(run: Run, comparisons: readonly Comparison[]): Amounts[] {
-  const kinds = [
-    ['memory', 'Peak memory', 'peakBytes', run.runtime.memoryFloorBytes, null],
-    ['time', 'Time', 'seconds', JUDGEABLE_SECONDS, distinctSteadySeconds(run.actual)],
-  ] as const;
-  return kinds.flatMap(([id, title, field, floor, steady]) => {
+  return AMOUNTS.flatMap(({ id, title, field, quantity }) => {
+    const floor = quantity.judgeable(run.runtime);
+    const steady = id === 'time' ? distinctSteadySeconds(run.actual) : null;
     const actual = run.actual[field];
     const predicted = run.predictions.flatMap((prediction, index) => {
       const value = prediction.predicted?.[field];

@@ -1,5 +1,6 @@
 /** The form for the result, the memory, the time and the hot line. */
 import { problemsOf, type Attempt } from '../quiz-answer';
+import { AMOUNTS, type Amount } from '../../core/figures';
 import { abbreviate } from '../../core/format';
 import type { Step } from '../../core/step';
 import { stepLabel } from '../../document/words';
@@ -34,7 +35,7 @@ function hotLineChoices({ quiz, lines }: Session): { step: Step; text: string }[
 export function guessForm(session: Session, attempt: Attempt, edit: Edit): HTMLElement {
   const problems = recall('problems shown', false) ? problemsOf(attempt) : {};
   const valueOf = ({ target }: Event): string => (target as HTMLInputElement).value;
-  const input = (name: 'result' | 'memory' | 'time', placeholder: string, more = {}): HTMLElement =>
+  const input = (name: 'result' | Amount['id'], placeholder: string, more = {}): HTMLElement =>
     h('input', {
       key: name,
       id: name,
@@ -45,11 +46,11 @@ export function guessForm(session: Session, attempt: Attempt, edit: Edit): HTMLE
       on: { input: (event) => edit({ [name]: valueOf(event) }, false) },
       ...more,
     });
-  const amount = (name: 'memory' | 'time', label: string, placeholder: string): Child => [
-    h('label', { for: name }, label),
+  const amount = ({ id: name, title, quantity }: Amount): Child => [
+    h('label', { for: name }, title),
     input(
       name,
-      placeholder,
+      `a number and ${quantity.hint.units}`,
       problems[name] && { 'aria-invalid': 'true', 'aria-describedby': `${name}-problem` },
     ),
     problems[name] && h('span', { id: `${name}-problem`, class: 'bad problem' }, problems[name]),
@@ -89,8 +90,7 @@ export function guessForm(session: Session, attempt: Attempt, edit: Edit): HTMLE
           class: 'mono',
         }),
     ),
-    amount('memory', 'Peak memory', 'a number and B, kB or MB'),
-    amount('time', 'Time', 'a number and us, ms or s'),
+    AMOUNTS.map(amount),
     h('label', { for: 'hot' }, 'Hot line'),
     h(
       'select',

@@ -1,4 +1,5 @@
 /** Figures that this machine could not measure well enough to hold against a prediction. */
+import { RANKINGS } from '../figures';
 import { formatBytes, formatSeconds } from '../format';
 import type { Unjudged } from '../judgement';
 import { RIGHT_WITHIN } from '../limits';
@@ -35,10 +36,10 @@ export function onBusyMachine({ actual }: Run, { predicted, judgement }: Predict
     else if (couldBeRight && verdict !== 'right')
       found.time = `the machine was busy, and an idle one could take from ${formatSeconds(least)} to ${formatSeconds(most)}`;
   }
-  for (const figure of ['hotLines', 'hotFunctions'] as const) {
-    const ranked = judgement[figure].verdict;
+  for (const { id } of RANKINGS.filter(({ pass }) => pass === 'profile')) {
+    const ranked = judgement[id].verdict;
     if (profile && (ranked === 'right' || ranked === 'wrong'))
-      found[figure] = 'the machine was busy, and waiting for a processor shifts the shares';
+      found[id] = 'the machine was busy, and waiting for a processor shifts the shares';
   }
   return found;
 }

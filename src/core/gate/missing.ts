@@ -1,23 +1,16 @@
 /** Figures for which there is nothing to compare the prediction with. */
+import { AMOUNTS, FIGURE_IDS, RANKINGS } from '../figures';
 import type { Unjudged } from '../judgement';
+import { recordOf } from '../lists';
 import type { Prediction } from '../prediction';
 import type { Run } from '../run';
 import { whyUnreached } from '../unreached';
-import { FIGURES, NOT_ASKED } from '../vocabulary';
+import { isNotAsked } from '../vocabulary';
 
 export function unreached(run: Run): Unjudged {
   const reason = whyUnreached(run);
-  return reason === undefined ? {} : Object.fromEntries(FIGURES.map((name) => [name, reason]));
+  return reason === undefined ? {} : recordOf(FIGURE_IDS, reason);
 }
-
-const MEASURED_BY = {
-  memory: 'memory',
-  time: 'time',
-  hotLines: 'profile',
-  hotFunctions: 'profile',
-  allocLines: 'allocation',
-  allocFunctions: 'allocation',
-} as const;
 
 export function lost({ actual }: Run, { predicted, judgement }: Prediction): Unjudged {
   if (predicted === null || judgement === null) return {};
@@ -33,11 +26,9 @@ export function lost({ actual }: Run, { predicted, judgement }: Prediction): Unj
           ? `the value ${outcome.cut ? 'is too long to compare' : 'has no literal to compare with'}`
           : 'the answer cannot be compared as it is written';
   }
-  for (const figure of Object.keys(MEASURED_BY) as (keyof typeof MEASURED_BY)[]) {
-    if (judgement[figure].verdict === 'not-measured')
-      found[figure] = notMeasured[MEASURED_BY[figure]];
-  }
+  for (const { id, pass } of [...AMOUNTS, ...RANKINGS])
+    if (judgement[id].verdict === 'not-measured') found[id] = notMeasured[pass];
   return Object.fromEntries(
-    Object.entries(found).filter(([, reason]) => reason !== undefined && reason !== NOT_ASKED),
+    Object.entries(found).filter(([, reason]) => reason !== undefined && !isNotAsked(reason)),
   );
 }

@@ -1,4 +1,5 @@
 import type { Unseen } from '../actual';
+import { RANKINGS } from '../figures';
 import type { Unjudged } from '../judgement';
 import type { Prediction } from '../prediction';
 import type { Run } from '../run';
@@ -15,6 +16,9 @@ export function ranUnseen(run: Run, { predicted, judgement }: Prediction): Unjud
   const found: Unjudged = {};
   const holeAt = (step: Step | null | undefined): Unseen | undefined =>
     step == null ? undefined : holes.find((hole) => holds(run, hole, step));
+  const last = (name?: string): string | undefined => name?.split(/[.:]/).at(-1);
+  const holeNamed = (name?: string): Unseen | undefined =>
+    holes.find((hole) => hole.function === null || last(hole.function) === last(name));
 
   if (judgement.trace !== null) {
     const { divergence } = judgement.trace;
@@ -25,15 +29,12 @@ export function ranUnseen(run: Run, { predicted, judgement }: Prediction): Unjud
     if (hole && isInScope(run, hole)) found.trace = reasonOf(hole);
   }
   // What such code costs is put down to the line that called it.
-  for (const figure of ['hotLines', 'allocLines'] as const) {
-    const hole = holeAt(predicted[figure]?.[0]);
-    if (hole && judgement[figure].verdict === 'wrong') found[figure] = reasonOf(hole);
-  }
-  for (const figure of ['hotFunctions', 'allocFunctions'] as const) {
-    const last = (name?: string | null): string | undefined => name?.split(/[.:]/).at(-1);
-    const named = last(predicted[figure]?.[0]);
-    const hole = holes.find((each) => each.function === null || last(each.function) === named);
-    if (hole && judgement[figure].verdict === 'wrong') found[figure] = reasonOf(hole);
+  for (const figure of RANKINGS.filter(({ id }) => judgement[id].verdict === 'wrong')) {
+    const hole =
+      figure.of === 'lines'
+        ? holeAt(predicted[figure.field]?.[0])
+        : holeNamed(predicted[figure.field]?.[0]);
+    if (hole) found[figure.id] = reasonOf(hole);
   }
   return found;
 }

@@ -1,6 +1,7 @@
 /** Wrong answers that depend on code or input which the prompt left out. */
 import type { HotFunction, HotLine, Path, Trace } from '../actual';
 import { CodeMap, isLoop, isTest } from '../code-map';
+import { AMOUNTS, LINE_RANKINGS, RANKINGS } from '../figures';
 import type { TraceVerdict, Unjudged } from '../judgement';
 import { sum } from '../numbers';
 import type { Prediction, Shown } from '../prediction';
@@ -36,16 +37,14 @@ export function withheld(run: Run, { shown, predicted, judgement }: Prediction):
     const testMissed = predicted.outcome?.test && predicted.outcome.test !== actual.outcome?.test;
     found.outcome = gaps.inOutcome() ?? mayDepend(testMissed ? shown.input?.what : undefined);
   }
-  for (const [figure, ranking, cost] of [
-    ['time', actual.hotLines, 'seconds'],
-    ['memory', actual.allocLines, 'bytes'],
-  ] as const) {
-    const { verdict } = judgement[figure];
-    if (verdict === 'too-low' || verdict === 'too-high') found[figure] = gaps.inCost(ranking, cost);
+  for (const { id, quantity } of AMOUNTS) {
+    const { verdict } = judgement[id];
+    const byLine = LINE_RANKINGS.find((ranking) => ranking.quantity === quantity);
+    if (verdict === 'too-low' || verdict === 'too-high')
+      found[id] = gaps.inCost(byLine ? actual[byLine.field] : null, quantity.key);
   }
-  for (const figure of ['hotLines', 'hotFunctions', 'allocLines', 'allocFunctions'] as const) {
-    if (judgement[figure].verdict === 'wrong') found[figure] = gaps.inLeader(actual[figure]?.[0]);
-  }
+  for (const { id, field } of RANKINGS)
+    if (judgement[id].verdict === 'wrong') found[id] = gaps.inLeader(actual[field]?.[0]);
   return Object.fromEntries(Object.entries(found).filter(([, reason]) => reason !== undefined));
 }
 

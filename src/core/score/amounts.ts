@@ -1,8 +1,6 @@
 import type { AmountVerdict } from '../judgement';
 import { RIGHT_WITHIN } from '../limits';
 
-/** Both sides are raised to these before a log error is taken. */
-export const LOG_FLOORS = { bytes: 10_000, seconds: 0.00001 } as const;
 /** Of a floor: one byte, or one nanosecond. */
 const SMALLEST = 1e-4;
 

@@ -3,15 +3,23 @@ import { CodeMap } from '../code-map';
 import type { RankingVerdict } from '../judgement';
 import { sum } from '../numbers';
 import type { Source } from '../outline';
+import type { Run } from '../run';
 import { lineOf, placeOfStep, sourceOf, type Step } from '../step';
 
-const TOP = 5;
+/** How many items are asked for, judged and shown. */
+export const TOP = 5;
 /** The first item is right if it has this much of the hottest one's cost. */
 const NEARLY_HOTTEST = 0.8;
 
 export interface JudgedRanking {
   verdict: RankingVerdict;
   ndcg: number | null;
+}
+
+/** A ranked line or function, as a reply would name it. */
+export function asWritten({ target }: Run, item: HotLine | HotFunction): Step {
+  if ('name' in item) return item.name;
+  return item.file === target.file ? item.line : `${item.file}:${item.line}`;
 }
 
 /** Each predicted line's index in a measured ranking. A continuation line counts as its statement. */

@@ -1,17 +1,17 @@
 import { badCallIn } from '../../core/unreached';
 import type { Run } from '../../core/run';
+import { isNotAsked } from '../../core/vocabulary';
 import type { TargetSpec } from '../../languages/target';
 import type { Asker } from '../../predict/asker';
 import { check } from '../../api';
 import type { Watchers } from '../../check/check';
-import { NOT_ASKED } from '../../core/vocabulary';
 import type { CheckSettings } from '../settings';
 
 /** A setting made long ago must not leave the user wondering why a figure is missing. */
 function namingSetting(run: Run, reason: string): Run {
   const reasons = Object.entries(run.actual.notMeasured).map(([figure, why]): [string, string] => [
     figure,
-    why === NOT_ASKED ? reason : why,
+    isNotAsked(why) ? reason : why,
   ]);
   return { ...run, actual: { ...run.actual, notMeasured: Object.fromEntries(reasons) } };
 }

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
-import { MEASUREMENTS } from '../../core/vocabulary';
 import { InputError } from '../../core/errors';
+import { pendingPasses } from '../../core/figures';
 import { judge } from '../../core/judge';
+import { recordOf } from '../../core/lists';
 import type { Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import type { Asker } from '../../predict/asker';
@@ -19,18 +20,7 @@ export const cancelLive = (): void => latest?.abort();
 
 /** Gives a reason to each figure that will now never come, so that none reads as on its way. */
 export function stopped(run: Run, reason: string): Run {
-  const { trace, seconds, peakBytes, hotLines, allocLines } = run.actual;
-  const figures = {
-    trace,
-    time: seconds,
-    memory: peakBytes,
-    profile: hotLines,
-    allocation: allocLines,
-  };
-  const notMeasured = { ...run.actual.notMeasured };
-  for (const name of [...MEASUREMENTS, 'allocation'] as const) {
-    if (figures[name] === null) notMeasured[name] ??= reason;
-  }
+  const notMeasured = { ...run.actual.notMeasured, ...recordOf(pendingPasses(run.actual), reason) };
   return { ...run, actual: { ...run.actual, notMeasured } };
 }
 

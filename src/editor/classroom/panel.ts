@@ -4,6 +4,8 @@ import { quizOf } from '../../classroom/quiz';
 import { answerOf, ENDINGS, PERSON, type Attempt } from '../../classroom/quiz-answer';
 import { judge } from '../../core/judge';
 import type { Run } from '../../core/run';
+import { AMOUNTS, idsOf } from '../../core/figures';
+import { recordOf } from '../../core/lists';
 import { StepSchema } from '../../core/schemas';
 import { shortCall } from '../../check/report/call';
 import {
@@ -33,8 +35,7 @@ const Message: z.ZodType<PresentMessage> = z.discriminatedUnion('type', [
       picks: z.array(StepSchema.nullable()),
       ending: z.enum(ENDINGS),
       result: z.string(),
-      memory: z.string(),
-      time: z.string(),
+      ...recordOf(idsOf(AMOUNTS), z.string()),
       hotLine: StepSchema.nullable(),
     }),
   }),

@@ -1,3 +1,4 @@
+import { FIGURES } from '../../core/figures';
 import { languageNamed } from '../../languages/registry';
 import { numberLines } from './code';
 import type { Known } from './known';
@@ -88,18 +89,16 @@ export function answerFields(known: Known): string[] {
   const { code, file, language, entry, ask, runtime } = known;
   const trace = `"trace": the line number of each step, in order. ${scopeRule(known)} If there are more than ${ask} steps, give the first ${ask} and close the list. Write every step out, with no "..." and no comments.`;
   if (entry === 'paused') return [trace];
-  const elsewhere = code.length > 1 ? ` Write a line outside ${file} as "path:line".` : '';
-  const names = languageNamed(language)?.convention.names ?? '';
-  return [
-    trace,
-    ...(asksForThreads(known) ? [threadsField(known)] : []),
-    outcomeField(known),
-    `"peakBytes": a number: ${runtime.memoryMeaning.replace(/\.$/, '')}.`,
-    '"seconds": a number: the wall time of all that you are asked to predict, the first time that it runs, with the project\'s caches empty, no profiler attached and the machine otherwise idle. Sleeping and waiting count. Loading and set-up do not.',
-    `"hotLines": up to 5 line numbers that take the most time, the hottest first, also from code that the trace steps over. Time in a library or spent waiting belongs to the line that called or awaited it, and time in another of the project's functions to that function.${elsewhere}`,
-    `"hotFunctions": up to 5 function names, such as "parse" or "Parser.parse", ranked in the same way. ${names}`,
-    '"allocLines" and "allocFunctions": the same two rankings, by bytes allocated, whether or not they are freed again.',
-  ];
+  const terms = {
+    memoryMeaning: runtime.memoryMeaning,
+    elsewhere: code.length > 1 ? `Write a line outside ${file} as "path:line".` : '',
+    names: languageNamed(language)?.convention.names ?? '',
+  };
+  return FIGURES.flatMap((figure) => {
+    if (figure.kind === 'trace')
+      return asksForThreads(known) ? [trace, threadsField(known)] : trace;
+    return figure.kind === 'outcome' ? outcomeField(known) : (figure.ask?.(terms) ?? []);
+  });
 }
 
 export function answerSection(fields: string[], instruction: string): string {

@@ -1,21 +1,4 @@
-const UNITS: Record<'peakBytes' | 'seconds', [RegExp, number][]> = {
-  peakBytes: [
-    [/^(b|bytes?)$/, 1],
-    [/^(kb|kilobytes?)$/, 1e3],
-    [/^(mb|megabytes?)$/, 1e6],
-    [/^(gb|gigabytes?)$/, 1e9],
-    [/^kib$/, 2 ** 10],
-    [/^mib$/, 2 ** 20],
-    [/^gib$/, 2 ** 30],
-  ],
-  seconds: [
-    [/^(s|secs?|seconds?)$/, 1],
-    [/^(ms|milliseconds?)$/, 1e-3],
-    [/^([uµμ]s|microseconds?)$/, 1e-6],
-    [/^(ns|nanoseconds?)$/, 1e-9],
-    [/^(mins?|minutes?)$/, 60],
-  ],
-};
+import { sizeOfUnit, type Quantity } from '../../core/quantities';
 
 /** `0,001` has a decimal comma, so thousands never begin with a zero. */
 const NUMBER = String.raw`[1-9]\d{0,2}(?:,\d{3}){1,6}|\d[\d_]{0,40}(?:\.\d{0,40})?|\.\d{1,40}`;
@@ -26,11 +9,11 @@ const AMOUNT = new RegExp(
 );
 
 /** One number with its unit, or with `unit` if it has none. A sum, a range or a bound is null. */
-export function amountIn(text: string, field: keyof typeof UNITS, unit = ''): number | null {
+export function amountIn(text: string, quantity: Quantity, unit = ''): number | null {
   const plain = text.trim().toLowerCase().replace('−', '-');
   const [, digits, power, spelledPower, written] = AMOUNT.exec(plain) ?? [];
-  const scale = UNITS[field].find(([form]) => form.test(written || unit))?.[1];
-  if (digits === undefined || scale === undefined) return null;
+  if (digits === undefined) return null;
+  const scale = sizeOfUnit(quantity, written || unit);
   const amount = Number(`${digits.replace(/[,_]/g, '')}e${power ?? spelledPower ?? 0}`) * scale;
   return Number.isFinite(amount) ? amount : null;
 }

@@ -1,4 +1,5 @@
 /** What replies call each field: its own name, and the others that can mean nothing else. */
+import { AMOUNTS, FIGURES, type Amount, type Figure } from '../../core/figures';
 import type { PredictedField } from '../../core/prediction';
 
 export interface Meaning {
@@ -13,26 +14,26 @@ export interface Meaning {
 
 type Entry = [words: string, meaning: Omit<Meaning, 'own'>];
 
+/** Undefined for `threads`, which is a part of the trace's figure. */
+export const figureIn = (field: PredictedField): Figure | undefined =>
+  FIGURES.find((figure) => figure.field === field);
+
 const OWN: Entry[] = [
-  ['(?:execution |line )?trace|executed lines|lines executed', { field: 'trace' }],
   ['threads', { field: 'threads' }],
-  ['outcome', { field: 'outcome' }],
-  ['peak bytes', { field: 'peakBytes', unit: 'b' }],
-  ['seconds', { field: 'seconds', unit: 's' }],
-  ['hot(?:test)? lines?', { field: 'hotLines' }],
-  ['hot(?:test)? functions?', { field: 'hotFunctions' }],
-  ['alloc(?:ation)? lines?', { field: 'allocLines' }],
-  ['alloc(?:ation)? functions?', { field: 'allocFunctions' }],
+  ...FIGURES.map((figure): Entry => [
+    figure.called,
+    { field: figure.field, unit: figure.kind === 'amount' ? figure.quantity.key : undefined },
+  ]),
 ];
 
-const GUESSED = '(?:(?:estimated|predicted) )?';
-const MEMORY = `${GUESSED}(?:peak )?memory(?: usage| use| estimate)?`;
-const TIME = `${GUESSED}(?:(?:(?:wall|wall clock|execution|run|running|elapsed) )?time|duration)(?: estimate)?`;
-
-const inUnits = (words: string, field: PredictedField, ...units: string[]): Entry[] => [
-  ...units.map((unit): Entry => [`${words} ${unit}`, { field, unit }]),
-  [words, { field }],
-];
+function otherNames({ field, quantity, alsoCalled }: Amount): Entry[] {
+  if (alsoCalled === undefined) return [];
+  const words = `(?:(?:estimated|predicted) )?${alsoCalled}`;
+  return [
+    ...quantity.labelUnits.map((unit): Entry => [`${words} ${unit}`, { field, unit }]),
+    [words, { field }],
+  ];
+}
 
 const OTHERS: Entry[] = [
   ['result|return(?:ed)? value|return(?:s|ed)?|value', { field: 'outcome', member: 'value' }],
@@ -42,8 +43,7 @@ const OTHERS: Entry[] = [
   ['test', { field: 'outcome', member: 'test' }],
   // What is returned, or what is printed: it cannot be told.
   ['output', { field: 'outcome', member: 'output' }],
-  ...inUnits(MEMORY, 'peakBytes', 'bytes', 'kb', 'mb'),
-  ...inUnits(TIME, 'seconds', 'seconds', 'ms'),
+  ...AMOUNTS.flatMap(otherNames),
 ];
 
 /** Words may be joined by a space, an underscore, a hyphen or nothing. */

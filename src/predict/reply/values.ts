@@ -1,10 +1,11 @@
 /** One field's value, from JSON or from the text after a label. */
+import { FUNCTION_RANKINGS } from '../../core/figures';
 import type { PredictedField } from '../../core/prediction';
 import type { Step } from '../../core/step';
 import { AMOUNT_SOURCE, amountIn } from './amounts';
 import type { Cursor } from './cursor';
 import { listIn, readList, readName, readStep, type List } from './lists';
-import type { Meaning } from './names';
+import { figureIn, type Meaning } from './names';
 import { outcomeInWords, outcomeOfMembers } from './outcome';
 import { nothingSaid, saying, type Said } from './said';
 
@@ -24,7 +25,7 @@ function listSaid(field: PredictedField, list: Lister, text: () => string): Said
   if (field === 'trace') return traceSaid(list(readStep), text());
   const thread = (cursor: Cursor): Step[] | null => whole(readList(cursor, readStep));
   if (field === 'threads') return saying(field, whole(list(thread)), text());
-  const names = field === 'hotFunctions' || field === 'allocFunctions';
+  const names = FUNCTION_RANKINGS.some((figure) => figure.field === field);
   return saying(field, names ? whole(list(readName)) : whole(list(readStep)), text());
 }
 
@@ -41,9 +42,8 @@ export function valueInText({ field, unit, member }: Meaning, text: string): Sai
   }
   if (DECLINES.test(plain)) return nothingSaid();
   if (field === 'outcome') return saying(field, outcomeInWords(`raises ${plain}`), text);
-  if (field === 'peakBytes' || field === 'seconds') {
-    return saying(field, amountIn(plain, field, unit), text);
-  }
+  const figure = figureIn(field);
+  if (figure?.kind === 'amount') return saying(field, amountIn(plain, figure.quantity, unit), text);
   // A remark in a ranking changes nothing, but one in a trace may say how often.
   const items = field === 'trace' ? text : text.replace(/ \(\p{L}[^()]{0,200}\)/gu, '');
   return listSaid(
@@ -61,7 +61,7 @@ export function valueAt(meaning: Meaning, cursor: Cursor): Said {
   const excerpt = (): string => cursor.excerpt(start);
   const unread = (): Said => saying(field, null, excerpt());
   if (first === '' || cursor.take(/null\b/y)) return nothingSaid();
-  if (field === 'peakBytes' || field === 'seconds') {
+  if (figureIn(field)?.kind === 'amount') {
     const source = cursor.take(AMOUNT_SOURCE)?.slice(1).join('');
     return source === undefined ? unread() : valueInText(meaning, source);
   }

@@ -1,3 +1,4 @@
+import type { FigureId } from '../../core/figures';
 import { because } from '../../core/format';
 import { groupBy } from '../../core/lists';
 import type { Prediction } from '../../core/prediction';
@@ -39,10 +40,10 @@ export function verdictCells(run: Run, prediction: Prediction | undefined): Inli
   }
   if (whyNotAsked(prediction)) return [styled('not asked', 'neutral'), '', ''];
   const figures = figuresOf(run, prediction);
-  const verdict = (wanted: string): Inline => figures.find(({ id }) => id === wanted)?.verdict;
+  const verdict = (wanted: FigureId): Inline => figures.find(({ id }) => id === wanted)?.verdict;
   const divergence = prediction.judgement.trace?.divergence;
   const parting = divergence
     ? `step ${divergence.index + 1}, ${DIVERGENCE_KINDS[divergence.kind]}`
     : '';
-  return [verdict('trace'), parting, verdict('result')];
+  return [verdict('trace'), parting, verdict('outcome')];
 }

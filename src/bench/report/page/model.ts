@@ -4,7 +4,7 @@ import type { ErrorKind } from '../../figures/result';
 import type { ModelFigures } from '../../figures/model-figures';
 import { formatBytes, formatCount, formatSeconds, plural } from '../../../core/format';
 import { printable } from '../../../core/printable';
-import { LOG_FLOORS } from '../../../core/score/amounts';
+import { BYTES, SECONDS } from '../../../core/quantities';
 import { chart, COLOURS, logAxis } from '../../../document/page/chart';
 import { h, meter, section, type Child } from '../../../document/page/dom';
 import { redraw } from '../../../document/page/start';
@@ -18,9 +18,9 @@ const AMOUNTS = {
     title: 'Peak memory',
     field: 'peakBytes',
     show: formatBytes,
-    range: [LOG_FLOORS.bytes, 1e13],
+    range: [BYTES.log.floor, 1e13],
   },
-  time: { title: 'Time', field: 'seconds', show: formatSeconds, range: [LOG_FLOORS.seconds, 1e5] },
+  time: { title: 'Time', field: 'seconds', show: formatSeconds, range: [SECONDS.log.floor, 1e5] },
 } as const;
 
 function scatter(view: BenchDoc, row: number, kind: keyof typeof AMOUNTS): Child {

@@ -1,5 +1,6 @@
 /** Hovers, as Markdown in which nothing from a program or a model is markup. */
-import { abbreviate, because, formatBytes, formatSeconds } from '../../../core/format';
+import { LINE_RANKINGS, type LineRanking } from '../../../core/figures';
+import { abbreviate, because } from '../../../core/format';
 import type { Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import { callText } from '../call';
@@ -13,7 +14,7 @@ import {
 } from '../../../document/markdown-text';
 import { coverageText, modelLabel } from '../summary';
 import { adviceFor, figuresOf } from '../view/figures';
-import { missing, type Pass } from '../view/measured';
+import { missing } from '../view/measured';
 import type { Reading } from '../view/types';
 import {
   DIVERGENCE_GLYPH,
@@ -21,7 +22,7 @@ import {
   formatShare,
   SCOPE_WORDS,
 } from '../../../document/words';
-import { lineMark, type Cost, type LineFacts } from '../view/facts';
+import { lineMark, type LineFacts } from '../view/facts';
 import { unjudgedSentences } from '../view/unjudged';
 import { times } from './marks';
 
@@ -64,34 +65,28 @@ function hitsRows(run: Run, { hits = 0, verdict, unseen }: LineFacts): string[][
   ];
 }
 
+function costRow(
+  run: Run,
+  prediction: Prediction | null,
+  facts: LineFacts,
+  figure: LineRanking,
+): string[] {
+  const { id, field, quantity } = figure;
+  const [cost, rank] = [facts.costs?.[id], facts.guesses?.[id]];
+  const unranked = prediction?.predicted?.[field] ? 'not ranked' : 'not predicted';
+  const row = [figure.row, rank ? escapeMarkdown(`#${rank}`) : unranked];
+  if (run.actual[field] === null) return [...row, cell(missing(run, figure.pass))];
+  if (!cost)
+    return [...row, (facts.hits ?? facts.unseen) === undefined ? 'none' : 'too little to rank'];
+  const amount = `${quantity.format(cost.amount)}, ${formatShare(cost.share)}`;
+  return [...row, escapeMarkdown(`#${cost.rank}: ${amount}`)];
+}
+
 export function lineHover(run: Run, prediction: Prediction | null, facts: LineFacts): string {
-  const { hotLines, allocLines } = run.actual;
-  const measured = (
-    pass: Pass,
-    ranking: unknown,
-    cost: Cost | undefined,
-    format: (amount: number) => string,
-  ): string => {
-    if (ranking === null) return cell(missing(run, pass));
-    if (!cost) return (facts.hits ?? facts.unseen) === undefined ? 'none' : 'too little to rank';
-    return escapeMarkdown(`#${cost.rank}: ${format(cost.amount)}, ${formatShare(cost.share)}`);
-  };
-  const guessed = (ranking: unknown, rank: number | undefined): string =>
-    rank ? escapeMarkdown(`#${rank}`) : ranking ? 'not ranked' : 'not predicted';
-  const predicted = prediction?.predicted;
   const rows = [
     ['', 'Predicted', 'Actual'],
     ...hitsRows(run, facts),
-    [
-      'Time',
-      guessed(predicted?.hotLines, facts.predictedHot),
-      measured('profile', hotLines, facts.time, formatSeconds),
-    ],
-    [
-      'Memory allocated',
-      guessed(predicted?.allocLines, facts.predictedAllocation),
-      measured('allocation', allocLines, facts.allocation, formatBytes),
-    ],
+    ...LINE_RANKINGS.map((figure) => costRow(run, prediction, facts, figure)),
   ];
   const mark = lineMark(facts);
   const unjudged = facts.verdict?.verdict === 'not-judged' && prediction?.unjudged?.trace;
@@ -102,7 +97,7 @@ export function lineHover(run: Run, prediction: Prediction | null, facts: LineFa
     facts.diverges && divergenceText(prediction),
     mark && prediction && `**${markMarkdown(mark)}** · ${escapeMarkdown(modelLabel(prediction))}`,
     why && escapeMarkdown(abbreviate(why, 400)),
-    table(predicted ? rows : rows.map((row) => row.toSpliced(1, 1))),
+    table(prediction?.predicted ? rows : rows.map((row) => row.toSpliced(1, 1))),
   );
 }
 

@@ -60,7 +60,8 @@ function countsOf({ hits, verdict, unseen }: LineFacts): string {
 
 const heatOf = (share = 0): number => HEAT_SHARES.filter((least) => share >= least).length;
 
-function costOf(run: Run, { time, allocation }: LineFacts): string {
+function costOf(run: Run, { costs }: LineFacts): string {
+  const { hotLines: time, allocLines: allocation } = costs ?? {};
   const heat = heatOf(time?.share);
   const allocates =
     allocation && heatOf(allocation.share) > 1 && allocation.amount >= run.runtime.memoryFloorBytes;
@@ -89,7 +90,7 @@ export function lineMarks(run: Run, prediction: Prediction | null, file: string)
     return {
       line,
       gutter: facts.unseen ? 'not-judged' : (facts.verdict?.verdict ?? (facts.hits ? 'ran' : null)),
-      heat: heatOf(facts.time?.share),
+      heat: heatOf(facts.costs?.hotLines?.share),
       counts: countsOf(facts) + reasonFor(facts),
       divergence:
         facts.diverges && kind

@@ -1,6 +1,7 @@
 /** Memory and time on log axes, where a factor is a distance. */
 import { dot, link, rect, ruleX, text } from '@observablehq/plot';
-import { abbreviate, formatBytes, formatSeconds } from '../../../core/format';
+import { FIGURE } from '../../../core/figures';
+import { abbreviate } from '../../../core/format';
 import { printable } from '../../../core/printable';
 import type { RunWidgets } from '../document';
 import type { Amounts } from '../view/types';
@@ -23,7 +24,7 @@ function amountChart(
   { id, title, actual, steady, floor, predicted, judged, doubt }: Amounts,
   meaning: string,
 ): HTMLElement {
-  const show = id === 'memory' ? formatBytes : formatSeconds;
+  const show = FIGURE[id].quantity.format;
   const [least, most] = RANGES[id];
   const placed = (value: number): number => Math.min(Math.max(value, least), most);
   const rows = [

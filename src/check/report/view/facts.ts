@@ -1,8 +1,9 @@
+import { LINE_RANKINGS, type LineRanking } from '../../../core/figures';
 import type { LineVerdict } from '../../../core/judgement';
 import { sum } from '../../../core/numbers';
 import type { Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
-import { lineOf, sourceOf, type Step } from '../../../core/step';
+import { lineOf, sourceOf } from '../../../core/step';
 import { LINE_VERDICTS, NOT_TRACED, type Mark } from '../../../document/words';
 import { SourceLines } from './spots';
 import type { Spot } from './types';
@@ -12,11 +13,9 @@ export interface LineFacts {
   /** In the whole call, on all threads. */
   hits?: number;
   verdict?: LineVerdict;
-  time?: Cost;
-  allocation?: Cost;
-  /** Its places in the predicted rankings, from 1. */
-  predictedHot?: number;
-  predictedAllocation?: number;
+  /** Its measured cost, and its predicted place from 1, in each ranking of lines. */
+  costs?: Partial<Record<LineRanking['id'], Cost>>;
+  guesses?: Partial<Record<LineRanking['id'], number>>;
   /** Why it has no steps, though it may have run. */
   unseen?: string;
   /** It carries the marker of the first divergence. */
@@ -46,32 +45,27 @@ export function factsByFile(
   const add = (spot: Spot | null, more: LineFacts): void => {
     const facts = spot && files.get(spot.file);
     if (!spot || !facts || spot.line < 1 || spot.line > lines.of(spot.file).length) return;
-    facts.set(spot.line, { ...facts.get(spot.line), ...more });
+    const known = facts.get(spot.line);
+    const costs = { ...known?.costs, ...more.costs };
+    const guesses = { ...known?.guesses, ...more.guesses };
+    facts.set(spot.line, { ...known, ...more, costs, guesses });
   };
-  const { trace, hotLines, allocLines } = run.actual;
+  const { trace } = run.actual;
   for (const { place, hits, threadHits } of trace?.hits ?? []) {
     const spot = { file: run.sources[sourceOf(place)]?.file ?? '', line: lineOf(place) };
     add(spot, { hits: hits + threadHits });
   }
-  const rankings = [
-    ['time', 'seconds', hotLines ?? []],
-    ['allocation', 'bytes', allocLines ?? []],
-  ] as const;
-  for (const [name, unit, ranking] of rankings) {
-    const total = sum(ranking.map((hot) => hot[unit] ?? 0));
+  for (const { id, field, quantity } of LINE_RANKINGS) {
+    const ranking = run.actual[field] ?? [];
+    const total = sum(ranking.map((hot) => hot[quantity.key] ?? 0));
     for (const [index, hot] of ranking.entries()) {
-      const amount = hot[unit];
-      if (amount) add(hot, { [name]: { amount, share: amount / total, rank: index + 1 } });
+      const amount = hot[quantity.key];
+      if (amount) add(hot, { costs: { [id]: { amount, share: amount / total, rank: index + 1 } } });
     }
-  }
-  const rank = (name: keyof LineFacts, steps: Step[] | null | undefined): void => {
     // Backwards, so that a line named twice keeps its better place.
-    for (const [index, step] of [...(steps ?? []).entries()].reverse()) {
-      add(lines.spotOf(step), { [name]: index + 1 });
-    }
-  };
-  rank('predictedHot', prediction?.predicted?.hotLines);
-  rank('predictedAllocation', prediction?.predicted?.allocLines);
+    for (const [index, step] of [...(prediction?.predicted?.[field] ?? []).entries()].reverse())
+      add(lines.spotOf(step), { guesses: { [id]: index + 1 } });
+  }
   for (const verdict of prediction?.judgement?.trace?.lines ?? []) add(verdict, { verdict });
   for (const { file, lines: range, reason } of trace?.unseen ?? []) {
     const [from, to] = range ?? [1, Infinity];
@@ -97,5 +91,7 @@ export const factsByLine = (
 ): Map<number, LineFacts> => factsByFile(run, prediction).get(file) ?? new Map<number, LineFacts>();
 
 /** A line's predicted place, if it is worth a mark. With nothing measured beside it, none is. */
-export const markedHot = (run: Run, { predictedHot = Infinity }: LineFacts): number | null =>
-  run.actual.hotLines !== null && predictedHot <= 3 ? predictedHot : null;
+export const markedHot = (run: Run, { guesses }: LineFacts): number | null =>
+  run.actual.hotLines !== null && guesses?.hotLines && guesses.hotLines <= 3
+    ? guesses.hotLines
+    : null;

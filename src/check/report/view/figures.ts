@@ -1,67 +1,53 @@
-import { abbreviate, formatBytes, formatSeconds, plural } from '../../../core/format';
-import { JUDGEABLE_SECONDS } from '../../../core/limits';
-import type { Prediction } from '../../../core/prediction';
+import { FIGURE, FIGURES, type Figure as Entry } from '../../../core/figures';
+import { abbreviate, capitalized, plural } from '../../../core/format';
+import type { Predicted, Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
-import { listed, stepLabel, unjudged, type Mark } from '../../../document/words';
+import { listed, stepLabel, unjudged } from '../../../document/words';
 import {
   absent,
-  measuredHotLine,
-  measuredMemory,
+  measuredAmount,
+  measuredLeader,
   measuredOutcome,
-  measuredTime,
   measuredTrace,
   outcomeText,
   reading,
 } from './measured';
 import type { Figure, Reading } from './types';
 import { whyNotAsked, whyNotJudged } from './unjudged';
-import {
-  amountMark,
-  NOT_PREDICTED,
-  outcomeMark,
-  rankingMark,
-  TOO_SMALL,
-  traceMark,
-  withGiven,
-} from './verdicts';
+import { markOf, verdictOf } from './verdicts';
 
-const NOT_UNDERSTOOD = 'not understood';
+function measuredReading(run: Run, entry: Entry, prediction?: Prediction): Reading {
+  switch (entry.kind) {
+    case 'trace':
+      return measuredTrace(run);
+    case 'outcome':
+      return measuredOutcome(run);
+    case 'amount':
+      return measuredAmount(run, entry, prediction);
+    case 'ranking':
+      return measuredLeader(run, entry);
+  }
+}
 
-/** The field of a reply that each figure is read from. */
-const FIELDS = {
-  trace: 'trace',
-  result: 'outcome',
-  memory: 'peakBytes',
-  time: 'seconds',
-  'hot line': 'hotLines',
-} as const;
-
-/** What the judgement calls each figure. */
-const JUDGED_AS = {
-  trace: 'trace',
-  result: 'outcome',
-  memory: 'memory',
-  time: 'time',
-  'hot line': 'hotLines',
-} as const;
-
-function measuredFigures(run: Run, prediction?: Prediction): Figure[] {
-  const inDoubt = prediction?.judgement?.memory.verdict === 'not-judged';
-  const figure = (id: Figure['id'], label: string, actual: Reading): Figure => ({
-    id,
-    label,
-    actual,
-    predicted: null,
-    verdict: null,
-    unjudged: null,
-  });
-  return [
-    figure('trace', 'Trace', measuredTrace(run)),
-    figure('result', 'Result', measuredOutcome(run)),
-    figure('memory', 'Peak memory', measuredMemory(run, inDoubt)),
-    figure('time', 'Time', measuredTime(run)),
-    figure('hot line', 'Hot line', measuredHotLine(run)),
-  ];
+/** Null if nothing was predicted. */
+function predictedReading(entry: Entry, predicted: Predicted, byPerson: boolean): Reading | null {
+  switch (entry.kind) {
+    case 'trace': {
+      const { trace, traceCut } = predicted;
+      const broken = byPerson ? 'then no more were given' : 'then the reply broke off';
+      return trace && reading(plural(trace.length, 'step'), traceCut ? broken : null);
+    }
+    case 'outcome':
+      return predicted.outcome && reading(outcomeText(predicted.outcome), null, true);
+    case 'amount': {
+      const value = predicted[entry.field];
+      return value === null ? null : reading(entry.quantity.format(value));
+    }
+    case 'ranking': {
+      const first = predicted[entry.field]?.[0];
+      return first === undefined ? null : reading(stepLabel(first));
+    }
+  }
 }
 
 /** Beside a prediction, the trace that counts is the part that was asked. */
@@ -73,73 +59,52 @@ function askedTrace({ question, actual }: Run, whole: Reading): Reading {
     : asked;
 }
 
-/** The five headline figures: measured, and with a prediction also predicted and judged. */
+/** The headline figures: measured, and with a prediction also predicted and judged. */
 export function figuresOf(run: Run, prediction?: Prediction): Figure[] {
-  const figures = measuredFigures(run, prediction);
-  if (!prediction?.predicted || !prediction.judgement || whyNotAsked(prediction)) return figures;
-  const { predicted, judgement } = prediction;
-  const broken =
-    prediction.origin === 'person' ? 'then no more were given' : 'then the reply broke off';
-  const said = <T>(value: T | null | undefined, read: (value: T) => Reading): Reading =>
-    value == null ? absent(NOT_PREDICTED) : read(value);
-
-  const compare = ({ id, actual }: Figure): [Reading, Mark] => {
-    switch (id) {
-      case 'trace':
-        return [
-          said(predicted.trace, ({ length }) =>
-            reading(plural(length, 'step'), predicted.traceCut ? broken : null),
-          ),
-          traceMark(prediction, actual),
-        ];
-      case 'result':
-        return [
-          said(predicted.outcome, (outcome) => reading(outcomeText(outcome), null, true)),
-          outcomeMark(judgement.outcome, actual),
-        ];
-      case 'memory':
-        return [
-          said(predicted.peakBytes, (bytes) => reading(formatBytes(bytes))),
-          amountMark(judgement.memory, actual),
-        ];
-      case 'time':
-        return [
-          said(predicted.seconds, (seconds) => reading(formatSeconds(seconds))),
-          amountMark(judgement.time, actual),
-        ];
-      case 'hot line':
-        return [
-          said(predicted.hotLines?.[0], (step) => reading(stepLabel(step))),
-          rankingMark(judgement.hotLines, actual),
-        ];
-    }
-  };
-  return figures.map((figure) => {
-    const field = FIELDS[figure.id];
-    const unread =
-      predicted[field] === null && prediction.unread?.find((each) => each.field === field);
-    const [guess, verdict] = unread
-      ? [absent(NOT_UNDERSTOOD, abbreviate(unread.text, 60)), unjudged(NOT_UNDERSTOOD)]
-      : compare(figure);
-    const asked = figure.id === 'trace' && predicted.trace !== null;
-    const actual = asked ? askedTrace(run, figure.actual) : figure.actual;
-    return {
-      ...figure,
-      actual,
-      predicted: guess,
-      verdict: withGiven(verdict, prediction, JUDGED_AS[figure.id]),
-      unjudged: whyNotJudged(prediction, JUDGED_AS[figure.id]) ?? null,
-    };
+  return FIGURES.flatMap((entry) => {
+    const name = entry.kind === 'ranking' ? entry.leader : entry.name;
+    if (name === undefined) return [];
+    const label = entry.kind === 'ranking' ? capitalized(name) : entry.title;
+    const actual = measuredReading(run, entry, prediction);
+    const alone = { actual, predicted: null, verdict: null, state: null, unjudged: null };
+    return { id: entry.id, name, label, ...alone, ...compared(run, entry, actual, prediction) };
   });
 }
 
+function compared(
+  run: Run,
+  entry: Entry,
+  actual: Reading,
+  prediction?: Prediction,
+): Partial<Figure> {
+  if (!prediction?.predicted || !prediction.judgement || whyNotAsked(prediction)) return {};
+  const said = predictedReading(entry, prediction.predicted, prediction.origin === 'person');
+  const unread = !said && prediction.unread?.find(({ field }) => field === entry.field);
+  const reason = whyNotJudged(prediction, entry) ?? null;
+  if (unread) {
+    const verdict = unjudged('not understood');
+    const predicted = absent(verdict.text, abbreviate(unread.text, 60));
+    return { predicted, verdict, state: 'not-understood', unjudged: reason };
+  }
+  return {
+    actual: entry.kind === 'trace' && said ? askedTrace(run, actual) : actual,
+    predicted: said ?? absent('not predicted'),
+    verdict: markOf(prediction, entry, actual),
+    state: verdictOf(prediction, entry),
+    unjudged: reason,
+  };
+}
+
 /** How to get a verdict for the figures that were too small for one. */
-export function adviceFor(run: Run, figures: readonly Figure[]): string | null {
-  const small = figures.filter(({ verdict }) => verdict?.text === TOO_SMALL).map(({ id }) => id);
+export function adviceFor({ runtime }: Run, figures: readonly Figure[]): string | null {
+  const small = figures.filter(({ state }) => state === 'too-small');
   if (small.length === 0) return null;
-  const floors = [
-    small.includes('memory') && `holds ${formatBytes(run.runtime.memoryFloorBytes)}`,
-    small.some((id) => id !== 'memory') && `takes ${formatSeconds(JUDGEABLE_SECONDS)}`,
-  ].filter(Boolean);
-  return `To judge ${listed(small)}, try a larger call: one that ${floors.join(' and ')} or more.`;
+  const floors = small.flatMap(({ id }) => {
+    const entry = FIGURE[id];
+    if (!('quantity' in entry)) return [];
+    const { verbs, format, judgeable } = entry.quantity;
+    return `${verbs.call} ${format(judgeable(runtime))}`;
+  });
+  const names = listed(small.map(({ name }) => name));
+  return `To judge ${names}, try a larger call: one that ${[...new Set(floors)].join(' and ')} or more.`;
 }

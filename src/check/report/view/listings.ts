@@ -34,10 +34,10 @@ function columnsFor(all: readonly LineFacts[]): Column[] {
   } else if (all.some(({ hits }) => hits)) {
     columns.push(['Ran', ({ hits }) => count(hits)]);
   }
-  if (all.some(({ allocation }) => allocation)) {
+  if (all.some(({ costs }) => costs?.allocLines)) {
     columns.push([
       'Allocated',
-      ({ allocation }) => (allocation ? formatBytes(allocation.amount) : ''),
+      ({ costs }) => (costs?.allocLines ? formatBytes(costs.allocLines.amount) : ''),
     ]);
   }
   return columns;
@@ -88,13 +88,12 @@ export function listingsOf(
     (line.hits ??
       line.verdict ??
       line.unseen ??
-      line.time ??
-      line.allocation ??
+      Object.values(line.costs ?? {})[0] ??
       markedHot(run, line)) !== null;
   const mustShow = (line: LineFacts): boolean =>
     (line.verdict?.verdict ?? 'outside') !== 'outside' ||
     line.unseen !== undefined ||
-    (line.time?.share ?? 0) >= HOT_SHARE ||
+    (line.costs?.hotLines?.share ?? 0) >= HOT_SHARE ||
     markedHot(run, line) !== null;
   return run.sources.flatMap((source, index) => {
     const { file } = source;
@@ -111,7 +110,7 @@ export function listingsOf(
       line,
       mark: lineMark(known),
       cells: columns.map(([, cell]) => cell(known)),
-      heat: known.time?.share ?? null,
+      heat: known.costs?.hotLines?.share ?? null,
       predictedHot: markedHot(run, known),
     }));
     const wanted = [

@@ -1,16 +1,14 @@
 import type { Actual, Outcome } from '../../../core/actual';
-import { MEASUREMENTS } from '../../../core/vocabulary';
+import { pendingPasses, type Amount, type Pass, type Ranking } from '../../../core/figures';
 import { abbreviate, formatBytes, formatCount, formatSeconds, plural } from '../../../core/format';
 import { JUDGEABLE_SECONDS } from '../../../core/limits';
 import { sum } from '../../../core/numbers';
-import type { PredictedOutcome } from '../../../core/prediction';
+import type { PredictedOutcome, Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
-import type { Step } from '../../../core/step';
+import { asWritten } from '../../../core/score/rankings';
 import { formatShare, listed, stepLabel } from '../../../document/words';
 import type { Reading } from './types';
 import { unseenName } from './unjudged';
-
-export type Pass = keyof Actual['notMeasured'];
 
 /** Past this ratio, one time alone would mislead. */
 const TIMES_DIFFER = 3;
@@ -40,20 +38,10 @@ export function missing(run: Run, pass: Pass): Reading {
 }
 
 /** Whether any pass has yet to report. */
-export function isMeasuring({ actual }: Run): boolean {
-  const { trace, seconds, peakBytes, hotLines, allocLines, notMeasured } = actual;
-  const figures = { trace, time: seconds, memory: peakBytes, profile: hotLines };
-  return (
-    MEASUREMENTS.some((pass) => figures[pass] === null && notMeasured[pass] === undefined) ||
-    (allocLines === null && notMeasured.allocation === undefined)
-  );
-}
+export const isMeasuring = ({ actual }: Run): boolean => pendingPasses(actual).length > 0;
 
 export const isTooShortToRank = ({ actual }: Run): boolean =>
   actual.hotLines === null && actual.seconds !== null && actual.seconds < JUDGEABLE_SECONDS;
-
-export const stepOf = (run: Run, { file, line }: { file: string; line: number }): Step =>
-  file === run.target.file ? line : `${file}:${line}`;
 
 export function outcomeText(outcome: Outcome | PredictedOutcome): string {
   const test = outcome.test === undefined ? null : `test ${outcome.test}`;
@@ -111,13 +99,16 @@ export function measuredTrace(run: Run): Reading {
     : reading(steps, details.join(', ') || null);
 }
 
-/** `inDoubt`: the figure leaves out too much for a prediction to be judged by it. */
-export function measuredMemory(run: Run, inDoubt = false): Reading {
-  const { peakBytes, processPeakBytes } = run.actual;
-  if (peakBytes === null) return missing(run, 'memory');
+export function measuredAmount(run: Run, figure: Amount, prediction?: Prediction): Reading {
+  const { [figure.field]: value, processPeakBytes } = run.actual;
+  if (value === null) return missing(run, figure.pass);
+  if (figure.id === 'time') return timeReading(run, value);
+  const text = figure.quantity.format(value);
+  // The peak may leave out too much for a prediction to be judged by it.
+  const inDoubt = figure.id === 'memory' && prediction?.judgement?.memory.verdict === 'not-judged';
   return inDoubt && processPeakBytes != null
-    ? qualified(formatBytes(peakBytes), `the process grew by ${formatBytes(processPeakBytes)}`)
-    : reading(formatBytes(peakBytes));
+    ? qualified(text, `the process grew by ${formatBytes(processPeakBytes)}`)
+    : reading(text);
 }
 
 /** The warm time, if it is far from that of a first call. */
@@ -127,9 +118,8 @@ export function distinctSteadySeconds({ seconds, steadySeconds }: Actual): numbe
   return high > 0 && high >= low * TIMES_DIFFER ? steadySeconds : null;
 }
 
-export function measuredTime(run: Run): Reading {
-  const { seconds, timing, busy } = run.actual;
-  if (seconds === null) return missing(run, 'time');
+function timeReading(run: Run, seconds: number): Reading {
+  const { timing, busy } = run.actual;
   const steady = distinctSteadySeconds(run.actual);
   const text =
     steady === null
@@ -154,13 +144,20 @@ export function measuredTime(run: Run): Reading {
   );
 }
 
-export function measuredHotLine(run: Run): Reading {
-  const { hotLines } = run.actual;
-  if (hotLines === null) return missing(run, 'profile');
-  const [hottest] = hotLines;
-  const total = sum(hotLines.map(({ seconds }) => seconds ?? 0));
-  if (hottest === undefined || total === 0)
-    return absent('none', 'no line of the project took time');
-  const share = formatShare((hottest.seconds ?? 0) / total);
-  return reading(stepLabel(stepOf(run, hottest)), `${share} of the time`);
+/** Why a ranking has no item. */
+export const unranked = (run: Run, { field, pass, quantity }: Ranking): Reading =>
+  run.actual[field] === null
+    ? missing(run, pass)
+    : absent('none', `no line of the project ${quantity.verbs.line}`);
+
+export function measuredLeader(run: Run, figure: Ranking): Reading {
+  const items = run.actual[figure.field] ?? [];
+  const costs = items.map((item) => item[figure.quantity.key] ?? 0);
+  if (items[0] === undefined || sum(costs) === 0) return unranked(run, figure);
+  const share = formatShare(costs[0]! / sum(costs));
+  const item = asWritten(run, items[0]);
+  return {
+    ...reading(stepLabel(item), `${share} of the ${figure.quantity.noun}`),
+    bare: `${item}`,
+  };
 }

@@ -1,5 +1,6 @@
 /** The view of a run: plain data, small whatever the run's length, and all of it text to show. */
-import type { AlignedStep } from '../../../core/judgement';
+import type * as figures from '../../../core/figures';
+import type { AlignedStep, AmountVerdict, Judgement, TraceVerdict } from '../../../core/judgement';
 import type { Answer } from '../../../core/prediction';
 import type { Listing, Spot } from '../../../document/listing';
 import type { Mark, Prose } from '../../../document/words';
@@ -14,15 +15,23 @@ export interface Reading {
   detail: string | null;
   /** The value would mislead without `detail`, so even a tight view shows both. */
   qualified?: boolean;
+  /** Of a ranking's leader: `4` for `line 4`, to follow the figure's name. */
+  bare?: string;
 }
 
+export type Verdict = (TraceVerdict | AmountVerdict)['verdict'] | Judgement['outcome'];
+
 export interface Figure {
-  id: 'trace' | 'result' | 'memory' | 'time' | 'hot line';
+  id: figures.FigureId;
+  /** In a sentence, and as a heading. */
+  name: string;
   label: string;
   actual: Reading;
   /** Both null when there is no prediction. */
   predicted: Reading | null;
   verdict: Mark | null;
+  /** What `verdict` shows, to branch on. */
+  state: Verdict | 'not-understood' | null;
   /** Why it was not judged, though it has both values. */
   unjudged: string | null;
 }
@@ -78,7 +87,7 @@ export interface RankedItem {
 }
 
 export interface Ranking {
-  id: 'hotLines' | 'hotFunctions' | 'allocLines' | 'allocFunctions';
+  id: figures.Ranking['id'];
   title: string;
   actual: RankedItem[];
   /** Why `actual` is empty. */
@@ -123,9 +132,9 @@ export interface Comparison {
   threads: Threads | null;
 }
 
-/** Memory or time, for a log axis. */
+/** An amount, for a log axis. */
 export interface Amounts {
-  id: 'memory' | 'time';
+  id: figures.Amount['id'];
   title: string;
   actual: number;
   steady: number | null;

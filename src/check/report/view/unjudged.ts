@@ -4,33 +4,22 @@ import { because } from '../../../core/format';
 import { groupBy } from '../../../core/lists';
 import type { Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
-import { FIGURES, type Figure } from '../../../core/vocabulary';
+import { FIGURES, type Figure } from '../../../core/figures';
 import { listed } from '../../../document/words';
-
-export const FIGURE_NAMES: Record<Figure, string> = {
-  trace: 'trace',
-  outcome: 'result',
-  memory: 'memory',
-  time: 'time',
-  hotLines: 'hot lines',
-  hotFunctions: 'hot functions',
-  allocLines: 'allocating lines',
-  allocFunctions: 'allocating functions',
-};
+import { verdictOf } from './verdicts';
 
 /** Why no model was asked, if none was. Its warnings say so in full. */
 export function whyNotAsked({ predicted, error, unjudged }: Prediction): string | undefined {
   const isEmpty = Object.values(predicted ?? {}).every((value) => !value && value !== 0);
-  const isGated = FIGURES.every((figure) => unjudged?.[figure] !== undefined);
+  const isGated = FIGURES.every(({ id }) => unjudged?.[id] !== undefined);
   return isEmpty && isGated && error === null ? unjudged!.trace : undefined;
 }
 
 /** The reason for a figure that has both values. One that lacks a value says so in its place. */
 export function whyNotJudged(prediction: Prediction, figure: Figure): string | undefined {
-  const judged = prediction.judgement?.[figure];
-  const verdict = typeof judged === 'object' ? judged?.verdict : judged;
-  const hasBoth = verdict && verdict !== 'not-predicted' && verdict !== 'not-measured';
-  return hasBoth ? prediction.unjudged?.[figure] : undefined;
+  const verdict = verdictOf(prediction, figure);
+  const hasBoth = verdict !== 'not-predicted' && verdict !== 'not-measured';
+  return hasBoth ? prediction.unjudged?.[figure.id] : undefined;
 }
 
 /** A sentence for each reason, so that one which holds for several figures is said once. */
@@ -39,7 +28,7 @@ export function unjudgedSentences(prediction: Prediction | null | undefined): st
   const byReason = groupBy(FIGURES, (figure) => whyNotJudged(prediction, figure));
   return [...byReason].flatMap(([reason, figures]) => {
     if (reason === undefined) return [];
-    const names = listed(figures.map((figure) => FIGURE_NAMES[figure]));
+    const names = listed(figures.map(({ name }) => name));
     return because(byReason.size === 1 ? 'not judged' : `${names} not judged`, reason);
   });
 }

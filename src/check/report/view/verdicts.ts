@@ -1,28 +1,57 @@
+import type { Figure } from '../../../core/figures';
 import { formatCount, formatFactor, plural } from '../../../core/format';
-import type {
-  AmountVerdict,
-  Judgement,
-  RankingVerdict,
-  TraceVerdict,
-} from '../../../core/judgement';
+import type { TraceVerdict } from '../../../core/judgement';
 import type { Prediction } from '../../../core/prediction';
-import type { Figure } from '../../../core/vocabulary';
 import { NOT_JUDGED, PENDING, right, unjudged, wrong, type Mark } from '../../../document/words';
-import type { Reading } from './types';
-
-export const TOO_SMALL = 'too small to judge';
-export const NOT_PREDICTED = 'not predicted';
+import type { Reading, Verdict } from './types';
 
 /** A factor past this is only a row of zeros. */
 const FAR = 1e12;
 
-const unmeasured = (actual: Reading): Mark =>
-  actual.state === 'pending' ? PENDING : unjudged('not measured');
+/** The verdict of any figure, as one word. */
+export function verdictOf({ predicted, judgement }: Prediction, { id }: Figure): Verdict {
+  const judged = judgement?.[id];
+  if (judged) return typeof judged === 'string' ? judged : judged.verdict;
+  return predicted?.trace ? 'not-measured' : 'not-predicted';
+}
 
-/** A ✓ says less when the answer could be copied. */
-export function withGiven(mark: Mark, { judgement }: Prediction, figure: Figure): Mark {
-  const where = mark.tone === 'good' && judgement?.given?.[figure];
+const MARKS: Record<Verdict, Mark> = {
+  right: right('right'),
+  wrong: wrong('wrong'),
+  'too-low': wrong('too low'),
+  'too-high': wrong('too high'),
+  cut: unjudged('cut'),
+  'too-small': unjudged('too small to judge'),
+  'not-judged': NOT_JUDGED,
+  'not-scored': unjudged('not scored'),
+  'not-predicted': unjudged('not predicted'),
+  'not-measured': unjudged('not measured'),
+};
+
+export function markOf(prediction: Prediction, figure: Figure, actual: Reading): Mark {
+  const { judgement, origin } = prediction;
+  const verdict = verdictOf(prediction, figure);
+  if (verdict === 'not-measured' && actual.state === 'pending') return PENDING;
+  const mark = { ...MARKS[verdict] };
+  if (figure.kind === 'trace' && judgement?.trace) {
+    const { matched } = judgement.trace;
+    if (verdict !== 'not-judged') mark.text = traceFraction(judgement.trace, origin === 'person');
+    else if (matched > 0) mark.note = `${plural(matched, 'step')} agreed`;
+  }
+  if (figure.kind === 'amount' && mark.tone !== 'neutral')
+    mark.text =
+      verdict === 'right'
+        ? 'within 2×'
+        : `${factorText(judgement![figure.id].factor)} ${mark.text}`;
+  // A ✓ says less when the answer could be copied.
+  const where = verdict === 'right' && judgement?.given?.[figure.id];
   return where ? { ...mark, note: `the prompt holds the answer: ${where}` } : mark;
+}
+
+function factorText(factor: number | null): string {
+  const rounded = factor !== null && factor < FAR ? formatFactor(factor) : 'far';
+  // A bare 2× would read as the margin that is allowed.
+  return rounded === formatFactor(2) ? `over ${rounded}` : rounded;
 }
 
 /** `14/22`. When the fraction alone would read as a verdict that it is not, a few words follow. */
@@ -35,57 +64,4 @@ function traceFraction(
   if (verdict === 'right' || matched < asked) return fraction;
   if (divergence === null) return `${fraction}, another thread wrong`;
   return `${fraction}, ${extra > 0 ? `${formatCount(extra)} extra` : 'wrong'}`;
-}
-
-export function traceMark({ judgement, predicted, origin }: Prediction, actual: Reading): Mark {
-  const trace = judgement?.trace;
-  if (!trace) return predicted?.trace ? unmeasured(actual) : unjudged(NOT_PREDICTED);
-  if (trace.verdict === 'not-judged') {
-    const note = trace.matched > 0 ? `${plural(trace.matched, 'step')} agreed` : undefined;
-    return { ...NOT_JUDGED, note };
-  }
-  return { right, wrong, cut: unjudged }[trace.verdict](traceFraction(trace, origin === 'person'));
-}
-
-export function outcomeMark(verdict: Judgement['outcome'], actual: Reading): Mark {
-  switch (verdict) {
-    case 'right':
-      return right('right');
-    case 'wrong':
-      return wrong('wrong');
-    case 'not-judged':
-      return NOT_JUDGED;
-    case 'not-scored':
-      return unjudged('not scored');
-    case 'not-predicted':
-      return unjudged(NOT_PREDICTED);
-    case 'not-measured':
-      return unmeasured(actual);
-  }
-}
-
-export function amountMark({ verdict, factor }: AmountVerdict, actual: Reading): Mark {
-  const rounded = factor !== null && factor < FAR ? formatFactor(factor) : 'far';
-  // A bare 2× would read as the margin that is allowed.
-  const by = rounded === '2×' ? 'over 2×' : rounded;
-  switch (verdict) {
-    case 'right':
-      return right('within 2×');
-    case 'too-low':
-      return wrong(`${by} too low`);
-    case 'too-high':
-      return wrong(`${by} too high`);
-    case 'not-judged':
-      return NOT_JUDGED;
-    case 'too-small':
-      return unjudged(TOO_SMALL);
-    case 'not-predicted':
-      return unjudged(NOT_PREDICTED);
-    case 'not-measured':
-      return unmeasured(actual);
-  }
-}
-
-export function rankingMark({ verdict }: RankingVerdict, actual: Reading): Mark {
-  return verdict === 'too-small' ? unjudged(TOO_SMALL) : outcomeMark(verdict, actual);
 }

@@ -1,0 +1,97 @@
+/** How each kind of figure is judged. */
+import type { Outcome } from '../actual';
+import type { Amount, Figure, Ranking } from '../figures';
+import type { Judgement, Scores } from '../judgement';
+import { JUDGEABLE_SECONDS } from '../limits';
+import type { Answer, Predicted, PredictedOutcome } from '../prediction';
+import type { Run } from '../run';
+import { judgeAmount } from './amounts';
+import { neutralTrace } from './neutral-trace';
+import { judgeOutcome } from './outcome';
+import { asWritten, functionRanks, judgeRanking, lineRanks, TOP } from './rankings';
+import { judgeTrace } from './trace';
+
+interface Rule<Some extends Figure> {
+  /** `scores` has only keys that the figure's entry lists. */
+  judge(
+    figure: Some,
+    run: Run,
+    predicted: Predicted,
+    origin: Answer['origin'],
+  ): { verdict: Judgement[Some['id']]; scores?: Partial<Scores> };
+  /** The verdict once the gate has found it unfair. */
+  setAside(verdict: Judgement[Some['id']], run: Run): Judgement[Some['id']];
+  /** The answer that is right. Undefined if nothing was measured. */
+  truth(figure: Some, run: Run): Predicted[Some['field']] | undefined;
+}
+
+export const isRight = (verdict: string): boolean | null =>
+  verdict === 'right' ? true : verdict === 'wrong' ? false : null;
+
+/** These already say that nothing was compared. */
+const isOpen = (verdict: string): boolean =>
+  verdict === 'not-predicted' || verdict === 'not-measured' || verdict === 'not-scored';
+
+const trace: Rule<Figure<{ kind: 'trace' }>> = {
+  judge: (_, run, predicted, origin) => judgeTrace(run, predicted, origin) ?? { verdict: null },
+  setAside: (verdict, run) => verdict && neutralTrace(run, verdict),
+  truth: (_, { question }) => question?.steps,
+};
+
+const outcome: Rule<Figure<{ kind: 'outcome' }>> = {
+  judge(_, { actual, target }, predicted) {
+    const verdict = judgeOutcome(actual.outcome, predicted.outcome, target);
+    return { verdict, scores: { outcomeCorrect: isRight(verdict) } };
+  },
+  setAside: (verdict) => (isOpen(verdict) ? verdict : 'not-judged'),
+  truth: (_, { actual }) => (actual.outcome ? asPredicted(actual.outcome) : undefined),
+};
+
+function asPredicted(actual: Outcome): PredictedOutcome {
+  const { kind, test } = actual;
+  if (actual.kind === 'raised') return { kind, exception: actual.exception, test };
+  const known = actual.kind === 'returned' && actual.literal && !actual.cut;
+  return { kind, value: known ? actual.value : undefined, test };
+}
+
+const amount: Rule<Amount> = {
+  judge({ field, quantity, scores }, { actual, runtime }, predicted) {
+    const floors = { log: quantity.log.floor, judgeable: quantity.judgeable(runtime) };
+    const { verdict, logError } = judgeAmount(actual[field], predicted[field], floors);
+    return { verdict, scores: { [scores[0]]: logError } };
+  },
+  setAside: (judged) => (isOpen(judged.verdict) ? judged : { verdict: 'not-judged', factor: null }),
+  truth: ({ field }, { actual: { [field]: value } }) =>
+    value === null ? undefined : Number(value.toPrecision(2)),
+};
+
+const ranking: Rule<Ranking> = {
+  judge(figure, { actual, sources }, predicted) {
+    const [measured, said] = [actual[figure.field], predicted[figure.field]];
+    if (said === null || !measured?.length) {
+      const isShort = actual.seconds !== null && actual.seconds < JUDGEABLE_SECONDS;
+      const why = measured || isShort ? 'too-small' : 'not-measured';
+      const ranks = said?.map(() => null) ?? [];
+      return { verdict: { verdict: said ? why : 'not-predicted', recall: null, ranks } };
+    }
+    const { verdict, ndcg } = judgeRanking(
+      measured.map((item) => item[figure.quantity.key] ?? 0),
+      figure.of === 'lines'
+        ? lineRanks(actual[figure.field]!, said, sources)
+        : functionRanks(actual[figure.field]!, predicted[figure.field]!),
+    );
+    return { verdict, scores: { [figure.scores[0]]: ndcg } };
+  },
+  setAside: (judged) =>
+    isOpen(judged.verdict) ? judged : { ...judged, verdict: 'not-judged', recall: null },
+  truth: ({ field }, run) => run.actual[field]?.slice(0, TOP).map((item) => asWritten(run, item)),
+};
+
+const RULES: { [Kind in Figure['kind']]: Rule<Figure<{ kind: Kind }>> } = {
+  trace,
+  outcome,
+  amount,
+  ranking,
+};
+
+export const ruleOf = ({ kind }: Figure): Rule<Figure> => RULES[kind];

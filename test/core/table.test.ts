@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { trueReply } from '../../src/bench/true-answer';
+import { reportView } from '../../src/check/report/view';
+import { verdictOf } from '../../src/check/report/view/verdicts';
+import { FIGURES } from '../../src/core/figures';
+import { judge } from '../../src/core/judge';
+import { Prediction } from '../../src/core/prediction';
+import { Run } from '../../src/core/run';
+import { suppliedAsker } from '../../src/predict/asker';
+import { predict } from '../../src/predict/predict';
+import { buildPrompt } from '../../src/predict/prompt';
+
+const file = path.join(__dirname, '../../media/gallery/hot_line.ftrace');
+const run = Run.parse(JSON.parse(readFileSync(file, 'utf8')));
+
+async function judged(reply: object): Promise<Prediction> {
+  return judge(run, await predict(suppliedAsker(JSON.stringify(reply), 'reply'), run));
+}
+
+test.each(FIGURES)('$name is asked for, read, scored, stored and shown', async (figure) => {
+  const { id, field } = figure;
+  expect(buildPrompt(run, 'direct').text).toContain(`"${field}"`);
+  const prediction = Prediction.parse(await judged({ [field]: trueReply(run)[field] }));
+  expect(FIGURES.filter((each) => verdictOf(prediction, each) === 'right')).toEqual([figure]);
+  const scored = Object.entries(prediction.scores).filter(([, score]) => score !== null);
+  expect(figure.scores).toEqual(expect.arrayContaining(scored.map(([name]) => name)));
+  expect(prediction.scores[figure.scores[0]]).not.toBeNull();
+  const { figures, rankings } = reportView({ ...run, predictions: [prediction] }).comparisons[0];
+  expect([...figures, ...rankings].find((shown) => shown.id === id)?.verdict?.tone).toBe('good');
+});
+
+test('a prediction that was saved before a figure existed opens, with it not predicted', async () => {
+  const saved = JSON.parse(JSON.stringify(await judged(trueReply(run))));
+  delete saved.predicted.allocFunctions;
+  delete saved.judgement.allocFunctions;
+  delete saved.scores.allocFunctionNdcg;
+  expect(Prediction.parse(saved)).toMatchObject({
+    predicted: { allocFunctions: null },
+    judgement: { allocFunctions: { verdict: 'not-predicted' } },
+    scores: { allocFunctionNdcg: null },
+  });
+});
