@@ -10,8 +10,8 @@ import path from 'node:path';
 import { createInstrumenter } from 'istanbul-lib-instrument';
 import { DEFAULTS } from '../../src/core/limits';
 import { geometricMean, median } from '../../src/core/numbers';
-import { resolveTarget } from '../../src/languages/target';
-import { runPass } from '../../src/observe/pass';
+import { resolveProject } from '../../src/languages/target';
+import { onePass } from '../tools/one-pass';
 import type { BenchRow } from './row';
 
 const ROUNDS = 9;
@@ -64,21 +64,18 @@ async function rowsFor(
   const file = path.join(dir, 'program.js');
   writeFileSync(file, source);
   const setup = setupFor(input);
-  const target = await resolveTarget({ file, call: TIMED, setup, function: 'run' });
+  const { executable } = await resolveProject({ file });
+  const target = { file, call: TIMED, setup, function: 'run' };
   const counted = createInstrumenter({ esModules: false }).instrumentSync(source, file);
   const alone = (code: string): number => {
     const script = path.join(dir, 'alone.js');
     writeFileSync(script, `${code}\n${setup}\nconsole.log(String(${TIMED}));`);
-    return Number(execFileSync(target.executable, [script], { encoding: 'utf8' }));
+    return Number(execFileSync(executable, [script], { encoding: 'utf8' }));
   };
   const times = { traced: [] as number[], istanbul: [] as number[], plain: [] as number[] };
   for (let round = 0; round < ROUNDS; round++) {
     const options = { maxSteps: DEFAULTS.maxSteps };
-    const { outcome, events } = await runPass(target, {
-      pass: 'trace',
-      options,
-      timeoutSeconds: 30,
-    });
+    const { outcome, events } = await onePass(target, 'trace', options);
     if (outcome?.kind !== 'returned' || events.get(0)!.length < 1e6)
       throw new Error(`${name} was not traced.`);
     times.traced.push(Number(outcome.value));

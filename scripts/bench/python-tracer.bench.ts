@@ -1,8 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { geometricMean, median } from '../../src/core/numbers';
-import { resolveTarget } from '../../src/languages/target';
-import { runPass } from '../../src/observe/pass';
+import { onePass } from '../tools/one-pass';
 import { devPython } from '../tools/python';
 import type { BenchRow } from './row';
 
@@ -19,17 +18,14 @@ type Times = Record<'ours' | (typeof PEERS)[number], number>;
 
 /** Timed inside the probe, from the call's start until its last step is in the file. */
 async function traced(call: string): Promise<number> {
-  const target = await resolveTarget({
+  const target = {
     file: path.join(FOLDER, 'programs.py'),
     root: FOLDER,
     call,
     runtimes: { python: devPython() },
-  });
-  const options = { maxSteps: 1_000_000, timed: true };
-  const { messages } = await runPass(target, { pass: 'trace', options, timeoutSeconds: 60 });
-  return messages.flatMap((message) =>
-    message.type === 'result' ? Number(message.value) : [],
-  )[0]!;
+  };
+  const { sent } = await onePass(target, 'trace', { maxSteps: 1_000_000 });
+  return sent.traceTime[0]!.seconds;
 }
 
 async function timesOf(call: string): Promise<Times> {

@@ -7,8 +7,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { sum } from '../../src/core/numbers';
-import { resolveTarget } from '../../src/languages/target';
-import { lastMessage, runPass } from '../../src/observe/pass';
+import { onePass } from '../tools/one-pass';
 import { functionsIn, SCRIPTS, trustPython } from './python-tools';
 
 const FILE = path.join(SCRIPTS, 'busy.py');
@@ -25,10 +24,10 @@ function ranked(costs: Map<number, number>): [number, number][] {
 
 async function ours(name: string): Promise<[number, number][]> {
   const runtimes = { python: trustPython() };
-  const target = await resolveTarget({ file: FILE, root: SCRIPTS, call: `${name}()`, runtimes });
+  const target = { file: FILE, root: SCRIPTS, call: `${name}()`, runtimes };
   const options = { seconds: null };
-  const result = await runPass(target, { pass: 'profile', options, timeoutSeconds: 60 });
-  return ranked(new Map(lastMessage(result, 'profile')!.lines.map((at) => [at.line, at.seconds])));
+  const result = await onePass(target, 'profile', options);
+  return ranked(new Map(result.sent.profile.at(-1)!.lines.map((at) => [at.line, at.seconds])));
 }
 
 function theirs(name: string, out: string): [number, number][] {

@@ -1,34 +1,23 @@
-import type { Effect } from '../core/actual';
 import { judge } from '../core/judge';
 import { DEFAULTS } from '../core/limits';
 import type { Answer } from '../core/prediction';
 import type { Run } from '../core/run';
 import { MEASUREMENTS, type Measurement, type Scope } from '../core/vocabulary';
-import { resolveTarget, type TargetSpec } from '../languages/target';
+import { entryOf, resolveProject, type TargetSpec } from '../languages/target';
 import { looksWrong } from '../observe/cross-check';
-import { Observation, type ObserveOptions } from '../observe/observation';
+import { Observation } from '../observe/observation';
+import { PassRunner, type RunOptions, type Schedule } from '../observe/pass-runner';
 import type { Asker } from '../predict/asker';
 import { maskCaptured } from './captured';
-import { Passes } from './passes';
+import { PassSequence } from './sequence';
 
-export interface Watchers {
-  signal?: AbortSignal;
-  /** What is going on, in a few words. */
-  onProgress?: (status: string) => void;
+export interface Watchers extends Pick<RunOptions, 'signal' | 'onProgress'> {
   /** Called with a new `Run` whenever more is known. */
   onUpdate?: (run: Run) => void;
 }
 
-export interface CheckOptions extends Watchers {
+export interface CheckOptions extends RunOptions, Watchers {
   only?: readonly Measurement[];
-  timeoutSeconds?: number;
-  /** Past this, the call is stopped. By default, half of the machine's memory. */
-  maxMemoryBytes?: number;
-  /**
-   * Asked when the first run had side effects, with the most times that the call would run again.
-   * Without it, the call is repeated and a note says how often.
-   */
-  confirmRepeat?: (effects: Effect[], mostRuns: number) => Promise<boolean>;
   maxSteps?: number;
   ask?: number;
   scope?: Scope | 'auto';
@@ -45,7 +34,7 @@ export interface CheckOptions extends Watchers {
   recorder?: 'probe' | 'dap';
   /** A folder that holds the debug adapter, for a runtime that has none installed. */
   adapterFolder?: string;
-  schedule?: ObserveOptions['schedule'];
+  schedule?: Schedule;
 }
 
 /**
@@ -59,7 +48,8 @@ export async function check(
 ): Promise<Run> {
   const { only = MEASUREMENTS, maxSteps = DEFAULTS.maxSteps, scope = 'auto' } = options;
   const ask = Math.min(options.ask ?? DEFAULTS.ask, maxSteps);
-  const target = await resolveTarget(spec);
+  const entry = entryOf(spec);
+  const project = await resolveProject(spec);
   const answers: (Answer | undefined)[] = [];
   const status = new Status(options.onProgress);
   const failed = new AbortController();
@@ -68,47 +58,39 @@ export async function check(
   let settled = false;
   const publish = (): void =>
     options.onUpdate?.(withAnswers(observation.run, settled ? answers : []));
-  const observation: Observation = new Observation(target, {
-    timeoutSeconds: options.timeoutSeconds ?? DEFAULTS.timeoutSeconds,
-    maxMemoryBytes: options.maxMemoryBytes,
-    signal,
-    onProgress: (text) => status.set(observation, text),
-    onUpdate: publish,
-    schedule: options.schedule,
-  });
+  const onProgress = (text: string): void => status.set(observation, text);
+  const passes = new PassRunner({ ...options, signal, onProgress }, options.schedule);
+  const observation = new Observation(project, entry, passes, publish);
   const crossCheck = options.crossCheck ?? only.some((figure) => figure !== 'trace');
   const explain = options.explain ?? (askers.length > 0 && only.length > 1);
-  const passes = new Passes(observation, {
-    ...options,
-    only,
-    maxSteps,
-    ask,
-    scope,
-    crossCheck,
-    explain,
-  });
+  const { recorder, adapterFolder } = options;
+  const plan = { only, maxSteps, ask, scope, crossCheck, explain, recorder, adapterFolder };
+  const sequence = new PassSequence(observation, plan);
 
-  await passes.runFirst();
+  await sequence.runFirst();
   await maskCaptured(observation);
   const doubtful = looksWrong(observation);
   if (!doubtful) publish();
-  const crossChecked = passes.crossCheck().then(() => {
+  const crossChecked = sequence.crossCheck().then(() => {
     settled = true;
     publish();
   });
   const measured = crossChecked.then(async () => {
-    await passes.measure();
+    await sequence.measure();
     status.clear(observation);
     publish();
   });
-  const turnOf = async (asker: Asker): Promise<Run> => {
+  const whenReadyFor = async (asker: Asker): Promise<Run> => {
     // A model on this machine would slow the timed passes. And the question about a call that
     // ended badly may change once it has run untouched.
     if (asker.origin === 'model' && asker.sharesMachine) await measured;
     else if (doubtful || !crossCheck) await crossChecked;
     return observation.run;
   };
-  await both([measured, askAll(turnOf, askers, answers, { signal, status, publish })], failed);
+  await both(
+    [measured, askAll(whenReadyFor, askers, answers, { signal, status, publish })],
+    failed,
+  );
   return withAnswers(observation.run, answers);
 }
 

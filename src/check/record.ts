@@ -1,8 +1,10 @@
 import { InputError } from '../core/errors';
-import { DEFAULTS } from '../core/limits';
 import type { Run } from '../core/run';
-import { resolveTarget, type TargetSpec } from '../languages/target';
-import { recordValues, type Recorded } from '../observe/values';
+import { entryOf, resolveProject, type TargetSpec } from '../languages/target';
+import { Observation } from '../observe/observation';
+import { whyUnsupported } from '../observe/pass';
+import { PassRunner, type RunOptions } from '../observe/pass-runner';
+import { recordValues } from '../observe/values';
 import type { Asker } from '../predict/asker';
 import { check, type CheckOptions } from './check';
 import { askingAhead, mayRepeat } from '../observe/repeats';
@@ -10,11 +12,6 @@ import { specOf } from './spec';
 
 /** The note that says why a run has no variables. */
 export const NO_VALUES = 'values-not-recorded';
-
-export type RecordOptions = Pick<
-  CheckOptions,
-  'signal' | 'onProgress' | 'timeoutSeconds' | 'maxMemoryBytes' | 'confirmRepeat'
->;
 
 /** `check`, then `withRecording`, with one question about side effects for both. */
 export async function checkAndRecord(
@@ -36,9 +33,8 @@ export async function checkAndRecord(
 export async function withRecording(
   run: Run,
   spec: TargetSpec,
-  options: RecordOptions = {},
+  options: RunOptions = {},
 ): Promise<Run> {
-  const { timeoutSeconds = DEFAULTS.timeoutSeconds, maxMemoryBytes, signal } = options;
   const { trace, effects } = run.actual;
   if (run.recording || trace === null || trace.path.places.length === 0) return run;
   if (trace.recorder === 'debugger') return run;
@@ -52,17 +48,15 @@ export async function withRecording(
   if (effects?.length && !options.confirmRepeat)
     notes.push({ code: 'run-for-values', text: 'Recording variables ran the call once more.' });
   options.onProgress?.('Recording variables');
-  let recorded: Recorded;
   try {
     const overrides = { ...spec.overrides, ...specOf(run).overrides };
-    const target = await resolveTarget({ ...spec, overrides });
-    const limits = { timeoutSeconds, maxMemoryBytes, signal };
-    recorded = await recordValues(run, trace, target, limits);
+    const project = await resolveProject({ ...spec, overrides });
+    const observation = new Observation(project, entryOf(spec), new PassRunner(options));
+    const recording =
+      whyUnsupported(project.language, 'values') ?? (await recordValues(observation, run, trace));
+    return typeof recording === 'string' ? without(recording) : { ...run, notes, recording };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    recorded = { missing: `the call could not be run again: ${error.problem.replace(/\.$/, '')}` };
+    return without(`the call could not be run again: ${error.problem.replace(/\.$/, '')}`);
   }
-  return 'recording' in recorded
-    ? { ...run, notes, recording: recorded.recording }
-    : without(recorded.missing);
 }

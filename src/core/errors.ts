@@ -20,6 +20,7 @@ export const ERROR_CODES = {
   'not-ready': 'Something else has to be opened, started or finished first',
   'out-of-date': 'The code or the result on show has changed meanwhile',
   'debugger-failed': 'The debugger did not do what was asked',
+  'probe-failed': "Foretrace's own code in the program's process failed",
   'bad-model': "A model's name, file or address cannot be used",
   'bad-key': 'An API key is missing or malformed',
   'not-downloaded': 'The local model or its runtime was not downloaded',

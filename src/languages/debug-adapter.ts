@@ -4,7 +4,7 @@ import type { ProbeCommand } from './language';
  * What `--recorder dap` must know of a language's own debugger. The program runs in the probe's
  * `debuggee` pass, which loads it unchanged and connects to the adapter. The pass pauses in
  * functions named `call_begins`, `file_loaded` and `call_ends`, each time after sending the new
- * `source`s and one `result`: a `DebuggeeState` (observe/dap/debuggee.ts).
+ * `source`s and one `pausing`.
  */
 export interface DebugAdapter {
   name: string;

@@ -1,5 +1,8 @@
 /** How a review reads the inputs in a call, and writes them back. */
 
+/** A trial's call may hand a value to this function, with a number; it is returned unchanged. */
+export const KEEP = '__foretrace_keep__';
+
 /**
  * A value as a call spells it. Whatever is not a literal is `code`: its own text, around the
  * literals inside it. So `[Version("1.0")]` is a list whose item is code that holds a text.

@@ -1,7 +1,7 @@
 import type { Variable } from '../core/variant';
 import type { DebugAdapter } from './debug-adapter';
 import type { InputSyntax } from './inputs';
-import type { ProbeRequest } from './protocol';
+import type { Pass, ProbeRequest } from './protocol';
 
 /** A function that a lens can sit on. Lines count from 1. */
 export interface FoundFunction {
@@ -82,8 +82,10 @@ export interface Language {
   looseRoot(file: string): string;
   /** The executable to run the project with; `chosen` is the user's. Throws `InputError`. */
   findRuntime(where: { root: string; file: string; chosen?: string }): Promise<string>;
+  /** What its probe can do. A figure whose pass is not here is reported as not measured. */
+  passes: readonly ['trace', ...Pass[]];
   probeCommand(executable: string, requestFile: string, request: ProbeRequest): ProbeCommand;
-  /** For `--recorder dap`, if the language has a debug adapter that Foretrace can start. */
+  /** For `--recorder dap`. It goes with the `debuggee` pass. */
   debugAdapter?(): Promise<DebugAdapter>;
   /** Loaded on first use, because parsers are large. */
   syntax(): Promise<Syntax>;

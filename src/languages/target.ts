@@ -5,15 +5,12 @@ import { formatBytes } from '../core/format';
 import { LIMITS } from '../core/limits';
 import { readUserFile, realPath, withPlainLineEndings } from '../host/files';
 import type { Language } from './language';
+import type { Entry, ProjectFiles } from './project';
 import { languageOf } from './registry';
 
-/** A call as the user gives it. */
-export interface TargetSpec {
+/** A project as the user gives it. */
+export interface ProjectSpec {
   file: string;
-  call?: string;
-  setup?: string;
-  test?: string;
-  function?: string;
   stdin?: string;
   /** Text to run in place of files on disk, by path: unsaved buffers, or another version. */
   overrides?: Record<string, string>;
@@ -23,19 +20,18 @@ export interface TargetSpec {
   runtimes?: Record<string, string | undefined>;
 }
 
-/** A call that is ready to run. Paths are absolute and real. */
-export interface Target {
+/** A project and an entry into it, as the user gives them. */
+export interface TargetSpec extends ProjectSpec {
+  call?: string;
+  setup?: string;
+  test?: string;
+  function?: string;
+}
+
+/** Code that is ready to run, once it is given an `Entry`. */
+export interface Project extends ProjectFiles {
   language: Language;
   executable: string;
-  root: string;
-  file: string;
-  /** Text to run in place of files on disk. It always has `file`, so that every pass runs the same text. */
-  overrides: Record<string, string>;
-  call: string | null;
-  setup: string | null;
-  test: string | null;
-  /** The target function, if it is known. With `test`, only its first call is measured. */
-  function: string | null;
   stdin: string | null;
 }
 
@@ -53,15 +49,20 @@ export function readSource(file: string): Promise<string> {
   return languageOf(file).decode(bytes, file);
 }
 
-export async function resolveTarget(spec: TargetSpec): Promise<Target> {
-  const [call, test] = [spec.call?.trim() || null, spec.test?.trim() || null];
-  if ((call === null) === (test === null)) {
-    throw new InputError(
-      'bad-option',
-      call === null ? 'There is nothing to run.' : 'Both a call and a test were given.',
-      'Give either a call (--call EXPR) or a test (--test ID).',
-    );
-  }
+export function entryOf(spec: TargetSpec): Entry {
+  const [call, test] = [spec.call?.trim(), spec.test?.trim()];
+  const setup = spec.setup?.trim() ? withPlainLineEndings(spec.setup) : null;
+  const shared = { setup, function: spec.function ?? null };
+  if (call && !test) return { kind: 'call', call, ...shared };
+  if (test && !call) return { kind: 'test', test, ...shared };
+  throw new InputError(
+    'bad-option',
+    call ? 'Both a call and a test were given.' : 'There is nothing to run.',
+    'Give either a call (--call EXPR) or a test (--test ID).',
+  );
+}
+
+export async function resolveProject(spec: ProjectSpec): Promise<Project> {
   const file = realPath(spec.file);
   const overrides = Object.fromEntries(
     Object.entries(spec.overrides ?? {}).map(([name, text]) => [
@@ -85,10 +86,6 @@ export async function resolveTarget(spec: TargetSpec): Promise<Target> {
     root,
     file,
     overrides,
-    call,
-    setup: spec.setup?.trim() ? withPlainLineEndings(spec.setup) : null,
-    test,
-    function: spec.function ?? null,
     stdin: spec.stdin ?? null,
   };
 }

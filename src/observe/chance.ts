@@ -5,12 +5,13 @@ import { poseQuestion } from '../core/question';
 import type { Run } from '../core/run';
 import { sameTasks } from '../core/score/threads';
 import { placeOfStep } from '../core/step';
-import type { MessageOf, TimeOptions, TraceOptions } from '../languages/protocol';
+import type { CommonMessages } from '../languages/protocol';
 import { endAlike } from './endings';
 import type { Observation } from './observation';
+import { ONE_CALL } from './time';
 import { readTrace } from './trace';
 
-type Draw = MessageOf<'chance'>;
+type Draw = CommonMessages['chance'];
 
 /** A coin shows the same side in 11 runs once in a thousand tries, and in 6 once in 32. */
 const RERUNS = { most: 10, enough: 5, enoughForClock: 3 };
@@ -61,15 +62,15 @@ function partingOf({ question: first }: Run, { question: second }: Run): number 
 
 /** The same pass as the first, with another hash seed and date. */
 async function rerun(observation: Observation, variation: number): Promise<Run> {
-  const { run, target } = observation;
+  const { run, entry } = observation;
   const { question } = run;
-  const result = await (question === null
-    ? observation.pass('time', { budgetSeconds: 0 } satisfies TimeOptions, variation)
-    : observation.pass('trace', { maxSteps: question.ask } satisfies TraceOptions, variation));
-  const actual = { ...run.actual, outcome: result.outcome };
-  if (question === null) return { ...run, actual };
-  const { trace, sources } = readTrace(result, run.sources[0]!, target.function, question.ask);
-  const again = { ...run, sources, actual: { ...actual, trace } };
+  if (question === null) {
+    const { outcome } = await observation.pass('time', ONE_CALL, { variation });
+    return { ...run, actual: { ...run.actual, outcome } };
+  }
+  const result = await observation.pass('trace', { maxSteps: question.ask }, { variation });
+  const { trace, sources } = readTrace(result, run.sources[0]!, entry.function, question.ask);
+  const again = { ...run, sources, actual: { ...run.actual, outcome: result.outcome, trace } };
   return { ...again, question: poseQuestion(again, question.scope, question.ask) };
 }
 
@@ -86,7 +87,7 @@ export async function findChance(
   observation: Observation,
   { draws, passSeconds, other }: Evidence,
 ): Promise<Chance | undefined> {
-  const { run, target } = observation;
+  const { run, project } = observation;
   const sources = new Set<ChanceSource>(draws.map(({ source }) => source));
   const threaded = (run.actual.trace?.threadPaths.length ?? 0) > 0;
   const onlyClock = sources.size === 1 && sources.has('clock') && !threaded && !other;
@@ -100,7 +101,7 @@ export async function findChance(
     if (other && done === 0) return true;
     if (run.actual.effects || passSeconds > BUDGET_SECONDS) return false;
     if (sources.size === 0 && !threaded && !other && !differs())
-      return done === 0 && target.language.seedsHashes === true && passSeconds < QUICK_SECONDS;
+      return done === 0 && project.language.seedsHashes === true && passSeconds < QUICK_SECONDS;
     return done < enough || (!onlyClock && done < RERUNS.most && performance.now() < stopAt);
   };
   let done = 0;
@@ -112,7 +113,7 @@ export async function findChance(
     const parting = partingOf(run, again);
     if (parting !== null) found.step = Math.min(parting, found.step ?? Infinity);
     if (run.question && !sameTasks(run, again)) found.threads = true;
-    if (first && second && !endAlike(first, second, target.language.id)) {
+    if (first && second && !endAlike(first, second, project.language.id)) {
       found.outcome = true;
       found.ending ||= first.kind !== second.kind || first.test !== second.test;
     }

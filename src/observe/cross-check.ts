@@ -4,7 +4,7 @@ import { CodeMap } from '../core/code-map';
 import { findChance, suspectedChance } from './chance';
 import { endAlike, howItEnded } from './endings';
 import type { Observation } from './observation';
-import type { PassResult } from './pass';
+import type { AnyPassResult } from './pass';
 
 /** Whether the first run ended in a way that the probe could have caused. */
 export function looksWrong({ run, first: { spoiled } }: Observation): boolean {
@@ -47,13 +47,16 @@ export function withoutCrossCheck(observation: Observation): void {
 }
 
 /** Sets the first run against an untouched one, and finds what chance decides. */
-export async function crossCheck(observation: Observation, untouched: PassResult): Promise<void> {
-  const { run, target, draws } = observation;
+export async function crossCheck(
+  observation: Observation,
+  untouched: AnyPassResult,
+): Promise<void> {
+  const { run, project, draws } = observation;
   const { spoiled, stopped, seconds: passSeconds } = observation.first;
   const { outcome: first, trace } = run.actual;
   const { outcome, output } = untouched;
   if (outcome === null) return withoutCrossCheck(observation);
-  const differs = first === null || !endAlike(first, outcome, target.language.id);
+  const differs = first === null || !endAlike(first, outcome, project.language.id);
   const isStopped = ({ kind }: Outcome): boolean => kind === 'timeout' || kind === 'crashed';
   const overrule = (): void => observation.measured({ outcome, output });
 

@@ -1,6 +1,6 @@
-import type { SiteKind } from '../languages/protocol';
+import type { SiteKind } from '../languages/passes';
 
-/** A stretch of one thread's events, with the moments of its start and end among all `turns`. */
+/** A stretch of one thread's events, with the moments of its start and end in the order of all tasks. */
 interface Task {
   thread: number;
   events: Int32Array;
@@ -21,12 +21,12 @@ export interface HandOver {
  */
 export function handOver(
   events: Map<number, Int32Array>,
-  turns: number[],
+  order: number[],
   kindOf: (site: number) => SiteKind | undefined,
   inTarget: (site: number) => boolean,
 ): HandOver | null {
   const tasks = [...events]
-    .flatMap(([thread, own]) => (thread === 0 ? [] : tasksOf(thread, own, turns, kindOf)))
+    .flatMap(([thread, own]) => (thread === 0 ? [] : tasksOf(thread, own, order, kindOf)))
     .sort((a, b) => a.start - b.start);
   const subjects = tasks.filter((task) => task.events.some(inTarget));
   const chosen = subjects.length > 0 && [tasks, subjects].find(isSerial);
@@ -39,14 +39,14 @@ export function handOver(
   return { events: joined(chosen), left: new Map(left) };
 }
 
-/** A thread with no marks is one task, and a task with no turn may have run at any later time. */
+/** A thread with no marks is one task, and a task with no place in the order may have run at any later time. */
 function tasksOf(
   thread: number,
   events: Int32Array,
-  turns: number[],
+  order: number[],
   kindOf: (site: number) => SiteKind | undefined,
 ): Task[] {
-  const moments = (turn: number): number[] => turns.flatMap((one, at) => (one === turn ? at : []));
+  const moments = (mark: number): number[] => order.flatMap((one, at) => (one === mark ? at : []));
   const [starts, ends] = [moments(thread), moments(-thread)];
   const firsts: number[] = [];
   events.forEach((site, index) => {
@@ -55,7 +55,7 @@ function tasksOf(
   return firsts.map((first, index) => ({
     thread,
     events: events.subarray(first, firsts[index + 1]),
-    start: starts[index] ?? turns.length,
+    start: starts[index] ?? order.length,
     end: ends[index] ?? Infinity,
   }));
 }

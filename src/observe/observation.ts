@@ -1,85 +1,100 @@
 import { availableParallelism, machine, type } from 'node:os';
-import type { Actual, Chance, Effect, Note } from '../core/actual';
+import type { Actual, Chance, Note } from '../core/actual';
+import { isAboutTheCall } from '../core/errors';
 import { chanceDecides } from '../core/gate/chance';
 import { newRun } from '../core/new-run';
 import type { Run } from '../core/run';
 import { relativeTo } from '../host/files';
-import type { MessageOf, ProbeMessage } from '../languages/protocol';
-import type { Target } from '../languages/target';
+import type { Entry } from '../languages/project';
+import type {
+  CommonMessages,
+  EntryOf,
+  EntryPass,
+  OptionsOf,
+  PassRequest,
+} from '../languages/protocol';
+import type { Project } from '../languages/target';
 import { endAlike, howItEnded } from './endings';
-import { lastMessage, runPass, type PassOptions, type PassResult } from './pass';
-
-export interface ObserveOptions {
-  timeoutSeconds: number;
-  maxMemoryBytes?: number;
-  signal?: AbortSignal;
-  onProgress?: (status: string) => void;
-  /** Called with a new `Run` whenever more is known. */
-  onUpdate?: (run: Run) => void;
-  /** Decides when each pass starts, so that a caller with many calls can keep timed ones apart. */
-  schedule?: (pass: string, start: () => Promise<PassResult>) => Promise<PassResult>;
-}
+import type { AnyPassResult, PassResult } from './pass';
+import type { PassRunner } from './pass-runner';
 
 export function machineKind(): string {
   const system = { Darwin: 'macOS', Windows_NT: 'Windows' }[type()] ?? type();
   return `${system} ${machine()}, ${availableParallelism()} cores`;
 }
 
-/** One call under observation: the run so far, and what its passes have in common. */
+/** The run of one entry, as its passes build it up. */
 export class Observation {
   run: Run;
-  /** How often the call has run. */
-  calls = 0;
-  /** The call has side effects, so each pass runs it only once. */
-  sparing = false;
   /** Where the first pass saw the program draw on chance. */
-  readonly draws: MessageOf<'chance'>[] = [];
+  readonly draws: CommonMessages['chance'][] = [];
   /** How the first pass went: its length, whether a limit stopped it, and what its probe spoiled. */
   first: { seconds: number; stopped: boolean; spoiled?: string } = { seconds: 0, stopped: false };
 
   constructor(
-    readonly target: Target,
-    readonly options: ObserveOptions,
+    readonly project: Project,
+    readonly entry: Entry,
+    readonly passes: PassRunner,
+    private readonly onUpdate?: (run: Run) => void,
   ) {
-    const { language, root, call, setup, test, stdin } = target;
-    const file = relativeTo(root, target.file);
-    const about = { call, setup, test, testSource: null, stdin, function: target.function };
+    const { language, root, stdin } = project;
+    const file = relativeTo(root, project.file);
     this.run = newRun(
       {
         file,
         root,
         language: language.id,
-        ...about,
-        ...(test !== null && { wholeTest: target.function === null }),
+        call: entry.kind === 'call' ? entry.call : null,
+        setup: entry.setup,
+        test: entry.kind === 'test' ? entry.test : null,
+        testSource: null,
+        stdin,
+        function: entry.function,
+        ...(entry.kind === 'test' && { wholeTest: entry.function === null }),
       },
       {
         version: language.name,
-        executable: target.executable,
+        executable: project.executable,
         machine: machineKind(),
         memoryMeaning: language.memory.meaning,
         memoryFloorBytes: language.memory.floorBytes,
       },
       {
         file,
-        text: target.overrides[target.file]!,
+        text: project.overrides[project.file]!,
         outline: { statements: [], clauses: [], functions: [] },
       },
     );
   }
 
   /** Runs a pass and takes in what every pass reports. Nothing is published yet. */
-  async pass(pass: string, options: unknown = {}, variation = 0): Promise<PassResult> {
-    return this.start({ pass, options, variation });
+  async pass<P extends EntryPass>(
+    pass: P,
+    options: OptionsOf<P>,
+    how: Pick<PassRequest, 'watch' | 'variation'> = {},
+  ): Promise<PassResult<P>> {
+    const entry = this.entry as EntryOf<P>;
+    const result = await this.passes.run(this.project, { pass, entry, options, ...how });
+    if (!how.variation) this.takeIn(result);
+    return result;
+  }
+
+  takeIn({ sent }: AnyPassResult): void {
+    const { runtime, target } = this.run;
+    this.change({
+      runtime: { ...runtime, ...sent.runtime.at(-1) },
+      target: { ...target, testSource: sent.test.at(-1)?.source ?? target.testSource },
+    });
+    for (const note of sent.note) this.note(note);
   }
 
   /** Runs the pass that watches for side effects and chance. Its outcome stands until overruled. */
-  async firstPass(pass: string, options: unknown): Promise<PassResult> {
-    const onMessage = (message: ProbeMessage): void => {
-      if (message.type === 'chance') this.draws.push(message);
-      if (message.type === 'effect') this.addEffect({ kind: message.kind, what: message.what });
-    };
-    const result = await this.start({ pass, options, watch: true, onMessage });
-    const spoiled = lastMessage(result, 'spoiled')?.reason;
+  async firstPass<P extends EntryPass>(pass: P, options: OptionsOf<P>): Promise<PassResult<P>> {
+    const result = await this.pass(pass, options, { watch: true });
+    const { effects } = this.passes;
+    if (effects.length > 0) this.measured({ effects: [...effects] });
+    this.draws.push(...result.sent.chance);
+    const spoiled = result.sent.spoiled.at(-1)?.reason;
     this.first = { seconds: result.passSeconds, stopped: result.stopped, spoiled };
     const { outcome, output } = result;
     if (this.run.actual.outcome === null && outcome !== null) this.measured({ outcome, output });
@@ -87,15 +102,35 @@ export class Observation {
   }
 
   /** Why a later pass has no right to its figure, if it has none. */
-  whyDistorted(result: PassResult): string | undefined {
+  whyDistorted(result: AnyPassResult): string | undefined {
     const { outcome, chance } = this.run.actual;
     if (result.stopped && result.outcome?.kind !== 'returned' && result.outcome?.kind !== 'raised')
       return `measuring it took too ${result.ended === 'timeout' ? 'long' : 'much memory'}`;
     if (outcome === null || result.outcome === null) return undefined;
-    const byChance = chance?.outcome && lastMessage(result, 'spoiled') === undefined;
+    const byChance = chance?.outcome && result.sent.spoiled.length === 0;
     if (byChance && result.outcome.kind === outcome.kind) return undefined;
-    if (endAlike(outcome, result.outcome, this.target.language.id)) return undefined;
+    if (endAlike(outcome, result.outcome, this.project.language.id)) return undefined;
     return `the call ended otherwise while this was measured: it ${howItEnded(result.outcome)}`;
+  }
+
+  /** Why no further pass is worth running, if there is a reason. */
+  whyUnfinished(): string | undefined {
+    const kind = this.run.actual.outcome?.kind;
+    if (kind === 'timeout') return 'the call timed out';
+    return kind === 'crashed' ? 'the call crashed' : undefined;
+  }
+
+  /** Once one pass has run the call, a set-up that fails when repeated loses only later figures. */
+  async orReason<Found>(measure: () => Promise<Found>): Promise<Found | string> {
+    try {
+      return await measure();
+    } catch (error) {
+      const { outcome, trace } = this.run.actual;
+      const ranBefore = outcome !== null || trace !== null;
+      if (!isAboutTheCall(error) || !ranBefore) throw error;
+      this.note({ code: 'not-repeatable', text: `A later pass failed. ${error.message}` });
+      return 'the call could not be run again';
+    }
   }
 
   change(fields: Partial<Run>): void {
@@ -127,32 +162,6 @@ export class Observation {
   }
 
   publish(): void {
-    this.options.onUpdate?.(this.run);
-  }
-
-  private addEffect(effect: Effect): void {
-    const { effects = [] } = this.run.actual;
-    if (effects.some(({ kind, what }) => kind === effect.kind && what === effect.what)) return;
-    this.measured({ effects: [...effects, effect] });
-  }
-
-  private async start(wanted: Omit<PassOptions, 'timeoutSeconds'>): Promise<PassResult> {
-    const { timeoutSeconds, maxMemoryBytes, signal, schedule } = this.options;
-    const limits = { timeoutSeconds, maxMemoryBytes, signal, once: this.sparing };
-    const start = async (): Promise<PassResult> => {
-      const result = await runPass(this.target, { ...wanted, ...limits });
-      this.calls += lastMessage(result, 'done')?.calls ?? 1;
-      return result;
-    };
-    const result = await (schedule ? schedule(wanted.pass, start) : start());
-    const runtime = lastMessage(result, 'runtime');
-    const testSource = lastMessage(result, 'test')?.source ?? this.run.target.testSource;
-    const { version, executable } = runtime ?? this.run.runtime;
-    this.change({
-      runtime: { ...this.run.runtime, version, executable },
-      target: { ...this.run.target, testSource },
-    });
-    if (!wanted.variation) result.notes.forEach((note) => this.note(note));
-    return result;
+    this.onUpdate?.(this.run);
   }
 }

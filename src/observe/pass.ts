@@ -1,25 +1,34 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import type { Note, Outcome, Output } from '../core/actual';
+import type { Outcome, Output } from '../core/actual';
 import { InputError } from '../core/errors';
+import type { PassLimits } from '../core/limits';
 import { uniqueWord } from '../core/random';
 import { cacheDir } from '../host/locations';
 import { checkScratchFolder, withScratchFolder } from '../host/scratch';
-import type { MessageOf, ProbeMessage, ProbeRequest } from '../languages/protocol';
-import type { Target } from '../languages/target';
+import type { Language } from '../languages/language';
+import type {
+  CommonMessages,
+  MessagesOf,
+  Pass,
+  PassRequest,
+  ProbeRequest,
+} from '../languages/protocol';
+import type { Project } from '../languages/target';
 import { CapturedStream } from './captured-stream';
 import { readEvents } from './event-files';
-import { watchProbe, type Ending, type WatchOptions } from './probe-watch';
+import { watchProbe, type Ending } from './probe-watch';
 import { startTree } from './process-tree';
+import type { Listeners, Sent } from './report-file';
 
-export interface PassOptions
-  extends WatchOptions, Partial<Pick<ProbeRequest, 'watch' | 'once' | 'variation'>> {
-  pass: string;
-  options?: unknown;
+export interface PassSettings<P extends Pass> extends PassLimits {
+  signal?: AbortSignal;
+  on?: Listeners<CommonMessages> & Listeners<MessagesOf<P>>;
 }
 
-export interface PassResult {
-  messages: ProbeMessage[];
+/** What every pass gives. */
+export interface AnyPassResult {
+  sent: Sent<CommonMessages>;
   /** How the process ended, which may be after the call did. */
   ended: 'done' | 'timeout' | 'crashed';
   /** Foretrace stopped it, for its time or its memory. */
@@ -27,125 +36,128 @@ export interface PassResult {
   /** The probe's word on the call; failing that, the timeout or crash. */
   outcome: Outcome | null;
   output: Output;
-  notes: Note[];
   /** Roughly how long the first call took with this probe attached. */
   callSeconds: number | null;
   /** The whole pass, with its start-up. */
   passSeconds: number;
-  /** In `memory`: how far the call's child processes grew together, if any was seen. */
-  childBytes: number | null;
+  /** In `memory`: how far the processes beside the call's own grew together, if any was seen. */
+  childBytes: (ownPid: number) => number | null;
   /** By thread. */
   events: Map<number, Int32Array>;
 }
 
-export function messagesOf<Type extends ProbeMessage['type']>(
-  result: Pick<PassResult, 'messages'>,
-  type: Type,
-): MessageOf<Type>[] {
-  return result.messages.filter((message): message is MessageOf<Type> => message.type === type);
+export type PassResult<P extends Pass> = AnyPassResult & { sent: Sent<MessagesOf<P>> };
+
+/** Why the language cannot run this pass, if it cannot. It continues "…, because". */
+export function whyUnsupported({ name, passes }: Language, pass: Pass): string | undefined {
+  return passes.includes(pass) ? undefined : `Foretrace has no ${pass} pass for ${name}`;
 }
 
-export function lastMessage<Type extends ProbeMessage['type']>(
-  result: Pick<PassResult, 'messages'>,
-  type: Type,
-): MessageOf<Type> | undefined {
-  return messagesOf(result, type).at(-1);
+export function requirePass(language: Language, pass: Pass): void {
+  const reason = whyUnsupported(language, pass);
+  if (reason === undefined) return;
+  const nextStep = `Its passes are ${language.passes.join(', ')}: use a command that needs only those.`;
+  throw new InputError('unsupported', `${reason}.`, nextStep);
 }
 
 /**
  * Runs one pass in a process of its own, and leaves no process or file behind. Throws
  * `InputError` if the call could not begin, or if its files could not be written.
  */
-export async function runPass(target: Target, options: PassOptions): Promise<PassResult> {
-  options.signal?.throwIfAborted();
+export async function runPass<P extends Pass>(
+  project: Project,
+  request: PassRequest<P>,
+  settings: NoInfer<PassSettings<P>>,
+): Promise<PassResult<P>> {
+  settings.signal?.throwIfAborted();
+  requirePass(project.language, request.pass);
   // A probe that cannot write may die, or leave out part of its report, and cannot say so.
   return withScratchFolder((dir) =>
-    runIn(dir, target, options).finally(() => {
-      if (!options.signal?.aborted) checkScratchFolder(dir);
+    runIn(dir, project, request, settings).finally(() => {
+      if (!settings.signal?.aborted) checkScratchFolder(dir);
     }),
   );
 }
 
-async function runIn(dir: string, target: Target, options: PassOptions): Promise<PassResult> {
-  const { language, executable, stdin, ...call } = target;
-  const request: ProbeRequest = {
-    ...call,
-    pass: options.pass,
-    options: options.options ?? {},
+async function runIn<P extends Pass>(
+  dir: string,
+  project: Project,
+  { watch = false, once = false, variation = 0, ...wanted }: PassRequest<P>,
+  settings: PassSettings<P>,
+): Promise<PassResult<P>> {
+  const { language, executable, stdin, ...files } = project;
+  const request: ProbeRequest<P> = {
+    ...files,
+    ...wanted,
+    watch,
+    once,
+    variation,
     dir,
     cacheDir: cacheDir(language.id),
     stdin: stdin ?? '',
     marker: `<foretrace ${uniqueWord()}>`,
-    timeoutSeconds: options.timeoutSeconds,
-    watch: options.watch ?? false,
-    once: options.once ?? false,
-    variation: options.variation ?? 0,
+    timeoutSeconds: settings.timeoutSeconds,
   };
-  const requestFile = path.join(dir, 'request.json');
+  const [requestFile, reportFile] = [
+    path.join(dir, 'request.json'),
+    path.join(dir, 'report.jsonl'),
+  ];
   writeFileSync(requestFile, JSON.stringify(request));
-  writeFileSync(path.join(dir, 'report.jsonl'), '');
+  writeFileSync(reportFile, '');
   const { command, args, env } = language.probeCommand(executable, requestFile, request);
 
   const startedAt = performance.now();
-  const tree = startTree(command, args, { cwd: target.root, env });
+  const tree = startTree(command, args, { cwd: project.root, env });
   const stdout = new CapturedStream(tree.child.stdout, request.marker);
   const stderr = new CapturedStream(tree.child.stderr, request.marker);
-  const { messages, ending, memory } = await watchProbe(
+  // Loaded only now, so that the schemas load while the probe's runtime starts.
+  const opening = import('./report-file').then(
+    ({ ReportFile }) => new ReportFile(reportFile, request.pass, { ...settings.on }),
+  );
+  const { report, ending, memory } = await watchProbe(
     tree,
-    path.join(dir, 'report.jsonl'),
-    options,
-    options.pass === 'memory',
+    opening,
+    settings,
+    request.pass === 'memory',
   );
 
-  const failure = lastMessage({ messages }, 'failed');
-  if (failure) throw new InputError('does-not-load', failure.problem, failure.nextStep);
-  const began = messages.some(({ type }) => type === 'started' || type === 'done');
-  if (!began) throw neverBegan(target, ending, stderr.tail());
+  const { sent } = report;
+  const [[failure], [done]] = [sent.failed, sent.done];
+  if (failure) throw new InputError(failure.code, failure.problem, failure.nextStep);
+  if (!done && sent.started.length === 0) throw neverBegan(project, ending, stderr.tail());
 
-  const ended = lastMessage({ messages }, 'done')
-    ? 'done'
-    : ending.limit === 'time'
-      ? 'timeout'
-      : 'crashed';
-  const fallback: Record<typeof ended, Outcome | null> = {
-    done: null,
-    timeout: { kind: 'timeout', seconds: options.timeoutSeconds },
-    crashed: { kind: 'crashed', message: `The process ${ending.how}.` },
-  };
+  const unfinished: Outcome =
+    ending.limit === 'time'
+      ? { kind: 'timeout', seconds: settings.timeoutSeconds }
+      : { kind: 'crashed', message: `The process ${ending.how}.` };
   const [from, to] = stdout.markedAt;
   return {
-    messages,
-    ended,
-    stopped: ended !== 'done' && ending.limit !== undefined,
-    outcome: lastMessage({ messages }, 'outcome')?.outcome ?? fallback[ended],
+    sent,
+    ended: done ? 'done' : unfinished.kind,
+    stopped: !done && ending.limit !== undefined,
+    outcome: sent.outcome.at(-1)?.outcome ?? (done ? null : unfinished),
     output: { stdout: stdout.text(), stderr: stderr.text(), cut: stdout.cut || stderr.cut },
-    notes: messagesOf({ messages }, 'note').map(({ code, text }) => ({ code, text })),
     callSeconds: from === undefined || to === undefined ? null : (to - from) / 1000,
     passSeconds: (performance.now() - startedAt) / 1000,
-    childBytes: memory.growthBeside(lastMessage({ messages }, 'memory')?.pid ?? tree.child.pid!),
+    childBytes: (own) => memory.growthBeside(own),
     events: readEvents(dir),
   };
 }
 
-function neverBegan(target: Target, ending: Ending, stderr: string): InputError {
-  const name = path.basename(target.file);
-  const said = stderr ? `\n${stderr}\n` : '';
-  if (ending.limit === 'memory') {
+function neverBegan(project: Project, { limit, how }: Ending, stderr: string): InputError {
+  const name = path.basename(project.file);
+  if (limit !== undefined) {
     return new InputError(
       'does-not-load',
-      `Loading ${name} and running the set-up ${ending.how}, so the call never began.`,
-      'Make the set-up smaller, or raise the limit (--max-memory MB).',
+      `Loading ${name} and running the set-up ${how}, so the call never began.`,
+      limit === 'memory'
+        ? 'Make the set-up smaller, or raise the limit (--max-memory MB).'
+        : 'Guard any endless top-level code, or raise the timeout.',
     );
   }
-  return ending.limit === 'time'
-    ? new InputError(
-        'does-not-load',
-        `Loading ${name} and running the set-up ${ending.how}, so the call never began.`,
-        'Guard any endless top-level code, or raise the timeout.',
-      )
-    : new InputError(
-        'missing-tool',
-        `${target.executable} ${ending.how} before the call began.${said}`,
-        `Check that it is a working ${target.language.name} runtime, and that it can load ${name}.`,
-      );
+  return new InputError(
+    'missing-tool',
+    `${project.executable} ${how} before the call began.${stderr ? `\n${stderr}\n` : ''}`,
+    `Check that it is a working ${project.language.name} runtime, and that it can load ${name}.`,
+  );
 }

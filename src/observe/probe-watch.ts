@@ -1,5 +1,5 @@
 import { formatBytes } from '../core/format';
-import type { ProbeMessage } from '../languages/protocol';
+import type { PassLimits } from '../core/limits';
 import { defaultMaxMemory, MemoryWatch } from './memory-watch';
 import type { ProcessTree } from './process-tree';
 
@@ -10,15 +10,6 @@ const LOAD_SECONDS = 10;
 const DRAIN_MS = 500;
 const LARGE_BYTES = 1e9;
 
-export interface WatchOptions {
-  timeoutSeconds: number;
-  /** Past this, the process is killed. By default, half of the machine's memory. */
-  maxMemoryBytes?: number;
-  signal?: AbortSignal;
-  /** Called as messages arrive. Each `started` message begins the deadline anew. */
-  onMessage?: (message: ProbeMessage) => void;
-}
-
 export interface Ending {
   /** The limit that stopped it, if one did. */
   limit?: 'time' | 'memory';
@@ -26,17 +17,20 @@ export interface Ending {
   how: string;
 }
 
-/** Collects messages until the probe is done, dies, passes a limit or is cancelled. */
-export async function watchProbe(
+/** Reads the pass's report until the probe is done, dies, passes a limit or is cancelled. */
+export async function watchProbe<Report extends { readNew(): string[] }>(
   tree: ProcessTree,
-  reportFile: string,
-  { timeoutSeconds, maxMemoryBytes = defaultMaxMemory(), signal, onMessage }: WatchOptions,
+  opening: Promise<Report>,
+  {
+    timeoutSeconds,
+    maxMemoryBytes = defaultMaxMemory(),
+    signal,
+  }: PassLimits & { signal?: AbortSignal },
   followsGrowth: boolean,
-): Promise<{ messages: ProbeMessage[]; ending: Ending; memory: MemoryWatch }> {
+): Promise<{ report: Report; ending: Ending; memory: MemoryWatch }> {
   const { child } = tree;
   const memory = new MemoryWatch(child.pid ?? -1, maxMemoryBytes, followsGrowth);
   let inCall = false;
-  const messages: ProbeMessage[] = [];
   const loadSeconds = Math.max(timeoutSeconds, LOAD_SECONDS);
   let deadline = performance.now() + loadSeconds * 1000;
   let ending: Ending | undefined;
@@ -54,23 +48,12 @@ export async function watchProbe(
     end(`${by ? `was killed by ${by}` : `exited with code ${code}`}${held}`);
   });
 
-  // Loaded only now, so that the schemas load while the probe's runtime starts.
-  const report = new (await import('./report-file')).ReportFile(reportFile);
+  const report = await opening;
   const readMessages = (): void => {
-    for (const message of report.readNew()) {
-      // Running totals replace each other, and an endless loop sends many.
-      if (message.type === 'hits') {
-        const older = messages.findLastIndex(
-          (m) => m.type === 'hits' && m.thread === message.thread,
-        );
-        if (older >= 0) messages.splice(older, 1);
-      }
-      messages.push(message);
-      onMessage?.(message);
-      if (message.type === 'started') deadline = performance.now() + timeoutSeconds * 1000;
-      if (message.type === 'started' || message.type === 'outcome')
-        inCall = message.type === 'started';
-      if (message.type === 'done' || message.type === 'failed') end('finished');
+    for (const type of report.readNew()) {
+      if (type === 'started') deadline = performance.now() + timeoutSeconds * 1000;
+      if (type === 'started' || type === 'outcome') inCall = type === 'started';
+      if (type === 'done' || type === 'failed') end('finished');
     }
   };
 
@@ -101,5 +84,5 @@ export async function watchProbe(
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
   }
   readMessages();
-  return { messages, ending, memory };
+  return { report, ending, memory };
 }

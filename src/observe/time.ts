@@ -1,8 +1,8 @@
 import type { Actual, Busy } from '../core/actual';
 import { JUDGEABLE_SECONDS } from '../core/limits';
 import { median, quantile, sum } from '../core/numbers';
-import type { ProcessorUse, TimeOptions } from '../languages/protocol';
-import { lastMessage, type PassResult } from './pass';
+import type { ProcessorUse } from '../languages/passes';
+import type { PassResult } from './pass';
 
 /** Repeats get this many times the call's own length, within the bounds below. */
 const REPEATS = 12;
@@ -12,6 +12,9 @@ const MOST_NEW_PROCESSES = 5;
 const LARGE_SHARE = 0.15;
 /** Programs that share a processor share its caches too, so even the running time grows. */
 const CROWDING = 1.6;
+
+/** The options of a `time` pass that runs the call once, untouched. */
+export const ONE_CALL = { budgetSeconds: 0 };
 
 /** The wall times of first calls, each with how it used the processors if the system tells. */
 export interface Times {
@@ -25,8 +28,8 @@ export function timeBudget(estimate: number | null): number {
   return estimate === null ? unknown : Math.min(most, Math.max(least, estimate * REPEATS));
 }
 
-export function timesIn(result: PassResult): Times | null {
-  const found = lastMessage(result, 'time');
+export function timesIn(result: PassResult<'time'>): Times | null {
+  const found = result.sent.time.at(-1);
   if (found === undefined || found.first.length === 0) return null;
   return { ...found, first: found.first.map((seconds, at) => ({ seconds, use: found.use?.[at] })) };
 }
@@ -34,13 +37,13 @@ export function timesIn(result: PassResult): Times | null {
 /** Adds first calls in new processes, where one process could not repeat the call from fresh state. */
 export async function withNewProcesses(
   times: Times,
-  runTimePass: (options: TimeOptions) => Promise<PassResult>,
+  timeOneCall: () => Promise<PassResult<'time'>>,
 ): Promise<Times> {
   const first = [...times.first];
   const stopAt = performance.now() + BUDGET_SECONDS.most * 1000;
   const anotherFits = (): boolean => performance.now() + first[0]!.seconds * 1000 < stopAt;
   while (times.newProcess && first.length < MOST_NEW_PROCESSES && anotherFits()) {
-    const again = timesIn(await runTimePass({ budgetSeconds: 0 }))?.first[0];
+    const again = timesIn(await timeOneCall())?.first[0];
     if (again === undefined) break;
     first.push(again);
   }

@@ -1,5 +1,6 @@
 import type { Path, Trace, Unseen } from '../core/actual';
 import { InputError } from '../core/errors';
+import { groupBy } from '../core/lists';
 import { sum } from '../core/numbers';
 import type { Source } from '../core/outline';
 import {
@@ -10,9 +11,10 @@ import {
   type LineRange,
 } from '../core/scope';
 import { lineOf, placeOf, sourceOf, type Place } from '../core/step';
-import type { PathOptions, SiteKind } from '../languages/protocol';
+import type { SiteKind } from '../languages/passes';
+import type { OptionsOf } from '../languages/protocol';
 import { handOver, type HandOver } from './hand-over';
-import { lastMessage, messagesOf, type PassResult } from './pass';
+import type { AnyPassResult, PassResult } from './pass';
 
 export interface ReadTrace {
   trace: Trace;
@@ -32,13 +34,13 @@ const isStep = (site: Site | undefined): site is Site =>
 
 /** Turns the `trace` pass's events into a trace. `own` is the target file, as far as it is known. */
 export function readTrace(
-  result: PassResult,
+  result: PassResult<'trace'>,
   own: Source,
   wantedFunction: string | null,
   maxSteps: number,
 ): ReadTrace {
   const sites: Site[] = [];
-  for (const { file, first, sites: batch } of messagesOf(result, 'sites')) {
+  for (const { file, first, sites: batch } of result.sent.sites) {
     batch.forEach(([line, kind], offset) => (sites[first + offset] = { file, line, kind }));
   }
   const threads = [...new Set([0, ...result.events.keys()])].sort((a, b) => a - b);
@@ -55,7 +57,7 @@ export function readTrace(
   const firstOwn = threads.map((thread) => eventsOf(thread).find(inOwnFile)).find(Boolean);
   const name = targetFunctionName(
     sources[0]!,
-    lastMessage(result, 'entered')?.function ?? wantedFunction,
+    result.sent.entered.at(-1)?.function ?? wantedFunction,
     firstOwn === undefined ? undefined : sites[firstOwn]!.line,
   );
   const hitsOf = (onPath: (id: number) => number): Trace['hits'] => {
@@ -76,7 +78,7 @@ export function readTrace(
     ? null
     : handOver(
         result.events,
-        messagesOf(result, 'turns').flatMap((message) => message.threads),
+        result.sent.taskOrder.flatMap((message) => message.threads),
         (id) => sites[id]?.kind,
         (id) => isStep(sites[id]) && passes(places[id]!),
       );
@@ -104,16 +106,20 @@ export function readTrace(
     threadPaths,
     hits,
     recorder: 'probe',
-    partial: result.ended === 'crashed' && lastMessage(result, 'buffering')?.on === true,
+    partial: result.ended === 'crashed' && result.sent.buffering.at(-1)?.on === true,
   };
   if (handed !== null) trace.handedOver = true;
-  const unseen = unseenCode(result);
+  const unseen = unseenCode(result.sent.unseen);
   if (unseen.length > 0) trace.unseen = unseen;
   return { trace, sources, function: name };
 }
 
 /** How often each site was passed in the tasks that were handed over. */
-function handedHits(result: PassResult, { left }: HandOver, count: number): (id: number) => number {
+function handedHits(
+  result: PassResult<'trace'>,
+  { left }: HandOver,
+  count: number,
+): (id: number) => number {
   const totals = [...left].map(([thread, kept]) => {
     const counts = siteTotals(result, thread, count);
     for (const id of kept) counts[id]!--;
@@ -123,37 +129,34 @@ function handedHits(result: PassResult, { left }: HandOver, count: number): (id:
 }
 
 /** What a later pass needs to follow the same threads as this trace's path. */
-export function pathOptions({ handedOver, path }: Trace, sources: Source[]): PathOptions {
-  if (!handedOver) return {};
+export function handedTasks(
+  { handedOver, path }: Trace,
+  sources: Source[],
+): OptionsOf<'values'>['tasks'] {
+  if (!handedOver) return undefined;
   const outermost = new Set(path.places.filter((_, index) => path.depths[index] === 1));
-  return { tasks: [...outermost].map((place) => [sources[sourceOf(place)]!.file, lineOf(place)]) };
+  return [...outermost].map((place) => [sources[sourceOf(place)]!.file, lineOf(place)]);
 }
 
 /** Each piece of code once, with the first reason that the probe gave for it. */
-function unseenCode(result: PassResult): Unseen[] {
-  const found = new Map<string, Unseen>();
-  for (const { file, function: name, lines, reason } of messagesOf(result, 'unseen')) {
-    const key = JSON.stringify([file, name, lines]);
-    if (!found.has(key)) found.set(key, { file, function: name, lines, reason });
-  }
-  return [...found.values()];
+function unseenCode(unseen: Unseen[]): Unseen[] {
+  const pieces = groupBy(unseen, (one) => JSON.stringify([one.file, one.function, one.lines]));
+  return [...pieces.values()].map(([first]) => first!);
 }
 
-function siteTotals(result: PassResult, thread: number, siteCount: number): Float64Array {
+function siteTotals(result: PassResult<'trace'>, thread: number, siteCount: number): Float64Array {
   const totals = new Float64Array(siteCount);
   const events = result.events.get(thread) ?? [];
   for (let index = 0; index < events.length; index++) totals[events[index]!]!++;
-  const reported = messagesOf(result, 'hits').findLast((message) => message.thread === thread);
+  const reported = result.sent.hits.find((message) => message.thread === thread);
   // After a kill, either of the two may be the later.
   for (const [id, count] of reported?.hits ?? []) totals[id] = Math.max(totals[id] ?? 0, count);
   return totals;
 }
 
 /** The target file, then the named files that the probe sent, in the order of their names. */
-export function sourcesOf(result: PassResult, own: Source, files: Set<string>): Source[] {
-  const sent = new Map(
-    messagesOf(result, 'source').map(({ file, text, outline }) => [file, { file, text, outline }]),
-  );
+export function sourcesOf(result: AnyPassResult, own: Source, files: Set<string>): Source[] {
+  const sent = new Map(result.sent.source.map((source) => [source.file, source]));
   const others = [...files].filter((file) => file !== own.file).sort();
   return [
     sent.get(own.file) ?? own,

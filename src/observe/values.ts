@@ -2,46 +2,44 @@ import type { Trace } from '../core/actual';
 import type { Recording } from '../core/recording';
 import type { Run } from '../core/run';
 import { lineOf, placeOf, sourceOf, type Place } from '../core/step';
-import type { MessageOf, ValuesOptions } from '../languages/protocol';
-import type { Target } from '../languages/target';
-import { Observation, type ObserveOptions } from './observation';
-import { lastMessage } from './pass';
-import { pathOptions } from './trace';
+import type { MessagesOf } from '../languages/protocol';
+import type { Observation } from './observation';
+import { handedTasks } from './trace';
 
 /** Variables are recorded for this many of a call's first steps. */
 export const RECORDED_STEPS = 100_000;
 
-/** `missing` continues "Variables were not recorded, because …". */
-export type Recorded = { recording: Recording } | { missing: string };
-
-/** Runs the call once more for its variables, which count only if it goes just as the trace did. */
+/**
+ * Runs the call once more for its variables, which count only if it goes just as `run` did.
+ * A string continues "Variables were not recorded, because …".
+ */
 export async function recordValues(
+  observation: Observation,
   run: Run,
   trace: Trace,
-  target: Target,
-  options: ObserveOptions,
-): Promise<Recorded> {
-  const observation = new Observation(target, options);
+): Promise<Recording | string> {
   // A call that was killed for time has no ending to be compared.
   const { outcome } = run.actual;
   if (outcome?.kind !== 'timeout') observation.measured({ outcome });
   const steps = Math.min(RECORDED_STEPS, trace.path.places.length);
-  const wanted: ValuesOptions = { steps, ...pathOptions(trace, run.sources) };
-  const result = await observation.pass('values', wanted);
-  const found = lastMessage(result, 'values');
+  const result = await observation.pass('values', {
+    steps,
+    tasks: handedTasks(trace, run.sources),
+  });
+  const found = result.sent.values.at(-1);
   if (found === undefined || found.recording.places.length === 0) {
     const cause = { timeout: 'took too long', crashed: 'crashed', done: 'took no step' };
-    return { missing: `the run that records them ${cause[result.ended]}` };
+    return `the run that records them ${cause[result.ended]}`;
   }
   const recording = fitted(found, run, trace);
-  if (recording === null) return { missing: 'the call took other steps when it was run again' };
+  if (recording === null) return 'the call took other steps when it was run again';
   const endedAlike = result.stopped || observation.whyDistorted(result) === undefined;
-  return endedAlike ? { recording } : { missing: 'the call ended otherwise when it was run again' };
+  return endedAlike ? recording : 'the call ended otherwise when it was run again';
 }
 
 /** The recording with the run's own numbers for sources. Null unless its steps are the trace's. */
 function fitted(
-  { files, recording }: MessageOf<'values'>,
+  { files, recording }: MessagesOf<'values'>['values'],
   run: Run,
   trace: Trace,
 ): Recording | null {

@@ -91,7 +91,7 @@ export function changedFilesOf(
     .map((pair) => {
       const source = runners.new.sources.get(pair.file.new);
       const heatOf = (side: Side): Heat | null =>
-        heat?.profiles[side]?.lines.flatMap(({ file, line, seconds }) =>
+        heat?.profiles[side]?.lines.flatMap(({ file, line, cost: seconds }) =>
           file === pair.file[side] && seconds > 0 ? [{ line, seconds }] : [],
         ) ?? null;
       return {

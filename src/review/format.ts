@@ -170,7 +170,7 @@ export const Review = z.object({
   /** Old time over new: the geometric mean over the cases. */
   speedup: z.number().nullable(),
   interval: z.object({ low: z.number(), high: z.number() }).nullable(),
-  /** New peak over old, in the case that needs the most. Null if both are under the floor. */
+  /** New peak over old, in the case that needs the most. Null if both are under the floor, or `missesMemory`. */
   memoryRatio: z.number().nullable(),
   language: z.string(),
   root: z.string(),
@@ -188,3 +188,7 @@ export const Review = z.object({
   notes: z.array(Note),
 });
 export type Review = z.infer<typeof Review>;
+
+/** Whether a version's peak leaves out much of its memory, so that the two cannot be compared. */
+export const missesMemory = (notes: readonly Note[]): boolean =>
+  notes.some(({ code }) => code === 'native-memory');

@@ -1,6 +1,10 @@
 import { MEASUREMENTS } from '../core/vocabulary';
-import { DEFAULTS } from '../core/limits';
+import type { Note } from '../core/actual';
+import { describeEffects } from '../core/effects';
+import { formatCount } from '../core/format';
 import { machineKind } from '../observe/observation';
+import { requirePass } from '../observe/pass';
+import { PassRunner } from '../observe/pass-runner';
 import { BehaviourCheck } from './behaviour/behaviour';
 import { gatherSeeds } from './behaviour/seeds';
 import { changedFilesOf, changeNotes, isLoaded } from './changed-files';
@@ -10,9 +14,8 @@ import { gatherClaims } from './model/claims';
 import { wordsIn } from './model/excerpt';
 import type { Outgoing } from './model/outgoing';
 import { codeUnderReview, reachedBy } from './model/under-review';
-import { Repeats } from './passes';
-import type { Limits, ReviewOptions, ReviewSpec } from './spec';
-import { measureCases, memoryRatioOf, type Measured } from './speed/measure';
+import type { ReviewOptions, ReviewSpec } from './spec';
+import { measureCases, type Measured } from './speed/measure';
 import { overallRatio, verdictOf } from './speed/statistics';
 import { resolveVersions } from './versions/versions';
 
@@ -21,25 +24,22 @@ import { resolveVersions } from './versions/versions';
  * `InputError` if the original does not run, or when the signal aborts.
  */
 export async function review(spec: ReviewSpec, options: ReviewOptions = {}): Promise<Review> {
-  const {
-    only = MEASUREMENTS,
-    timeoutSeconds = DEFAULTS.timeoutSeconds,
-    maxMemoryBytes,
-    onProgress,
-  } = options;
+  const { only = MEASUREMENTS } = options;
   const ended = new AbortController();
   const signal = AbortSignal.any([ended.signal, ...(options.signal ? [options.signal] : [])]);
-  const repeats = new Repeats(options.confirmRepeat);
-  const limits: Limits = { timeoutSeconds, maxMemoryBytes, repeats, signal, onProgress };
+  const passes = new PassRunner({ ...options, signal });
   const versions = await resolveVersions(spec, spec.stdin, signal);
-  const { language, root } = versions.targets.old;
+  const { language, root } = versions.projects.old;
+  requirePass(language, 'behaviour');
+  requirePass(language, 'time');
+  if (only.includes('time')) requirePass(language, 'turns');
   const syntax = await language.syntax();
   const seeds = await gatherSeeds(spec, versions, syntax, signal);
-  const check = new BehaviourCheck(spec, versions, syntax, limits);
+  const check = new BehaviourCheck(spec, versions, syntax, passes);
   const runtime = (): string => check.examiner.runners.old.runtime ?? language.name;
 
   const prepare = async (): Promise<Outgoing> => {
-    const reached = await reachedBy(seeds.cases, check.given, versions, limits);
+    const reached = await reachedBy(seeds.cases, check.given, versions, passes);
     const named = [spec.function, ...seeds.cases.flatMap(({ setup, call }) => [setup, call])];
     const names = wordsIn(named.join(' '));
     const code = codeUnderReview(
@@ -78,20 +78,21 @@ export async function review(spec: ReviewSpec, options: ReviewOptions = {}): Pro
       cases: unmeasured,
       given: check.given,
       remembers: check.remembers,
+      varies: check.examiner.unstable.size > 0,
       function: spec.function ?? null,
       only,
     };
-    const goesOn = behaviour.finding === null && (await repeats.allowed());
-    const { cases, growth, heat, notes }: Measured = goesOn
-      ? await measureCases(versions.targets, wanted, limits)
-      : { cases: unmeasured, growth: [], heat: null, notes: [] };
+    const goesOn = behaviour.finding === null && (await passes.mayRepeat());
+    const { cases, memoryRatio, growth, heat, notes }: Measured = goesOn
+      ? await measureCases(versions.projects, wanted, passes)
+      : { cases: unmeasured, memoryRatio: null, growth: [], heat: null, notes: [] };
     const speeds = cases.flatMap(({ speed }) => speed ?? []);
     const ratio = overallRatio(speeds);
     const { floorBytes } = language.memory;
     const searched = goesOn && behaviour.validInputs > 0;
     const files = changedFilesOf(versions.pairs, syntax, { check, searched, heat });
     const allNotes = [
-      ...(await repeats.notes()),
+      ...effectNotes(passes),
       ...changeNotes(versions, syntax, { check, searched }),
       ...notes,
       ...check.notes(),
@@ -104,7 +105,7 @@ export async function review(spec: ReviewSpec, options: ReviewOptions = {}): Pro
       verdict: behaviour.finding ? 'behaviour-changed' : verdictOf(speeds),
       speedup: ratio?.speedup ?? null,
       interval: ratio && { low: ratio.low, high: ratio.high },
-      memoryRatio: memoryRatioOf(cases, floorBytes),
+      memoryRatio,
       language: language.id,
       root,
       labels: versions.labels,
@@ -124,4 +125,15 @@ export async function review(spec: ReviewSpec, options: ReviewOptions = {}): Pro
     // No request outlives a review that failed.
     ended.abort();
   }
+}
+
+function effectNotes({ effects, declined, calls }: PassRunner): Note[] {
+  if (effects.length === 0) return [];
+  const did = `The code ${describeEffects(effects)}.`;
+  if (declined) {
+    const text = `${did} Repeating it was declined, so no other input was tried, no difference was confirmed and nothing was timed.`;
+    return [{ code: 'not-repeated', text }];
+  }
+  const text = `${did} The two versions ran at least ${formatCount(calls)} times in all.`;
+  return [{ code: 'side-effects', text }];
 }

@@ -1,9 +1,7 @@
-import type { PassLimits } from '../core/limits';
 import type { Measurement } from '../core/vocabulary';
-import type { ConfirmRepeat } from '../observe/repeats';
+import type { RunOptions } from '../observe/pass-runner';
 import type { Asker } from '../predict/asker';
 import type { ConfirmSend } from './model/outgoing';
-import type { Repeats } from './passes';
 import type { Sizes } from '../core/sizes';
 
 /** Where the two versions come from. Exactly one of `ref`, `newFile` and `newText` is set. */
@@ -45,25 +43,12 @@ export interface ReviewSpec extends VersionsSpec {
   findTests?: boolean;
 }
 
-export interface ReviewOptions {
+export interface ReviewOptions extends RunOptions {
   /** Each is asked for its claim before anything is timed. */
   askers?: readonly Asker[];
   confirmSend?: ConfirmSend;
   /** Behaviour is always compared. */
   only?: readonly Measurement[];
-  timeoutSeconds?: number;
-  maxMemoryBytes?: number;
-  /** Asked if the calls' first run has side effects. Without it, a note says how often they ran. */
-  confirmRepeat?: ConfirmRepeat;
-  signal?: AbortSignal;
-  onProgress?: (status: string) => void;
 }
 
 export const SEARCH_INPUTS = 1000;
-
-/** What every pass of a review is run with. */
-export interface Limits extends PassLimits {
-  repeats: Repeats;
-  signal?: AbortSignal;
-  onProgress?: (status: string) => void;
-}

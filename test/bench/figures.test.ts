@@ -10,7 +10,7 @@ import { FIGURE } from '../../src/core/figures';
 import { amountFigures, outcomeFigures } from '../../src/bench/figures/resources';
 import type { Result } from '../../src/bench/figures/result';
 import { Turns } from '../../src/bench/runner/scheduler';
-import type { PassResult } from '../../src/observe/pass';
+import type { AnyPassResult } from '../../src/observe/pass';
 
 test("Gestalt equals Python's difflib on random traces", () => {
   const steps = fc.array(fc.nat(3), { maxLength: 40, size: 'max' });
@@ -113,7 +113,7 @@ test('timed passes never overlap, and the time kept for a long call was taken al
         running.add(own);
         await sleep(1 + index);
         running.delete(own);
-        return { messages: [{ type: 'time', first: [seconds] }], ...own } as unknown as PassResult;
+        return { sent: { time: [{ first: [seconds] }] }, ...own } as unknown as AnyPassResult;
       });
       seen.push({ ...(result as unknown as { pass: string; company: string[] }), seconds });
     }

@@ -6,10 +6,11 @@ import { describe, expect, test } from 'vitest';
 import { devPython } from '../../scripts/tools/python';
 import type { Run } from '../../src/core/run';
 import { debugpy } from '../../src/languages/python/debugpy';
-import { resolveTarget, type TargetSpec } from '../../src/languages/target';
+import { entryOf, resolveProject, type TargetSpec } from '../../src/languages/target';
 import { framed, MessageReader } from '../../src/observe/dap/framing';
-import { recordThrough } from '../../src/observe/dap/recorder';
+import { traceThrough } from '../../src/observe/dap/recorder';
 import { Observation } from '../../src/observe/observation';
+import { PassRunner } from '../../src/observe/pass-runner';
 import { check, type CheckOptions } from '../../src/check/check';
 import { judged } from '../core/scoring';
 import { foretrace } from '../support/cli';
@@ -158,14 +159,16 @@ describe('a recording that fails leaves no process', () => {
     const code = `import os, sys, runpy, time; f = open(sys.argv.pop(), "w"); f.write(str(os.getpid())); f.close(); ${script}`;
     const command = () => ({ command: runtimes.python, args: ['-c', code, own!], env: {} });
     const controller = new AbortController();
+    const spec = { file: path.join(dir, 'a.py'), call: 'f()', runtimes };
     const observation = new Observation(
-      await resolveTarget({ file: path.join(dir, 'a.py'), call: 'f()', runtimes }),
-      {
+      await resolveProject(spec),
+      entryOf(spec),
+      new PassRunner({
         timeoutSeconds: 60,
         signal: controller.signal,
         onProgress: (status) =>
           status.endsWith(' 4 steps') && disturb(pidIn(own!), () => controller.abort()),
-      },
+      }),
     );
     const wanted = {
       maxSteps: 1000,
@@ -173,7 +176,7 @@ describe('a recording that fails leaves no process', () => {
       scope: 'auto',
       patienceSeconds: script === REAL ? 60 : 3,
     } as const;
-    const error = await recordThrough({ ...debugpy, command }, observation, wanted).catch(
+    const error = await traceThrough({ ...debugpy, command }, observation, wanted).catch(
       (reason) => reason,
     );
     const pids = [own!, program!].filter((file) => existsSync(file)).map(pidIn);

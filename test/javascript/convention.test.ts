@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { javascript } from '../../src/languages/javascript';
 import { dedent } from '../support/workspace';
 import { plain, traced, VARIANTS } from './in-process';
 
@@ -262,11 +261,6 @@ describe('the trace convention', () => {
     for (const variant of ['conditions', 'values'] as const) {
       expect((await traced(dedent(source), 'f()', variant)).lines).toEqual(lines);
     }
-  });
-
-  test('the example that models are shown is true', async () => {
-    const { source, call, trace, value } = javascript.convention.example;
-    expect(await traced(source, call)).toMatchObject({ lines: trace, ending: value });
   });
 });
 

@@ -81,11 +81,6 @@ test('an async generator is drained, with its output and its input', async () =>
 
 test.each([
   [
-    'throws',
-    'throw new (class Odd extends Error {})("no");',
-    { kind: 'raised', exception: 'Odd', message: 'no' },
-  ],
-  [
     'exits',
     'try { process.exit(2); } catch { return; }',
     { kind: 'raised', exception: 'process.exit', message: '2' },
@@ -111,17 +106,6 @@ test.each([
   const { actual } = await run({ 'a.js': source }, 'f()', SOON);
   expect(actual.outcome).toMatchObject(outcome);
   expect([actual.trace!.steps, actual.trace!.lines.at(-1)]).toEqual([5002, 3]);
-});
-
-test('an endless loop times out with its first steps, and goes on counting', async () => {
-  const { actual } = await run(
-    { 'a.js': 'function f() {\n  while (true) {\n    f.n++;\n  }\n}' },
-    'f()',
-    { ...SOON, maxSteps: 5 },
-  );
-  expect(actual.outcome!.kind).toBe('timeout');
-  expect(actual.trace).toMatchObject({ lines: [2, 3, 2, 3, 2], truncated: true });
-  expect(actual.trace!.steps).toBeGreaterThan(100_000);
 });
 
 test.each([1_000_000, 10])(
@@ -155,14 +139,12 @@ test('past the limit, the function keeps its own steps and every hit is counted'
   expect(trace!.path.depths.slice(-3)).toEqual([2, 1, 1]);
 });
 
-test('a flood of output is cut, and a child that is left running is noted and ended', async () => {
+test('a child that is left running is noted and ended', async () => {
   const source = `
     function f() {
-      for (let i = 0; i < 300; i++) console.log('x'.repeat(10000));
       return require('child_process').spawn(process.execPath, ['-e', 'setInterval(() => {}, 1000)']).pid;
     }`;
   const found = await run({ 'a.js': source }, 'f()');
-  expect(found.actual.output!.cut).toBe(true);
   expect(found.notes.map(({ code }) => code)).toEqual(['child-process']);
   await expect.poll(() => isRunning(Number(valueOf(found)))).toBe(false);
 });

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { resolveTarget } from '../../src/languages/target';
-import { lastMessage, runPass } from '../../src/observe/pass';
+import { onePass } from '../../scripts/tools/one-pass';
 import { project, run, runtimes } from './running';
 
 test('each test is explained by the clause that decided it, with the values that the program computed', async () => {
@@ -59,13 +58,9 @@ test("the values pass has each frame's variables as they were before each step",
       }`,
     'b.ts': 'export const push = (to: number[], x: number) => to.push(x);',
   });
-  const target = await resolveTarget({ file: path.join(root, 'a.ts'), call: 'f([1])', runtimes });
-  const result = await runPass(target, {
-    pass: 'values',
-    options: { steps: 100 },
-    timeoutSeconds: 30,
-  });
-  const { files, recording } = lastMessage(result, 'values')!;
+  const target = { file: path.join(root, 'a.ts'), call: 'f([1])', runtimes };
+  const result = await onePass(target, 'values', { steps: 100 });
+  const { files, recording } = result.sent.values.at(-1)!;
   const { changes, names, values } = recording;
   const told = Array.from({ length: changes.length / 4 }, (_, at) =>
     changes.slice(4 * at, 4 * at + 4),

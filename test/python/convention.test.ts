@@ -1,15 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { python as language } from '../../src/languages/python';
 import { linesOf, measure, stepsOf, valueOf, VERSIONS } from './calls';
 
 describe.each(VERSIONS)('on %s', (python) => {
-  test('the example that a model is shown is true', async () => {
-    const { source, call, trace, value } = language.convention.example;
-    const run = await measure(source, call, { python });
-    expect([linesOf(run), valueOf(run)]).toEqual([trace, value]);
-    expect(run.actual.arguments).toEqual([{ name: 'items', value: '[-1, 4]', cut: false }]);
-  });
-
   test('definitions are steps, and declarations, strings and lambdas are not', async () => {
     const source = `
       def mark(thing):

@@ -3,8 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ENVIRONMENTS, pythonWith } from '../../scripts/tools/environments';
-import { resolveTarget } from '../../src/languages/target';
-import { messagesOf, runPass } from '../../src/observe/pass';
+import { onePass } from '../../scripts/tools/one-pass';
 import { check } from '../../src/check/check';
 import { linesOf, project, type Files, type Options } from './calls';
 
@@ -153,11 +152,10 @@ test.each<[string, Files]>([
   const tests = FILES['shop/tests.py'].replace('sleep(60)', 'sleep(0)');
   const { root, spec } = site('pytest-django', { ...more, 'shop/tests.py': tests });
   const file = path.join(root, 'shop/tests.py');
-  const target = await resolveTarget({ ...spec('Flushed::test_total'), file });
-  const result = await runPass(target, { pass: 'extract', timeoutSeconds: 60 });
-  const found = messagesOf(result, 'result').map(({ value }) => value as { kind: string });
+  const target = { ...spec('Flushed::test_total'), file };
+  const { sent } = await onePass(target, 'extract', {});
   const test = 'shop/tests.py::Flushed::test_total';
-  expect(found).toContainEqual(expect.objectContaining({ kind: 'test', test, passed: true }));
-  expect(found).toContainEqual(expect.objectContaining({ kind: 'reached', function: 'total' }));
-  expect(found.map(({ kind }) => kind)).not.toContain('call');
+  expect(sent.tested).toContainEqual(expect.objectContaining({ test, passed: true }));
+  expect(sent.reached).toContainEqual(expect.objectContaining({ function: 'total' }));
+  expect(sent.call).toEqual([]);
 });

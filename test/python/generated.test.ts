@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { resolveTarget } from '../../src/languages/target';
-import { lastMessage, runPass } from '../../src/observe/pass';
+import { onePass } from '../../scripts/tools/one-pass';
 import { interpreter, measure, project, VERSIONS } from './calls';
 import { expectedSteps, PRELUDE, programs, write } from './generated-programs';
 
@@ -39,13 +38,13 @@ test.each(VERSIONS)('the other passes take the same steps as the trace, on %s', 
   const { cases, source, call } = batch(python, 12);
   const lines = cases.flatMap(({ steps }) => steps.map((step) => parseInt(step)));
   const runtimes = { python: interpreter(python) };
-  const target = await resolveTarget({ file: project(source).file, call, runtimes });
+  const target = { file: project(source).file, call, runtimes };
   const options = { scope: 'project', from: 0, to: 0, steps: lines.length, seconds: 1 };
-  const run = (pass: string) => runPass(target, { pass, options, timeoutSeconds: 60 });
+  const run = (pass: string) => onePass(target, pass, options);
 
-  const conditions = lastMessage(await run('conditions'), 'conditions')!;
+  const conditions = (await run('conditions')).sent.conditions.at(-1)!;
   expect(conditions.steps.map(([, line]) => line)).toEqual(lines);
-  expect(lastMessage(await run('values'), 'values')!.recording.places).toEqual(lines);
-  const allocated = lastMessage(await run('allocation'), 'allocation')!.lines;
+  expect((await run('values')).sent.values.at(-1)!.recording.places).toEqual(lines);
+  const allocated = (await run('allocation')).sent.allocation.at(-1)!.lines;
   expect(lines).toEqual(expect.arrayContaining(allocated.map(({ line }) => line)));
 });

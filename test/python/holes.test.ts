@@ -1,7 +1,6 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import type { Run } from '../../src/core/run';
-import { resolveTarget } from '../../src/languages/target';
-import { lastMessage, runPass } from '../../src/observe/pass';
+import { onePass } from '../../scripts/tools/one-pass';
 import { interpreter, linesOf, measure, project, stepsOf, valueOf, VERSIONS } from './calls';
 
 const COUNT = `def count(items: list) -> int:
@@ -257,10 +256,10 @@ describe('a library that reads bytecode', () => {
     });
     vi.stubEnv('PYTHONPATH', 'site-packages');
     const spec = { file, call, setup: 'import reader' };
-    const target = await resolveTarget({ ...spec, runtimes: { python: interpreter(BARE[0]) } });
+    const target = { ...spec, runtimes: { python: interpreter(BARE[0]) } };
     const options = { maxSteps: 100 };
-    const result = await runPass(target, { pass: 'trace', options, timeoutSeconds: 60 });
+    const result = await onePass(target, 'trace', options);
     expect(result.outcome?.kind).toBe('raised');
-    expect(lastMessage(result, 'spoiled')?.reason).toEqual(reason && expect.stringMatching(reason));
+    expect(result.sent.spoiled.at(-1)?.reason).toEqual(reason && expect.stringMatching(reason));
   });
 });

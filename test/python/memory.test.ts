@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { resolveTarget } from '../../src/languages/target';
-import { lastMessage, runPass } from '../../src/observe/pass';
+import { onePass } from '../../scripts/tools/one-pass';
 import { interpreter, measure, notesOf, project, VERSIONS } from './calls';
 
 const SOURCE = `
@@ -40,9 +39,9 @@ test('a call whose memory is mostly native says so, and others do not', async ()
 
 test.each(VERSIONS)('temporaries are charged to their own line, on %s', async (python) => {
   const runtimes = { python: interpreter(python) };
-  const target = await resolveTarget({ file: project(SOURCE).file, call: 'outer()', runtimes });
-  const result = await runPass(target, { pass: 'allocation', timeoutSeconds: 30 });
-  const lines = lastMessage(result, 'allocation')!.lines.filter(({ bytes }) => bytes > 2000);
+  const target = { file: project(SOURCE).file, call: 'outer()', runtimes };
+  const result = await onePass(target, 'allocation', {});
+  const lines = result.sent.allocation.at(-1)!.lines.filter(({ bytes }) => bytes > 2000);
   const megabytes = lines.map(({ line, bytes }) => [line, Math.round(bytes / 1e4) / 100]);
   expect(Object.fromEntries(megabytes)).toEqual({ 13: 3, 16: 1 });
 });

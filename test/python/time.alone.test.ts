@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { resolveTarget } from '../../src/languages/target';
-import { lastMessage, runPass } from '../../src/observe/pass';
+import { onePass } from '../../scripts/tools/one-pass';
 import { interpreter, measure, project } from './calls';
 
 const SOURCE = `
@@ -32,10 +31,10 @@ const SOURCE = `
 
 async function shares(call: string, setup: string, python: string, withoutSignals = false) {
   const runtimes = { python: interpreter(python) };
-  const target = await resolveTarget({ file: project(SOURCE).file, call, setup, runtimes });
+  const target = { file: project(SOURCE).file, call, setup, runtimes };
   const options = { seconds: null, withoutSignals };
-  const result = await runPass(target, { pass: 'profile', options, timeoutSeconds: 60 });
-  const { seconds, lines } = lastMessage(result, 'profile')!;
+  const result = await onePass(target, 'profile', options);
+  const { seconds, lines } = result.sent.profile.at(-1)!;
   return Object.fromEntries(lines.map((line) => [line.line, line.seconds / seconds]));
 }
 

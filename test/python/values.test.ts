@@ -1,14 +1,13 @@
 import { expect, test } from 'vitest';
 import type { Recording } from '../../src/core/recording';
-import { resolveTarget } from '../../src/languages/target';
-import { lastMessage, runPass } from '../../src/observe/pass';
+import { onePass } from '../../scripts/tools/one-pass';
 import { interpreter, project, VERSIONS } from './calls';
 
 async function record(source: string, call: string, steps: number, version?: string) {
   const runtimes = { python: interpreter(version) };
-  const target = await resolveTarget({ file: project(source).file, call, runtimes });
-  const result = await runPass(target, { pass: 'values', options: { steps }, timeoutSeconds: 60 });
-  return { ...lastMessage(result, 'values')!.recording, outcome: result.outcome };
+  const target = { file: project(source).file, call, runtimes };
+  const result = await onePass(target, 'values', { steps });
+  return { ...result.sent.values.at(-1)!.recording, outcome: result.outcome };
 }
 
 /** A frame's variables just before a step, as `name=text`. */

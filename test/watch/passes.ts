@@ -1,30 +1,27 @@
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { onTestFinished } from 'vitest';
-import { resolveTarget, type TargetSpec } from '../../src/languages/target';
-import { messagesOf, runPass, type PassOptions } from '../../src/observe/pass';
+import { onePass } from '../../scripts/tools/one-pass';
+import type { PassRequest } from '../../src/languages/protocol';
+import type { TargetSpec } from '../../src/languages/target';
 import { runtimes } from '../javascript/running';
 import { interpreter } from '../python/calls';
 
 export type Spec = TargetSpec & { python?: string };
 
 /** Runs one pass, by default a watched trace. */
-export async function pass({ python, ...spec }: Spec, options: Partial<PassOptions> = {}) {
+export async function pass({ python, ...spec }: Spec, request: Partial<PassRequest> = {}) {
   const chosen = spec.file.endsWith('.py') ? { python: interpreter(python) } : runtimes;
-  const result = await runPass(await resolveTarget({ runtimes: chosen, ...spec }), {
-    pass: 'trace',
-    options: { maxSteps: 1000, budgetSeconds: 0 },
-    timeoutSeconds: 30,
+  const { pass = 'trace', options = { maxSteps: 1000, budgetSeconds: 0 }, ...how } = request;
+  const result = await onePass({ runtimes: chosen, ...spec }, pass, options, {
     watch: true,
-    ...options,
+    ...how,
   });
   return {
     ...result,
     value: result.outcome?.kind === 'returned' ? result.outcome.value : result.outcome,
-    effects: messagesOf(result, 'effect').map(({ kind, what }) => `${kind} ${what}`),
-    chance: messagesOf(result, 'chance').map(
-      ({ source, at }) => `${source} ${at?.join(':') ?? 'before'}`,
-    ),
+    effects: result.sent.effect.map(({ kind, what }) => `${kind} ${what}`),
+    chance: result.sent.chance.map(({ source, at }) => `${source} ${at?.join(':') ?? 'before'}`),
   };
 }
 

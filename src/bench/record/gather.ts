@@ -2,12 +2,11 @@
 import path from 'node:path';
 import { isAboutTheCall } from '../../core/errors';
 import { seededRandom, shuffled } from '../../core/random';
-import { Extracted } from '../../languages/extract-protocol';
 import type { FoundTest } from '../../languages/language';
+import { testEntry } from '../../languages/project';
 import { languageOf } from '../../languages/registry';
-import { projectRoot, readSource, resolveTarget, type TargetSpec } from '../../languages/target';
-import { messagesOf, runPass } from '../../observe/pass';
-import type { ConfirmRepeat } from '../../observe/repeats';
+import { projectRoot, readSource, resolveProject, type TargetSpec } from '../../languages/target';
+import { PassRunner, type RunOptions } from '../../observe/pass-runner';
 import { groupBy } from '../../core/lists';
 import { eachAtMost } from '../runner/each';
 import type { Watching } from '../../core/progress';
@@ -26,11 +25,9 @@ export interface Gathered {
   outOfTime: boolean;
 }
 
-export interface GatherOptions extends Watching {
+export interface GatherOptions extends Watching, Omit<RunOptions, 'onProgress'> {
   runtimes?: TargetSpec['runtimes'];
   timeoutSeconds: number;
-  maxMemoryBytes?: number;
-  confirmRepeat?: ConfirmRepeat;
   /** No test is begun after this long. */
   seconds: number;
   jobs: number;
@@ -55,30 +52,19 @@ export async function gather(files: string[], options: GatherOptions): Promise<G
   }
 
   const stopAt = performance.now() + options.seconds * 1000;
-  const turns = new Map<string, Promise<unknown>>();
+  const queues = new Map<string, Promise<unknown>>();
   const covered = new Set<string>();
   let done = 0;
   const run = async (test: FoundTest, signal: AbortSignal): Promise<void> => {
     if (covered.has(test.file)) return;
     if (performance.now() > stopAt) return void (found.outOfTime = true);
-    await extract(test, { ...options, signal }, found.problems, (item, root) => {
-      if (item.kind === 'whole-file') return void covered.add(test.file);
-      if (item.kind === 'test') {
-        const { seconds, passed } = item;
-        return void found.tests.push({ file: test.file, test: item.test, seconds, passed });
-      }
-      const about = { file: path.resolve(root, item.file), function: item.function };
-      // A project inside this one has another root, where the test's id would mean nothing.
-      if (item.kind === 'reached' && projectRoot(about.file) !== root) return;
-      if (item.kind === 'reached') found.reached.push({ ...about, test: item.test });
-      else found.calls.push({ ...about, call: item.call, setup: item.setup || undefined });
-    });
+    if (await extract(test, { ...options, signal }, found)) covered.add(test.file);
   };
-  await eachAtMost(inTurn(tests, options.seed), options.jobs, signal, async (test, signal) => {
+  await eachAtMost(acrossFiles(tests, options.seed), options.jobs, signal, async (test, signal) => {
     // One file's tests never run at once: they may share files, and the first may cover them all.
-    const turn = (turns.get(test.file) ?? Promise.resolve()).then(() => run(test, signal));
-    turns.set(test.file, turn);
-    await turn;
+    const queued = (queues.get(test.file) ?? Promise.resolve()).then(() => run(test, signal));
+    queues.set(test.file, queued);
+    await queued;
     onProgress?.({ doing: 'Running tests', done: ++done, total: tests.length });
   });
   return { ...found, problems: [...new Set(found.problems)] };
@@ -91,8 +77,8 @@ export function* dealt<Item>(lists: readonly (readonly Item[])[]): Generator<Ite
   }
 }
 
-/** So that every file has had its turn if time runs out. */
-function inTurn(tests: FoundTest[], seed: number): Iterable<FoundTest> {
+/** So that every file has had a test run if time runs out. */
+function acrossFiles(tests: FoundTest[], seed: number): Iterable<FoundTest> {
   const random = seededRandom(seed);
   const byFile = groupBy(tests, ({ file }) => file).values();
   return dealt([...byFile].map((own) => shuffled(own, random)));
@@ -119,28 +105,41 @@ async function documentedCalls(file: string): Promise<Candidate[]> {
   );
 }
 
+/** Runs the test and adds to `found`. Says whether the pass took on the test's whole file. */
 async function extract(
-  test: FoundTest,
+  { file, id }: FoundTest,
   { runtimes, timeoutSeconds, maxMemoryBytes, signal, confirmRepeat }: GatherOptions,
-  problems: string[],
-  take: (item: Extracted, root: string) => void,
-): Promise<void> {
+  found: Gathered,
+): Promise<boolean> {
+  const name = path.basename(file);
   try {
-    const target = await resolveTarget({ file: test.file, test: test.id, runtimes });
-    const limits = { timeoutSeconds, maxMemoryBytes, signal };
-    const result = await runPass(target, { pass: 'extract', watch: true, ...limits });
-    const [{ ended }, effects] = [result, messagesOf(result, 'effect')];
-    const declined = effects.length > 0 && (await confirmRepeat?.(effects, Infinity)) === false;
-    if (declined)
-      problems.push(`Tests in ${path.basename(test.file)} have side effects, and were left out.`);
-    for (const { value } of messagesOf(result, 'result')) {
-      const item = Extracted.parse(value);
-      if (!declined || item.kind === 'whole-file') take(item, target.root);
-    }
+    const project = await resolveProject({ file, runtimes });
+    const passes = new PassRunner({ timeoutSeconds, maxMemoryBytes, signal, confirmRepeat });
+    const { sent, ended } = await passes.run(project, {
+      pass: 'extract',
+      entry: testEntry(id),
+      options: {},
+      watch: true,
+    });
+    const located = <Item extends { file: string }>(item: Item): Item => ({
+      ...item,
+      file: path.resolve(project.root, item.file),
+    });
+    if (await passes.mayRepeat()) {
+      found.tests.push(...sent.tested.map((tested) => ({ file, ...tested })));
+      found.calls.push(
+        ...sent.call.map((call) => ({ ...located(call), setup: call.setup || undefined })),
+      );
+      // A project inside this one has another root, where the test's id would mean nothing.
+      const isOwn = (item: Candidate): boolean => projectRoot(item.file) === project.root;
+      found.reached.push(...sent.reached.map(located).filter(isOwn));
+    } else found.problems.push(`Tests in ${name} have side effects, and were left out.`);
     const how = ended === 'timeout' ? `took over ${timeoutSeconds} s` : 'crashed';
-    if (ended !== 'done') problems.push(`A test in ${path.basename(test.file)} ${how}.`);
+    if (ended !== 'done') found.problems.push(`A test in ${name} ${how}.`);
+    return sent.wholeFile.length > 0;
   } catch (error) {
     if (!isAboutTheCall(error)) throw error;
-    problems.push(error.message);
+    found.problems.push(error.message);
+    return false;
   }
 }

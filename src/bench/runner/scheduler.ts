@@ -1,5 +1,6 @@
 import { JUDGEABLE_SECONDS } from '../../core/limits';
-import { lastMessage, type PassResult } from '../../observe/pass';
+import type { PassResult } from '../../observe/pass';
+import type { Schedule } from '../../observe/pass-runner';
 
 /** `timed` runs beside anything but another timed pass. `alone` runs beside nothing. */
 export type Need = 'shared' | 'timed' | 'alone';
@@ -24,7 +25,7 @@ export class Scheduler {
   }
 
   /** Schedules one case's passes. A call that is long enough to be judged is timed alone. */
-  forCase(): (pass: string, run: () => Promise<PassResult>) => Promise<PassResult> {
+  forCase(): Schedule {
     let judgeable = false;
     return async (pass, run) => {
       if (pass === 'profile' || (pass === 'time' && judgeable)) return this.take('alone', run);
@@ -33,7 +34,8 @@ export class Scheduler {
         const [company, started] = [this.running.length > 1, this.started];
         return [await run(), !company && this.started === started] as const;
       });
-      const [first = 0] = lastMessage(result, 'time')?.first.toSorted((a, b) => a - b) ?? [];
+      const { time }: Partial<PassResult<'time'>['sent']> = result.sent;
+      const [first = 0] = time?.at(-1)?.first.toSorted((a, b) => a - b) ?? [];
       judgeable = first >= JUDGEABLE_SECONDS / 2;
       return judgeable && !undisturbed ? this.take('alone', run) : result;
     };

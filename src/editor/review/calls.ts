@@ -16,9 +16,9 @@ import type { CallSpec } from '../target';
 export async function pickReviewCall(
   context: EditorContext,
   uri: vscode.Uri,
-  { pairs, targets }: Versions,
+  { pairs, projects }: Versions,
 ): Promise<CallSpec | undefined> {
-  const { language } = targets.old;
+  const { language } = projects.old;
   const [document, syntax] = [
     await vscode.workspace.openTextDocument(uri),
     await language.syntax(),

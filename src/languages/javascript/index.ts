@@ -27,9 +27,23 @@ export const javascript: Language = {
   decode: (bytes) => Promise.resolve(decodeUtf8(bytes)),
   looseRoot: (file) => path.dirname(file),
   findRuntime: async ({ root, chosen }) => (await import('./node-runtime')).findNode(root, chosen),
+  passes: [
+    'trace',
+    'time',
+    'memory',
+    'profile',
+    'allocation',
+    'conditions',
+    'values',
+    'behaviour',
+    'turns',
+    'extract',
+  ],
   probeCommand(executable, requestFile, request) {
     const test =
-      request.test === null ? null : testStart(request.root, probeFile('node-test-reporter.mjs'));
+      request.entry?.kind === 'test'
+        ? testStart(request.root, probeFile('node-test-reporter.mjs'))
+        : null;
     return {
       command: executable,
       args: [

@@ -62,6 +62,19 @@ export const python: Language = {
 
   findRuntime: async (where) => behindShim(findPython(where), where.root),
 
+  passes: [
+    'trace',
+    'time',
+    'memory',
+    'profile',
+    'allocation',
+    'conditions',
+    'values',
+    'behaviour',
+    'turns',
+    'extract',
+    'debuggee',
+  ],
   probeCommand: (executable, requestFile, request) => ({
     command: executable,
     args: [shippedFile('dist/probes/python/main.py'), requestFile, request.cacheDir],

@@ -1,10 +1,10 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
-import * as z from 'zod';
 import { InputError } from '../../core/errors';
 import type { Source } from '../../core/outline';
 import type { DebugAdapter } from '../../languages/debug-adapter';
-import type { ProbeMessage } from '../../languages/protocol';
-import type { Target } from '../../languages/target';
+import type { Entry } from '../../languages/project';
+import type { MessagesOf } from '../../languages/protocol';
+import type { Project } from '../../languages/target';
 import { runPass, type PassResult } from '../pass';
 import { AdapterClient } from './client';
 import { nextHalt, within, type Halt, type Stopped } from './link';
@@ -15,12 +15,7 @@ const UNLIMITED_SECONDS = 86_400;
 const PATIENCE_SECONDS = 30;
 
 /** What the `debuggee` pass says before each of its pauses. */
-const DebuggeeState = z.object({
-  pid: z.number(),
-  /** The functions that may be the target, each with how surely: 0 is the surest. */
-  ranks: z.array(z.tuple([z.string(), z.number()])),
-});
-export type DebuggeeState = z.infer<typeof DebuggeeState> & { sources: Source[] };
+export type DebuggeeState = MessagesOf<'debuggee'>['pausing'] & { sources: Source[] };
 
 export interface DebuggeeOptions {
   timeoutSeconds: number;
@@ -35,18 +30,19 @@ export class Debuggee {
   timedOut = false;
   private readonly closing = new AbortController();
   private readonly signal: AbortSignal;
-  private pass: Promise<PassResult> | undefined;
+  private pass: Promise<PassResult<'debuggee'>> | undefined;
   private readonly sources: Source[] = [];
   private readonly states: DebuggeeState[] = [];
   private onState = (): void => {};
   private pid: number | undefined;
 
   constructor(
-    private readonly target: Target,
+    private readonly project: Project,
+    private readonly entry: Entry,
     private readonly adapter: DebugAdapter,
     private readonly options: DebuggeeOptions,
   ) {
-    const { executable } = target;
+    const { executable } = project;
     this.client = new AdapterClient(adapter.command(executable, options.adapterFolder), {
       name: adapter.name,
       patienceSeconds: options.patienceSeconds ?? PATIENCE_SECONDS,
@@ -75,15 +71,17 @@ export class Debuggee {
     } satisfies DebugProtocol.InitializeRequestArguments);
     const waiting = client.nextEvent(adapter.waitingEvent);
     const initialized = client.nextEvent('initialized');
-    void client.send('attach', adapter.attach(this.target.root));
-    const address = (await client.expect('wait for the program', waiting)).body as object;
-    const pass = (this.pass = runPass(this.target, {
-      pass: 'debuggee',
-      options: { ...address, folder: options.adapterFolder },
-      timeoutSeconds: UNLIMITED_SECONDS,
-      signal: this.signal,
-      onMessage: (message) => this.take(message),
-    }));
+    void client.send('attach', adapter.attach(this.project.root));
+    const address: unknown = (await client.expect('wait for the program', waiting)).body;
+    const pass = (this.pass = runPass(
+      this.project,
+      { pass: 'debuggee', entry: this.entry, options: { address, folder: options.adapterFolder } },
+      {
+        timeoutSeconds: UNLIMITED_SECONDS,
+        signal: this.signal,
+        on: { source: (source) => this.sources.push(source), pausing: (said) => this.take(said) },
+      },
+    ));
     await client.expect('attach to the program', Promise.race([initialized, pass]));
     const halt = nextHalt(client);
     await client.request('configurationDone');
@@ -125,7 +123,7 @@ export class Debuggee {
   }
 
   /** Once the process has ended. */
-  async result(): Promise<PassResult> {
+  async result(): Promise<PassResult<'debuggee'>> {
     return this.client.expect('let the program end', this.pass!);
   }
 
@@ -142,15 +140,9 @@ export class Debuggee {
     return found;
   }
 
-  private take(message: ProbeMessage): void {
-    if (message.type === 'source') {
-      const { file, text, outline } = message;
-      this.sources.push({ file, text, outline });
-    } else if (message.type === 'result') {
-      const state = DebuggeeState.parse(message.value);
-      this.pid = state.pid;
-      this.states.push({ ...state, sources: this.sources.splice(0) });
-      this.onState();
-    }
+  private take(said: MessagesOf<'debuggee'>['pausing']): void {
+    this.pid = said.pid;
+    this.states.push({ ...said, sources: this.sources.splice(0) });
+    this.onState();
   }
 }

@@ -2,42 +2,43 @@ import type { Note } from '../../core/actual';
 import { InputError } from '../../core/errors';
 import { placeOfStep } from '../../core/step';
 import type { DebugAdapter } from '../../languages/debug-adapter';
-import type { Recorder } from '../measure';
 import type { Observation } from '../observation';
-import { lastMessage, type PassResult } from '../pass';
+import type { PassResult } from '../pass';
 import { targetFunctionName } from '../trace';
+import type { Tracer } from '../tracer';
 import { Debuggee } from './debuggee';
 import { Follower } from './follow';
 
 const MOST_NAMED_LINES = 8;
 
-/** Records the steps asked from a real debugger's stops, with none of the probe's instrumenting. */
-export const recordWithDap: Recorder = async (observation, wanted) => {
-  const { language } = observation.target;
+/** Traces the steps asked by a real debugger's stops, with none of the probe's instrumenting. */
+export const traceWithDap: Tracer = async (observation, wanted) => {
+  const { language } = observation.project;
   const adapter = await language.debugAdapter?.();
-  if (adapter !== undefined) await recordThrough(adapter, observation, wanted);
-  else {
+  if (adapter === undefined) {
     throw new InputError(
       'unsupported',
       `Foretrace has no debugger to record ${language.name} through.`,
       'Record with the probe (--recorder probe), or pause in your own debug session and use Predict from here.',
     );
   }
+  await traceThrough(adapter, observation, wanted);
   // Time under a debugger says nothing about the call's own.
   return null;
 };
 
-export async function recordThrough(
+export async function traceThrough(
   adapter: DebugAdapter,
   observation: Observation,
-  wanted: Parameters<Recorder>[1] & { patienceSeconds?: number },
+  wanted: Parameters<Tracer>[1] & { patienceSeconds?: number },
 ): Promise<void> {
-  const { target, options, run } = observation;
+  const { project, entry, passes } = observation;
+  const { timeoutSeconds, options } = passes;
   options.signal?.throwIfAborted();
-  const debuggee = new Debuggee(target, adapter, { ...options, ...wanted });
-  const call = { root: target.root, own: run.sources[0]!, ...wanted };
+  const debuggee = new Debuggee(project, entry, adapter, { ...options, ...wanted, timeoutSeconds });
+  const call = { root: project.root, own: observation.run.sources[0]!, ...wanted };
   const follower = new Follower(debuggee, adapter, call, options.onProgress);
-  let result: PassResult;
+  let result: PassResult<'debuggee'>;
   try {
     await follower.follow();
     result = await debuggee.result();
@@ -54,28 +55,22 @@ export async function recordThrough(
     );
   }
   const { trace, sources } = follower.watch.finish(!follower.gaveUp, wanted.maxSteps);
-  const name = targetFunctionName(sources[0]!, follower.watch.target?.name ?? target.function);
-  const { version, executable } = lastMessage(result, 'runtime') ?? run.runtime;
-  const testSource = lastMessage(result, 'test')?.source ?? null;
-  observation.change({
-    sources,
-    runtime: { ...run.runtime, version, executable },
-    target: { ...run.target, function: name, testSource },
-  });
+  const name = targetFunctionName(sources[0]!, follower.watch.target?.name ?? entry.function);
+  observation.takeIn(result);
+  const { target, runtime } = observation.run;
+  observation.change({ sources, target: { ...target, function: name } });
   const undercounted = follower.doubtfulLines().flatMap((line) => placeOfStep(line, sources) ?? []);
   observation.measured({
     trace: { ...trace, ...(undercounted.length > 0 && { undercounted }) },
-    arguments: lastMessage(result, 'entered')?.arguments ?? null,
+    arguments: result.sent.entered.at(-1)?.arguments ?? null,
     outcome:
       debuggee.timedOut && follower.inCall
-        ? { kind: 'timeout', seconds: options.timeoutSeconds }
+        ? { kind: 'timeout', seconds: timeoutSeconds }
         : result.outcome,
     output: result.output,
   });
-  for (const note of [...result.notes, ...notesOn(follower, adapter, version)]) {
-    observation.note(note);
-  }
-  if (target.function !== null && follower.watch.target === undefined) {
+  for (const note of notesOn(follower, adapter, runtime.version)) observation.note(note);
+  if (entry.function !== null && follower.watch.target === undefined) {
     observation.note({ code: 'function-not-entered', text: `${name} was never called.` });
   }
 }

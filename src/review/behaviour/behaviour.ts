@@ -2,7 +2,8 @@ import type { Note } from '../../core/actual';
 import { InputError } from '../../core/errors';
 import { abbreviate, formatSeconds, plural } from '../../core/format';
 import type { Syntax } from '../../languages/language';
-import type { Trial } from '../../languages/review-protocol';
+import type { Trial } from '../../languages/trial';
+import type { PassRunner } from '../../observe/pass-runner';
 import {
   keyOf,
   onBothSides,
@@ -15,7 +16,7 @@ import {
 import { InputMaker } from '../search/inputs';
 import { readInput, spellInput } from '../search/slots';
 import { miniature } from '../search/variations';
-import { SEARCH_INPUTS, type Limits, type ReviewSpec } from '../spec';
+import { SEARCH_INPUTS, type ReviewSpec } from '../spec';
 import { changedConstants } from '../versions/changes';
 import type { Versions } from '../versions/versions';
 import { Examiner, type Attempt, type Examined } from './examiner';
@@ -55,7 +56,7 @@ export class BehaviourCheck {
     private readonly spec: ReviewSpec,
     private readonly versions: Versions,
     private readonly syntax: Syntax,
-    private readonly limits: Limits,
+    private readonly passes: PassRunner,
   ) {
     const runnerFor = (side: Side): TrialRunner => {
       const watched = {
@@ -65,14 +66,14 @@ export class BehaviourCheck {
           ...(side === 'old' ? versions.added : []),
         ],
       };
-      return new TrialRunner(versions.targets[side], watched, limits);
+      return new TrialRunner(versions.projects[side], watched, passes);
     };
     const rules = {
       tolerance: spec.tolerance ?? DEFAULT_TOLERANCE,
       ignoreFields: spec.ignoreFields ?? [],
     };
     this.examiner = new Examiner(onBothSides(runnerFor), syntax.inputs, rules);
-    this.search = new Search(this.examiner, this.tally, limits);
+    this.search = new Search(this.examiner, this.tally, passes);
   }
 
   /** `proposed` is called once the given calls are known to run, and gives a model's inputs. */
@@ -108,20 +109,14 @@ export class BehaviourCheck {
     seeds: Seeds,
     proposed: () => Promise<Input[]>,
   ): Promise<Finding | null> {
-    const { timeoutSeconds, onProgress } = this.limits;
-    onProgress?.('Comparing the given calls');
+    const { timeoutSeconds } = this.passes;
+    this.passes.say('Comparing the given calls');
     const attempts = seeds.cases.flatMap(({ setup, call }): Attempt[] =>
       call === null
         ? []
         : [{ input: { setup, call }, after: [], guarded: false, seconds: timeoutSeconds }],
     );
-    // With only tests given, this still shows whether each version loads.
-    const loading: Attempt = {
-      input: { setup: '', call: '0' },
-      guarded: true,
-      seconds: timeoutSeconds,
-    };
-    const old = await this.runGiven('old', attempts.length > 0 ? attempts : [loading]);
+    const old = await this.runGiven('old', attempts);
     for (const [at, { input }] of attempts.slice(0, old.length).entries())
       this.ownNotes.push(...notesOnGiven(input, old[at]!, this.syntax.inputs));
     for (const [at, attempt] of attempts.entries())
@@ -132,7 +127,7 @@ export class BehaviourCheck {
       );
     let next: Trial[];
     try {
-      next = await this.runGiven('new', attempts.length > 0 ? attempts : [loading]);
+      next = await this.runGiven('new', attempts);
     } catch (error) {
       if (error instanceof InputError) return loadFinding(this.versions, error.problem);
       throw error;
@@ -140,10 +135,10 @@ export class BehaviourCheck {
 
     this.given = this.examiner.compare(attempts, { old, new: next });
     for (const test of seeds.cases.flatMap(({ test }) => test ?? [])) {
-      onProgress?.(`Running ${test}`);
-      this.givenTests.set(test, await compareTest(this.versions.targets, test, this.limits, true));
+      this.passes.say(`Running ${test}`);
+      this.givenTests.set(test, await compareTest(this.versions.projects, test, this.passes, true));
     }
-    const repeats = await this.limits.repeats.allowed();
+    const repeats = await this.passes.mayRepeat();
     const modelInputs = proposed();
     let found: Found | undefined;
     for (let one of this.given) {
@@ -170,7 +165,7 @@ export class BehaviourCheck {
     found ??= await this.lookFurther(seeds.found, modelInputs);
     if (found === undefined) return null;
 
-    onProgress?.('Looking for the smallest input that differs');
+    this.passes.say('Looking for the smallest input that differs');
     const shrunk = await shrink(found, this.examiner, this.syntax.inputs);
     const smallest = shrunk === found ? found : await this.search.confirm(shrunk);
     const holds =
@@ -180,11 +175,13 @@ export class BehaviourCheck {
 
   /** One version at a time, since these may have side effects; and none after one that hangs. */
   private async runGiven(side: Side, attempts: Attempt[]): Promise<Trial[]> {
+    // With only tests given, this still shows whether the version loads.
+    if (attempts.length === 0) await this.examiner.runners[side].load();
     const trials: Trial[] = [];
     while (trials.length < attempts.length && trials.every(({ ending }) => ending !== 'timeout')) {
       const rest = attempts.slice(trials.length);
       trials.push(
-        ...(await this.examiner.run(this.examiner.runners[side], rest, this.limits.timeoutSeconds)),
+        ...(await this.examiner.run(this.examiner.runners[side], rest, this.passes.timeoutSeconds)),
       );
     }
     return trials;
@@ -201,7 +198,7 @@ export class BehaviourCheck {
       [input, { ...input }].map((copy): Seed => ({ input: copy, origin: 'given' })),
     );
     const fromModel = (await modelInputs).map((input): Seed => ({ input, origin: 'model' }));
-    const seconds = Math.min(DEADLINES.found, this.limits.timeoutSeconds);
+    const seconds = Math.min(DEADLINES.found, this.passes.timeoutSeconds);
     const { examined, found } = await this.search.try(
       [...twice, ...seeds, ...fromModel],
       seconds,
@@ -254,7 +251,7 @@ export class BehaviourCheck {
   /** Runs a small form of each given call, to see the values that it computes. */
   private async writeOutGiven(seconds: number): Promise<{ inputs: Input[]; found?: Found }> {
     const { inputs: syntax } = this.syntax;
-    const { language, file } = this.versions.targets.old;
+    const { language, file } = this.versions.projects.old;
     const functions = this.syntax.findFunctions(this.versions.pairs[0]!.text.old, file);
     const ownNames = new Set(functions.map(({ name }) => name.split('.')[0]!));
     const small = this.given.map(({ input }) =>
@@ -271,12 +268,12 @@ export class BehaviourCheck {
   private async findByTests({ tests }: Seeds): Promise<Finding | null> {
     for (const id of tests) {
       const isGiven = this.givenTests.has(id);
-      if (!isGiven && !(await this.limits.repeats.allowed())) break;
-      this.limits.onProgress?.(`Running ${id}`);
+      if (!isGiven && !(await this.passes.mayRepeat())) break;
+      this.passes.say(`Running ${id}`);
       try {
         const { results, finding } =
           this.givenTests.get(id) ??
-          (await compareTest(this.versions.targets, id, this.limits, false));
+          (await compareTest(this.versions.projects, id, this.passes, false));
         this.tests.push({ id, ...results });
         if (finding) return finding;
         if (results.old !== 'passed' && isGiven)

@@ -1,7 +1,7 @@
 import type { Note } from '../../core/actual';
 import { abbreviate, formatSeconds } from '../../core/format';
 import type { Expectation } from '../../languages/inputs';
-import type { Trial, Value } from '../../languages/review-protocol';
+import type { Trial, Value } from '../../languages/trial';
 import { onBothSides, type Both, type Difference } from '../format';
 import {
   isShownChange,

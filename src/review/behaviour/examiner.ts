@@ -1,5 +1,5 @@
 import type { InputSyntax } from '../../languages/inputs';
-import type { Trial, TrialRequest } from '../../languages/review-protocol';
+import type { Trial, TrialRequest } from '../../languages/trial';
 import type { Both, Input, Side } from '../format';
 import { compareTrials, type Comparison } from './differences';
 import { keeping, operandsOf, type Operand } from './operands';

@@ -22,7 +22,7 @@ export function findingOf(
   versions: Versions,
   syntax: Syntax,
 ): Finding {
-  const { language } = versions.targets.old;
+  const { language } = versions.projects.old;
   const pair = versions.pairs[0]!;
   // One fault often shows in many places, such as every item of a list.
   const evidence = smallest.evidence

@@ -2,7 +2,7 @@ import type { Note } from '../../core/actual';
 import { InputError } from '../../core/errors';
 import { abbreviate, formatSeconds } from '../../core/format';
 import type { InputSyntax } from '../../languages/inputs';
-import type { Trial } from '../../languages/review-protocol';
+import type { Trial } from '../../languages/trial';
 import type { Input } from '../format';
 
 /** What to say of a call that the user gave, from how the original ran it. Throws if it could not. */

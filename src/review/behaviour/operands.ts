@@ -1,5 +1,4 @@
-import type { InputSyntax, Span } from '../../languages/inputs';
-import { KEEP } from '../../languages/review-protocol';
+import { KEEP, type InputSyntax, type Span } from '../../languages/inputs';
 import type { Input } from '../format';
 
 /** A call's arguments and receivers are kept as it runs, to see afterwards whether it changed them. */

@@ -1,8 +1,8 @@
 import { formatCount } from '../../core/format';
-import type { Trial } from '../../languages/review-protocol';
+import type { Trial } from '../../languages/trial';
+import type { PassRunner } from '../../observe/pass-runner';
 import type { Input, Origin } from '../format';
 import type { InputMaker } from '../search/inputs';
-import type { Limits } from '../spec';
 import type { Attempt, Examined, Examiner } from './examiner';
 import type { Seed } from './seeds';
 import { findHistory } from './smallest';
@@ -36,7 +36,7 @@ export class Search {
   constructor(
     private readonly examiner: Examiner,
     private readonly tally: Tally,
-    private readonly limits: Limits,
+    private readonly passes: PassRunner,
   ) {}
 
   /** Runs the seeds one after another in one process, so that a fault in a cache shows too. */
@@ -84,7 +84,7 @@ export class Search {
   }
 
   confirm(suspect: Examined): Promise<Examined> {
-    const seconds = patienceFor(suspect.trials.old, PATIENCE.seconds, this.limits.timeoutSeconds);
+    const seconds = patienceFor(suspect.trials.old, PATIENCE.seconds, this.passes.timeoutSeconds);
     return this.examiner.confirm({ ...suspect, seconds });
   }
 
@@ -110,7 +110,7 @@ export class Search {
     let [tried, waiting] = [0, [] as Input[]];
     while (tried < count) {
       if (performance.now() > stopAt) return { stoppedEarly: true };
-      this.limits.onProgress?.(`Searching for a difference: ${formatCount(tried)} inputs so far`);
+      this.passes.say(`Searching for a difference: ${formatCount(tried)} inputs so far`);
       const inputs = [
         ...waiting,
         ...maker.next(Math.min(BATCH.inputs, count - tried) - waiting.length, BATCH.edges),

@@ -44,7 +44,7 @@ export async function gatherSeeds(
   syntax: Syntax,
   signal?: AbortSignal,
 ): Promise<Seeds> {
-  const { root, language, file } = versions.targets.old;
+  const { root, language, file } = versions.projects.old;
   const pair = versions.pairs[0]!;
   const functions = syntax.findFunctions(pair.text.old, file);
   const changed = changedFunctions(pair, syntax).flatMap(({ old }) => old?.name ?? []);

@@ -1,4 +1,4 @@
-import type { Value, ValueNode } from '../../languages/review-protocol';
+import type { Value, ValueNode } from '../../languages/trial';
 import type { Both } from '../format';
 import { sameAtom, sameText } from './tolerance';
 import { isPlainName, valueText } from './value-text';

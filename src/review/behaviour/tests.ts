@@ -1,34 +1,26 @@
 import { InputError } from '../../core/errors';
-import type { TimeOptions } from '../../languages/protocol';
-import type { Target } from '../../languages/target';
+import { testEntry, type TestEntry } from '../../languages/project';
+import type { Project } from '../../languages/target';
 import type { PassResult } from '../../observe/pass';
-import type { Both, Finding, TestResult } from '../format';
-import { runReviewPass } from '../passes';
-import type { Limits } from '../spec';
+import type { PassRunner } from '../../observe/pass-runner';
+import { ONE_CALL } from '../../observe/time';
+import type { Both, Finding, Side, TestResult } from '../format';
 
 /** A test imports the original by its name, so the new text must stand in its place. */
-export function targetsForTest(
-  { old, new: next }: Both<Target>,
-  test: string,
-  name: string | null,
-): Both<Target> {
-  const wanted = { call: null, setup: null, test, function: name };
+export function projectsForTests({ old, new: next }: Both<Project>): Both<Project> {
   const overrides = { ...next.overrides, [old.file]: next.overrides[next.file]! };
-  return { old: { ...old, ...wanted }, new: { ...next, ...wanted, file: old.file, overrides } };
+  return { old, new: { ...next, file: old.file, overrides } };
 }
 
-export function runTestOnce(target: Target, limits: Limits, watch = false): Promise<PassResult> {
-  const options: TimeOptions = { budgetSeconds: 0 };
-  limits.repeats.runs++;
-  return runReviewPass(target, limits, { pass: 'time', options, watch, once: true });
-}
+export const runTestOnce = (
+  project: Project,
+  entry: TestEntry,
+  passes: PassRunner,
+  watch = false,
+): Promise<PassResult<'time'>> =>
+  passes.run(project, { pass: 'time', entry, options: ONE_CALL, watch, once: true });
 
-async function resultOf(
-  target: Target,
-  limits: Limits,
-  watch: boolean,
-): Promise<{ result: TestResult; said: string }> {
-  const { outcome } = await runTestOnce(target, limits, watch);
+function resultOf({ outcome }: PassResult<'time'>): { result: TestResult; said: string } {
   const stopped =
     outcome?.kind === 'timeout' || outcome?.kind === 'crashed' ? outcome.kind : 'error';
   const said =
@@ -51,18 +43,20 @@ export interface ComparedTest {
 
 /** Throws `InputError` if the original cannot run the test. `watch` notices side effects. */
 export async function compareTest(
-  versions: Both<Target>,
+  versions: Both<Project>,
   id: string,
-  limits: Limits,
+  passes: PassRunner,
   watch: boolean,
 ): Promise<ComparedTest> {
-  const targets = targetsForTest(versions, id, null);
-  const runNew = (): ReturnType<typeof resultOf> =>
-    resultOf(targets.new, limits, watch).catch((error: unknown) => {
+  const projects = projectsForTests(versions);
+  const run = (side: Side) =>
+    runTestOnce(projects[side], testEntry(id), passes, watch).then(resultOf);
+  const runNew = (): ReturnType<typeof run> =>
+    run('new').catch((error: unknown) => {
       if (error instanceof InputError) return { result: 'error', said: `: ${error.problem}` };
       throw error;
     });
-  const old = await resultOf(targets.old, limits, watch);
+  const old = await run('old');
   if (old.result === 'timeout' || old.result === 'crashed')
     throw new InputError(
       'call-failed',
@@ -72,7 +66,7 @@ export async function compareTest(
   let next = await runNew();
   // A flaky test must fail twice.
   const fails = old.result === 'passed' && next.result !== 'passed' && next.result !== 'timeout';
-  if (fails && (await limits.repeats.allowed())) next = await runNew();
+  if (fails && (await passes.mayRepeat())) next = await runNew();
   const results = { old: old.result, new: next.result };
   if (old.result === next.result) return { results, finding: null };
   const difference = {

@@ -1,9 +1,9 @@
 import type { Source } from '../../core/outline';
-import { Trial, type BehaviourOptions, type TrialRequest } from '../../languages/review-protocol';
-import type { Target } from '../../languages/target';
-import { lastMessage, messagesOf } from '../../observe/pass';
-import { runReviewPass } from '../passes';
-import type { Limits } from '../spec';
+import type { OptionsOf } from '../../languages/protocol';
+import type { Project } from '../../languages/target';
+import { Trial, type TrialRequest } from '../../languages/trial';
+import type { PassResult } from '../../observe/pass';
+import type { PassRunner } from '../../observe/pass-runner';
 
 /** A probe stops most overdue inputs itself. One that it cannot is killed this much later. */
 const GRACE_SECONDS = 3;
@@ -19,10 +19,15 @@ export class TrialRunner {
   private slowestLoad = 0;
 
   constructor(
-    private readonly target: Target,
-    private readonly watched: Pick<BehaviourOptions, 'observe' | 'files'>,
-    private readonly limits: Limits,
+    private readonly project: Project,
+    private readonly watched: Pick<OptionsOf<'behaviour'>, 'observe' | 'files'>,
+    private readonly passes: PassRunner,
   ) {}
+
+  /** Only loads the version. Throws `InputError` if it does not load. */
+  async load(): Promise<void> {
+    await this.runProcess([], 0);
+  }
 
   /** A trial for each input, in order, until the budget runs out. Throws if the version does not load. */
   async run(inputs: readonly TrialRequest[], budgetSeconds: number): Promise<Trial[]> {
@@ -31,32 +36,50 @@ export class TrialRunner {
     while (trials.length < inputs.length && (trials.length === 0 || left > 0)) {
       const [first, ...later] = inputs.slice(trials.length);
       const rest = [{ ...first!, seconds: first!.seconds + this.warmUpSeconds }, ...later];
-      const longest = rest.reduce((most, { seconds }) => Math.max(most, seconds), 0);
-      const options: BehaviourOptions = { ...this.watched, inputs: rest, budgetSeconds: left };
-      // Only the user's own calls run unguarded, and those come first.
-      const watch = !first!.guarded;
-      const launched = performance.now();
-      let began: number | undefined;
-      const result = await runReviewPass(this.target, this.limits, {
-        pass: 'behaviour',
-        options,
-        timeoutSeconds: longest + GRACE_SECONDS + 2 * this.slowestLoad,
-        watch,
-        onMessage: ({ type }) => void (type === 'started' && (began ??= performance.now())),
-      });
-      this.slowestLoad ||= ((began ?? launched) - launched) / 1000;
-      this.runtime = lastMessage(result, 'runtime')?.version;
-      for (const source of messagesOf(result, 'source')) this.sources.set(source.file, source);
-      const reported = messagesOf(result, 'result').map(({ value }) => Trial.parse(value));
-      trials.push(...reported);
-      if (watch) this.limits.repeats.runs += reported.length;
-      left -= (performance.now() - (began ?? launched)) / 1000;
+      const { sent, ended, outcome, trialSeconds } = await this.runProcess(rest, left);
+      trials.push(...sent.trial);
+      left -= trialSeconds;
 
-      const unfinished = rest[reported.length];
-      if (result.ended === 'done' || unfinished === undefined) continue;
-      const message = result.outcome?.kind === 'crashed' ? result.outcome.message : '';
-      trials.push(Trial.parse({ ending: result.ended, message, seconds: unfinished.seconds }));
+      const unfinished = rest[sent.trial.length];
+      if (ended === 'done' || unfinished === undefined) continue;
+      const message = outcome?.kind === 'crashed' ? outcome.message : '';
+      trials.push(Trial.parse({ ending: ended, message, seconds: unfinished.seconds }));
     }
     return trials;
+  }
+
+  /** `trialSeconds` is the time from the first input on. */
+  private async runProcess(
+    inputs: TrialRequest[],
+    budgetSeconds: number,
+  ): Promise<PassResult<'behaviour'> & { trialSeconds: number }> {
+    const longest =
+      inputs.length === 0
+        ? this.passes.timeoutSeconds
+        : inputs.reduce((most, { seconds }) => Math.max(most, seconds), 0);
+    // Only the user's own calls run unguarded, and those come first.
+    const watch = inputs[0]?.guarded === false;
+    const launched = performance.now();
+    let began: number | undefined;
+    const result = await this.passes.run(
+      this.project,
+      {
+        pass: 'behaviour',
+        entry: null,
+        options: { ...this.watched, inputs, budgetSeconds },
+        watch,
+      },
+      {
+        timeoutSeconds: longest + GRACE_SECONDS + 2 * this.slowestLoad,
+        on: { started: () => (began ??= performance.now()) },
+      },
+    );
+    const { runtime, source, trial } = result.sent;
+    began ??= performance.now();
+    this.slowestLoad ||= (began - launched) / 1000;
+    this.runtime = runtime.at(-1)?.version;
+    for (const loaded of source) this.sources.set(loaded.file, loaded);
+    if (watch) this.passes.calls += trial.length;
+    return { ...result, trialSeconds: (performance.now() - began) / 1000 };
   }
 }

@@ -1,4 +1,4 @@
-import type { Value, ValueNode } from '../../languages/review-protocol';
+import type { Value, ValueNode } from '../../languages/trial';
 
 export interface ValueText {
   text: string;

@@ -1,6 +1,6 @@
 import type { Datum, InputSyntax, Span } from '../../languages/inputs';
 import type { Language } from '../../languages/language';
-import type { Value } from '../../languages/review-protocol';
+import type { Value } from '../../languages/trial';
 import type { Input } from '../format';
 import { isCollection } from '../search/edges';
 import { slotsOf } from '../search/slots';

@@ -47,7 +47,7 @@ export function claimPrompt(
     call === null ? `The test ${test}` : fenced([setup, call].filter(Boolean).join('\n')),
   );
   const prompt = paragraphs(
-    `A change to ${versions.targets.old.language.name} code is meant to make it faster. Predict what measuring it will show. Code that the calls do not need is left out.`,
+    `A change to ${versions.projects.old.language.name} code is meant to make it faster. Predict what measuring it will show. Code that the calls do not need is left out.`,
     ...pairs.map((pair) => changeText(pair, CODE_BUDGET_CHARS / pairs.length)),
     code.withheld.length > 0
       ? `These changed too, but their values are not shown: ${code.withheld.join(', ')}.`
@@ -65,7 +65,7 @@ export function claimPrompt(
   );
   return outgoingOf(
     prompt,
-    versions.targets.old.root,
+    versions.projects.old.root,
     pairs.flatMap(({ file }) => [file.old, file.new]),
   );
 }

@@ -2,12 +2,14 @@
 import { InputError } from '../../core/errors';
 import { lineOf, sourceOf } from '../../core/step';
 import type { Syntax } from '../../languages/language';
-import { check } from '../../check/check';
+import { testEntry } from '../../languages/project';
+import { Observation } from '../../observe/observation';
+import type { PassRunner } from '../../observe/pass-runner';
+import { traceWithProbe } from '../../observe/tracer';
 import type { Examined } from '../behaviour/examiner';
 import type { Seeds } from '../behaviour/seeds';
-import { targetsForTest } from '../behaviour/tests';
+import { projectsForTests } from '../behaviour/tests';
 import { onBothSides, SIDES, type Both } from '../format';
-import type { Limits } from '../spec';
 import { changedFunctions } from '../versions/changes';
 import type { FilePair, Versions } from '../versions/versions';
 import { excerptOf, wordsIn } from './excerpt';
@@ -21,8 +23,8 @@ export type Reached = Both<Map<string, Set<number>>>;
 export async function reachedBy(
   cases: Seeds['cases'],
   given: readonly Examined[],
-  { targets, pairs }: Versions,
-  { repeats, timeoutSeconds, maxMemoryBytes, signal }: Limits,
+  { projects, pairs }: Versions,
+  passes: PassRunner,
 ): Promise<Reached> {
   const reached: Reached = onBothSides(() => new Map<string, Set<number>>());
   for (const side of SIDES) {
@@ -31,15 +33,12 @@ export async function reachedBy(
     for (const [file, lines] of given.flatMap(({ trials }) => Object.entries(trials[side].lines)))
       for (const line of lines) add(file, line);
     for (const { test } of cases) {
-      if (test === null || !(await repeats.allowed())) continue;
-      const { file, root, overrides, language, executable } = targetsForTest(targets, test, null)[
-        side
-      ];
-      const spec = { file, root, overrides, test, runtimes: { [language.id]: executable } };
-      repeats.runs++;
+      if (test === null || !(await passes.mayRepeat())) continue;
       try {
-        const options = { timeoutSeconds, maxMemoryBytes, signal, maxSteps: 1 };
-        const { actual, sources } = await check(spec, [], { ...options, only: ['trace'] });
+        const project = projectsForTests(projects)[side];
+        const observation = new Observation(project, testEntry(test), passes);
+        await traceWithProbe(observation, { maxSteps: 1 });
+        const { actual, sources } = observation.run;
         for (const { place } of actual.trace?.hits ?? [])
           add(
             sourceOf(place) === 0 ? pairs[0]!.file[side] : sources[sourceOf(place)]!.file,
@@ -66,7 +65,7 @@ export interface UnderReview {
  * changed. Any other file that loaded gives only the changed numbers that those functions use.
  */
 export function codeUnderReview(
-  { pairs, targets }: Versions,
+  { pairs, projects }: Versions,
   {
     reached,
     names,
@@ -94,7 +93,7 @@ export function codeUnderReview(
       excerptOf(
         { file: pair.file[side], text: pair.text[side] },
         { lines: lines[side], names: wanted },
-        targets.old.language,
+        projects.old.language,
         syntax,
       ),
     );

@@ -1,16 +1,17 @@
 import { abbreviate, formatBytes, formatCount, formatFactor, plural } from '../../core/format';
-import type {
-  Behaviour,
-  Case,
-  Claim,
-  Difference,
-  Fit,
-  Input,
-  Origin,
-  Ratio,
-  Review,
-  Speed,
-  Verdict,
+import {
+  missesMemory,
+  type Behaviour,
+  type Case,
+  type Claim,
+  type Difference,
+  type Fit,
+  type Input,
+  type Origin,
+  type Ratio,
+  type Review,
+  type Speed,
+  type Verdict,
 } from '../format';
 import { right, unjudged, wrong, type Mark } from '../../document/words';
 
@@ -134,8 +135,10 @@ export const orderText = (fit: Fit | null, name: string): string | null =>
         .replace(/\bn\b/g, () => name));
 
 /** `4× the memory`. Null if it was not measured. */
-export function memoryText({ memoryRatio, cases, runtime }: Review): string | null {
+export function memoryText({ memoryRatio, cases, runtime, notes }: Review): string | null {
   if (cases.every(({ peakBytes }) => peakBytes.old === null || peakBytes.new === null)) return null;
+  if (memoryRatio === null && missesMemory(notes))
+    return 'memory not compared, because the peaks leave out much of it';
   if (memoryRatio === null)
     return `under ${formatBytes(runtime.memoryFloorBytes)} of memory in both`;
   const smaller = Math.max(

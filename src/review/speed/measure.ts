@@ -2,14 +2,24 @@ import type { Note } from '../../core/actual';
 import type { Measurement } from '../../core/vocabulary';
 import { InputError } from '../../core/errors';
 import { abbreviate, formatSeconds } from '../../core/format';
-import type { Target } from '../../languages/target';
+import { testEntry, type CallEntry } from '../../languages/project';
+import type { Project } from '../../languages/target';
+import type { PassRunner } from '../../observe/pass-runner';
+import type { Profile } from '../../observe/resources';
 import type { Examined } from '../behaviour/examiner';
-import { targetsForTest } from '../behaviour/tests';
-import { onBothSides, SIDES, type Both, type Case, type Growth, type Side } from '../format';
-import type { Limits } from '../spec';
+import { projectsForTests } from '../behaviour/tests';
+import {
+  missesMemory,
+  onBothSides,
+  SIDES,
+  type Both,
+  type Case,
+  type Growth,
+  type Side,
+} from '../format';
 import { growthOf } from './growth';
-import { peakOf, profileOf, type Profile } from './resources';
-import { compareSpeed } from './speed';
+import { Resources } from './resources';
+import { compareSpeed, type Workload } from './speed';
 import { extraLoadSeconds } from './statistics';
 
 /** For timing: all cases share the whole, within these bounds for each. */
@@ -19,6 +29,7 @@ const TINY_SECONDS = 100e-6;
 
 export interface Measured {
   cases: Case[];
+  memoryRatio: number | null;
   growth: Growth[];
   heat: { index: number; profiles: Both<Profile | null> } | null;
   notes: Note[];
@@ -30,15 +41,17 @@ interface Wanted {
   given: readonly Examined[];
   /** By index, whether a version ran other lines when the case was called again. */
   remembers: ReadonlyMap<number, boolean>;
+  /** Two runs of the original have been seen to differ. */
+  varies: boolean;
   function: string | null;
   only: readonly Measurement[];
 }
 
 /** Time, then memory, of each case; then the profile of the longest. */
 export async function measureCases(
-  versions: Both<Target>,
+  versions: Both<Project>,
   wanted: Wanted,
-  limits: Limits,
+  passes: PassRunner,
 ): Promise<Measured> {
   const { only, given } = wanted;
   const cases = wanted.cases.map((one) => ({ ...one, peakBytes: { ...one.peakBytes } }));
@@ -47,15 +60,21 @@ export async function measureCases(
     : [{ code: 'time-left-out', text: 'Speed was not measured, because time was not asked for.' }];
   const loads: Both<number>[] = [];
   const { inputs } = await versions.old.language.syntax();
-  const targetsOf = (one: Case): Both<Target> => {
-    if (one.test !== null) return targetsForTest(versions, one.test, wanted.function);
-    return onBothSides((side) => ({
-      ...versions[side],
-      setup: one.setup || null,
+  const workloads = cases.map(({ setup, call, test }, index): Workload => {
+    if (test !== null)
+      return { projects: projectsForTests(versions), test: testEntry(test, wanted.function) };
+    const calls = onBothSides((side): CallEntry => ({
+      kind: 'call',
       // An iterator, such as a `map`, has done none of its work when it is returned.
-      call: given[cases.indexOf(one)]?.trials[side].drawn ? inputs.drained(one.call!) : one.call,
+      call: given[index]?.trials[side].drawn ? inputs.drained(call!) : call!,
+      setup: setup || null,
+      function: null,
     }));
-  };
+    return { projects: versions, calls };
+  });
+  const resources = workloads.map((workload) =>
+    onBothSides((side) => new Resources(workload, side, wanted.varies, passes)),
+  );
   const { whole, least, most } = BUDGET_SECONDS;
   const budgetSeconds = Math.max(least, Math.min(most, whole / cases.length));
 
@@ -63,13 +82,12 @@ export async function measureCases(
     const which = cases.length > 1 ? ` case ${index + 1} of ${cases.length}` : ' both versions';
     const trials = given[index]?.trials;
     const estimate = trials ? Math.max(trials.old.seconds, trials.new.seconds) : 1;
-    const onPair = (count: number): void =>
-      limits.onProgress?.(`Timing${which}, round ${count + 1}`);
+    const onPair = (count: number): void => passes.say(`Timing${which}, round ${count + 1}`);
     try {
       if (only.includes('time')) {
         const remembers = wanted.remembers.get(index) ?? null;
         const plan = { estimate, remembers, budgetSeconds, onPair };
-        const timed = await compareSpeed(targetsOf(one), plan, limits);
+        const timed = await compareSpeed(workloads[index]!, plan, passes);
         one.speed = timed.speed;
         if (loads.length === 0) loads.push(...timed.loads);
       }
@@ -81,10 +99,8 @@ export async function measureCases(
       });
     }
     for (const side of only.includes('memory') ? SIDES : []) {
-      limits.onProgress?.(`Measuring the memory of${which}`);
-      const peak = await peakOf(targetsOf(one)[side], limits);
-      one.peakBytes[side] = peak.bytes;
-      notes.push(...peak.notes);
+      passes.say(`Measuring the memory of${which}`);
+      one.peakBytes[side] = await resources[index]![side].peakBytes();
     }
   }
 
@@ -110,13 +126,17 @@ export async function measureCases(
   }
   let heat: Measured['heat'] = null;
   if (only.includes('profile')) {
-    limits.onProgress?.('Finding hot spots');
+    passes.say('Finding hot spots');
     const profile = (side: Side): Promise<Profile | null> =>
-      profileOf(targetsOf(top)[side], top.speed?.first.seconds[side] ?? null, limits);
+      resources[index]![side].profile(top.speed?.first.seconds[side] ?? null);
     const profiles = { old: await profile('old'), new: await profile('new') };
     if (profiles.old || profiles.new) heat = { index, profiles };
   }
-  return { cases, growth: growthsOf(cases, versions.old.language.memory.floorBytes), heat, notes };
+  notes.push(...resources.flatMap((both) => [...both.old.notes, ...both.new.notes]));
+  // Peaks that leave out much of a call's memory are shown, but no conclusion rests on them.
+  const floorBytes = missesMemory(notes) ? null : versions.old.language.memory.floorBytes;
+  const memoryRatio = floorBytes === null ? null : memoryRatioOf(cases, floorBytes);
+  return { cases, memoryRatio, growth: growthsOf(cases, floorBytes ?? Infinity), heat, notes };
 }
 
 function growthsOf(cases: readonly Case[], floorBytes: number): Growth[] {
@@ -134,7 +154,7 @@ function growthsOf(cases: readonly Case[], floorBytes: number): Growth[] {
 }
 
 /** New peak over old where either is greatest. Null if both are too small to judge. */
-export function memoryRatioOf(cases: readonly Case[], floorBytes: number): number | null {
+function memoryRatioOf(cases: readonly Case[], floorBytes: number): number | null {
   const [top] = cases
     .flatMap(({ peakBytes: { old, new: next } }) =>
       old === null || next === null ? [] : [{ old, next }],

@@ -1,59 +1,71 @@
+/** A case's memory and hot lines in one version, measured as `check` measures them. */
 import type { Note } from '../../core/actual';
-import { InputError } from '../../core/errors';
-import { JUDGEABLE_SECONDS } from '../../core/limits';
-import type { ProfileOptions } from '../../languages/protocol';
-import type { Target } from '../../languages/target';
-import { lastMessage, type PassResult } from '../../observe/pass';
-import { runReviewPass } from '../passes';
-import type { Limits } from '../spec';
+import { isAboutTheCall } from '../../core/errors';
+import { abbreviate } from '../../core/format';
+import { suspectedChance } from '../../observe/chance';
+import { Observation } from '../../observe/observation';
+import type { PassRunner } from '../../observe/pass-runner';
+import { measureMemory, measureProfile, TOO_SHORT, type Profile } from '../../observe/resources';
+import { ONE_CALL } from '../../observe/time';
+import type { Side } from '../format';
+import type { Workload } from './speed';
 
-/** A figure that cannot be had costs only itself. */
-async function tryPass(
-  target: Target,
-  pass: string,
-  options: unknown,
-  limits: Limits,
-): Promise<PassResult | null> {
-  try {
-    const result = await runReviewPass(target, limits, { pass, options });
-    limits.repeats.runs += lastMessage(result, 'done')?.calls ?? 1;
-    return result;
-  } catch (error) {
-    if (error instanceof InputError) return null;
-    throw error;
+export class Resources {
+  private readonly observation: Observation;
+  private readonly lost: Note[] = [];
+
+  /** `varies`: two runs of the original have been seen to differ. */
+  constructor(
+    workload: Workload,
+    private readonly side: Side,
+    private readonly varies: boolean,
+    passes: PassRunner,
+  ) {
+    const entry = 'calls' in workload ? workload.calls[side] : workload.test;
+    this.observation = new Observation(workload.projects[side], entry, passes);
   }
-}
 
-export async function peakOf(
-  target: Target,
-  limits: Limits,
-): Promise<{ bytes: number | null; notes: Note[] }> {
-  const result = await tryPass(target, 'memory', {}, limits);
-  return {
-    bytes: (result && lastMessage(result, 'memory')?.peakBytes) ?? null,
-    notes: result?.notes ?? [],
-  };
-}
+  get notes(): Note[] {
+    return [...this.observation.run.notes, ...this.lost];
+  }
 
-export interface Profile {
-  seconds: number;
-  lines: { file: string; line: number; seconds: number }[];
-}
+  peakBytes(): Promise<number | null> {
+    return this.take('peak memory', measureMemory);
+  }
 
-/** Each line's share of `seconds`, which is the call's own time. Null if that is too short to rank. */
-export async function profileOf(
-  target: Target,
-  seconds: number | null,
-  limits: Limits,
-): Promise<Profile | null> {
-  if (seconds !== null && seconds < JUDGEABLE_SECONDS) return null;
-  const result = await tryPass(target, 'profile', { seconds } satisfies ProfileOptions, limits);
-  const profile = result && lastMessage(result, 'profile');
-  if (!profile || (seconds ?? profile.seconds) < JUDGEABLE_SECONDS || profile.seconds <= 0)
+  /** `seconds` is the call's own time, if that was measured. */
+  profile(seconds: number | null): Promise<Profile | null> {
+    this.observation.measured({ seconds });
+    return this.take('time by line', measureProfile);
+  }
+
+  /** A figure that cannot be had costs only itself, and a note says why. */
+  private async take<Found>(
+    figure: string,
+    measure: (observation: Observation) => Promise<Found | string>,
+  ): Promise<Found | null> {
+    const found = (await this.runUntouched()) ?? (await measure(this.observation));
+    if (typeof found !== 'string') return found;
+    const { call, test } = this.observation.run.target;
+    const text = `The ${this.side} version's ${figure} on ${abbreviate(call ?? test!, 60)} was not measured, because ${found}.`;
+    if (found !== TOO_SHORT) this.lost.push({ code: 'not-measured', text });
     return null;
-  const scale = (seconds ?? profile.seconds) / profile.seconds;
-  return {
-    seconds: profile.seconds * scale,
-    lines: profile.lines.map((line) => ({ ...line, seconds: line.seconds * scale })),
-  };
+  }
+
+  /** Finds the ending that each figure's pass must share, once. A string says why it could not. */
+  private async runUntouched(): Promise<string | undefined> {
+    const { observation } = this;
+    if (observation.run.actual.outcome !== null) return undefined;
+    try {
+      await observation.firstPass('time', ONE_CALL);
+    } catch (error) {
+      if (isAboutTheCall(error)) return 'the call could not be run again';
+      throw error;
+    }
+    const seen = { sources: [], step: null, threads: false, outcome: true, seen: true };
+    observation.measured({
+      chance: this.varies ? seen : suspectedChance(observation.run, observation.draws),
+    });
+    return undefined;
+  }
 }

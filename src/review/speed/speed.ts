@@ -1,10 +1,10 @@
 import { InputError } from '../../core/errors';
 import { median } from '../../core/numbers';
-import type { Target } from '../../languages/target';
-import { lastMessage } from '../../observe/pass';
+import type { CallEntry, TestEntry } from '../../languages/project';
+import type { Project } from '../../languages/target';
+import type { PassRunner } from '../../observe/pass-runner';
 import { runTestOnce } from '../behaviour/tests';
 import { SIDES, type Both, type Side, type Speed, type Timing } from '../format';
-import type { Limits } from '../spec';
 import { isSettled, speedOf, timingOf, type PairSamples } from './statistics';
 import { timeInTurns, type Pair, type Rounds } from './turns';
 
@@ -59,10 +59,16 @@ const isPromising = ({ verdict, speedup }: Timing): boolean =>
   verdict === 'no-clear-difference' && Math.abs(Math.log(speedup)) > Math.log(PROMISING);
 
 /** A test's runner is not started twice in a process, so each of its calls is a first one. */
-async function timeTest(targets: Both<Target>, leader: Side, limits: Limits): Promise<Pair> {
+async function timeTest(
+  projects: Both<Project>,
+  test: TestEntry,
+  leader: Side,
+  passes: PassRunner,
+): Promise<Pair> {
   const samples: PairSamples = { old: [], new: [] };
   for (const side of leader === 'old' ? SIDES : SIDES.toReversed()) {
-    const [seconds] = lastMessage(await runTestOnce(targets[side], limits), 'time')?.first ?? [];
+    const { sent } = await runTestOnce(projects[side], test, passes);
+    const seconds = sent.time.at(-1)?.first[0];
     if (seconds === undefined)
       throw new InputError(
         'call-failed',
@@ -73,6 +79,11 @@ async function timeTest(targets: Both<Target>, leader: Side, limits: Limits): Pr
   }
   return { first: samples, steady: samples, loadSeconds: null };
 }
+
+/** One case, ready to run in both versions. */
+export type Workload = { projects: Both<Project> } & (
+  { calls: Both<CallEntry> } | { test: TestEntry }
+);
 
 interface Plan {
   /** About how long the slower version takes, with its set-up. */
@@ -86,9 +97,9 @@ interface Plan {
 
 /** Times pairs of processes until the answer is clear or the budget is spent. */
 export async function compareSpeed(
-  targets: Both<Target>,
+  workload: Workload,
   { estimate, remembers, budgetSeconds, onPair }: Plan,
-  limits: Limits,
+  passes: PassRunner,
 ): Promise<{ speed: Speed; loads: Both<number>[] }> {
   const fitting = (most: number): number =>
     Math.max(1, Math.min(most, Math.floor(TURNS_SECONDS / estimate)));
@@ -102,9 +113,9 @@ export async function compareSpeed(
     onPair?.(pairs.length);
     const leader = SIDES[(pairs.length + offset) % 2]!;
     pairs.push(
-      targets.old.test === null
-        ? await timeInTurns(targets, { rounds, leader }, limits)
-        : await timeTest(targets, leader, limits),
+      'calls' in workload
+        ? await timeInTurns(workload.projects, workload.calls, { rounds, leader }, passes)
+        : await timeTest(workload.projects, workload.test, leader, passes),
     );
     if (pairs.length < PAIRS.fewest) continue;
     const speed = speedFrom(pairs, remembers);

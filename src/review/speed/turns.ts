@@ -3,14 +3,16 @@ import path from 'node:path';
 import { InputError } from '../../core/errors';
 import { shuffled } from '../../core/random';
 import { withScratchFolder } from '../../host/scratch';
-import { Turn, type TurnsOptions } from '../../languages/review-protocol';
-import type { Target } from '../../languages/target';
+import type { CallEntry } from '../../languages/project';
+import type { MessagesOf, OptionsOf } from '../../languages/protocol';
+import type { Project } from '../../languages/target';
+import type { PassRunner } from '../../observe/pass-runner';
 import { onBothSides, SIDES, type Both, type Side } from '../format';
-import { runReviewPass } from '../passes';
-import type { Limits } from '../spec';
 import type { PairSamples } from './statistics';
 
 const SLICE_SECONDS = 0.002;
+
+type Turn = MessagesOf<'turns'>['turn'];
 
 /** How many turns each version takes. */
 export type Rounds = Record<Turn['mode'], number>;
@@ -25,11 +27,12 @@ export interface Pair extends Record<Turn['mode'], PairSamples> {
  * machine slows both alike. `leader` has the very first call; each later round's order is random.
  */
 export async function timeInTurns(
-  targets: Both<Target>,
+  projects: Both<Project>,
+  entries: Both<CallEntry>,
   { rounds, leader }: { rounds: Rounds; leader: Side },
-  limits: Limits,
+  passes: PassRunner,
 ): Promise<Pair> {
-  const { timeoutSeconds, signal, repeats } = limits;
+  const { signal } = passes.options;
   const follower = leader === 'old' ? 'new' : 'old';
   const modes = (['first', 'steady'] as const).flatMap((mode) =>
     Array<Turn['mode']>(rounds[mode]).fill(mode),
@@ -48,20 +51,23 @@ export async function timeInTurns(
   const taken: Both<Turn[]> = { old: [], new: [] };
 
   const run = async (side: Side, turnFile: string): Promise<void> => {
-    const turns = schedule.flatMap((turn, number): TurnsOptions['turns'] =>
+    const turns = schedule.flatMap((turn, number): OptionsOf<'turns'>['turns'] =>
       turn.side === side ? [[number, turn.mode]] : [],
     );
-    const { ended } = await runReviewPass(targets[side], limits, {
-      pass: 'turns',
-      options: { turnFile, turns, sliceSeconds: SLICE_SECONDS } satisfies TurnsOptions,
-      // It may wait through two of the other's turns.
-      timeoutSeconds: 3 * timeoutSeconds,
-      signal: AbortSignal.any([failed.signal, ...(signal ? [signal] : [])]),
-      onMessage(message) {
-        if (message.type === 'result') taken[side].push(Turn.parse(message.value));
+    const { ended, sent } = await passes.run(
+      projects[side],
+      {
+        pass: 'turns',
+        entry: entries[side],
+        options: { turnFile, turns, sliceSeconds: SLICE_SECONDS },
       },
-    });
-    repeats.runs += taken[side].at(-1)?.calls ?? 0;
+      {
+        // It may wait through two of the other's turns.
+        timeoutSeconds: 3 * passes.timeoutSeconds,
+        signal: AbortSignal.any([failed.signal, ...(signal ? [signal] : [])]),
+      },
+    );
+    taken[side] = sent.turn;
     if (ended === 'done' && taken[side].length === modes.length) return;
     const how = ended === 'timeout' ? 'ran out of time' : 'crashed';
     throw new InputError(

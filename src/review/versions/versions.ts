@@ -5,7 +5,7 @@ import { InputError } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { decodeUtf8, readUserFile, realPath, relativeTo } from '../../host/files';
 import { findLanguage, languageOf } from '../../languages/registry';
-import { projectRoot, readSource, resolveTarget, type Target } from '../../languages/target';
+import { projectRoot, readSource, resolveProject, type Project } from '../../languages/target';
 import type { Both } from '../format';
 import type { VersionsSpec } from '../spec';
 import { Commit } from './git';
@@ -21,8 +21,7 @@ export interface FilePair {
 }
 
 export interface Versions {
-  /** Ready to run, once each is given a call or a test. */
-  targets: Both<Target>;
+  projects: Both<Project>;
   labels: Both<string>;
   /** The file under review first. */
   pairs: FilePair[];
@@ -46,8 +45,8 @@ export async function resolveVersions(
       'Name the original and the new file, or one file and a git ref (--ref HEAD).',
     );
   }
-  const resolve = (name: string, more: Record<string, string> = {}): Promise<Target> =>
-    resolveTarget({ file: name, call: '0', stdin, runtimes, overrides: { ...overrides, ...more } });
+  const resolve = (name: string, more: Record<string, string> = {}): Promise<Project> =>
+    resolveProject({ file: name, stdin, runtimes, overrides: { ...overrides, ...more } });
   const own = await resolve(file);
   if (ref !== undefined) return againstCommit(own, ref, signal);
   if (newText !== undefined) {
@@ -78,7 +77,7 @@ export async function resolveVersions(
 }
 
 /** For a new file from another copy of the project, whose other changes are left behind. */
-function neighbourNotes({ file, language }: Target, other: string): Note[] {
+function neighbourNotes({ file, language }: Project, other: string): Note[] {
   const [here, there] = [path.dirname(file), path.dirname(other)];
   const differing = readdirSync(here).filter((name) => {
     if (findLanguage(name) !== language || name === path.basename(file)) return false;
@@ -101,23 +100,23 @@ function textIfAny(file: string): string | null {
   }
 }
 
-function pairOf({ old, new: next }: Both<Target>): FilePair {
+function pairOf({ old, new: next }: Both<Project>): FilePair {
   return {
     file: { old: relativeTo(old.root, old.file), new: relativeTo(next.root, next.file) },
     text: { old: old.overrides[old.file]!, new: next.overrides[next.file]! },
   };
 }
 
-const ofOneFile = (targets: Both<Target>, labels: Both<string>): Versions => ({
-  targets,
+const ofOneFile = (projects: Both<Project>, labels: Both<string>): Versions => ({
+  projects,
   labels,
-  pairs: [pairOf(targets)],
+  pairs: [pairOf(projects)],
   added: [],
   notes: [],
 });
 
 async function againstCommit(
-  working: Target,
+  working: Project,
   ref: string,
   signal?: AbortSignal,
 ): Promise<Versions> {
@@ -157,11 +156,11 @@ async function againstCommit(
       notes.push({ code: 'file-not-read', text: `${error.problem} Its change was not reviewed.` });
     }
   }
-  const targets = { old: { ...working, overrides }, new: working };
-  pairs.unshift(pairOf(targets));
+  const projects = { old: { ...working, overrides }, new: working };
+  pairs.unshift(pairOf(projects));
   const data = changed.filter((file) => !(isCode(file) && file in overrides));
   return {
-    targets,
+    projects,
     labels: { old: ref, new: 'working copy' },
     pairs,
     added: changes.added.filter(isCode).map((file) => relativeTo(root, file)),

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { ProbeMessage, ProbeRequest } from '../../protocol';
+import type { CommonMessages, ProbeMessage, ProbeRequest } from '../../protocol';
 import { withOwnBuiltins } from './builtins';
 
 // Taken now, because a program or its tests may replace them.
@@ -31,11 +31,12 @@ export function writeAll(
 
 /** The probe's line to Foretrace. Each thread and process may open its own. */
 export class Channel {
-  /** How many times the call has been run again, for the last message. */
-  repeats = 0;
+  /** How often the entry has run, for the last message. */
+  calls: number;
   private readonly descriptor: number;
 
   constructor(readonly request: ProbeRequest) {
+    this.calls = request.entry === null ? 0 : 1;
     this.descriptor = openSync(path.join(request.dir, 'report.jsonl'), 'a');
   }
 
@@ -49,8 +50,8 @@ export class Channel {
   }
 
   /** Sends the last message. Nothing of the program runs after it. */
-  close(failure?: ProbeMessage): never {
-    this.send(failure ?? { type: 'done', ...(this.repeats > 0 && { calls: 1 + this.repeats }) });
+  close(failure?: CommonMessages['failed']): never {
+    this.send(failure ? { type: 'failed', ...failure } : { type: 'done', calls: this.calls });
     // Dying is the quickest signal, but elsewhere a process's children are found only through it.
     if (process.platform === 'linux') {
       try {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import type { Pass } from '../../protocol';
 import { optionIn, testCommands } from './runners/test-script';
 
 /** Node's own default, in kB. */
@@ -10,7 +11,7 @@ const STACK = 984;
  * Instrumented frames are larger, so those passes get a larger stack: recursion that fits
  * without a probe must fit with one.
  */
-const FLAGS: Record<string, string[]> = {
+const FLAGS: Partial<Record<Pass, string[]>> = {
   trace: [`--stack-size=${STACK * 2}`],
   behaviour: [`--stack-size=${STACK * 2}`],
   conditions: [`--stack-size=${STACK * 4}`],
@@ -31,7 +32,7 @@ const FLAGS: Record<string, string[]> = {
 };
 
 /** What Node must be started with for a pass. */
-export const passFlags = (pass: string): string[] => FLAGS[pass] ?? [];
+export const passFlags = (pass: Pass): string[] => FLAGS[pass] ?? [];
 
 /**
  * A compiler that hooks Node's loader is handed the probe's code. That has no types, and must not

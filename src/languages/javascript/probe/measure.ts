@@ -1,10 +1,12 @@
+import type { CallEntry } from '../../project';
+import type { EntryPass, Pass, ProbeRequest } from '../../protocol';
 import { attempt, type Ending } from './attempt';
 import type { Variant, Watch } from './compile/job';
 import { browserNeeded } from './load/failures';
-import { Project, type Scope } from './load/project';
+import { LoadedProject, type Scope } from './load/project';
 import { newCounters, snippetFor, type Recipe } from './load/sources';
 import { shieldedMeter, type MakeMeter, type Meter } from './meter';
-import { failureMessage, runPass, type Probe } from './probe';
+import { failureOf, servePass, type Probe } from './probe';
 import { joinVitestWorker, measureTest } from './runners/measure-test';
 import { VITEST_WORKER } from './runners/vitest';
 import { reportIfSpoiled } from './spoiled';
@@ -12,20 +14,31 @@ import { hookThreads } from './threads';
 import { outcomeOf } from './values/describe';
 import { watchedMeter } from './watch/start';
 
+type MeasuredPass = EntryPass | 'extract';
+
 /** Makes a pass that runs the request's call or test, with `variant` added to the project's code. */
-export function measure(variant: Variant, makePlainMeter: MakeMeter): void {
-  const makeMeter: MakeMeter = (context) =>
+export function measure<P extends MeasuredPass>(
+  variant: Variant,
+  makePlainMeter: MakeMeter<P>,
+): void {
+  const makeMeter: MakeMeter<P> = (context) =>
     watchedMeter(context.request, shieldedMeter(makePlainMeter(context)));
   if (process.env[VITEST_WORKER] !== undefined) return joinVitestWorker(variant, makeMeter);
-  runPass((probe) =>
-    (probe.request.test === null ? measureCall : measureTest)(probe, variant, makeMeter),
-  );
+  servePass<P>((probe) => {
+    const { entry }: ProbeRequest<MeasuredPass> = probe.request;
+    return entry.kind === 'call'
+      ? measureCall(probe, entry, variant, makeMeter)
+      : measureTest(probe, entry, variant, makeMeter);
+  });
 }
 
-async function measureCall(probe: Probe, variant: Variant, makeMeter: MakeMeter): Promise<void> {
+async function measureCall<P extends Pass>(
+  probe: Probe<P>,
+  { call, setup, function: named }: CallEntry,
+  variant: Variant,
+  makeMeter: MakeMeter<P>,
+): Promise<void> {
   const { request, channel } = probe;
-  const { setup, function: named } = request;
-  const call = request.call!;
   const counters = newCounters();
   const meter = makeMeter({ ...probe, counters });
   const { names } = snippetFor(request, setup, call);
@@ -42,7 +55,7 @@ async function measureCall(probe: Probe, variant: Variant, makeMeter: MakeMeter)
     counters,
   };
   hookThreads(recipe, meter.threadEvents);
-  const project = new Project(recipe, meter).hookLoaders();
+  const project = new LoadedProject(recipe, meter).hookLoaders();
   const { members } = project.runtime;
   members.entered = (...entry: Parameters<Required<Meter>['entered']>): void => {
     members.watching = false;
@@ -51,7 +64,7 @@ async function measureCall(probe: Probe, variant: Variant, makeMeter: MakeMeter)
 
   const conclude = (ending: Ending): void => {
     const browser = ending.kind === 'raised' && browserNeeded(ending.error);
-    if (browser) channel.close(failureMessage(browser));
+    if (browser) channel.close(failureOf(browser));
     channel.mark();
     reportIfSpoiled(channel, ending);
     channel.send({ type: 'outcome', outcome: outcomeOf(ending) });
@@ -91,7 +104,7 @@ async function measureCall(probe: Probe, variant: Variant, makeMeter: MakeMeter)
         endIfFatal(ending);
       };
       const prepared = await scope.prepare(setup, call);
-      channel.repeats++;
+      channel.calls++;
       await attempt(prepared, () => meter.begin(), end);
       return true;
     } catch {

@@ -1,3 +1,4 @@
+import type { Pass } from '../../protocol';
 import type { Ending } from './attempt';
 import { shielded } from './builtins';
 import type { Probe } from './probe';
@@ -28,12 +29,12 @@ export interface Again {
   warm(): Promise<boolean>;
 }
 
-export interface MeterContext extends Probe {
+export interface MeterContext<P extends Pass> extends Probe<P> {
   /** Shared by all threads, and indexed by `COUNTER`. */
   counters: Int32Array;
 }
 
-export type MakeMeter = (context: MeterContext) => Meter;
+export type MakeMeter<P extends Pass> = (context: MeterContext<P>) => Meter;
 
 /** What is called at each step, or just around the call, is too hot for this and sees to itself. */
 export const shieldedMeter = (meter: Meter): Meter => ({

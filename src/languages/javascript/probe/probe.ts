@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
-import type { ProbeRequest } from '../../protocol';
+import type { InputError } from '../../../core/errors';
+import type { CommonMessages, Pass, ProbeRequest } from '../../protocol';
 import { catchInterruptions } from './attempt';
 import { Channel } from './channel';
 import type { Variant } from './compile/job';
-import { Project } from './load/project';
+import { LoadedProject } from './load/project';
 import { newCounters, type Recipe } from './load/sources';
 import type { Listener } from './runtime';
 import { blockOnOutput, replaceStdin } from './streams';
@@ -14,39 +15,35 @@ import { Watchdog } from './watchdog';
 /**
  * A pass is a file `passes/NAME.entry.ts`, which Foretrace starts by that name. It calls one of:
  *
- * - `runPass`, to do as it likes: `openProject(probe).load()` gives the target file's scope,
+ * - `servePass<NAME>`, to do as it likes: `openProject(probe).load()` gives the target file's scope,
  *   `scope.prepare(setup, call)` a call, `attempt(call)` its ending, and `outcomeOf` that as text.
- * - `measure`, to be told when the request's call or test begins and ends.
+ * - `measure<NAME>`, to be told when the request's call or test begins and ends.
  */
-export interface Probe {
-  request: ProbeRequest;
+export interface Probe<P extends Pass = Pass> {
+  request: ProbeRequest<P>;
   channel: Channel;
   watchdog: Watchdog;
   /** Lets the next call read the program's standard input from its start. */
   rewindStdin(): void;
 }
 
-export const readRequest = (file: string): ProbeRequest =>
-  JSON.parse(readFileSync(file, 'utf8')) as ProbeRequest;
+export const readRequest = <P extends Pass>(file: string): ProbeRequest<P> =>
+  JSON.parse(readFileSync(file, 'utf8')) as ProbeRequest<P>;
 
-export function failureMessage(error: unknown): {
-  type: 'failed';
-  problem: string;
-  nextStep: string;
-} {
+export function failureOf(error: unknown): CommonMessages['failed'] {
   // By its fields, because each bundle and thread has an `InputError` of its own.
-  const { problem, nextStep, stack } = Object(error) as Partial<Record<string, string>>;
-  if (problem !== undefined && nextStep !== undefined) return { type: 'failed', problem, nextStep };
+  const { code, problem, nextStep = '', stack } = Object(error) as Partial<InputError>;
+  if (code !== undefined && problem !== undefined) return { code, problem, nextStep };
   return {
-    type: 'failed',
+    code: 'probe-failed',
     problem: `Foretrace's JavaScript probe failed: ${stack ?? String(error)}`,
     nextStep: 'Please report this, with the code that was run.',
   };
 }
 
 /** Sends `runtime` first, and last `done`, or `failed` if `pass` throws. It must send `started` itself. */
-export function runPass(pass: (probe: Probe) => Promise<void>): void {
-  const request = readRequest(process.argv[2]!);
+export function servePass<P extends Pass>(pass: (probe: Probe<P>) => Promise<void>): void {
+  const request = readRequest<P>(process.argv[2]!);
   const channel = new Channel(request);
   const watchdog = new Watchdog(request.dir);
   // The program sees no arguments, and its children do not inherit the probe's flags.
@@ -62,7 +59,7 @@ export function runPass(pass: (probe: Probe) => Promise<void>): void {
   startWatching(request);
   pass({ request, channel, watchdog, rewindStdin: replaceStdin(request) }).then(
     () => channel.close(),
-    (error: unknown) => channel.close(failureMessage(error)),
+    (error: unknown) => channel.close(failureOf(error)),
   );
 }
 
@@ -71,14 +68,8 @@ export function openProject(
   { request }: Probe,
   variant: Variant = 'plain',
   listener: Listener = {},
-): Project {
-  const recipe: Recipe = {
-    request,
-    variant,
-    watch: null,
-    test: null,
-    counters: newCounters(),
-  };
+): LoadedProject {
+  const recipe: Recipe = { request, variant, watch: null, test: null, counters: newCounters() };
   hookThreads(recipe);
-  return new Project(recipe, listener).hookLoaders();
+  return new LoadedProject(recipe, listener).hookLoaders();
 }

@@ -1,4 +1,4 @@
-import type { SiteKind } from '../../protocol';
+import type { SiteKind } from '../../passes';
 
 /** What an event does, as bits: it is a step, it opens a frame, it closes one. */
 export const STEP = 1;

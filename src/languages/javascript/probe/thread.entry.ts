@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 import { Channel } from './channel';
-import { Project } from './load/project';
+import { LoadedProject } from './load/project';
 import { COUNTER } from './load/sources';
 import { hookThreads, THREAD_KEY, type ThreadData } from './threads';
 import { newEventBuffer } from './trace/event-buffer';
@@ -16,7 +16,7 @@ function start({ recipe, events }: ThreadData): void {
   startWatching(recipe.request);
   if (events === null) {
     hookThreads(recipe);
-    new Project(recipe).hookLoaders(true);
+    new LoadedProject(recipe).hookLoaders(true);
     return;
   }
   const { counters, request } = recipe;
@@ -28,9 +28,9 @@ function start({ recipe, events }: ThreadData): void {
     return existsSync(main) && realpathSync.native(main) === file;
   };
   hookThreads(recipe, () =>
-    newEventBuffer(request.dir, Atomics.add(counters, COUNTER.threads, 1) + 1),
+    newEventBuffer(request.dir, Atomics.add(counters, COUNTER.threads, 1) + 1, events.maxSteps),
   );
-  new Project(
+  new LoadedProject(
     recipe,
     {
       // A pool that the set-up made is already running when the call begins.

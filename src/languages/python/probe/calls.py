@@ -38,7 +38,7 @@ def _compile(text: str, what: str, mode: str, next_step: str) -> CodeType:
         code: CodeType = compile(text, f"<{what}>", mode, _TOP_LEVEL_AWAIT, dont_inherit=True)
     except (SyntaxError, ValueError) as error:
         reason = error.msg if isinstance(error, SyntaxError) else error
-        raise Failure(f"The {what} is not valid Python: {reason}.", next_step) from None
+        raise Failure("bad-call", f"The {what} is not valid Python: {reason}.", next_step) from None
     return code
 
 

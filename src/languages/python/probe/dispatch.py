@@ -27,9 +27,10 @@ def main(request_file: str) -> None:
         module = __import__(f"{__package__}.passes.{request.name}", fromlist=["run"])
         session = Session(request, report)
         module.run(session)
-        report.send("done", **({"calls": session.calls} if session.calls > 1 else {}))
+        report.send("done", calls=session.calls)
     except Failure as failure:
-        report.send("failed", problem=failure.problem, nextStep=failure.next_step)
+        problem, next_step = failure.problem, failure.next_step
+        report.send("failed", code=failure.code, problem=problem, nextStep=next_step)
     except BaseException as error:
         os.write(process.STDERR, borrow("traceback").format_exc().encode("utf-8", "replace"))
         # Without this, the end of the process would read as the call's own crash.

@@ -29,6 +29,7 @@ def failure_of(error: BaseException, what: str, project: Project, next_step: str
     place = _place(error, project)
     if isinstance(error, ModuleNotFoundError) and error.name:
         return Failure(
+            "does-not-load",
             f"{what}: {sys.executable} has no module named '{error.name}'{place}.",
             "Install it there, or choose the project's own interpreter (--python PATH).",
         )
@@ -39,4 +40,4 @@ def failure_of(error: BaseException, what: str, project: Project, next_step: str
         version = ".".join(map(str, sys.version_info[:2]))
         next_step = f"Mend that line, or choose another interpreter than Python {version}."
     said = f": {message.rstrip('.')}" if message else ""
-    return Failure(f"{what}: {type(error).__name__}{said}{place}.", next_step)
+    return Failure("does-not-load", f"{what}: {type(error).__name__}{said}{place}.", next_step)

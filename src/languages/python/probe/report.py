@@ -14,8 +14,10 @@ from .process import identity, outlive_at_most
 class Failure(Exception):
     """The file, the set-up, the call or the test is at fault, and the user can mend it."""
 
-    def __init__(self, problem: str, next_step: str) -> None:
+    def __init__(self, code: str, problem: str, next_step: str) -> None:
         super().__init__(problem)
+        #: One of `ERROR_CODES` in core/errors.ts.
+        self.code = code
         self.problem = problem
         self.next_step = next_step
 

@@ -19,10 +19,11 @@ class Request:
         self.root: str = fields["root"]
         self.file: str = fields["file"]
         self.overrides: dict[str, str] = fields["overrides"]
-        self.call: str | None = fields["call"]
-        self.setup: str | None = fields["setup"]
-        self.test: str | None = fields["test"]
-        self.function: str | None = fields["function"]
+        entry: dict[str, str | None] = fields["entry"] or {}
+        self.call = entry.get("call")
+        self.test = entry.get("test")
+        self.setup = entry.get("setup")
+        self.function = entry.get("function")
         self.stdin: str = fields["stdin"]
         self.marker: str = fields["marker"]
         self.timeout_seconds: float = fields["timeoutSeconds"]

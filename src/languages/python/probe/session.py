@@ -30,7 +30,7 @@ class Session:
         self.request = request
         self.report = report
         self.project = Project(request)
-        #: How many times `measure` has run the call or test.
+        #: How many times the call or test has run.
         self.calls = 0
         self._headroom = 0
         self._window: Window | None = None
@@ -86,7 +86,7 @@ class Session:
         A repeat that cannot be made, or may not be, raises `Failure`.
         """
         if self.request.once and self.calls:
-            raise Failure("The call may run only once.", "Allow it to be repeated.")
+            raise Failure("unsupported", "The call may run only once.", "Allow it to be repeated.")
         if self.request.test is not None:
             from .testing.measured_test import MeasuredTest
 

@@ -1,5 +1,5 @@
 import type * as t from '@babel/types';
-import type { SiteKind } from '../../../protocol';
+import type { SiteKind } from '../../../passes';
 import type { PlannedFunction } from '../../source/plan';
 import { firstLine, spanOf } from '../../source/tree';
 import { walkOwn, type Draft } from './draft';

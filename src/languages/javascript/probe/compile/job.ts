@@ -1,5 +1,5 @@
 import type { Outline } from '../../../../core/outline';
-import type { SiteKind } from '../../../protocol';
+import type { SiteKind } from '../../../passes';
 import type { LoadBundle } from '../bundles';
 
 /** What the compiler is asked and what it answers. It is a bundle of its own, loaded on a cache miss. */

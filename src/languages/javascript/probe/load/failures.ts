@@ -45,7 +45,7 @@ export function couldNotRun(what: string, thrown: unknown, { root }: ProbeReques
   if (missing !== undefined) {
     const isOwn = missing.startsWith('.') || path.isAbsolute(missing);
     return new InputError(
-      'unsupported',
+      'does-not-load',
       `${what}: ${process.execPath} (Node ${process.versions.node}) cannot find the module '${missing}'.`,
       isOwn ? 'Check the import.' : `Install the project's dependencies (npm install in ${root}).`,
     );

@@ -37,7 +37,7 @@ const ONLY_IMPORT_CAN =
 const ONLY_REQUIRE_CAN = /does not provide an export named|^Named export .* not found/;
 
 /** Loads the user's code as their project does, compiled for one pass. There is one in a thread. */
-export class Project {
+export class LoadedProject {
   readonly sources: Sources;
   readonly runtime: Runtime;
   private readonly require: NodeJS.Require;

@@ -147,7 +147,8 @@ export function snippetFor(request: ProbeRequest, setup: string | null, call: st
   const compile = (): Snippet =>
     loadBundle<Compiler>('compiler').compileSnippet(...inputs, loadBundle);
   // A pass may try thousands of calls of its own making, which no later pass will want.
-  if (setup !== request.setup || call !== request.call) return compile();
+  const { entry } = request;
+  if (entry?.kind !== 'call' || setup !== entry.setup || call !== entry.call) return compile();
   const slot = JSON.stringify(inputs);
   let snippet = cache.read<Snippet>(slot, inputs);
   if (snippet === undefined) {

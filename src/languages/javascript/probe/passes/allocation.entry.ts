@@ -14,7 +14,7 @@ const NOISE_BYTES = 64_000;
 const PATIENCE = { ms: 1500, hits: 5000, every: 257 };
 const MOST_FRAMES = 1 << 18;
 
-measure('steps', ({ channel }) => {
+measure<'allocation'>('steps', ({ channel }) => {
   const units: Unit[] = [];
   const collections = new GCProfiler();
   const callers = new Int32Array(MOST_FRAMES);

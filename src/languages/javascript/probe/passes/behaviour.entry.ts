@@ -1,17 +1,13 @@
 import { types } from 'node:util';
-import {
-  KEEP,
-  type BehaviourOptions,
-  type Trial,
-  type TrialRequest,
-} from '../../../review-protocol';
+import { KEEP } from '../../../inputs';
+import type { OptionsOf } from '../../../protocol';
+import type { TrialReport, TrialRequest } from '../../../trial';
 import { attempt, NeverSettles, type Ending } from '../attempt';
 import { withOwnBuiltins } from '../builtins';
 import { loadBundle } from '../bundles';
 import { now } from '../clock';
-import { Project, type Scope } from '../load/project';
-import { newCounters, type Recipe } from '../load/sources';
-import { failureMessage, runPass, type Probe } from '../probe';
+import type { LoadedProject, Scope } from '../load/project';
+import { failureOf, openProject, servePass, type Probe } from '../probe';
 import { Coverage } from '../review/coverage';
 import { OVERDUE, settledWithin } from '../review/deadline';
 import { Guard } from '../review/guard';
@@ -19,7 +15,6 @@ import { ObjectReader, takeItems } from '../review/objects';
 import { Output } from '../review/output';
 import { seedRandom } from '../review/seeding';
 import { isIterator, Snapshot } from '../review/snapshot';
-import { hookThreads } from '../threads';
 import { describeThrown } from '../values/describe';
 
 /** The set-up's variables are its own, so its last line hands over functions that read them. */
@@ -34,11 +29,11 @@ type Reader = (result?: unknown) => unknown;
 const isPlainIterator = (value: unknown): value is Iterable<unknown> =>
   isIterator(value) && !types.isGeneratorObject(value);
 
-class Trials {
+class TrialRunner {
   /** An input was stopped halfway, so the project must load anew, or the process be replaced. */
   spoilt: 'project' | 'process' | null = null;
-  private readonly options: BehaviourOptions;
-  private readonly project: Project;
+  private readonly options: OptionsOf<'behaviour'>;
+  private readonly project: LoadedProject;
   private readonly coverage: Coverage;
   private readonly guard: Guard;
   private readonly outputs = [new Output(process.stdout), new Output(process.stderr)] as const;
@@ -47,20 +42,12 @@ class Trials {
   private readers: Reader[] = [];
   private lastResult: unknown;
 
-  constructor(private readonly probe: Probe) {
+  constructor(private readonly probe: Probe<'behaviour'>) {
     const { request, channel } = probe;
-    this.options = request.options as BehaviourOptions;
+    this.options = request.options;
     this.coverage = new Coverage(this.options.files, channel);
     this.guard = new Guard(request.dir, request.cacheDir);
-    const recipe: Recipe = {
-      request,
-      variant: 'steps',
-      watch: null,
-      test: null,
-      counters: newCounters(),
-    };
-    hookThreads(recipe);
-    this.project = new Project(recipe, this.coverage).hookLoaders();
+    this.project = openProject(probe, 'steps', this.coverage);
     loadBundle('compiler');
     // A warning names the process, and is shown only once.
     process.removeAllListeners('warning');
@@ -76,7 +63,7 @@ class Trials {
     this.spoilt = null;
   }
 
-  async run(wanted: TrialRequest): Promise<Partial<Trial>> {
+  async run(wanted: TrialRequest): Promise<TrialReport> {
     seedRandom();
     this.probe.rewindStdin();
     this.kept = new Map();
@@ -92,7 +79,7 @@ class Trials {
     return { ...trial, lines: this.coverage.take(), loadLines };
   }
 
-  private async tryInput(wanted: TrialRequest): Promise<Partial<Trial>> {
+  private async tryInput(wanted: TrialRequest): Promise<TrialReport> {
     const { variables, seconds } = wanted;
     const readers = withOwnBuiltins(() =>
       [
@@ -116,7 +103,7 @@ class Trials {
       if (call !== OVERDUE)
         ending = await settledWithin(seconds, () => untilReturn(attempt(() => drawn(call()))));
     } catch (error) {
-      return { ending: 'invalid', message: failureMessage(error).problem };
+      return { ending: 'invalid', message: failureOf(error).problem };
     }
     if (ending === OVERDUE) {
       // What it was waiting for could go on during the next input.
@@ -136,13 +123,13 @@ class Trials {
     return { ...withOwnBuiltins(() => this.valuesOf(ending, variables)), ...taken };
   }
 
-  private valuesOf(ending: Ending, variables: string[]): Partial<Trial> {
+  private valuesOf(ending: Ending, variables: string[]): TrialReport {
     const objects = new ObjectReader();
     const snapshot = new Snapshot(objects);
     const value = ending.kind === 'returned' ? ending.value : undefined;
     const given = this.kept.get(0);
     this.kept.delete(0);
-    let trial: Partial<Trial>;
+    let trial: TrialReport;
     if (ending.kind === 'returned') {
       const result = snapshot.add(value, true);
       const reused =
@@ -177,9 +164,9 @@ class Trials {
   }
 }
 
-runPass(async (probe) => {
-  const { inputs, budgetSeconds } = probe.request.options as BehaviourOptions;
-  const trials = new Trials(probe);
+servePass<'behaviour'>(async (probe) => {
+  const { inputs, budgetSeconds } = probe.request.options;
+  const trials = new TrialRunner(probe);
   await trials.load();
   const stopAt = now() + budgetSeconds * 1000;
   for (const [index, wanted] of inputs.entries()) {
@@ -191,6 +178,6 @@ runPass(async (probe) => {
       // Its modules do not load twice, so the rest need a new process.
       return;
     }
-    probe.channel.send({ type: 'result', value: await trials.run(wanted) });
+    probe.channel.send({ type: 'trial', ...(await trials.run(wanted)) });
   }
 });

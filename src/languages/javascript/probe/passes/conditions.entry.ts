@@ -1,5 +1,4 @@
 import type { Condition } from '../../../../core/actual';
-import type { ConditionsOptions } from '../../../protocol';
 import { shielded, withOwnBuiltins } from '../builtins';
 import { now } from '../clock';
 import { measure } from '../measure';
@@ -16,8 +15,8 @@ interface Open {
   values: string;
 }
 
-measure('conditions', ({ request, channel }) => {
-  const { scope, from, to, steps: wanted } = request.options as ConditionsOptions;
+measure<'conditions'>('conditions', ({ request, channel }) => {
+  const { scope, from, to, steps: wanted } = request.options;
   /** By site. */
   const inScope: { file: string; line: number; tests?: true }[] = [];
   const steps: [string, number][] = [];

@@ -1,6 +1,5 @@
 /** The calls that one test makes of the project's functions, for a benchmark's suite. */
 import type * as t from '@babel/types';
-import type { Extracted } from '../../../extract-protocol';
 import { isTestFile } from '../../source/find-tests';
 import { ANONYMOUS } from '../../source/names';
 import { parseSource } from '../../source/parse';
@@ -57,11 +56,10 @@ function callOf({ name, parameters }: Watched, read: (name: string) => unknown):
   return `${name}(${texts.join(', ')})`;
 }
 
-measure('values', ({ request, channel }) => {
+measure<'extract'>('values', ({ request, channel }) => {
   const members = { reading: false };
   const sites: { watched: Watched; opens: boolean; names?: string[] }[] = [];
   const reached = new Set<Watched>();
-  const send = (value: Extracted): void => channel.send({ type: 'result', value });
   let entering: Watched | null = null;
   let [running, sealed, passed, began, ended] = [false, true, true, 0, 0];
 
@@ -98,14 +96,14 @@ measure('values', ({ request, channel }) => {
       members.reading = running = false;
     },
     report() {
-      const test = request.test!;
+      const { test } = request.entry;
       for (const { file, name, calls } of reached) {
-        send({ kind: 'reached', file, function: name, test });
+        channel.send({ type: 'reached', file, function: name, test });
         for (const call of sealed ? calls : []) {
-          send({ kind: 'call', file, function: name, call, setup: '' });
+          channel.send({ type: 'call', file, function: name, call, setup: '' });
         }
       }
-      send({ kind: 'test', test, seconds: (ended - began) / 1000, passed });
+      channel.send({ type: 'tested', test, seconds: (ended - began) / 1000, passed });
     },
   };
 });

@@ -24,7 +24,7 @@ function costOfReading(): number {
   return min(...costs.filter((cost) => cost > 0));
 }
 
-measure('memory', ({ channel }) => {
+measure<'memory'>('memory', ({ channel }) => {
   const collect = collector();
   /** For each site, how often it has been reached; below zero once memory has jumped there. */
   let hits: Float64Array = new Float64Array(0);

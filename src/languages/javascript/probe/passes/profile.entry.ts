@@ -1,5 +1,4 @@
 import { setFlagsFromString } from 'node:v8';
-import type { ProfileOptions } from '../../../protocol';
 import { now } from '../clock';
 import { measure } from '../measure';
 import { CpuProfile } from '../resources/cpu-profile';
@@ -18,8 +17,8 @@ const total = (costs: { cost: number }[]): number => costs.reduce((sum, { cost }
 // Newer releases have a second optimizer that inlines. Node 20 would not start with this flag.
 if (parseInt(process.versions.v8) >= 12) setFlagsFromString('--no-maglev-inlining');
 
-measure('calls', ({ request, channel, watchdog }) => {
-  const expected = (request.options as ProfileOptions).seconds ?? 1;
+measure<'profile'>('calls', ({ request, channel, watchdog }) => {
+  const expected = request.options.seconds ?? 1;
   const profile = new CpuProfile(Math.round(Math.min(1000, Math.max(100, expected * 1000))));
   const marks = new Int32Array(new SharedArrayBuffer(8));
   const marked = new Float64Array(new SharedArrayBuffer(8 * MOST_SITES));

@@ -1,4 +1,4 @@
-import type { ProcessorUse, TimeOptions } from '../../../protocol';
+import type { ProcessorUse } from '../../../passes';
 import { shielded, withOwnBuiltins } from '../builtins';
 import { now } from '../clock';
 import { measure } from '../measure';
@@ -16,8 +16,8 @@ const LONGEST_WARM_MS = 5000;
 
 const middle = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1]!;
 
-measure('plain', ({ request, channel }) => {
-  const budget = (request.options as TimeOptions).budgetSeconds * 1000;
+measure<'time'>('plain', ({ request, channel }) => {
+  const budget = request.options.budgetSeconds * 1000;
   const [first, steady]: [number[], number[]] = [[], []];
   let times = first;
   const use: ProcessorUse[] = [];

@@ -9,10 +9,10 @@ import { EventLog } from '../trace/event-log';
 import { UnseenWatch } from '../trace/unseen';
 import { describe } from '../values/describe';
 
-measure('steps', ({ request, channel, watchdog, counters }) => {
+measure<'trace'>('steps', ({ request, channel, watchdog, counters }) => {
   const buffers: EventBuffer[] = [];
   const newBuffer = (thread: number): EventBuffer => {
-    const buffer = newEventBuffer(request.dir, thread);
+    const buffer = newEventBuffer(request.dir, thread, request.options.maxSteps);
     buffers.push(buffer);
     watchdog.give({ rescue: buffer });
     return buffer;

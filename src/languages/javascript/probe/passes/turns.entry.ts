@@ -1,12 +1,11 @@
 import fs from 'node:fs';
 import { types } from 'node:util';
-import type { Turn, TurnsOptions } from '../../../review-protocol';
 import { attempt, isAwaitable } from '../attempt';
 import { withOwnBuiltins } from '../builtins';
 import { sleep } from '../channel';
 import { now } from '../clock';
-import type { Project, Scope } from '../load/project';
-import { openProject, runPass, type Probe } from '../probe';
+import type { LoadedProject, Scope } from '../load/project';
+import { openProject, servePass, type Probe } from '../probe';
 import { seedRandom } from '../review/seeding';
 
 // Taken now, because a program may replace them.
@@ -46,7 +45,7 @@ class Stopwatch {
   };
 }
 
-class Turns {
+class TurnTimer {
   private readonly watch = new Stopwatch();
   private readonly sliceMs: number;
   calls = 0;
@@ -55,20 +54,20 @@ class Turns {
   private last: unknown;
 
   constructor(
-    private readonly probe: Probe,
-    private readonly project: Project,
+    private readonly probe: Probe<'turns'>,
+    private readonly project: LoadedProject,
     private scope: Scope,
   ) {
-    this.sliceMs = (probe.request.options as TurnsOptions).sliceSeconds * 1000;
+    this.sliceMs = probe.request.options.sliceSeconds * 1000;
   }
 
   /** The middle of as many calls as fit in a slice. */
-  async take(mode: Turn['mode']): Promise<number> {
+  async take(mode: 'first' | 'steady'): Promise<number> {
     if (this.calls === 0) return this.once(false);
     const [stopAt, times] = [now() + this.sliceMs, [] as number[]];
     do {
       const time = await this.once(mode === 'first');
-      if (mode === 'steady' && time < TINY_MS && this.isPlain && !this.probe.request.setup)
+      if (mode === 'steady' && time < TINY_MS && this.isPlain && !this.probe.request.entry.setup)
         return this.looped();
       times[times.length] = time;
     } while (now() < stopAt && times.length < MOST_REPEATS[mode]);
@@ -77,7 +76,8 @@ class Turns {
 
   private prepare(): Promise<() => unknown> {
     this.probe.rewindStdin();
-    return this.scope.prepare(this.probe.request.setup, this.probe.request.call!);
+    const { setup, call } = this.probe.request.entry;
+    return this.scope.prepare(setup, call);
   }
 
   private async once(fresh: boolean): Promise<number> {
@@ -106,25 +106,25 @@ class Turns {
   }
 }
 
-runPass(async (probe) => {
+servePass<'turns'>(async (probe) => {
   const { channel, request } = probe;
-  const { turnFile, turns: own } = request.options as TurnsOptions;
+  const { turnFile, turns } = request.options;
   seedRandom();
   const project = openProject(probe);
   const loading = new Stopwatch();
   loading.start();
-  const turns = new Turns(probe, project, await project.load());
+  const timer = new TurnTimer(probe, project, await project.load());
   loading.stop();
   const loadSeconds = loading.milliseconds / 1000;
   probe.watchdog.waitUntilQuiet();
-  for (const [number, mode] of own) {
+  for (const [number, mode] of turns) {
     channel.send({ type: 'started' });
     while (statSync(turnFile).size < number) sleep(POLL_MS);
     if (mode !== 'ready') {
       channel.send({ type: 'started' });
-      const seconds = (await turns.take(mode)) / 1000;
-      const value: Turn = { mode, seconds, loadSeconds, calls: turns.calls };
-      channel.send({ type: 'result', value });
+      const seconds = (await timer.take(mode)) / 1000;
+      channel.send({ type: 'turn', mode, seconds, loadSeconds });
+      channel.calls = timer.calls;
     }
     appendFileSync(turnFile, '.');
   }

@@ -1,7 +1,6 @@
 import { LIMITS } from '../../../../core/limits';
 import type { Recording } from '../../../../core/recording';
 import { placeOf } from '../../../../core/step';
-import type { ValuesOptions } from '../../../protocol';
 import { shielded } from '../builtins';
 import { now } from '../clock';
 import { measure } from '../measure';
@@ -27,8 +26,8 @@ interface Frame {
   variables: Map<number, number>;
 }
 
-measure('values', ({ request, channel }) => {
-  const wanted = (request.options as ValuesOptions).steps;
+measure<'values'>('values', ({ request, channel }) => {
+  const wanted = request.options.steps;
   const snapshots = new Snapshots();
   const recording: Recording = {
     places: [],

@@ -1,6 +1,6 @@
 /** What the system tells of this process. */
 import fs from 'node:fs';
-import type { ProcessorUse } from '../../../protocol';
+import type { ProcessorUse } from '../../../passes';
 import { withOwnBuiltins } from '../builtins';
 
 // Taken now, because a program or its tests may replace them.

@@ -1,5 +1,5 @@
 import { types } from 'node:util';
-import type { Value, ValueNode } from '../../../review-protocol';
+import type { Value, ValueNode } from '../../../trial';
 import { classOf } from '../values/shape';
 import { Missing, takeItems, type ObjectReader } from './objects';
 

@@ -8,12 +8,15 @@ import { ID_SEPARATOR } from '../../source/test-ids';
 import { dependenciesOf, testCommands, type RunnerName } from './test-script';
 
 /** `FILE::TITLE`; or a title in the target file; or a file with one test, whose title is then empty. */
-export function locateTest({ test, root, file: target, overrides }: ProbeRequest): {
+export function locateTest(
+  test: string,
+  { root, file: target, overrides }: ProbeRequest,
+): {
   file: string;
   title: string;
 } {
-  const [head = '', ...rest] = test!.split(ID_SEPARATOR);
-  if (!isSource(head)) return { file: target, title: test! };
+  const [head = '', ...rest] = test.split(ID_SEPARATOR);
+  if (!isSource(head)) return { file: target, title: test };
   const file = path.resolve(root, head);
   if (file in overrides) return { file, title: rest.join(ID_SEPARATOR) };
   if (existsSync(file)) return { file: realpathSync.native(file), title: rest.join(ID_SEPARATOR) };

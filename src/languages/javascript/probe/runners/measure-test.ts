@@ -4,11 +4,12 @@ import { isMainThread } from 'node:worker_threads';
 import type { Outcome } from '../../../../core/actual';
 import { InputError } from '../../../../core/errors';
 import { relativeTo } from '../../../../host/files';
-import type { ProbeRequest } from '../../../protocol';
+import type { TestEntry } from '../../../project';
+import type { Pass, ProbeRequest } from '../../../protocol';
 import { Channel } from '../channel';
 import type { Variant } from '../compile/job';
 import { couldNotRun } from '../load/failures';
-import { Project } from '../load/project';
+import { LoadedProject } from '../load/project';
 import { COUNTER, newCounters, Sources, type Recipe } from '../load/sources';
 import type { MakeMeter } from '../meter';
 import { readRequest, type Probe } from '../probe';
@@ -38,11 +39,12 @@ const WORKER_SITES = 2_000_000;
 
 function planTest(
   request: ProbeRequest,
+  entry: TestEntry,
   variant: Variant,
 ): { recipe: Recipe; test: ChosenTest; runner: RunnerName; source: string } {
-  const { file, title } = locateTest(request);
+  const { file, title } = locateTest(entry.test, request);
   const watch =
-    request.function === null ? null : { names: [request.function], exact: true, whole: true };
+    entry.function === null ? null : { names: [entry.function], exact: true, whole: true };
   const recipe: Recipe = {
     request,
     variant,
@@ -65,10 +67,15 @@ function planTest(
   }
 }
 
-function attach(probe: Probe, recipe: Recipe, test: ChosenTest, makeMeter: MakeMeter): Project {
+function attach<P extends Pass>(
+  probe: Probe<P>,
+  recipe: Recipe,
+  test: ChosenTest,
+  makeMeter: MakeMeter<P>,
+): LoadedProject {
   const meter = makeMeter({ ...probe, counters: recipe.counters });
   hookThreads(recipe, meter.threadEvents);
-  const project = new Project(recipe, meter);
+  const project = new LoadedProject(recipe, meter);
   watchTest(probe, meter, test, project.runtime.members);
   return project;
 }
@@ -105,15 +112,16 @@ function outcomeOfTest(verdict: NonNullable<Verdict>, measured: Measured | null)
 }
 
 /** Runs the request's test under the project's own runner. */
-export async function measureTest(
-  probe: Probe,
+export async function measureTest<P extends Pass>(
+  probe: Probe<P>,
+  entry: TestEntry,
   variant: Variant,
-  makeMeter: MakeMeter,
+  makeMeter: MakeMeter<P>,
 ): Promise<void> {
   const { request, channel } = probe;
-  const { recipe, test, runner, source } = planTest(request, variant);
+  const { recipe, test, runner, source } = planTest(request, entry, variant);
   const project =
-    runner === 'vitest' ? new Project(recipe) : attach(probe, recipe, test, makeMeter);
+    runner === 'vitest' ? new LoadedProject(recipe) : attach(probe, recipe, test, makeMeter);
   channel.send({ type: 'test', source });
   if (request.pass === 'trace') {
     sendTarget(channel, project.sources);
@@ -143,12 +151,14 @@ export async function measureTest(
 }
 
 /** The pass's part in Vitest's worker process, where the test's code runs. */
-export function joinVitestWorker(variant: Variant, makeMeter: MakeMeter): void {
+export function joinVitestWorker<P extends Pass>(variant: Variant, makeMeter: MakeMeter<P>): void {
   // Whatever the test starts inherits the flag that loads this file, and must be left alone.
   const requestFile = process.env[VITEST_WORKER]!;
   if (!isMainThread || requestFile === '') return;
   process.env[VITEST_WORKER] = '';
-  const request = readRequest(requestFile);
+  const request = readRequest<P>(requestFile);
+  const { entry }: ProbeRequest = request;
+  if (entry?.kind !== 'test') return;
   try {
     writeFileSync(path.join(request.dir, 'worker'), '', { flag: 'wx' });
   } catch (error) {
@@ -156,10 +166,10 @@ export function joinVitestWorker(variant: Variant, makeMeter: MakeMeter): void {
     if ((error as NodeJS.ErrnoException).code === 'EEXIST') return;
     throw error;
   }
-  const { recipe, test } = planTest(request, variant);
+  const { recipe, test } = planTest(request, entry, variant);
   recipe.counters[COUNTER.sites] = WORKER_SITES;
   blockOnOutput();
-  const probe: Probe = {
+  const probe: Probe<P> = {
     request,
     channel: new Channel(request),
     watchdog: new Watchdog(null),

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { couldNotRun } from '../load/failures';
-import type { Project } from '../load/project';
+import type { LoadedProject } from '../load/project';
 import { optionIn } from './test-script';
 
 /** The probe compiles TypeScript itself, so it leaves these out. */
@@ -10,7 +10,7 @@ export const isCompiler = (name: string): boolean =>
   /^(ts-node|tsx|@swc(-node)?\/register|esbuild-register|source-map-support)\b/.test(name);
 
 /** Loads files and packages that are named from the project's root, and gives their exports. */
-export async function loadModules(project: Project, names: string[]): Promise<unknown[]> {
+export async function loadModules(project: LoadedProject, names: string[]): Promise<unknown[]> {
   const { request } = project.recipe;
   const require = createRequire(path.join(request.root, 'package.json'));
   const loaded: unknown[] = [];
@@ -29,7 +29,7 @@ export async function loadModules(project: Project, names: string[]): Promise<un
 }
 
 /** Loads what these flags would make Node load first. */
-export async function preload(project: Project, nodeArgs: string[]): Promise<void> {
+export async function preload(project: LoadedProject, nodeArgs: string[]): Promise<void> {
   await loadModules(project, [
     ...optionIn(nodeArgs, 'require', 'r'),
     ...optionIn(nodeArgs, 'import'),

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters, types } from 'node:util';
 import { escapeForPattern, TITLE_SEPARATOR } from '../../source/test-ids';
-import type { Project } from '../load/project';
+import type { LoadedProject } from '../load/project';
 import { dataOf } from '../values/shape';
 
 /** The one test that is left in its file. */
@@ -15,7 +15,7 @@ export interface ChosenTest {
 /** What a runner says of a test. Null if it did not run it. */
 export type Verdict = { passed: true } | { passed: false; error: unknown } | null;
 
-export type Runner = (test: ChosenTest, project: Project) => Promise<Verdict>;
+export type Runner = (test: ChosenTest, project: LoadedProject) => Promise<Verdict>;
 
 /** Whether a check in the test failed, as against an error in the code. */
 export function isAssertion(error: unknown): boolean {

@@ -38,7 +38,7 @@ export function watchTest(
   members: Record<string, unknown>,
 ): void {
   let state: 'before' | 'in-test' | 'measuring' | 'over' = 'before';
-  const named = request.function !== null;
+  const named = request.entry?.function != null;
 
   const begin = (): void => {
     channel.mark();

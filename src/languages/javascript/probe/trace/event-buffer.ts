@@ -13,15 +13,18 @@ export const [WRITTEN, EPOCH] = [0, 1];
 /** A thread's latest events, in memory that other threads can read. Unused places hold 0. */
 export interface EventBuffer {
   thread: number;
+  /** The `trace` pass's limit on the steps written. */
+  maxSteps: number;
   descriptor: number;
   events: Int32Array;
   state: Int32Array;
 }
 
-export function newEventBuffer(dir: string, thread: number): EventBuffer {
+export function newEventBuffer(dir: string, thread: number, maxSteps: number): EventBuffer {
   const shared = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * length));
   return {
     thread,
+    maxSteps,
     descriptor: openSync(path.join(dir, `events-${thread}.bin`), 'w+'),
     events: shared(BATCH + SPARE),
     state: shared(2).fill(-1),

@@ -1,5 +1,4 @@
 import { readSync } from 'node:fs';
-import type { TraceOptions } from '../../../protocol';
 import { withOwnBuiltins } from '../builtins';
 import { writeAll, type Channel } from '../channel';
 import { now } from '../clock';
@@ -24,7 +23,6 @@ export class EventLog {
   /** The next place in the buffer, and how many events it may hold before they are written. */
   private readonly cursor = { next: 0, most: 0 };
   private readonly units: Unit[] = [];
-  private readonly maxSteps: number;
   private limit: StepLimit | null = null;
   private recording = false;
   private seen = 0;
@@ -35,7 +33,6 @@ export class EventLog {
     private readonly buffer: EventBuffer,
     private readonly channel: Channel,
   ) {
-    this.maxSteps = (channel.request.options as TraceOptions).maxSteps;
     const { cursor } = this;
     const { events } = buffer;
     // V8 does not inline through a proxy, so the writing is not compiled into every hot loop.
@@ -80,7 +77,7 @@ export class EventLog {
 
   private flush(): void {
     // Only a long trace's batches are looked into.
-    if (this.written > this.maxSteps) withOwnBuiltins(() => this.write());
+    if (this.written > this.buffer.maxSteps) withOwnBuiltins(() => this.write());
     else this.write();
   }
 
@@ -104,7 +101,8 @@ export class EventLog {
         ? 0
         : min(BATCH, floor(this.seen / 4));
     if (!this.recording) return;
-    if (this.limit === null && this.written > EVENTS_PER_STEP * this.maxSteps) this.startLimiting();
+    if (this.limit === null && this.written > EVENTS_PER_STEP * this.buffer.maxSteps)
+      this.startLimiting();
     if (this.limit === null) {
       Atomics.add(state, EPOCH, 1);
       Atomics.store(state, WRITTEN, this.written);
@@ -112,7 +110,7 @@ export class EventLog {
   }
 
   private startLimiting(): void {
-    const limit = new StepLimit(this.maxSteps, this.channel.request.file);
+    const limit = new StepLimit(this.buffer.maxSteps, this.channel.request.file);
     for (const unit of this.units) limit.add(unit, this.target);
     const batch = new Int32Array(BATCH);
     for (let read = 0; read < this.written; read += BATCH) {

@@ -55,7 +55,7 @@ export function watchChance(teller: Teller, hasLines: boolean): (realm: Realm) =
     const noted = teller.noted();
     if (noted.includes(PHASES.ended)) return;
     const known = hasLines && at !== null && noted.includes(PHASES.begun);
-    const line = known && (request.test === null ? at.line : writtenLine(at));
+    const line = known && (request.entry?.kind === 'test' ? writtenLine(at) : at.line);
     teller.tell({
       type: 'chance',
       source,

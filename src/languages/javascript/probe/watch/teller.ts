@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { MessageOf, ProbeRequest } from '../../../protocol';
+import type { ProbeMessage, ProbeRequest } from '../../../protocol';
 import { withOwnBuiltins } from '../builtins';
 import { Channel, writeAll } from '../channel';
 
@@ -49,7 +49,7 @@ export class Teller {
     writeAll(this.ledger, Buffer.from(`${line}\n`));
   }
 
-  tell(message: MessageOf<'effect' | 'chance'>): void {
+  tell(message: Extract<ProbeMessage, { type: 'effect' | 'chance' }>): void {
     const line = message.type === 'chance' ? message.source : JSON.stringify(message);
     if (this.known.has(line)) return;
     this.known.add(line);

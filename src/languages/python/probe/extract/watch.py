@@ -44,6 +44,7 @@ class CallWatch(Meter):
         self._taken: dict[CodeType, int] = {}
         self._touched = False
         self._began = 0.0
+        self._report = session.report
         self.test = session.request.test or ""
         #: The test has replaced parts of the world, so its calls are safe only inside it.
         self.patched = False
@@ -63,8 +64,8 @@ class CallWatch(Meter):
             self._send_call(code, recipe)
         self._suspending, self._open = [], {}
 
-    def send(self, **value: object) -> None:
-        self._session.report.send("result", value=value)
+    def send_tested(self, passed: bool) -> None:
+        self._report.send("tested", test=self.test, seconds=self.seconds, passed=passed)
 
     def _origin(self, path: str) -> str:
         """A project file's name, or `stand-in` for tests and mocks, or empty for a library."""
@@ -109,7 +110,7 @@ class CallWatch(Meter):
         if named is None or looks > _LOOKS_PER_TEST:
             return
         if looks == 1:
-            self.send(kind="reached", file=file, function=_qualified(named), test=self.test)
+            self._report.send("reached", file=file, function=_qualified(named), test=self.test)
         if self.patched or (named.name != "__init__" and not self._wants(code)):
             return
         try:
@@ -134,7 +135,8 @@ class CallWatch(Meter):
         self._sent[code].add(text)
         self._taken[code] = self._taken.get(code, 0) + 1
         file = self._origin(code.co_filename)
-        self.send(kind="call", file=file, function=_qualified(named), setup=text[0], call=text[1])
+        setup, call = text
+        self._report.send("call", file=file, function=_qualified(named), setup=setup, call=call)
 
 
 def _qualified(named: Named) -> str:

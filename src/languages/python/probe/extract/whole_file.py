@@ -41,14 +41,14 @@ def run_file(session: Session, watch: CallWatch, pytest: Any) -> bool:
         # A subtest has a report of its own, with its context.
         if report.when == "call" and not report.skipped and not hasattr(report, "context"):
             passed = report.nodeid not in failed
-            watch.send(kind="test", test=watch.test, seconds=watch.seconds, passed=passed)
+            watch.send_tested(passed)
 
     def interact(call: Any) -> None:
         if call.when == "collect":
             problems.append(call.excinfo.value.__cause__ or call.excinfo.value)
 
     hooks = {
-        "pytest_collectstart": lambda: watch.send(kind="whole-file"),
+        "pytest_collectstart": lambda: session.report.send("wholeFile"),
         "pytest_runtest_call": around(call),
         "pytest_runtest_logreport": log,
         "pytest_exception_interact": interact,
@@ -57,7 +57,8 @@ def run_file(session: Session, watch: CallWatch, pytest: Any) -> bool:
     if status is None:
         return False
     if problems or status in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR):
-        watch.send(kind="whole-file")
+        session.report.send("wholeFile")
         cause = f": {type(problems[0]).__name__}: {problems[0]}" if problems else ""
-        raise Failure(f"pytest could not load {file}{cause}.", f"Check that `pytest {file}` runs.")
+        problem = f"pytest could not load {file}{cause}."
+        raise Failure("does-not-load", problem, f"Check that `pytest {file}` runs.")
     return True

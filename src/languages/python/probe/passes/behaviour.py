@@ -1,4 +1,4 @@
-"""Runs many inputs, and reports all that each one did: `BehaviourOptions` in review-protocol.ts."""
+"""Runs many inputs, and reports all that each one did: `behaviour` in passes.ts."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def _is_iterator(value: object) -> bool:
     return hasattr(kind, "__next__") and kind.__module__ in ("builtins", "itertools", "collections")
 
 
-class Trials:
+class TrialRunner:
     def __init__(self, session: Session) -> None:
         request = session.request
         self._session = session
@@ -44,6 +44,7 @@ class Trials:
         self._namespace: dict[str, Any] = {}
         self._kept: dict[int, object] = {}
         self._last_result: object = None
+        self._unsent = set(request.options["files"])
         #: An input was stopped halfway, so the project's state may be broken.
         self.is_spoilt = False
         session.open(self._coverage)
@@ -55,6 +56,12 @@ class Trials:
         self.is_spoilt = False
         if "asyncio" in sys.modules:
             calls.event_loop()
+
+    def send_sources(self) -> None:
+        for source in list(self._session.sources.values()):
+            if source.name in self._unsent:
+                self._unsent.remove(source.name)
+                self._session.send_source(source)
 
     def _keep(self, index: int, value: object) -> object:
         self._kept[index] = value
@@ -142,10 +149,10 @@ class Trials:
 
 def run(session: Session) -> None:
     options = session.request.options
-    trials = Trials(session)
+    trials = TrialRunner(session)
     trials.load()
+    trials.send_sources()
     stop_at = perf_counter() + options["budgetSeconds"]
-    sent: set[str] = set()
     for index, wanted in enumerate(options["inputs"]):
         if index > 0 and perf_counter() > stop_at:
             return
@@ -156,8 +163,5 @@ def run(session: Session) -> None:
             except Failure:
                 return  # Its modules do not load twice, so the rest need a new process.
         trial = trials.run(wanted)
-        for source in list(session.sources.values()):
-            if source.name in options["files"] and source.name not in sent:
-                sent.add(source.name)
-                session.send_source(source)
-        session.report.send("result", value=trial)
+        trials.send_sources()
+        session.report.send("trial", **trial)

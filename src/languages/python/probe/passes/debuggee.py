@@ -109,8 +109,8 @@ class Debuggee(Meter):
             if path == session.project.target:
                 names = [function["name"] for function in outline["functions"]]
                 self._ranks = _ranks(session.request, names)
-        state = {"pid": os.getpid(), "ranks": [list(item) for item in self._ranks.items()]}
-        session.report.send("result", value=state)
+        ranks = [list(item) for item in self._ranks.items()]
+        session.report.send("pausing", pid=os.getpid(), ranks=ranks)
 
     def is_worth_a_stop(self) -> bool:
         """Each round of a comprehension would otherwise cost a stop, and none is a step."""
@@ -163,7 +163,7 @@ def run(session: Session) -> None:
     sys.path += [options["folder"]] if options.get("folder") else []
     debugpy = __import__("debugpy")
     debugpy.configure(subProcess=False)
-    debugpy.connect((options["host"], options["port"]))
+    debugpy.connect((options["address"]["host"], options["address"]["port"]))
     _trust_breakpoint_lines()
     debugpy.wait_for_client()
     debuggee = Debuggee(session, debugpy)

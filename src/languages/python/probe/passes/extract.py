@@ -15,5 +15,4 @@ def run(session: Session) -> None:
     except ModuleNotFoundError:
         pytest = None
     if pytest is None or not run_file(session, watch, pytest):
-        passed = session.measure(watch).test == "passed"
-        watch.send(kind="test", test=watch.test, seconds=watch.seconds, passed=passed)
+        watch.send_tested(session.measure(watch).test == "passed")

@@ -21,7 +21,7 @@ _NOISE = 0.1
 class Stopwatch(Meter):
     def __init__(self) -> None:
         self.times: list[float] = []
-        #: For each time, as `ProcessorUse` in protocol.ts. Empty where the system does not tell.
+        #: For each time, as `ProcessorUse` in passes.ts. Empty where the system does not tell.
         self.uses: list[dict[str, float]] = []
         self._began = self._spent = 0.0
         self._before: tuple[float, ...] | None = None

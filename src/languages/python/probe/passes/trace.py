@@ -152,8 +152,8 @@ class Tracer(StepRecorder):
         if getpid() != self._pid:
             return
         with self._flushing:
-            if turns := self._tasks.new_turns():
-                self._session.report.send("turns", threads=turns)
+            if order := self._tasks.new_order():
+                self._session.report.send("taskOrder", threads=order)
             for lane, file in list(self._files):
                 if file.outgrew_map():
                     self._session.report.send("buffering", on=True)
@@ -192,5 +192,4 @@ def run(session: Session) -> None:
         _report_if_spoiled(session, failure.__context__)
         raise
     tracer.close()
-    if session.request.options.get("timed"):
-        session.report.send("result", value=tracer.seconds)
+    session.report.send("traceTime", seconds=tracer.seconds)

@@ -1,4 +1,4 @@
-"""Times the call in turn with another process: `TurnsOptions` in review-protocol.ts."""
+"""Times the call in turn with another process: `turns` in passes.ts."""
 
 from __future__ import annotations
 
@@ -50,12 +50,11 @@ class Stopwatch(Meter):
         self.seconds = wall - queued if queued < wall else wall
 
 
-class Turns:
+class TurnTimer:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._slice: float = session.request.options["sliceSeconds"]
         self._watch = Stopwatch()
-        self.calls = 0
         self._has_raised = False
         self._uses_random = "random" in (session.request.setup or "") + (session.request.call or "")
 
@@ -70,7 +69,7 @@ class Turns:
 
     def take(self, fresh: bool) -> float | None:
         """The middle of as many calls as fit in a slice."""
-        if self.calls == 0:
+        if self._session.calls == 0:
             return self._once(False)
         stop_at, times = perf_counter() + self._slice, []
         while True:
@@ -87,7 +86,6 @@ class Turns:
         if fresh or self._uses_random:
             seed_random()
         self._watch.seconds = None
-        self.calls += 1
         ending = self._session.measure(self._watch, fresh)
         self._has_raised |= ending.error is not None
         return self._watch.seconds
@@ -97,7 +95,7 @@ class Turns:
         if request.call is None or request.setup or self._has_raised or "await" in request.call:
             return False
         # A generator or a coroutine does its work only when it is drained or awaited.
-        self.calls += 1
+        self._session.calls += 1
         kind = self._session.evaluate(f"(\n{request.call}\n).__class__").value
         return (
             not hasattr(kind, "send")
@@ -110,26 +108,25 @@ class Turns:
         loop = f"[0 for _foretrace in [0] * {count} if (\n{self._session.request.call}\n) is ...]"
         ending = self._session.evaluate(loop, self._watch)
         self._has_raised |= ending.error is not None
-        self.calls += 1 if self._has_raised else count
+        self._session.calls += 1 if self._has_raised else count
         return self._once(False) if self._has_raised else (self._watch.seconds or 0) / count
 
 
 def run(session: Session) -> None:
     turn_file: str = session.request.options["turnFile"]
     session.open()
-    turns = Turns(session)
-    load_seconds = turns.load()
+    timer = TurnTimer(session)
+    load_seconds = timer.load()
     for number, mode in session.request.options["turns"]:
         session.report.send("started")
         while os.stat(turn_file).st_size < number:
             sleep(_POLL_SECONDS)
         if mode != "ready":
             session.report.send("started")
-            seconds = turns.take(mode == "first")
+            seconds = timer.take(mode == "first")
             calls.abandon_loop()
             if seconds is None:
                 return
-            turn = {"mode": mode, "seconds": seconds, "loadSeconds": load_seconds}
-            session.report.send("result", value={**turn, "calls": turns.calls})
+            session.report.send("turn", mode=mode, seconds=seconds, loadSeconds=load_seconds)
         with open(turn_file, "ab") as stream:
             stream.write(b".")

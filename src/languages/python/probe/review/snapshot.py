@@ -1,4 +1,4 @@
-"""Writes values out whole, with what they share: `ValueNode` in review-protocol.ts."""
+"""Writes values out whole, with what they share: `ValueNode` in trial.ts."""
 
 from __future__ import annotations
 

@@ -79,6 +79,7 @@ def _compile(tree: ast.Module, text: str, file: str) -> CodeType:
         # If the file itself is at fault, this raises its own error.
         compile(text, file, "exec", dont_inherit=True)
         raise Failure(
+            "unsupported",
             f"Line {error.lineno} of {file} is nested too deeply to instrument ({error.msg}).",
             "Move its innermost blocks into a function of their own.",
         ) from None

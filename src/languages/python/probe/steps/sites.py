@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..instrument import SourceFile
 
-    #: A line, a `SiteKind` of protocol.ts, and an index into the outline's functions.
+    #: A line, a `SiteKind` of passes.ts, and an index into the outline's functions.
     SiteFacts = tuple[int, str, int]
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 #: the target, and any that does not depend on them can begin meanwhile.
 _HELD_TASKS = 8
 _HOLD_SECONDS = 0.02
-_MOST_TURNS = 200_000
+_MOST_ORDERED = 200_000
 
 
 class Tasks:
@@ -23,31 +23,31 @@ class Tasks:
 
     def __init__(self, sites: dict[int, Site], mark: bytes, target: str) -> None:
         self._sites, self._mark, self._target = sites, mark, target
-        self._turns: list[int] = []
+        self._order: list[int] = []
         self._sent = 0
         self._holds_left = _HELD_TASKS
         self._held: set[int] = set()
 
     def marking(self, thread: int, sink: Sink, wanted: Callable[[], bool]) -> Sink:
         """A sink that adds a mark before each task, for as long as that is `wanted`."""
-        sites, turns, from_bytes = self._sites, self._turns, int.from_bytes
+        sites, order, from_bytes = self._sites, self._order, int.from_bytes
         depth, running, may_hold = 0, False, False
 
         def take(token: bytes) -> None:
             nonlocal depth, running, may_hold
             site = sites[from_bytes(token, "little")]
             if not running:
-                if not wanted() or len(turns) > _MOST_TURNS:
+                if not wanted() or len(order) > _MOST_ORDERED:
                     sink(token)
                     return
                 running, may_hold = True, self._holds_left > 0
-                turns.append(thread)
+                order.append(thread)
                 sink(self._mark)
             sink(token)
             depth += site.depth_change
             if site.depth_change < 0 and depth <= 0:
                 depth, running = 0, False
-                turns.append(-thread)
+                order.append(-thread)
             elif may_hold and site.is_step and site.source.path == self._target:
                 may_hold = False
                 self._hold(thread)
@@ -66,7 +66,7 @@ class Tasks:
         if self._held:
             sleep(2 * _HOLD_SECONDS)
 
-    def new_turns(self) -> list[int]:
-        turns = self._turns[self._sent :]
-        self._sent += len(turns)
-        return turns
+    def new_order(self) -> list[int]:
+        order = self._order[self._sent :]
+        self._sent += len(order)
+        return order

@@ -91,7 +91,8 @@ class Databases:
             except SystemExit as stop:
                 problem = f"Django could not make a test database: {stop.__context__ or stop}"
                 next_step = "Let the database's user create one whose name starts with test_."
-                self.refusal = Failure(problem.strip().rstrip(".") + ".", next_step)
+                problem = problem.strip().rstrip(".") + "."
+                self.refusal = Failure("does-not-load", problem, next_step)
                 raise self.refusal from None
 
         module.BaseDatabaseCreation.create_test_db = create_test_db
@@ -147,6 +148,7 @@ class Databases:
 
     def _refuse(self, connection: Any) -> Failure:
         self.refusal = self.refusal or Failure(
+            "unsupported",
             f"{self._request.test} was stopped before it could write to "
             f"{connection.settings_dict['NAME']}, which is not a test database.",
             "Put the test in a django.test.TestCase, or use pytest-django's django_db mark, "

@@ -169,14 +169,19 @@ class MeasuredTest:
         was_stopped = self._ending is None or type(self._ending.error).__name__ in _SKIPS
         if self._skipped is not None and was_stopped and not self._faults:
             reason = f": {self._skipped.rstrip('.')}" if self._skipped else ""
-            raise Failure(f"{test} was skipped{reason}.", "Choose a test that runs.")
+            problem = f"{test} was skipped{reason}."
+            raise Failure("nothing-to-run", problem, "Choose a test that runs.")
         if self._ending is None:
             next_step = "Give an id that `pytest --collect-only -q` lists."
             if self.problem is None:
-                raise Failure(f"There is no test {test}.", next_step)
-            if type(self.problem).__name__ != "UsageError":
+                raise Failure("not-found", f"There is no test {test}.", next_step)
+            is_unknown = type(self.problem).__name__ == "UsageError"
+            if not is_unknown:
                 next_step = "Mend that, so that the test's body is reached."
-            raise failure_of(self.problem, f"{test} could not be run", project, next_step)
+            failure = failure_of(self.problem, f"{test} could not be run", project, next_step)
+            if is_unknown:
+                failure.code = "not-found"
+            raise failure
         ending = (self._window and self._window.ending) or self._ending
         ending.test = self._verdict(self._ending)
         return ending
@@ -187,7 +192,8 @@ class MeasuredTest:
 
     def run(self) -> Ending:
         if MeasuredTest._has_set_django_up:
-            raise Failure("A Django test runs once in a process.", "Start another process.")
+            problem = "A Django test runs once in a process."
+            raise Failure("unsupported", problem, "Start another process.")
         try:
             pytest = __import__("pytest")
         except ModuleNotFoundError as missing:

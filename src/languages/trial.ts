@@ -1,38 +1,21 @@
 import * as z from 'zod';
 
-/** The two passes that a review adds to each probe. Both report through `result` messages. */
+/** A trial is one input run in one version, by the `behaviour` pass. */
 
-/** The call may hand a value to this function, with a number; it is returned unchanged. */
-export const KEEP = '__foretrace_keep__';
-
-export interface TrialRequest {
-  setup: string;
+export const TrialRequest = z.object({
+  setup: z.string(),
   /** `KEEP(0, …)` is around the whole of it, and `KEEP(1, …)` and up around its operands. */
-  call: string;
+  call: z.string(),
   /** The set-up's variables, to be read after the call. */
-  variables: string[];
+  variables: z.array(z.string()),
   /** Load the project anew first. Otherwise earlier inputs' state is still there. */
-  fresh: boolean;
+  fresh: z.boolean(),
   /** Nobody has seen this input, so it may not write files, start programs or connect. */
-  guarded: boolean;
+  guarded: z.boolean(),
   /** For its set-up and call together. */
-  seconds: number;
-}
-
-/**
- * `behaviour` sends `started` before each input and again before reading its values, then a
- * `Trial`. Random numbers start from one seed for each. It sends a `source` for each of `files`
- * that is loaded.
- */
-export interface BehaviourOptions {
-  inputs: TrialRequest[];
-  /** Expressions to evaluate last, with the call's value as `result`. */
-  observe: string[];
-  /** Whose lines to report, relative to the root. */
-  files: string[];
-  /** No further input begins after this long. */
-  budgetSeconds: number;
-}
+  seconds: z.number(),
+});
+export type TrialRequest = z.infer<typeof TrialRequest>;
 
 /**
  * A number is an index into `nodes`. A string is a value with no parts, as the language spells
@@ -71,7 +54,7 @@ export const Trial = z.object({
   result: Value.optional(),
   /** The call gave a generator or an iterator, and `result` is the list of its items. */
   lazy: z.boolean().default(false),
-  /** It is an iterator that ends, and of a kind that the other passes would leave undrained. */
+  /** The call gave a finite iterator, such as a `map`. Other passes read only a generator's items. */
   drawn: z.boolean().default(false),
   /** The result can be changed, and is the very object that the input before this one returned. */
   reused: z.boolean().default(false),
@@ -91,29 +74,5 @@ export const Trial = z.object({
   loadLines: Lines,
 });
 export type Trial = z.infer<typeof Trial>;
-
-/**
- * `turns` times the request's call in turn with another process, which has the other version.
- * Turn N begins when the file `turnFile` is N bytes long, and ends by appending a byte to it.
- */
-export interface TurnsOptions {
-  turnFile: string;
-  /** This process's turns. `ready` does nothing; `first` loads the project anew for each call. */
-  turns: [number, 'ready' | 'first' | 'steady'][];
-  /** A turn repeats a short call for about this long. */
-  sliceSeconds: number;
-}
-
-/**
- * Sent after `started` and each timed turn. Time that the system shows was spent waiting for a
- * processor is left out. The first `first` turn is the process's very first call alone.
- */
-export const Turn = z.object({
-  mode: z.enum(['first', 'steady']),
-  seconds: z.number(),
-  /** How long this process took to load the project the first time. */
-  loadSeconds: z.number(),
-  /** How often this process has run the call so far. */
-  calls: z.number(),
-});
-export type Turn = z.infer<typeof Turn>;
+/** As a probe sends it, with the defaults left out. */
+export type TrialReport = z.input<typeof Trial>;

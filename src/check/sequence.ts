@@ -1,18 +1,17 @@
 /** The order of a call's passes: the first run, consent, the cross-check, and then the figures. */
-import type { Effect } from '../core/actual';
 import { describeEffects } from '../core/effects';
 import { isAboutTheCall } from '../core/errors';
 import { abbreviate, plural } from '../core/format';
 import { poseQuestion } from '../core/question';
 import { badCallIn, whyUnreached } from '../core/unreached';
 import { MEASUREMENTS, NOT_ASKED, type Measurement, type Scope } from '../core/vocabulary';
-import type { TimeOptions } from '../languages/protocol';
+import { findConditions } from '../observe/conditions';
 import { crossCheck, withoutCrossCheck } from '../observe/cross-check';
-import { orReason, recordConditions, recordWithProbe, unfinished } from '../observe/measure';
 import type { Observation } from '../observe/observation';
 import type { PassResult } from '../observe/pass';
 import { measureResources } from '../observe/resources';
-import { timeBudget } from '../observe/time';
+import { ONE_CALL, timeBudget } from '../observe/time';
+import { traceWithProbe } from '../observe/tracer';
 
 export interface Plan {
   only: readonly Measurement[];
@@ -23,23 +22,30 @@ export interface Plan {
   explain: boolean;
   recorder?: 'probe' | 'dap';
   adapterFolder?: string;
-  confirmRepeat?: (effects: Effect[], mostRuns: number) => Promise<boolean>;
 }
 
-const ONE_CALL: TimeOptions = { budgetSeconds: 0 };
 const RAN_ONCE = 'the call has side effects, so it ran only once';
 
-export class Passes {
+export class PassSequence {
   /** Roughly how long the traced call took. */
   private estimate: number | null = null;
   /** The latest untouched run, or why there is none. */
-  private untouched: PassResult | string = NOT_ASKED;
-  private mayRepeat?: boolean;
+  private untouched: PassResult<'time'> | string = NOT_ASKED;
+  private readonly plan: Plan;
 
   constructor(
     private readonly observation: Observation,
-    private readonly plan: Plan,
+    wanted: Plan,
   ) {
+    const { passes } = observation.project.language;
+    const runsUntouched = passes.includes('time');
+    const plan = (this.plan = {
+      ...wanted,
+      // Every other figure is held against a first run, which is untouched or else traced.
+      only: runsUntouched ? wanted.only : [...new Set(['trace' as const, ...wanted.only])],
+      crossCheck: wanted.crossCheck && runsUntouched,
+      explain: wanted.explain && passes.includes('conditions'),
+    });
     this.leaveOut(
       MEASUREMENTS.filter((figure) => !plan.only.includes(figure)),
       NOT_ASKED,
@@ -54,18 +60,18 @@ export class Passes {
       // Nothing watches a debugger's run for side effects, so it must not be the first.
       await this.watchUntouched();
       if (!(await this.agreed())) return this.leaveOut(['trace'], RAN_ONCE);
-      observation.calls++;
+      observation.passes.calls++;
     }
-    this.say('Tracing the call');
-    const record =
+    observation.passes.say('Tracing the call');
+    const trace =
       plan.recorder === 'dap'
-        ? (await import('../observe/dap/recorder')).recordWithDap
-        : recordWithProbe;
+        ? (await import('../observe/dap/recorder')).traceWithDap
+        : traceWithProbe;
     try {
-      this.estimate = await record(observation, plan);
+      this.estimate = await trace(observation, plan);
     } catch (error) {
       // The code that the tracer adds can keep a file from loading.
-      const couldBeOurs = observation.calls === 0 && plan.crossCheck;
+      const couldBeOurs = observation.passes.calls === 0 && plan.crossCheck;
       if (!isAboutTheCall(error)) throw error;
       if (!couldBeOurs || !(await this.agreed())) throw error;
       await this.watchUntouched();
@@ -83,16 +89,16 @@ export class Passes {
     const { observation, plan } = this;
     const ranUntouched = typeof this.untouched !== 'string';
     const wanted = ranUntouched
-      ? plan.only.includes('time') && unfinished(observation) === undefined
+      ? plan.only.includes('time') && observation.whyUnfinished() === undefined
       : plan.crossCheck;
-    if (wanted) {
-      this.untouched = RAN_ONCE;
-      if (await this.agreed())
-        this.untouched = (await orReason(observation, () => this.time())) ?? this.untouched;
-    }
+    if (wanted)
+      this.untouched = (await this.agreed())
+        ? await observation.orReason(() => this.time())
+        : RAN_ONCE;
     const { untouched } = this;
-    if (typeof untouched === 'string' || this.mayRepeat === false) withoutCrossCheck(observation);
-    else await orReason(observation, () => crossCheck(observation, untouched));
+    if (typeof untouched === 'string' || observation.passes.declined)
+      withoutCrossCheck(observation);
+    else await observation.orReason(() => crossCheck(observation, untouched));
     this.pose();
     const badCall = badCallIn(observation.run);
     const unreached = whyUnreached(observation.run);
@@ -115,48 +121,42 @@ export class Passes {
       this.leaveOut(figures, RAN_ONCE);
     } else {
       await measureResources(observation, figures, this.untouched);
-      if (plan.explain && unfinished(observation) === undefined) {
-        this.say('Recording conditions');
-        await orReason(observation, () => recordConditions(observation));
+      if (plan.explain && observation.whyUnfinished() === undefined) {
+        observation.passes.say('Recording conditions');
+        await observation.orReason(() => findConditions(observation));
       }
     }
-    const { effects } = observation.run.actual;
-    if (effects !== undefined && (observation.calls > 1 || this.mayRepeat === false)) {
-      const times = observation.calls === 1 ? 'once' : plural(observation.calls, 'time');
+    const { effects, calls, declined } = observation.passes;
+    if (effects.length > 0 && (calls > 1 || declined)) {
+      const times = calls === 1 ? 'once' : plural(calls, 'time');
       const text = `The call has side effects, and ran ${times}. The first run ${describeEffects(effects)}.`;
       observation.note({ code: 'side-effects', text });
     }
   }
 
   private async watchUntouched(): Promise<void> {
-    this.say('Running the call');
+    this.observation.passes.say('Running the call');
     this.untouched = await this.observation.firstPass('time', ONE_CALL);
   }
 
-  private async time(): Promise<void> {
+  private time(): Promise<PassResult<'time'>> {
     const { observation, plan } = this;
     const timed = plan.only.includes('time');
-    this.say(timed ? 'Timing the call' : 'Running the call untouched');
-    const repeats = timed && !observation.sparing;
+    observation.passes.say(timed ? 'Timing the call' : 'Running the call untouched');
+    const repeats = timed && !observation.passes.sparing;
     const options = repeats ? { budgetSeconds: timeBudget(this.estimate) } : ONE_CALL;
     const ownAssertions = observation.run.actual.outcome?.test === 'failed';
-    this.untouched = await observation.pass('time', { ...options, ownAssertions });
+    return observation.pass('time', { ...options, ownAssertions });
   }
 
-  /** Whether the call may run again. The user is asked at most once. */
-  private async agreed(): Promise<boolean> {
-    const { observation, plan } = this;
-    const { effects } = observation.run.actual;
-    if (this.mayRepeat !== undefined) return this.mayRepeat;
-    if (effects === undefined || plan.confirmRepeat === undefined) return true;
+  /** Whether the call may run again. */
+  private agreed(): Promise<boolean> {
+    const { plan } = this;
     const has = (figure: Measurement): number => Number(plan.only.includes(figure));
     // The untouched run, and one more if that ends otherwise. Hot spots take two.
     const checks = plan.crossCheck ? 2 + Number(plan.recorder === 'dap') : 0;
     const mostRuns = checks + has('memory') + 2 * has('profile') + Number(plan.explain);
-    observation.sparing = true;
-    this.mayRepeat = await plan.confirmRepeat(effects, mostRuns);
-    observation.options.signal?.throwIfAborted();
-    return this.mayRepeat;
+    return this.observation.passes.mayRepeat(mostRuns);
   }
 
   private pose(): void {
@@ -168,9 +168,5 @@ export class Passes {
   private leaveOut(figures: readonly Measurement[], reason: string): void {
     for (const figure of figures) this.observation.notMeasured(figure, reason);
     if (figures.includes('profile')) this.observation.notMeasured('allocation', reason);
-  }
-
-  private say(status: string): void {
-    this.observation.options.onProgress?.(status);
   }
 }

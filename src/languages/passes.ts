@@ -1,0 +1,267 @@
+import * as z from 'zod';
+import { Argument, ChanceSource, Condition, Effect, Note, Outcome, Unseen } from '../core/actual';
+import { ERROR_CODES, type ErrorCode } from '../core/errors';
+import { Source } from '../core/outline';
+import { Recording } from '../core/recording';
+import { SCOPES } from '../core/vocabulary';
+import { Trial, TrialRequest } from './trial';
+
+/** A file, relative to the root with forward slashes, and a line. */
+const FileLine = z.tuple([z.string(), z.number()]);
+const atLine = { file: z.string(), line: z.number() };
+
+/**
+ * What an event means. `enter` starts a frame, `resume` continues a suspended one, and `leave`
+ * ends or suspends one. `enter-step` is `enter` and then `step`. `task` comes before the events
+ * of each task that another thread begins with none of the project's frames running.
+ */
+export const SiteKind = z.enum(['step', 'enter', 'enter-step', 'resume', 'leave', 'task']);
+export type SiteKind = z.infer<typeof SiteKind>;
+
+/** Seconds that the calling thread waited for a processor and ran, and that all threads ran. */
+export const ProcessorUse = z.object({ waited: z.number(), ran: z.number(), cpu: z.number() });
+export type ProcessorUse = z.infer<typeof ProcessorUse>;
+
+/** The target function (else the one that the call names) was first entered. The last counts. */
+const entered = z.object({ function: z.string(), arguments: z.array(Argument) });
+
+/**
+ * If the target was handed over: the lines of the tasks' outermost functions. A task of another
+ * thread that begins in one of those functions then stands for the calling thread.
+ */
+const tasks = z.array(FileLine).optional();
+
+/** The messages that any pass may send, by their `type`. */
+export const COMMON_MESSAGES = {
+  runtime: z.object({ version: z.string(), executable: z.string() }),
+  /** The file, the set-up, the call's syntax or the test is at fault. Nothing follows. */
+  failed: z.object({
+    code: z.enum(Object.keys(ERROR_CODES) as ErrorCode[]),
+    problem: z.string(),
+    nextStep: z.string(),
+  }),
+  /** Imports and set-up are done, and the call begins. Each begins the deadline anew. */
+  started: z.object({}),
+  /** How the first call ended; with a test and a `function`, that function's. The last counts. */
+  outcome: z.object({ outcome: Outcome }),
+  /** The text of the test, with its fixtures. */
+  test: z.object({ source: z.string() }),
+  /** The target file, and each other file that the pass names. */
+  source: Source,
+  note: Note,
+  /** The probe's own additions caused the ending, or very likely did. `reason` says how. */
+  spoiled: z.object({ reason: z.string() }),
+  /** With `watch`. Each is sent before it happens, and only once. */
+  effect: Effect,
+  /**
+   * With `watch`: the program first drew on this source, at that line of the project. With no line,
+   * it was before the call, or the place is not known.
+   */
+  chance: z.object({ source: ChanceSource, at: FileLine.nullable() }),
+  /** The last message, with how often the entry ran. */
+  done: z.object({ calls: z.number() }),
+};
+
+const ANY_ENTRY = ['call', 'test'] as const;
+
+/** Every pass: the kinds of entry that it runs, its options, and its own messages by their `type`. */
+export const PASSES = {
+  /**
+   * Appends each thread's events to `events-N.bin` in `dir`, as 32-bit little-endian numbers of
+   * sites; the calling thread is 0. Site 0 is never used, so a file may be made long in advance and
+   * a 0 ends its events. Coming back to a statement is no event. A probe may stop writing a scope's
+   * steps once `maxSteps` of them are written (first the project's, then the target file's, then
+   * the target function's), and must then send `hits`. Frames are left out whole or not at all.
+   */
+  trace: {
+    entries: ANY_ENTRY,
+    options: z.object({ maxSteps: z.number() }),
+    sends: {
+      /** The sites numbered from `first`, each a line and a kind. Sent before their events. */
+      sites: z.object({
+        file: z.string(),
+        first: z.number(),
+        sites: z.array(z.tuple([z.number(), SiteKind])),
+      }),
+      entered,
+      /** While on, events are held in memory for speed, so a crash may lose the last of them. */
+      buffering: z.object({ on: z.boolean() }),
+      unseen: Unseen,
+      /**
+       * More of the order in which tasks began (a thread's number) and ended (its negative).
+       * Without it, a target counts as handed over only if a single thread ran it.
+       */
+      taskOrder: z.object({ threads: z.array(z.number()) }),
+      /** A thread's total for each site so far, with the events not written. The last counts. */
+      hits: z.object({ thread: z.number(), hits: z.array(z.tuple([z.number(), z.number()])) }),
+      /** How long the call took with the tracer attached, for `npm run bench`. */
+      traceTime: z.object({ seconds: z.number() }),
+    },
+  },
+
+  /** Runs the call untouched. The last `time` counts, so send one early. */
+  time: {
+    entries: ANY_ENTRY,
+    options: z.object({
+      /** The call is repeated for about this long. With 0, one first call is timed. */
+      budgetSeconds: z.number(),
+      /** Lets the test runner rewrite assertions as it usually does, which is slow to load. */
+      ownAssertions: z.boolean().optional(),
+    }),
+    sends: {
+      time: z.object({
+        /** Seconds for calls from fresh project state, and for warm ones. */
+        first: z.array(z.number()),
+        steady: z.array(z.number()),
+        /** For each of `first`, where the system tells. `steady` has its waiting taken off already. */
+        use: z.array(ProcessorUse).optional(),
+        /** A repeat in this process would not be fresh, so `first` has only one time. */
+        newProcess: z.boolean(),
+      }),
+    },
+  },
+
+  memory: {
+    entries: ANY_ENTRY,
+    options: z.object({}),
+    sends: {
+      /** `residentBytes`: how far the process that ran the call, `pid`, grew. Null if not known. */
+      memory: z.object({
+        peakBytes: z.number(),
+        residentBytes: z.number().nullable(),
+        pid: z.number(),
+      }),
+    },
+  },
+
+  /** A short call may be repeated, from fresh state, for more samples. */
+  profile: {
+    entries: ANY_ENTRY,
+    options: z.object({
+      /** The call's wall time, if it was measured. */
+      seconds: z.number().nullable(),
+      /** Sample as on a system that has no timer signals. */
+      withoutSignals: z.boolean().optional(),
+    }),
+    sends: {
+      /** Each statement's own seconds in one call, and the whole call's. */
+      profile: z.object({
+        seconds: z.number(),
+        lines: z.array(z.object({ ...atLine, seconds: z.number() })),
+      }),
+    },
+  },
+
+  allocation: {
+    entries: ANY_ENTRY,
+    options: z.object({}),
+    sends: { allocation: z.object({ lines: z.array(z.object({ ...atLine, bytes: z.number() })) }) },
+  },
+
+  /** Explains the tests among the calling thread's first `steps` steps in the scope. */
+  conditions: {
+    entries: ANY_ENTRY,
+    options: z.object({
+      scope: z.enum(SCOPES),
+      /** The target function's lines. */
+      from: z.number(),
+      to: z.number(),
+      steps: z.number(),
+      tasks,
+    }),
+    /** `steps` are those that this pass took, to be checked against the trace. */
+    sends: { conditions: z.object({ steps: z.array(FileLine), conditions: z.array(Condition) }) },
+  },
+
+  /** Records the variables at the calling thread's first `steps` steps in the project. */
+  values: {
+    entries: ANY_ENTRY,
+    options: z.object({ steps: z.number(), tasks }),
+    /** Places in the recording number their sources by `files`. */
+    sends: { values: z.object({ files: z.array(z.string()), recording: Recording }) },
+  },
+
+  /**
+   * Loads the project and runs inputs of its own. It sends `started` before each input and again
+   * before reading its values, then a `trial`. Random numbers start from one seed for each.
+   */
+  behaviour: {
+    entries: [],
+    options: z.object({
+      inputs: z.array(TrialRequest),
+      /** Expressions to evaluate last, with the call's value as `result`. */
+      observe: z.array(z.string()),
+      /** Whose lines to report, relative to the root. Each that loads is sent as a `source`. */
+      files: z.array(z.string()),
+      /** No further input begins after this long. */
+      budgetSeconds: z.number(),
+    }),
+    sends: { trial: Trial },
+  },
+
+  /**
+   * Times the call in turn with another process, which has the other version. Turn N begins when
+   * `turnFile` is N bytes long, and ends by appending a byte to it.
+   */
+  turns: {
+    entries: ['call'],
+    options: z.object({
+      turnFile: z.string(),
+      /** This process's turns. `ready` does nothing; `first` loads the project anew for each call. */
+      turns: z.array(z.tuple([z.number(), z.enum(['ready', 'first', 'steady'])])),
+      /** A turn repeats a short call for about this long. */
+      sliceSeconds: z.number(),
+    }),
+    sends: {
+      /**
+       * Sent after `started` and each timed turn. Time that the system shows was spent waiting for
+       * a processor is left out. The first `first` turn is the process's very first call alone.
+       */
+      turn: z.object({
+        mode: z.enum(['first', 'steady']),
+        seconds: z.number(),
+        /** How long this process took to load the project the first time. */
+        loadSeconds: z.number(),
+      }),
+    },
+  },
+
+  /** Finds the calls that a test makes. It may run the rest of that test's file too. */
+  extract: {
+    entries: ['test'],
+    options: z.object({}),
+    sends: {
+      /**
+       * A call that a test made, written so that it can be made again on its own. A call that may
+       * have touched the world, or a stand-in for it, is never sent: it needs its test around it.
+       */
+      call: z.object({
+        file: z.string(),
+        function: z.string(),
+        call: z.string(),
+        setup: z.string(),
+      }),
+      /** A test entered this function. */
+      reached: z.object({ file: z.string(), function: z.string(), test: z.string() }),
+      tested: z.object({ test: z.string(), seconds: z.number(), passed: z.boolean() }),
+      /** This process takes on all the tests of the file. */
+      wholeFile: z.object({}),
+    },
+  },
+
+  /** Runs the call unchanged under the language's own debugger: see `DebugAdapter`. */
+  debuggee: {
+    entries: ANY_ENTRY,
+    /** Where the adapter waits, as its event said, and the folder that has a copy of it. */
+    options: z.object({ address: z.unknown(), folder: z.string().optional() }),
+    sends: {
+      entered,
+      /** Sent before each pause, after the new `source`s. */
+      pausing: z.object({
+        pid: z.number(),
+        /** The functions that may be the target, each with how surely: 0 is the surest. */
+        ranks: z.array(z.tuple([z.string(), z.number()])),
+      }),
+    },
+  },
+} as const;

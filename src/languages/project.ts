@@ -1,0 +1,36 @@
+/** What a probe is told of the code to run. Paths are absolute and real. */
+
+export interface ProjectFiles {
+  root: string;
+  /** The target file. Calls are evaluated at its top level. */
+  file: string;
+  /** Text to run in place of files on disk. It always has `file`, so that every pass runs the same text. */
+  overrides: Record<string, string>;
+}
+
+interface AnyEntry {
+  /** Statements that run first, and are not measured. */
+  setup: string | null;
+  /** The target function, if it is known. In a test, only its first call is measured. */
+  function: string | null;
+}
+
+export interface CallEntry extends AnyEntry {
+  kind: 'call';
+  call: string;
+}
+
+export interface TestEntry extends AnyEntry {
+  kind: 'test';
+  test: string;
+}
+
+/** A way into a project. */
+export type Entry = CallEntry | TestEntry;
+
+export const testEntry = (test: string, name: string | null = null): TestEntry => ({
+  kind: 'test',
+  test,
+  setup: null,
+  function: name,
+});
