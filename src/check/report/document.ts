@@ -1,10 +1,10 @@
 /** A run as a document. */
 import { abbreviate, plural } from '../../core/format';
 import type { Run } from '../../core/run';
-import { blocksOf, bold, card, cards, code, details, dim, list, mono } from '../../document/blocks';
+import { blocksOf, bold, code, details, dim, mono } from '../../document/blocks';
 import { notice, only, output, prose, quietSection, section } from '../../document/blocks';
-import { source, tabs, widgetsFor } from '../../document/blocks';
-import type { Action, Block, Blocks, Doc } from '../../document/blocks';
+import { source, table, tabs, widgetsFor } from '../../document/blocks';
+import type { Action, Block, Blocks, Doc, Inline } from '../../document/blocks';
 import { divergenceText, figureTable, rankingTables, traceRows } from './fallbacks';
 import { reportView, type ViewOptions } from './view';
 import { aroundDivergence, type Excerpt } from './view/step-pairs';
@@ -42,12 +42,16 @@ function tracesSection({ steps, divergence, forgiven }: Comparison, key: string)
 }
 
 function threadsSection({ predicted, actual, verdict }: Threads): Block {
-  const side = (name: string, paths: string[]): ReturnType<typeof card> =>
-    card(name, list(paths.map((path) => mono(path))) || prose(dim('No other thread took a step.')));
+  const side = (name: string, paths: string[] | null): Inline[][] =>
+    paths?.length === 0
+      ? [[dim(name), 'No other thread took a step.']]
+      : (paths ?? []).map((path) => [dim(name), mono(path)]);
+  const columns = ['Thread', 'Steps'].map((title) => ({ title, quiet: true }));
+  const rows = [...side('Predicted', predicted), ...side('Actual', actual)];
   return section(
     'threads',
     ['Other threads  ', verdict],
-    cards(predicted && side('Predicted', predicted), side('Actual', actual)),
+    table({ label: 'Threads', columns, rows }),
   );
 }
 

@@ -69,16 +69,20 @@ function coverage({ behaviour }: Review): Blocks {
   ];
 }
 
-function behaviourSection(review: Review): Blocks {
-  const { finding, rejectedInputs, rejectedDiffering, rejectedExample } = review.behaviour;
-  const unreached = review.files.flatMap(({ file, text, unreached }) => {
+function unreachedLines({ files }: Review): Inline[] {
+  return files.flatMap(({ file, text, unreached }) => {
     const lines = linesOf(text.new);
-    return (unreached ?? []).map((line): Inline => [
+    return (unreached ?? []).map((line) => [
       { text: `${file.new}:${line}`, widget: { name: 'line', data: { file: file.new, line } } },
-      '  ',
+      ' '.repeat(2 + Math.max(0, String(lines.length).length - String(line).length)),
       mono(lines[line - 1]?.trim() ?? ''),
     ]);
   });
+}
+
+function behaviourSection(review: Review): Blocks {
+  const { finding, rejectedInputs, rejectedDiffering, rejectedExample } = review.behaviour;
+  const unreached = unreachedLines(review);
   const example = finding ? null : rejectedExample;
   const keptApart = `Kept apart: ${plural(rejectedInputs, 'input')} that the original itself rejects.`;
   return section(
@@ -146,13 +150,16 @@ function speedSection(review: Review): Blocks {
           `Speed-up is old time over new, with a 95% interval from ${counts} pairs of processes that took turns (${review.runtime.machine}).`,
         ),
       ),
-    review.growth.map((growth) => {
+    review.growth.map((growth, at) => {
       const view = growthView(review, growth);
-      const named = review.growth.length > 1 && [mono(view.call), ': '];
-      return [
-        view.sentences.length > 0 && prose(named, view.sentences.join(' ')),
+      const call = review.growth.length > 1 && [' in ', mono(view.call)];
+      const title = [`As ${view.name} grows`, call];
+      return section(
+        `growth-${at}`,
+        title,
+        prose(view.sentences.join(' ')),
         widget('growth', view),
-      ];
+      );
     }),
   );
 }
