@@ -1,6 +1,8 @@
 /** Markdown in which text from users, programs and models stays text. */
 import { printable } from '../core/printable';
-import { markText, type Mark, type Prose } from './words';
+import { isMark, spansOf, type Inline, type Span } from './blocks';
+import { LIMITS, shortened } from './limits';
+import { markText } from './words';
 
 const oneLine = (text: string): string => printable(text).replace(/[\n\t]/g, ' ');
 
@@ -36,20 +38,30 @@ export function codeBlock(text: string, language = 'text'): string {
   return `${fence}${language.replace(/\W/g, '')}\n${code}\n${fence}`;
 }
 
-export function proseMarkdown(prose: Prose): string {
-  return prose
-    .map(({ text, code }) => {
-      if (code) return codeSpan(text);
-      const [before, after] = [/^\s/.test(text), /\S\s+$/.test(text)];
-      return `${before ? ' ' : ''}${escapeMarkdown(text)}${after ? ' ' : ''}`;
-    })
-    .reduce(
-      (all, part) => (all.endsWith('`') && part.startsWith('`') ? `${all} ${part}` : all + part),
-      '',
-    );
-}
+/** With no colours, bold stands in for a tone. */
+const EMPHATIC: Span['style'][] = ['bold', 'good', 'warn', 'bad'];
 
-export const markMarkdown = (mark: Mark): string => escapeMarkdown(markText(mark));
+/** Plain runs are escaped together, since markup could form where two of them meet. */
+export function inlineMarkdown(content: Inline, { emphasis = true } = {}): string {
+  const runs: { text: string; as: 'plain' | 'bold' | 'code' }[] = [];
+  for (const span of spansOf(content)) {
+    const isBold = emphasis && !isMark(span) && EMPHATIC.includes(span.style);
+    const as = !isMark(span) && span.code ? 'code' : isBold ? 'bold' : 'plain';
+    const text = isMark(span) ? markText(span) : span.text;
+    const last = runs.at(-1);
+    if (last?.as === as) last.text += text;
+    else if (text) runs.push({ text, as });
+  }
+  return runs
+    .map(({ text, as }) => {
+      if (as === 'code') return codeSpan(shortened(text, LIMITS.valueChars));
+      const safe = escapeMarkdown(text);
+      const [before, after] = [/^\s/.test(text), /\S\s+$/.test(text)];
+      return `${before ? ' ' : ''}${safe && as === 'bold' ? `**${safe}**` : safe}${after ? ' ' : ''}`;
+    })
+    .join('')
+    .trim();
+}
 
 /** The cells are Markdown already: from `escapeMarkdown`, `codeSpan` and the like. */
 export function markdownTable(

@@ -1,44 +1,22 @@
 /** Draws a document as GitHub-flavoured Markdown. */
-import { blocksFor, columnsOf, isMark, joined, spansOf } from './blocks';
+import { blocksFor, columnsOf, joined, spansOf } from './blocks';
 import type { Block, Doc, Inline, Table } from './blocks';
 import { capped, headAndTail, LIMITS, printedListings, shortened } from './limits';
 import type { Listing } from './listing';
-import { codeBlock, codeSpan, details, escapeMarkdown } from './markdown-text';
+import { codeBlock, details, escapeMarkdown, inlineMarkdown } from './markdown-text';
 import { markdownBlocks, markdownTable } from './markdown-text';
 import { legendLines, listingLines } from './terminal-listing';
 import { line, toText } from './terminal-text';
-import { DIVERGENCE_GLYPH, markText, NOTICE_GLYPHS } from './words';
+import { DIVERGENCE_GLYPH, NOTICE_GLYPHS } from './words';
 
 const LISTING_WIDTH = 140;
 
-/** Plain runs are escaped together, since markup could form where two of them meet. */
-function inline(content: Inline, { emphasis = true } = {}): string {
-  const runs: { text: string; as: 'plain' | 'bold' | 'code' }[] = [];
-  for (const span of spansOf(content)) {
-    const isBold = emphasis && !isMark(span) && span.style === 'bold';
-    const as = !isMark(span) && span.code ? 'code' : isBold ? 'bold' : 'plain';
-    const text = isMark(span) ? markText(span) : span.text;
-    const last = runs.at(-1);
-    if (last?.as === as) last.text += text;
-    else if (text) runs.push({ text, as });
-  }
-  return runs
-    .map(({ text, as }) => {
-      if (as === 'code') return codeSpan(shortened(text, LIMITS.valueChars));
-      const safe = escapeMarkdown(text);
-      const [before, after] = [/^\s/.test(text), /\S\s+$/.test(text)];
-      return `${before ? ' ' : ''}${safe && as === 'bold' ? `**${safe}**` : safe}${after ? ' ' : ''}`;
-    })
-    .join('')
-    .trim();
-}
-
 const heading = (level: number, title: Inline): string =>
-  `${'#'.repeat(Math.min(level, 6))} ${inline(title, { emphasis: false })}`;
+  `${'#'.repeat(Math.min(level, 6))} ${inlineMarkdown(title, { emphasis: false })}`;
 
 /** A column with nothing in it is left out. */
 function table(block: Table): string {
-  const rows = block.rows.map((row) => row.map((cell) => inline(cell)));
+  const rows = block.rows.map((row) => row.map((cell) => inlineMarkdown(cell)));
   const kept = [...columnsOf(block).entries()].filter(([at]) => rows.some((row) => row[at]));
   return markdownTable(
     kept.map(([, { title }]) => escapeMarkdown(title)),
@@ -63,7 +41,7 @@ function source(all: readonly Listing[], { sources }: Doc): string {
     ...listings.map(
       ({ callout }) =>
         callout &&
-        inline([
+        inlineMarkdown([
           { text: `${DIVERGENCE_GLYPH} ${callout.title}.`, style: 'bold' },
           ' ',
           callout.prose,
@@ -97,14 +75,16 @@ function draw(doc: Doc, blocks: readonly Block[], level: number): string {
           ),
         );
       case 'prose':
-        return inline(block.text);
+        return inlineMarkdown(block.text);
       case 'notice': {
         const { tone, text, label } = block;
-        return `> ${inline([label ? `${label}:` : NOTICE_GLYPHS[tone], ' ', text])}`;
+        return `> ${inlineMarkdown([label ? `${label}:` : NOTICE_GLYPHS[tone], ' ', text])}`;
       }
       case 'list': {
         const { shown, more } = capped(block.items);
-        return [...shown, ...(more ? [more] : [])].map((item) => `- ${inline(item)}`).join('\n');
+        return [...shown, ...(more ? [more] : [])]
+          .map((item) => `- ${inlineMarkdown(item)}`)
+          .join('\n');
       }
       case 'table':
         return table(block);
@@ -134,7 +114,7 @@ export function renderMarkdown(doc: Doc): string {
   const level = headline ? 2 : 1;
   return `${markdownBlocks(
     heading(level, headline ? [headline.mark, `: ${headline.text}`] : title),
-    inline(joined([headline && title, ...facts], ' · ')),
+    inlineMarkdown(joined([headline && title, ...facts], ' · ')),
     draw(doc, blocksFor('markdown', doc.blocks), level + 1),
   )}\n`;
 }

@@ -8,7 +8,6 @@ export interface TableOptions {
   right?: number[];
   /** What a cell does when its column must shrink. The default is `clip`. */
   overflow?: 'clip' | 'wrap';
-  indent?: number;
 }
 
 const GAP = 2;
@@ -19,7 +18,7 @@ export function table(
   rows: readonly (readonly (Styled | string)[])[],
   options: TableOptions,
 ): Styled[] {
-  const { width, header, right = [], overflow = 'clip', indent = 0 } = options;
+  const { width, header, right = [], overflow = 'clip' } = options;
   const cells = [
     ...(header ? [header.map((title) => paint(title, 'dim'))] : []),
     ...rows.map((row) => row.map((cell) => line(cell))),
@@ -30,7 +29,7 @@ export function table(
       widths[column] = Math.min(width, Math.max(widths[column] ?? 0, widthOf(cell)));
     }
   }
-  const room = width - indent - GAP * (widths.filter(Boolean).length - 1);
+  const room = width - GAP * (widths.filter(Boolean).length - 1);
   while (sum(widths) > room && Math.max(...widths) > NARROWEST) {
     widths[widths.indexOf(Math.max(...widths))]!--;
   }
@@ -46,7 +45,7 @@ export function table(
           : [pad(lines[depth] ?? [], size, right.includes(column) ? 'right' : 'left')];
       });
       const spaced = parts.flatMap((part, at) => (at === 0 ? part : line(' '.repeat(GAP), part)));
-      return clip(line(' '.repeat(indent), spaced), width);
+      return clip(spaced, width);
     });
   });
 }

@@ -117,8 +117,8 @@ export function wrap(styled: Styled, width: number, first: Styled = [], later = 
 }
 
 /** A title with a rule to the right edge. */
-export function heading(title: Styled | string, width: number): Styled {
-  const text = clip(typeof title === 'string' ? paint(title, 'bold') : title, width - 4);
+export function heading(title: Styled, width: number): Styled {
+  const text = clip(title, width - 4);
   const rule = '─'.repeat(width === Infinity ? 2 : Math.max(0, width - widthOf(text) - 4));
   return line(paint('── ', 'dim'), text, paint(` ${rule}`, 'dim'));
 }

@@ -30,11 +30,18 @@ describe('the terminal listing', () => {
   test('lays the prediction over the code', () => {
     expect(plain(withAnswer(run, MISTAKEN))).toMatchInlineSnapshot(`
       "total([-1, 4])
-      total.py · CPython 3 · a machine
+      total.py · CPython 3 · a machine · 2026-01-02 03:04 UTC
       Asked for the steps in this file: covers all 10 steps.
 
       ── reply.json (supplied reply) ─────────────────────────────────────────────────
       trace 9/10 · result ✓ · memory 38× too low · hot line ✗
+
+                   Predicted      Actual                    Verdict
+      Trace        12 steps       10 steps                  ✗ 9/10
+      Result       returned 8     returned 8                ✓ right
+      Peak memory  100 kB         3.8 MB                    ✗ 38× too low
+      Time         not predicted  100 ms                    – not predicted
+      Hot line     line 3         line 7 (60% of the time)  ✗ wrong
 
           Pred  Ran  Time              total.py
                                    1 │ def total(items):
@@ -56,21 +63,15 @@ describe('the terminal listing', () => {
 
       Predicted    2 3 4 [7] [10] 3 4 7 10 3 8
       Actual       2 3 4 [5] [ ·] 3 4 7 10 3 8
+
       The result is right, but by a wrong path.
       Forgiven: a function's header (line 1).
 
-                   Predicted      Actual                    Verdict
-      Trace        12 steps       10 steps                  ✗ 9/10
-      Result       returned 8     returned 8                ✓ right
-      Peak memory  100 kB         3.8 MB                    ✗ 38× too low
-      Time         not predicted  100 ms                    – not predicted
-      Hot line     line 3         line 7 (60% of the time)  ✗ wrong
-
       Lines by time  ✗ wrong
-         Predicted             Actual
-      1  line 3 (really 3rd)      60%  ████▊  60 ms  line 7  n += double(x)
-      2  line 7 (really 1st)      30%  ██▍    30 ms  line 10  return 2 * x
-      3  line 99 (not ranked)     10%  ▊      10 ms  line 3  for x in items:
+         Predicted             Share         Amount  Actual
+      1  line 3 (really 3rd)     60%  ████▊   60 ms  line 7  n += double(x)
+      2  line 7 (really 1st)     30%  ██▍     30 ms  line 10  return 2 * x
+      3  line 99 (not ranked)    10%  ▊       10 ms  line 3  for x in items:
 
       Functions by time
       1  70%  █████▋  70 ms  total
@@ -165,8 +166,8 @@ describe('Markdown', () => {
     expect(html).toContain(
       '<td>Peak memory</td>\n<td>100 kB</td>\n<td>3.8 MB</td>\n<td>✗ 38× too low</td>',
     );
-    expect(html).toContain(
-      '<td>line 3 (really 3rd)</td>\n<td>line 7 <code>n += double(x)</code></td>',
+    expect(html).toMatch(
+      /<td>line 3 \(really 3rd\)<\/td>\n.*>60%<.*\n.*>60 ms<.*\n<td>line 7 <code>n \+= double\(x\)</,
     );
     expect(html).toMatch(/<summary>Raw reply<\/summary>\n<pre><code[^>]*>the reply\n/);
   });
@@ -176,12 +177,12 @@ describe('Markdown', () => {
     const html = markdown.render(text);
     expect(text).not.toMatch(/[^\P{Cc}\n\t]|\u202e/u);
     expect([...new Set(html.match(/(?<=<)[^\s/>]+/g))].sort()).toEqual(
-      'blockquote code details h1 h2 li p pre strong summary table tbody td th thead tr ul'.split(
+      'blockquote code details h1 h2 h3 h4 p pre strong summary table tbody td th thead tr'.split(
         ' ',
       ),
     );
     expect(html.match(/<h1>/g)).toHaveLength(1);
-    expect(html.split('<details>').length).toBe(html.split('</details>').length);
+    expect(html.split(/<details(?: open)?>/).length).toBe(html.split('</details>').length);
   });
 
   test('shows any text as it was, in prose, in code and in a table', () => {

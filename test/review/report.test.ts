@@ -99,6 +99,20 @@ test('a review that timed nothing says so in every form, and never that there is
   }
 });
 
+test('every text form lists the same unreached lines, and keeps the reason for a claim', () => {
+  const unreached = Array.from({ length: 23 }, (_, at) => at + 1);
+  const review = { ...saved, files: [{ ...saved.files[0], unreached }] };
+  const doc = reviewDocument(review);
+  for (const text of [
+    renderTerminal(doc, { colour: false, width: 100 }),
+    renderMarkdown(doc),
+    reviewSummary(review),
+  ]) {
+    expect(text).toMatch(/No input reached 23 changed lines[^]*\.py:20.*\n.*and 3 more/);
+    expect(text).toContain('A table replaces the inner loop.');
+  }
+});
+
 test('a peak under the floor is never called about the same as one above it', () => {
   const cases = [{ ...saved.cases[0], peakBytes: { old: 4000, new: 10_800 } }];
   expect(memoryText({ ...saved, cases, memoryRatio: 1.08 })).toBe('over 1.1× the memory');

@@ -4,7 +4,7 @@ import type { Run } from '../../core/run';
 import { blocksOf, bold, code, details, dim, mono } from '../../document/blocks';
 import { notice, only, output, prose, quietSection, section } from '../../document/blocks';
 import { source, table, tabs, widgetsFor } from '../../document/blocks';
-import type { Action, Block, Blocks, Doc, Inline } from '../../document/blocks';
+import type { Action, Block, Blocks, Code, Doc, Inline } from '../../document/blocks';
 import { divergenceText, figureTable, rankingTables, traceRows } from './fallbacks';
 import { reportView, type ViewOptions } from './view';
 import { aroundDivergence, type Excerpt } from './view/step-pairs';
@@ -25,8 +25,15 @@ const widget = widgetsFor<RunWidgets>();
 const TITLE_CHARS = 240;
 const SETUP_CHARS = 140;
 
-const folded = (title: string, text: string | null, open = false): Blocks =>
-  text && details({ title, note: plural(text.length, 'character'), open }, code(title, text));
+function folded(
+  title: string,
+  text: string | null,
+  { open, syntax }: { open?: boolean; syntax?: Code['syntax'] } = {},
+): Blocks {
+  if (!text) return null;
+  const note = plural(text.length, 'character');
+  return details({ title, note, open }, code(title, text, { syntax }));
+}
 
 function tracesSection({ steps, divergence, forgiven }: Comparison, key: string): Blocks {
   if (steps === null || steps.rows.length === 0) return null;
@@ -71,7 +78,7 @@ function exchangeSection({ facts, prompt, reasoning, reply, error }: ModelView):
       prose(dim(facts.join(' · ').replace(/^./, (first) => first.toUpperCase()))),
       folded('Prompt', prompt),
       folded('Reasoning', reasoning),
-      folded('Raw reply', reply, error !== null),
+      folded('Raw reply', reply, { open: error !== null }),
     ),
   );
 }
@@ -124,7 +131,8 @@ export function comparisonBlocks(view: ReportView, index: number): Block[] {
   );
 }
 
-function inputAndOutput({ title, setup, arguments: values, output: printed }: ReportView): Block {
+function inputAndOutput(view: ReportView): Block {
+  const { title, file, language, setup, arguments: values, output: printed } = view;
   const streams = (['stdout', 'stderr'] as const).map((stream) => {
     const name = `Output on ${stream}${printed?.cut ? ' (cut)' : ''}`;
     return printed?.[stream] && details({ title: name, open: true }, output(name, printed[stream]));
@@ -133,8 +141,14 @@ function inputAndOutput({ title, setup, arguments: values, output: printed }: Re
     'output',
     'Input and output',
     (title.length > TITLE_CHARS || title.includes('\n')) && folded('Call', title),
-    folded('Set-up', setup),
-    folded('Arguments at entry', values.map(({ name, value }) => `${name} = ${value}`).join('\n')),
+    folded('Set-up', setup, { syntax: { language, file } }),
+    only(
+      ['page'],
+      folded(
+        'Arguments at entry',
+        values.map(({ name, value }) => `${name} = ${value}`).join('\n'),
+      ),
+    ),
     streams,
   );
 }

@@ -70,10 +70,10 @@ function rankingTable({ id, title, actual, predicted, verdict }: Ranking): Block
   const columns = [
     { title: 'Rank', quiet: true },
     { title: 'Predicted', quiet: !predicted },
-    { title: predicted ? 'Actual' : 'Share', quiet: !predicted, right: true },
+    { title: 'Share', quiet: !predicted, right: true },
     '',
-    { title: 'Amount', quiet: true, right: true },
-    { title: 'Where', quiet: true },
+    { title: 'Amount', quiet: !predicted, right: true },
+    { title: 'Actual', quiet: !predicted },
   ];
   return section(id, [title, '  ', verdict], table({ label: title, columns, rows }));
 }

@@ -3,6 +3,7 @@ import { abbreviate, formatBytes, formatCount, formatSeconds, plural } from '../
 import { card, cards, code, details, dim, list, mono, notice, only } from '../../document/blocks';
 import { blocksOf, prose, section, styled, table, widgetsFor } from '../../document/blocks';
 import type { Action, Blocks, Doc, Inline } from '../../document/blocks';
+import type { Spot } from '../../document/listing';
 import { right, unjudged } from '../../document/words';
 import type { Both, Case, Claim, Difference, Finding, Review, Timing } from '../format';
 import { linesOf } from '../versions/changes';
@@ -11,6 +12,8 @@ import { growthView, type GrowthView } from './growth-view';
 import * as words from './words';
 
 export interface ReviewWidgets {
+  /** An unreached line's place, which the editor can go to. */
+  line: Spot;
   growth: GrowthView;
   diff: { file: FileView; labels: Both<string> };
 }

@@ -9,8 +9,7 @@ import {
   escapeMarkdown,
   markdownBlocks,
   markdownTable,
-  markMarkdown,
-  proseMarkdown,
+  inlineMarkdown,
 } from '../../../document/markdown-text';
 import { coverageText, modelLabel } from '../summary';
 import { adviceFor, figuresOf } from '../view/figures';
@@ -45,7 +44,7 @@ function divergenceText(prediction: Prediction | null): string | null {
   const { index, kind, explanation } = divergence;
   return markdownBlocks(
     `**${DIVERGENCE_GLYPH} First divergence at step ${index + 1}: ${DIVERGENCE_KINDS[kind]}**`,
-    proseMarkdown(explanation),
+    inlineMarkdown(explanation),
   );
 }
 
@@ -95,7 +94,7 @@ export function lineHover(run: Run, prediction: Prediction | null, facts: LineFa
     : unjudged && because('not judged', unjudged);
   return markdownBlocks(
     facts.diverges && divergenceText(prediction),
-    mark && prediction && `**${markMarkdown(mark)}** · ${escapeMarkdown(modelLabel(prediction))}`,
+    mark && prediction && `**${inlineMarkdown(mark)}** · ${escapeMarkdown(modelLabel(prediction))}`,
     why && escapeMarkdown(abbreviate(why, 400)),
     table(prediction?.predicted ? rows : rows.map((row) => row.toSpliced(1, 1))),
   );
@@ -106,7 +105,7 @@ export function functionHover(run: Run, prediction: Prediction | null): string {
   const compared = figures.some(({ verdict }) => verdict);
   const rows = figures.map(({ label, predicted, actual, verdict }) =>
     compared
-      ? [label, cell(predicted), cell(actual), verdict ? markMarkdown(verdict) : '']
+      ? [label, cell(predicted), cell(actual), verdict ? inlineMarkdown(verdict) : '']
       : [label, cell(actual)],
   );
   const header = compared ? ['', 'Predicted', 'Actual', 'Verdict'] : ['', 'Actual'];

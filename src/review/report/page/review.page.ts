@@ -1,4 +1,3 @@
-import type { Spot } from '../../../document/listing';
 import { startDocument } from '../../../document/page/document';
 import { inEditor } from '../../../document/page/host';
 import { spotLink } from '../../../document/page/source';
@@ -7,7 +6,7 @@ import { diffTable } from './diff';
 import { growthCharts } from './growth';
 import './review.css';
 
-startDocument<ReviewWidgets & { line: Spot }>({
+startDocument<ReviewWidgets>({
   growth: growthCharts,
   diff: ({ file, labels }) => diffTable(file, labels),
   line(spot) {
