@@ -41,12 +41,16 @@ const fileOf = ({ file }: SavedCall): string =>
 const isFor = (saved: SavedCall, file: string, name: string): boolean =>
   fileOf(saved) === file && saved.function.trim() === name;
 
-function read(root: string): SavedCalls {
+function read(root: string, shownAs?: string): SavedCalls {
   const file = savedCallsFile(root);
   const text = existsSync(file) ? readUserText(file, 'file of saved calls', MAX_BYTES) : '';
   if (text.trim() === '') return { format: 1, calls: [] };
   try {
-    return parseStored(text, file, { what: 'file of saved calls', format: 1, schema: SavedCalls });
+    return parseStored(text, shownAs ?? file, {
+      what: 'file of saved calls',
+      format: 1,
+      schema: SavedCalls,
+    });
   } catch (error) {
     if (!(error instanceof InputError) || error.code === 'newer-format') throw error;
     // Unlike the other stored files, this one is edited by hand.
@@ -58,8 +62,14 @@ function read(root: string): SavedCalls {
   }
 }
 
-export function savedCalls(root: string, file: string, name: string): SavedCall[] {
-  return read(root).calls.filter((saved) => isFor(saved, file, name));
+/** `shownAs` stands for the file of saved calls in an error, where its path would be too long. */
+export function savedCalls(
+  root: string,
+  file: string,
+  name: string,
+  shownAs?: string,
+): SavedCall[] {
+  return read(root, shownAs).calls.filter((saved) => isFor(saved, file, name));
 }
 
 /** What else an entry may hold without being taken for a mistake. */

@@ -1,5 +1,5 @@
 /** Turns what a student entered into an answer, which `judge` scores like any model's. */
-import { answerFrom, NOTHING_PREDICTED } from '../core/answer';
+import { answerFrom, NOTHING_PREDICTED, UNNAMED } from '../core/answer';
 import { AMOUNTS, idsOf, type Amount } from '../core/figures';
 import { plural } from '../core/format';
 import { judge } from '../core/judge';
@@ -86,8 +86,6 @@ function traceFromPicks(
   return trace.slice(0, ended < 0 ? undefined : ended).filter((step) => step !== null);
 }
 
-export const PERSON = 'You';
-
 function answerAsGiven(run: Run, quiz: Quiz, attempt: Attempt): Answer {
   const { mode, steps, picks } = attempt;
   const guided = mode === 'branches' && picks.length > 0;
@@ -98,7 +96,7 @@ function answerAsGiven(run: Run, quiz: Quiz, attempt: Attempt): Answer {
     `Asked only at the branches: ${right} of ${plural(picks.length, 'answer')} right. The other steps ` +
     'were filled in from the real trace, so compare by the first divergence, not by the count of steps.';
   return answerFrom({
-    model: PERSON,
+    model: UNNAMED.person,
     origin: 'person',
     warnings: guided ? [helped] : [],
     predicted: {

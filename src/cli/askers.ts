@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { ModelOptions as ApiOptions } from '../api';
+import { UNNAMED } from '../core/answer';
 import { InputError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { suppliedAsker, type Asker } from '../predict/asker';
@@ -27,7 +28,7 @@ export async function askersOf(flags: AskerFlags, more: ModelOptions = {}): Prom
   const askers = await askersFor(model, options);
   for (const file of new Set(flags.prediction)) {
     const reply = await readFileOrStdin(file, 'reply', LIMITS.replyBytes);
-    askers.push(suppliedAsker(reply, file === '-' ? 'supplied reply' : path.basename(file)));
+    askers.push(suppliedAsker(reply, file === '-' ? UNNAMED.supplied : path.basename(file)));
   }
   return askers;
 }

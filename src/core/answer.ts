@@ -4,6 +4,9 @@ import type { Run } from './run';
 import { fieldsOf, FIGURES } from './figures';
 import { recordOf } from './lists';
 
+/** The names of those who gave none. A saved run holds them as `model`. */
+export const UNNAMED = { supplied: 'supplied reply', person: 'You' } as const;
+
 export const NOTHING_PREDICTED: Predicted = {
   ...recordOf(fieldsOf(FIGURES), null),
   traceCut: false,

@@ -18,10 +18,18 @@ export interface LineNote {
   predictedHot: number | null;
 }
 
+export interface ListingColumn {
+  title: string;
+  /** For the terminal. */
+  short?: string;
+  /** A narrow terminal leaves it out, so that the code keeps its room. */
+  optional?: boolean;
+}
+
 /** What to show beside one file's text. */
 export interface Listing {
   file: string;
-  columns: string[];
+  columns: ListingColumn[];
   notes: LineNote[];
   /** Shown under its line. */
   callout: { line: number; title: string; prose: Prose } | null;

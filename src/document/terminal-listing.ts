@@ -17,8 +17,7 @@ import {
   type Styled,
 } from './terminal-text';
 
-const SHORT_TITLES: Record<string, string> = { Predicted: 'Pred', Allocated: 'Alloc' };
-/** Below this, allocations are left to the rankings, so that the code keeps its room. */
+/** From this width on, a listing has its optional columns. */
 const WIDE = 110;
 
 function heatCell(note: LineNote | undefined): Styled {
@@ -37,7 +36,7 @@ export function listingLines(listing: Listing, sources: Doc['sources'], width: n
   const rows = listingRows(listing, splitLines(text));
   const code = rows.filter((row) => row.kind === 'line');
   const columns = [...listing.columns.entries()].filter(
-    ([, title]) => title !== 'Allocated' || width >= WIDE,
+    ([, { optional }]) => !optional || width >= WIDE,
   );
   const heat = hasHeat(listing);
   const gutterCells = code.map(({ line: number, note }) => [
@@ -57,12 +56,7 @@ export function listingLines(listing: Listing, sources: Doc['sources'], width: n
   ]);
   const [head = [], ...gutters] = table(gutterCells, {
     width: Infinity,
-    header: [
-      '',
-      ...columns.map(([, title]) => SHORT_TITLES[title] ?? title),
-      heat ? 'Time' : '',
-      '',
-    ],
+    header: ['', ...columns.map(([, { title, short }]) => short ?? title), heat ? 'Time' : '', ''],
     right: [...columns.map((_, index) => index + 1), columns.length + 2],
   });
   const blank = ' '.repeat(widthOf(head));

@@ -67,15 +67,8 @@ export function openAiChat(options: OpenAiChatOptions): Chat {
 }
 
 /** The parameters less the one that the server's error names, or null if it names none. */
-function withoutRefused(
-  sent: Parameters,
-  { status, fields, body, message }: Failure,
-): Parameters | null {
-  if (status !== 400 && status !== 422) return null;
-  const namedIn = (text: string): string | undefined =>
-    Object.keys(sent).find((name) => new RegExp(`\\b${name}(ing)?\\b`, 'i').test(text));
-  // The body comes last, because some servers quote the whole request in it.
-  const refused = namedIn(fields.param ?? '') ?? namedIn(message) ?? namedIn(body);
+function withoutRefused(sent: Parameters, failure: Failure): Parameters | null {
+  const refused = failure.refusedAmong(Object.keys(sent));
   if (refused === undefined) return null;
   const { [refused]: value, ...rest } = sent;
   if (refused === 'stream') delete rest.stream_options;

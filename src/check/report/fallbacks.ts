@@ -1,4 +1,5 @@
 /** What the terminal and Markdown show in place of a run's widgets. */
+import { FIGURE } from '../../core/figures';
 import { aligned, dim, mono, prose, section, styled, table } from '../../document/blocks';
 import type { Blocks, Inline } from '../../document/blocks';
 import { paint, widthOf } from '../../document/terminal-text';
@@ -83,6 +84,6 @@ export const rankingTables = (rankings: readonly Ranking[]): Blocks =>
   rankings
     .filter(
       ({ id, actual, predicted }) =>
-        actual.length > (id.endsWith('Functions') && predicted === null ? 1 : 0),
+        actual.length > (FIGURE[id].of === 'functions' && predicted === null ? 1 : 0),
     )
     .map(rankingTable);

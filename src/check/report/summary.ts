@@ -1,4 +1,5 @@
 /** A run in one line. These give plain text: escape it for wherever it is shown. */
+import { UNNAMED } from '../../core/answer';
 import { FIGURE } from '../../core/figures';
 import { abbreviate, formatCount, plural } from '../../core/format';
 import { groupBy } from '../../core/lists';
@@ -92,8 +93,8 @@ export function modelLabel({ model, origin }: Pick<Answer, 'model' | 'origin'>):
   const suffix = {
     model: '',
     baseline: " (no model: a guess from the code's structure)",
-    supplied: /^supplied reply$/i.test(model) ? '' : ' (supplied reply)',
-    person: model === 'You' ? '' : ' (a person)',
+    supplied: model.toLowerCase() === UNNAMED.supplied ? '' : ' (supplied reply)',
+    person: model === UNNAMED.person ? '' : ' (a person)',
   };
   return `${abbreviate(model, 80)}${suffix[origin]}`;
 }

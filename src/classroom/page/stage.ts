@@ -3,14 +3,7 @@ import { abbreviate, because, formatCount } from '../../core/format';
 import { conditionProse, type Slides } from '../slides';
 import type { StepPair } from '../../check/report/view/step-pairs';
 import type { Comparison, Figure, Reading, StepRow } from '../../check/report/view/types';
-import {
-  DIVERGENCE_GLYPH,
-  NOT_JUDGED,
-  right,
-  shortStep,
-  stepLabel,
-  wrong,
-} from '../../document/words';
+import { DIVERGENCE_GLYPH, NOT_JUDGED, right, shortStep, wrong } from '../../document/words';
 import {
   badge,
   classes,
@@ -35,8 +28,6 @@ export interface Slide extends Slides {
 const INPUT_LINES = 4;
 const [RIBBON_BEFORE, RIBBON_AFTER] = [60, 60];
 
-const nameOf = (row: StepRow): string =>
-  stepLabel(/^\d+$/.test(row.label) ? Number(row.label) : row.label);
 const pairAt = ({ pairs, at }: Slide): StepPair | undefined => pairs[at - 1];
 
 export function pointedBoard(slide: Slide): HTMLElement {
@@ -84,7 +75,7 @@ function pairCaption(slide: Slide, { predicted, actual, verdict }: StepPair): Ch
   const title = h(
     'h2',
     null,
-    actual ? `Step ${formatCount(index + 1)}: ${nameOf(actual)}` : 'No such step ran',
+    actual ? `Step ${formatCount(index + 1)}: ${actual.name}` : 'No such step ran',
   );
   if (at - 1 === divergence && comparison.divergence) {
     const { title: kind, prose: why } = comparison.divergence;
@@ -98,12 +89,12 @@ function pairCaption(slide: Slide, { predicted, actual, verdict }: StepPair): Ch
     verdict === 'agrees' && h('p', null, badge(right('As predicted'))),
     verdict === 'forgiven' && h('p', null, badge(right('Left out, which is forgiven'))),
     verdict === 'differs' &&
-      h('p', null, badge(wrong(predicted ? `Predicted ${nameOf(predicted)}` : 'Not predicted'))),
+      h('p', null, badge(wrong(predicted ? `Predicted ${predicted.name}` : 'Not predicted'))),
     verdict === 'not-judged' && [
       h(
         'p',
         null,
-        badge({ ...NOT_JUDGED, note: predicted ? `predicted ${nameOf(predicted)}` : undefined }),
+        badge({ ...NOT_JUDGED, note: predicted ? `predicted ${predicted.name}` : undefined }),
       ),
       reasonFor(slide, 'trace'),
     ],
@@ -180,11 +171,11 @@ export function inputLines({ session: { run } }: Slide): Child {
 
 export function figureList({ figures, pairs, at }: Slide): Child {
   const compared = figures.some(({ predicted }) => predicted !== null);
-  const value = ({ text, state, code }: Reading): HTMLElement =>
+  const value = ({ text, bare, state, code }: Reading): HTMLElement =>
     h(
       'span',
       { class: classes('value', state, code && 'mono') },
-      abbreviate(text.replace(/^returned /, ''), 80),
+      abbreviate(code ? (bare ?? text) : text, 80),
     );
   const rows = figures.map(({ label, predicted, actual, verdict, unjudged }, index) => {
     const revealed = at > pairs.length + index;

@@ -80,7 +80,7 @@ function listingTable(listing: Listing, code: Code): HTMLElement {
             : h('span', { key, tabindex: -1 }, line),
         ),
         h('td', { class: 'code' }, h('div', { style: code.hanging(line) }, code.line(line))),
-        columns.map((title, index) =>
+        columns.map(({ title }, index) =>
           h('td', { class: 'count', 'data-column': title }, note?.cells[index]),
         ),
         heat && heatCell(note),
@@ -135,7 +135,7 @@ function listingTable(listing: Listing, code: Code): HTMLElement {
       h('th', { scope: 'col' }, spoken('Verdict')),
       h('th', { scope: 'col' }, spoken('Line')),
       h('th', { scope: 'col', class: 'file' }, file),
-      columns.map((title) =>
+      columns.map(({ title }) =>
         h('th', { scope: 'col', class: 'count', 'data-column': title }, title),
       ),
       heat && h('th', { scope: 'col', class: 'heat' }, 'Time'),

@@ -16,14 +16,18 @@ import { textOf } from '../run-documents';
 import type { CallSpec } from '../target';
 import type { PickedFunction } from './function';
 
+/** Each source of calls, with its heading. */
+export const GROUPS = {
+  suggested: 'Suggested by the model',
+  earlier: 'Used before',
+  saved: 'Saved',
+  examples: 'From its documentation',
+  ownTest: 'This test',
+  tests: 'Tests that may reach it',
+};
+
 export interface Offer {
-  group:
-    | 'Suggested by the model'
-    | 'Used before'
-    | 'Saved'
-    | 'From its documentation'
-    | 'This test'
-    | 'Tests that may reach it';
+  group: keyof typeof GROUPS;
   call: CallSpec;
   note?: string;
 }
@@ -58,10 +62,10 @@ export class Offers {
     const { examples, test } = this.target.function;
     const offers: Offer[] = [
       ...this.suggested,
-      ...this.earlier().map((call) => ({ group: 'Used before' as const, call })),
-      ...this.saved.map((call) => ({ group: 'Saved' as const, call })),
-      ...examples.map((call) => ({ group: 'From its documentation' as const, call })),
-      ...(test === null ? this.tests : [{ group: 'This test' as const, call: { test } }]),
+      ...this.earlier().map((call) => ({ group: 'earlier' as const, call })),
+      ...this.saved.map((call) => ({ group: 'saved' as const, call })),
+      ...examples.map((call) => ({ group: 'examples' as const, call })),
+      ...(test === null ? this.tests : [{ group: 'ownTest' as const, call: { test } }]),
     ];
     return offers.filter(
       ({ call }, index) => offers.findIndex((other) => isSameCall(call, other.call)) === index,
@@ -89,7 +93,7 @@ export class Offers {
     const found = await (await this.target.language.syntax()).findTests(where, signal);
     this.tests = found
       .slice(0, MOST_TESTS)
-      .map(({ id }) => ({ group: 'Tests that may reach it', call: { test: id } }));
+      .map(({ id }) => ({ group: 'tests', call: { test: id } }));
   }
 
   async suggest(
@@ -106,7 +110,7 @@ export class Offers {
     };
     const calls = await suggestCalls(asker, wanted, { signal, onProgress });
     this.suggested = calls.map(({ size, ...call }) => ({
-      group: 'Suggested by the model',
+      group: 'suggested',
       call,
       note: size,
     }));
@@ -143,9 +147,9 @@ export class Offers {
 
   private readSaved(): void {
     try {
-      this.saved = savedCalls(this.root, this.file, this.name).map(bare);
+      this.saved = savedCalls(this.root, this.file, this.name, 'It').map(bare);
     } catch (error) {
-      this.problems = [messageOf(error).replace(this.savedFile, 'It')];
+      this.problems = [messageOf(error)];
     }
   }
 }

@@ -8,7 +8,7 @@ import { withoutIcons } from '../plain-text';
 import type { CallSpec } from '../target';
 import { editCall } from './draft';
 import type { PickedFunction } from './function';
-import { bare, Offers, type Offer } from './offers';
+import { GROUPS, bare, Offers, type Offer } from './offers';
 
 type Choice = { run: CallSpec } | { edit: CallSpec } | 'type' | 'mend';
 
@@ -37,7 +37,7 @@ function offerItem(offer: Offer, saved: boolean): Item {
     (code = '') => code.length > ROW_CHARS || code.includes('\n'),
   );
   // A model's code never runs before the user has seen all of it.
-  const review = offer.group === 'Suggested by the model' && hidesCode;
+  const review = offer.group === 'suggested' && hidesCode;
   const { file, name } = testParts(test ?? '');
   const notes = [file, offer.note, review && 'opens for review'];
   return {
@@ -72,12 +72,12 @@ function itemsFor(offers: Offers, target: PickedFunction, typed: string, model?:
   if (typed.includes('(')) return [{ ...run, buttons: [EDIT] }];
   const rows = (some: Offer[]): Item[] =>
     some.flatMap((offer, index) => [
-      ...(some[index - 1]?.group === offer.group ? [] : [separator(offer.group)]),
+      ...(some[index - 1]?.group === offer.group ? [] : [separator(GROUPS[offer.group])]),
       offerItem(offer, offers.isSaved(offer.call)),
     ]);
   const all = offers.all();
   // Tests are many and are found late. Above the rest, they would move it from under the pointer.
-  const last = all.filter(({ group }) => group === 'Tests that may reach it' && !typed);
+  const last = all.filter(({ group }) => group === 'tests' && !typed);
   return [
     ...rows(all.filter((offer) => !last.includes(offer))),
     separator('New'),

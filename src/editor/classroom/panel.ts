@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { quizOf } from '../../classroom/quiz';
-import { answerOf, ENDINGS, PERSON, type Attempt } from '../../classroom/quiz-answer';
+import { answerOf, ENDINGS, type Attempt } from '../../classroom/quiz-answer';
 import { judge } from '../../core/judge';
 import type { Run } from '../../core/run';
+import { UNNAMED } from '../../core/answer';
 import { AMOUNTS, idsOf } from '../../core/figures';
 import { recordOf } from '../../core/lists';
 import { StepSchema } from '../../core/schemas';
@@ -131,7 +132,7 @@ export class ClassroomPanel {
           imported: this.options.imported,
           save: false,
           report: false,
-          model: PERSON,
+          model: UNNAMED.person,
         });
         if (this.panel) await moveAside(this.panel);
         return this.showScored();

@@ -26,14 +26,15 @@ const BY_STATUS: Record<number, Cause> = {
   429: 'rate',
 };
 /** For servers that give a general status, such as 400, and the cause only in words. */
-const BY_WORDS: [RegExp, Cause][] = [
-  [/credit balance/i, 'credit'],
-  [/api[ _-]?key/i, 'key'],
-  [
+const WORDS = {
+  credit: /credit balance/i,
+  key: /api[ _-]?key/i,
+  length:
     /context[ _](length|size|window)|prompt is too long|too many tokens|input token count|n_ctx/i,
-    'length',
-  ],
-];
+  model: /model|deployment/i,
+  path: /endpoint/i,
+  parameter: (name: string): RegExp => new RegExp(`\\b${name}(ing)?\\b`, 'i'),
+};
 
 /** One attempt that gave no reply, in the server's own words. */
 export class Failure extends Error {
@@ -84,17 +85,29 @@ export class Failure extends Error {
   get reason(): Cause | undefined {
     const { code, type } = this.fields;
     const named = BY_CODE.get(code) ?? BY_CODE.get(type) ?? BY_STATUS[this.status ?? 0];
-    return named ?? BY_WORDS.find(([words]) => words.test(this.message))?.[1];
+    return (
+      named ??
+      (['credit', 'key', 'length'] as const).find((cause) => WORDS[cause].test(this.message))
+    );
   }
 
   get isAboutModel(): boolean {
-    return this.reason === 'model' || /model|deployment/i.test(this.message);
+    return this.reason === 'model' || WORDS.model.test(this.message);
+  }
+
+  /** The one of the request's parameters that the server refuses, if it names one. */
+  refusedAmong(parameters: readonly string[]): string | undefined {
+    if (this.status !== 400 && this.status !== 422) return undefined;
+    // The body comes last, because some servers quote the whole request in it.
+    return [this.fields.param ?? '', this.message, this.body]
+      .map((text) => parameters.find((name) => WORDS.parameter(name).test(text)))
+      .find(Boolean);
   }
 
   /** LM Studio answers an unknown path with 200 and an error. */
   get isWrongPath(): boolean {
     if (this.status === 404 || this.status === 405) return true;
-    return this.status === 200 && (this.kind !== 'error' || /endpoint/i.test(this.message));
+    return this.status === 200 && (this.kind !== 'error' || WORDS.path.test(this.message));
   }
 }
 

@@ -33,7 +33,9 @@ const WRITES_FILE = /write(_text|_bytes|File)|open\(.*['"][wax]b?\+?['"]/;
 /** Of an exception only the class counts, and its name tells that. */
 const EXCEPTION = /(Error|Exception|Warning)$/;
 const SPECIAL_METHOD = /\.__(?!init__)\w+__$/;
-const DRAWN = 'random input, which the prompt had to cut';
+/** What a value depends on: something left out, in words, or random numbers. */
+type Gap = string | typeof DRAWN;
+const DRAWN = Symbol('drawn');
 
 /** `args` are as the prompt gives them, and `textChars` is where it cuts each other input. */
 export function recordShown(run: Run, code: Sliced, args: Argument[], textChars: number): Shown {
@@ -49,8 +51,8 @@ export function recordShown(run: Run, code: Sliced, args: Argument[], textChars:
     .join('\n');
 
   // Each maps a name to what its value depends on. `data` holds those that a step may read.
-  const [all, data] = [new Map([['random', DRAWN]]), new Map<string, string>()];
-  const add = (names: string[], what: string, isData = true): void => {
+  const [all, data] = [new Map<string, Gap>([['random', DRAWN]]), new Map<string, string>()];
+  const add = (names: string[], what: Gap, isData = true): void => {
     for (const name of names) {
       if (!all.has(name)) all.set(name, what);
       if (isData && what !== DRAWN && !data.has(name)) data.set(name, what);
@@ -125,7 +127,7 @@ export function recordShown(run: Run, code: Sliced, args: Argument[], textChars:
     for (const name of target.withheld ?? []) add([name], `${name}, which the model was not given`);
   }
 
-  const dependsOn = (words: string[]): string | undefined => {
+  const dependsOn = (words: string[]): Gap | undefined => {
     const found = words.flatMap((word) => all.get(word) ?? []);
     return found.find((what) => what !== DRAWN) ?? found[0];
   };
@@ -154,7 +156,12 @@ export function recordShown(run: Run, code: Sliced, args: Argument[], textChars:
     lines: code.lines,
     unknown: [...data].flatMap(([name, what]) => (read.has(name) ? [{ name, what }] : [])),
     inFull,
-    ...(matters && { input: { what, sizeKnown: what === DRAWN } }),
+    ...(matters && {
+      input:
+        what === DRAWN
+          ? { what: 'random input, which the prompt had to cut', sizeKnown: true }
+          : { what, sizeKnown: false },
+    }),
   };
 }
 

@@ -134,17 +134,22 @@ export const orderText = (fit: Fit | null, name: string): string | null =>
         .replace('2^n', 'exponential')
         .replace(/\bn\b/g, () => name));
 
+/** The smaller peak is under the floor, so the true ratio may be further from 1. */
+function isMemoryBounded({ memoryRatio, cases, runtime }: Review): boolean {
+  if (memoryRatio === null) return false;
+  const peaks = cases.map(({ peakBytes }) => peakBytes[memoryRatio > 1 ? 'old' : 'new'] ?? 0);
+  return Math.max(...peaks) < runtime.memoryFloorBytes;
+}
+
 /** `4× the memory`. Null if it was not measured. */
-export function memoryText({ memoryRatio, cases, runtime, notes }: Review): string | null {
+export function memoryText(review: Review): string | null {
+  const { memoryRatio, cases, runtime, notes } = review;
   if (cases.every(({ peakBytes }) => peakBytes.old === null || peakBytes.new === null)) return null;
   if (memoryRatio === null && missesMemory(notes))
     return 'memory not compared, because the peaks leave out much of it';
   if (memoryRatio === null)
     return `under ${formatBytes(runtime.memoryFloorBytes)} of memory in both`;
-  const smaller = Math.max(
-    ...cases.map(({ peakBytes }) => peakBytes[memoryRatio > 1 ? 'old' : 'new'] ?? 0),
-  );
-  const bounded = smaller < runtime.memoryFloorBytes;
+  const bounded = isMemoryBounded(review);
   if (!bounded && Math.abs(Math.log(memoryRatio)) < Math.log(1.1)) return 'about the same memory';
   if (memoryRatio > 1) return `${bounded ? 'over ' : ''}${formatFactor(memoryRatio)} the memory`;
   return `${bounded ? 'under ' : ''}${Number((memoryRatio * 100).toPrecision(2))}% of the memory`;
@@ -273,15 +278,12 @@ export function claimRows(
   }
   if (memoryRatio !== null) {
     const measured = memoryText(review) ?? 'not measured';
-    const beyondBound = measured.startsWith('over')
-      ? memoryRatio > review.memoryRatio!
-      : measured.startsWith('under') && memoryRatio < review.memoryRatio!;
+    const [actual, bounded] = [review.memoryRatio, isMemoryBounded(review)];
     const mark =
-      review.memoryRatio === null || beyondBound
+      actual === null || (bounded && (actual > 1 ? memoryRatio > actual : memoryRatio < actual))
         ? notJudged
-        : amountMark(memoryRatio, review.memoryRatio);
-    const text =
-      mark.tone === 'bad' && /^(over|under)/.test(measured) ? `over ${mark.text}` : mark.text;
+        : amountMark(memoryRatio, actual);
+    const text = mark.tone === 'bad' && bounded ? `over ${mark.text}` : mark.text;
     rows.push({
       subject: 'Memory',
       claimed: `${formatFactor(memoryRatio)} the memory`,

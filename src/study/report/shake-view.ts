@@ -119,8 +119,9 @@ function statementCounts(
   const counts = samples.map(predictedPlaces).map((places) => places && countsOf(places));
   const places = [...new Set([ran, ...counts].flatMap((each) => [...(each?.keys() ?? [])]))];
   const counted = ['Ran', 'Original', 'Control', ...variants.map(({ kind }) => WORDS[kind].column)];
+  const numeric = (title: string) => ({ title, right: true });
   return {
-    columns: ['Line', 'Code', ...counted].map((title) => ({ title, right: title !== 'Code' })),
+    columns: [numeric('Line'), 'Code', ...counted.map(numeric)],
     rows: places
       .filter((place) => code.text(place)?.trim())
       .sort((a, b) => a - b)

@@ -9,7 +9,7 @@ import {
   measuredLeader,
   measuredOutcome,
   measuredTrace,
-  outcomeText,
+  outcomeReading,
   reading,
 } from './measured';
 import type { Figure, Reading } from './types';
@@ -38,7 +38,7 @@ function predictedReading(entry: Entry, predicted: Predicted, byPerson: boolean)
       return trace && reading(plural(trace.length, 'step'), traceCut ? broken : null);
     }
     case 'outcome':
-      return predicted.outcome && reading(outcomeText(predicted.outcome), null, true);
+      return predicted.outcome && outcomeReading(predicted.outcome, null);
     case 'amount': {
       const value = predicted[entry.field];
       return value === null ? null : reading(entry.quantity.format(value));

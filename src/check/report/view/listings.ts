@@ -4,7 +4,7 @@ import type { OutlineFunction, Source, Statement } from '../../../core/outline';
 import type { Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import { targetFunction } from '../../../core/scope';
-import { shownRanges } from '../../../document/listing';
+import { shownRanges, type ListingColumn } from '../../../document/listing';
 import { factsByFile, lineMark, markedHot, type LineFacts } from './facts';
 import type { SourceLines } from './spots';
 import type { DivergenceView, LineNote, Listing } from './types';
@@ -17,7 +17,7 @@ const SHORT_TARGET = 60;
 /** In lines after its first. */
 const LONGEST_STATEMENT = 6;
 
-type Column = [title: string, cell: (facts: LineFacts) => string];
+type Column = [head: ListingColumn, cell: (facts: LineFacts) => string];
 
 function columnsFor(all: readonly LineFacts[]): Column[] {
   const count = (value: number | undefined): string =>
@@ -26,17 +26,23 @@ function columnsFor(all: readonly LineFacts[]): Column[] {
     verdict?.verdict === 'outside' ? undefined : verdict;
   const columns: Column[] = [];
   if (all.some(asked)) {
-    columns.push(['Predicted', (facts) => count(asked(facts)?.predictedHits)]);
-    columns.push(['Ran', (facts) => (facts.unseen ? '' : count(asked(facts)?.askedHits))]);
+    columns.push([
+      { title: 'Predicted', short: 'Pred' },
+      (facts) => count(asked(facts)?.predictedHits),
+    ]);
+    columns.push([
+      { title: 'Ran' },
+      (facts) => (facts.unseen ? '' : count(asked(facts)?.askedHits)),
+    ]);
     if (all.some((facts) => (facts.hits ?? 0) !== (asked(facts)?.askedHits ?? 0))) {
-      columns.push(['In all', ({ hits }) => count(hits)]);
+      columns.push([{ title: 'In all' }, ({ hits }) => count(hits)]);
     }
   } else if (all.some(({ hits }) => hits)) {
-    columns.push(['Ran', ({ hits }) => count(hits)]);
+    columns.push([{ title: 'Ran' }, ({ hits }) => count(hits)]);
   }
   if (all.some(({ costs }) => costs?.allocLines)) {
     columns.push([
-      'Allocated',
+      { title: 'Allocated', short: 'Alloc', optional: true },
       ({ costs }) => (costs?.allocLines ? formatBytes(costs.allocLines.amount) : ''),
     ]);
   }
@@ -120,6 +126,6 @@ export function listingsOf(
     if (callout !== null) wanted.push(callout.line);
     const ranges = rangesFor(source, wanted, index === 0 ? targetFunction(run) : undefined);
     const shown = shownRanges(ranges, lines.of(file).length);
-    return [{ file, columns: columns.map(([title]) => title), notes, callout, shown }];
+    return [{ file, columns: columns.map(([head]) => head), notes, callout, shown }];
   });
 }

@@ -63,6 +63,14 @@ export function outcomeText(outcome: Outcome | PredictedOutcome): string {
   }
 }
 
+export const outcomeReading = (
+  outcome: Outcome | PredictedOutcome,
+  detail: string | null,
+): Reading => ({
+  ...reading(outcomeText(outcome), detail, true),
+  ...(outcome.kind === 'returned' && outcome.test === undefined && { bare: outcome.value }),
+});
+
 export function measuredOutcome(run: Run): Reading {
   const { outcome, trace } = run.actual;
   if (outcome === null) {
@@ -77,7 +85,7 @@ export function measuredOutcome(run: Run): Reading {
         );
   }
   const cut = outcome.kind === 'returned' && outcome.cut;
-  return reading(outcomeText(outcome), cut ? 'the value is cut short' : null, true);
+  return outcomeReading(outcome, cut ? 'the value is cut short' : null);
 }
 
 export function measuredTrace(run: Run): Reading {

@@ -3,7 +3,14 @@ import type { AlignedStep, TraceVerdict } from '../../../core/judgement';
 import type { Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import type { Step } from '../../../core/step';
-import { DIVERGENCE_KINDS, NOTATIONS, right, SCOPE_WORDS, wrong } from '../../../document/words';
+import {
+  DIVERGENCE_KINDS,
+  NOTATIONS,
+  right,
+  SCOPE_WORDS,
+  wrong,
+  stepLabel,
+} from '../../../document/words';
 import { foldsOf } from './folds';
 import type { SourceLines } from './spots';
 import type { Comparison, DivergenceView, StepRow, Steps, Threads } from './types';
@@ -30,6 +37,7 @@ export function stepsOf(run: Run, lines: SourceLines, trace: TraceVerdict | null
     .map(({ kind, step, actual, predicted, notation }): StepRow => ({
       kind,
       label: label(step),
+      name: label(stepLabel(step)),
       spot: lines.spotOf(step),
       actual: actual === null ? null : actual + 1,
       predicted: predicted === null ? null : predicted + 1,

@@ -15,7 +15,7 @@ export interface Reading {
   detail: string | null;
   /** The value would mislead without `detail`, so even a tight view shows both. */
   qualified?: boolean;
-  /** Of a ranking's leader: `4` for `line 4`, to follow the figure's name. */
+  /** The value with no word before it: `4` for `line 4`, and `7` for `returned 7`. */
   bare?: string;
 }
 
@@ -40,6 +40,8 @@ export interface StepRow {
   /** `ran`: there is no predicted trace to compare with. */
   kind: AlignedStep['kind'] | 'ran';
   label: string;
+  /** As a sentence names it: `line 4`. */
+  name: string;
   /** Null for a step that is in none of the sources. */
   spot: Spot | null;
   /** Places in the two traces, from 1. */
