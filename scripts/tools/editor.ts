@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import path from 'node:path';
+import { programsOnPath } from '../../src/host/programs';
 import { installOnce } from './cache';
 
 /** VS Code 1.114, served to a browser. */
@@ -28,10 +29,7 @@ function codeServerIn(dir: string): CodeServer | undefined {
 }
 
 function codeServerOnPath(): CodeServer | undefined {
-  const program = (process.env.PATH ?? '')
-    .split(path.delimiter)
-    .map((dir) => path.resolve(dir, 'code-server'))
-    .find(existsSync);
+  const [program] = programsOnPath('code-server');
   if (program === undefined) return undefined;
   const above = path.join(realpathSync(program), '../..');
   return codeServerIn(above) ?? codeServerIn(path.dirname(above));

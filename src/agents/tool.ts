@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import * as z from 'zod';
 import { InputError } from '../core/errors';
 import type { PassLimits } from '../core/limits';
@@ -81,14 +82,12 @@ export function bounded(text: string): string {
   return text.length <= RESULT_CHARS ? text : text.slice(0, RESULT_CHARS - mark.length) + mark;
 }
 
-let last: Promise<unknown> = Promise.resolve();
-
 /** Agents call tools in parallel, and two calls at once would spoil each other's timings. */
+const oneAtATime = pLimit(1);
+
 function inTurn<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
-  const result = last.then(() => {
+  return oneAtATime(() => {
     signal.throwIfAborted();
     return work();
   });
-  last = result.catch(() => undefined);
-  return result;
 }

@@ -1,10 +1,11 @@
+import pLimit from 'p-limit';
 import { abbreviate } from '../core/format';
 import { printable } from '../core/printable';
 
 const LOG_EVERY_MS = 2000;
 
 let [drawn, paused] = [false, false];
-let lastTurn: Promise<unknown> = Promise.resolve();
+const oneAtATime = pLimit(1);
 
 /** Progress on stderr: one line that is rewritten in a terminal, and now and then a line in a log. */
 export class Progress {
@@ -30,7 +31,7 @@ export class Progress {
 
 /** Gives stderr to one message or question at a time, with no progress drawn over it. */
 export function withoutProgress<Result>(work: () => Result | Promise<Result>): Promise<Result> {
-  const turn = lastTurn.then(async () => {
+  return oneAtATime(async () => {
     new Progress().clear();
     paused = true;
     try {
@@ -39,8 +40,6 @@ export function withoutProgress<Result>(work: () => Result | Promise<Result>): P
       paused = false;
     }
   });
-  lastTurn = turn.catch(() => undefined);
-  return turn;
 }
 
 export async function withProgress<Result>(
