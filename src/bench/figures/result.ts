@@ -15,9 +15,9 @@ import { judgeTruth } from '../true-answer';
 import { gestalt, sameSteps, withoutRepeats } from './gestalt';
 
 /** A value for each amount, under its field's name. */
-type Amounts<Value> = Record<Amount['field'], Value | null>;
+export type Amounts<Value> = Record<Amount['field'], Value | null>;
 
-const amounts = <Value>(of: (figure: Amount) => Value | null | undefined): Amounts<Value> =>
+export const amounts = <Value>(of: (figure: Amount) => Value | null | undefined): Amounts<Value> =>
   Object.fromEntries(AMOUNTS.map((figure) => [figure.field, of(figure) ?? null])) as Amounts<Value>;
 
 /** Why a trace is not matched. The kinds of divergence come from the judge. */

@@ -1,5 +1,7 @@
 import { isRightByWrongPath } from '../figures/resources';
+import { amounts } from '../figures/result';
 import type { JudgedCase } from '../figures/summary';
+import { AMOUNTS, idsOf } from '../../core/figures';
 import { abbreviate } from '../../core/format';
 import type { CaseRow } from './view';
 
@@ -12,12 +14,11 @@ export function caseRow(
   return {
     ...{ id, variant, topic, language, steps, overlay },
     call: abbreviate(run.target.call ?? run.target.test ?? '', 120),
-    peakBytes: run.actual.peakBytes,
-    seconds: run.actual.seconds,
+    ...amounts(({ field }) => run.actual[field]),
     answers: answers.map(({ row, result, prediction }) => {
       const { status, trace, unjudged } = result;
       const missing = status === 'endpoint-failed' || status === 'not-asked';
-      const setAside = (['memory', 'time'] as const).filter((figure) => unjudged[figure]);
+      const setAside = idsOf(AMOUNTS).filter((figure) => unjudged[figure]);
       const scored = trace === null ? 'not-scored' : (trace.error ?? 'right');
       return {
         row,
@@ -26,8 +27,7 @@ export function caseRow(
         reason: unjudged.trace,
         setAside: setAside.length > 0 ? setAside : undefined,
         byWrongPath: isRightByWrongPath(result) || undefined,
-        peakBytes: result.peakBytes ?? undefined,
-        seconds: result.seconds ?? undefined,
+        ...amounts(({ field }) => result[field]),
       };
     }),
   };

@@ -1,12 +1,13 @@
 /** What the benchmark's page is drawn from: plain data. */
 import type { Doc } from '../../document/blocks';
 import type { Estimate } from '../figures/bootstrap';
-import type { ErrorKind } from '../figures/result';
+import type { Amounts, ErrorKind } from '../figures/result';
 import type { Summary } from '../figures/summary';
+import type { Amount } from '../../core/figures';
 import type { Shake } from '../../core/variant';
 import type { ReportView } from '../../check/report/view/types';
 
-export interface AnswerRow {
+export interface AnswerRow extends Amounts<number> {
   /** An index into `summary.models`. */
   row: number;
   /** An index into the overlay's comparisons. Null if there was no answer. */
@@ -15,21 +16,17 @@ export interface AnswerRow {
   /** Why the trace was not judged. */
   reason?: string;
   byWrongPath?: true;
-  peakBytes?: number;
-  seconds?: number;
-  /** Those of the two that were predicted and not judged. */
-  setAside?: ('memory' | 'time')[];
+  /** The amounts that were predicted and not judged. */
+  setAside?: Amount['id'][];
 }
 
-export interface CaseRow {
+export interface CaseRow extends Amounts<number> {
   id: string;
   variant: Shake | null;
   call: string;
   topic: string | null;
   language: string;
   steps: number;
-  peakBytes: number | null;
-  seconds: number | null;
   /** The pack that holds its overlay, and its place there. Null past the page's size limit. */
   overlay: [pack: number, index: number] | null;
   answers: AnswerRow[];

@@ -2,9 +2,9 @@
 import { areaY, dot, line } from '@observablehq/plot';
 import type { ErrorKind } from '../../figures/result';
 import type { ModelFigures } from '../../figures/model-figures';
-import { formatBytes, formatCount, formatSeconds, plural } from '../../../core/format';
+import { AMOUNTS, type Amount } from '../../../core/figures';
+import { formatCount, plural } from '../../../core/format';
 import { printable } from '../../../core/printable';
-import { BYTES, SECONDS } from '../../../core/quantities';
 import { chart, COLOURS, logAxis } from '../../../document/page/chart';
 import { h, meter, section, type Child } from '../../../document/page/dom';
 import { redraw } from '../../../document/page/start';
@@ -13,22 +13,13 @@ import { ERROR_KINDS, ranked, valueText } from '../words';
 import { openCase } from './overlay';
 import { chooseRow, rowName, seriesOf, setFilters } from './state';
 
-const AMOUNTS = {
-  memory: {
-    title: 'Peak memory',
-    field: 'peakBytes',
-    show: formatBytes,
-    range: [BYTES.log.floor, 1e13],
-  },
-  time: { title: 'Time', field: 'seconds', show: formatSeconds, range: [SECONDS.log.floor, 1e5] },
-} as const;
-
-function scatter(view: BenchDoc, row: number, kind: keyof typeof AMOUNTS): Child {
-  const { title, field, show, range } = AMOUNTS[kind];
+function scatter(view: BenchDoc, row: number, { id: kind, title, field, quantity }: Amount): Child {
+  const { format: show, log } = quantity;
+  const range = [log.floor, log.ceiling] as const;
   const placed = (value: number): number => Math.min(Math.max(value, range[0]), range[1]);
   const points = view.cases.flatMap(({ id, variant, answers, [field]: actual }, index) =>
     answers.flatMap(({ row: own, prediction, setAside, [field]: predicted }) =>
-      own !== row || variant !== null || actual === null || predicted === undefined
+      own !== row || variant !== null || actual === null || predicted === null
         ? []
         : [
             {
@@ -165,7 +156,11 @@ export function modelDetail(view: BenchDoc, row: number): Child {
     'model',
     'One model, close up',
     h('div', { class: 'actions choices', role: 'group', 'aria-label': 'Model' }, choices),
-    h('div', { class: 'cards' }, scatter(view, row, 'memory'), scatter(view, row, 'time')),
+    h(
+      'div',
+      { class: 'cards' },
+      AMOUNTS.map((figure) => scatter(view, row, figure)),
+    ),
     errorKinds(summary.models[row]!),
   );
 }
