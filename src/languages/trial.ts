@@ -19,7 +19,8 @@ export type TrialRequest = z.infer<typeof TrialRequest>;
 
 /**
  * A number is an index into `nodes`. A string is a value with no parts, as the language spells
- * it, after a `~` if it is compared with a tolerance. One in `<…>` could not be looked into.
+ * it, after a `~` if it is compared with a tolerance. One in `<…>` could not be looked into;
+ * `<raises NAME>` stands for a value whose reading raised that exception.
  */
 export type Value = string | number;
 const isValue = (value: unknown): boolean => typeof value === 'string' || typeof value === 'number';

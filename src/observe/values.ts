@@ -7,7 +7,7 @@ import type { Observation } from './observation';
 import { handedTasks } from './trace';
 
 /** Variables are recorded for this many of a call's first steps. */
-export const RECORDED_STEPS = 100_000;
+const RECORDED_STEPS = 100_000;
 
 /**
  * Runs the call once more for its variables, which count only if it goes just as `run` did.

@@ -9,7 +9,7 @@ const isExact = (text: string): boolean => /^-?\d+$/.test(text) && Number.isSafe
 const isPadded = (text: string): boolean => /^-?0\d|\.\d+0$/.test(text);
 
 /** Numbers as a language spells them. Whole numbers that a float holds exactly must be equal. */
-export function sameNumber(old: string, next: string, tolerance: number): boolean {
+function sameNumber(old: string, next: string, tolerance: number): boolean {
   if (old === next) return true;
   const [a, b] = [Number(old), Number(next)];
   if (!Number.isFinite(a) || !Number.isFinite(b)) return false;

@@ -30,13 +30,9 @@ export function catchInterruptions(): void {
     if (!programHandlesIt) interrupt?.(error);
   });
   process.on('beforeExit', () => interrupt?.(new NeverSettles()));
-  catchExit((exit) => interrupt?.(exit));
-}
-
-export function catchExit(onExit: (exit: ProcessExit) => void): void {
   process.exit = (code) => {
     const exit = new ProcessExit(String(code ?? process.exitCode ?? 0));
-    onExit(exit);
+    interrupt?.(exit);
     throw exit;
   };
 }

@@ -14,8 +14,8 @@ def processor_use() -> tuple[float, float, float] | None:
     except OSError:
         return None
     try:
-        _, waited, turns = read(descriptor, 200).split()
+        _, waited, slices = read(descriptor, 200).split()
     finally:
         close(descriptor)
     # A kernel that keeps no such counts gives zeros.
-    return (int(waited) / 1e9, thread_time(), process_time()) if int(turns) else None
+    return (int(waited) / 1e9, thread_time(), process_time()) if int(slices) else None

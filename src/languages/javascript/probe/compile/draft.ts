@@ -7,7 +7,7 @@ import { siteToken, type Site } from './job';
 const STATEMENT_LISTS = /^(Program|BlockStatement|StaticBlock|SwitchCase|TSModuleBlock)$/;
 
 /** A block's statements, without its braces and directives. */
-export function insideOf(block: t.BlockStatement | t.StaticBlock): Span {
+function insideOf(block: t.BlockStatement | t.StaticBlock): Span {
   const end = block.end! - 1;
   return { start: block.body[0]?.start ?? end, end };
 }

@@ -33,7 +33,7 @@ function alwaysAfter(statement: t.Node): t.Node | undefined {
 }
 
 /** By halving, because a generated function can have many thousands of statements. */
-export function indexAmong(siblings: readonly t.Node[], node: t.Node): number {
+function indexAmong(siblings: readonly t.Node[], node: t.Node): number {
   let [low, high] = [0, siblings.length - 1];
   while (low < high) {
     const middle = (low + high) >> 1;

@@ -23,8 +23,10 @@ export const processorUse = (): ProcessorUse | undefined =>
   withOwnBuiltins(() => {
     // First, because asking brings the thread's own running time up to date.
     const { user, system } = cpuUsage();
-    const [ran = 0, waited = 0, turns] = readProc('thread-self/schedstat').split(' ').map(Number);
-    return turns ? { waited: waited / 1e9, ran: ran / 1e9, cpu: (user + system) / 1e6 } : undefined;
+    const [ran = 0, waited = 0, slices] = readProc('thread-self/schedstat').split(' ').map(Number);
+    return slices
+      ? { waited: waited / 1e9, ran: ran / 1e9, cpu: (user + system) / 1e6 }
+      : undefined;
   });
 
 function resident(): { now: number; peak: number } {
