@@ -1,4 +1,4 @@
-import type { ProbeCommand } from './language';
+import type { ProbeCommand } from './protocol';
 
 /**
  * What `--recorder dap` must know of a language's own debugger. The program runs in the probe's

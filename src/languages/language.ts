@@ -1,7 +1,7 @@
 import type { Variable } from '../core/variant';
 import type { DebugAdapter } from './debug-adapter';
 import type { InputSyntax } from './inputs';
-import type { Pass, ProbeRequest } from './protocol';
+import type { Pass, ProbeCommand, ProbeRequest } from './protocol';
 
 /** A function that a lens can sit on. Lines count from 1. */
 export interface FoundFunction {
@@ -38,13 +38,6 @@ export interface Syntax {
     where: { root: string; file?: string; name?: string },
     signal?: AbortSignal,
   ): Promise<FoundTest[]>;
-}
-
-/** How to start a probe. `env` is laid over Foretrace's own environment, less its keys. */
-export interface ProbeCommand {
-  command: string;
-  args: string[];
-  env: Record<string, string>;
 }
 
 /** All that the rest of Foretrace knows about a language. Keep its imports light. */

@@ -74,3 +74,10 @@ export interface ProbeRequest<P extends Pass = Pass>
   /** The process is killed this long after `started`; what it has written by then counts. */
   timeoutSeconds: number;
 }
+
+/** How to start a probe. `env` is laid over Foretrace's own environment, less its keys. */
+export interface ProbeCommand {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}

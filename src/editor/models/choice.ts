@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import type { ModelChoices } from './chosen';
+import type { ModelChoices } from './setting';
 
 /** One entry of the setting `foretrace.models`. */
 export type ModelChoice = z.infer<typeof ModelChoices>[number];

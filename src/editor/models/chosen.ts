@@ -4,25 +4,14 @@ import { BASELINE, isModel, modelAsker, type Asker, type ModelAsker } from '../.
 import type { Chat } from '../../predict/chat';
 import { parseBaseUrl } from '../../predict/endpoint/address';
 import { openAiChat } from '../../predict/openai-chat';
-import { presetNamed, PRESETS } from '../../predict/presets';
+import { presetNamed } from '../../predict/presets';
 import { PROMPT_STYLES } from '../../predict/prompt';
 import type { EditorContext } from '../context';
 import { setting } from '../settings';
 import { distinct, nameOf, type ModelChoice } from './choice';
 import { editorChat } from './editor-chat';
 import { storedKey } from './keys';
-
-export const ModelChoices = z
-  .array(
-    z
-      .object({
-        provider: z.enum(['baseline', 'vscode', 'custom', ...PRESETS.map(({ id }) => id)]),
-        model: z.string().min(1).optional(),
-        baseUrl: z.string().optional(),
-      })
-      .refine(({ provider, model }) => provider === 'baseline' || model, 'expected a "model"'),
-  )
-  .min(1);
+import { ModelChoices } from './setting';
 
 export const chosenModels = (): ModelChoice[] => distinct(setting('models', ModelChoices));
 

@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { InputError } from '../../core/errors';
-import type { ProbeCommand } from '../../languages/language';
+import type { ProbeCommand } from '../../languages/protocol';
 import { startTree, type ProcessTree } from '../process-tree';
 import { framed, MessageReader } from './framing';
 import { within, type DebugLink } from './link';

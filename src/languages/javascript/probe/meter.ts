@@ -1,7 +1,5 @@
-import type { Pass } from '../../protocol';
 import type { Ending } from './attempt';
 import { shielded } from './builtins';
-import type { Probe } from './probe';
 import type { Listener } from './runtime';
 import type { EventBuffer } from './trace/event-buffer';
 
@@ -28,13 +26,6 @@ export interface Again {
   fresh(): Promise<boolean>;
   warm(): Promise<boolean>;
 }
-
-export interface MeterContext<P extends Pass> extends Probe<P> {
-  /** Shared by all threads, and indexed by `COUNTER`. */
-  counters: Int32Array;
-}
-
-export type MakeMeter<P extends Pass> = (context: MeterContext<P>) => Meter;
 
 /** What is called at each step, or just around the call, is too hot for this and sees to itself. */
 export const shieldedMeter = (meter: Meter): Meter => ({

@@ -9,6 +9,7 @@ import { newCounters, type Recipe } from './load/sources';
 import type { Listener } from './runtime';
 import { blockOnOutput, replaceStdin } from './streams';
 import { hookThreads } from './threads';
+import type { Meter } from './meter';
 import { startWatching } from './watch/start';
 import { Watchdog } from './watchdog';
 
@@ -73,3 +74,10 @@ export function openProject(
   hookThreads(recipe);
   return new LoadedProject(recipe, listener).hookLoaders();
 }
+
+export interface MeterContext<P extends Pass> extends Probe<P> {
+  /** Shared by all threads, and indexed by `COUNTER`. */
+  counters: Int32Array;
+}
+
+export type MakeMeter<P extends Pass> = (context: MeterContext<P>) => Meter;
