@@ -3,6 +3,7 @@
  * the views, the quiz and the benchmarks all read this table. It loads no zod, so a page may too.
  */
 import type { Actual } from './actual';
+import { capitalized } from './format';
 import { BYTES, SECONDS, type Quantity } from './quantities';
 
 export type Pass = keyof Actual['notMeasured'];
@@ -45,6 +46,8 @@ interface AmountEntry extends CostEntry {
   alsoCalled?: string;
   /** Stands before the measured value in a run's one-line summary. */
   lead: string;
+  /** A sentence under its chart. */
+  meaning: (memoryMeaning: string) => string;
   /** What `baseline` says of a call that it expects to take this many steps. */
   guess: (steps: number) => number;
 }
@@ -105,6 +108,7 @@ const TABLE = [
     called: 'peak bytes',
     alsoCalled: '(?:peak )?memory(?: usage| use| estimate)?',
     ask: ({ memoryMeaning }) => `"peakBytes": a number: ${memoryMeaning.replace(/\.$/, '')}.`,
+    meaning: (memoryMeaning) => capitalized(memoryMeaning).replace(/\.?$/, '.'),
     guess: (steps) => steps * 32,
   },
   {
@@ -122,6 +126,7 @@ const TABLE = [
       '(?:(?:(?:wall|wall clock|execution|run|running|elapsed) )?time|duration)(?: estimate)?',
     ask: () =>
       '"seconds": a number: the wall time of all that you are asked to predict, the first time that it runs, with the project\'s caches empty, no profiler attached and the machine otherwise idle. Sleeping and waiting count. Loading and set-up do not.',
+    meaning: () => 'Wall time of a first call, with no probe attached.',
     guess: (steps) => Math.max(1, steps) * 5e-8,
   },
   {

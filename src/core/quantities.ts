@@ -15,11 +15,10 @@ export interface Quantity {
   hint: { units: string; examples: string };
   /** When both sides are under this, the difference between them is noise. */
   judgeable: (runtime: { memoryFloorBytes: number }) => number;
-  /**
-   * Both sides are raised to `floor` before a log is taken. A benchmark fits logs of `unit`s, and
-   * its charts end at `ceiling`.
-   */
-  log: { floor: number; unit: number; ceiling: number };
+  /** Both sides are raised to `floor` before a log is taken. A benchmark fits logs of `unit`s. */
+  log: { floor: number; unit: number };
+  /** Where a chart's log axis ends. */
+  axis: readonly [least: number, most: number];
   /** These continue "a call that … 1 MB" and "no line …". */
   verbs: { call: string; line: string };
 }
@@ -40,7 +39,8 @@ export const BYTES: Quantity = {
   labelUnits: ['bytes', 'kb', 'mb'],
   hint: { units: 'B, kB or MB', examples: '200 B or 1.5 MB' },
   judgeable: ({ memoryFloorBytes }) => memoryFloorBytes,
-  log: { floor: 10_000, unit: 1, ceiling: 1e13 },
+  log: { floor: 10_000, unit: 1 },
+  axis: [1, 1e11],
   verbs: { call: 'holds', line: 'allocated' },
 };
 
@@ -58,7 +58,8 @@ export const SECONDS: Quantity = {
   labelUnits: ['seconds', 'ms'],
   hint: { units: 'us, ms or s', examples: '5 µs or 20 ms' },
   judgeable: () => JUDGEABLE_SECONDS,
-  log: { floor: 0.00001, unit: 0.001, ceiling: 1e5 },
+  log: { floor: 0.00001, unit: 0.001 },
+  axis: [1e-9, 1e5],
   verbs: { call: 'takes', line: 'took time' },
 };
 

@@ -89,10 +89,13 @@ export function coverageText({ question, actual: { trace } }: Run): string {
 }
 
 /** Who predicted. Whatever is no model says so. */
-export function modelLabel({ model, origin }: Pick<Answer, 'model' | 'origin'>): string {
+export function modelLabel(
+  { model, origin }: Pick<Answer, 'model' | 'origin'>,
+  { short = false } = {},
+): string {
   const suffix = {
     model: '',
-    baseline: " (no model: a guess from the code's structure)",
+    baseline: short ? ' (no model)' : " (no model: a guess from the code's structure)",
     supplied: model.toLowerCase() === UNNAMED.supplied ? '' : ' (supplied reply)',
     person: model === UNNAMED.person ? '' : ' (a person)',
   };

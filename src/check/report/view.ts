@@ -94,7 +94,8 @@ function amountsOf(run: Run, comparisons: readonly Comparison[]): Amounts[] {
     const predicted = run.predictions.flatMap((prediction, index) => {
       const value = prediction.predicted?.[field];
       const verdict = comparisons[index]?.figures.find((figure) => figure.id === id)?.verdict;
-      return value == null || !verdict ? [] : [{ label: modelLabel(prediction), value, verdict }];
+      const [label, short] = [modelLabel(prediction), modelLabel(prediction, { short: true })];
+      return value == null || !verdict ? [] : [{ label, short, value, verdict }];
     });
     const gated = run.predictions.filter(
       ({ judgement }) => judgement?.[id].verdict === 'not-judged',

@@ -14,8 +14,12 @@ import { openCase } from './overlay';
 import { chooseRow, rowName, seriesOf, setFilters } from './state';
 
 function scatter(view: BenchDoc, row: number, { id: kind, title, field, quantity }: Amount): Child {
-  const { format: show, log } = quantity;
-  const range = [log.floor, log.ceiling] as const;
+  const {
+    format: show,
+    log,
+    axis: [, most],
+  } = quantity;
+  const range = [log.floor, most] as const;
   const placed = (value: number): number => Math.min(Math.max(value, range[0]), range[1]);
   const points = view.cases.flatMap(({ id, variant, answers, [field]: actual }, index) =>
     answers.flatMap(({ row: own, prediction, setAside, [field]: predicted }) =>

@@ -10,22 +10,20 @@ import { h, type Child } from '../../../document/page/dom';
 
 const ROW_HEIGHT = 44;
 const NAME_WIDTH = 130;
-/** A log axis has no zero, and a reply may hold any number: such a dot sits at the end. */
-const RANGES = { memory: [1, 1e11], time: [1e-9, 1e5] } as const;
 
 /** The whole name is in the tabs and in the chart's label. */
 const shortName = (name: string): string =>
-  printable(abbreviate(name.replace(/\(no model:.*/, '(no model)'), 36)).replace(
-    /\S{18}(?=\S)/g,
-    '$&\n',
-  );
+  printable(abbreviate(name, 36)).replace(/\S{18}(?=\S)/g, '$&\n');
 
 function amountChart(
   { id, title, actual, steady, floor, predicted, judged, doubt }: Amounts,
   meaning: string,
 ): HTMLElement {
-  const show = FIGURE[id].quantity.format;
-  const [least, most] = RANGES[id];
+  const {
+    format: show,
+    axis: [least, most],
+  } = FIGURE[id].quantity;
+  // A log axis has no zero, and a reply may hold any number: such a dot sits at the end.
   const placed = (value: number): number => Math.min(Math.max(value, least), most);
   const rows = [
     {
@@ -38,8 +36,9 @@ function amountChart(
     ...(steady === null
       ? []
       : [{ name: 'Actual, warm', value: steady, said: '', colour: COLOURS.actual, guess: false }]),
-    ...predicted.map(({ label, value, verdict }) => ({
+    ...predicted.map(({ label, short, value, verdict }) => ({
       name: label,
+      short,
       value,
       said: `  ${verdict.glyph} ${verdict.text}`,
       colour: COLOURS.predicted,
@@ -124,7 +123,7 @@ function amountChart(
           frameAnchor: 'left',
           dx: -NAME_WIDTH,
           lineWidth: 9,
-          text: ({ name }: (typeof rows)[number]) => shortName(name),
+          text: (row: (typeof rows)[number]) => shortName('short' in row ? row.short : row.name),
         }),
         figures('start'),
         figures('end'),
@@ -151,13 +150,9 @@ function amountChart(
 }
 
 export function amounts({ charts, memoryMeaning }: RunWidgets['amounts']): Child {
-  const meanings = {
-    memory: memoryMeaning.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, '.'),
-    time: 'Wall time of a first call, with no probe attached.',
-  };
   return h(
     'div',
     { class: 'cards' },
-    charts.map((each) => amountChart(each, meanings[each.id])),
+    charts.map((each) => amountChart(each, FIGURE[each.id].meaning(memoryMeaning))),
   );
 }

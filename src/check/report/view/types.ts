@@ -142,7 +142,7 @@ export interface Amounts {
   steady: number | null;
   /** Nothing is judged when both sides are under this. */
   floor: number;
-  predicted: { label: string; value: number; verdict: Mark }[];
+  predicted: { label: string; short: string; value: number; verdict: Mark }[];
   /** False when the gate let no prediction be judged, so that no margin applies. */
   judged: boolean;
   /** Where the true figure may lie, when that kept a prediction from being judged. */
