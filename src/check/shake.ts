@@ -16,7 +16,8 @@ import {
 import { languageOf } from '../languages/registry';
 import { realPath } from '../host/files';
 import { type TargetSpec } from '../languages/target';
-import { check, type CheckOptions } from './check';
+import type { RunOptions } from '../observe/pass-runner';
+import { check } from './check';
 import { mayRepeat } from '../observe/repeats';
 import { specOf } from './spec';
 
@@ -29,13 +30,10 @@ interface Variant {
   lines: number[];
 }
 
-type ShakeOptions = Pick<
-  CheckOptions,
-  'timeoutSeconds' | 'maxMemoryBytes' | 'signal' | 'confirmRepeat'
-> & {
+interface ShakeOptions extends RunOptions {
   /** How `run` was made, if that is at hand. */
   spec?: TargetSpec;
-};
+}
 
 /**
  * Rewrites a traced run's target file in memory, and runs the rewrite. It counts only if it takes

@@ -9,7 +9,7 @@ import { gestalt } from '../../src/bench/figures/gestalt';
 import { FIGURE } from '../../src/core/figures';
 import { amountFigures, outcomeFigures } from '../../src/bench/figures/resources';
 import type { Result } from '../../src/bench/figures/result';
-import { Turns } from '../../src/bench/runner/scheduler';
+import { Scheduler } from '../../src/bench/runner/scheduler';
 import type { AnyPassResult } from '../../src/observe/pass';
 
 test("Gestalt equals Python's difflib on random traces", () => {
@@ -99,15 +99,15 @@ test('F1 takes a test that does not pass as the positive class', () => {
   expect(outcomeFigures(results(rows))).toMatchObject({ testF1: { value: 0.5 }, raisedF1: null });
 });
 
-test('timed passes never overlap, and the time kept for a long call was taken alone', () => {
-  const turns = new Turns();
+test('timed passes never overlap, and the time kept for a long call was taken alone', async () => {
+  const scheduler = new Scheduler();
   const running = new Set<{ pass: string; company: string[] }>();
   const runs = [0, 1, 2, 3, 4, 5].map(async (index) => {
-    const schedule = turns.forCase();
+    const schedule = scheduler.forCase();
     const seconds = index % 2 ? 0.01 : 0.00001;
     const seen = [];
     for (const pass of ['trace', 'time', 'memory', 'profile']) {
-      const result = await schedule(pass, () => {
+      const result = await schedule(pass, async () => {
         const own = { pass, company: [...running].map((other) => other.pass) };
         for (const other of running) other.company.push(pass);
         running.add(own);

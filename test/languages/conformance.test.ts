@@ -186,6 +186,10 @@ const CASES: Record<Pass, Record<string, Case>> = {
       expect(places).toEqual(run.actual.trace!.path.places);
       expect([step, names[name], values[value - 1].text]).toEqual([0, 'x', '-2']);
     },
+    'an endless loop is left once the steps wanted are recorded': async (s) => {
+      const { ended, sent } = await onePass(s.spec({ call: 'spin()' }), 'values', { steps: 3 });
+      expect([ended, sent.values.at(-1)!.recording.places.length]).toEqual(['done', 3]);
+    },
   },
 
   behaviour: {

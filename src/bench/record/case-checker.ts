@@ -60,17 +60,10 @@ export class CaseChecker {
     signal: AbortSignal,
     crossCheck = false,
   ): Promise<Tried | null> {
-    const { runtimes, timeoutSeconds, maxMemoryBytes, confirmRepeat } = this.options;
-    const limits = {
-      only: ['trace'] as const,
-      maxSteps: BENCH_DEFAULTS.maxSteps,
-      timeoutSeconds,
-      maxMemoryBytes,
-      confirmRepeat,
-      crossCheck,
-      signal,
-    };
-    const run = await orProblem(check({ ...candidate, runtimes }, [], limits));
+    const { runtimes, confirmRepeat } = this.options;
+    const wanted = { only: ['trace'] as const, maxSteps: BENCH_DEFAULTS.maxSteps, crossCheck };
+    const options = { ...this.options, ...wanted, signal, onProgress: undefined };
+    const run = await orProblem(check({ ...candidate, runtimes }, [], options));
     if (typeof run === 'string') {
       this.problem ??= run;
       return null;

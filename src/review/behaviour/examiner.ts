@@ -61,6 +61,11 @@ export class Examiner {
     });
   }
 
+  /** Compares the same trials, less the places that have since proved unstable. */
+  compareAgain(one: Examined): Examined {
+    return this.compare([one], { old: [one.trials.old], new: [one.trials.new] })[0]!;
+  }
+
   /**
    * Runs one attempt again in new processes: the original, the new version, and the original once
    * more, so that a clock, an address or an unseeded choice is not taken for a change.

@@ -57,17 +57,14 @@ export class Search {
     // One that hangs is the slowest to confirm, so any other comes first.
     const hangs = (one: Examined): number => Number(one.trials.new.ending === 'timeout');
     for (const suspect of examined.filter(isSuspect).sort((a, b) => hangs(a) - hangs(b))) {
-      let [again] = this.examiner.compare([suspect], {
-        old: [suspect.trials.old],
-        new: [suspect.trials.new],
-      });
-      if (isSuspect(again!) && this.confirmations++ >= MOST_CONFIRMATIONS) {
+      let again = this.examiner.compareAgain(suspect);
+      if (isSuspect(again) && this.confirmations++ >= MOST_CONFIRMATIONS) {
         this.unconfirmed++;
         continue;
       }
-      const confirms = isSuspect(again!);
+      const confirms = isSuspect(again);
       if (confirms) again = await this.confirm(suspect);
-      if (confirms && !isSuspect(again!) && !hangs(suspect) && this.histories < MOST_HISTORIES) {
+      if (confirms && !isSuspect(again) && !hangs(suspect) && this.histories < MOST_HISTORIES) {
         const before = examined
           .slice(0, examined.indexOf(suspect))
           .filter(({ trials }) => trials.old.ending === 'returned');
@@ -77,8 +74,8 @@ export class Search {
             before.map(({ input }) => input),
           )) ?? again;
       }
-      this.tally.add(again!, originOf(suspect));
-      if (isSuspect(again!)) return { examined, found: { ...again!, origin: originOf(suspect) } };
+      this.tally.add(again, originOf(suspect));
+      if (isSuspect(again)) return { examined, found: { ...again, origin: originOf(suspect) } };
     }
     return { examined };
   }
@@ -89,11 +86,8 @@ export class Search {
   }
 
   private async withHistory(suspect: Examined, before: Input[]): Promise<Examined | undefined> {
-    const [still] = this.examiner.compare([suspect], {
-      old: [suspect.trials.old],
-      new: [suspect.trials.new],
-    });
-    if (before.length === 0 || still!.evidence.length === 0) return undefined;
+    const still = this.examiner.compareAgain(suspect);
+    if (before.length === 0 || still.evidence.length === 0) return undefined;
     this.histories++;
     const found = await findHistory(suspect, before, this.examiner);
     return found && this.confirm(found);

@@ -14,7 +14,7 @@ from ..recursion import C_CALL
 from ..report import Failure
 from ..session import Session
 from ..steps.elsewhere import FirstVisits, tell_children
-from ..steps.entry import Entry
+from ..steps.entry import EnterWatch
 from ..steps.event_file import EventFile
 from ..steps.narrowing import Narrowing, token_of
 from ..steps.recorder import Lane, StepRecorder
@@ -51,7 +51,7 @@ class Tracer(StepRecorder):
         self._pid = getpid()
         #: From the call's start until its last step was written.
         self.seconds = 0.0
-        self._entry = Entry(session.request, session.report, self)
+        self._entry = EnterWatch(session.request, session.report, self)
         self._children = ChildWatch(session.report)
         self._tasks = Tasks(self._sites, self._task_mark(), session.project.target)
         self.unseen = Unseen(session, self)

@@ -54,7 +54,7 @@ def ranks_of(request: Request, names: list[str]) -> list[int]:
     return [_rank(name, said) for name in names]
 
 
-class Entry(Portable):
+class EnterWatch(Portable):
     def __init__(self, request: Request, report: Report, recorder: StepRecorder) -> None:
         self._request, self._report, self._recorder = request, report, recorder
         #: For each function of the target file: whether entering it would be news.

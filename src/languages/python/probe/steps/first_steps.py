@@ -85,7 +85,7 @@ class FirstSteps(StepRecorder):
     def _end_after_grace(self) -> None:
         sleep(_GRACE_SECONDS)
         self.send()
-        self.session.report.send("done")
+        self.session.report.send("done", calls=1)
         process.finish()
 
     def run(self) -> None:

@@ -39,8 +39,8 @@ class _ThreadedHooks(_Hooks):
     step = property(attrgetter("thread.step"))
 
 
-class _NoEntry(Portable):
-    """Stands in for an `Entry` in the passes that do not report arguments."""
+class _NoEnterWatch(Portable):
+    """Stands in for an `EnterWatch` in the passes that do not report arguments."""
 
     def __init__(self, functions: int) -> None:
         self.wanted = [False] * functions
@@ -106,7 +106,7 @@ class StepRecorder(Instrument, Meter):
             "suspensions": self._suspensions,
             "loops": Loops(self.thread),
             "order": ORDER,
-            "entry": _NoEntry(len(source.outline["functions"])),
+            "entry": _NoEnterWatch(len(source.outline["functions"])),
         }
 
     def _add(self, lane: Lane) -> None:
