@@ -6,7 +6,7 @@ import type { Listing } from './listing';
 import type { Mark, Tone } from './words';
 
 /** Any of these may stand where content is expected, and draws nothing. */
-type Absent = null | undefined | false | '';
+type Absent = null | undefined | false;
 
 export type Style = Tone | 'bold' | 'dim' | 'predicted';
 
@@ -99,7 +99,7 @@ export type Block =
   | { kind: 'only'; media: Medium[]; blocks: Block[] }
   | { kind: 'widget'; name: string; data: unknown; fallback: Block[] };
 
-export type Blocks = Block | Absent | readonly Blocks[];
+export type Blocks = Block | Absent | '' | readonly Blocks[];
 
 /** A button that the editor offers. */
 export interface Action {
@@ -210,7 +210,7 @@ export const card = (title: Inline, ...content: Blocks[]): Card => ({
 });
 
 /** Side by side on the page, and one after another elsewhere. */
-export function cards(...all: (Card | Absent)[]): Blocks {
+export function cards(...all: (Card | Absent | '')[]): Blocks {
   const present = all.filter((each) => !!each);
   return present.length > 0 && { kind: 'cards', cards: present };
 }
