@@ -25,4 +25,5 @@ test('a benchmark asks before it spends, shows its report, and lays a case over 
   await page.getByRole('button', { name: 'Show in the editor' }).click();
   await eventually(() => code.gutter()).toMatchObject({ 3: 'never-ran', 4: 'not-predicted' });
   expect(server.requests).toHaveLength(1);
+  await editor.listedInRuns('Benchmark: benched.jsonl');
 });

@@ -57,6 +57,7 @@ test('a suggestion is shown before it runs, then reviewed, and applied as one ed
   expect(readFileSync(editor.path('primes.py'), 'utf8')).toBe(old);
   await editor.command('undo');
   await eventually(text).toBe(old);
+  await editor.listedInRuns('Review: count_primes');
 });
 
 test('a change against git that is fast but wrong shows its input on both sides', async ({

@@ -29,6 +29,7 @@ test('the cliff is found from the cursor, shown, and saved whole', async ({ edit
   await page.getByText('right up to n = 1 (5 steps), and wrong at n = 3 (9 steps)').waitFor();
   await page.getByRole('button', { name: '3', exact: true }).click();
   await page.getByText('First divergence at step 5: loop left early').first().waitFor();
+  await editor.listedInRuns('Cliff: count(n)');
 
   await editor.command('foretrace.saveStudy');
   await editor.saveAs('mine.ftstudy');

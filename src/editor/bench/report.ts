@@ -8,7 +8,7 @@ import type { Benchmark } from '../../bench/report/view';
 import { SHAKES } from '../../core/variant';
 import type { EditorContext } from '../context';
 import { goToLine } from '../overlay/commands';
-import { moveAside } from '../page';
+import { beside } from '../page';
 import { withFolder } from '../results/read';
 import type { Controls, Opened } from '../results/results';
 import { openResult } from '../results/viewer';
@@ -28,7 +28,7 @@ const Message = z.union([
  * `uri` is a benchmark's folder, or its bench.json. The page is drawn anew from the folder's data:
  * its own report.html could hold any script.
  */
-export async function openBenchmark(uri?: vscode.Uri, column?: vscode.ViewColumn): Promise<void> {
+export async function openBenchmark(uri?: vscode.Uri): Promise<void> {
   const [picked] = uri
     ? [uri]
     : ((await vscode.window.showOpenDialog({
@@ -38,11 +38,11 @@ export async function openBenchmark(uri?: vscode.Uri, column?: vscode.ViewColumn
       })) ?? []);
   if (picked === undefined) return;
   const isPlan = path.posix.basename(picked.path) === FILES.plan;
-  await openResult(BENCHMARK, isPlan ? picked : vscode.Uri.joinPath(picked, FILES.plan), column);
+  await openResult(BENCHMARK, isPlan ? picked : vscode.Uri.joinPath(picked, FILES.plan), beside());
 }
 
 /** Lays the case that is open on the page over its code. */
-export function controls(context: EditorContext, { uri, panel }: Opened<Benchmark>): Controls {
+export function controls(context: EditorContext, { uri, moveAside }: Opened<Benchmark>): Controls {
   let open: z.infer<typeof OpenCase> | undefined;
   const receive = async (posted: unknown): Promise<void> => {
     const message = Message.safeParse(posted).data;
@@ -54,7 +54,7 @@ export function controls(context: EditorContext, { uri, panel }: Opened<Benchmar
     const model = run.predictions[prediction]?.model;
     if (message.type === 'show-case' || context.current.run?.id !== run.id) {
       await context.current.show(run, { imported: true, save: false, report: false, model });
-      await moveAside(panel);
+      await moveAside();
     }
     if (message.type === 'reveal') await goToLine(context, run, message.file, message.line);
   };

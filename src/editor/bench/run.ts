@@ -14,7 +14,6 @@ import { askingOnce } from '../../observe/repeats';
 import { confirmRepeat, mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
 import { chosenAskers } from '../models/chosen';
-import { beside } from '../page';
 import { checkOptions, passLimits, setting } from '../settings';
 import { workspaceStorage } from '../storage';
 import { chosenRuntimes } from '../target';
@@ -95,7 +94,7 @@ export async function benchmark(context: EditorContext, file?: vscode.Uri): Prom
   context.results.changed.fire();
   if (benched === undefined) return;
   for (const { model, error } of benched.failedModels) context.work.showError(`${model}: ${error}`);
-  await openBenchmark(vscode.Uri.file(out), beside());
+  await openBenchmark(vscode.Uri.file(out));
   const copy = 'Copy its path';
   void vscode.window
     .showInformationMessage('The report is saved in a folder, with its CSV and JSON.', copy)

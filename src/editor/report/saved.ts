@@ -3,14 +3,13 @@ import type { Run } from '../../core/run';
 import { PageMessage } from '../../document/messages';
 import type { EditorContext } from '../context';
 import { goToLine } from '../overlay/commands';
-import { moveAside } from '../page';
 import type { Controls, Opened } from '../results/results';
 import { viewOptions } from './messages';
 
 const RESTORE = { id: 'restore', label: 'Show marks on the code' };
 
 /** A saved run offers what the current one does, and becomes that when it is acted on. */
-export function controls(context: EditorContext, { result: run, panel }: Opened<Run>): Controls {
+export function controls(context: EditorContext, { result: run, moveAside }: Opened<Run>): Controls {
   let prediction = run.predictions[0] ?? null;
   const shown = { run, prediction, waiting: [], running: false, imported: true };
   const actions = [RESTORE, ...viewOptions(context, shown).actions];
@@ -30,7 +29,7 @@ export function controls(context: EditorContext, { result: run, panel }: Opened<
         report: false,
         model: prediction?.model,
       });
-      await moveAside(panel);
+      await moveAside();
     }
     if (message.type === 'reveal') return goToLine(context, run, message.file, message.line);
     if (actions.slice(1).some(({ id }) => id === message.id)) {

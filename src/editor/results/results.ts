@@ -8,7 +8,8 @@ import type { FileKind, ResultKind } from '../../results/kind';
 export interface Opened<Result> {
   result: Result;
   uri: vscode.Uri;
-  panel: vscode.WebviewPanel;
+  /** Takes the viewer out of the first column, where code has just opened over it. */
+  moveAside: () => Promise<void>;
 }
 
 /** What a feature adds to the viewer of its results. */

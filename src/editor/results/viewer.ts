@@ -1,14 +1,14 @@
 /** The one custom editor, for every kind of result. It only reads: nothing in a file is run. */
-import path from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
+import { abbreviate, capitalized } from '../../core/format';
 import { printable } from '../../core/printable';
 import { progressText } from '../../core/progress';
 import { renderHtml } from '../../document/html';
 import { KINDS } from '../../kinds';
 import { isFolderKind, type FileKind, type ResultKind } from '../../results/kind';
 import type { EditorContext } from '../context';
-import { PAGE_OPTIONS } from '../page';
+import { moveAside, PAGE_OPTIONS } from '../page';
 import { saveResultAs } from '../save-as';
 import { readAt } from './read';
 
@@ -62,6 +62,15 @@ function readWithProgress(
   });
 }
 
+/** Unlike a plain page, a custom editor that is shown in another column leaves its tab behind. */
+async function moveViewerAside(uri: vscode.Uri, panel: vscode.WebviewPanel): Promise<void> {
+  await moveAside(panel);
+  const tabs = vscode.window.tabGroups.all
+    .flatMap((group) => group.tabs)
+    .filter(({ input }) => input instanceof vscode.TabInputCustom && String(input.uri) === String(uri));
+  if (tabs.length > 1) await vscode.window.tabGroups.close(tabs[0]!, true);
+}
+
 export async function resolveViewer(
   context: EditorContext,
   uri: vscode.Uri,
@@ -74,9 +83,13 @@ export async function resolveViewer(
     let html: string;
     try {
       const result = await readWithProgress(context, kind, uri);
-      const controls = await context.results.controlsFor(kind, { result, uri, panel });
+      const controls = await context.results.controlsFor(kind, { result, uri, moveAside: () => moveViewerAside(uri, panel) });
       receive = controls?.receive;
-      html = renderHtml(kind.toDocument(result, { actions: controls?.actions }));
+      const doc = kind.toDocument(result, { actions: controls?.actions });
+      html = renderHtml(doc);
+      // The file that stands for a folder has the same name in each.
+      if (isFolderKind(kind) && viewers.has(viewer))
+        panel.title = printable(`${capitalized(kind.name)}: ${abbreviate(doc.name, 40)}`);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       html = errorPage(`This ${kind.name} cannot be opened`, error);
@@ -88,7 +101,6 @@ export async function resolveViewer(
   panel.onDidDispose(() => viewers.delete(viewer));
   webview.options = PAGE_OPTIONS;
   webview.onDidReceiveMessage((message) => context.work.guard(() => receive?.(message)));
-  if (isFolderKind(kind)) panel.title = path.posix.basename(path.posix.dirname(uri.path));
   await draw();
 }
 

@@ -1,10 +1,11 @@
 import { comparisonBlocks, viewDocument } from '../../check/report/document';
 import { RUN_WIDGETS } from '../../check/report/page/widgets';
+import { blocksOf, bold, dim, mono, notice, prose, section } from '../../document/blocks';
 import type { Widgets } from '../../document/page/blocks';
 import { bodyParts, documentParts } from '../../document/page/document';
-import { h, section } from '../../document/page/dom';
+import { h } from '../../document/page/dom';
 import { recall, remember } from '../../document/page/host';
-import { part, redraw, startPage, type Part } from '../../document/page/start';
+import { redraw, startPage, type Part } from '../../document/page/start';
 import { cliffChart } from './cliff-chart';
 import type { Choice, StudyDoc, StudyWidgets } from './types';
 
@@ -32,19 +33,18 @@ function chosenParts({ runs }: StudyDoc): Part[] {
   const { label, report } = runs[run] ?? {};
   const shown = report?.comparisons[prediction];
   if (!report || !shown) return [];
-  return [
-    part('chosen', [run, prediction], () =>
-      section(
-        'chosen',
-        [label, ': ', h('code', null, report.title)],
-        h('p', null, h('strong', null, shown.model?.label), ' ', shown.summary),
-      ),
+  const blocks = blocksOf(
+    section(
+      'chosen',
+      [label, ': ', mono(report.title)],
+      prose(bold(shown.model?.label ?? '')),
+      prose(dim([shown.summary, report.question].filter(Boolean).join('. '))),
+      report.notes.map((note) => notice('warn', note, 'Note')),
     ),
-    ...bodyParts(
-      { ...viewDocument(report), blocks: comparisonBlocks(report, prediction) },
-      RUN_WIDGETS,
-    ).map((each) => ({ ...each, key: `chosen ${each.key}` })),
-  ];
+    // A study takes no profile.
+    comparisonBlocks(report, prediction).filter((each) => !('id' in each && each.id === 'hot-spots')),
+  );
+  return bodyParts({ ...viewDocument(report), blocks }, RUN_WIDGETS).map((part) => ({ ...part, key: `chosen ${part.key}` }));
 }
 
 startPage<StudyDoc>((doc) => [...documentParts(doc, WIDGETS), ...chosenParts(doc)]);

@@ -177,6 +177,13 @@ export class Editor {
     await dialog.getByRole('button', { name: button, exact: true }).click();
   }
 
+  /** Waits for a row of the Runs view, and closes that view again. */
+  async listedInRuns(text: string): Promise<void> {
+    await this.command('foretrace.runs.focus');
+    await shown(this.page.getByRole('treeitem').filter({ hasText: text }).first());
+    await this.command('workbench.action.closeSidebar');
+  }
+
   statusItem(text: string | RegExp): Promise<Locator> {
     return shown(this.page.locator('.statusbar-item', { hasText: text }).first());
   }

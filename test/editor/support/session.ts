@@ -15,10 +15,10 @@ import { Driver } from './driver';
 /** The longest wait for anything to be shown. */
 export const PATIENCE_MS = Number(process.env.FORETRACE_PATIENCE_MS ?? 45_000);
 
-/** Git, language servers and the like would only use up the processor. */
+/** Language servers and the like would only use up the processor. */
 const BUILTINS = [
   ...['theme-defaults', 'theme-seti', 'python', 'javascript', 'typescript-basics', 'json', 'cpp'],
-  ...['markdown-basics', 'log', 'diff', 'ms-vscode.js-debug'],
+  ...['markdown-basics', 'log', 'diff', 'ms-vscode.js-debug', 'git', 'git-base'],
 ];
 
 /** Nothing blinks, slides or pops up unasked. */
@@ -39,6 +39,7 @@ export const QUIET_SETTINGS = {
   'editor.occurrencesHighlight': 'off',
   'extensions.autoCheckUpdates': false,
   'extensions.ignoreRecommendations': true,
+  'git.autoRepositoryDetection': false,
   'remote.autoForwardPorts': false,
   'files.autoSave': 'off',
   'files.hotExit': 'off',
