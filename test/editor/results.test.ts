@@ -9,7 +9,7 @@ import { eventually, test } from './support/test';
 
 /** For each kind: its file, its viewer, its row in the Runs view, and some text of its page. */
 const SAVED = [
-  ['run-1.ftrace', 'foretrace.savedRun', /^total\(/, 'First divergence'],
+  ['run-1.ftrace', 'foretrace.savedRun', /^total\(\['tea'/, 'First divergence'],
   ['review-1.ftreview', 'foretrace.review', /^Review: /, 'Copy as Markdown'],
   ['cliff-1.ftstudy', 'foretrace.study', /^Cliff: steps_to_one/, 'It is right again at n = 4'],
   ['bench-1/bench.json', 'foretrace.benchmark', /^Benchmark: suite-1/, 'loop left early'],
@@ -36,6 +36,7 @@ test('the Runs view opens and deletes every kind of result, as 0.1.0 kept them',
   await editor.command('foretrace.runs.focus');
   const rows = editor.page.getByRole('treeitem');
   const row = (label: RegExp) => rows.filter({ has: editor.page.locator('.label-name', { hasText: label }) });
+  await row(/^one/).waitFor();
 
   for (const [name, , label, text] of SAVED) {
     await row(label).click();
