@@ -41,7 +41,7 @@ test('the Runs view opens and deletes every kind of result, as 0.1.0 kept them',
   for (const [name, , label, text] of SAVED) {
     await row(label).click();
     await editor.webview().getByText(text).first().waitFor();
-    await editor.page.waitForTimeout(700); await editor.screenshot(`/tmp/results/d/ed-${name.slice(0, 3)}.png`); // SHOT
+
     if (name.startsWith('bench')) {
       await editor.palette('Foretrace: Save Result As');
       await editor.saveAs('figures.md');
@@ -50,7 +50,7 @@ test('the Runs view opens and deletes every kind of result, as 0.1.0 kept them',
       await editor.webview().getByRole('button', { name: 'Show in the editor' }).click();
       await eventually(() => editor.textEditor('program.py').gutter()).toMatchObject({ 2: 'agrees' });
       await eventually(() => editor.page.getByRole('tab', { name: 'Benchmark: suite-1' }).count()).toBe(1);
-      await editor.page.waitForTimeout(3000); await editor.screenshot(`/tmp/results/d/ed-case.png`); // SHOT
+
     }
     await editor.evaluate((vscode) => vscode.commands.executeCommand('workbench.action.closeAllGroups'));
   }
@@ -86,7 +86,7 @@ test('each viewer shows a git revision, and not the working copy', async ({ edit
       { root: editor.root, file: editor.path(name), viewType },
     );
     await editor.webview().getByText(text).first().waitFor();
-    await editor.page.waitForTimeout(700); await editor.screenshot(`/tmp/results/d/git-${name.slice(0, 3)}.png`); // SHOT
+
   }
   await editor.open('cliff-1.ftstudy');
   expect(await editor.webview().getByRole('alert').innerText()).toContain('it is empty');
