@@ -1,33 +1,26 @@
 import { abbreviate, plural } from '../core/format';
 import { safeStem, type FolderKind } from '../results/kind';
-import { rowsOf } from './figures/summary';
-import { FILES, Folder } from './folder/folder';
-import { lockFolder } from './folder/lock';
-import { SAVED_PLAN, type Plan } from './folder/plan';
-import { benchmarkOf } from './report/benchmark';
-import { figuresCsv } from './report/csv';
+import { FILES, SAVED_PLAN, type Plan } from './folder/plan';
 import { benchDocument } from './report/document';
 import type { Benchmark } from './report/view';
 import { rowLabel } from './report/words';
 
+/** Whatever lists or opens any result loads this, so what scores a folder is loaded on first use. */
 export const BENCHMARK: FolderKind<Plan, Benchmark> = {
   ...SAVED_PLAN,
   name: 'benchmark',
   plural: 'benchmarks',
   files: [FILES.plan, FILES.runs, FILES.sources, FILES.answers],
-  lock: lockFolder,
-  load(dir, reading) {
-    const folder = Folder.read(dir);
-    return benchmarkOf(folder, reading).finally(() => folder.close());
-  },
+  lock: async (dir) => (await import('./folder/lock')).lockFolder(dir),
+  load: async (dir, reading) => (await import('./report/benchmark')).readBenchmark(dir, reading),
   stem: ({ summary }) => safeStem(summary.suite),
   describe: (plan) => ({
     title: `Benchmark: ${abbreviate(plan.suite.name, 24)}`,
-    summary: [plural(plan.cases.length, 'case'), ...rowsOf(plan).map(rowLabel)].join(', '),
+    summary: [plural(plan.cases.length, 'case'), ...plan.contestants.map(rowLabel)].join(', '),
     details: [],
     icon: 'graph',
   }),
   toJson: ({ summary }) => summary,
-  toCsv: ({ summary }) => figuresCsv(summary),
+  toCsv: async ({ summary }) => (await import('./report/csv')).figuresCsv(summary),
   toDocument: benchDocument,
 };

@@ -10,7 +10,7 @@ export interface Printable<Result> {
   toDocument(result: Result, options?: { actions?: Action[] }): Doc;
   /** What `--json` prints, if not the result itself. */
   toJson?(result: Result): unknown;
-  toCsv?(result: Result): string;
+  toCsv?(result: Result): string | Promise<string>;
 }
 
 /** How a result appears in a list. */

@@ -23,10 +23,18 @@ test('the Runs view opens and deletes every kind of result, as 0.1.0 kept them',
     String(vscode.workspace.workspaceFolders![0]!.uri),
   );
   const extension = await editor.evaluate((vscode) =>
-    vscode.extensions.all.find(({ packageJSON }) => packageJSON.name === 'foretrace')!.id.toLowerCase(),
+    vscode.extensions.all
+      .find(({ packageJSON }) => packageJSON.name === 'foretrace')!
+      .id.toLowerCase(),
   );
   const key = createHash('sha256').update(workspace).digest('hex').slice(0, 16);
-  const storage = path.join(session.folder, '../data/User/globalStorage', extension, 'workspaces', key);
+  const storage = path.join(
+    session.folder,
+    '../data/User/globalStorage',
+    extension,
+    'workspaces',
+    key,
+  );
   rmSync(storage, { recursive: true, force: true });
   storeAsFirstRelease(storage);
   editor.addFiles({ 'new.py': 'def one():\n    return 1\n' });
@@ -35,7 +43,8 @@ test('the Runs view opens and deletes every kind of result, as 0.1.0 kept them',
   await editor.settings({ 'foretrace.openReport': true });
   await editor.command('foretrace.runs.focus');
   const rows = editor.page.getByRole('treeitem');
-  const row = (label: RegExp) => rows.filter({ has: editor.page.locator('.label-name', { hasText: label }) });
+  const row = (label: RegExp) =>
+    rows.filter({ has: editor.page.locator('.label-name', { hasText: label }) });
   await row(/^one/).waitFor();
 
   for (const [name, , label, text] of SAVED) {
@@ -48,15 +57,22 @@ test('the Runs view opens and deletes every kind of result, as 0.1.0 kept them',
       expect(readFileSync(editor.path('figures.md'), 'utf8')).toContain('## Leaderboard');
       await editor.webview().getByRole('button', { name: '<b>two</b>', exact: true }).click();
       await editor.webview().getByRole('button', { name: 'Show in the editor' }).click();
-      await eventually(() => editor.textEditor('program.py').gutter()).toMatchObject({ 2: 'agrees' });
-      await eventually(() => editor.page.getByRole('tab', { name: 'Benchmark: suite-1' }).count()).toBe(1);
-
+      await eventually(() => editor.textEditor('program.py').gutter()).toMatchObject({
+        2: 'agrees',
+      });
+      await eventually(() =>
+        editor.page.getByRole('tab', { name: 'Benchmark: suite-1' }).count(),
+      ).toBe(1);
     }
-    await editor.evaluate((vscode) => vscode.commands.executeCommand('workbench.action.closeAllGroups'));
+    await editor.evaluate((vscode) =>
+      vscode.commands.executeCommand('workbench.action.closeAllGroups'),
+    );
   }
 
   await row(/^Cliff/).hover();
-  await row(/^Cliff/).getByRole('button', { name: 'Delete' }).click();
+  await row(/^Cliff/)
+    .getByRole('button', { name: 'Delete' })
+    .click();
   await editor.answerDialog('Delete this study', 'Delete');
   await eventually(() => rows.count()).toBe(4);
   await editor.command('foretrace.clearHistory');
@@ -86,9 +102,11 @@ test('each viewer shows a git revision, and not the working copy', async ({ edit
       { root: editor.root, file: editor.path(name), viewType },
     );
     await editor.webview().getByText(text).first().waitFor();
-
   }
   await editor.open('cliff-1.ftstudy');
   expect(await editor.webview().getByRole('alert').innerText()).toContain('it is empty');
-  await editor.evaluate((vscode, root) => vscode.commands.executeCommand('git.close', vscode.Uri.file(root)), editor.root);
+  await editor.evaluate(
+    (vscode, root) => vscode.commands.executeCommand('git.close', vscode.Uri.file(root)),
+    editor.root,
+  );
 });

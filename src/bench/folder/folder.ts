@@ -13,20 +13,7 @@ import { readStored } from '../../results/stored';
 import { digestOf } from '../digest';
 import { Journal } from './journal';
 import { lockFolder } from './lock';
-import { Contestant, SAVED_PLAN, type Plan } from './plan';
-
-export const FILES = {
-  plan: 'bench.json',
-  runs: 'runs.jsonl',
-  sources: 'sources.jsonl',
-  answers: 'answers.jsonl',
-  parts: 'parts.jsonl',
-  report: 'report.html',
-  summary: 'summary.json',
-  results: 'results.csv',
-  figures: 'figures.csv',
-  scratch: '.scratch',
-} as const;
+import { Contestant, FILES, SAVED_PLAN, type Plan } from './plan';
 
 const Stored = z.object({
   /** Of the case and how it was measured. When it changes, the case is measured again. */

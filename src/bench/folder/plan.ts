@@ -6,6 +6,19 @@ import { PROMPTS } from '../options';
 
 export const PLAN_FORMAT = 1;
 
+export const FILES = {
+  plan: 'bench.json',
+  runs: 'runs.jsonl',
+  sources: 'sources.jsonl',
+  answers: 'answers.jsonl',
+  parts: 'parts.jsonl',
+  report: 'report.html',
+  summary: 'summary.json',
+  results: 'results.csv',
+  figures: 'figures.csv',
+  scratch: '.scratch',
+} as const;
+
 /** A model with a way of asking it: one row of the leaderboard. */
 export const Contestant = z.object({
   model: z.string(),

@@ -26,6 +26,11 @@ function labelledRun({ run, answers }: JudgedCase, plan: Plan): Run {
   return { ...run, predictions };
 }
 
+export function readBenchmark(dir: string, reading: Reading): Promise<Benchmark> {
+  const folder = Folder.read(dir);
+  return benchmarkOf(folder, reading).finally(() => folder.close());
+}
+
 export function readCase(dir: string, id: string, variant: Shake | null): Run {
   const folder = Folder.read(dir);
   try {

@@ -1,7 +1,8 @@
 import { renderHtml } from '../../document/html';
 import { rowsOf, type Summary } from '../figures/summary';
 import { DraftFile } from '../folder/draft-file';
-import { FILES, type Folder } from '../folder/folder';
+import type { Folder } from '../folder/folder';
+import { FILES } from '../folder/plan';
 import type { Watching } from '../../core/progress';
 import { benchmarkOf } from './benchmark';
 import { figuresCsv, resultRows, RESULTS_HEADER } from './csv';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Summary } from '../../bench/figures/summary';
-import { FILES } from '../../bench/folder/folder';
+import { FILES } from '../../bench/folder/plan';
 import { printable } from '../../core/printable';
 import { BENCHMARK } from '../../bench/kind';
 import { formatFigure, rowLabel } from '../../bench/report/words';

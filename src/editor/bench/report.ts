@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { FILES } from '../../bench/folder/folder';
+import { FILES } from '../../bench/folder/plan';
 import { BENCHMARK } from '../../bench/kind';
 import { readCase } from '../../bench/report/benchmark';
 import type { Benchmark } from '../../bench/report/view';

@@ -9,7 +9,10 @@ import { viewOptions } from './messages';
 const RESTORE = { id: 'restore', label: 'Show marks on the code' };
 
 /** A saved run offers what the current one does, and becomes that when it is acted on. */
-export function controls(context: EditorContext, { result: run, moveAside }: Opened<Run>): Controls {
+export function controls(
+  context: EditorContext,
+  { result: run, moveAside }: Opened<Run>,
+): Controls {
   let prediction = run.predictions[0] ?? null;
   const shown = { run, prediction, waiting: [], running: false, imported: true };
   const actions = [RESTORE, ...viewOptions(context, shown).actions];

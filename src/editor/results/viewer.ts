@@ -67,7 +67,9 @@ async function moveViewerAside(uri: vscode.Uri, panel: vscode.WebviewPanel): Pro
   await moveAside(panel);
   const tabs = vscode.window.tabGroups.all
     .flatMap((group) => group.tabs)
-    .filter(({ input }) => input instanceof vscode.TabInputCustom && String(input.uri) === String(uri));
+    .filter(
+      ({ input }) => input instanceof vscode.TabInputCustom && String(input.uri) === String(uri),
+    );
   if (tabs.length > 1) await vscode.window.tabGroups.close(tabs[0]!, true);
 }
 
@@ -83,7 +85,11 @@ export async function resolveViewer(
     let html: string;
     try {
       const result = await readWithProgress(context, kind, uri);
-      const controls = await context.results.controlsFor(kind, { result, uri, moveAside: () => moveViewerAside(uri, panel) });
+      const controls = await context.results.controlsFor(kind, {
+        result,
+        uri,
+        moveAside: () => moveViewerAside(uri, panel),
+      });
       receive = controls?.receive;
       const doc = kind.toDocument(result, { actions: controls?.actions });
       html = renderHtml(doc);

@@ -42,9 +42,14 @@ function chosenParts({ runs }: StudyDoc): Part[] {
       report.notes.map((note) => notice('warn', note, 'Note')),
     ),
     // A study takes no profile.
-    comparisonBlocks(report, prediction).filter((each) => !('id' in each && each.id === 'hot-spots')),
+    comparisonBlocks(report, prediction).filter(
+      (each) => !('id' in each && each.id === 'hot-spots'),
+    ),
   );
-  return bodyParts({ ...viewDocument(report), blocks }, RUN_WIDGETS).map((part) => ({ ...part, key: `chosen ${part.key}` }));
+  return bodyParts({ ...viewDocument(report), blocks }, RUN_WIDGETS).map((part) => ({
+    ...part,
+    key: `chosen ${part.key}`,
+  }));
 }
 
 startPage<StudyDoc>((doc) => [...documentParts(doc, WIDGETS), ...chosenParts(doc)]);
