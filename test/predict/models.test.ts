@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { BASELINE, suppliedAsker } from '../../src/predict/asker';
 import { askersFor, endpointFor } from '../../src/predict/models';
 
 // These only work out an address and a key. Nothing is sent.
@@ -69,6 +70,12 @@ describe("a model's spec", () => {
   it('with a key that cannot be sent is refused without showing the key', async () => {
     const chat = askersFor(['m'], { baseUrl: OWN, env: { FORETRACE_API_KEY: 'top\nsecret' } });
     await expect(chat).rejects.toThrow(/^The API key holds a line break[^]*again\.$/);
+  });
+
+  it('counts once however often it is named, and an asker stays as it is', async () => {
+    const supplied = suppliedAsker('[2]', 'me');
+    const askers = await askersFor(['baseline', supplied, ' baseline ']);
+    expect(askers).toEqual([BASELINE, supplied]);
   });
 
   it('may be "local" for a server, and says whether the model shares this machine', async () => {

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
@@ -125,6 +126,14 @@ describe('the cache', () => {
     expect(await ask(server)).toMatchObject({ cached: true, predicted: { trace: [2, 5] } });
     writeFileSync(entry(), '{"format": 1, "re');
     expect(await ask(server)).toMatchObject({ cached: false, reply: RIGHT });
+  });
+
+  it('names an entry as 0.1.0 did', async () => {
+    const server = await chatServer(RIGHT);
+    const { prompt } = await ask(server);
+    const identity = JSON.stringify([server.baseUrl, 'm', 0, null]);
+    const key = JSON.stringify([identity, 0, [{ role: 'user', content: prompt }]]);
+    expect(path.basename(entry(), '.json')).toBe(createHash('sha256').update(key).digest('hex'));
   });
 
   it('costs no reply when it cannot be written', async () => {
