@@ -16,7 +16,7 @@ export interface Shell {
 const hashOf = (text: string): string =>
   `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 
-const escapeHtml = (text: string): string =>
+export const escapeHtml = (text: string): string =>
   printable(text).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 
 /** One file that loads nothing and runs only its own script. It serves as a webview too. */

@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors';
 import { abbreviate, capitalized } from '../../core/format';
 import { printable } from '../../core/printable';
 import { progressText } from '../../core/progress';
-import { renderHtml } from '../../document/html';
+import { escapeHtml, renderHtml } from '../../document/html';
 import { KINDS } from '../../kinds';
 import { isFolderKind, type FileKind, type ResultKind } from '../../results/kind';
 import type { EditorContext } from '../context';
@@ -122,9 +122,6 @@ export async function saveResultInFront(context: EditorContext): Promise<void> {
   }
   await saveResultAs(kind, await readWithProgress(context, kind, input.uri));
 }
-
-const escapeHtml = (text: string): string =>
-  printable(text).replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`);
 
 const errorPage = (title: string, { problem, nextStep }: InputError): string => `<!DOCTYPE html>
 <html lang="en">
