@@ -9,8 +9,8 @@ import { ruleOf } from '../core/score/rules';
 /** What was not measured is left out. */
 export function trueReply(run: Run): Partial<Predicted> {
   const { threads = [] } = run.question ?? {};
-  const fields = FIGURES.flatMap((figure) => [
-    [figure.field, ruleOf(figure).truth(figure, run)] as const,
+  const fields = FIGURES.flatMap<readonly [string, unknown]>((figure) => [
+    [figure.field, ruleOf(figure).truth(figure, run)],
     ...(figure.kind === 'trace' && threads.length > 0 ? [['threads', threads] as const] : []),
   ]);
   return Object.fromEntries(fields.filter(([, value]) => value !== undefined));

@@ -10,7 +10,7 @@ import { STUDY } from '../../src/study/kind';
 import type { Run } from '../../src/core/run';
 import type { Step } from '../../src/core/step';
 import { SHAKES } from '../../src/core/variant';
-import { BASELINE, modelAsker, suppliedAsker, type Asker } from '../../src/predict/asker';
+import { modelAsker, suppliedAsker, type Asker } from '../../src/predict/asker';
 import { terminalText } from '../../src/results/forms';
 import { curveOf } from '../../src/study/report/cliff-view';
 import { studyView } from '../../src/study/report/document';
