@@ -1,6 +1,6 @@
 /** Reads rows of named fields from JSON Lines, a JSON list or CSV, however they were saved. */
 import { parse } from 'csv-parse/sync';
-import { InputError, messageOf } from '../core/errors';
+import { InputError, messageOf, orNothing } from '../core/errors';
 import { readUserText } from '../host/files';
 
 /** Keyed by `fieldName`. An empty cell is left out. */
@@ -94,13 +94,7 @@ function withoutNaN(json: string): string {
   });
 }
 
-function attempt(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
-}
+const attempt = (json: string): unknown => orNothing<unknown>(() => JSON.parse(json));
 
 interface Table {
   delimiter: string;

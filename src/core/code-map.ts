@@ -1,3 +1,4 @@
+import { append } from './lists';
 import type { Clause, OutlineFunction, Source, Statement, StatementKind } from './outline';
 import { lineOf, placeOf, sourceOf, type Place } from './step';
 
@@ -25,12 +26,6 @@ interface FileMap {
 }
 
 const fileMaps = new WeakMap<Source, FileMap>();
-
-function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
-}
 
 function mapFile({ text, outline }: Source): FileMap {
   const { statements, functions } = outline;

@@ -44,8 +44,14 @@ export class InputError extends Error {
   }
 }
 
-export const hasCode = (error: unknown, code: ErrorCode): error is InputError =>
-  error instanceof InputError && error.code === code;
+/** What `attempt` gives, or undefined if it throws. */
+export function orNothing<Result>(attempt: () => Result): Result | undefined {
+  try {
+    return attempt();
+  } catch {
+    return undefined;
+  }
+}
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

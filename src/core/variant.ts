@@ -2,6 +2,7 @@
 import { CodeMap, isLoop } from './code-map';
 import type { Source, Statement } from './outline';
 import { shuffled, type Random } from './random';
+import { edited, type Span } from './spans';
 
 export const SHAKES = ['rename', 'misleading-names', 'misleading-comments', 'reformat'] as const;
 export type Shake = (typeof SHAKES)[number];
@@ -12,7 +13,7 @@ export interface Variable {
   /** `function`: declared at the top of the file, so other files may use it too. */
   kind: 'local' | 'function';
   /** A `shorthand` use, as in `{ total }`, also names a property, which must stay. */
-  uses: { from: number; to: number; shorthand: boolean }[];
+  uses: (Span & { shorthand: boolean })[];
 }
 
 const MISLEADING_NAMES = {
@@ -51,18 +52,11 @@ export function newNames(
 }
 
 export function renamed(text: string, variables: Variable[], names: Map<string, string>): string {
-  const edits = new Map<number, { to: number; text: string }>();
-  for (const { name, uses } of variables) {
+  const edits = variables.flatMap(({ name, uses }) => {
     const fresh = names.get(name)!;
-    for (const { from, to, shorthand } of uses)
-      edits.set(from, { to, text: shorthand ? `${name}: ${fresh}` : fresh });
-  }
-  let [result, at] = ['', 0];
-  for (const [from, edit] of [...edits].sort(([a], [b]) => a - b)) {
-    result += text.slice(at, from) + edit.text;
-    at = edit.to;
-  }
-  return result + text.slice(at);
+    return uses.map((use) => ({ ...use, text: use.shorthand ? `${name}: ${fresh}` : fresh }));
+  });
+  return edited(text, edits);
 }
 
 export interface Relined {

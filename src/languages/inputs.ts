@@ -1,5 +1,7 @@
 /** How a review reads the inputs in a call, and writes them back. */
 
+import type { Span } from '../core/spans';
+
 /** A trial's call may hand a value to this function, with a number; it is returned unchanged. */
 export const KEEP = '__foretrace_keep__';
 
@@ -18,12 +20,6 @@ export type Datum =
   | { kind: 'entry'; items: Datum[] }
   /** `texts` has one more item than `items`, and the two alternate. */
   | { kind: 'code'; texts: string[]; items: Datum[] };
-
-/** Offsets into a text. `to` is just past the end. */
-export interface Span {
-  from: number;
-  to: number;
-}
 
 /** What a test must assert, of expressions in the language. */
 export type Expectation =

@@ -3,6 +3,12 @@ import type { DebugAdapter } from './debug-adapter';
 import type { InputSyntax } from './inputs';
 import type { Pass, ProbeCommand, ProbeRequest } from './protocol';
 
+/** A call from a function's documentation. The lines before it become its set-up. */
+export interface Example {
+  setup: string;
+  call: string;
+}
+
 /** A function that a lens can sit on. Lines count from 1. */
 export interface FoundFunction {
   /** As in the outline: `Parser.parse`. */
@@ -14,8 +20,7 @@ export interface FoundFunction {
   template: string | null;
   /** How `--test` names it, if it is a test itself. */
   test: string | null;
-  /** Calls from its documentation; the lines before each become its set-up. */
-  examples: { setup: string; call: string }[];
+  examples: Example[];
 }
 
 /** A test whose text suggests that it reaches a function. */

@@ -1,6 +1,7 @@
 /** The resident memory of a process and its descendants, seen from outside. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { freemem } from 'node:os';
+import { orNothing } from '../core/errors';
 
 /** Bytes by process id. */
 export type Residents = Map<number, number>;
@@ -13,13 +14,8 @@ export interface TreeMemory {
   read(exact: boolean): Residents | null;
 }
 
-export function readProc(file: string): string {
-  try {
-    return readFileSync(`/proc/${file}`, 'latin1');
-  } catch {
-    return '';
-  }
-}
+export const readProc = (file: string): string =>
+  orNothing(() => readFileSync(`/proc/${file}`, 'latin1')) ?? '';
 
 const bytesOf = (text: string, field: RegExp): number =>
   [...text.matchAll(field)].reduce((total, [, kB]) => total + Number(kB) * 1024, 0);

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
+import { orNothing } from '../core/errors';
 import { writeWhole } from '../host/files';
 import { cacheDir } from '../host/locations';
 import { ChatReply } from './chat';
@@ -9,8 +10,8 @@ import { ChatReply } from './chat';
 const CachedReply = z.object({ format: z.literal(1), reply: ChatReply });
 
 export interface CacheEntry {
-  /** Null if there is none, or it is damaged. */
-  load(): ChatReply | null;
+  /** Undefined if there is none, or it is damaged. */
+  load(): ChatReply | undefined;
   store(reply: ChatReply): void;
 }
 
@@ -19,19 +20,8 @@ export function cacheEntry(key: unknown): CacheEntry {
   const name = createHash('sha256').update(JSON.stringify(key)).digest('hex');
   const file = path.join(cacheDir('replies'), `${name}.json`);
   return {
-    load() {
-      try {
-        return CachedReply.parse(JSON.parse(readFileSync(file, 'utf8'))).reply;
-      } catch {
-        return null;
-      }
-    },
-    store(reply) {
-      try {
-        writeWhole(file, JSON.stringify({ format: 1, reply }));
-      } catch {
-        // A full or read-only disk must not cost the user a reply that has been paid for.
-      }
-    },
+    load: () => orNothing(() => CachedReply.parse(JSON.parse(readFileSync(file, 'utf8'))).reply),
+    // A full or read-only disk must not cost the user a reply that has been paid for.
+    store: (reply) => orNothing(() => writeWhole(file, JSON.stringify({ format: 1, reply }))),
   };
 }

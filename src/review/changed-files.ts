@@ -4,7 +4,7 @@ import type { Syntax } from '../languages/language';
 import type { BehaviourCheck } from './behaviour/behaviour';
 import { onBothSides, SIDES, type ChangedFile, type Heat, type Side } from './format';
 import type { Measured } from './speed/measure';
-import { changedFunctions, changedLines } from './versions/changes';
+import { changedFunctions, changedLines, holdsLine } from './versions/changes';
 import type { FilePair, Versions } from './versions/versions';
 
 interface Checked {
@@ -67,11 +67,7 @@ function runsChange(pairs: readonly FilePair[], syntax: Syntax, check: Behaviour
       check.given
         .flatMap(({ trials }) => [trials[side].lines, trials[side].loadLines])
         .flatMap((lines) => lines[pair.file[side]] ?? [])
-        .some((line) =>
-          functions.some(
-            ({ [side]: found }) => found && line >= found.startLine && line <= found.endLine,
-          ),
-        );
+        .some((line) => functions.some((one) => holdsLine(one[side], line)));
     // A change outside any function, such as to a constant, takes effect when the file loads.
     return functions.length === 0 || SIDES.some(ran);
   });

@@ -3,7 +3,7 @@ import { countsOf } from '../core/lists';
 import type { Prediction } from '../core/prediction';
 import type { Run } from '../core/run';
 import { parseLiteral } from '../core/score/literal';
-import { sameValue } from '../core/score/outcome';
+import { sameValue } from '../core/score/same-value';
 import { lineOf, placeOfStep, sourceOf, type Place } from '../core/step';
 
 export interface Sample {

@@ -6,11 +6,14 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { builtinCases } from '../../src/bench/builtin/suite';
 import { scoreFile } from '../../src/bench/score';
-import { loadSuite, parseSuite } from '../../src/bench/suite/suite-file';
+import { parseRecords } from '../../src/bench/records';
+import { loadSuite, suiteRecords } from '../../src/bench/suite/suite-file';
 import { InputError } from '../../src/core/errors';
 import { csvRows } from '../../src/bench/report/csv';
 import { fuzzRuns } from '../support/fuzz';
 import { workspace } from '../support/workspace';
+
+const parseSuite = (text: string, name: string) => parseRecords(text, name, suiteRecords());
 
 const A = { id: 'a', source: 'def f(x):\n    return "é"\n', language: 'python', call: 'f(1, 2)' };
 const B = { id: 'b', file: 'lib/b.js', language: 'javascript', call: 'g()' };

@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/lists';
 import type { Step } from '../../core/step';
 
 /** An endless reply is searched only this far; all of it still counts against it. */
@@ -6,11 +7,7 @@ const MOST_SEARCHED = 20_000;
 /** Ratcliff and Obershelp's ratio over steps, with ties broken as Python's difflib breaks them. */
 export function gestalt(a: readonly Step[], b: readonly Step[]): number {
   if (a.length + b.length === 0) return 1;
-  const places = new Map<Step, number[]>();
-  for (const [at, step] of b.slice(0, MOST_SEARCHED).entries()) {
-    if (!places.has(step)) places.set(step, []);
-    places.get(step)!.push(at);
-  }
+  const places = groupBy(b.slice(0, MOST_SEARCHED).keys(), (at) => b[at]!);
   // The length of the common run that ends at each place in b, and the row that found it.
   const [lengths, rows] = [new Int32Array(b.length + 1), new Float64Array(b.length + 1)];
   let [matched, row] = [0, 0];

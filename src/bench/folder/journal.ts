@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, existsSync, ftruncateSync, openSync, readSync } from 'node:fs';
 import type * as z from 'zod';
-import { InputError, messageOf } from '../../core/errors';
+import { InputError, messageOf, orNothing } from '../../core/errors';
 
 const FORMAT = 1;
 const CHUNK_BYTES = 1 << 20;
@@ -76,10 +76,5 @@ export class Journal<Value> {
   }
 }
 
-function lineOf(bytes: Buffer): Record<string, unknown> | null {
-  try {
-    return JSON.parse(bytes.toString().trim()) as Record<string, unknown> | null;
-  } catch {
-    return null;
-  }
-}
+const lineOf = (bytes: Buffer): Record<string, unknown> | undefined =>
+  orNothing(() => JSON.parse(bytes.toString().trim()) as Record<string, unknown>);

@@ -7,7 +7,7 @@ import { testEntry } from '../../languages/project';
 import { languageOf } from '../../languages/registry';
 import { projectRoot, readSource, resolveProject, type TargetSpec } from '../../languages/target';
 import { PassRunner, type RunOptions } from '../../observe/pass-runner';
-import { groupBy } from '../../core/lists';
+import { groupBy, interleaved } from '../../core/lists';
 import { eachAtMost } from '../runner/each';
 import type { Watching } from '../../core/progress';
 
@@ -70,18 +70,11 @@ export async function gather(files: string[], options: GatherOptions): Promise<G
   return { ...found, problems: [...new Set(found.problems)] };
 }
 
-/** Takes one from each list, round after round. */
-export function* dealt<Item>(lists: readonly (readonly Item[])[]): Generator<Item> {
-  for (let round = 0; lists.some((list) => round < list.length); round++) {
-    for (const list of lists) if (round < list.length) yield list[round]!;
-  }
-}
-
 /** So that every file has had a test run if time runs out. */
-function acrossFiles(tests: FoundTest[], seed: number): Iterable<FoundTest> {
+function acrossFiles(tests: FoundTest[], seed: number): FoundTest[] {
   const random = seededRandom(seed);
   const byFile = groupBy(tests, ({ file }) => file).values();
-  return dealt([...byFile].map((own) => shuffled(own, random)));
+  return interleaved([...byFile].map((own) => shuffled(own, random)));
 }
 
 async function testsAmong(files: string[], signal?: AbortSignal): Promise<FoundTest[]> {

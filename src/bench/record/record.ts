@@ -1,18 +1,19 @@
 /** Makes a suite from a project: its real calls, the same every time, across trace lengths. */
+import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { InputError } from '../../core/errors';
 import { DEFAULTS } from '../../core/limits';
 import { seededRandom, shuffled } from '../../core/random';
 import { realPath, relativeTo } from '../../host/files';
-import { languageOf } from '../../languages/registry';
+import { filesUnder, MOST_FOLDERS } from '../../host/project-files';
+import { findLanguage, languageOf } from '../../languages/registry';
 import { digestOf } from '../digest';
 import { BUCKET_NAMES, bucketOf } from '../figures/accuracy';
-import { groupBy } from '../../core/lists';
+import { groupBy, interleaved } from '../../core/lists';
 import { RECORD_DEFAULTS } from '../options';
 import type { Case } from '../suite/case';
-import { dealt, gather, type Candidate, type Gathered, type GatherOptions } from './gather';
-import { sourceFilesIn } from './project-files';
+import { gather, type Candidate, type Gathered, type GatherOptions } from './gather';
 import { CaseChecker, type Tried } from './case-checker';
 
 export interface RecordOptions extends Partial<GatherOptions> {
@@ -38,6 +39,8 @@ export interface Recorded {
 const CHOICE = 2;
 /** These cost a whole test for each pass, so a function gets few of them. */
 const THROUGH_TESTS = 2;
+const INSTALLED_OR_BUILT =
+  /^(\..*|__pycache__|node_modules|site-packages|build|dist|out|coverage)$/;
 
 export async function recordSuite(project: string, given: RecordOptions): Promise<Recorded> {
   const { calls = RECORD_DEFAULTS.calls, tests = RECORD_DEFAULTS.tests } = given;
@@ -48,13 +51,13 @@ export async function recordSuite(project: string, given: RecordOptions): Promis
     timeoutSeconds = DEFAULTS.timeoutSeconds,
   } = given;
   const options: GatherOptions = { ...given, seconds, jobs, seed, timeoutSeconds };
-  const found = await gather(sourceFilesIn(realPath(project)), options);
+  const found = await gather(await sourceFilesIn(realPath(project)), options);
   const checker = new CaseChecker(options);
 
   const pool = callPool(found, perFunction, seed).slice(0, calls * CHOICE);
   const traced = await checker.trace(pool, 'Tracing calls');
   const buckets = groupBy(traced, ({ steps }) => bucketOf(steps));
-  const acrossLengths = [...dealt(BUCKET_NAMES.map((name) => buckets.get(name) ?? []))];
+  const acrossLengths = interleaved(BUCKET_NAMES.map((name) => buckets.get(name) ?? []));
   const kept = await checker.keepSteady(
     atMostEach(acrossLengths, perFunction),
     calls,
@@ -82,6 +85,19 @@ export async function recordSuite(project: string, given: RecordOptions): Promis
   };
 }
 
+async function sourceFilesIn(dir: string): Promise<string[]> {
+  if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory())
+    throw new InputError('not-found', `${dir} is not a folder.`, "Name the project's folder.");
+  const { files, whole } = await filesUnder(
+    dir,
+    INSTALLED_OR_BUILT,
+    (file, entry) => entry.isFile() && findLanguage(file) !== undefined,
+  );
+  if (whole) return files;
+  const problem = `${dir} has over ${MOST_FOLDERS} folders.`;
+  throw new InputError('too-large', problem, 'Name one project in it.');
+}
+
 const functionOf = ({ file, function: name }: Candidate): string => `${file}::${name}`;
 
 /** In an order that does not depend on which process was quicker. */
@@ -99,7 +115,7 @@ function callPool({ calls, reached }: Gathered, perFunction: number, seed: numbe
     const alone = mixed.filter(({ test }) => test === undefined);
     return alone.length > 0 ? alone.slice(0, perFunction * CHOICE) : mixed.slice(0, THROUGH_TESTS);
   });
-  return [...dealt(shuffled(lists, random))];
+  return interleaved(shuffled(lists, random));
 }
 
 /** Failing tests are rare, so they come first. Only slow ones have hot spots to rank. */
@@ -108,7 +124,7 @@ function testPool({ tests }: Gathered, wanted: number): Candidate[] {
   const failing = named.filter(({ passed }) => !passed);
   const passing = named.filter(({ passed }) => passed);
   const slowest = passing.toSorted((a, b) => b.seconds - a.seconds);
-  const order = new Set(dealt([failing, slowest, shuffled(passing, seededRandom('tests'))]));
+  const order = new Set(interleaved([failing, slowest, shuffled(passing, seededRandom('tests'))]));
   return [...order].slice(0, Math.ceil(wanted * 1.5)).map(({ file, test }) => ({ file, test }));
 }
 

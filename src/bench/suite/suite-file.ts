@@ -4,13 +4,13 @@ import { abbreviate } from '../../core/format';
 import { writeWhole } from '../../host/files';
 import { builtinCases } from '../builtin/suite';
 import { BUILTIN, BUILTIN_DEFAULTS, type BuiltinOptions } from '../options';
-import { parseRecords, readRecords, RecordFault, type Fields, type RecordKind } from '../records';
+import { readRecords, RecordFault, type Fields, type RecordKind } from '../records';
 import { caseOf, type Case, type Suite } from './case';
 import { coconutCase, cruxEvalCase } from './importers';
 
 const FORMAT = 1;
 
-function suiteRecords(): RecordKind<Case> {
+export function suiteRecords(): RecordKind<Case> {
   const [seen, calls] = [new Map<string, string>(), new Map<string, number>()];
   const nth = (task: string): number => calls.set(task, (calls.get(task) ?? 0) + 1).get(task)!;
   // Many cases share one source, which is then held once.
@@ -46,9 +46,6 @@ function suiteRecords(): RecordKind<Case> {
     },
   };
 }
-
-export const parseSuite = (text: string, name: string): Case[] =>
-  parseRecords(text, name, suiteRecords());
 
 /** `builtin`, a suite, CoCoNUT's CSV or CRUXEval's JSON Lines. */
 export function loadSuite(name: string, builtin: BuiltinOptions = {}): Suite {

@@ -7,8 +7,6 @@ import { parseLiteral } from './literal';
 import type { Literal } from './literal-types';
 import { likeness } from './same-value';
 
-export { sameValue } from './same-value';
-
 export function judgeOutcome(
   actual: Outcome | null,
   predicted: PredictedOutcome | null,

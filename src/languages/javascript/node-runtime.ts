@@ -2,18 +2,10 @@ import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { InputError } from '../../core/errors';
+import { InputError, orNothing } from '../../core/errors';
 import { canRun, programsOnPath } from '../../host/programs';
 
 const PROGRAM = process.platform === 'win32' ? 'node.exe' : 'node';
-
-function orNothing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
 
 /** Installed releases that the project's `.nvmrc` or `.node-version` names, the newest first. */
 function pinned(root: string): string[] {

@@ -1,15 +1,12 @@
 import type { SyntaxNode } from '@lezer/common';
-import { parser } from '@lezer/python';
 import type { Variable } from '../../core/variant';
+import { isAssigned, isKeyword, nodesIn } from './syntax/tree';
 
 const KEPT = new Set(['self', 'cls', '_']);
 
 /** The top-level functions, and the locals of each outermost function, that can be renamed. */
 export function findVariables(text: string): Variable[] {
-  const names: SyntaxNode[] = [];
-  parser.parse(text).iterate({
-    enter: ({ name, node }) => void (name === 'VariableName' && names.push(node)),
-  });
+  const names = nodesIn(text, 'VariableName');
   const spelling = (node: SyntaxNode): string => text.slice(node.from, node.to);
   const fixed = new Set([...KEPT, ...names.filter(mustKeepItsName).map(spelling)]);
 
@@ -51,8 +48,9 @@ function namesTopFunction({ parent, prevSibling }: SyntaxNode): boolean {
 }
 
 /** Keyword arguments, imports, globals and the fields of a class are known by name elsewhere. */
-function mustKeepItsName({ parent, nextSibling }: SyntaxNode): boolean {
-  if (parent?.name === 'ArgList') return nextSibling?.name === 'AssignOp';
+function mustKeepItsName(node: SyntaxNode): boolean {
+  const { parent, nextSibling } = node;
+  if (parent?.name === 'ArgList') return isKeyword(node);
   if (parent?.name === 'AssignStatement')
     return parent.parent?.parent?.name === 'ClassDefinition' && nextSibling !== null;
   return parent?.name === 'ImportStatement' || parent?.firstChild?.name === 'global';
@@ -63,8 +61,7 @@ function isBinding(node: SyntaxNode): boolean {
   if (parent?.name === 'TupleExpression') return isBinding(parent);
   if (parent?.name === 'ParamList') return prevSibling?.name !== 'AssignOp';
   if (prevSibling?.name === 'as') return true;
-  if (parent?.name === 'AssignStatement')
-    return node.to <= (parent.getChildren('AssignOp').at(-1)?.from ?? 0);
+  if (parent?.name === 'AssignStatement') return isAssigned(node);
   let before = prevSibling;
   while (before && before.name !== 'for' && before.name !== 'in') before = before.prevSibling;
   return before?.name === 'for';

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync }
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import treeKill from 'tree-kill';
-import { InputError, messageOf } from '../../core/errors';
+import { InputError, messageOf, orNothing } from '../../core/errors';
 import { abbreviate } from '../../core/format';
 import { whenNotBusy } from '../../host/files';
 import { cacheDir, shippedFile } from '../../host/locations';
@@ -31,11 +31,7 @@ export const runtimeDir = (): string =>
 export function findRuntime(): string | null {
   const cached = path.join(runtimeDir(), 'node_modules', RUNTIME.name, 'dist/index.js');
   if (existsSync(cached)) return cached;
-  try {
-    return createRequire(shippedFile('package.json')).resolve(RUNTIME.name);
-  } catch {
-    return null;
-  }
+  return orNothing(() => createRequire(shippedFile('package.json')).resolve(RUNTIME.name)) ?? null;
 }
 
 /** Installs beside its place and then moves in, so that the cache never holds half a runtime. */

@@ -1,4 +1,5 @@
 /** Settles which pieces of a reply are its answer, and which are drafts, working or data. */
+import { append } from '../../core/lists';
 import type { PredictedField } from '../../core/prediction';
 import type { Piece } from './pieces';
 import { amended, fieldsOf, mentions, nothingSaid, saying, type Said } from './said';
@@ -32,8 +33,7 @@ export function answerAmong(pieces: Iterable<Piece>, brokenOff: boolean): Chosen
     const plainness = plainnessOf(piece);
     if (piece.form === 'label' && !piece.said.read.trace) {
       const [field] = fieldsOf(piece.said) as [PredictedField];
-      if (!labels.has(field)) labels.set(field, []);
-      labels.get(field)!.push(piece);
+      append(labels, field, piece);
     } else if (Object.keys(piece.said.read).length === 0) {
       if (plainness === PLAINNESS.final) unreadable = piece.said;
     } else if (plainness >= floor && !isData(piece, main, labels.get('outcome')?.at(-1))) {

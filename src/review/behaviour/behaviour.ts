@@ -80,7 +80,7 @@ export class BehaviourCheck {
   async run(seeds: Seeds, proposed: () => Promise<Input[]>): Promise<Behaviour> {
     const finding = (await this.findByInputs(seeds, proposed)) ?? (await this.findByTests(seeds));
     const { tolerance = DEFAULT_TOLERANCE, seed = 0 } = this.spec;
-    return { finding, ...this.tally.counts(), tests: this.tests, tolerance, seed };
+    return { finding, ...this.tally.counts, tests: this.tests, tolerance, seed };
   }
 
   notes(): Note[] {

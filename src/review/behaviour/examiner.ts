@@ -29,6 +29,7 @@ const generalPlace = (place: string): string => place.replace(/\[\d+\]/g, '[…]
 export class Examiner {
   /** Where the original has been seen to differ from itself. Nothing there is compared. */
   readonly unstable = new Set<string>();
+  private readonly parsed = new WeakMap<Input, ReturnType<Examiner['partsOf']>>();
 
   constructor(
     readonly runners: Both<TrialRunner>,
@@ -50,7 +51,7 @@ export class Examiner {
   compare(attempts: readonly Attempt[], trials: Both<Trial[]>): Examined[] {
     return attempts.slice(0, Math.min(trials.old.length, trials.new.length)).map((attempt, at) => {
       const both = { old: trials.old[at]!, new: trials.new[at]! };
-      const { operands } = this.requestFor(attempt.input, attempt);
+      const { operands } = this.partsOf(attempt.input);
       const { evidence, remarks } = compareTrials(
         both,
         ['', ...operands.map(({ name }) => name)],
@@ -90,10 +91,17 @@ export class Examiner {
     budgetSeconds: number,
   ): Promise<Trial[]> {
     const requests: TrialRequest[] = [];
-    const ends = attempts.map((attempt) => {
-      for (const [at, input] of [...(attempt.after ?? []), attempt.input].entries()) {
-        const { request } = this.requestFor(input, attempt);
-        requests.push({ ...request, fresh: at === 0 && attempt.after !== undefined });
+    const ends = attempts.map(({ input: last, after, globals = [], guarded, seconds }) => {
+      for (const [at, input] of [...(after ?? []), last].entries()) {
+        const { variables, operands } = this.partsOf(input);
+        requests.push({
+          setup: input.setup,
+          call: keeping(input.call, operands),
+          variables: [...variables, ...globals],
+          fresh: at === 0 && after !== undefined,
+          guarded,
+          seconds,
+        });
       }
       return requests.length - 1;
     });
@@ -101,28 +109,11 @@ export class Examiner {
     return ends.flatMap((end) => trials.slice(end, end + 1));
   }
 
-  private readonly parsed = new WeakMap<Input, { variables: string[]; operands: Operand[] }>();
-
-  private requestFor(
-    input: Input,
-    { guarded, seconds, globals = [] }: Attempt,
-  ): { request: TrialRequest; operands: Operand[] } {
+  private partsOf(input: Input): { variables: string[]; operands: Operand[] } {
     if (!this.parsed.has(input)) {
       const variables = input.setup === '' ? [] : this.syntax.findAssigned(input.setup);
       this.parsed.set(input, { variables, operands: operandsOf(input, variables, this.syntax) });
     }
-    const { variables, operands } = this.parsed.get(input)!;
-    const call = keeping(input.call, operands);
-    return {
-      request: {
-        setup: input.setup,
-        call,
-        variables: [...variables, ...globals],
-        fresh: false,
-        guarded,
-        seconds,
-      },
-      operands,
-    };
+    return this.parsed.get(input)!;
   }
 }

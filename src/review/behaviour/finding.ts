@@ -1,5 +1,5 @@
 import type { Syntax } from '../../languages/language';
-import type { Finding } from '../format';
+import { Difference, type Finding } from '../format';
 import type { Versions } from '../versions/versions';
 import type { Examined } from './examiner';
 import { withNamedOperands } from './operands';
@@ -7,12 +7,23 @@ import type { Found } from './search';
 
 const MOST_DIFFERENCES = 4;
 
+export function findingWithoutInput(difference: Difference): Finding {
+  const origin = difference.kind === 'test' ? 'test' : null;
+  return {
+    input: null,
+    earlier: [],
+    foundWith: null,
+    origin,
+    differences: [difference],
+    test: null,
+  };
+}
+
 export function loadFinding({ pairs, labels }: Versions, problem: string): Finding {
   const { file } = pairs[0]!;
   // The problem names the file in whose place the new text ran.
   const where = file.old === file.new ? `${file.new} (${labels.new})` : file.new;
-  const differences = [{ kind: 'load', where, old: 'loads', new: problem } as const];
-  return { input: null, earlier: [], foundWith: null, origin: null, differences, test: null };
+  return findingWithoutInput({ kind: 'load', where, old: 'loads', new: problem });
 }
 
 /** `smallest` is what `found` shrank to. */
@@ -57,26 +68,13 @@ export function findingOf(
     .sort();
   // A test that only makes the call would pass for both, unless the new version fails to return.
   const isTestable = expectation.kind !== 'ends' || smallest.trials.new.ending !== 'returned';
+  const wanted = { file: pair.file.old, text: pair.text.old, names, earlier, ...input };
   return {
     input,
     earlier,
     foundWith: found.input,
     origin: found.origin,
-    differences: evidence.map(({ kind, where, old, new: next }) => ({
-      kind,
-      where,
-      old,
-      new: next,
-    })),
-    test: isTestable
-      ? syntax.inputs.writeTest({
-          file: pair.file.old,
-          text: pair.text.old,
-          names,
-          earlier,
-          ...input,
-          expectation,
-        })
-      : null,
+    differences: evidence.map((one) => Difference.parse(one)),
+    test: isTestable ? syntax.inputs.writeTest({ ...wanted, expectation }) : null,
   };
 }

@@ -1,7 +1,7 @@
 import type { Note } from '../../core/actual';
 import type { Syntax } from '../../languages/language';
 import { onBothSides, SIDES } from '../format';
-import { changedFunctions, linesOf } from '../versions/changes';
+import { changedFunctions } from '../versions/changes';
 import type { FilePair } from '../versions/versions';
 import type { Attempt, Examiner } from './examiner';
 
@@ -11,18 +11,10 @@ function globalsOf(pair: FilePair, syntax: Syntax): string[] {
   const statements = onBothSides((side) =>
     inputs.findStatements(pair.text[side]).map(({ from, to }) => pair.text[side].slice(from, to)),
   );
-  const changed = changedFunctions(pair, syntax);
-  const words = new Set(
-    changed
-      .flatMap((one) =>
-        SIDES.flatMap((side) =>
-          one[side]
-            ? linesOf(pair.text[side]).slice(one[side].startLine - 1, one[side].endLine)
-            : [],
-        ),
-      )
-      .flatMap((line) => line.split(/[^\p{L}\p{N}_$]+/u)),
+  const changed = changedFunctions(pair, syntax).flatMap((one) =>
+    SIDES.map((side) => (one[side] ? pair.text[side].slice(one[side].from, one[side].to) : '')),
   );
+  const words = new Set(changed.flatMap((text) => text.split(/[^\p{L}\p{N}_$]+/u)));
   const functions = syntax
     .findFunctions(pair.text.old, pair.file.old)
     .map(({ name }) => name.split('.')[0]);

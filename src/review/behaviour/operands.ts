@@ -1,4 +1,5 @@
-import { KEEP, type InputSyntax, type Span } from '../../languages/inputs';
+import type { Span } from '../../core/spans';
+import { KEEP, type InputSyntax } from '../../languages/inputs';
 import type { Input } from '../format';
 
 /** A call's arguments and receivers are kept as it runs, to see afterwards whether it changed them. */

@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/lists';
 import type { Value, ValueNode } from '../../languages/trial';
 import type { Both } from '../format';
 import { sameAtom, sameText } from './tolerance';
@@ -143,12 +144,9 @@ export class Structures {
       list.flatMap((key, at) =>
         at % stride > 0 || (stride > 1 && this.isIgnored(key)) ? [] : [at],
       );
-    const waiting = new Map<string, number[]>();
-    for (const at of keysOf(items.new).reverse()) {
-      const print = this.fingerprint(items.new[at]!, this.nodes.new);
-      if (!waiting.has(print)) waiting.set(print, []);
-      waiting.get(print)!.push(at);
-    }
+    const waiting = groupBy(keysOf(items.new).reverse(), (at) =>
+      this.fingerprint(items.new[at]!, this.nodes.new),
+    );
     const pairs = keysOf(items.old).map((at) => ({
       at,
       match: waiting.get(this.fingerprint(items.old[at]!, this.nodes.old))?.pop(),

@@ -1,7 +1,6 @@
 import type { Note } from '../../core/actual';
 import { plural } from '../../core/format';
-import { sum } from '../../core/numbers';
-import { keyOf, type Behaviour, type Origin } from '../format';
+import { Difference, keyOf, type Behaviour, type Origin } from '../format';
 import type { Examined } from './examiner';
 
 const MOST_REMARKS_OF_A_KIND = 3;
@@ -18,12 +17,15 @@ export function isValid({ trials: { old } }: Examined, origin: Origin): boolean 
 export class Tally {
   /** By file, the new version's lines that a valid input ran. */
   readonly reached = new Map<string, Set<number>>();
+  readonly counts: Omit<Behaviour, 'finding' | 'tests' | 'tolerance' | 'seed'> = {
+    valid: {},
+    validInputs: 0,
+    rejectedInputs: 0,
+    rejectedDiffering: 0,
+    rejectedExample: null,
+  };
   private readonly counted = new Set<string>();
-  private readonly valid: Behaviour['valid'] = {};
   private readonly remarks = new Map<string, Note>();
-  private rejected = 0;
-  private rejectedDiffering = 0;
-  private rejectedExample: Behaviour['rejectedExample'] = null;
   private readonly blocked = new Set<string>();
 
   add(examined: Examined, origin: Origin): void {
@@ -34,38 +36,24 @@ export class Tally {
     if (trials.old.ending === 'blocked') return void this.blocked.add(keyOf(input));
     if (this.counted.has(keyOf(input))) return;
     this.counted.add(keyOf(input));
-    if (!valid) this.reject(examined);
-    else {
-      this.valid[origin] = (this.valid[origin] ?? 0) + 1;
-      for (const [file, lines] of [trials.new.lines, trials.new.loadLines].flatMap((all) =>
-        Object.entries(all),
-      ))
-        this.reached.set(file, new Set([...(this.reached.get(file) ?? []), ...lines]));
-    }
+    if (!valid) return this.reject(examined);
+    const { counts, reached } = this;
+    counts.valid[origin] = (counts.valid[origin] ?? 0) + 1;
+    counts.validInputs++;
+    for (const [file, lines] of [trials.new.lines, trials.new.loadLines].flatMap(
+      Object.entries<number[]>,
+    ))
+      reached.set(file, new Set([...(reached.get(file) ?? []), ...lines]));
   }
 
   private reject({ input, trials, evidence: [evidence] }: Examined): void {
-    this.rejected++;
+    const { counts } = this;
+    counts.rejectedInputs++;
     if (trials.old.ending !== 'raised' || evidence?.kind !== 'ending') return;
-    this.rejectedDiffering++;
-    const known = this.rejectedExample?.input;
+    counts.rejectedDiffering++;
+    const known = counts.rejectedExample?.input;
     if (known && keyOf(known).length <= keyOf(input).length) return;
-    const { kind, where, old, new: next } = evidence;
-    this.rejectedExample = { input, difference: { kind, where, old, new: next } };
-  }
-
-  counts(): Pick<
-    Behaviour,
-    'valid' | 'validInputs' | 'rejectedInputs' | 'rejectedDiffering' | 'rejectedExample'
-  > {
-    const { valid, rejected, rejectedDiffering, rejectedExample } = this;
-    return {
-      valid,
-      validInputs: sum(Object.values(valid)),
-      rejectedInputs: rejected,
-      rejectedDiffering,
-      rejectedExample,
-    };
+    counts.rejectedExample = { input, difference: Difference.parse(evidence) };
   }
 
   notes(): Note[] {

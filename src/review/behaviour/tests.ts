@@ -5,6 +5,7 @@ import type { PassResult } from '../../observe/pass';
 import type { PassRunner } from '../../observe/pass-runner';
 import { ONE_CALL } from '../../observe/time';
 import type { Both, Finding, Side, TestResult } from '../format';
+import { findingWithoutInput } from './finding';
 
 /** A test imports the original by its name, so the new text must stand in its place. */
 export function projectsForTests({ old, new: next }: Both<Project>): Both<Project> {
@@ -69,21 +70,6 @@ export async function compareTest(
   if (fails && (await passes.mayRepeat())) next = await runNew();
   const results = { old: old.result, new: next.result };
   if (old.result === next.result) return { results, finding: null };
-  const difference = {
-    kind: 'test',
-    where: id,
-    old: WORDS[old.result],
-    new: WORDS[next.result] + next.said,
-  } as const;
-  return {
-    results,
-    finding: {
-      input: null,
-      earlier: [],
-      foundWith: null,
-      origin: 'test',
-      differences: [difference],
-      test: null,
-    },
-  };
+  const texts = { old: WORDS[old.result], new: WORDS[next.result] + next.said };
+  return { results, finding: findingWithoutInput({ kind: 'test', where: id, ...texts }) };
 }

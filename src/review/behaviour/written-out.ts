@@ -1,4 +1,5 @@
-import type { Datum, InputSyntax, Span } from '../../languages/inputs';
+import { edited } from '../../core/spans';
+import type { Datum, InputSyntax } from '../../languages/inputs';
 import type { Language } from '../../languages/language';
 import type { Value } from '../../languages/trial';
 import type { Input } from '../format';
@@ -39,26 +40,17 @@ export function writtenOut(
     return spelled.includes(syntax.spell(whole)) ? null : text;
   };
   const [variables, kept] = [new Map(old.variables), new Map(old.operands)];
-  const statements = syntax.findStatements(input.setup).map(({ from, to, names }) => {
+  const statements = syntax.findStatements(input.setup).flatMap(({ from, to, names }) => {
     const literal =
       names.length === 1 && literalFor(input.setup.slice(from, to), variables.get(names[0]!));
-    return { from, to, text: literal ? language.declare(names[0]!, literal) : null };
+    return literal ? { from, to, text: language.declare(names[0]!, literal) } : [];
   });
-  const computed = operands.map(({ from, to, number, name }) => {
+  // Outer operands come first, so one that is written out takes its inner ones along.
+  const computed = operands.flatMap(({ from, to, number, name }) => {
     const source = input.call.slice(from, to);
     const text = source === name ? null : literalFor(`_(${source})`, kept.get(number));
-    return { from, to, text };
+    return text === null ? [] : { from, to, text };
   });
-  const [setup, call] = [replaced(input.setup, statements), replaced(input.call, computed)];
+  const [setup, call] = [edited(input.setup, statements), edited(input.call, computed)];
   return setup === input.setup && call === input.call ? null : { setup, call };
-}
-
-/** Of two spans that overlap, the outer one is replaced. */
-function replaced(whole: string, spans: (Span & { text: string | null })[]): string {
-  let [result, at] = ['', 0];
-  for (const { from, to, text } of spans.toSorted((a, b) => a.from - b.from || b.to - a.to)) {
-    if (text === null || from < at) continue;
-    [result, at] = [result + whole.slice(at, from) + text, to];
-  }
-  return result + whole.slice(at);
 }

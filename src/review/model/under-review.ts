@@ -10,7 +10,7 @@ import type { Examined } from '../behaviour/examiner';
 import type { Seeds } from '../behaviour/seeds';
 import { projectsForTests } from '../behaviour/tests';
 import { onBothSides, SIDES, type Both } from '../format';
-import { changedFunctions } from '../versions/changes';
+import { changedFunctions, holdsLine } from '../versions/changes';
 import type { FilePair, Versions } from '../versions/versions';
 import { excerptOf, wordsIn } from './excerpt';
 
@@ -77,12 +77,7 @@ export function codeUnderReview(
   for (const pair of pairs) {
     const lines = onBothSides((side) => reached[side].get(pair.file[side]) ?? new Set<number>());
     const changed = changedFunctions(pair, syntax).filter((one) =>
-      SIDES.some((side) => {
-        const found = one[side];
-        return (
-          found && [...lines[side]].some((line) => line >= found.startLine && line <= found.endLine)
-        );
-      }),
+      SIDES.some((side) => [...lines[side]].some((line) => holdsLine(one[side], line))),
     );
     if (pair !== pairs[0] && changed.length === 0) continue;
     const wanted = [

@@ -1,9 +1,10 @@
+import { interleaved } from '../../core/lists';
 import { seededRandom } from '../../core/random';
 import type { Datum, InputSyntax } from '../../languages/inputs';
 import { keyOf, type Input } from '../format';
 import type { Pool } from './edges';
 import { readInput, slotsOf, spellInput } from './slots';
-import { edgeVariations, interleaved, miniature, poolOf, Variations } from './variations';
+import { edgeVariations, miniature, poolOf, Variations } from './variations';
 
 const LONGEST_INPUT_CHARS = 20_000;
 const MOST_BASES = 12;

@@ -1,3 +1,4 @@
+import { interleaved } from '../../core/lists';
 import { shuffled, type Random } from '../../core/random';
 import type { Datum } from '../../languages/inputs';
 import {
@@ -49,13 +50,6 @@ export function edgeVariations(input: Datum, pool: Pool): Datum[] {
     .slice(0, MOST_SLOTS)
     .map(({ datum, replace }) => edgesOf(datum, pool).map(replace));
   return interleaved(lists);
-}
-
-export function interleaved<Item>(lists: readonly Item[][]): Item[] {
-  const longest = Math.max(0, ...lists.map(({ length }) => length));
-  return Array.from({ length: longest }, (_, at) =>
-    lists.flatMap((list) => list.slice(at, at + 1)),
-  ).flat();
 }
 
 /** Makes random variations. The same seed and inputs give the same ones. */

@@ -1,7 +1,9 @@
 import { diffArrays } from 'diff';
+import { groupBy } from '../../core/lists';
+import type { Span } from '../../core/spans';
 import type { Datum } from '../../languages/inputs';
 import type { FoundFunction, Syntax } from '../../languages/language';
-import type { Both } from '../format';
+import { onBothSides, type Both, type Side } from '../format';
 import type { FilePair } from './versions';
 
 /** A line of a diff. A line that only one side has is null on the other. */
@@ -35,35 +37,42 @@ export function changedLines(text: Both<string>): Both<Set<number>> {
   };
 }
 
-export interface ChangedFunction {
-  name: string;
-  old: FoundFunction | undefined;
-  new: FoundFunction | undefined;
+export type Placed = FoundFunction & Span;
+
+/** The outermost functions, each with the span of its whole lines. */
+export function placedFunctions(text: string, file: string, syntax: Syntax): Placed[] {
+  const starts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
+  const placed: Placed[] = [];
+  for (const found of syntax.findFunctions(text, file)) {
+    if (found.endLine <= (placed.at(-1)?.endLine ?? 0)) continue;
+    placed.push({
+      ...found,
+      from: starts[found.startLine - 1]!,
+      to: (starts[found.endLine] ?? text.length + 1) - 1,
+    });
+  }
+  return placed;
 }
+
+export const holdsLine = (found: FoundFunction | undefined, line: number): boolean =>
+  found !== undefined && line >= found.startLine && line <= found.endLine;
+
+export type ChangedFunction = { name: string } & Both<Placed | undefined>;
 
 /** The outermost functions whose text differs, or that only one version has. */
 export function changedFunctions({ file, text }: FilePair, syntax: Syntax): ChangedFunction[] {
-  const read = (side: 'old' | 'new'): Map<string, { found: FoundFunction; text: string }> => {
-    const [lines, all] = [linesOf(text[side]), syntax.findFunctions(text[side], file[side])];
-    const functions = new Map<string, { found: FoundFunction; text: string }>();
-    let end = 0;
-    for (const found of all) {
-      if (found.endLine <= end) continue;
-      end = found.endLine;
-      // A getter and its setter, or overloads, share a name.
-      const earlier = functions.get(found.name);
-      const own = lines.slice(found.startLine - 1, found.endLine).join('\n');
-      functions.set(found.name, {
-        found: earlier?.found ?? found,
-        text: (earlier?.text ?? '') + own,
-      });
-    }
-    return functions;
-  };
-  const [old, next] = [read('old'), read('new')];
-  return [...new Set([...next.keys(), ...old.keys()])]
-    .filter((name) => old.get(name)?.text !== next.get(name)?.text)
-    .map((name) => ({ name, old: old.get(name)?.found, new: next.get(name)?.found }));
+  // A getter and its setter, or overloads, share a name.
+  const named = onBothSides((side) =>
+    groupBy(placedFunctions(text[side], file[side], syntax), ({ name }) => name),
+  );
+  const textOf = (side: Side, name: string): string | undefined =>
+    named[side]
+      .get(name)
+      ?.map(({ from, to }) => text[side].slice(from, to))
+      .join('');
+  return [...new Set([...named.new.keys(), ...named.old.keys()])]
+    .filter((name) => textOf('old', name) !== textOf('new', name))
+    .map((name) => ({ name, ...onBothSides((side) => named[side].get(name)?.[0]) }));
 }
 
 /** The literals on changed lines, and then those elsewhere in the changed functions. */
@@ -72,10 +81,8 @@ export function changedConstants(pairs: readonly FilePair[], syntax: Syntax): Da
     const [lines, functions] = [changedLines(pair.text), changedFunctions(pair, syntax)];
     return (['new', 'old'] as const).flatMap((side) =>
       syntax.inputs.findConstants(pair.text[side]).flatMap(({ line, datum }) => {
-        const holds = (found?: FoundFunction): boolean =>
-          !!found && line >= found.startLine && line <= found.endLine;
         if (lines[side].has(line)) return [{ datum, rank: 0 }];
-        return functions.some((changed) => holds(changed[side])) ? [{ datum, rank: 1 }] : [];
+        return functions.some((one) => holdsLine(one[side], line)) ? [{ datum, rank: 1 }] : [];
       }),
     );
   });

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { InputError } from '../../core/errors';
 import { realPath, relativeTo } from '../../host/files';
 
@@ -7,7 +8,7 @@ import { realPath, relativeTo } from '../../host/files';
 
 const MOST_BYTES = 500_000_000;
 
-function git(dir: string, args: string[], input = '', signal?: AbortSignal): Promise<Buffer> {
+async function git(dir: string, args: string[], input = '', signal?: AbortSignal): Promise<Buffer> {
   const env = {
     ...process.env,
     GIT_OPTIONAL_LOCKS: '0',
@@ -16,43 +17,32 @@ function git(dir: string, args: string[], input = '', signal?: AbortSignal): Pro
     GIT_INDEX_FILE: undefined,
     GIT_DIR: process.env.GIT_WORK_TREE && process.env.GIT_DIR,
   };
-  const options = {
+  const running = promisify(execFile)('git', ['-C', dir, '-c', 'core.fsmonitor=false', ...args], {
     env,
     signal,
     encoding: 'buffer',
     maxBuffer: MOST_BYTES,
     windowsHide: true,
-  } as const;
-  return new Promise((resolve, reject) => {
-    const child = execFile(
-      'git',
-      ['-C', dir, '-c', 'core.fsmonitor=false', ...args],
-      options,
-      (error, out, said) => {
-        if (error === null) return resolve(out);
-        if (signal?.aborted) return reject(signal.reason as Error);
-        reject(
-          error.code === 'ENOENT'
-            ? new InputError(
-                'missing-tool',
-                'git was not found.',
-                'Install it, or compare two files.',
-              )
-            : new InputError(
-                'cannot-read',
-                `git cannot read ${dir}: ${
-                  said
-                    .toString()
-                    .trim()
-                    .replace(/^fatal: |\.$/g, '') || error.message
-                }.`,
-                'Review a file that is in a git repository, or compare two files.',
-              ),
-        );
-      },
-    );
-    child.stdin?.on('error', () => {}).end(input);
   });
+  running.child.stdin?.on('error', () => {}).end(input);
+  try {
+    return (await running).stdout;
+  } catch (error) {
+    signal?.throwIfAborted();
+    const { code, stderr, message } = error as NodeJS.ErrnoException & { stderr: Buffer };
+    if (code === 'ENOENT')
+      throw new InputError(
+        'missing-tool',
+        'git was not found.',
+        'Install it, or compare two files.',
+      );
+    const said = String(stderr).trim();
+    throw new InputError(
+      'cannot-read',
+      `git cannot read ${dir}: ${said.replace(/^fatal: |\.$/g, '') || message}.`,
+      'Review a file that is in a git repository, or compare two files.',
+    );
+  }
 }
 
 /** One commit of the repository that holds a file. */

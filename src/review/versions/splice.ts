@@ -1,15 +1,10 @@
+import { edited, overlap, type Edit, type Span } from '../../core/spans';
 import { withPlainLineEndings } from '../../host/files';
-import type { Span } from '../../languages/inputs';
 import type { FoundFunction, Syntax } from '../../languages/language';
+import { placedFunctions, type Placed } from './changes';
 import { FUTURE_IMPORT, headerEnd } from './header';
 
 /** Puts code from a chat, the clipboard or a selection in the place of what it rewrites. */
-
-interface Edit extends Span {
-  text: string;
-}
-
-type Placed = FoundFunction & Span;
 
 const FENCED = /^([ \t]*)(`{3,}|~{3,})[ \t]*([^\s`]*).*\n([^]*?)^\1\2/gm;
 const EXPORTED = /^export (default )?/;
@@ -45,24 +40,7 @@ export function plainCodeOf(pasted: string): string {
     .join('\n\n');
 }
 
-/** The outermost functions, each with the span of its whole lines. */
-export function placedFunctions(text: string, file: string, syntax: Syntax): Placed[] {
-  const starts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
-  const placed: Placed[] = [];
-  for (const found of syntax.findFunctions(text, file)) {
-    if (found.endLine <= (placed.at(-1)?.endLine ?? 0)) continue;
-    placed.push({
-      ...found,
-      from: starts[found.startLine - 1]!,
-      to: (starts[found.endLine] ?? text.length + 1) - 1,
-    });
-  }
-  return placed;
-}
-
 const lastName = ({ name }: FoundFunction): string => name.split('.').at(-1)!;
-const within = (inner: Span, outer: Span): boolean =>
-  inner.from < outer.to && inner.to > outer.from;
 
 /**
  * The file with each function, class or constant of `code` in the place of its namesake, and
@@ -105,14 +83,14 @@ export function splice(
   const [edits, added]: [Edit[], string[]] = [[], []];
   for (const statement of given) {
     const source = sourceOf(statement);
-    const functions = givenFunctions.filter((found) => within(found, statement));
+    const functions = givenFunctions.filter((found) => overlap(found, statement));
     const old = own.find(
       ({ names }) => names.length > 0 && names.every((name) => statement.names.includes(name)),
     );
     const isWhole =
       old &&
       ownFunctions
-        .filter((found) => within(found, old))
+        .filter((found) => overlap(found, old))
         .every(({ name }) => functions.some((found) => found.name === name));
     const known = functions.flatMap((found) => namesakeOf(found) ?? []);
     if (old && isWhole) edits.push(replacing(old, source));
@@ -130,7 +108,7 @@ export function splice(
   const fallback = ownFunctions.find(({ name }) => name === target);
   if (edits.length === 0)
     return fallback
-      ? applied(text, [replacing(fallback, renamed(code, givenFunctions, fallback))])
+      ? edited(text, [replacing(fallback, renamed(code, givenFunctions, fallback))])
       : null;
   const changed = edits.filter((edit) => edit.text !== sourceOf(edit, text));
   const first = Math.min(
@@ -142,7 +120,7 @@ export function splice(
     before === undefined ? 0 : before + /^(\/\*[^]*?\*\/|.)*/.exec(text.slice(before))![0].length;
   const top = headerEnd(text);
   const isFuture = (source: string): boolean => FUTURE_IMPORT.test(source);
-  return applied(text, [
+  return edited(text, [
     ...insertion(added.filter(isFuture), top),
     ...insertion(
       added.filter((source) => !isFuture(source)),
@@ -167,14 +145,4 @@ function renamed(code: string, functions: readonly FoundFunction[], target: Foun
   return code.replace(/[\p{L}\p{N}_$]+/gu, (word) =>
     word === lastName(draft) ? lastName(target) : word,
   );
-}
-
-function applied(text: string, edits: readonly Edit[]): string {
-  let [result, at] = ['', 0];
-  for (const edit of edits.toSorted((a, b) => a.from - b.from || a.to - b.to)) {
-    if (edit.from < at) continue;
-    result += text.slice(at, edit.from) + edit.text;
-    at = edit.to;
-  }
-  return result + text.slice(at);
 }

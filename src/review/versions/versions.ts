@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import type { Note } from '../../core/actual';
-import { InputError } from '../../core/errors';
+import { InputError, orNothing } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { decodeUtf8, readUserFile, realPath, relativeTo } from '../../host/files';
 import { findLanguage, languageOf } from '../../languages/registry';
@@ -82,7 +82,7 @@ function neighbourNotes({ file, language }: Project, other: string): Note[] {
   const differing = readdirSync(here).filter((name) => {
     if (findLanguage(name) !== language || name === path.basename(file)) return false;
     const texts = [here, there].map((dir) => textIfAny(path.join(dir, name)));
-    return name !== path.basename(other) && !texts.includes(null) && texts[0] !== texts[1];
+    return name !== path.basename(other) && !texts.includes(undefined) && texts[0] !== texts[1];
   });
   if (differing.length === 0) return [];
   const text = `The new file ran with the original's ${listed(differing)}, not with its own, which differs. To review both changes, compare against a git ref.`;
@@ -92,13 +92,8 @@ function neighbourNotes({ file, language }: Project, other: string): Note[] {
 const listed = (names: readonly string[]): string =>
   names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
 
-function textIfAny(file: string): string | null {
-  try {
-    return decodeUtf8(readUserFile(file, 'file', MOST_DATA_BYTES));
-  } catch {
-    return null;
-  }
-}
+const textIfAny = (file: string): string | undefined =>
+  orNothing(() => decodeUtf8(readUserFile(file, 'file', MOST_DATA_BYTES)));
 
 function pairOf({ old, new: next }: Both<Project>): FilePair {
   return {

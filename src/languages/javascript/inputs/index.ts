@@ -1,5 +1,6 @@
 import type * as t from '@babel/types';
-import { withLines, type InputSyntax, type Span } from '../../inputs';
+import type { Span } from '../../../core/spans';
+import { withLines, type InputSyntax } from '../../inputs';
 import { lastName } from '../source/names';
 import {
   boundNames,

@@ -1,5 +1,7 @@
 import type * as t from '@babel/types';
-import { codeAround, folded, plainCode, spellCode, type Datum, type Span } from '../../inputs';
+import { orNothing } from '../../../core/errors';
+import type { Span } from '../../../core/spans';
+import { codeAround, folded, plainCode, spellCode, type Datum } from '../../inputs';
 import { parseSource } from '../source/parse';
 import { childrenOf } from '../source/tree';
 
@@ -7,14 +9,8 @@ export const spanOf = (node: t.Node): Span => ({ from: node.start!, to: node.end
 
 /** Null if it is neither TypeScript nor JSX. */
 export function parseInput(text: string): t.Program | null {
-  for (const name of ['input.mts', 'input.tsx']) {
-    try {
-      return parseSource(text, name, true).program;
-    } catch {
-      // The other dialect may read it.
-    }
-  }
-  return null;
+  const readAs = (name: string) => orNothing(() => parseSource(text, name, true).program);
+  return readAs('input.mts') ?? readAs('input.tsx') ?? null;
 }
 
 export function readDatum(text: string): Datum {

@@ -1,12 +1,9 @@
 import type * as t from '@babel/types';
+import { orNothing } from '../../../core/errors';
+import type { Example } from '../../language';
 import { lastName, pathOf } from './names';
 import { parseSource } from './parse';
 import { bare, isCall, isMember, parentOf, textOf, walk } from './tree';
-
-export interface Example {
-  setup: string;
-  call: string;
-}
 
 /** Finds the comment just above a function, or above the declaration that it is the value of. */
 export function commentFinder(ast: t.File, text: string): (node: t.Node) => string | undefined {
@@ -57,14 +54,9 @@ function codeBlocks(comment: string): string[] {
 function parseExample(code: string, file: string): { code: string; body: t.Statement[] } | null {
   // An example may begin with a title, and may give each result on a line after `=>`.
   const clean = code.replace(/^\s*=>.*$/gm, '');
-  for (const candidate of [clean, clean.replace(/^.*/, '')]) {
-    try {
-      return { code: candidate, body: parseSource(candidate, file).program.body };
-    } catch {
-      continue;
-    }
-  }
-  return null;
+  const parsed = (text: string) =>
+    orNothing(() => ({ code: text, body: parseSource(text, file).program.body }));
+  return parsed(clean) ?? parsed(clean.replace(/^.*/, '')) ?? null;
 }
 
 function mentions(expression: t.Node, name: string): boolean {

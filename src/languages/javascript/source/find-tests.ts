@@ -1,7 +1,7 @@
-import { readdir, readFile, stat } from 'node:fs/promises';
+import type { Dirent } from 'node:fs';
 import path from 'node:path';
-import { LIMITS } from '../../../core/limits';
 import { decodeUtf8, relativeTo } from '../../../host/files';
+import { filesUnder, sourceBytes } from '../../../host/project-files';
 import type { FoundTest, Syntax } from '../../language';
 import { isSource } from './extensions';
 import { parseHalfTyped } from './parse';
@@ -10,32 +10,11 @@ import { escapeForPattern, ID_SEPARATOR } from './test-ids';
 import { firstLine, textOf } from './tree';
 
 const NOT_SEARCHED = /^(\..*|node_modules|dist|build|out|coverage|fixtures|__fixtures__)$/;
-const MOST_FOLDERS = 5000;
 /** Runners that Foretrace cannot drive also declare tests with `test` and `it`. */
 const OTHER_RUNNER = /(from\s*|require\(\s*)['"](ava|tap|tape|uvu|bun:test|@playwright\/test)['"]/;
 
 export const isTestFile = (file: string): boolean =>
   isSource(file) && /(^|[\\/])(__tests__|tests?|spec)[\\/.-]|[._-](test|spec)\.\w+$/.test(file);
-
-async function testFilesUnder(root: string, signal?: AbortSignal): Promise<string[]> {
-  const files: string[] = [];
-  const folders = [root];
-  for (let next = 0; next < Math.min(folders.length, MOST_FOLDERS); next++) {
-    signal?.throwIfAborted();
-    const folder = folders[next]!;
-    for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
-      const file = path.join(folder, entry.name);
-      if (entry.isDirectory() && !NOT_SEARCHED.test(entry.name)) folders.push(file);
-      else if (entry.isFile() && isTestFile(relativeTo(root, file))) files.push(file);
-    }
-  }
-  return files.sort();
-}
-
-async function readSmall(file: string): Promise<string> {
-  const small = (await stat(file)).size <= LIMITS.sourceBytes;
-  return small ? decodeUtf8(await readFile(file)) : '';
-}
 
 export const findTests: Syntax['findTests'] = async ({ root, file, name }, signal) => {
   const word = (text: string): RegExp =>
@@ -46,9 +25,11 @@ export const findTests: Syntax['findTests'] = async ({ root, file, name }, signa
     .reverse();
   const wanted = last === undefined ? null : word(last === 'default' && stem ? stem : last);
   const found: (FoundTest & { likelihood: number })[] = [];
-  for (const testFile of await testFilesUnder(root, signal)) {
+  const holdsTests = (each: string, entry: Dirent): boolean =>
+    entry.isFile() && isTestFile(relativeTo(root, each));
+  for (const testFile of (await filesUnder(root, NOT_SEARCHED, holdsTests, signal)).files) {
     signal?.throwIfAborted();
-    const source = await readSmall(testFile).catch(() => '');
+    const source = decodeUtf8(await sourceBytes(testFile));
     if (wanted?.test(source) === false || OTHER_RUNNER.test(source)) continue;
     const parsed = parseHalfTyped(source, testFile);
     if (parsed === null) continue;

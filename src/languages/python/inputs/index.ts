@@ -1,7 +1,9 @@
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/python';
-import { withLines, type InputSyntax, type Span } from '../../inputs';
-import { childrenOf, isBroken, literalsIn, readDatum, spell } from './literals';
+import type { Span } from '../../../core/spans';
+import { withLines, type InputSyntax } from '../../inputs';
+import { childrenOf, isAssigned, isKeyword, nodesIn } from '../syntax/tree';
+import { isBroken, literalsIn, readDatum, spell } from './literals';
 import { writeTest } from './test-text';
 
 /** What is inside these runs many times, or later. */
@@ -9,22 +11,8 @@ const OWN_SCOPE = /^(Lambda|\w*Comprehension)Expression$|Definition$/;
 const MAY_CHANGE =
   /^(VariableName|(Array|Set|Dictionary)(Comprehension)?Expression|(Call|Member|Tuple|Binary|Parenthesized)Expression)$/;
 
-function nodesIn(text: string, name: string, skip?: (node: SyntaxNode) => boolean): SyntaxNode[] {
-  const found: SyntaxNode[] = [];
-  parser.parse(text).iterate({
-    enter({ node }) {
-      if (skip?.(node)) return false;
-      if (node.name === name) found.push(node);
-      return true;
-    },
-  });
-  return found;
-}
-
 const hasOwnScope = (node: SyntaxNode): boolean =>
   OWN_SCOPE.test(node.name) || (node.name === 'ArgList' && node.getChild('for') !== null);
-const isKeyword = (node: SyntaxNode): boolean =>
-  node.parent?.name === 'ArgList' && node.nextSibling?.name === 'AssignOp';
 
 function findOperands(call: string): Span[] {
   return nodesIn(call, 'CallExpression', hasOwnScope).flatMap(({ firstChild, lastChild }) => {
@@ -34,13 +22,6 @@ function findOperands(call: string): Span[] {
       .filter((node) => MAY_CHANGE.test(node.name) && !isKeyword(node))
       .map(({ from, to }) => ({ from, to }));
   });
-}
-
-function isAssigned(node: SyntaxNode): boolean {
-  const { parent } = node;
-  if (parent?.name === 'TupleExpression') return isAssigned(parent);
-  if (parent?.name !== 'AssignStatement') return false;
-  return node.to <= (parent.getChildren('AssignOp').at(-1)?.from ?? 0);
 }
 
 const spellings = (text: string, nodes: SyntaxNode[]): string[] => [

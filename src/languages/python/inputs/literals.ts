@@ -1,7 +1,9 @@
 import type { SyntaxNode, Tree } from '@lezer/common';
 import { parser } from '@lezer/python';
 import { parseLiteral } from '../../../core/score/literal';
-import { codeAround, folded, plainCode, spellCode, type Datum, type Span } from '../../inputs';
+import type { Span } from '../../../core/spans';
+import { codeAround, folded, plainCode, spellCode, type Datum } from '../../inputs';
+import { childrenOf } from '../syntax/tree';
 
 const COLLECTIONS = new Map<string, 'list' | 'tuple' | 'set'>([
   ['ArrayExpression', 'list'],
@@ -10,12 +12,6 @@ const COLLECTIONS = new Map<string, 'list' | 'tuple' | 'set'>([
 ]);
 const PUNCTUATION = new Set(['(', ')', '[', ']', '{', '}', ',', ':', 'Comment']);
 const NOT_INPUT = new Set(['ImportStatement', 'FormatString', 'TypeDef']);
-
-export function childrenOf(node: SyntaxNode): SyntaxNode[] {
-  const children: SyntaxNode[] = [];
-  for (let child = node.firstChild; child; child = child.nextSibling) children.push(child);
-  return children;
-}
 
 export function isBroken(tree: Tree): boolean {
   let broken = false;

@@ -1,10 +1,6 @@
 import type { SyntaxNode } from '@lezer/common';
+import type { Example } from '../../language';
 import { childrenOf, ParsedFile } from './tree';
-
-export interface Example {
-  setup: string;
-  call: string;
-}
 
 /** One `>>>` with its continuation lines. */
 interface Entry {
@@ -26,7 +22,7 @@ const ESCAPES: Record<string, string> = {
 };
 
 function docstringOf(file: ParsedFile, block: SyntaxNode | null): string {
-  const first = [...childrenOf(block)].find(({ name }) => name !== ':' && name !== 'Comment');
+  const first = childrenOf(block).find(({ name }) => name !== ':' && name !== 'Comment');
   const literal = first?.name === 'ExpressionStatement' ? first.getChild('String') : null;
   const text = literal ? file.textOf(literal).replace(/\r\n?/g, '\n') : '';
   const [, prefix = '', , body = ''] = /^(\w*)("""|'''|"|')(.*)\2$/s.exec(text) ?? [];
@@ -35,16 +31,16 @@ function docstringOf(file: ParsedFile, block: SyntaxNode | null): string {
 }
 
 function measuredPart(parsed: ParsedFile): SyntaxNode | null {
-  const [statement, ...more] = [...childrenOf(parsed.top)].filter(({ name }) => name !== 'Comment');
+  const [statement, ...more] = childrenOf(parsed.top).filter(({ name }) => name !== 'Comment');
   if (more.length > 0 || !/^(Expression|Assign|Print)Statement$/.test(statement?.name ?? '')) {
     return null;
   }
-  const parts = [...childrenOf(statement!)].filter(({ name }) => name !== 'Comment');
+  const parts = childrenOf(statement!).filter(({ name }) => name !== 'Comment');
   const values = parts.slice(parts.findLastIndex(({ name }) => name === 'AssignOp') + 1);
   const [value] = values;
   if (value === undefined || values.length > 1) return null;
   if (value.name !== 'CallExpression' || parsed.textOf(value.firstChild!) !== 'print') return value;
-  const printed = [...childrenOf(value.getChild('ArgList'))];
+  const printed = childrenOf(value.getChild('ArgList'));
   return printed.length === 3 ? printed[1]! : value;
 }
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import type { FoundFunction } from '../../language';
-import { Doctests, type Example } from './doctests';
+import type { Example, FoundFunction } from '../../language';
+import { Doctests } from './doctests';
 import { Templates } from './templates';
 import { ParsedFile, pathOf, type Definition } from './tree';
 

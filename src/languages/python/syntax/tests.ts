@@ -1,40 +1,16 @@
-import { readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { LIMITS } from '../../../core/limits';
 import { relativeTo } from '../../../host/files';
-import type { FoundTest } from '../../language';
+import { filesUnder, sourceBytes } from '../../../host/project-files';
+import type { FoundTest, Syntax } from '../../language';
 import { decodePython } from '../decode';
 import { isTest, isTestFile } from './functions';
 import { ParsedFile, pathOf } from './tree';
 
 const SKIPPED = /^(\..*|__pycache__|node_modules|site-packages|build|dist|.*\.egg-info)$/;
-/** A project's root can be a home folder, which is not worth searching to the end. */
-const MOST_FOLDERS = 5000;
-
-async function testFiles(root: string, signal?: AbortSignal): Promise<string[]> {
-  const [folders, files] = [[root], [] as string[]];
-  for (let index = 0; index < Math.min(folders.length, MOST_FOLDERS); index++) {
-    signal?.throwIfAborted();
-    const entries = await readdir(folders[index]!, { withFileTypes: true }).catch(() => []);
-    if (index > 0 && entries.some(({ name }) => /^(pyvenv\.cfg|conda-meta)$/.test(name))) continue;
-    for (const entry of entries) {
-      const file = path.join(folders[index]!, entry.name);
-      if (entry.isDirectory() && !SKIPPED.test(entry.name)) folders.push(file);
-      else if (isTestFile(entry.name)) files.push(file);
-    }
-  }
-  return files.sort();
-}
 
 /** A file that cannot be read offers no tests. */
-async function textOf(file: string): Promise<string> {
-  try {
-    const { size } = await stat(file);
-    return size > LIMITS.sourceBytes ? '' : await decodePython(await readFile(file), file);
-  } catch {
-    return '';
-  }
-}
+const textOf = async (file: string): Promise<string> =>
+  decodePython(await sourceBytes(file), file).catch(() => '');
 
 /** Adds the functions of a file that use a known name, each with half of that name's weight. */
 function withCallers(file: ParsedFile, known: Map<string, number>): Map<string, number> {
@@ -66,16 +42,13 @@ async function namesReaching(name: string, file?: string): Promise<Map<string, n
   return file === undefined ? direct : withCallers(new ParsedFile(await textOf(file)), direct);
 }
 
-export async function findTests(
-  { root, file, name }: { root: string; file?: string; name?: string },
-  signal?: AbortSignal,
-): Promise<FoundTest[]> {
+export const findTests: Syntax['findTests'] = async ({ root, file, name }, signal) => {
   const reaching = name === undefined ? null : await namesReaching(name, file);
   const [last = '', owner = ''] = name?.split('.').reverse() ?? [];
   const stem = file && path.parse(file).name;
   const module = stem === '__init__' ? path.basename(path.dirname(file!)) : stem;
   const found: { test: FoundTest; score: number }[] = [];
-  for (const testFile of await testFiles(root, signal)) {
+  for (const testFile of (await filesUnder(root, SKIPPED, isTestFile, signal)).files) {
     signal?.throwIfAborted();
     const text = await textOf(testFile);
     if (reaching && ![...reaching.keys()].some((word) => text.includes(word))) continue;
@@ -93,4 +66,4 @@ export async function findTests(
     }
   }
   return found.sort((a, b) => b.score - a.score).map(({ test }) => test);
-}
+};

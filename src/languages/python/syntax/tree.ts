@@ -86,8 +86,37 @@ export class ParsedFile {
   }
 }
 
-export function* childrenOf(parent: SyntaxNode | null): Generator<SyntaxNode> {
-  for (let node = parent?.firstChild; node; node = node.nextSibling) yield node;
+export function childrenOf(parent: SyntaxNode | null): SyntaxNode[] {
+  const children: SyntaxNode[] = [];
+  for (let node = parent?.firstChild; node; node = node.nextSibling) children.push(node);
+  return children;
+}
+
+export function nodesIn(
+  text: string,
+  name: string,
+  skip?: (node: SyntaxNode) => boolean,
+): SyntaxNode[] {
+  const found: SyntaxNode[] = [];
+  parser.parse(text).iterate({
+    enter({ node }) {
+      if (skip?.(node)) return false;
+      if (node.name === name) found.push(node);
+      return true;
+    },
+  });
+  return found;
+}
+
+/** It names a keyword argument. */
+export const isKeyword = (node: SyntaxNode): boolean =>
+  node.parent?.name === 'ArgList' && node.nextSibling?.name === 'AssignOp';
+
+export function isAssigned(node: SyntaxNode): boolean {
+  const { parent } = node;
+  if (parent?.name === 'TupleExpression') return isAssigned(parent);
+  if (parent?.name !== 'AssignStatement') return false;
+  return node.to <= (parent.getChildren('AssignOp').at(-1)?.from ?? 0);
 }
 
 export const pathOf = ({ around, name }: Definition): string[] => [

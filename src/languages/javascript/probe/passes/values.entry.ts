@@ -1,7 +1,7 @@
 import { LIMITS } from '../../../../core/limits';
 import type { Recording } from '../../../../core/recording';
 import { placeOf } from '../../../../core/step';
-import { shielded } from '../builtins';
+import { before, shielded } from '../builtins';
 import { now } from '../clock';
 import { measure } from '../measure';
 import { CLOSES, KINDS, OPENS, STEP } from '../site-kinds';
@@ -104,12 +104,9 @@ measure<'values'>('values', ({ request, channel }) => {
   });
 
   for (const stream of ['stdout', 'stderr'] as const) {
-    // eslint-disable-next-line @typescript-eslint/unbound-method -- the proxy passes `this` on
-    process[stream].write = new Proxy(process[stream].write, {
-      apply(write, self, given: [string | Uint8Array]) {
-        if (running && outputChars < LIMITS.outputBytes) keepOutput(stream, given[0]);
-        return Reflect.apply<unknown, typeof given, boolean>(write, self, given);
-      },
+    before(process[stream], ['write'], (given) => {
+      if (running && outputChars < LIMITS.outputBytes)
+        keepOutput(stream, given[0] as string | Uint8Array);
     });
   }
 

@@ -1,5 +1,6 @@
 /** What the system tells of this process. */
 import fs from 'node:fs';
+import { orNothing } from '../../../../core/errors';
 import type { ProcessorUse } from '../../../passes';
 import { withOwnBuiltins } from '../builtins';
 
@@ -10,13 +11,8 @@ const resourceUsage = process.resourceUsage.bind(process);
 const residentNow = process.memoryUsage.rss.bind(process);
 const onLinux = process.platform === 'linux';
 
-function readProc(file: string): string {
-  try {
-    return onLinux ? readFileSync(`/proc/${file}`, 'latin1') : '';
-  } catch {
-    return '';
-  }
-}
+const readProc = (file: string): string =>
+  (onLinux && orNothing(() => readFileSync(`/proc/${file}`, 'latin1'))) || '';
 
 /** The totals so far. Undefined where the system does not count waiting. */
 export const processorUse = (): ProcessorUse | undefined =>

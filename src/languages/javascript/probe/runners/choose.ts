@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { InputError } from '../../../../core/errors';
+import { InputError, orNothing } from '../../../../core/errors';
 import type { ProbeRequest } from '../../../protocol';
 import { isSource } from '../../source/extensions';
 import { ID_SEPARATOR } from '../../source/test-ids';
@@ -27,13 +27,8 @@ export function locateTest(
   );
 }
 
-function isInstalled(name: string, from: string): boolean {
-  try {
-    return Boolean(createRequire(from).resolve(`${name}/package.json`));
-  } catch {
-    return false;
-  }
-}
+const isInstalled = (name: string, from: string): boolean =>
+  orNothing(() => createRequire(from).resolve(`${name}/package.json`)) !== undefined;
 
 /** The runner that the file imports; else the one that the project's `test` script or manifest names. */
 export function chooseRunner(file: string, text: string, root: string): RunnerName {

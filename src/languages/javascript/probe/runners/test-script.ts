@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { orNothing } from '../../../../core/errors';
 
 export type RunnerName = 'node:test' | 'vitest' | 'jest' | 'mocha';
 
@@ -18,13 +19,10 @@ export interface TestCommand {
 type Manifest = Partial<Record<string, Record<string, string>>>;
 
 function manifestOf(root: string): Manifest {
-  try {
-    return Object(
-      JSON.parse(readFileSync(path.join(root, 'package.json'), 'utf8').trim()),
-    ) as Manifest;
-  } catch {
-    return {};
-  }
+  const file = path.join(root, 'package.json');
+  return Object(
+    orNothing<unknown>(() => JSON.parse(readFileSync(file, 'utf8').trim())),
+  ) as Manifest;
 }
 
 export function dependenciesOf(root: string): string[] {

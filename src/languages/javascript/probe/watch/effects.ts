@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import type { Effect } from '../../../../core/actual';
+import { orNothing } from '../../../../core/errors';
 import { before } from '../builtins';
 import { bundlePath } from '../bundles';
 import { beforeChanges, beforePrograms, type Spawning } from './actions';
@@ -66,15 +67,8 @@ export function watchEffects(teller: Teller): () => void {
     } else tell('program', programName(command, name === 'execSync' || command.length === 1));
   }
 
-  function ownAddresses(): (net.AddressInfo | string | null)[] {
-    return [...servers].map((server) => {
-      try {
-        return server.address();
-      } catch {
-        return null; // It is closed.
-      }
-    });
-  }
+  /** A closed socket has none. */
+  const ownAddresses = () => [...servers].map((server) => orNothing(() => server.address()));
 
   function connects(place: unknown, host: unknown): void {
     const name = typeof host === 'string' && host !== '' ? host : 'localhost';

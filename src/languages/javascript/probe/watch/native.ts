@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { orNothing } from '../../../../core/errors';
 import { before } from '../builtins';
 import type { Teller } from './teller';
 
@@ -19,13 +20,9 @@ function writtenThrough(link: string): string[] {
 
 /** The files that are open for writing and have changed, where the system tells. */
 function writtenFiles(): string[] {
-  return (process.platform === 'linux' ? readdirSync(DESCRIPTORS) : []).flatMap((number) => {
-    try {
-      return writtenThrough(DESCRIPTORS + number);
-    } catch {
-      return []; // It is closed by now, or its file is deleted.
-    }
-  });
+  const numbers = process.platform === 'linux' ? readdirSync(DESCRIPTORS) : [];
+  // One may be closed by now, or its file deleted.
+  return numbers.flatMap((number) => orNothing(() => writtenThrough(DESCRIPTORS + number)) ?? []);
 }
 
 /** Loads `node:sqlite`, where there is one, without the warning that it is experimental. */
