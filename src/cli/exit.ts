@@ -33,8 +33,9 @@ export function reportFailure(error: unknown): void {
   if (error instanceof CommanderError) {
     exitWith(error.exitCode === 0 ? EXIT.done : EXIT.badInput);
   } else if (interrupt?.signal.aborted) {
-    console.error('Cancelled.');
     exitWith(EXIT.cancelled);
+    // A request that waits for its retry would keep the process alive.
+    process.stderr.write('Cancelled.\n', () => process.exit());
   } else if (error instanceof InputError) {
     console.error(printable(`error: ${error.problem}\n${error.nextStep}`));
     exitWith(EXIT.badInput);

@@ -71,7 +71,7 @@ export class ChatError extends Error {
   }
 }
 
-export const replyTooLarge = (): ChatError =>
+const replyTooLarge = (): ChatError =>
   new ChatError(
     'too-large',
     `The reply passed the limit of ${formatBytes(LIMITS.replyBytes)}.`,

@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { DEFAULTS } from '../core/limits';
 import { ChatError, collectReply, type Chat } from './chat';
 import { shownUrl } from './endpoint/address';
-import { readCompletion, readDocument } from './endpoint/completion';
 import { Connection, type Endpoint } from './endpoint/connection';
 import { Failure } from './endpoint/failure';
 import { presetAt } from './presets';
@@ -45,24 +44,33 @@ export function openAiChat(options: OpenAiChatOptions): Chat {
     address: shownUrl(connection.url),
     sharesMachine: /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(connection.url.hostname),
     complete: (messages, context) =>
-      collectReply(options.timeoutSeconds ?? DEFAULTS.modelTimeoutSeconds, context, (sink) => {
-        const { signal, deadline, isEmpty } = sink;
-        let sent = accepted;
-        const adapt = (failure: Failure): boolean => {
-          const fewer = withoutRefused(sent, failure);
-          if (fewer) accepted = sent = fewer;
-          return fewer !== null;
-        };
-        context.onProgress?.('waiting for the model');
-        return connection.request(
-          (client) =>
-            client.chat.completions
-              .create({ model, messages: [...messages], ...sent }, { signal })
-              .asResponse(),
-          (body) => readCompletion(body, sink),
-          { ...context, signal, deadline, retries, adapt, mayRepeat: isEmpty },
-        );
-      }),
+      collectReply(
+        options.timeoutSeconds ?? DEFAULTS.modelTimeoutSeconds,
+        context,
+        async (sink) => {
+          const { readCompletion } = await import('./endpoint/completion');
+          const { signal, deadline } = sink;
+          let sent = accepted;
+          const adapt = (failure: Failure): boolean => {
+            const fewer = sink.isEmpty() ? withoutRefused(sent, failure) : null;
+            if (fewer) accepted = sent = fewer;
+            return fewer !== null;
+          };
+          context.onProgress?.('waiting for the model');
+          return connection.request(
+            ({ chat }) => {
+              const body = { model, messages: [...messages], ...sent };
+              return readCompletion(
+                chat.completions.create(body, { signal }),
+                'stream' in sent,
+                sink,
+              );
+            },
+            { ...context, signal, deadline, retries },
+            adapt,
+          );
+        },
+      ),
   };
 }
 
@@ -91,12 +99,12 @@ export async function listModels(endpoint: Endpoint, signal?: AbortSignal): Prom
   const late = AbortSignal.timeout(LIST_TIMEOUT_SECONDS * 1000);
   const either = AbortSignal.any(signal ? [signal, late] : [late]);
   try {
+    const { documentOf } = await import('./endpoint/completion');
+    const { headers, query } = native || {};
     const listed = await connection.request(
-      (client) =>
-        client.models.list({ signal: either, query: native ? native.query : {} }).asResponse(),
-      async (body) => modelsIn(await readDocument(body)),
-      { signal: either, deadline: Date.now() + LIST_TIMEOUT_SECONDS * 1000, retries: 1 },
-      native ? native.headers : {},
+      async ({ models }) =>
+        modelsIn(await documentOf(await models.list({ signal: either, query }).asResponse())),
+      { signal: either, deadline: Infinity, retries: 0, headers },
     );
     const names = listed.map((id) => (preset === 'gemini' ? id.replace(/^models\//, '') : id));
     return [...new Set(names)].filter((name) => !NOT_FOR_CHAT.test(name)).sort();
@@ -112,6 +120,6 @@ export async function listModels(endpoint: Endpoint, signal?: AbortSignal): Prom
 
 function modelsIn(document: unknown): string[] {
   const list = ModelList.safeParse(document).data;
-  if (list === undefined) throw Failure.ofResponse(200, document);
+  if (list === undefined) throw Failure.ofResponse(200, JSON.stringify(document));
   return (Array.isArray(list) ? list : (list.data ?? [])).map(({ id }) => id);
 }

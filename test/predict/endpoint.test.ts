@@ -292,9 +292,8 @@ describe('waiting', () => {
     expect(onRateLimit.mock.calls).toEqual([[0]]);
     expect(progress).toEqual([
       'waiting for the model',
-      'the server failed, trying again in 1 s',
-      'rate limited, trying again in 0 s',
-      'the server failed, trying again in 0 s',
+      'rate limited, trying again',
+      'the server failed, trying again',
       'answering, 2 characters',
     ]);
   });

@@ -1,70 +1,98 @@
-import type { Readable } from 'node:stream';
-import fetch, { type RequestInit, type Response } from 'node-fetch';
+import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
+import fetch, { Response, type RequestInit } from 'node-fetch';
 import { APIConnectionError, APIError, OpenAI, type ClientOptions } from 'openai';
 import { version } from '../../../package.json';
+import { messageOf } from '../../core/errors';
+import type { AskContext } from '../chat';
 import { shownUrl } from './address';
-import { Failure } from './failure';
+import { Failure, retryAfterSeconds } from './failure';
 
-const MAX_REDIRECTS = 3;
 const MAX_ERROR_BYTES = 500_000;
 
-class Client extends OpenAI {
-  // The SDK's own keeps only an `error` field, and many servers put the cause elsewhere.
-  protected override makeStatusError(status: number, json: object, text = '', head: Headers) {
-    return new APIError(status, { body: json ?? text }, undefined, head);
+export interface Attempts extends AskContext {
+  signal: AbortSignal;
+  /** As `Date.now()`. No retry waits past it. */
+  deadline: number;
+  retries: number;
+  headers?: Record<string, string>;
+}
+
+/** Says what the SDK is about to wait for, and keeps it from a retry that cannot help. */
+async function onRefusal(response: Response, attempts: Attempts): Promise<Response> {
+  const { status, headers } = response;
+  const body = await response.text().catch(messageOf);
+  const failure = Failure.ofResponse(status, body, headers);
+  const wait = retryAfterSeconds(failure);
+  const isLate = Date.now() + (wait ?? 0) * 1000 >= attempts.deadline;
+  if (isLate || (failure.reason ?? 'rate') !== 'rate') {
+    headers.set('x-should-retry', 'false');
+  } else if (status === 429 || status >= 500) {
+    if (status === 429) attempts.onRateLimit?.(wait ?? 1);
+    const cause = status === 429 ? 'rate limited' : 'the server failed';
+    attempts.onProgress?.(`${cause}, trying again${wait ? ` in ${Math.ceil(wait)} s` : ''}`);
   }
+  // The SDK keeps only a body's `error`, and many servers put the cause elsewhere.
+  return new Response(JSON.stringify({ error: { body } }), { status, headers });
 }
 
 /**
- * Follows a redirect only within one origin. Node's own `fetch` gives up after 300 s of silence,
- * and inside VS Code its time limits cannot be changed without losing the editor's proxy.
+ * The SDK cannot read a proxy's filler, and reads on past `[DONE]` without saying that it came.
+ * So this drops the one, and turns the other into a last event.
  */
-async function fetchWithin(url: URL, init: RequestInit, redirects = 0): Promise<Response> {
-  const response = await fetch(url, {
-    ...init,
-    redirect: 'manual',
-    compress: false,
-    size: MAX_ERROR_BYTES,
-  });
-  const location = response.headers.get('location');
-  const moved = [301, 302, 307, 308].includes(response.status) && location !== null;
-  const next = moved && URL.canParse(location, url) ? new URL(location, url) : null;
-  if (next?.origin !== url.origin || redirects === MAX_REDIRECTS) return response;
-  response.body?.resume();
-  return fetchWithin(next, init, redirects + 1);
+async function* tidied(input: Readable): AsyncGenerator<string> {
+  for await (const line of createInterface({ input, crlfDelay: Infinity })) {
+    if (/^data:\s*\[DONE\]/.test(line)) return yield 'data: {"done":true}\n\n';
+    if (!/^(:|data:\s*$)/.test(line)) yield `${line}\n`;
+  }
+  yield '\n';
 }
 
-/** Makes one attempt, and gives the body of its response. Rejects with a `Failure`. */
-export async function attempt(
+/** Does `work` with OpenAI's client, which sends, retries and reads. Its errors become `Failure`s. */
+export async function withClient<Result>(
   url: URL,
-  given: Record<string, string>,
-  send: (client: OpenAI) => Promise<globalThis.Response>,
-): Promise<Readable> {
+  attempts: Attempts,
+  work: (client: OpenAI) => Promise<Result>,
+): Promise<Result> {
   // These replace the SDK's headers, some of which come from the environment.
   const headers = {
     accept: 'application/json',
     'content-type': 'application/json',
     'user-agent': `foretrace/${version}`,
-    ...given,
+    ...attempts.headers,
   };
-  const transport = (to: string, init: RequestInit): Promise<Response> =>
-    fetchWithin(new URL(to), { ...init, headers });
-  const client = new Client({
+  // Node's own `fetch` gives up after 300 s of silence, and inside VS Code that cannot be changed.
+  const send = async (to: string, init: RequestInit): Promise<Response> => {
+    const response = await fetch(to, {
+      ...init,
+      headers,
+      redirect: 'manual',
+      size: MAX_ERROR_BYTES,
+    });
+    if (!response.ok) return onRefusal(response, attempts);
+    // Hanging up is an error on the stream, which may come when nothing reads it any more.
+    const input = (response.body as Readable).on('error', () => {});
+    const body = Readable.from(tidied(input), { objectMode: false });
+    return new Response(body, { headers: response.headers });
+  };
+  const client = new OpenAI({
     baseURL: shownUrl(url),
     defaultQuery: Object.fromEntries(url.searchParams),
     apiKey: 'unused',
-    fetch: transport as unknown as ClientOptions['fetch'],
-    // The SDK's wait before a retry cannot be cancelled, and lasts as long as a server asks.
-    maxRetries: 0,
+    fetch: send as unknown as ClientOptions['fetch'],
+    maxRetries: attempts.retries,
     timeout: 2 ** 31 - 1,
     logLevel: 'off',
   });
   try {
-    return (await send(client)).body as unknown as Readable;
+    return await work(client);
   } catch (error) {
     if (error instanceof APIConnectionError) throw Failure.ofNetwork(error.cause ?? error);
-    if (!(error instanceof APIError) || typeof error.status !== 'number') throw error;
-    const { body } = error.error as { body: unknown };
-    throw Failure.ofResponse(error.status, body, error.headers as Headers);
+    if (!(error instanceof APIError) || attempts.signal.aborted) throw error;
+    const { status, error: said, headers } = error as APIError<number | undefined, Headers>;
+    // With no status, it came as an event in the stream.
+    throw status === undefined
+      ? Failure.ofResponse(200, JSON.stringify({ error: said }))
+      : Failure.ofResponse(status, (said as { body: string }).body, headers);
   }
 }

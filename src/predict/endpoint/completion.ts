@@ -1,12 +1,7 @@
-import type { Readable } from 'node:stream';
-import { createParser } from 'eventsource-parser';
+import { APIError, type APIPromise } from 'openai';
 import * as z from 'zod';
-import { LIMITS } from '../../core/limits';
-import { replyTooLarge, type ReplyEnd, type ReplySink } from '../chat';
+import type { ReplyEnd, ReplySink } from '../chat';
 import { Failure } from './failure';
-
-/** JSON may spend six characters on one of the reply's. */
-const MAX_DOCUMENT_CHARS = 6 * LIMITS.replyBytes;
 
 const optional = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
 const text = optional(z.string());
@@ -38,63 +33,51 @@ const FINISHES = new Map<string, ReplyEnd['finish']>([
   ['abort', 'interrupted'],
 ]);
 
-/**
- * Reads a completion by what it holds, streamed or whole, whatever its content type says. The
- * SDK's reader would take a web page or a broken stream for a finished reply, and has no limit.
- */
-export async function readCompletion(body: Readable, sink: ReplySink): Promise<ReplyEnd> {
+/** Reads a reply, whether the server streams it or not. */
+export async function readCompletion(
+  request: APIPromise<unknown>,
+  isStreamed: boolean,
+  sink: ReplySink,
+): Promise<ReplyEnd> {
   const end: ReplyEnd = { finish: null, usage: null };
-  const events: string[] = [];
-  const parser = createParser({ onEvent: ({ data }) => events.push(data.trim()) });
-  let [other, streamed, answered] = ['', false, false];
+  const response = await request.asResponse();
+  if (!isStreamed || /json|html/.test(response.headers.get('content-type') ?? '')) {
+    const whole = await documentOf(response);
+    if (take(whole, sink, end)) return end;
+    throw Failure.ofNoReply(JSON.stringify(whole));
+  }
+  let answered = false;
   try {
-    for await (const piece of textOf(body)) {
-      parser.feed(piece);
-      other = events.length > 0 ? '' : withinLimit(other + piece);
-      for (const data of events.splice(0)) {
-        streamed = true;
-        if (data === '[DONE]') return answered ? end : noReply('a stream with no choices');
-        if (data !== '') answered = take(data, sink, end) || answered;
-      }
+    for await (const chunk of (await request) as AsyncIterable<{ done?: boolean } | null>) {
+      answered = take(chunk, sink, end) || answered;
+      if (chunk?.done && answered) return end;
     }
   } catch (error) {
-    const broke = error instanceof Failure && error.kind !== 'error';
-    if (!broke || sink.isEmpty()) throw error;
+    if (error instanceof APIError) throw error;
+    // What came before the stream broke still counts.
+    if (sink.isEmpty()) throw Failure.ofNetwork(error);
   }
-  // A proxy may keep the connection alive with comments before a whole reply, too.
-  if (!streamed) return take(other.replace(/^:.*/gm, ''), sink, end) ? end : noReply(other.trim());
-  return answered ? { ...end, finish: end.finish ?? 'interrupted' } : noReply('an empty stream');
+  if (!answered) throw Failure.ofNoReply('a stream with no choices');
+  return { ...end, finish: end.finish ?? 'interrupted' };
 }
 
-function noReply(what: string): never {
-  throw Failure.ofNoReply(what);
-}
-
-/** A whole body as JSON, within the same limit. */
-export async function readDocument(body: Readable): Promise<unknown> {
-  let whole = '';
-  for await (const piece of textOf(body)) whole = withinLimit(whole + piece);
-  return parseDocument(whole);
-}
-
-function withinLimit(unread: string): string {
-  if (unread.length > MAX_DOCUMENT_CHARS) throw replyTooLarge();
-  return unread;
-}
-
-function parseDocument(body: string): unknown {
+/** A whole body as JSON. */
+export async function documentOf(response: Response): Promise<unknown> {
+  const body = await response.text().catch((error: unknown) => {
+    throw Failure.ofNetwork(error);
+  });
   try {
-    return JSON.parse(body.trim());
+    return JSON.parse(body);
   } catch {
-    throw body.trimStart().startsWith('<') ? Failure.ofResponse(200, body) : noReply(body.trim());
+    const isPage = body.trimStart().startsWith('<');
+    throw isPage ? Failure.ofResponse(200, body) : Failure.ofNoReply(body.trim());
   }
 }
 
 /** Says whether the chunk had a choice. Azure's first and OpenAI's last have none. */
-function take(json: string, sink: ReplySink, end: ReplyEnd): boolean {
-  const document = parseDocument(json);
+function take(document: unknown, sink: ReplySink, end: ReplyEnd): boolean {
   const { choices, usage, error } = Chunk.safeParse(document).data ?? {};
-  if (error) throw Failure.ofResponse(200, document);
+  if (error) throw Failure.ofResponse(200, JSON.stringify(document));
   if (usage)
     end.usage = { promptTokens: usage.prompt_tokens, replyTokens: usage.completion_tokens };
   const [choice] = choices ?? [];
@@ -109,14 +92,4 @@ function take(json: string, sink: ReplySink, end: ReplyEnd): boolean {
   }
   if (choice.finish_reason) end.finish = FINISHES.get(choice.finish_reason.toLowerCase()) ?? 'stop';
   return true;
-}
-
-async function* textOf(body: Readable): AsyncGenerator<string> {
-  try {
-    yield* body.setEncoding('utf8');
-  } catch (error) {
-    throw Failure.ofNetwork(error);
-  }
-  // Some servers leave out the empty line that ends the last event.
-  yield '\n\n';
 }

@@ -47,7 +47,7 @@ export class Failure extends Error {
     readonly status: number | null = null,
     /** The whole body, whose other fields may name a parameter. */
     readonly body = '',
-    readonly headers?: Headers,
+    readonly headers?: Pick<Headers, 'get'>,
     readonly fields: z.infer<typeof Fields> = {},
   ) {
     super(message);
@@ -60,12 +60,17 @@ export class Failure extends Error {
     return new Failure('network', reason || code, null, '', undefined, { code });
   }
 
-  static ofResponse(status: number, body: unknown, headers?: Headers): Failure {
-    if (typeof body === 'string' && body.trimStart().startsWith('<')) {
-      const title = /<title>([^<]*)/i.exec(body)?.[1] ?? '';
+  static ofResponse(status: number, text: string, headers?: Failure['headers']): Failure {
+    if (text.trimStart().startsWith('<')) {
+      const title = /<title>([^<]*)/i.exec(text)?.[1] ?? '';
       return new Failure('web-page', title, status, '', headers);
     }
-    const text = typeof body === 'string' ? body : JSON.stringify(body);
+    let body: unknown = text;
+    try {
+      body = JSON.parse(text);
+    } catch {
+      // It is plain text.
+    }
     const named = Number(/"(?:code|status)":\s*"?([45]\d\d)\b/.exec(text)?.[1] ?? status);
     return new Failure(
       'error',
@@ -104,6 +109,15 @@ export class Failure extends Error {
       .find(Boolean);
   }
 
+  /** The base URL that a redirect points to. */
+  redirectFrom(url: URL): URL | null {
+    const location = this.headers?.get('location');
+    if (!location || this.status! >= 400 || !URL.canParse(location, url)) return null;
+    const to = new URL(location, url);
+    to.pathname = to.pathname.replace(/\/(chat\/completions|models)\/?$/, '');
+    return to;
+  }
+
   /** LM Studio answers an unknown path with 200 and an error. */
   get isWrongPath(): boolean {
     if (this.status === 404 || this.status === 405) return true;
@@ -118,12 +132,6 @@ function causeIn(body: unknown, depth = 0): string | undefined {
   return [error, message, detail, msg, first].map((part) => causeIn(part, depth + 1)).find(Boolean);
 }
 
-export function isTransient({ status, reason, fields }: Failure): boolean {
-  if (status === null) return /^(ECONNRESET|EPIPE|EAI_AGAIN)$/.test(fields.code ?? '');
-  if (reason !== undefined) return reason === 'rate';
-  return status === 408 || status === 409 || (status >= 500 && status !== 501);
-}
-
 /** How long the server asked to be left alone. */
 export function retryAfterSeconds({ headers }: Failure): number | null {
   const after = headers?.get('retry-after') ?? '';
@@ -135,7 +143,12 @@ export function retryAfterSeconds({ headers }: Failure): number | null {
 }
 
 /** The cause and the next step. Servers quote the key back at times, so it is taken out. */
-export function explainFailure(failure: Failure, url: URL, key: string | null): ChatError {
+export function explainFailure(
+  failure: Failure,
+  url: URL,
+  key: string | null,
+  deadline: number,
+): ChatError {
   const { kind, status, reason } = failure;
   const at = shownUrl(url);
   // A short key is a placeholder such as "ollama", and hiding it would garble the message.
@@ -143,7 +156,12 @@ export function explainFailure(failure: Failure, url: URL, key: string | null): 
     key && key.length >= 8 ? failure.message.replaceAll(key, '[key]') : failure.message;
   const said = abbreviate(hidden.replaceAll(url.search, ''), 400).replace(/\.$/, '');
   const saying = said ? `: ${said}.` : '.';
-  const answered = `${at} answered ${status === 200 ? 'with an error' : status}${saying}`;
+  const wait = Math.ceil(retryAfterSeconds(failure) ?? 0);
+  const tooLong =
+    wait > 0 && Date.now() + wait * 1000 >= deadline
+      ? ` It asks for a wait of ${wait} s, which is past the model timeout.`
+      : '';
+  const answered = `${at} answered ${status === 200 ? 'with an error' : status}${saying}${tooLong}`;
   const checkUrl = withVersion(url)
     ? `Check the base URL: it is the part before /chat/completions, and most end in /v1, as in ${url.origin}/v1.`
     : 'Check the base URL: it is the part before /chat/completions.';
@@ -152,11 +170,10 @@ export function explainFailure(failure: Failure, url: URL, key: string | null): 
     return new ChatError('unreachable', `Cannot reach ${at}${saying}`, networkStep(failure, url));
   }
   if (status >= 300 && status < 400) {
-    const location = failure.headers?.get('location') ?? '';
-    const to = URL.canParse(location, url) ? shownUrl(new URL(location, url)) : 'another address';
+    const to = failure.redirectFrom(url);
     return new ChatError(
       'refused',
-      `${at} redirects to ${to.replace(/\/(chat\/completions|models)$/, '')}, and your code and key go only where you send them.`,
+      `${at} redirects to ${to ? shownUrl(to) : 'another address'}, and your code and key go only where you send them.`,
       'If you trust that address, give it as the base URL.',
     );
   }
