@@ -41,7 +41,8 @@ async function onRefusal(response: Response, attempts: Attempts): Promise<Respon
  * So this drops the one, and turns the other into a last event.
  */
 async function* tidied(input: Readable): AsyncGenerator<string> {
-  for await (const line of createInterface({ input, crlfDelay: Infinity })) {
+  // Hanging up is an error on the stream, which may come when nothing reads it any more.
+  for await (const line of createInterface({ input, crlfDelay: Infinity }).on('error', () => {})) {
     if (/^data:\s*\[DONE\]/.test(line)) return yield 'data: {"done":true}\n\n';
     if (!/^(:|data:\s*$)/.test(line)) yield `${line}\n`;
   }
@@ -70,9 +71,7 @@ export async function withClient<Result>(
       size: MAX_ERROR_BYTES,
     });
     if (!response.ok) return onRefusal(response, attempts);
-    // Hanging up is an error on the stream, which may come when nothing reads it any more.
-    const input = (response.body as Readable).on('error', () => {});
-    const body = Readable.from(tidied(input), { objectMode: false });
+    const body = Readable.from(tidied(response.body as Readable), { objectMode: false });
     return new Response(body, { headers: response.headers });
   };
   const client = new OpenAI({

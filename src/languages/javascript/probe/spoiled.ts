@@ -14,8 +14,9 @@ function raisedInProbe(error: unknown): boolean {
     return false;
   // A runner's verdict is rebuilt in the probe, with a name of its own.
   if (Object.hasOwn(error, 'name')) return false;
-  const { get, value }: { get?: () => unknown; value?: unknown } =
+  const own: { get?: () => unknown; value?: unknown } =
     Object.getOwnPropertyDescriptor(error, 'stack') ?? {};
+  const { get, value } = own;
   const isBuiltIn = get && Function.prototype.toString.call(get).endsWith('{ [native code] }');
   const stack: unknown = isBuiltIn ? get.call(error) : value;
   const innermost = typeof stack === 'string' ? /^ {4}at .*/m.exec(stack)?.[0] : undefined;
