@@ -2,7 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { mkdtempSync, promises, rmSync, writeFileSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
 import path from 'node:path';
-import { InputError, messageOf } from '../core/errors';
+import { InputError, messageOf, orNothing } from '../core/errors';
 import { isRunning } from './programs';
 
 const REMOVAL = { recursive: true, force: true, maxRetries: 3, retryDelay: 20 };
@@ -73,12 +73,9 @@ export async function withScratchFolder<Result>(
     swept ??= sweep();
     return await result;
   } finally {
-    try {
-      rmSync(dir, REMOVAL);
-    } catch {
-      // Windows keeps a file that a scanner has open. That must not cost the result, and a later
-      // process sweeps it.
-    }
+    // Windows keeps a file that a scanner has open. That must not cost the result, and a later
+    // process sweeps it.
+    orNothing(() => rmSync(dir, REMOVAL));
     janitor?.kill('SIGKILL');
   }
 }

@@ -1,6 +1,7 @@
 import { execFile, spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
+import { orNothing } from '../core/errors';
 import { uniqueWord } from '../core/random';
 import { readProc } from './tree-memory';
 
@@ -59,13 +60,8 @@ async function killDescendants(pid: number): Promise<void> {
   }
 }
 
-function killQuietly(pid: number): void {
-  try {
-    process.kill(pid, 'SIGKILL');
-  } catch {
-    // It has already ended.
-  }
-}
+/** It may have ended already. */
+const killQuietly = (pid: number): void => void orNothing(() => process.kill(pid, 'SIGKILL'));
 
 /** The processes with the tag in their environment. Only those newer than `first` can have it. */
 function taggedSince(first: number, tag: string): number[] {

@@ -4,7 +4,7 @@ import { requireReply, type ModelAsker } from './asker';
 import type { AskContext } from './chat';
 import { CODE_BUDGET_CHARS } from './prompt/code';
 import { fenced, paragraphs } from './prompt/sections';
-import { Cursor } from './reply/cursor';
+import { callsIn } from './reply/lists';
 import { splitReasoning } from './reply/reasoning';
 
 export interface SuggestedCall {
@@ -66,17 +66,9 @@ async function excerpt({ source, file, functionName, language }: CallWanted): Pr
   return `${source.slice(0, top)}${from > top ? '\n… (cut)\n' : ''}${around}\n… (cut)`;
 }
 
-/** Only whole items count: a call that was cut and then mended would be code that nobody wrote. */
 function readCalls(text: string): SuggestedCall[] {
   const calls = new Map<string, SuggestedCall>();
-  const cursor = new Cursor(text);
-  while (cursor.take(/(?=\{\s*["']?(?:size|setup|call)["']?\s*:)/g)) {
-    const { values, closed } = cursor.members(true);
-    const [size, setup = '', call] = ['size', 'setup', 'call'].map((key) =>
-      values.get(key)?.quoted ? values.get(key)?.text.trim() : undefined,
-    );
-    if (!closed || !call) continue;
+  for (const { size, setup, call } of callsIn(text))
     calls.set(`${setup}\n${call}`, { size: size === 'large' ? size : 'small', setup, call });
-  }
   return [...calls.values()].slice(-MOST_CALLS);
 }

@@ -10,7 +10,7 @@ import { gatherSeeds } from './behaviour/seeds';
 import { changedFilesOf, changeNotes, isLoaded } from './changed-files';
 import { onBothSides, REVIEW_FORMAT, type Case, type Input, type Review } from './format';
 import { claimPrompt, harmlessInputs } from './model/claim-prompt';
-import { gatherClaims } from './model/claims';
+import { gatherClaims } from './model/claim';
 import { wordsIn } from './model/excerpt';
 import type { Outgoing } from './model/outgoing';
 import { codeUnderReview, reachedBy } from './model/under-review';

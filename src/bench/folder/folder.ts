@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import { InputError, messageOf } from '../../core/errors';
+import { InputError, messageOf, orNothing } from '../../core/errors';
 import { Source } from '../../core/outline';
 import { Answer } from '../../core/prediction';
 import { Run } from '../../core/run';
@@ -133,11 +133,9 @@ export class Folder {
   close(): void {
     for (const journal of [this.runs, this.sources, this.answers, this.parts]) journal.close();
     if (this.unlock === null) return;
-    try {
-      rmSync(this.path(FILES.scratch), { recursive: true, force: true, maxRetries: 5 });
-    } catch {
-      // Windows keeps a folder that any process still works in. The next run removes it.
-    }
+    // Windows keeps a folder that any process still works in. The next run removes it.
+    const scratch = this.path(FILES.scratch);
+    orNothing(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
     this.unlock();
   }
 

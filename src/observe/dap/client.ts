@@ -76,17 +76,6 @@ export class AdapterClient implements DebugLink {
     return new Promise((resolve) => this.pending.set(seq, resolve));
   }
 
-  /** Listens from now on. */
-  nextEvent(name: string): Promise<DebugProtocol.Event> {
-    return new Promise((resolve) => {
-      const forget = this.onEvent((event) => {
-        if (event.event !== name) return;
-        forget();
-        resolve(event);
-      });
-    });
-  }
-
   /** Waits for what the adapter owes. `what` continues "did not …". */
   async expect<Result extends object>(what: string, result: Promise<Result>): Promise<Result> {
     const { patienceSeconds } = this.options;

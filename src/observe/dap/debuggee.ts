@@ -1,5 +1,5 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
-import { InputError } from '../../core/errors';
+import { InputError, orNothing } from '../../core/errors';
 import type { Source } from '../../core/outline';
 import type { DebugAdapter } from '../../languages/debug-adapter';
 import type { Entry } from '../../languages/project';
@@ -7,7 +7,7 @@ import type { MessagesOf } from '../../languages/protocol';
 import type { Project } from '../../languages/target';
 import { runPass, type PassResult } from '../pass';
 import { AdapterClient } from './client';
-import { nextHalt, within, type Halt, type Stopped } from './link';
+import { nextEvent, nextHalt, within, type Halt, type Stopped } from './link';
 
 /** Stepping has no deadline of its own: each wait for a stop has one. */
 const UNLIMITED_SECONDS = 86_400;
@@ -69,8 +69,8 @@ export class Debuggee {
       linesStartAt1: true,
       columnsStartAt1: true,
     } satisfies DebugProtocol.InitializeRequestArguments);
-    const waiting = client.nextEvent(adapter.waitingEvent);
-    const initialized = client.nextEvent('initialized');
+    const waiting = nextEvent(client, adapter.waitingEvent);
+    const initialized = nextEvent(client, 'initialized');
     void client.send('attach', adapter.attach(this.project.root));
     const address: unknown = (await client.expect('wait for the program', waiting)).body;
     const pass = (this.pass = runPass(
@@ -87,7 +87,7 @@ export class Debuggee {
     await client.request('configurationDone');
     const seconds = Math.max(options.timeoutSeconds, PATIENCE_SECONDS);
     const first = await this.waitFor(halt, seconds);
-    if (first !== undefined) return first.kind === 'stopped' ? first.stop : undefined;
+    if (first !== undefined) return first.stop;
     throw new InputError(
       'does-not-load',
       `Loading the file and running the set-up took over ${seconds} s, so the call never began.`,
@@ -101,14 +101,11 @@ export class Debuggee {
     // A program that ends at once may take the response with it.
     void this.client.send('continue', { threadId });
     const next = await this.waitFor(halt, this.options.timeoutSeconds);
-    if (next !== undefined) return next.kind === 'stopped' ? next.stop : undefined;
+    if (next !== undefined) return next.stop;
     // A busy program can keep its debugger from answering, so only its end tells the two apart.
     this.timedOut = true;
-    try {
-      process.kill(this.pid!, 'SIGKILL');
-    } catch {
-      // It has just ended by itself.
-    }
+    // It may just have ended by itself.
+    orNothing(() => process.kill(this.pid!, 'SIGKILL'));
     await this.client.expect('answer', halt);
     return undefined;
   }
@@ -134,7 +131,7 @@ export class Debuggee {
   }
 
   private async waitFor(halt: Promise<Halt>, seconds: number): Promise<Halt | undefined> {
-    const ended = this.pass!.then((): Halt => ({ kind: 'ended' }));
+    const ended = this.pass!.then((): Halt => ({}));
     const found = await within(seconds, Promise.race([halt, ended]), this.signal);
     this.signal.throwIfAborted();
     return found;

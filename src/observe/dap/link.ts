@@ -10,19 +10,25 @@ export interface DebugLink {
 
 export type Stopped = DebugProtocol.StoppedEvent['body'];
 
-/** Why a resumed program is no longer waited for. */
-export type Halt = { kind: 'stopped'; stop: Stopped } | { kind: 'ended' };
-
-/** Listens from now on, so call it before the request that resumes the program. */
-export function nextHalt(link: DebugLink): Promise<Halt> {
+/** Listens from now on, so call it before the request that brings the event about. */
+export function nextEvent(link: DebugLink, ...names: string[]): Promise<DebugProtocol.Event> {
   return new Promise((resolve) => {
-    const forget = link.onEvent(({ event, body }) => {
-      if (event === 'stopped') resolve({ kind: 'stopped', stop: body as Stopped });
-      else if (event === 'terminated' || event === 'exited') resolve({ kind: 'ended' });
-      else return;
+    const forget = link.onEvent((event) => {
+      if (!names.includes(event.event)) return;
       forget();
+      resolve(event);
     });
   });
+}
+
+/** Why a resumed program is no longer waited for. With no `stop`, it has ended. */
+export interface Halt {
+  stop?: Stopped;
+}
+
+export async function nextHalt(link: DebugLink): Promise<Halt> {
+  const next = await nextEvent(link, 'stopped', 'terminated', 'exited');
+  return next.event === 'stopped' ? { stop: next.body as Stopped } : {};
 }
 
 /** The result, or undefined if the time runs out or the signal aborts first. */

@@ -94,3 +94,15 @@ export function readName(cursor: Cursor): string | null {
   }
   return name && /[\p{L}_$]/u.test(name) && cursor.char !== ':' ? name.trim() : null;
 }
+
+/** Only whole objects count: a call that was cut and then mended would be code that nobody wrote. */
+export function* callsIn(text: string): Generator<{ size?: string; setup: string; call: string }> {
+  const cursor = new Cursor(text);
+  while (cursor.take(/(?=\{\s*["']?(?:size|setup|call)["']?\s*:)/g)) {
+    const { values, closed } = cursor.members(true);
+    const [size, setup = '', call] = ['size', 'setup', 'call'].map((key) =>
+      values.get(key)?.quoted ? values.get(key)?.text.trim() : undefined,
+    );
+    if (closed && call) yield { size, setup, call };
+  }
+}

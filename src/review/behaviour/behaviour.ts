@@ -175,14 +175,13 @@ export class BehaviourCheck {
 
   /** One version at a time, since these may have side effects; and none after one that hangs. */
   private async runGiven(side: Side, attempts: Attempt[]): Promise<Trial[]> {
+    const { examiner, passes } = this;
     // With only tests given, this still shows whether the version loads.
-    if (attempts.length === 0) await this.examiner.runners[side].load();
+    if (attempts.length === 0) await examiner.runners[side].load();
     const trials: Trial[] = [];
     while (trials.length < attempts.length && trials.every(({ ending }) => ending !== 'timeout')) {
       const rest = attempts.slice(trials.length);
-      trials.push(
-        ...(await this.examiner.run(this.examiner.runners[side], rest, this.passes.timeoutSeconds)),
-      );
+      trials.push(...(await examiner.run(side, rest, passes.timeoutSeconds)));
     }
     return trials;
   }

@@ -1,6 +1,6 @@
 import type { InputSyntax } from '../../languages/inputs';
 import type { Trial, TrialRequest } from '../../languages/trial';
-import type { Both, Input, Side } from '../format';
+import { SIDES, type Both, type Input, type Side } from '../format';
 import { compareTrials, type Comparison } from './differences';
 import { keeping, operandsOf, type Operand } from './operands';
 import type { Rules } from './structure';
@@ -39,9 +39,7 @@ export class Examiner {
 
   /** As many of the attempts, from the first, as both versions ran within the budget. */
   async examine(attempts: readonly Attempt[], budgetSeconds: number): Promise<Examined[]> {
-    const sides = [this.runners.old, this.runners.new].map((runner) =>
-      this.run(runner, attempts, budgetSeconds),
-    );
+    const sides = SIDES.map((side) => this.run(side, attempts, budgetSeconds));
     // Neither process may outlive the other's failure.
     await Promise.allSettled(sides);
     const [old, next] = await Promise.all(sides);
@@ -73,7 +71,7 @@ export class Examiner {
    */
   async confirm(attempt: Attempt): Promise<Examined> {
     const attempts = [{ ...attempt, after: attempt.after ?? [] }];
-    const once = (side: Side): Promise<Trial[]> => this.run(this.runners[side], attempts, Infinity);
+    const once = (side: Side): Promise<Trial[]> => this.run(side, attempts, Infinity);
     const [old, next] = [await once('old'), await once('new')];
     if (this.compare(attempts, { old, new: next })[0]!.evidence.length > 0) {
       const [itself] = this.compare(attempts, { old, new: await once('old') });
@@ -85,11 +83,7 @@ export class Examiner {
   }
 
   /** The trial of each attempt's own input. */
-  async run(
-    runner: TrialRunner,
-    attempts: readonly Attempt[],
-    budgetSeconds: number,
-  ): Promise<Trial[]> {
+  async run(side: Side, attempts: readonly Attempt[], budgetSeconds: number): Promise<Trial[]> {
     const requests: TrialRequest[] = [];
     const ends = attempts.map(({ input: last, after, globals = [], guarded, seconds }) => {
       for (const [at, input] of [...(after ?? []), last].entries()) {
@@ -105,7 +99,8 @@ export class Examiner {
       }
       return requests.length - 1;
     });
-    const trials = await runner.run(requests, Math.min(budgetSeconds, Number.MAX_SAFE_INTEGER));
+    const budget = Math.min(budgetSeconds, Number.MAX_SAFE_INTEGER);
+    const trials = await this.runners[side].run(requests, budget);
     return ends.flatMap((end) => trials.slice(end, end + 1));
   }
 

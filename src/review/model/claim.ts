@@ -1,8 +1,12 @@
-import { ask, type Asker } from '../../predict/asker';
+import type { Note } from '../../core/actual';
+import { ask, isModel, type Asker } from '../../predict/asker';
 import type { AskContext } from '../../predict/chat';
 import { Cursor } from '../../predict/reply/cursor';
+import { callsIn } from '../../predict/reply/lists';
 import { splitReasoning } from '../../predict/reply/reasoning';
-import type { Claim, Input } from '../format';
+import type { Claim } from '../format';
+import type { ReviewOptions } from '../spec';
+import { maskingNote, type Outgoing } from './outgoing';
 
 type Said = Pick<Claim, 'speedup' | 'memoryRatio' | 'sameBehaviour' | 'reason' | 'inputs'>;
 
@@ -38,20 +42,8 @@ export function readClaim(reply: string): Said {
         0,
         REASON_CHARS,
       ) ?? null,
-    inputs: readInputs(answer),
+    inputs: [...callsIn(answer)].slice(0, MOST_INPUTS).map(({ setup, call }) => ({ setup, call })),
   };
-}
-
-function readInputs(text: string): Input[] {
-  const [cursor, inputs] = [new Cursor(text), [] as Input[]];
-  while (inputs.length < MOST_INPUTS && cursor.take(/(?=\{\s*["']?(?:setup|call)["']?\s*:)/g)) {
-    const { values, closed } = cursor.members(true);
-    const [setup = '', call] = ['setup', 'call'].map((key) =>
-      values.get(key)?.quoted ? values.get(key)?.text.trim() : undefined,
-    );
-    if (closed && call) inputs.push({ setup, call });
-  }
-  return inputs;
 }
 
 export const saysSomething = ({ speedup, memoryRatio, sameBehaviour }: Said): boolean =>
@@ -76,4 +68,28 @@ export async function claimOf(asker: Asker, prompt: string, context: AskContext)
   );
   if (error === null) return claimFrom(model, prompt, reply.text);
   return { ...claimFrom(model, prompt, ''), error, reply: null };
+}
+
+/** Gathers each asker's claim. The prompt is made only if a model needs it, and goes only where it may. */
+export async function gatherClaims(
+  prepare: () => Promise<Outgoing>,
+  { askers = [], confirmSend, signal, onProgress }: ReviewOptions,
+): Promise<{ claims: Claim[]; notes: Note[] }> {
+  const asked = askers.filter(isModel);
+  const outgoing = asked.length > 0 ? await prepare() : undefined;
+  const refused = new Set<string | undefined>();
+  const notes: Note[] = [];
+  for (const address of new Set(asked.flatMap((asker) => asker.address ?? []))) {
+    if ((await confirmSend?.(outgoing!, address)) !== false) continue;
+    refused.add(address);
+    const text = `No model at ${address} was asked, because sending the code was declined.`;
+    notes.push({ code: 'not-sent', text });
+  }
+  const masking = outgoing && maskingNote(outgoing);
+  if (masking && asked.some(({ address }) => !refused.has(address)))
+    notes.push({ code: 'secrets-masked', text: masking });
+  const claims = askers
+    .filter((asker) => !isModel(asker) || !refused.has(asker.address))
+    .map((asker) => claimOf(asker, outgoing?.text ?? '', { signal, onProgress }));
+  return { claims: await Promise.all(claims), notes };
 }

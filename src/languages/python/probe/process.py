@@ -36,12 +36,12 @@ def watch_parent(folder: str, stdin: str) -> None:
         from .windows import await_parent, take_children_along
 
         take_children_along()
-        wait: Callable[[], bool] = await_parent
+        wait: Callable[[], object] = await_parent
     else:
         lifeline = os.dup(0)
 
-        def wait() -> bool:
-            return not read(lifeline, 1)
+        def wait() -> object:
+            return read(lifeline, 1)
 
     path = os.devnull
     if stdin:
@@ -54,10 +54,9 @@ def watch_parent(folder: str, stdin: str) -> None:
     start_new_thread(_end_with_parent, (wait, folder))
 
 
-def _end_with_parent(wait: Callable[[], bool], folder: str) -> None:
+def _end_with_parent(wait: Callable[[], object], folder: str) -> None:
     try:
-        while not wait():
-            pass
+        wait()
     except OSError:
         return
     try:

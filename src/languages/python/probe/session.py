@@ -52,8 +52,8 @@ class Session:
 
             self._watchers = start_watching(self.request, self.project)
         self._headroom = 0 if instrument is None else instrument.headroom
-        self._importer = Importer(self.project, instrument, self._window)
-        self._importer.install()
+        self.importer = Importer(self.project, instrument, self._window)
+        self.importer.install()
         sys.path[:0] = self.project.search_path()
         if self.request.test is not None:
             # Now, because a pass may go on to turn on something that slows every import.
@@ -63,13 +63,9 @@ class Session:
                 pass  # Running the test will meet the same error, and report it.
 
     @property
-    def importer(self) -> Importer:
-        return self._importer
-
-    @property
     def sources(self) -> dict[str, SourceFile]:
         """The project's files that have been loaded, by real path."""
-        return self._importer.sources
+        return self.importer.sources
 
     def send_source(self, source: SourceFile) -> None:
         self.report.send("source", file=source.name, text=source.text, outline=source.outline)
@@ -96,7 +92,7 @@ class Session:
                 self.run_setup(self.request.setup)
             ending = MeasuredTest(self, meter, self._window, self._headroom).run()
             # Its outline is wanted even if the test never imported it.
-            self._guarded(lambda: self._importer.code_of(self.project.target))
+            self._guarded(lambda: self.importer.code_of(self.project.target))
         else:
             code = self._code("call", self.request.call or "")
             if fresh:
@@ -118,12 +114,12 @@ class Session:
     def forget(self) -> None:
         """Drops the project's modules, so that importing them runs them anew."""
         calls.abandon_loop()
-        self._importer.forget()
+        self.importer.forget()
 
     def load(self) -> dict[str, Any]:
         """Imports the target and the project's other modules anew. Returns the file's scope."""
         self.forget()
-        self._namespace = vars(self._guarded(self._importer.import_target))
+        self._namespace = vars(self._guarded(self.importer.import_target))
         return self._namespace
 
     def _guarded(self, load: Callable[[], object]) -> object:

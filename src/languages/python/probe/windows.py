@@ -14,10 +14,10 @@ _KILL_ON_CLOSE = 0x2000
 _FLAGS_INDEX = 4
 
 
-def await_parent() -> bool:
+def await_parent() -> None:
     """A read that waited on the pipe would hold a lock which the program's own calls may need."""
     parent = _system.OpenProcess(_system.SYNCHRONIZE, False, os.getppid())
-    return bool(_system.WaitForSingleObject(parent, _system.INFINITE) == _system.WAIT_OBJECT_0)
+    _system.WaitForSingleObject(parent, _system.INFINITE)
 
 
 def take_children_along() -> None:

@@ -69,7 +69,7 @@ export async function stepFrame(paused: Paused, options: StepOptions): Promise<S
 
     const halt = await next(paused, options);
     if (typeof halt === 'string') return stepped(false, halt);
-    if (halt.kind === 'ended') return stepped(false, 'The program ended, or its debugger did.');
+    if (!halt.stop) return stepped(false, 'The program ended, or its debugger did.');
     const { reason, threadId: stoppedThread = threadId } = halt.stop;
     const stack = await within(
       PATIENCE_SECONDS,

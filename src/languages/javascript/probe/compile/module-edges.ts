@@ -75,13 +75,6 @@ export function addModuleEdges(draft: Draft, job: Job, found: Survey, format: Fo
   const { body } = plan.program;
   const { length } = plan.text;
   if (before === '') return;
-  if (body.length === 0)
-    edits.wrap({ start: length, end: length }, LAYER.braces, `;${before}`, after);
-  else
-    edits.wrap(
-      { start: body[0]!.start!, end: body.at(-1)!.end! },
-      LAYER.braces,
-      `;${before}`,
-      after,
-    );
+  const span = { start: body[0]?.start ?? length, end: body.at(-1)?.end ?? length };
+  edits.wrap(span, LAYER.braces, `;${before}`, after);
 }

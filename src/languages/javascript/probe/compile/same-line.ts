@@ -1,4 +1,5 @@
 import type * as t from '@babel/types';
+import { countsOf } from '../../../../core/lists';
 import { labelled, type PlannedFunction, type PlannedStep } from '../../source/plan';
 import { isLoop, parentOf } from '../../source/tree';
 
@@ -52,8 +53,7 @@ export function settleSameLine({ steps }: PlannedFunction): SameLine {
     }),
   );
   const kept = steps.filter((step) => !merged.has(step));
-  const onLine = new Map<number, number>();
-  for (const { item } of kept) onLine.set(item.line, (onLine.get(item.line) ?? 0) + 1);
+  const onLine = countsOf(kept.map(({ item }) => item.line));
   const doubtful = kept.filter(({ node, item }) => !isLoop(node) && onLine.get(item.line)! > 1);
   return { merged, doubtful: new Set(doubtful) };
 }

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { threadId } from 'node:worker_threads';
+import { orNothing } from '../../../../core/errors';
 import { bundleStamp } from '../bundles';
 
 /** Slots are reused, so the cache cannot grow without end. */
@@ -20,13 +21,11 @@ export class Cache {
   constructor(private readonly folder: string) {}
 
   read<Value>(name: string, inputs: unknown): Value | undefined {
-    try {
+    return orNothing(() => {
       const text = readFileSync(path.join(this.folder, slotOf(name)), 'utf8');
       const header = this.header(inputs);
       return text.startsWith(header) ? (JSON.parse(text.slice(header.length)) as Value) : undefined;
-    } catch {
-      return undefined;
-    }
+    });
   }
 
   write(name: string, inputs: unknown, value: unknown): void {
@@ -34,14 +33,11 @@ export class Cache {
     const draft = `${file}.${process.pid}.${threadId}.tmp`;
     try {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      try {
-        writeFileSync(draft, this.header(inputs) + JSON.stringify(value));
-        renameSync(draft, file);
-      } catch {
-        rmSync(draft, { force: true });
-      }
+      writeFileSync(draft, this.header(inputs) + JSON.stringify(value));
+      renameSync(draft, file);
     } catch {
       // Without a cache, a pass is only slower.
+      orNothing(() => rmSync(draft));
     }
   }
 

@@ -8,6 +8,7 @@ import {
   type ResolveHook,
 } from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { orNothing } from '../../../../core/errors';
 import { serveStandIns, standIns } from './other-hooks';
 import { assetValue, isAsset, isLibrary, Resolver } from './resolve';
 import { COUNTER, Sources, type Recipe } from './sources';
@@ -51,11 +52,7 @@ function lenientlyResolved(specifier: string, importer: string, error: unknown):
     resolver.fallback(fileOf(specifier) ?? specifier, importer) ??
     (missing && resolver.fallback(missing, importer));
   if (found || isLibrary(importer)) return found;
-  try {
-    return createRequire(importer).resolve(specifier);
-  } catch {
-    return null;
-  }
+  return orNothing(() => createRequire(importer).resolve(specifier)) ?? null;
 }
 
 export const resolve: ResolveHook = async (specifier, context, next) => {

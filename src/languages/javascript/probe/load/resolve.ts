@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
+import { orNothing } from '../../../../core/errors';
 import { EXTENSIONS, isTypeScript } from '../../source/extensions';
 import { aliasesOf } from './settings';
 
@@ -20,13 +21,8 @@ export const assetValue = (file: string): string =>
 const sourcesOf = (file: string): string[] =>
   /\.[cm]?jsx?$/.test(file) ? [file.replace(/js(x?)$/, 'ts$1'), file.replace(/jsx?$/, 'tsx')] : [];
 
-function isFile(file: string): boolean {
-  try {
-    return statSync(file, { throwIfNoEntry: false })?.isFile() ?? false;
-  } catch {
-    return false;
-  }
-}
+const isFile = (file: string): boolean =>
+  orNothing(() => statSync(file, { throwIfNoEntry: false })?.isFile()) ?? false;
 
 /** Finds what an import means to TypeScript or a bundler. Null leaves it to Node. */
 export class Resolver {

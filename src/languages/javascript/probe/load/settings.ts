@@ -7,7 +7,7 @@ import {
   parseTsconfig,
   type TsConfigResult,
 } from 'get-tsconfig';
-import { messageOf, InputError } from '../../../../core/errors';
+import { InputError, messageOf, orNothing } from '../../../../core/errors';
 import { isTypeScript } from '../../source/extensions';
 import type { TypeScriptOptions } from '../compile/job';
 
@@ -25,12 +25,9 @@ const packageIsModule: (folder: string) => boolean = remembered((folder) => {
   const file = path.join(folder, 'package.json');
   if (!existsSync(file))
     return folder !== path.dirname(folder) && packageIsModule(path.dirname(folder));
-  try {
-    return (JSON.parse(readFileSync(file, 'utf8').trim()) as { type?: string }).type === 'module';
-  } catch {
-    // Node's own loader reports a damaged package.json.
-    return false;
-  }
+  // Node's own loader reports a damaged package.json.
+  const read = () => JSON.parse(readFileSync(file, 'utf8').trim()) as { type?: string };
+  return orNothing(read)?.type === 'module';
 });
 
 export const isDeclaredModule = (file: string): boolean =>

@@ -2,10 +2,9 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import vm from 'node:vm';
-import { InputError } from '../../../../core/errors';
 import { isLibrary } from '../load/resolve';
 import { callersOf, instrumentedText } from './instrumented-reads';
-import { revived, rowPattern, type Runner } from './runner';
+import { revived, rowPattern, runnerFailed, type Runner } from './runner';
 import { commandFor, optionIn } from './test-script';
 
 interface FileResult {
@@ -93,20 +92,15 @@ export const runJest: Runner = async (test, { sources, runtime, recipe }) => {
   const { results } = await (require('jest') as Jest)
     .runCLI(argv, projects)
     .catch((error: Error) => {
-      throw new InputError(
-        'does-not-load',
-        `Jest could not start: ${revived('Error', error.message).message}`,
-        'Check that the test runs with Jest alone.',
-      );
+      throw runnerFailed('Jest', `could not start: ${revived('Error', error.message).message}`);
     });
   const [file] = results.testResults;
   const ran = file?.testResults.find(({ status }) => status === 'passed' || status === 'failed');
   if (ran === undefined && file?.testExecError) {
     const { message } = revived('Error', file.failureMessage ?? file.testExecError.message);
-    throw new InputError(
-      'does-not-load',
-      `Jest could not load ${path.basename(test.file)}:\n${message.trim().slice(0, 2000)}\n`,
-      'Check that the test runs with Jest alone.',
+    throw runnerFailed(
+      'Jest',
+      `could not load ${path.basename(test.file)}:\n${message.trim().slice(0, 2000)}\n`,
     );
   }
   if (ran === undefined) return null;

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters, types } from 'node:util';
+import { InputError } from '../../../../core/errors';
 import { escapeForPattern, TITLE_SEPARATOR } from '../../source/test-ids';
 import type { LoadedProject } from '../load/project';
 import { dataOf } from '../values/shape';
@@ -30,6 +31,14 @@ export function revived(name: string, message: string): Error {
   // Runners colour their messages.
   return Object.assign(new Named(stripVTControlCharacters(message)), { name });
 }
+
+/** For a runner that did not get as far as the test. `problem` continues its name. */
+export const runnerFailed = (runner: string, problem: string): InputError =>
+  new InputError(
+    'does-not-load',
+    `${runner} ${problem}`,
+    `Check that the test runs with ${runner} alone.`,
+  );
 
 /** A pattern for the name that a runner gives one row: the titles, joined by spaces. */
 export const rowPattern = ({ title, picksRow }: ChosenTest): string | undefined =>

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { InputError } from '../../../../core/errors';
 import { passFlags } from '../flags';
 import { callersOf, instrumentedText } from './instrumented-reads';
-import { revived, rowPattern, type Runner } from './runner';
+import { revived, rowPattern, runnerFailed, type Runner } from './runner';
 import { commandFor, optionIn } from './test-script';
 import { runnerVersion } from './versions';
 
@@ -131,11 +131,7 @@ export const runVitest: Runner = async (test, { sources, recipe }) => {
   const vitest = await api
     .createVitest('test', options, { cacheDir: path.join(cacheDir, 'vite') })
     .catch((error: Error) => {
-      throw new InputError(
-        'does-not-load',
-        `Vitest could not start: ${revived('Error', error.message).message}`,
-        'Check that the test runs with Vitest alone.',
-      );
+      throw runnerFailed('Vitest', `could not start: ${revived('Error', error.message).message}`);
     });
   const configs = [...new Set([vitest, ...vitest.projects].map((project) => project.config))];
   const inNode = configs.filter(runsInNode);
@@ -182,9 +178,8 @@ export const runVitest: Runner = async (test, { sources, recipe }) => {
   const { name = 'Error', message = '' } = failed.result!.errors?.[0] ?? {};
   const error = revived(name, message);
   if (failed !== tasks[0] || tasks.length > 1) return { passed: false, error };
-  throw new InputError(
-    'does-not-load',
-    `Vitest could not load ${path.basename(test.file)}: ${name}: ${error.message.replace(/\.$/, '')}.`,
-    'Check that the test runs with Vitest alone.',
+  throw runnerFailed(
+    'Vitest',
+    `could not load ${path.basename(test.file)}: ${name}: ${error.message.replace(/\.$/, '')}.`,
   );
 };

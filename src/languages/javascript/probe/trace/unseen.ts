@@ -3,6 +3,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { types } from 'node:util';
 import threads from 'node:worker_threads';
+import { orNothing } from '../../../../core/errors';
 import { LIMITS } from '../../../../core/limits';
 import type { OutlineFunction } from '../../../../core/outline';
 import { relativeTo } from '../../../../host/files';
@@ -149,12 +150,8 @@ export class UnseenWatch {
     const file = path.resolve(isAddress ? fileURLToPath(name) : name.replace(/\?.*/, ''));
     if (!this.sources.isInProject(file)) return null;
     if (file in this.channel.request.overrides) return file;
-    try {
-      return statSync(file).isFile() ? realPath(file) : null;
-    } catch {
-      // The program gets its own error for a file that it cannot read.
-      return null;
-    }
+    // The program gets its own error for a file that it cannot read.
+    return orNothing(() => (statSync(file).isFile() ? realPath(file) : null)) ?? null;
   }
 
   /** The project file that a script is named for, if it has functions and none of the probe's code. */
@@ -177,15 +174,13 @@ export class UnseenWatch {
     return [...this.texts].filter(([text]) => source.includes(text)).map(([, site]) => site);
   }
 
-  /** Null if the file cannot be parsed, and so may have any. */
-  private functionsOf(file: string): OutlineFunction[] | null {
-    try {
-      if (this.sources.text(file).length > LIMITS.sourceBytes) return null;
+  /** Undefined if the file cannot be parsed, and so may have any. */
+  private functionsOf(file: string): OutlineFunction[] | undefined {
+    return orNothing(() => {
+      if (this.sources.text(file).length > LIMITS.sourceBytes) return undefined;
       const loaded = this.units.find((unit) => unit.file === file);
       return (loaded ?? this.sources.compiled(file, 'runner')).outline.functions;
-    } catch {
-      return null;
-    }
+    });
   }
 
   private hasFunctions(file: string): boolean {

@@ -97,11 +97,7 @@ class TurnTimer:
         # A generator or a coroutine does its work only when it is drained or awaited.
         self._session.calls += 1
         kind = self._session.evaluate(f"(\n{request.call}\n).__class__").value
-        return (
-            not hasattr(kind, "send")
-            and not hasattr(kind, "__await__")
-            and not hasattr(kind, "asend")
-        )
+        return not any(hasattr(kind, name) for name in ("send", "__await__", "asend"))
 
     def _looped(self, estimate: float) -> float | None:
         count = min(int(self._slice / max(estimate, 1e-7)), 20_000) + 1
