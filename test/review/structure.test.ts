@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { PassRunner } from '../../src/observe/pass-runner';
 import { Examiner } from '../../src/review/behaviour/examiner';
 import { TrialRunner } from '../../src/review/behaviour/trials';
-import { Repeats } from '../../src/review/passes';
 import { resolveVersions } from '../../src/review/versions/versions';
 import { dedent, workspace } from '../support/workspace';
 
@@ -21,17 +21,17 @@ async function check(
     dedent(prelude).replaceAll('IS_NEW', String(side)) +
     rows.map((row, at) => define(at, row[side])).join('');
   const root = workspace({ [`a.${extension}`]: textOf(0) });
-  const { targets } = await resolveVersions({
+  const { projects } = await resolveVersions({
     file: path.join(root, `a.${extension}`),
     newText: textOf(1),
   });
   const runner = (side: 'old' | 'new') =>
     new TrialRunner(
-      targets[side],
+      projects[side],
       { observe: [], files: [] },
-      { timeoutSeconds: 60, repeats: new Repeats() },
+      new PassRunner({ timeoutSeconds: 60 }),
     );
-  const { inputs } = await targets.old.language.syntax();
+  const { inputs } = await projects.old.language.syntax();
   const examiner = new Examiner({ old: runner('old'), new: runner('new') }, inputs, {
     tolerance: 1e-9,
     ignoreFields,
