@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { Run } from '../core/run';
 import { shippedFile } from '../host/locations';
 import { readRun } from '../check/run-file';
+import { htmlShell } from '../document/html';
 
 const Lesson = z.object({
   file: z.string(),
@@ -23,3 +24,20 @@ export const recordingFile = ({ file }: Lesson): string =>
 
 /** The lesson's call as it once ran, with no prediction. */
 export const recordedRun = (lesson: Lesson): Run => readRun(recordingFile(lesson));
+
+export type GalleryView = (Lesson & { text: string })[];
+
+/** What the page posts. `lesson` is an index into `lessons()`. */
+export const GalleryMessage = z.object({
+  type: z.enum(['try', 'run', 'recorded']),
+  lesson: z.number(),
+});
+export type GalleryMessage = z.infer<typeof GalleryMessage>;
+
+export function galleryHtml(): string {
+  const view = lessons().map((lesson) => ({
+    ...lesson,
+    text: recordedRun(lesson).sources[0]!.text,
+  }));
+  return htmlShell({ page: 'gallery', title: 'Lessons · Foretrace', view });
+}

@@ -1,4 +1,3 @@
-import type { Attempt } from './quiz-answer';
 import { portableRun } from './quiz-run';
 import { InputError } from '../core/errors';
 import type { Run } from '../core/run';
@@ -19,14 +18,6 @@ export interface Presentation {
 }
 
 export type PresentationOptions = Partial<Omit<Presentation, 'run'>>;
-
-/** What the page posts to the editor. */
-export type PresentMessage =
-  | { type: 'ready' }
-  | { type: 'export' }
-  | { type: 'again' }
-  | { type: 'reveal'; file: string; line: number }
-  | { type: 'attempt'; attempt: Attempt };
 
 export function presentationOf(run: Run, options: PresentationOptions = {}): Presentation {
   if (!run.question?.steps.length) {

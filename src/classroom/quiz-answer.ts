@@ -8,21 +8,8 @@ import type { Answer, PredictedOutcome, Prediction } from '../core/prediction';
 import { sizeOfUnit, type Quantity } from '../core/quantities';
 import type { Run } from '../core/run';
 import type { Step } from '../core/step';
+import type { Attempt } from './messages';
 import type { Branch, Quiz, QuizMode } from './quiz';
-
-export const ENDINGS = ['returned', 'raised', 'timeout', 'passed', 'failed', 'error'] as const;
-
-/** As typed. An empty text is no guess. */
-export interface Attempt extends Record<Amount['id'], string> {
-  mode: QuizMode;
-  /** In `lines` mode, the trace. */
-  steps: Step[];
-  /** In `branches` mode, the answer to each branch so far; null is "no more steps". */
-  picks: (Step | null)[];
-  ending: (typeof ENDINGS)[number];
-  result: string;
-  hotLine: Step | null;
-}
 
 export const emptyAttempt = (mode: QuizMode): Attempt => ({
   mode,

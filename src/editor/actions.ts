@@ -1,30 +1,87 @@
+import type { Action } from '../check/report/view';
 import type { Shown } from './current-run';
 
-export type ActionPlace = 'lens' | 'hover' | 'report';
+type Place = 'lens' | 'hover' | 'report';
 
 /** Something to do with the current run, such as Debug first divergence. */
-export interface RunAction {
+interface RunAction {
   title: string;
   /** It is run with no arguments, and finds the run in `context.current`. */
   command: string;
-  /** Everywhere, if not given. */
-  places?: readonly ActionPlace[];
-  /** With `divergence`, the report draws it as the main button of the divergence's card. */
-  needs?: 'prediction' | 'divergence';
+  places: Place[];
+  /** The report draws it as the main button of the divergence's card. */
+  needs?: 'divergence';
   /** It should not turn on `running`, or the actions would move as the run ends. */
-  when?: (shown: Shown) => boolean;
+  when?: (shown: Shown) => unknown;
 }
 
-export class RunActions {
-  private readonly all: RunAction[] = [];
+const isAskable = ({ run }: Shown): boolean => run.question !== null;
 
-  add(action: RunAction): void {
-    this.all.push(action);
-  }
+/** In the order in which they are offered. */
+export const ACTIONS: readonly RunAction[] = [
+  {
+    title: 'Run again',
+    command: 'foretrace.rerun',
+    places: ['hover', 'report'],
+    when: ({ run: { target } }) => (target.call ?? target.test) !== null,
+  },
+  {
+    title: 'Ask another model',
+    command: 'foretrace.askModel',
+    places: ['report'],
+    when: isAskable,
+  },
+  {
+    title: 'Present',
+    command: 'foretrace.present',
+    places: ['report'],
+    when: ({ run }) => run.question?.steps.length,
+  },
+  {
+    title: 'Debug first divergence',
+    command: 'foretrace.debugDivergence',
+    places: ['lens', 'hover', 'report'],
+    needs: 'divergence',
+    when: ({ prediction }) => prediction?.judgement?.trace?.divergence,
+  },
+  {
+    title: 'Step through',
+    command: 'foretrace.debugRun',
+    places: ['hover', 'report'],
+    when: ({ run }) => run.actual.trace?.path.places.length,
+  },
+  { title: 'Copy prompt', command: 'foretrace.copyPrompt', places: ['report'], when: isAskable },
+  { title: 'Paste reply', command: 'foretrace.pasteReply', places: ['report'], when: isAskable },
+  { title: 'Report', command: 'foretrace.showReport', places: ['hover'] },
+  { title: 'Save as…', command: 'foretrace.exportRun', places: ['report'] },
+  {
+    title: 'Suggest an optimization',
+    command: 'foretrace.suggestOptimization',
+    places: ['report'],
+    when: ({ run, running, imported }) => !running && !imported && run.actual.hotLines !== null,
+  },
+  {
+    title: 'Diff predicted against actual',
+    command: 'foretrace.diffTrace',
+    places: ['hover', 'report'],
+    when: ({ prediction }) => prediction?.judgement?.trace,
+  },
+  {
+    title: 'Trace as text',
+    command: 'foretrace.showTrace',
+    places: ['report'],
+    when: ({ run }) => run.actual.trace,
+  },
+];
 
-  at(place: ActionPlace, shown: Shown): RunAction[] {
-    return this.all.filter(
-      ({ places, when }) => (places?.includes(place) ?? true) && (when?.(shown) ?? true),
-    );
-  }
-}
+/** What the lens, the hover or the report offers to do with a run. */
+export const actionsAt = (place: Place, shown: Shown): RunAction[] =>
+  ACTIONS.filter(({ places, when }) => places.includes(place) && (!when || when(shown)));
+
+/** The same, as the report's buttons. */
+export const reportActions = (shown: Shown): Action[] =>
+  actionsAt('report', shown).map(({ title, command, needs }) => ({
+    id: command,
+    label: title,
+    needs,
+  }));

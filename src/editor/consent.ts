@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { printable } from '../core/printable';
 import { repeatQuestion, type ConfirmRepeat, type Repeated } from '../observe/repeats';
 import type { EditorContext } from './context';
+import { confirmed } from './ui';
 
 const AGREED = 'agreedToRuns';
 
@@ -63,6 +64,5 @@ export async function mayRunManyTimes(
   if (!(await mayRunCode(context))) return false;
   if (!vscode.workspace.getConfiguration('foretrace', uri).get('runOnce')) return true;
   const detail = `The setting foretrace.runOnce is on, but ${what} runs your code many times.`;
-  const options = { modal: true, detail };
-  return (await vscode.window.showWarningMessage('Run it many times?', options, 'Run')) === 'Run';
+  return confirmed('Run it many times?', 'Run', detail);
 }

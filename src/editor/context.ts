@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { RunActions } from './actions';
 import { CurrentRun } from './current-run';
 import { serveReadOnlyDocuments } from './read-only';
 import { Results } from './results/results';
@@ -17,15 +16,13 @@ import { Work } from './work';
  *   models/chosen.ts   chosenAskers(context), chosenModel(context)
  *   save-as.ts         saveResultAs(kind, result)
  *   results/viewer.ts  keepAndOpen(context, kind, result)
- *   page.ts            new Page(context, options), a webview from HTML
+ *   page.ts            openPage(context, options), a webview from HTML
  */
 export interface EditorContext {
   readonly extension: vscode.ExtensionContext;
   readonly log: vscode.LogOutputChannel;
   /** The run that the overlay, the lenses and the report show. */
   readonly current: CurrentRun;
-  /** What the lens, the hover and the report offer to do with that run. */
-  readonly actions: RunActions;
   readonly results: Results;
   /** Long work, with progress and Cancel. */
   readonly work: Work;
@@ -47,7 +44,6 @@ export function createContext(extension: vscode.ExtensionContext): EditorContext
     extension,
     log,
     current,
-    actions: new RunActions(),
     results,
     work,
     own,

@@ -4,6 +4,7 @@ import { firstAnswered } from '../core/answer';
 import type { Answer, Prediction } from '../core/prediction';
 import type { Run } from '../core/run';
 import type { Results } from './results/results';
+import { setContext } from './ui';
 
 export interface Shown {
   run: Run;
@@ -78,6 +79,11 @@ export class CurrentRun implements vscode.Disposable {
     }
   }
 
+  /** For a run from a file, which is neither kept again nor given a report. */
+  showImported(run: Run, model?: string): Promise<void> {
+    return this.show(run, { imported: true, save: false, report: false, model });
+  }
+
   /** Draws a newer state of a run, and opens and saves nothing. */
   update(run: Run, progress: Partial<Pick<Shown, 'waiting' | 'running'>> = {}): void {
     const same = this.state?.run.id === run.id ? this.state : undefined;
@@ -117,14 +123,11 @@ export class CurrentRun implements vscode.Disposable {
       (state && firstAnswered(state.run)) ??
       null;
     this.state = state && { ...state, prediction };
-    const facts = {
+    void setContext({
       hasRun: state !== undefined,
       hasDivergence: Boolean(prediction?.judgement?.trace?.divergence),
       hasSeveralPredictions: predictions.length > 1,
-    };
-    for (const [name, value] of Object.entries(facts)) {
-      void vscode.commands.executeCommand('setContext', `foretrace.${name}`, value);
-    }
+    });
     this.changed.fire(this.state);
   }
 

@@ -1,11 +1,13 @@
+import path from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { InputError } from '../core/errors';
 import { bytesOfMegabytes, LIMITS, type PassLimits } from '../core/limits';
-import { MEASUREMENTS, SCOPES } from '../core/vocabulary';
+import { MEASUREMENTS, SCOPES, type Measurement } from '../core/vocabulary';
 import type { CheckOptions } from '../check/check';
+import { findLanguage } from '../languages/registry';
+import type { ReviewOptions, ReviewSpec } from '../review/spec';
 import { confirmRepeat } from './consent';
-import { recorderOptions } from './debug/recorder';
 
 /** Reads `foretrace.NAME`. The editor only underlines a wrong value, so it is checked here. */
 export function setting<Value>(name: string, schema: z.ZodType<Value>, uri?: vscode.Uri): Value {
@@ -25,15 +27,22 @@ export const passLimits = (uri?: vscode.Uri): PassLimits => ({
   maxMemoryBytes: bytesOfMegabytes(setting('maxMemoryMB', z.number().min(0), uri)),
 });
 
-export interface CheckSettings
-  extends PassLimits, Pick<CheckOptions, 'recorder' | 'adapterFolder' | 'confirmRepeat'> {
-  only: (typeof MEASUREMENTS)[number][];
-  /** False when only the trace is wanted, so that the code runs once. */
-  explain: boolean;
-  maxSteps: number;
-  ask: number;
-  scope: (typeof SCOPES)[number] | 'auto';
+const PYTHON_DEBUGGER = 'ms-python.debugpy';
+
+/** The setting `foretrace.recorder` as options of `check`. It holds where a language has an adapter. */
+function recorderOptions(
+  chosen: 'probe' | 'dap',
+  uri?: vscode.Uri,
+): Pick<CheckOptions, 'recorder' | 'adapterFolder'> {
+  if (chosen === 'probe' || !uri || !findLanguage(uri.fsPath)?.debugAdapter) return {};
+  const bundled = vscode.extensions.getExtension(PYTHON_DEBUGGER)?.extensionPath;
+  return { recorder: 'dap', adapterFolder: bundled && path.join(bundled, 'bundled', 'libs') };
 }
+
+/** `explain` is false when only the trace is wanted, so that the code runs once. */
+export type CheckSettings = PassLimits &
+  Pick<CheckOptions, 'recorder' | 'adapterFolder' | 'confirmRepeat'> &
+  Required<Pick<CheckOptions, 'explain' | 'maxSteps' | 'ask' | 'scope'>> & { only: Measurement[] };
 
 /** The user's settings for a file, as options of `check`. */
 export function checkOptions(uri?: vscode.Uri): CheckSettings {
@@ -47,5 +56,25 @@ export function checkOptions(uri?: vscode.Uri): CheckSettings {
     ask: setting('ask', z.int().min(1).max(LIMITS.ask), uri),
     scope: setting('scope', z.enum(['auto', ...SCOPES]), uri),
     ...recorderOptions(setting('recorder', z.enum(['probe', 'dap']), uri), uri),
+  };
+}
+
+export function reviewSettings(uri: vscode.Uri): {
+  spec: Partial<ReviewSpec>;
+  options: ReviewOptions;
+} {
+  return {
+    spec: {
+      ignoreFields: setting('review.ignoreFields', z.array(z.string()), uri),
+      observe: setting('review.observe', z.array(z.string()), uri),
+      tolerance: setting('review.tolerance', z.number().min(0).lt(1), uri),
+      searchInputs: setting('review.searchInputs', z.int().min(0).max(1_000_000), uri),
+      findTests: setting('review.findTests', z.boolean(), uri),
+    },
+    options: {
+      only: setting('measure', z.array(z.enum(MEASUREMENTS)), uri),
+      ...passLimits(uri),
+      confirmRepeat: confirmRepeat('call'),
+    },
   };
 }

@@ -3,13 +3,13 @@ import { PVSC_EXTENSION_ID, PythonExtension } from '@vscode/python-extension';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { InputError } from '../core/errors';
-import { printable } from '../core/printable';
 import { functionToName, type Run } from '../core/run';
 import { findLanguage, LANGUAGES } from '../languages/registry';
 import type { TargetSpec } from '../languages/target';
 import type { EditorContext } from './context';
 import { sourceIn, uriOfSource } from './run-documents';
 import { setting } from './settings';
+import { confirmed } from './ui';
 
 export type CallSpec = Pick<TargetSpec, 'call' | 'setup' | 'test' | 'function' | 'stdin'>;
 
@@ -41,18 +41,21 @@ export async function chosenRuntimes(uri: vscode.Uri): Promise<TargetSpec['runti
   return runtimes;
 }
 
+export function requireFile({ scheme }: vscode.Uri): void {
+  if (scheme === 'file') return;
+  throw new InputError(
+    'unsupported',
+    'This document is not a file on disk.',
+    'Save it in your project first.',
+  );
+}
+
 /** A call in a file as it stands in the editor, with every other unsaved source file too. */
 export async function specFor(
   uri: vscode.Uri,
   { call, setup, test, function: name, stdin }: CallSpec,
 ): Promise<TargetSpec> {
-  if (uri.scheme !== 'file') {
-    throw new InputError(
-      'unsupported',
-      'This document is not a file on disk.',
-      'Save it in your project first.',
-    );
-  }
+  requireFile(uri);
   const unsaved = vscode.workspace.textDocuments.filter(
     (document) =>
       document.isDirty && document.uri.scheme === 'file' && findLanguage(document.fileName),
@@ -92,13 +95,9 @@ export async function specOfRun(context: EditorContext, run: Run): Promise<Targe
       'Use Predict & run in the project that it came from, or in the gallery for a lesson.',
     );
   }
-  if (imported) {
-    const detail = printable([setup, call ?? test].filter(Boolean).join('\n'));
-    const question = 'This call came from a saved file. Run it on this machine?';
-    if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Run'))) {
-      return undefined;
-    }
-  }
+  const question = 'This call came from a saved file. Run it on this machine?';
+  const code = [setup, call ?? test].filter(Boolean).join('\n');
+  if (imported && !(await confirmed(question, 'Run', code))) return undefined;
   return specFor(uri, {
     call: call ?? undefined,
     setup: setup ?? undefined,

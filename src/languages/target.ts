@@ -49,6 +49,16 @@ export function readSource(file: string): Promise<string> {
   return languageOf(file).decode(bytes, file);
 }
 
+/** For a text that does not come from `readSource`. */
+export function checkSourceSize(name: string, bytes: number): void {
+  if (bytes <= LIMITS.sourceBytes) return;
+  throw new InputError(
+    'too-large',
+    `${name} is over the limit of ${formatBytes(LIMITS.sourceBytes)} for a source file.`,
+    'Move the function to a smaller file.',
+  );
+}
+
 export function entryOf(spec: TargetSpec): Entry {
   const [call, test] = [spec.call?.trim(), spec.test?.trim()];
   const setup = spec.setup?.trim() ? withPlainLineEndings(spec.setup) : null;
@@ -70,13 +80,7 @@ export async function resolveProject(spec: ProjectSpec): Promise<Project> {
       withPlainLineEndings(text),
     ]),
   );
-  if (Buffer.byteLength(overrides[file] ?? '') > LIMITS.sourceBytes) {
-    throw new InputError(
-      'too-large',
-      `${spec.file} is over the limit of ${formatBytes(LIMITS.sourceBytes)} for a source file.`,
-      'Move the function to a smaller file.',
-    );
-  }
+  checkSourceSize(spec.file, Buffer.byteLength(overrides[file] ?? ''));
   overrides[file] ??= await readSource(spec.file);
   const language = languageOf(spec.file);
   const root = spec.root === undefined ? projectRoot(file) : realPath(spec.root);

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
+import type { Attempt } from '../../src/classroom/messages';
 import { quizOf } from '../../src/classroom/quiz';
 import {
   answerOf,
@@ -7,7 +8,6 @@ import {
   emptyAttempt,
   parseAmount,
   problemsOf,
-  type Attempt,
 } from '../../src/classroom/quiz-answer';
 import { BYTES, SECONDS } from '../../src/core/quantities';
 import { portableRun } from '../../src/classroom/quiz-run';

@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import path from 'node:path';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json';
 import { REFERENCE, renderReference } from '../../scripts/reference';
 import { DEFAULTS, LIMITS } from '../../src/core/limits';
+import { ACTIONS } from '../../src/editor/actions';
 import { LANGUAGES } from '../../src/languages/registry';
 import { PRESETS } from '../../src/predict/presets';
 
@@ -38,17 +38,12 @@ test('every language wakes the extension', () => {
 });
 
 test('every command in a menu, a link or an action is declared', () => {
-  const editor = path.join(__dirname, '../../src/editor');
-  const registrations = readdirSync(editor, { recursive: true, encoding: 'utf8' })
-    .filter((file) => file.endsWith('register.ts'))
-    .map((file) => readFileSync(path.join(editor, file), 'utf8'))
-    .join('\n');
   const linked = [
     ...JSON.stringify(manifest).matchAll(/(?:"command":"|command:)(foretrace\.[\w.]+)/g),
   ];
-  const added = [...registrations.matchAll(/command: '(foretrace\.[\w.]+)'/g)];
+  const added = ACTIONS.map(({ command }) => command);
   const declared = manifest.contributes.commands.map(({ command }) => command);
-  expect([...linked, ...added].map(([, id]) => id).filter((id) => !declared.includes(id!))).toEqual(
+  expect([...linked.map(([, id]) => id), ...added].filter((id) => !declared.includes(id!))).toEqual(
     [],
   );
 });

@@ -1,5 +1,5 @@
 /** The student follows the real path, and says where each test leads. */
-import type { Attempt } from '../quiz-answer';
+import type { Attempt } from '../messages';
 import { because } from '../../core/format';
 import type { Step } from '../../core/step';
 import { conditionProse } from '../slides';

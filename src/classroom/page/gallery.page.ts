@@ -2,10 +2,10 @@ import { h, scroller, section, type Child } from '../../document/page/dom';
 import { Code } from '../../document/page/highlight';
 import { post } from '../../document/page/host';
 import { disclosure, part, startPage } from '../../document/page/start';
-import type { GalleryMessage, GalleryView } from '../gallery-html';
+import type { GalleryMessage, GalleryView } from '../gallery';
 
 function drawLesson(
-  { title, call, teaches, text, file }: GalleryView['lessons'][number],
+  { title, call, teaches, text, file }: GalleryView[number],
   lesson: number,
 ): Child {
   const button = (type: GalleryMessage['type'], label: string): Child =>
@@ -35,7 +35,7 @@ function drawLesson(
   );
 }
 
-startPage<GalleryView>(({ lessons }) => [
+startPage<GalleryView>((lessons) => [
   part('header', null, () =>
     h(
       'header',

@@ -1,5 +1,6 @@
 /** The form for the result, the memory, the time and the hot line. */
-import { problemsOf, type Attempt } from '../quiz-answer';
+import { problemsOf } from '../quiz-answer';
+import type { Attempt } from '../messages';
 import { AMOUNTS, type Amount } from '../../core/figures';
 import { abbreviate } from '../../core/format';
 import type { Step } from '../../core/step';

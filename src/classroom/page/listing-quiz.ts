@@ -1,5 +1,5 @@
 /** The student lists every step. */
-import type { Attempt } from '../quiz-answer';
+import type { Attempt } from '../messages';
 import { because, plural } from '../../core/format';
 import type { Step } from '../../core/step';
 import { SCOPE_WORDS, shortStep, stepLabel } from '../../document/words';

@@ -1,5 +1,6 @@
 import { quizOf } from '../quiz';
-import type { Presentation, PresentMessage, Screen } from '../present';
+import type { PresentMessage } from '../messages';
+import type { Presentation, Screen } from '../present';
 import { SourceLines } from '../../check/report/view/spots';
 import { part, startPage, type Part } from '../../document/page/start';
 import { h } from '../../document/page/dom';

@@ -1,7 +1,7 @@
 /** Predict it yourself. Until the attempt is handed in, nothing drawn here depends on the answer. */
 import type { QuizMode } from '../quiz';
-import { emptyAttempt, problemsOf, type Attempt } from '../quiz-answer';
-import type { PresentMessage } from '../present';
+import { emptyAttempt, problemsOf } from '../quiz-answer';
+import type { Attempt, PresentMessage } from '../messages';
 import { h, type Child } from '../../document/page/dom';
 import { post, recall, remember } from '../../document/page/host';
 import { byKey, part, redraw, type Part } from '../../document/page/start';

@@ -1,5 +1,6 @@
 /** The student beside each model, and then the whole report. */
-import { answerOf, branchesRight, type Attempt } from '../quiz-answer';
+import { answerOf, branchesRight } from '../quiz-answer';
+import type { Attempt } from '../messages';
 import { judge } from '../../core/judge';
 import type { Prediction } from '../../core/prediction';
 import { reportView, type ReportView } from '../../check/report/view';

@@ -5,7 +5,7 @@ interface Manifest {
   contributes: { languageModelTools: { name: string }[] };
 }
 
-export function register(context: EditorContext): void {
+export function registerTools(context: EditorContext): void {
   // Editors built on an older VS Code have no tools.
   if (typeof vscode.lm?.registerTool !== 'function') return;
   const tools = () => import('./tools');

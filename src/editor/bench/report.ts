@@ -10,8 +10,7 @@ import type { EditorContext } from '../context';
 import { goToLine } from '../overlay/commands';
 import { beside } from '../page';
 import { withFolder } from '../results/read';
-import type { Controls, Opened } from '../results/results';
-import { openResult } from '../results/viewer';
+import { openResult, type Controls, type Opened } from '../results/viewer';
 
 const OpenCase = z.object({
   type: z.enum(['case-opened', 'show-case']),
@@ -28,7 +27,7 @@ const Message = z.union([
  * `uri` is a benchmark's folder, or its bench.json. The page is drawn anew from the folder's data:
  * its own report.html could hold any script.
  */
-export async function openBenchmark(uri?: vscode.Uri): Promise<void> {
+export async function openBenchmark(_: EditorContext, uri?: vscode.Uri): Promise<void> {
   const [picked] = uri
     ? [uri]
     : ((await vscode.window.showOpenDialog({
@@ -53,7 +52,7 @@ export function controls(context: EditorContext, { uri, moveAside }: Opened<Benc
     const run = await withFolder(BENCHMARK, uri, (dir) => readCase(dir, id, variant));
     const model = run.predictions[prediction]?.model;
     if (message.type === 'show-case' || context.current.run?.id !== run.id) {
-      await context.current.show(run, { imported: true, save: false, report: false, model });
+      await context.current.showImported(run, model);
       await moveAside();
     }
     if (message.type === 'reveal') await goToLine(context, run, message.file, message.line);

@@ -17,6 +17,7 @@ import { chosenAskers } from '../models/chosen';
 import { checkOptions, passLimits, setting } from '../settings';
 import { workspaceStorage } from '../storage';
 import { chosenRuntimes } from '../target';
+import { confirmed } from '../ui';
 import { openBenchmark } from './report';
 
 /** `record` is a project whose tests are to make the suite. */
@@ -51,10 +52,9 @@ async function pickSuite(storage: string): Promise<Choice | undefined> {
   return file && { suite: file.fsPath };
 }
 
-async function approve(estimate: Tokens): Promise<boolean> {
+function approve(estimate: Tokens): Promise<boolean> {
   const detail = `This takes ${estimateText(estimate)}. You can cancel and go on later, and no finished request is sent twice.`;
-  const options = { modal: true, detail };
-  return (await vscode.window.showWarningMessage('Ask the models?', options, 'Ask')) === 'Ask';
+  return confirmed('Ask the models?', 'Ask', detail);
 }
 
 /** Results stay in the history, where the same suite finds them again. */
@@ -94,7 +94,7 @@ export async function benchmark(context: EditorContext, file?: vscode.Uri): Prom
   context.results.changed.fire();
   if (benched === undefined) return;
   for (const { model, error } of benched.failedModels) context.work.showError(`${model}: ${error}`);
-  await openBenchmark(vscode.Uri.file(out));
+  await openBenchmark(context, vscode.Uri.file(out));
   const copy = 'Copy its path';
   void vscode.window
     .showInformationMessage('The report is saved in a folder, with its CSV and JSON.', copy)

@@ -1,31 +1,26 @@
 import * as vscode from 'vscode';
+import type { EditorContext } from '../context';
 import { beside } from '../page';
 import { textOf } from '../run-documents';
 import type { CallSpec } from '../target';
+import { lensAt, setContext } from '../ui';
 import { draftText, readDraft } from './draft-text';
 import type { PickedFunction } from './function';
 
 let open: { document: vscode.TextDocument; finish(run: boolean): void } | undefined;
 
-/** Ends the draft that is open: runs its call, or drops it. */
-export function finishDraft(run: boolean): void {
-  open?.finish(run);
+/** Ends the draft that is open: runs its call or, given `false`, drops it. */
+export function runDraft(_: EditorContext, run?: unknown): void {
+  open?.finish(run !== false);
 }
 
 function lensesFor(document: vscode.TextDocument): vscode.CodeLens[] {
   if (document !== open?.document) return [];
-  const top = new vscode.Range(0, 0, 0, 0);
+
   const key = process.platform === 'darwin' ? 'Cmd+Enter' : 'Ctrl+Enter';
   return [
-    new vscode.CodeLens(top, {
-      title: `$(play) Run this call (${key})`,
-      command: 'foretrace.runDraft',
-    }),
-    new vscode.CodeLens(top, {
-      title: 'Cancel',
-      command: 'foretrace.runDraft',
-      arguments: [false],
-    }),
+    lensAt(1, { title: `$(play) Run this call (${key})`, command: 'foretrace.runDraft' }),
+    lensAt(1, { title: 'Cancel', command: 'foretrace.runDraft', arguments: [false] }),
   ];
 }
 
@@ -34,7 +29,7 @@ export async function editCall(
   target: PickedFunction,
   start: CallSpec,
 ): Promise<CallSpec | undefined> {
-  finishDraft(false);
+  open?.finish(false);
   const { lineComment } = target.language;
   const content = draftText(lineComment, start.setup ?? '', start.call ?? '');
   const document = await vscode.workspace.openTextDocument({
@@ -42,11 +37,7 @@ export async function editCall(
     content,
   });
   const markActive = (editor?: vscode.TextEditor): unknown =>
-    vscode.commands.executeCommand(
-      'setContext',
-      'foretrace.inDraft',
-      editor?.document === document,
-    );
+    setContext({ inDraft: editor?.document === document });
   const listeners: vscode.Disposable[] = [];
   const finished = new Promise<CallSpec | undefined>((resolve) => {
     const finish = (run: boolean): void => {

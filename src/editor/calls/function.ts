@@ -1,12 +1,12 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
-import { formatBytes } from '../../core/format';
-import { LIMITS } from '../../core/limits';
 import type { FoundFunction, Language } from '../../languages/language';
 import { languageOf } from '../../languages/registry';
+import { checkSourceSize } from '../../languages/target';
 import { withoutIcons } from '../plain-text';
 import { textOf } from '../run-documents';
+import { requireFile } from '../target';
 
 export interface PickedFunction {
   document: vscode.TextDocument;
@@ -32,22 +32,10 @@ export async function pickFunction(
       'Put the cursor in a function, and try again.',
     );
   }
-  if (document.uri.scheme !== 'file') {
-    throw new InputError(
-      'unsupported',
-      'This document is not a file on disk.',
-      'Save it in your project first.',
-    );
-  }
+  requireFile(document.uri);
   const language = languageOf(document.fileName);
   const [text, file] = [textOf(document), path.basename(document.fileName)];
-  if (text.length > LIMITS.sourceBytes) {
-    throw new InputError(
-      'too-large',
-      `${file} is over the limit of ${formatBytes(LIMITS.sourceBytes)} for a source file.`,
-      'Move the function to a smaller file.',
-    );
-  }
+  checkSourceSize(file, text.length);
   const functions = (await language.syntax()).findFunctions(text, document.fileName);
   if (functions.length === 0) {
     throw new InputError(

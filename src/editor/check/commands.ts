@@ -16,12 +16,8 @@ import { specFor, specOfRun, type CallSpec } from '../target';
 import { checkInEditor } from './in-editor';
 import { askAboutShown, showLive } from './live';
 
-interface Request {
-  uri?: vscode.Uri;
-  name?: unknown;
-  call?: CallSpec;
-  predict: boolean;
-}
+/** What a lens, a menu or a key gives a command. With a call, no picker opens. */
+type Subject = [uri?: vscode.Uri, name?: unknown, call?: CallSpec];
 
 async function start(context: EditorContext, spec: TargetSpec, predict: boolean): Promise<void> {
   const options = checkOptions(vscode.Uri.file(spec.file));
@@ -34,15 +30,27 @@ async function start(context: EditorContext, spec: TargetSpec, predict: boolean)
   );
 }
 
-export async function runFunction(context: EditorContext, request: Request): Promise<void> {
-  if (!isTrusted()) return;
-  const target = await pickFunction(request.uri, request.name);
-  if (!target) return;
-  const call = request.call
-    ? { ...bare(request.call), function: target.function.name }
+/** The call that the user picks and agrees to run. */
+export async function chooseSpec(
+  context: EditorContext,
+  ...[uri, name, given]: Subject
+): Promise<TargetSpec | undefined> {
+  const target = isTrusted() && (await pickFunction(uri, name));
+  if (!target) return undefined;
+  const call = given
+    ? { ...bare(given), function: target.function.name }
     : await pickCall(context, target);
-  if (!call || !(await mayRunCode(context))) return;
-  await start(context, await specFor(target.document.uri, call), request.predict);
+  return call && (await mayRunCode(context)) ? specFor(target.document.uri, call) : undefined;
+}
+
+export async function predictAndRun(context: EditorContext, ...subject: Subject): Promise<void> {
+  const spec = await chooseSpec(context, ...subject);
+  if (spec) await start(context, spec, true);
+}
+
+export async function measure(context: EditorContext, ...subject: Subject): Promise<void> {
+  const spec = await chooseSpec(context, ...subject);
+  if (spec) await start(context, spec, false);
 }
 
 export async function rerun(context: EditorContext): Promise<void> {

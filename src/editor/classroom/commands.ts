@@ -3,18 +3,14 @@ import { InputError } from '../../core/errors';
 import { Run } from '../../core/run';
 import { shortCall } from '../../check/report/call';
 import { RUN } from '../../check/kind';
-import { pickFunction } from '../calls/function';
-import { bare } from '../calls/offers';
-import { pickCall } from '../calls/picker';
+import { chooseSpec } from '../check/commands';
 import { checkInEditor } from '../check/in-editor';
-import { isTrusted, mayRunCode } from '../consent';
 import type { EditorContext } from '../context';
 import { chosenAskers } from '../models/chosen';
 import { readAt } from '../results/read';
 import { checkOptions } from '../settings';
-import { specFor, type CallSpec } from '../target';
-import { savePresentation } from './export';
-import { ClassroomPanel } from './panel';
+import type { CallSpec } from '../target';
+import { ClassroomPanel, savePresentation } from './panel';
 
 /** A command's argument, if it is a run or an `.ftrace` file. */
 async function recordedRun(subject: unknown): Promise<Run | undefined> {
@@ -37,15 +33,14 @@ export async function predictYourself(
     new ClassroomPanel(context, recorded, { start: 'quiz', imported: true });
     return context.current.clear();
   }
-  if (!isTrusted()) return;
-  const target = await pickFunction(subject instanceof vscode.Uri ? subject : undefined, name);
-  if (!target) return;
-  const call = given
-    ? { ...bare(given), function: target.function.name }
-    : await pickCall(context, target);
-  if (!call || !(await mayRunCode(context))) return;
-  const spec = await specFor(target.document.uri, call);
-  const options = checkOptions(target.document.uri);
+  const spec = await chooseSpec(
+    context,
+    subject instanceof vscode.Uri ? subject : undefined,
+    name,
+    given,
+  );
+  if (!spec) return;
+  const options = checkOptions(vscode.Uri.file(spec.file));
   if (!options.only.includes('trace')) {
     throw new InputError(
       'not-in-run',

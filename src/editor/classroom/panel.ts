@@ -1,46 +1,24 @@
 import * as vscode from 'vscode';
-import * as z from 'zod';
+import { RUN } from '../../check/kind';
 import { quizOf } from '../../classroom/quiz';
-import { answerOf, ENDINGS, type Attempt } from '../../classroom/quiz-answer';
+import { answerOf } from '../../classroom/quiz-answer';
 import { judge } from '../../core/judge';
 import type { Run } from '../../core/run';
 import { UNNAMED } from '../../core/answer';
-import { AMOUNTS, idsOf } from '../../core/figures';
-import { recordOf } from '../../core/lists';
-import { StepSchema } from '../../core/schemas';
 import { shortCall } from '../../check/report/call';
+import { PresentMessage, type Attempt } from '../../classroom/messages';
 import {
   presentationOf,
   renderPresentation,
   type PresentationOptions,
-  type PresentMessage,
   type Screen,
 } from '../../classroom/present';
 import { stopped } from '../check/live';
 import type { EditorContext } from '../context';
 import { notFinished } from '../current-run';
-import { moveAside, PAGE_OPTIONS } from '../page';
+import { moveAside, openPage } from '../page';
 import { revealLine } from '../run-documents';
-import { savePresentation } from './export';
-
-const Message: z.ZodType<PresentMessage> = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('ready') }),
-  z.object({ type: z.literal('export') }),
-  z.object({ type: z.literal('again') }),
-  z.object({ type: z.literal('reveal'), file: z.string(), line: z.int().min(1) }),
-  z.object({
-    type: z.literal('attempt'),
-    attempt: z.object({
-      mode: z.enum(['lines', 'branches']),
-      steps: z.array(StepSchema),
-      picks: z.array(StepSchema.nullable()),
-      ending: z.enum(ENDINGS),
-      result: z.string(),
-      ...recordOf(idsOf(AMOUNTS), z.string()),
-      hotLine: StepSchema.nullable(),
-    }),
-  }),
-]);
+import { saveAs } from '../save-as';
 
 interface Options {
   start: Screen;
@@ -67,22 +45,18 @@ export class ClassroomPanel {
     const title = `${options.start === 'quiz' ? 'Predict' : 'Present'}: ${shortCall(run.target, 32)}`;
     ClassroomPanel.latest?.dispose();
     // The page has the code in it, and takes the code's own column so as to have the room.
-    const panel = vscode.window.createWebviewPanel(
-      'foretrace.classroom',
+    this.panel = ClassroomPanel.latest = openPage(context, {
+      id: 'foretrace.classroom',
       title,
-      vscode.ViewColumn.One,
-      { ...PAGE_OPTIONS, retainContextWhenHidden: true },
-    );
-    panel.iconPath = vscode.Uri.joinPath(context.extension.extensionUri, 'media/icon.svg');
-    panel.webview.html = html;
-    panel.webview.onDidReceiveMessage((posted) =>
-      context.work.guard(() => this.receive(Message.parse(posted))),
-    );
-    panel.onDidDispose(() => {
-      this.panel = undefined;
-      options.onClose?.();
+      html,
+      focus: true,
+      viewColumn: vscode.ViewColumn.One,
+      onMessage: (posted) => this.receive(PresentMessage.parse(posted)),
+      onClose: () => {
+        this.panel = undefined;
+        options.onClose?.();
+      },
     });
-    this.panel = ClassroomPanel.latest = panel;
   }
 
   update(run: Run, { finished }: { finished: boolean }): void {
@@ -134,7 +108,7 @@ export class ClassroomPanel {
           report: false,
           model: UNNAMED.person,
         });
-        if (this.panel) await moveAside(this.panel);
+        await moveAside(this.panel);
         return this.showScored();
     }
   }
@@ -154,4 +128,12 @@ export class ClassroomPanel {
     this.context.current.update(run, { running: !this.finished });
     if (this.finished && !this.options.imported) await this.context.current.save(run);
   }
+}
+
+export function savePresentation(run: Run): Promise<void> {
+  // First, so that a run with nothing to present is refused before the dialog.
+  const html = renderPresentation(run);
+  const title = 'Save one page for a class. It holds the source that ran.';
+  const page = { label: 'Web page', extension: '.html', render: () => html };
+  return saveAs(title, `${RUN.stem(run)}.class.html`, [page], run);
 }

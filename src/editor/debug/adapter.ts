@@ -54,7 +54,7 @@ export function inlineAdapter(
     const launch = launchOf(attributes);
     if ('run' in launch) {
       const { run, model } = await openSaved(launch.run, attributes);
-      await context.current.show(run, { model, imported: true, save: false, report: false });
+      await context.current.showImported(run, model);
       return { run, model, locations: await locationsOf(run) };
     }
     const uri = vscode.Uri.file(launch.program);

@@ -1,54 +1,44 @@
 import * as vscode from 'vscode';
 import type { Ghost } from '../../debug/protocol';
+import type { EditorContext } from '../context';
+import { codeRange, setContext } from '../ui';
 
 const LABELS = { next: '◌ predicted next', instead: '◌ predicted instead' };
 
-/** Marks the line that the prediction has next, or in place of the step on show. */
-export class GhostMark implements vscode.Disposable {
-  private style: vscode.TextEditorDecorationType | undefined;
-  private label: vscode.TextEditorDecorationType | undefined;
-  private watching: vscode.Disposable | undefined;
-  private mark: Ghost['mark'] = null;
-
-  show(ghost: Ghost | undefined): void {
-    this.mark = ghost?.mark ?? null;
-    const diverges = Boolean(ghost?.divergences);
-    void vscode.commands.executeCommand('setContext', 'foretrace.replayDiverges', diverges);
-    this.watching ??= vscode.window.onDidChangeVisibleTextEditors(() => this.draw());
-    this.draw();
-  }
-
-  private draw(): void {
-    const { mark } = this;
-    const ink = new vscode.ThemeColor('foretrace.ghost');
-    this.style ??= vscode.window.createTextEditorDecorationType({
-      border: '1px dashed',
-      borderColor: ink,
-      borderRadius: '3px',
-      overviewRulerColor: ink,
-      overviewRulerLane: vscode.OverviewRulerLane.Center,
-    });
-    this.label ??= vscode.window.createTextEditorDecorationType({
-      after: { color: ink, fontStyle: 'italic', margin: '0 0 0 2ch' },
-    });
+/** Gives what marks the line that the prediction has next, or in place of the step on show. */
+export function ghostMarker(context: EditorContext): (ghost: Ghost | undefined) => void {
+  const ink = new vscode.ThemeColor('foretrace.ghost');
+  const outline = vscode.window.createTextEditorDecorationType({
+    border: '1px dashed',
+    borderColor: ink,
+    borderRadius: '3px',
+    overviewRulerColor: ink,
+    overviewRulerLane: vscode.OverviewRulerLane.Center,
+  });
+  const label = vscode.window.createTextEditorDecorationType({
+    after: { color: ink, fontStyle: 'italic', margin: '0 0 0 2ch' },
+  });
+  let mark: Ghost['mark'] | undefined;
+  const draw = (): void => {
     for (const editor of vscode.window.visibleTextEditors) {
       const { document } = editor;
       const location = document.uri.scheme === 'file' ? document.fileName : String(document.uri);
-      const isHere = mark?.source.path === location && mark.line <= document.lineCount;
-      const lines = isHere ? [document.lineAt(mark.line - 1)] : [];
-      const code = lines.map(({ range, firstNonWhitespaceCharacterIndex: indent }) =>
-        range.with(range.start.translate(0, indent)),
-      );
-      const labels = lines.map(({ range }) => ({
+      const code =
+        mark?.source.path === location && mark.line <= document.lineCount
+          ? [codeRange(document, mark.line)]
+          : [];
+      const labels = code.map((range) => ({
         range: range.with(range.end),
         renderOptions: { after: { contentText: LABELS[mark!.kind] } },
       }));
-      editor.setDecorations(this.style, code);
-      editor.setDecorations(this.label, labels);
+      editor.setDecorations(outline, code);
+      editor.setDecorations(label, labels);
     }
-  }
-
-  dispose(): void {
-    for (const own of [this.style, this.label, this.watching]) own?.dispose();
-  }
+  };
+  context.own(outline, label, vscode.window.onDidChangeVisibleTextEditors(draw));
+  return (ghost) => {
+    mark = ghost?.mark;
+    void setContext({ replayDiverges: Boolean(ghost?.divergences) });
+    draw();
+  };
 }

@@ -6,6 +6,7 @@ import { abbreviate } from '../../core/format';
 import type { Run } from '../../core/run';
 import { launchOf, readAttributes } from '../../debug/launch';
 import { shortCall } from '../../check/report/call';
+import { DIVERGENCE_REQUESTS } from '../../debug/protocol';
 import { pickFunction } from '../calls/function';
 import { pickCall } from '../calls/picker';
 import { mayRunCode } from '../consent';
@@ -96,13 +97,16 @@ async function start(configuration: Configuration): Promise<void> {
   await vscode.debug.startDebugging(undefined, configuration, { suppressSaveBeforeStart: true });
 }
 
-export async function debugCurrent(context: EditorContext, atDivergence: boolean): Promise<void> {
+async function debugCurrent(context: EditorContext, atDivergence: boolean): Promise<void> {
   const { run, prediction } = context.current.required();
   if (atDivergence && !prediction?.judgement?.trace?.divergence) {
     throw new InputError('not-in-run', 'This run has no divergence.', 'Use Step Through This Run.');
   }
   await start(replayOf(run, atDivergence));
 }
+
+export const debugDivergence = (context: EditorContext): Promise<void> =>
+  debugCurrent(context, true);
 
 /** A saved run, if the Explorer names one; else the run on show. */
 export function debugRun(context: EditorContext, file: unknown): Promise<void> {
@@ -112,7 +116,7 @@ export function debugRun(context: EditorContext, file: unknown): Promise<void> {
   return start({ ...named(path.basename(file.fsPath)), run: file.fsPath });
 }
 
-export async function askReplay(request: string): Promise<void> {
+async function askReplay(request: string): Promise<void> {
   const session = vscode.debug.activeDebugSession;
   if (session?.type !== 'foretrace') {
     throw new InputError('not-ready', 'No run is being replayed.', 'Use Debug First Divergence.');
@@ -123,3 +127,6 @@ export async function askReplay(request: string): Promise<void> {
     vscode.window.setStatusBarMessage(withoutIcons(messageOf(error)), 4000);
   }
 }
+
+export const nextDivergence = (): Promise<void> => askReplay(DIVERGENCE_REQUESTS.next);
+export const previousDivergence = (): Promise<void> => askReplay(DIVERGENCE_REQUESTS.previous);

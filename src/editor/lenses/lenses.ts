@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { EditorContext } from '../context';
+import { lensAt } from '../ui';
 import { functionsIn } from './functions';
-import { lensAt } from './lens-at';
 
 export async function lensesFor(
   context: EditorContext,

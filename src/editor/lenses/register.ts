@@ -2,10 +2,11 @@ import * as vscode from 'vscode';
 import { LANGUAGES } from '../../languages/registry';
 import type { EditorContext } from '../context';
 import { READ_ONLY_SCHEME } from '../read-only';
+import { onSettingChange } from '../ui';
 
 const REFRESH_AGAIN_MS = 600;
 
-export function register(context: EditorContext): void {
+export function registerLenses(context: EditorContext): void {
   const changed = new vscode.EventEmitter<void>();
   let again: NodeJS.Timeout | undefined;
   /** VS Code drops a pending refresh when the editor loses the focus, as it does to a panel. */
@@ -24,9 +25,7 @@ export function register(context: EditorContext): void {
     }),
     vscode.window.onDidChangeActiveTextEditor((editor) => editor ?? refreshAgain()),
     { dispose: () => clearTimeout(again) },
-    vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration('foretrace.codeLens')) changed.fire();
-    }),
+    onSettingChange('foretrace.codeLens', () => changed.fire()),
     vscode.languages.registerCodeLensProvider(selector, {
       onDidChangeCodeLenses: changed.event,
       provideCodeLenses: async (document, token) =>

@@ -2,10 +2,11 @@ import type * as vscode from 'vscode';
 import { abbreviate } from '../../core/format';
 import { verdictLine } from '../../check/report/overlay/lens';
 import { targetFunction } from '../../core/scope';
+import { actionsAt } from '../actions';
 import type { EditorContext } from '../context';
 import { placementsOf } from '../overlay/placements';
 import { withoutIcons } from '../plain-text';
-import { lensAt } from './lens-at';
+import { lensAt } from '../ui';
 
 let watching: vscode.Disposable | undefined;
 
@@ -39,7 +40,7 @@ export function summaryLenses(
   }
   const others = run.predictions.length - 1;
   if (others > 0) add(`+${others} more`, 'foretrace.switchMarks', 'Switch whose marks show');
-  for (const { title, command } of context.actions.at('lens', shown)) add(title, command);
+  for (const { title, command } of actionsAt('lens', shown)) add(title, command);
   add('Clear', 'foretrace.clear', 'Clear the marks');
   return lenses;
 }

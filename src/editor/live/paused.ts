@@ -1,13 +1,12 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
-import { formatBytes } from '../../core/format';
-import { LIMITS } from '../../core/limits';
 import { realPath, relativeTo } from '../../host/files';
+import { checkSourceSize } from '../../languages/target';
 import { stackOf, within } from '../../observe/dap/link';
 import type { Paused } from '../../observe/dap/paused/step-frame';
 import { textOf } from '../run-documents';
-import type { SessionEvents } from './session-events';
+import { linkTo } from './session-events';
 
 const PATIENCE_SECONDS = 15;
 
@@ -40,9 +39,7 @@ async function documentAt(given: string | undefined, name: string): Promise<vsco
 }
 
 /** Where the active debug session's focused thread is paused. */
-export async function pausedHere(
-  events: SessionEvents,
-): Promise<Paused & { root: string; debugger: string }> {
+export async function pausedHere(): Promise<Paused & { root: string; debugger: string }> {
   const item = vscode.debug.activeStackItem;
   if (!(item instanceof vscode.DebugStackFrame) || item.session.type === 'foretrace') {
     throw new InputError(
@@ -52,7 +49,7 @@ export async function pausedHere(
     );
   }
   const { session, threadId } = item;
-  const link = events.linkTo(session);
+  const link = linkTo(session);
   if (!link) {
     throw new InputError(
       'out-of-date',
@@ -71,13 +68,7 @@ export async function pausedHere(
       'Undo the edits, or save them and start the session again.',
     );
   }
-  if (text.length > LIMITS.sourceBytes) {
-    throw new InputError(
-      'too-large',
-      `${name} is over the limit of ${formatBytes(LIMITS.sourceBytes)} for a source file.`,
-      'Move the function to a smaller file.',
-    );
-  }
+  checkSourceSize(name, text.length);
   const folder = vscode.workspace.getWorkspaceFolder(document.uri)?.uri.fsPath;
   const root = realPath(folder ?? path.dirname(document.fileName));
   const file = relativeTo(root, realPath(document.fileName));

@@ -11,19 +11,16 @@ import type { EditorContext } from '../context';
 import { chosenAskers } from '../models/chosen';
 import { withoutLinks } from '../plain-text';
 import { checkOptions } from '../settings';
+import { offerCommand } from '../ui';
 import { answerOf, pausedHere } from './paused';
-import type { SessionEvents } from './session-events';
 import { chooseValues } from './values';
 
 let stepping = false;
 
-export async function predictFromHere(
-  context: EditorContext,
-  events: SessionEvents,
-): Promise<void> {
+export async function predictFromHere(context: EditorContext): Promise<void> {
   if (stepping)
     throw new InputError('in-use', 'The session is being stepped.', 'Wait, or cancel that first.');
-  const paused = await pausedHere(events);
+  const paused = await pausedHere();
   const askers = await chosenAskers(context);
   const { ask, timeoutSeconds } = checkOptions();
   const { id, name, line } = paused.stack[0]!;
@@ -70,7 +67,5 @@ export async function predictFromHere(
 function offerReport({ current }: EditorContext, id: string): void {
   const { run, prediction } = current.shown ?? {};
   if (run?.id !== id || !prediction?.predicted) return;
-  void vscode.window
-    .showInformationMessage(withoutLinks(verdictLine(run, prediction)), 'Show report')
-    .then((choice) => choice && vscode.commands.executeCommand('foretrace.showReport'));
+  offerCommand(verdictLine(run, prediction), 'Show report', 'foretrace.showReport');
 }

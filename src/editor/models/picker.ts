@@ -102,7 +102,7 @@ export async function pickModels(
   return choices;
 }
 
-export async function chooseModels(context: EditorContext): Promise<void> {
+export async function chooseModel(context: EditorContext): Promise<void> {
   const choices = await pickModels(context, 'Which model predicts?');
   if (!choices) return;
   await vscode.workspace
@@ -110,7 +110,7 @@ export async function chooseModels(context: EditorContext): Promise<void> {
     .update('models', choices, vscode.ConfigurationTarget.Global);
 }
 
-export async function changeKey(context: EditorContext): Promise<void> {
+export async function setApiKey(context: EditorContext): Promise<void> {
   const endpoints = known(context).filter(
     ({ provider }) => !['baseline', 'vscode'].includes(provider),
   );

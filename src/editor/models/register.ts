@@ -4,6 +4,7 @@ import { printable } from '../../core/printable';
 import { findLanguage } from '../../languages/registry';
 import type { EditorContext } from '../context';
 import { withoutIcons } from '../plain-text';
+import { onSettingChange } from '../ui';
 import { nameOf, type ModelChoice } from './choice';
 
 /** Read loosely, since the schema's library is too heavy for activation. */
@@ -15,11 +16,7 @@ function chosenNames(): string[] {
   });
 }
 
-export function register(context: EditorContext): void {
-  const picker = () => import('./picker');
-  context.command('foretrace.chooseModel', async () => (await picker()).chooseModels(context));
-  context.command('foretrace.setApiKey', async () => (await picker()).changeKey(context));
-
+export function registerModelStatus(context: EditorContext): void {
   const item = vscode.window.createStatusBarItem('model', vscode.StatusBarAlignment.Right, 90);
   item.name = 'Foretrace Model';
   item.command = 'foretrace.chooseModel';
@@ -38,8 +35,6 @@ export function register(context: EditorContext): void {
   context.own(
     item,
     vscode.window.onDidChangeVisibleTextEditors(refresh),
-    vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration('foretrace.models')) refresh();
-    }),
+    onSettingChange('foretrace.models', refresh),
   );
 }

@@ -6,6 +6,7 @@ import { modelLabel, summaryLine } from '../../check/report/summary';
 import type { EditorContext } from '../context';
 import { withoutIcons } from '../plain-text';
 import { revealLine } from '../run-documents';
+import { codeRange } from '../ui';
 import { placementsOf } from './placements';
 
 /** Goes to where a line is now, or to the run's own copy if the line has been changed. */
@@ -20,10 +21,7 @@ export async function goToLine(
     const placement = placementsOf(context).of(document);
     const now = placement?.source.file === file ? placement.lineNow(line) : null;
     if (now === null) continue;
-    const start = new vscode.Position(
-      now - 1,
-      document.lineAt(now - 1).firstNonWhitespaceCharacterIndex,
-    );
+    const { start } = codeRange(document, now);
     await vscode.window.showTextDocument(document, {
       viewColumn,
       selection: new vscode.Range(start, start),

@@ -3,7 +3,9 @@ import { escapeMarkdown, markdownBlocks } from '../../document/markdown-text';
 import { factsByLine } from '../../check/report/view/facts';
 import { functionHover, lineHover } from '../../check/report/overlay/hovers';
 import { targetFunction } from '../../core/scope';
+import { actionsAt } from '../actions';
 import type { EditorContext } from '../context';
+import { codeRange } from '../ui';
 import { placementsOf } from './placements';
 
 export function hoverAt(
@@ -23,7 +25,7 @@ export function hoverAt(
   if (!isHeader && !facts) return undefined;
 
   // Only the links are trusted, and they hold no text but Foretrace's own.
-  const actions = context.actions.at('hover', shown);
+  const actions = actionsAt('hover', shown);
   const links = new vscode.MarkdownString(
     actions
       .map(({ title, command }) => `[${escapeMarkdown(title)}](command:${command})`)
@@ -35,9 +37,8 @@ export function hoverAt(
     isHeader && functionHover(run, prediction),
     facts && lineHover(run, prediction, facts),
   );
-  const { range, firstNonWhitespaceCharacterIndex: indent } = document.lineAt(position);
   const contents = [new vscode.MarkdownString(text)];
   // First, because the end of a long hover is scrolled out of sight.
   if (isHeader || facts?.diverges || placement.stale) contents.unshift(links);
-  return new vscode.Hover(contents, range.with(range.start.translate(0, indent)));
+  return new vscode.Hover(contents, codeRange(document, position.line + 1));
 }

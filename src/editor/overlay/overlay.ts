@@ -4,6 +4,7 @@ import { headline, lineMarks, type LineMark } from '../../check/report/overlay/m
 import { LINE_VERDICTS } from '../../document/words';
 import type { EditorContext } from '../context';
 import type { Shown } from '../current-run';
+import { codeRange, onSettingChange } from '../ui';
 import { hoverAt } from './hover';
 import { placementsOf, type Placement } from './placements';
 import { colour, createStyles, toneOf } from './styles';
@@ -49,8 +50,8 @@ function decorationsFor(
   const add: Add = (style, sourceLine, contentText, ink = 'note') => {
     const line = lineNow(sourceLine);
     if (line === null) return;
-    const { range, firstNonWhitespaceCharacterIndex: indent } = document.lineAt(line - 1);
-    const at = contentText ? range.end : range.start.translate(0, indent);
+    const range = codeRange(document, line);
+    const at = contentText ? range.end : range.start;
     const color = stale ? new vscode.ThemeColor('disabledForeground') : colour(ink);
     const after = { contentText, color, fontStyle: stale ? 'italic' : undefined };
     if (!decorations.has(style)) decorations.set(style, []);
@@ -95,9 +96,7 @@ export function startOverlay(context: EditorContext): void {
     placements.onDidChange(drawSoon),
     vscode.window.onDidChangeVisibleTextEditors(draw),
     vscode.debug.onDidChangeActiveDebugSession(draw),
-    vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration('foretrace')) draw();
-    }),
+    onSettingChange('foretrace', draw),
     vscode.languages.registerHoverProvider([{ scheme: 'file' }, { scheme: 'foretrace' }], {
       provideHover: (document, position) => hoverAt(context, document, position),
     }),

@@ -1,66 +1,72 @@
+/** The report of whichever run is current. */
 import * as vscode from 'vscode';
+import { RUN } from '../../check/kind';
+import { shortCall } from '../../check/report/call';
 import { runDocument } from '../../check/report/document';
+import type { Doc } from '../../document/blocks';
 import { renderHtml } from '../../document/html';
 import { PageMessage, type HostMessage } from '../../document/messages';
+import { reportActions } from '../actions';
 import type { EditorContext } from '../context';
+import type { Shown } from '../current-run';
 import { goToLine } from '../overlay/commands';
-import { GALLERY, isInSight, Page } from '../page';
-import { reportTitle, viewOptions } from './messages';
+import { GALLERY, isInSight, openPage } from '../page';
+import { saveResultAs } from '../save-as';
 
-/** The report of whichever run is current. */
-class ReportPanel {
-  private readonly page: Page;
+let panel: vscode.WebviewPanel | undefined;
 
-  constructor(private readonly context: EditorContext) {
-    this.page = new Page(context, {
-      id: 'foretrace.report',
-      onMessage: (message) => this.receive(message),
-    });
-    context.own(context.current.onDidChange(() => this.refresh()));
-  }
+const titleOf = ({ run }: Shown): string => `Report: ${shortCall(run.target, 32)}`;
 
-  show(focus: boolean): void {
-    const shown = this.context.current.required();
-    if (this.page.isOpen) return this.page.reveal(focus);
-    const html = renderHtml(runDocument(shown.run, viewOptions(this.context, shown)));
-    this.page.show(reportTitle(shown.run), html, { focus });
-  }
+const documentOf = (shown: Shown): Doc =>
+  runDocument(shown.run, {
+    actions: reportActions(shown),
+    status: shown.waiting.length > 0 ? `Waiting for ${shown.waiting.join(', ')}…` : null,
+  });
 
-  private refresh(): void {
-    const { shown } = this.context.current;
-    if (!shown) return this.page.close();
-    if (!this.page.isOpen) return;
-    const { run, prediction } = shown;
-    const options = viewOptions(this.context, shown);
-    // Posted even for another run: the editor would scroll a new page to the old one's place.
-    this.page.retitle(reportTitle(run));
-    const post = (message: HostMessage): void => this.page.post(message);
-    post({ type: 'view', view: runDocument(run, options) });
-    if (prediction) post({ type: 'select', tab: run.predictions.indexOf(prediction) });
-  }
-
-  private async receive(posted: unknown): Promise<void> {
-    const message = PageMessage.parse(posted);
-    const { current, actions } = this.context;
-    const { shown } = current;
-    if (!shown) return;
-    if (message.type === 'ready') return this.refresh();
-    if (message.type === 'reveal')
-      return goToLine(this.context, shown.run, message.file, message.line);
-    const selected = shown.run.predictions[message.tab ?? -1];
-    if (selected && selected !== shown.prediction) current.showMarksOf(selected.model);
-    if (message.type === 'select') return;
-    const offered = actions
-      .at('report', current.required())
-      .some(({ command }) => command === message.id);
-    if (offered) await vscode.commands.executeCommand(message.id);
-  }
+function refresh(shown: Shown | undefined): void {
+  if (!panel || !shown) return void panel?.dispose();
+  const { run, prediction } = shown;
+  const post = (message: HostMessage): void => void panel?.webview.postMessage(message);
+  panel.title = titleOf(shown);
+  // Posted even for another run: the editor would scroll a new page to the old one's place.
+  post({ type: 'view', view: documentOf(shown) });
+  if (prediction) post({ type: 'select', tab: run.predictions.indexOf(prediction) });
 }
 
-let panel: ReportPanel | undefined;
+async function receive(context: EditorContext, message: PageMessage): Promise<void> {
+  const { current } = context;
+  const { shown } = current;
+  if (!shown) return;
+  if (message.type === 'ready') return refresh(shown);
+  if (message.type === 'reveal') return goToLine(context, shown.run, message.file, message.line);
+  const selected = shown.run.predictions[message.tab ?? -1];
+  if (selected && selected !== shown.prediction) current.showMarksOf(selected.model);
+  if (
+    message.type === 'action' &&
+    reportActions(current.required()).some(({ id }) => id === message.id)
+  )
+    await vscode.commands.executeCommand(message.id);
+}
 
-/** Without `focus`, it was not asked for, so it does not cover the lessons that led to the run. */
-export function showReport(context: EditorContext, focus: boolean): void {
+export function showReport(context: EditorContext, options?: { preserveFocus?: boolean }): void {
+  const focus = !options?.preserveFocus;
+  // Without the focus it was not asked for, so it does not cover the lessons that led to the run.
   if (!focus && isInSight(GALLERY)) return;
-  (panel ??= new ReportPanel(context)).show(focus);
+  const shown = context.current.required();
+  if (panel) return panel.reveal(undefined, !focus);
+  const following = context.current.onDidChange(refresh);
+  panel = openPage(context, {
+    id: 'foretrace.report',
+    title: titleOf(shown),
+    html: renderHtml(documentOf(shown)),
+    focus,
+    onMessage: (posted) => receive(context, PageMessage.parse(posted)),
+    onClose() {
+      following.dispose();
+      panel = undefined;
+    },
+  });
 }
+
+export const exportRun = ({ current }: EditorContext): Promise<void> =>
+  saveResultAs(RUN, current.finished().run);

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { Run } from '../../core/run';
 import { PageMessage } from '../../document/messages';
+import { reportActions } from '../actions';
 import type { EditorContext } from '../context';
 import { goToLine } from '../overlay/commands';
-import type { Controls, Opened } from '../results/results';
-import { viewOptions } from './messages';
+import type { Controls, Opened } from '../results/viewer';
 
 const RESTORE = { id: 'restore', label: 'Show marks on the code' };
 
@@ -15,7 +15,7 @@ export function controls(
 ): Controls {
   let prediction = run.predictions[0] ?? null;
   const shown = { run, prediction, waiting: [], running: false, imported: true };
-  const actions = [RESTORE, ...viewOptions(context, shown).actions];
+  const actions = [RESTORE, ...reportActions(shown)];
 
   const receive = async (posted: unknown): Promise<void> => {
     const message = PageMessage.parse(posted);
@@ -26,12 +26,7 @@ export function controls(
     if (isCurrent && prediction) current.showMarksOf(prediction.model);
     if (message.type === 'select') return;
     if (!isCurrent || (message.type === 'action' && message.id === RESTORE.id)) {
-      await current.show(run, {
-        imported: true,
-        save: false,
-        report: false,
-        model: prediction?.model,
-      });
+      await current.showImported(run, prediction?.model);
       await moveAside();
     }
     if (message.type === 'reveal') return goToLine(context, run, message.file, message.line);

@@ -1,32 +1,32 @@
 import * as vscode from 'vscode';
 import type { Entry } from '../../results/history';
 import type { EditorContext } from '../context';
+import type { LoadControls } from './viewer';
 
 interface Manifest {
   contributes: { customEditors: { viewType: string }[] };
 }
 
-export function register(context: EditorContext): void {
-  registerViewers(context);
-  registerRunsView(context);
-}
+/** By the name of a kind of result, the module that adds to its viewer. */
+const CONTROLS: Record<string, LoadControls> = {
+  run: () => import('../report/saved'),
+  review: () => import('../review/report'),
+  benchmark: () => import('../bench/report'),
+};
 
-function registerViewers(context: EditorContext): void {
-  const viewer = () => import('./viewer');
+export function registerViewers(context: EditorContext): void {
   const provider: vscode.CustomReadonlyEditorProvider = {
     openCustomDocument: (uri) => ({ uri, dispose: () => {} }),
     resolveCustomEditor: async ({ uri }, panel) =>
-      (await viewer()).resolveViewer(context, uri, panel),
+      (await import('./viewer')).resolveViewer(context, uri, panel, CONTROLS),
   };
   const webviewOptions = { enableFindWidget: true, retainContextWhenHidden: true };
   const { contributes } = context.extension.extension.packageJSON as Manifest;
   for (const { viewType } of contributes.customEditors)
     context.own(vscode.window.registerCustomEditorProvider(viewType, provider, { webviewOptions }));
-  for (const command of ['foretrace.saveResult', 'foretrace.saveStudy'])
-    context.command(command, async () => (await viewer()).saveResultInFront(context));
 }
 
-function registerRunsView(context: EditorContext): void {
+export function registerRunsView(context: EditorContext): void {
   const { changed } = context.results;
   const view = () => import('./runs-view');
   let shownId: string | undefined;
@@ -43,9 +43,4 @@ function registerRunsView(context: EditorContext): void {
       getTreeItem: async (entry) => (await view()).itemFor(context, entry),
     }),
   );
-  context.command('foretrace.openRun', async (entry: Entry) => (await view()).open(context, entry));
-  context.command('foretrace.deleteRun', async (entry?: Entry) => {
-    if (entry) await (await view()).remove(context, entry);
-  });
-  context.command('foretrace.clearHistory', async () => (await view()).removeAll(context));
 }

@@ -1,7 +1,7 @@
 /** The Runs view, which lists the history. */
 import * as vscode from 'vscode';
 import { RUN } from '../../check/kind';
-import { listed } from '../../check/report/summary';
+import { listed } from '../../document/words';
 import { plural } from '../../core/format';
 import { countsOf } from '../../core/lists';
 import { printable } from '../../core/printable';
@@ -9,6 +9,7 @@ import { KINDS } from '../../kinds';
 import { safeId, type Entry } from '../../results/history';
 import { readResult } from '../../results/kind';
 import type { EditorContext } from '../context';
+import { confirmed } from '../ui';
 import { openResult } from './viewer';
 
 export const entries = async ({ results }: EditorContext): Promise<Entry[]> =>
@@ -31,18 +32,19 @@ export function itemFor(context: EditorContext, entry: Entry): vscode.TreeItem {
 }
 
 /** A run is laid over its code. The others open in their viewer. */
-export async function open({ current }: EditorContext, { kind, file }: Entry): Promise<void> {
+export async function openRun({ current }: EditorContext, { kind, file }: Entry): Promise<void> {
   if (kind === RUN) await current.show(await readResult(RUN, file), { save: false });
   else await openResult(kind, vscode.Uri.file(file));
 }
 
 /** It asks first about a kind that the history would never drop by itself. */
-export async function remove(context: EditorContext, entry: Entry): Promise<void> {
+export async function deleteRun(context: EditorContext, entry?: Entry): Promise<void> {
+  if (!entry) return;
   const { kind } = entry;
   if (kind.mostKept || (await agreesToDelete(`this ${kind.name}`))) await erase(context, [entry]);
 }
 
-export async function removeAll(context: EditorContext): Promise<void> {
+export async function clearHistory(context: EditorContext): Promise<void> {
   const all = await entries(context);
   const counts = [...countsOf(all.map(({ kind }) => kind))].map(([kind, count]) =>
     plural(count, kind.name, kind.plural),
@@ -50,10 +52,8 @@ export async function removeAll(context: EditorContext): Promise<void> {
   if (all.length > 0 && (await agreesToDelete(listed(counts)))) await erase(context, all);
 }
 
-async function agreesToDelete(what: string): Promise<boolean> {
-  const question = `Delete ${what} from this workspace's history?`;
-  return (await vscode.window.showWarningMessage(question, { modal: true }, 'Delete')) === 'Delete';
-}
+const agreesToDelete = (what: string): Promise<boolean> =>
+  confirmed(`Delete ${what} from this workspace's history?`, 'Delete');
 
 async function erase(context: EditorContext, unwanted: Entry[]): Promise<void> {
   const { current, results, work } = context;

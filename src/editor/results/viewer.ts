@@ -4,6 +4,7 @@ import { InputError } from '../../core/errors';
 import { abbreviate, capitalized } from '../../core/format';
 import { printable } from '../../core/printable';
 import { progressText } from '../../core/progress';
+import type { Action } from '../../document/blocks';
 import { escapeHtml, renderHtml } from '../../document/html';
 import { KINDS } from '../../kinds';
 import { isFolderKind, type FileKind, type ResultKind } from '../../results/kind';
@@ -11,6 +12,26 @@ import type { EditorContext } from '../context';
 import { moveAside, PAGE_OPTIONS } from '../page';
 import { saveResultAs } from '../save-as';
 import { readAt } from './read';
+
+/** A result in a viewer. */
+export interface Opened<Result> {
+  result: Result;
+  uri: vscode.Uri;
+  /** Takes the viewer out of the first column, where code has just opened over it. */
+  moveAside: () => Promise<void>;
+}
+
+/** What a feature adds to the viewer of its results. */
+export interface Controls {
+  /** Buttons for the page. */
+  actions?: Action[];
+  /** What the page posts. It is unchecked, so parse it. Errors are shown to the user. */
+  receive: (message: unknown) => unknown;
+}
+
+export type LoadControls = () => Promise<{
+  controls(context: EditorContext, opened: Opened<unknown>): Controls;
+}>;
 
 const viewTypeOf = ({ name }: ResultKind): string =>
   name === 'run' ? 'foretrace.savedRun' : `foretrace.${name}`;
@@ -77,6 +98,7 @@ export async function resolveViewer(
   context: EditorContext,
   uri: vscode.Uri,
   panel: vscode.WebviewPanel,
+  features: Record<string, LoadControls>,
 ): Promise<void> {
   const kind = kindOf(panel.viewType)!;
   const { webview } = panel;
@@ -85,7 +107,7 @@ export async function resolveViewer(
     let html: string;
     try {
       const result = await readWithProgress(context, kind, uri);
-      const controls = await context.results.controlsFor(kind, {
+      const controls = (await features[kind.name]?.())?.controls(context, {
         result,
         uri,
         moveAside: () => moveViewerAside(uri, panel),
@@ -110,7 +132,7 @@ export async function resolveViewer(
   await draw();
 }
 
-export async function saveResultInFront(context: EditorContext): Promise<void> {
+export async function saveResult(context: EditorContext): Promise<void> {
   const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
   const kind = input instanceof vscode.TabInputCustom && kindOf(input.viewType);
   if (!kind) {
@@ -122,6 +144,8 @@ export async function saveResultInFront(context: EditorContext): Promise<void> {
   }
   await saveResultAs(kind, await readWithProgress(context, kind, input.uri));
 }
+
+export const saveStudy = saveResult;
 
 const errorPage = (title: string, { problem, nextStep }: InputError): string => `<!DOCTYPE html>
 <html lang="en">

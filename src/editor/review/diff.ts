@@ -13,6 +13,7 @@ import { changedFunctions } from '../../review/versions/changes';
 import type { FilePair } from '../../review/versions/versions';
 import { colour, createStyles, TEXT_STYLES } from '../overlay/styles';
 import { readOnlyDocument } from '../read-only';
+import { setContext } from '../ui';
 
 interface Shown {
   marks: DiffMark[];
@@ -82,7 +83,7 @@ export class ReviewDiff implements vscode.Disposable {
     }
 
     if (!isEarlier) this.paths.add(next!.path).add(next!.fsPath);
-    await vscode.commands.executeCommand('setContext', 'foretrace.reviewedPaths', [...this.paths]);
+    await setContext({ reviewedPaths: [...this.paths] });
     // A tab keeps the title that it was opened with.
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
     const open = tabs.filter(

@@ -4,12 +4,14 @@ import { renderMarkdown } from '../../document/markdown';
 import { PageMessage } from '../../document/messages';
 import type { Review } from '../../review/format';
 import { REVIEW } from '../../review/kind';
-import type { Controls } from '../results/results';
+import type { EditorContext } from '../context';
+import type { Controls, Opened } from '../results/viewer';
 import { saveResultAs } from '../save-as';
-import type { Session } from './session';
+import { sessionOf } from './session';
 
 /** Only the latest review can be applied or run again. */
-export function controls(session: Session, review: Review): Controls {
+export function controls(context: EditorContext, { result: review }: Opened<Review>): Controls {
+  const session = sessionOf(context);
   const ofLatest = (action: () => Promise<void>) => (): Promise<void> => {
     if (session.isLatest(review)) return action();
     throw new InputError(

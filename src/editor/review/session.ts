@@ -15,11 +15,12 @@ import { chosenAskers } from '../models/chosen';
 import { withoutLinks } from '../plain-text';
 import { keepAndOpen } from '../results/viewer';
 import { saveResultAs } from '../save-as';
+import { reviewSettings } from '../settings';
 import { specFor, type CallSpec } from '../target';
+import { confirmed, setContext } from '../ui';
 import { applyText } from './apply';
 import { askSizes, pickReviewCall } from './calls';
 import { ReviewDiff } from './diff';
-import { reviewSettings } from './options';
 import { confirmSend } from './sending';
 
 /** A change that is under review. */
@@ -44,7 +45,7 @@ export function sessionOf(context: EditorContext): Session {
 }
 
 /** The latest change, and its review once that has run. */
-export class Session {
+class Session {
   result: Review | undefined;
   private change: Change | undefined;
   private running: AbortController | undefined;
@@ -139,15 +140,8 @@ export class Session {
         'There is nothing to apply.',
       );
     if (this.result?.verdict === 'behaviour-changed') {
-      const options = { modal: true, detail: announcement(this.result) };
-      if (
-        !(await vscode.window.showWarningMessage(
-          'Apply a version that behaves differently?',
-          options,
-          'Apply',
-        ))
-      )
-        return;
+      const question = 'Apply a version that behaves differently?';
+      if (!(await confirmed(question, 'Apply', announcement(this.result)))) return;
     }
     await applyText(uri, startedFrom!, versions.newText);
   }
@@ -208,13 +202,7 @@ export class Session {
 
   private setResult(result: Review | undefined): void {
     this.result = result;
-    const keys = {
-      hasChange: true,
-      hasReview: result !== undefined,
-      canApplyReview: this.canApply,
-    };
-    for (const [key, value] of Object.entries(keys))
-      void vscode.commands.executeCommand('setContext', `foretrace.${key}`, value);
+    void setContext({ hasChange: true, hasReview: !!result, canApplyReview: this.canApply });
   }
 
   /** A button of an old notification must never act on a later change. */

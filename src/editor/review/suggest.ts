@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
-import { suggestOptimization } from '../../review/model/suggest';
+import { suggestOptimization as askForOne } from '../../review/model/suggest';
 import { check } from '../../api';
 import { pickFunction } from '../calls/function';
 import { pickCall } from '../calls/picker';
@@ -13,7 +13,7 @@ import { confirmSend } from './sending';
 import { sessionOf } from './session';
 
 /** Measures the function, asks the model for a faster one, and shows that as a diff. It does not run it. */
-export async function suggest(
+export async function suggestOptimization(
   context: EditorContext,
   uri?: vscode.Uri,
   name?: unknown,
@@ -56,7 +56,7 @@ export async function suggest(
           'Choose a smaller call.',
         );
       const asking = { signal, onProgress, confirmSend: confirmSend(context, signal) };
-      return suggestOptimization(asker, run, found.name, asking);
+      return askForOne(asker, run, found.name, asking);
     },
   );
   if (!suggestion) return;

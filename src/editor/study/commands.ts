@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
-import { CLIFF_SIZES, findCliff, requireSize } from '../../study/cliff';
+import { CLIFF_SIZES, findCliff as studyCliff, requireSize } from '../../study/cliff';
 import { STUDY } from '../../study/kind';
 import { shakeIt } from '../../study/shake-it';
 import { parseSizes } from '../../core/sizes';
-import type { TargetSpec } from '../../languages/target';
 import { pickFunction } from '../calls/function';
 import { pickCall } from '../calls/picker';
 import { isTrusted, mayRunManyTimes } from '../consent';
@@ -15,7 +14,7 @@ import { keepAndOpen } from '../results/viewer';
 import { checkOptions } from '../settings';
 import { specFor } from '../target';
 
-export async function cliff(context: EditorContext, uri?: vscode.Uri): Promise<void> {
+export async function findCliff(context: EditorContext, uri?: vscode.Uri): Promise<void> {
   const target = isTrusted() && (await pickFunction(uri));
   if (!target) return;
   const { name, template } = target.function;
@@ -37,9 +36,11 @@ export async function cliff(context: EditorContext, uri?: vscode.Uri): Promise<v
   if (!written || !(await mayRunManyTimes(context, target.document.uri, 'a study'))) return;
   const spec = await specFor(target.document.uri, { call, function: name });
   const askers = await chosenAskers(context);
-  const { timeoutSeconds, maxMemoryBytes, confirmRepeat, scope } = settingsFor(spec);
+  const { timeoutSeconds, maxMemoryBytes, confirmRepeat, scope } = checkOptions(
+    target.document.uri,
+  );
   const study = await context.work.run('Find the cliff', (task) =>
-    findCliff(spec, parseSizes(written, CLIFF_SIZES), askers, {
+    studyCliff(spec, parseSizes(written, CLIFF_SIZES), askers, {
       ...{ timeoutSeconds, maxMemoryBytes, confirmRepeat, scope },
       ...task,
     }),
@@ -54,9 +55,7 @@ export async function shake(context: EditorContext, uri?: vscode.Uri): Promise<v
   const spec = await specFor(target.document.uri, call);
   const askers = await chosenAskers(context);
   const study = await context.work.run('Shake it', (task) =>
-    shakeIt(spec, askers, { ...settingsFor(spec), ...task }),
+    shakeIt(spec, askers, { ...checkOptions(target.document.uri), ...task }),
   );
   if (study) await keepAndOpen(context, STUDY, study, beside());
 }
-
-const settingsFor = (spec: TargetSpec) => checkOptions(vscode.Uri.file(spec.file));

@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { InputError } from '../../core/errors';
-import type { Run } from '../../core/run';
-import { buildPrompt, PROMPT_STYLES, type Prompt, type PromptStyle } from '../../predict/prompt';
-import { suppliedAsker } from '../../predict/asker';
-import { predict } from '../../predict/predict';
-import { shortCall } from '../../check/report/call';
-import type { EditorContext } from '../context';
-import { withoutLinks } from '../plain-text';
-import { setting } from '../settings';
+import { InputError } from '../core/errors';
+import type { Run } from '../core/run';
+import { buildPrompt, PROMPT_STYLES, type Prompt, type PromptStyle } from '../predict/prompt';
+import { suppliedAsker } from '../predict/asker';
+import { predict } from '../predict/predict';
+import { shortCall } from '../check/report/call';
+import type { EditorContext } from './context';
+import { setting } from './settings';
+import { confirmed, offerCommand } from './ui';
 
 const LAST_NAME = 'pastedModel';
 
@@ -36,12 +36,11 @@ export async function copyPrompt(context: EditorContext): Promise<void> {
   copied = { prompt: buildPrompt(run, style), style, call: shortCall(run.target, 60) };
   await vscode.env.clipboard.writeText(copied.prompt.text);
   const message = `Copied the prompt for ${copied.call}. Paste it into any chat window, then copy the reply.`;
-  void vscode.window
-    .showInformationMessage(
-      withoutLinks([message, ...copied.prompt.warnings].join(' ')),
-      'Paste reply',
-    )
-    .then((choice) => choice && vscode.commands.executeCommand('foretrace.pasteReply'));
+  offerCommand(
+    [message, ...copied.prompt.warnings].join(' '),
+    'Paste reply',
+    'foretrace.pasteReply',
+  );
 }
 
 export async function pasteReply(context: EditorContext): Promise<void> {
@@ -77,9 +76,7 @@ export async function pasteReply(context: EditorContext): Promise<void> {
   });
 }
 
-async function scoreAnyway(copiedCall: string): Promise<boolean> {
+function scoreAnyway(copiedCall: string): Promise<boolean> {
   const detail = `You last copied the prompt for ${copiedCall}. The run on show has another call or other code, so a reply to that prompt would be judged unfairly.`;
-  const question = 'Score this reply against a different run?';
-  const options = { modal: true, detail };
-  return (await vscode.window.showWarningMessage(question, options, 'Score it')) !== undefined;
+  return confirmed('Score this reply against a different run?', 'Score it', detail);
 }

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import { InputError } from '../../core/errors';
-import type { Run } from '../../core/run';
-import { shortLabel } from '../../check/report/overlay/lens';
-import { renderTraceDiff } from '../../check/report/text/diff';
-import { renderTraceText } from '../../check/report/text/listing';
-import type { EditorContext } from '../context';
-import { readOnlyDocument } from '../read-only';
+import { InputError } from '../core/errors';
+import type { Run } from '../core/run';
+import { shortLabel } from '../check/report/overlay/lens';
+import { renderTraceDiff } from '../check/report/text/diff';
+import { renderTraceText } from '../check/report/text/listing';
+import type { EditorContext } from './context';
+import { readOnlyDocument } from './read-only';
 
 /** Past this, the middles of loops are left out, so that the listing still reaches the end. */
 const MOST_FOLDED_STEPS = 20_000;
