@@ -4,11 +4,11 @@
  */
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
-import { Command } from 'commander';
+import type { Command } from 'commander';
 import * as z from 'zod';
 import manifest from '../package.json';
 import { TOOLS } from '../src/agents/tools';
-import { COMMANDS } from '../src/cli/command-list';
+import { createProgram } from '../src/cli/program';
 import { EXIT } from '../src/cli/exit';
 import { Run } from '../src/core/run';
 import { Review } from '../src/review/format';
@@ -91,8 +91,7 @@ function editorFacts(): string[] {
 }
 
 export function interfaceFacts(): string[] {
-  const program = new Command('foretrace');
-  for (const register of COMMANDS) register(program);
+  const program = createProgram();
   const score = ['dist/cli.js', 'score', 'test/fixtures/formats/bench-1', '--json'];
   const figures = execFileSync(process.execPath, score, { cwd: ROOT, stdio: 'pipe' }).toString();
   const facts = [

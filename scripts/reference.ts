@@ -1,9 +1,9 @@
 /** Writes docs/reference.md from the manifest and the command line's own definitions. */
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { Command } from 'commander';
+import type { Command } from 'commander';
 import { format } from 'prettier';
-import { COMMANDS } from '../src/cli/command-list';
+import { createProgram } from '../src/cli/program';
 import { ERROR_CODES } from '../src/core/errors';
 import { codeSpan, markdownBlocks, markdownTable } from '../src/document/markdown-text';
 
@@ -78,8 +78,7 @@ function cliSections(command: Command): string[] {
 export function renderReference(): Promise<string> {
   const manifest = readFileSync(path.join(__dirname, '../package.json'), 'utf8');
   const { contributes } = JSON.parse(manifest) as { contributes: Contributions };
-  const program = new Command('foretrace');
-  for (const register of COMMANDS) register(program);
+  const program = createProgram();
   const page = markdownBlocks(
     '# Reference',
     '`npm run reference` writes this page from `package.json` and the command line.',

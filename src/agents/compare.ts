@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { InputError } from '../core/errors';
 import { reviewSummary } from '../review/report/summary';
 import { review } from '../api';
-import { defineTool, fileInput, setupInput, timeoutInput } from './tool';
+import { defineTool, fileInput, optionsFor, setupInput, timeoutInput } from './tool';
 
 const names = (description: string) => z.array(z.string()).max(20).optional().describe(description);
 
@@ -52,13 +52,6 @@ export const compareTool = defineTool({
       newText,
       calls: calls?.map((call) => ({ call, setup })),
     };
-    const { signal, onProgress } = host;
-    const limits = {
-      signal,
-      onProgress,
-      ...host.limits,
-      ...(timeoutSeconds && { timeoutSeconds }),
-    };
-    return reviewSummary(await review(spec, limits));
+    return reviewSummary(await review(spec, optionsFor(host, timeoutSeconds)));
   },
 });

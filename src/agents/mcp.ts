@@ -8,18 +8,17 @@ import type { TargetSpec } from '../languages/target';
 import { bounded } from './tool';
 import { TOOLS } from './tools';
 
-export interface McpDefaults {
-  runtimes: TargetSpec['runtimes'];
-  limits: PassLimits;
-}
-
 /** Serves on stdio until the client leaves or the signal aborts, and then stops what is running. */
-export async function serveMcp(defaults: McpDefaults, signal: AbortSignal): Promise<void> {
+export async function serveMcp(
+  runtimes: TargetSpec['runtimes'],
+  limits: PassLimits,
+  signal: AbortSignal,
+): Promise<void> {
   const server = new McpServer({ name: 'foretrace', title: 'Foretrace', version });
   // The tools run the project's code, which can do anything, so a client should ask its user.
   const annotations = { readOnlyHint: false, destructiveHint: true, openWorldHint: true };
   const locate = (file: string): Promise<TargetSpec> =>
-    Promise.resolve({ file: path.resolve(file), runtimes: defaults.runtimes });
+    Promise.resolve({ file: path.resolve(file), runtimes });
 
   for (const tool of TOOLS) {
     const { title, description, input: inputSchema } = tool;
@@ -38,7 +37,7 @@ export async function serveMcp(defaults: McpDefaults, signal: AbortSignal): Prom
           signal: request.signal,
           onProgress,
           locate,
-          limits: defaults.limits,
+          limits,
         });
         return { content: [{ type: 'text', text }] };
       } catch (error) {

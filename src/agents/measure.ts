@@ -3,7 +3,7 @@ import { MEASUREMENTS } from '../core/vocabulary';
 import { InputError } from '../core/errors';
 import { check } from '../api';
 import { measurementText } from './measurement-text';
-import { defineTool, fileInput, setupInput, timeoutInput } from './tool';
+import { defineTool, fileInput, optionsFor, setupInput, timeoutInput } from './tool';
 
 export const measureTool = defineTool({
   name: 'measure_call',
@@ -47,16 +47,7 @@ export const measureTool = defineTool({
         'Give one and call again.',
       );
     }
-    const run = await check(
-      { ...(await host.locate(file)), ...call },
-      {
-        only,
-        ...host.limits,
-        ...(timeoutSeconds && { timeoutSeconds }),
-        signal: host.signal,
-        onProgress: host.onProgress,
-      },
-    );
-    return measurementText(run);
+    const spec = { ...(await host.locate(file)), ...call };
+    return measurementText(await check(spec, { only, ...optionsFor(host, timeoutSeconds) }));
   },
 });

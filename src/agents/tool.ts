@@ -72,7 +72,10 @@ export function defineTool<Schema extends z.ZodObject>(
     intent: (input) => tool.intent(parse(input)),
     async run(input, host) {
       const parsed = parse(input);
-      return bounded(await inTurn(host.signal, () => tool.run(parsed, host)));
+      return oneAtATime(async () => {
+        host.signal.throwIfAborted();
+        return bounded(await tool.run(parsed, host));
+      });
     },
   };
 }
@@ -85,9 +88,13 @@ export function bounded(text: string): string {
 /** Agents call tools in parallel, and two calls at once would spoil each other's timings. */
 const oneAtATime = pLimit(1);
 
-function inTurn<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
-  return oneAtATime(() => {
-    signal.throwIfAborted();
-    return work();
-  });
-}
+/** The options of `check` or `review` for one call of a tool. */
+export const optionsFor = (
+  { signal, onProgress, limits }: ToolHost,
+  timeoutSeconds = limits.timeoutSeconds,
+): PassLimits & Pick<ToolHost, 'signal' | 'onProgress'> => ({
+  ...limits,
+  timeoutSeconds,
+  signal,
+  onProgress,
+});

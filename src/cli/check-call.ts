@@ -1,7 +1,7 @@
 import { check, type Asker, type CheckOptions, type TargetSpec } from '../api';
 import { RUN } from '../check/kind';
-import { cancelSignal } from './exit';
-import { reportFailedModels } from './failed-models';
+import { requireAskers, type PredictFlags } from './askers';
+import { cancelSignal, reportFailedModels } from './exit';
 import { limitsOf, runtimesOf, type CallFlags, type MeasureFlags, type OutputFlags } from './flags';
 import { readProgramInput } from './input';
 import { printerOf } from './printer';
@@ -37,12 +37,18 @@ export function checkOptionsOf(flags: MeasureFlags): CheckOptions {
 }
 
 /** `run` and `check`: they differ only in whether anything predicts. */
-export async function checkCall(file: string, flags: CheckFlags, askers: Asker[]): Promise<void> {
+async function measure(file: string, flags: CheckFlags, askers: Asker[]): Promise<void> {
   const print = printerOf(RUN, flags);
   const spec = await targetSpecOf(file, flags);
   const run = await withProgress((onProgress) =>
     check(spec, { ...checkOptionsOf(flags), models: askers, values: flags.values, onProgress }),
   );
   await print(run);
-  reportFailedModels([run]);
+  reportFailedModels(run.predictions);
+}
+
+export const run = (file: string, flags: CheckFlags): Promise<void> => measure(file, flags, []);
+
+export async function checkCall(file: string, flags: CheckFlags & PredictFlags): Promise<void> {
+  await measure(file, flags, await requireAskers(flags));
 }

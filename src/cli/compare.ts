@@ -1,11 +1,10 @@
 import { InputError } from '../core/errors';
-import { printable } from '../core/printable';
 import type { Review } from '../review/format';
 import { REVIEW } from '../review/kind';
 import { review } from '../api';
 import type { ReviewSpec } from '../review/spec';
 import { askersOf, type AskerFlags } from './askers';
-import { cancelSignal, EXIT, exitWith } from './exit';
+import { cancelSignal, EXIT, fail, reportFailedModels } from './exit';
 import { limitsOf, runtimesOf, type MeasureFlags, type OutputFlags } from './flags';
 import { readProgramInput } from './input';
 import { printerOf } from './printer';
@@ -86,13 +85,7 @@ export async function compare(
   const result = await withProgress((onProgress) => review(spec, { ...options, onProgress }));
   await print(result);
 
-  for (const { model, error } of result.claims) {
-    if (error === null) continue;
-    console.error(printable(`error: ${model}: ${error}`));
-    exitWith(EXIT.noReply);
-  }
+  reportFailedModels(result.claims);
   const failure = failedGate(result, flags);
-  if (failure === undefined) return;
-  console.error(`The gate failed: ${failure}.`);
-  exitWith(EXIT.gateFailed);
+  if (failure) fail(EXIT.gateFailed, `The gate failed: ${failure}.`);
 }

@@ -6,9 +6,19 @@ export const EXIT = { done: 0, gateFailed: 1, badInput: 2, noReply: 3, fault: 70
 
 const RANK = [EXIT.done, EXIT.noReply, EXIT.gateFailed, EXIT.badInput, EXIT.fault, EXIT.cancelled];
 
-/** Sets the exit code, unless one that outranks it is already set. */
-export function exitWith(code: number): void {
+/** Says why, and sets the exit code unless one that outranks it is already set. */
+export function fail(code: number, message?: string): void {
+  if (message) console.error(printable(message));
   if (RANK.indexOf(code) > RANK.indexOf(Number(process.exitCode ?? 0))) process.exitCode = code;
+}
+
+/** Names each model that gave no readable answer, once. */
+export function reportFailedModels(
+  answers: readonly { model: string; error: string | null }[],
+): void {
+  const failed = answers.filter(({ error }) => error !== null);
+  for (const message of new Set(failed.map(({ model, error }) => `error: ${model}: ${error}`)))
+    fail(EXIT.noReply, message);
 }
 
 let interrupt: AbortController | undefined;
@@ -31,17 +41,15 @@ export function cancelSignal(): AbortSignal {
 
 export function reportFailure(error: unknown): void {
   if (error instanceof CommanderError) {
-    exitWith(error.exitCode === 0 ? EXIT.done : EXIT.badInput);
+    if (error.exitCode !== 0) fail(EXIT.badInput);
   } else if (interrupt?.signal.aborted) {
-    exitWith(EXIT.cancelled);
+    fail(EXIT.cancelled);
     // A request that waits for its retry would keep the process alive.
     process.stderr.write('Cancelled.\n', () => process.exit());
   } else if (error instanceof InputError) {
-    console.error(printable(`error: ${error.problem}\n${error.nextStep}`));
-    exitWith(EXIT.badInput);
+    fail(EXIT.badInput, `error: ${error.problem}\n${error.nextStep}`);
   } else {
     const detail = error instanceof Error ? error.stack : String(error);
-    console.error(printable(`Foretrace itself failed. Please report this:\n${detail}`));
-    exitWith(EXIT.fault);
+    fail(EXIT.fault, `Foretrace itself failed. Please report this:\n${detail}`);
   }
 }

@@ -7,18 +7,35 @@ import { LANGUAGES } from '../languages/registry';
 
 const LONGEST_SECONDS = 86_400;
 
-export function seconds(text: string): number {
-  const value = Number(text);
-  if (value > 0 && value <= LONGEST_SECONDS) return value;
-  throw new InvalidArgumentError('Give a number of seconds, above 0 and up to a day.');
+/** An action that is the export `name` of a module, which loads when the command runs. */
+export const lazily =
+  <Name extends string>(
+    load: () => Promise<Record<Name, (...args: never[]) => unknown>>,
+    name: Name,
+  ) =>
+  async (...args: unknown[]): Promise<void> =>
+    void (await (await load())[name](...(args as never[])));
+
+export function numberWhere(
+  fits: (value: number) => boolean,
+  advice: string,
+): (text: string) => number {
+  return (text) => {
+    if (/\d/.test(text) && fits(Number(text))) return Number(text);
+    throw new InvalidArgumentError(advice);
+  };
 }
 
+export const seconds = numberWhere(
+  (value) => value > 0 && value <= LONGEST_SECONDS,
+  'Give a number of seconds, above 0 and up to a day.',
+);
+
 export function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    const value = /\d/.test(text) ? Number(text.replaceAll('_', '')) : NaN;
-    if (Number.isInteger(value) && value >= least && value <= most) return value;
-    throw new InvalidArgumentError(`Give a whole number from ${least} to ${formatCount(most)}.`);
-  };
+  const fits = (value: number): boolean =>
+    Number.isInteger(value) && value >= least && value <= most;
+  const read = numberWhere(fits, `Give a whole number from ${least} to ${formatCount(most)}.`);
+  return (text) => read(text.replaceAll('_', ''));
 }
 
 /** For a flag that may be given several times. */

@@ -3,6 +3,7 @@ import { formatBytes } from '../core/format';
 import { LIMITS } from '../core/limits';
 import { DATA_ENCODINGS, decodeText, readUserFile } from '../host/files';
 import { cancelSignal } from './exit';
+import { say } from './progress';
 
 /** The text of a file that a flag names, where `-` is standard input. */
 export const readFileOrStdin = async (
@@ -20,7 +21,7 @@ export const readProgramInput = async (name: string | undefined): Promise<string
 async function bytesOf(name: string, what: string, maxBytes: number): Promise<Buffer> {
   if (name !== '-') return readUserFile(name, what, maxBytes);
   if (process.stdin.isTTY)
-    console.error(`Paste the ${what}, then press Ctrl+D (Ctrl+Z and Enter on Windows).`);
+    say(`Paste the ${what}, then press Ctrl+D (Ctrl+Z and Enter on Windows).`);
   const { addAbortSignal } = await import('node:stream');
   const chunks: Buffer[] = [];
   let size = 0;

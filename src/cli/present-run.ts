@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../core/errors';
-import { printable } from '../core/printable';
 import { writeWhole } from '../host/files';
 import { renderPresentation } from '../classroom/present';
 import { readRun } from '../check/run-file';
+import { say } from './progress';
 
 export function presentRun(file: string, flags: { out?: string; json?: boolean }): void {
   const { dir, name } = path.parse(file);
@@ -26,5 +26,5 @@ export function presentRun(file: string, flags: { out?: string; json?: boolean }
   }
   writeWhole(out, html);
   if (flags.json) console.log(JSON.stringify({ format: 1, page: path.resolve(out) }));
-  console.error(printable(`Saved ${out}. It opens in any browser, offline.`));
+  say(`Saved ${out}. It opens in any browser, offline.`);
 }

@@ -4,7 +4,7 @@ import { buildPrompt, type PromptStyle } from '../predict/prompt';
 import { check } from '../api';
 import { checkOptionsOf, targetSpecOf } from './check-call';
 import type { CallFlags, MeasureFlags } from './flags';
-import { withProgress } from './progress';
+import { say, withProgress } from './progress';
 
 export interface PromptFlags extends CallFlags, MeasureFlags {
   prompt: PromptStyle;
@@ -22,12 +22,12 @@ export async function printPrompt(file: string, flags: PromptFlags): Promise<voi
   if (flags.json) process.stdout.write(`${JSON.stringify({ prompt: text, style, warnings })}\n`);
   if (flags.out !== undefined) {
     writeWhole(flags.out, `${text}\n`);
-    console.error(printable(`Saved ${flags.out}`));
+    say(`Saved ${flags.out}`);
   } else if (!flags.json) {
     process.stdout.write(`${process.stdout.isTTY ? printable(text) : text}\n`);
   }
-  for (const warning of warnings) console.error(printable(`warning: ${warning}`));
-  console.error(
+  for (const warning of warnings) say(`warning: ${warning}`);
+  say(
     'To score the reply, run `foretrace check` with the same call and --prediction FILE (- to paste it).',
   );
 }

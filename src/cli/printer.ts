@@ -1,10 +1,16 @@
 import { InputError } from '../core/errors';
-import { printable } from '../core/printable';
 import { realPath, writeWhole } from '../host/files';
 import { formFor, formsOf, jsonText, terminalText } from '../results/forms';
 import type { Printable } from '../results/kind';
 import type { OutputFlags } from './flags';
-import { terminalOptions } from './terminal';
+import { say } from './progress';
+
+/** How to draw on standard output. `NO_COLOR` and `FORCE_COLOR` are obeyed. */
+function terminalOptions(): { colour: boolean; width: number } {
+  const { stdout, env } = process;
+  const forced = env.FORCE_COLOR !== undefined && !['0', 'false'].includes(env.FORCE_COLOR);
+  return { colour: stdout.isTTY ? stdout.hasColors() : forced, width: stdout.columns || 100 };
+}
 
 /**
  * Checks `--out` at once, so that a mistake costs no measurement, and gives what prints and saves.
@@ -38,7 +44,7 @@ export function printerOf<Result>(
     );
     for (const { file, form } of files) {
       writeWhole(file, await form.render(result));
-      console.error(printable(`Saved ${file}`));
+      say(`Saved ${file}`);
     }
   };
 }

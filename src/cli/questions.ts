@@ -3,7 +3,7 @@ import { printable } from '../core/printable';
 import { askingOnce, repeatQuestion, type ConfirmRepeat, type Repeated } from '../observe/repeats';
 import { cancelSignal } from './exit';
 import type { RepeatFlags } from './flags';
-import { withoutProgress } from './progress';
+import { say, withoutProgress } from './progress';
 
 export const canAsk = (): boolean =>
   Boolean(process.stderr.isTTY && process.stdin.isTTY) && !process.stdin.readableEnded;
@@ -50,7 +50,7 @@ export const confirmSuiteRepeat = (flags: RepeatFlags): ConfirmRepeat =>
     withoutProgress(() => {
       const { seen } = repeatQuestion(effects, mostRuns, 'suite');
       const advice = 'Such calls are repeated, perhaps hundreds of times; --no-repeat prevents it.';
-      console.error(printable(`note: ${seen} ${advice}`));
+      say(`note: ${seen} ${advice}`);
       return true;
     }),
   );

@@ -1,18 +1,17 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { printable } from '../core/printable';
 import { writeWhole } from '../host/files';
 import { cacheDir } from '../host/locations';
 import { describeOutgoing, type ConfirmSend } from '../review/model/outgoing';
-import { withoutProgress } from './progress';
+import { say, withoutProgress } from './progress';
 import { ask, canAsk, isYes } from './questions';
 
 /** Always says what goes where. On a terminal it also asks, once for each project and endpoint. */
 export function confirmSendOf({ send }: { send?: boolean }): ConfirmSend {
   return (outgoing, address) =>
     withoutProgress(async () => {
-      console.error(printable(describeOutgoing(outgoing, address)));
+      say(describeOutgoing(outgoing, address));
       const key = JSON.stringify([outgoing.root, address]);
       const agreed = path.join(cacheDir('agreed'), createHash('sha256').update(key).digest('hex'));
       if (send || !canAsk() || existsSync(agreed)) return true;
@@ -21,7 +20,7 @@ export function confirmSendOf({ send }: { send?: boolean }): ConfirmSend {
           "Send it, and this project's later reviews? [y/N, or s to show the text]",
         );
         if (answer === 's' || answer === 'show') {
-          console.error(printable(`\n${outgoing.text}\n`));
+          say(`\n${outgoing.text}\n`);
           continue;
         }
         if (isYes(answer)) writeWhole(agreed, `${key}\n`);

@@ -5,15 +5,14 @@ import { parseSizes } from '../core/sizes';
 import { runsOf, type Study } from '../study/study';
 import { describeEffects } from '../core/effects';
 import { plural } from '../core/format';
-import { printable } from '../core/printable';
 import type { Shake } from '../core/variant';
 import type { TargetSpec } from '../languages/target';
 import type { CheckOptions } from '../check/check';
 import { checkOptionsOf, targetSpecOf, type CheckFlags } from './check-call';
 import { requireAskers, type PredictFlags } from './askers';
-import { reportFailedModels } from './failed-models';
+import { reportFailedModels } from './exit';
 import { printerOf } from './printer';
-import { withProgress } from './progress';
+import { say, withProgress } from './progress';
 
 export type StudyFlags = CheckFlags & PredictFlags;
 
@@ -32,9 +31,9 @@ async function conduct(
   const effects = runs.find(({ actual }) => actual.effects?.length)?.actual.effects;
   if (effects && !options.confirmRepeat) {
     const often = `The study ran it at least ${plural(runs.length, 'time')}`;
-    console.error(printable(`note: The call ${describeEffects(effects)}. ${often}.`));
+    say(`note: The call ${describeEffects(effects)}. ${often}.`);
   }
-  reportFailedModels(runsOf(study));
+  reportFailedModels(runsOf(study).flatMap(({ predictions }) => predictions));
 }
 
 export async function cliff(file: string, flags: StudyFlags & { size: string }): Promise<void> {

@@ -1,5 +1,4 @@
 import type { AlignedStep, TraceVerdict } from '../core/judgement';
-import type { Prediction } from '../core/prediction';
 import type { Question } from '../core/run';
 import type { Step } from '../core/step';
 
@@ -22,7 +21,6 @@ export class Expectations {
 
   /** `end` is the position after the last step. */
   constructor(
-    readonly prediction: Prediction,
     { alignment, divergence }: TraceVerdict,
     { pathIndexes, cut }: Question,
     end: number,

@@ -1,23 +1,18 @@
 /** What a replay says in words: where it stands, what was expected, and what it cannot show. */
 import type { Outcome } from '../core/actual';
-import { abbreviate, because, formatCount, formatSeconds, plural } from '../core/format';
+import { abbreviate, because, formatCount, plural } from '../core/format';
 import type { PredictedOutcome } from '../core/prediction';
 import { placeOfStep, type Step } from '../core/step';
 import { NO_VALUES } from '../check/record';
+import { callText } from '../check/report/call';
+import { outcomeText } from '../check/report/view/measured';
+import { plainText } from '../document/words';
 import type { Replay } from './replay';
 
 type Row = [name: string, value: string];
 
-function ending(outcome: Outcome | PredictedOutcome): string {
-  const message = 'message' in outcome && outcome.message ? `: ${outcome.message}` : '';
-  const after = 'seconds' in outcome ? ` after ${formatSeconds(outcome.seconds)}` : '';
-  const texts = {
-    returned: `returned ${'value' in outcome ? outcome.value : ''}`.trim(),
-    raised: `raised ${'exception' in outcome ? outcome.exception : 'an exception'}${message}`,
-    timeout: `timed out${after}`,
-    crashed: `crashed${message}`,
-  };
-  return texts[outcome.kind] + (outcome.test ? ` (test ${outcome.test})` : '');
+function ending({ test, ...outcome }: Outcome | PredictedOutcome): string {
+  return outcomeText(outcome).trim() + (test ? ` (test ${test})` : '');
 }
 
 /** Whether the replay's last step is the call's. */
@@ -49,8 +44,7 @@ export function whyNoVariables({ run }: Replay): string {
 /** The console's first lines. */
 export function introduction(replay: Replay): string[] {
   const { run, timeline, prediction, expectations } = replay;
-  const { call, test, function: name, file } = run.target;
-  const what = abbreviate(call ?? test ?? name ?? file, 80);
+  const what = abbreviate(callText(run.target), 80);
   const allRecorded = run.recording?.places.length === timeline.length;
   const partings = expectations?.divergences.length;
   const unjudged = prediction?.unjudged?.trace;
@@ -73,8 +67,7 @@ export function introduction(replay: Replay): string[] {
 }
 
 export function explanation({ prediction }: Replay): string {
-  const parts = prediction?.judgement?.trace?.divergence?.explanation ?? [];
-  return parts.map(({ text }) => text).join('');
+  return plainText(prediction?.judgement?.trace?.divergence?.explanation ?? []);
 }
 
 function stepText({ run, timeline }: Replay, step: Step | null): string {

@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors';
+import { groupBy } from '../core/lists';
 import type { Prediction } from '../core/prediction';
 import type { Run } from '../core/run';
 import type { Place } from '../core/step';
@@ -36,24 +37,23 @@ export class Replay {
     readonly prediction: Prediction | undefined,
   ) {
     const { trace } = run.actual;
-    if (trace === null || trace.path.places.length === 0) {
-      throw trace === null
-        ? new InputError(
-            'not-in-run',
-            'This run has no trace to replay.',
-            'Run the call again with its trace.',
-          )
-        : new InputError(
-            'nothing-to-run',
-            'The call took no step in the project.',
-            'Call one of its functions.',
-          );
-    }
+    if (trace === null)
+      throw new InputError(
+        'not-in-run',
+        'This run has no trace to replay.',
+        'Run the call again with its trace.',
+      );
+    if (trace.path.places.length === 0)
+      throw new InputError(
+        'nothing-to-run',
+        'The call took no step in the project.',
+        'Call one of its functions.',
+      );
     this.timeline = new Timeline(run, trace);
     this.history = run.recording && new VariableHistory(run.recording);
     const verdict = prediction?.judgement?.trace;
-    if (prediction && verdict && run.question) {
-      this.expectations = new Expectations(prediction, verdict, run.question, this.timeline.length);
+    if (verdict && run.question) {
+      this.expectations = new Expectations(verdict, run.question, this.timeline.length);
     }
   }
 
@@ -73,10 +73,7 @@ export class Replay {
   }
 
   setBreakpoints(all: readonly Breakpoint[]): void {
-    this.breakpoints = new Map();
-    for (const one of all) {
-      this.breakpoints.set(one.place, [...(this.breakpoints.get(one.place) ?? []), one]);
-    }
+    this.breakpoints = groupBy(all, ({ place }) => place);
   }
 
   step(how: 'in' | 'over' | 'out'): Arrival {

@@ -2,7 +2,7 @@ import { DebugSession, Event, Response } from '@vscode/debugadapter';
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { InputError, messageOf } from '../core/errors';
 import { printable } from '../core/printable';
-import { BreakpointList } from './breakpoint-list';
+import { BreakpointList } from './breakpoints';
 import { readAttributes, type Attributes, type Launched } from './launch';
 import { CAPABILITIES } from './protocol';
 import type { Arrival, Replay } from './replay';

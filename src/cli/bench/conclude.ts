@@ -1,12 +1,16 @@
 import path from 'node:path';
 import type { Summary } from '../../bench/figures/summary';
 import { FILES } from '../../bench/folder/plan';
-import { printable } from '../../core/printable';
 import { BENCHMARK } from '../../bench/kind';
 import { formatFigure, rowLabel } from '../../bench/report/words';
-import { EXIT, exitWith } from '../exit';
+import { EXIT, fail } from '../exit';
 import { printerOf } from '../printer';
-import type { GateFlags } from './flags';
+import { say } from '../progress';
+
+export interface GateFlags {
+  json?: boolean;
+  failUnder?: number;
+}
 
 /** So that 0.6 is not under 0.6 by a rounding of its sum. */
 const ROUNDING = 1e-9;
@@ -15,10 +19,10 @@ export function applyGate(who: string, accMean: number | null, least: number | u
   if (least === undefined || (accMean !== null && accMean >= least - ROUNDING)) return;
   const found =
     accMean === null ? 'no trace was scored' : `Acc Mean is ${formatFigure(accMean, 'share')}`;
-  console.error(
-    printable(`failed: ${who}: ${found}, and --fail-under is ${formatFigure(least, 'share')}.`),
+  fail(
+    EXIT.gateFailed,
+    `failed: ${who}: ${found}, and --fail-under is ${formatFigure(least, 'share')}.`,
   );
-  exitWith(EXIT.gateFailed);
 }
 
 /** Prints the figures of what was written to `dir`, and sets the exit code. `extra` joins the JSON. */
@@ -30,17 +34,17 @@ export async function conclude(
 ): Promise<void> {
   const toJson = (): unknown => ({ ...summary, ...extra });
   await printerOf({ ...BENCHMARK, toJson }, { json: flags.json })({ summary });
-  console.error(printable(`Saved ${path.join(dir, FILES.report)}`));
+  say(`Saved ${path.join(dir, FILES.report)}`);
   setExitCode(summary, flags);
 }
 
 export function setExitCode(summary: Summary, flags: GateFlags): void {
   const { models, cases, failures } = summary;
   if (cases > 0 && failures.length === cases) {
-    console.error(
-      printable(`error: No case could be measured. ${failures[0]!.id}: ${failures[0]!.problem}`),
+    fail(
+      EXIT.badInput,
+      `error: No case could be measured. ${failures[0]!.id}: ${failures[0]!.problem}`,
     );
-    exitWith(EXIT.badInput);
   }
   // Baseline is always there, so it is gated only when nothing else is.
   for (const row of models.length > 1 ? models.slice(0, -1) : models) {
@@ -48,7 +52,6 @@ export function setExitCode(summary: Summary, flags: GateFlags): void {
     const gaps = wanted > answered + unreadable ? ', with missing answers counted as wrong' : '';
     applyGate(rowLabel(row) + gaps, row.accMeanAtLeast, flags.failUnder);
     if (answered > 0 || unreadable + endpointFailures === 0) continue;
-    console.error(printable(`error: ${rowLabel(row)} gave no readable answer.`));
-    exitWith(EXIT.noReply);
+    fail(EXIT.noReply, `error: ${rowLabel(row)} gave no readable answer.`);
   }
 }

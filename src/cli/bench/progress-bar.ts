@@ -1,7 +1,7 @@
 import { progressText, type Progress, type Watching } from '../../core/progress';
 import { bar } from '../../document/terminal-text';
 import { cancelSignal } from '../exit';
-import { Progress as StatusLine } from '../progress';
+import { withProgress } from '../progress';
 
 const CELLS = 20;
 const STEADY_AFTER_MS = 3000;
@@ -11,28 +11,20 @@ function timeLeft(seconds: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-/** `say` prints a line of its own, above the bar. */
-export async function withProgressBar<Result>(
-  work: (watching: Required<Watching>, say: (text: string) => void) => Promise<Result>,
+export function withProgressBar<Result>(
+  work: (watching: Required<Watching>) => Promise<Result>,
 ): Promise<Result> {
-  const status = new StatusLine();
   let phase = { doing: '', began: 0, done: 0 };
-  const onProgress = (progress: Progress): void => {
+  const textOf = (progress: Progress): string => {
     const { doing, done, total } = progress;
     const now = performance.now();
     if (doing !== phase.doing) phase = { doing, began: now, done };
     const steady = now - phase.began > STEADY_AFTER_MS && done > phase.done && done < total;
     const seconds = ((now - phase.began) / 1000 / (done - phase.done)) * (total - done);
     const drawn = process.stderr.isTTY ? `▕${bar(done / total, CELLS).padEnd(CELLS)}▏ ` : '';
-    status.show(`${drawn}${progressText(progress)}${steady ? ` · ${timeLeft(seconds)} left` : ''}`);
+    return `${drawn}${progressText(progress)}${steady ? ` · ${timeLeft(seconds)} left` : ''}`;
   };
-  const say = (text: string): void => {
-    status.clear();
-    console.error(text);
-  };
-  try {
-    return await work({ signal: cancelSignal(), onProgress }, say);
-  } finally {
-    status.clear();
-  }
+  return withProgress((show) =>
+    work({ signal: cancelSignal(), onProgress: (now) => show(textOf(now)) }),
+  );
 }

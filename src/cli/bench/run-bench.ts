@@ -1,16 +1,34 @@
 import * as api from '../../api';
-import type { PromptName, Shard } from '../../bench/options';
+import { mergeFolders } from '../../bench/folder/merge';
+import type { BuiltinOptions, PromptName, Shard } from '../../bench/options';
+import { writeReports } from '../../bench/report/write';
 import { estimateText, totalOf, type Tokens } from '../../bench/runner/tokens';
 import { InputError } from '../../core/errors';
 import { formatCount, plural } from '../../core/format';
-import { printable } from '../../core/printable';
+import type { Shake } from '../../core/variant';
 import { modelOptionsOf } from '../askers';
-import { EXIT, exitWith } from '../exit';
-import type { ModelFlags } from '../flags';
-import { conclude } from './conclude';
-import type { GateFlags, TruthFlags } from './flags';
+import { EXIT, fail } from '../exit';
+import { limitsOf, runtimesOf, type MeasureFlags, type ModelFlags } from '../flags';
+import { say } from '../progress';
+import { confirmSuiteRepeat } from '../questions';
+import { conclude, type GateFlags } from './conclude';
 import { withProgressBar } from './progress-bar';
-import { truthOptions } from './truth';
+
+export interface TruthFlags extends MeasureFlags, BuiltinOptions {
+  shake?: Shake[];
+  jobs?: number;
+}
+
+export function truthOptions(flags: TruthFlags): Omit<api.BenchOptions, 'out'> {
+  const { only, ask, scope, maxSteps, recorder, jobs, seed, sizes } = flags;
+  return {
+    ...{ only, ask, scope, maxSteps, recorder, jobs, seed, sizes },
+    ...limitsOf(flags),
+    runtimes: runtimesOf(flags),
+    shakes: flags.shake,
+    confirmRepeat: confirmSuiteRepeat(flags),
+  };
+}
 
 export interface BenchFlags extends TruthFlags, ModelFlags, GateFlags {
   out: string;
@@ -35,7 +53,7 @@ export async function bench(name: string, flags: BenchFlags): Promise<void> {
       'Add --model NAME. --model baseline needs no key.',
     );
   }
-  const benchmark = await withProgressBar((watching, say) => {
+  const benchmark = await withProgressBar((watching) => {
     const approve = (estimate: Tokens): boolean => {
       say(`${dryRun ? 'A real run would send' : 'To send:'} ${estimateText(estimate)}.`);
       return !dryRun;
@@ -54,19 +72,27 @@ export async function bench(name: string, flags: BenchFlags): Promise<void> {
 
 function explainStops({ spent, budgetExhausted, failedModels }: api.Benchmark): void {
   if (spent.requests > 0) {
-    console.error(
-      `Spent ${formatCount(totalOf(spent))} tokens on ${plural(spent.requests, 'request')}.`,
-    );
+    say(`Spent ${formatCount(totalOf(spent))} tokens on ${plural(spent.requests, 'request')}.`);
   }
   for (const { model, error, gaveUp } of failedModels) {
     const what = gaveUp ? 'kept failing, so it was asked no more' : 'failed on some requests';
-    console.error(printable(`warning: ${model} ${what}. ${error}`));
+    say(`warning: ${model} ${what}. ${error}`);
   }
   if (budgetExhausted) {
-    console.error('failed: The budget ran out before every answer was asked for.');
-    exitWith(EXIT.gateFailed);
+    fail(EXIT.gateFailed, 'failed: The budget ran out before every answer was asked for.');
   }
   if (budgetExhausted || failedModels.length > 0) {
-    console.error('Run the same command again to go on. No finished request is sent twice.');
+    say('Run the same command again to go on. No finished request is sent twice.');
   }
+}
+
+export async function merge(
+  dirs: string[],
+  flags: GateFlags & { out: string; partial?: boolean },
+): Promise<void> {
+  const summary = await withProgressBar(async (watching) => {
+    const folder = await mergeFolders(dirs, flags.out, flags.partial);
+    return writeReports(folder, watching).finally(() => folder.close());
+  });
+  await conclude(summary, flags, flags.out);
 }

@@ -10,8 +10,7 @@ import { InputError } from '../../core/errors';
 import type { OutputFlags } from '../flags';
 import { printerOf } from '../printer';
 import { isFolder, showResult } from '../show';
-import { applyGate, setExitCode } from './conclude';
-import type { GateFlags } from './flags';
+import { applyGate, setExitCode, type GateFlags } from './conclude';
 
 export interface ScoreFlags extends GateFlags, OutputFlags {
   model?: string;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { exportExamples, SPLITS } from '../../bench/fine-tuning';
-import type { BuiltinOptions } from '../../bench/options';
+import { BUILTIN, type BuiltinOptions } from '../../bench/options';
 import { recordSuite } from '../../bench/record/record';
 import { runBench } from '../../bench/runner/bench';
 import type { Case } from '../../bench/suite/case';
@@ -11,10 +11,10 @@ import { formatCount, plural } from '../../core/format';
 import { printable } from '../../core/printable';
 import { relativeTo } from '../../host/files';
 import { limitsOf, runtimesOf, type RepeatFlags, type RuntimeFlags } from '../flags';
+import { say } from '../progress';
 import { confirmSuiteRepeat } from '../questions';
-import type { TruthFlags } from './flags';
 import { withProgressBar } from './progress-bar';
-import { truthOptions } from './truth';
+import { truthOptions, type TruthFlags } from './run-bench';
 
 export interface SaveFlags {
   out: string;
@@ -53,7 +53,7 @@ function print({ json }: SaveFlags, document: object, lines: string[]): void {
 export async function record(project: string, flags: RecordFlags): Promise<void> {
   const { out, calls, tests, perFunction, seed, jobs } = flags;
   refuseToReplace(out, flags);
-  console.error("This runs the project's tests and doctests, some of them several times.");
+  say("This runs the project's tests and doctests, some of them several times.");
   const { cases, ...found } = await withProgressBar((watching) =>
     recordSuite(project, {
       ...{ out, calls, tests, perFunction, seed, jobs, ...watching },
@@ -65,10 +65,8 @@ export async function record(project: string, flags: RecordFlags): Promise<void>
   );
   writeSuite(out, cases);
   const { problems, dropped } = found;
-  for (const problem of problems.slice(0, PROBLEMS_SHOWN))
-    console.error(printable(`warning: ${problem}`));
-  if (problems.length > PROBLEMS_SHOWN)
-    console.error(`and ${problems.length - PROBLEMS_SHOWN} more`);
+  for (const problem of problems.slice(0, PROBLEMS_SHOWN)) say(`warning: ${problem}`);
+  if (problems.length > PROBLEMS_SHOWN) say(`and ${problems.length - PROBLEMS_SHOWN} more`);
   const lengths = Object.entries(found.byLength).map(
     ([name, count]) => `${name}: ${formatCount(count)}`,
   );
@@ -90,6 +88,8 @@ export function save(name: string, flags: SaveFlags & BuiltinOptions): void {
   writeSuite(flags.out, cases.map(moved));
   print(flags, { cases: cases.length }, [`Saved ${flags.out}: ${plural(cases.length, 'case')}.`]);
 }
+
+export const saveBuiltin = (flags: SaveFlags & BuiltinOptions): void => save(BUILTIN, flags);
 
 export async function exportSuite(name: string, flags: ExportFlags): Promise<void> {
   for (const split of SPLITS) refuseToReplace(path.join(flags.out, `${split}.jsonl`), flags);

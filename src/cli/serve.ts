@@ -1,12 +1,13 @@
-import { launchFromDisk } from '../debug/launch';
-import { ReplaySession } from '../debug/session';
+/** The commands that serve a protocol on stdio. */
 import { cancelSignal } from './exit';
 import { limitsOf, runtimesOf, type MeasureFlags, type RuntimeFlags } from './flags';
 
-export type DapFlags = RuntimeFlags & Pick<MeasureFlags, 'ask' | 'scope'>;
-
 /** Serves one session, until the client disconnects or closes the pipe. */
-export async function serveDap(flags: DapFlags): Promise<void> {
+export async function dap(
+  flags: RuntimeFlags & Pick<MeasureFlags, 'ask' | 'scope'>,
+): Promise<void> {
+  const { launchFromDisk } = await import('../debug/launch');
+  const { ReplaySession } = await import('../debug/session');
   const { ask, scope } = flags;
   const options = { ...limitsOf(flags), ask, scope, runtimes: runtimesOf(flags) };
   const session = new ReplaySession((attributes, task) =>
@@ -17,4 +18,9 @@ export async function serveDap(flags: DapFlags): Promise<void> {
   session.start(process.stdin, process.stdout);
   await session.closed;
   process.stdin.destroy();
+}
+
+export async function mcp(flags: RuntimeFlags): Promise<void> {
+  const { serveMcp } = await import('../agents/mcp');
+  await serveMcp(runtimesOf(flags), limitsOf(flags), cancelSignal());
 }
