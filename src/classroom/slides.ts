@@ -24,10 +24,10 @@ export function slidesOf({ steps, figures }: Comparison): Slides {
 
 /** How a test came out: "`a < b` was `1 < 2`, so true." */
 export function conditionProse(condition: Condition | undefined): Prose {
-  if (condition === undefined) return [];
+  if (!condition?.clause) return [];
   const { clause, values, result } = condition;
   const said = (text: string, code = false): Prose[number] => ({ text, code });
-  if (clause === '') return [];
+
   if (values === '' || values === clause)
     return [said('The test of '), said(clause, true), said(` came out ${result}.`)];
   return [

@@ -96,6 +96,10 @@ export function formatShare(share: number): string {
   return share >= 0.995 && share < 1 ? '>99%' : `${Math.round(share * 100)}%`;
 }
 
+/** How hot a line with this share of the time is drawn, from 1 to 3. At 0 its cost is not shown. */
+export const heatOf = (share = 0): number =>
+  [0.05, 0.2, 0.5].filter((least) => share >= least).length;
+
 /** Where a guess stands in the measured ranking: `really 3rd`. */
 export function realPlace(rank: number | null): string {
   if (rank === null) return 'not ranked';

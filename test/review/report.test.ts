@@ -68,7 +68,7 @@ test('a claim stands beside the truth, and gets no credit for a gain that is not
   const [claim] = saved.claims;
   expect(claimLine(claim, gain)).toBe('claimed 10×, measured 1.30× (1.20 to 1.40), 4× the memory');
   const judged = (speedup: number, review: Review) =>
-    claimRows({ ...claim, speedup }, review)[1].mark.text;
+    claimRows({ ...claim, speedup }, review)[1][3].text;
   expect([judged(10, gain), judged(1.5, gain), judged(1.5, none), judged(1, none)]).toEqual([
     '7.7× too high',
     'within 2×',

@@ -1,4 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
+import type { Estimate } from '../figures/bootstrap';
 import { isRightByWrongPath } from '../figures/resources';
 import type { ModelFigures } from '../figures/model-figures';
 import type { JudgedCase, Summary } from '../figures/summary';
@@ -80,18 +81,17 @@ export function resultRows(
   );
 }
 
+const estimateCells = (estimate: Estimate | null): Cell[] => [
+  estimate?.value,
+  estimate?.low,
+  estimate?.high,
+];
+
 /** One row for each figure of each model. */
 export function figuresCsv({ models }: Summary): string {
   const rows = models.flatMap((row) =>
     [...catalogue(row).flatMap(([, figures]) => figures), ...breakdowns(row)].map(
-      ({ id, estimate }) => [
-        row.model,
-        row.prompt,
-        id,
-        estimate?.value,
-        estimate?.low,
-        estimate?.high,
-      ],
+      ({ id, estimate }) => [row.model, row.prompt, id, ...estimateCells(estimate)],
     ),
   );
   return BOM + csvRows([['model', 'prompt', 'figure', 'value', 'low', 'high'], ...rows]);
@@ -102,11 +102,6 @@ export function scoreCsv({ intervals, byLength }: Score): string {
     ...Object.entries(intervals),
     ...byLength.map(({ name, accuracy }) => [`byLength.${name}`, accuracy] as const),
   ];
-  const rows = figures.map(([id, estimate]) => [
-    id,
-    estimate?.value,
-    estimate?.low,
-    estimate?.high,
-  ]);
+  const rows = figures.map(([id, estimate]) => [id, ...estimateCells(estimate)]);
   return BOM + csvRows([['figure', 'value', 'low', 'high'], ...rows]);
 }

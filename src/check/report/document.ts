@@ -1,5 +1,5 @@
 /** A run as a document. */
-import { abbreviate, plural } from '../../core/format';
+import { abbreviate, capitalized, plural } from '../../core/format';
 import type { Run } from '../../core/run';
 import { blocksOf, bold, code, details, dim, mono } from '../../document/blocks';
 import { notice, only, output, prose, quietSection, section } from '../../document/blocks';
@@ -75,7 +75,7 @@ function exchangeSection({ facts, prompt, reasoning, reply, error }: ModelView):
     section(
       'exchange',
       'About this prediction',
-      prose(dim(facts.join(' · ').replace(/^./, (first) => first.toUpperCase()))),
+      prose(dim(capitalized(facts.join(' · ')))),
       folded('Prompt', prompt),
       folded('Reasoning', reasoning),
       folded('Raw reply', reply, { open: error !== null }),
@@ -174,9 +174,7 @@ export function viewDocument(view: ReportView): Doc {
       inputAndOutput(view),
     ),
     sources: view.sources,
-    actions: view.actions.filter(
-      ({ needs }) => !needs || (needs === 'prediction' && predictions.length > 0),
-    ),
+    actions: view.actions.filter(({ needs }) => !needs),
     status: view.status,
   };
 }

@@ -11,9 +11,6 @@ import type { Figure } from './view/types';
 import { whyNotAsked } from './view/unjudged';
 import { listed } from '../../document/words';
 
-export { isMeasuring, outcomeText } from './view/measured';
-export * from '../../document/words';
-
 const REASON_CHARS = 70;
 
 /**

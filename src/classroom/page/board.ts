@@ -4,6 +4,7 @@ import type { Step } from '../../core/step';
 import type { Quiz, QuizFile } from '../quiz';
 import { listingRows, shownRanges } from '../../document/listing';
 import type { Spot } from '../../check/report/view/types';
+import { countsOf } from '../../core/lists';
 import { classes, h, roving, type Child } from '../../document/page/dom';
 import type { Code } from '../../document/page/highlight';
 import { recall, remember } from '../../document/page/host';
@@ -75,7 +76,7 @@ function fileBoard(board: Board, { file, choices, ranges }: QuizFile, first: boo
       const content = [
         h('span', { class: 'before' }, before),
         h('span', { class: 'number' }, row.line, ' '),
-        h('span', { class: 'text', style: code.hanging(row.line) }, code.line(row.line)),
+        h('span', { class: 'text wrapped', style: code.hanging(row.line) }, code.line(row.line)),
         h('span', { class: 'after' }, after),
       ];
       const attributes = {
@@ -109,13 +110,11 @@ export function codeBoard(board: Board): HTMLElement {
     { key: 'board', class: 'scroller board', role: 'group', 'aria-label': 'The code', tabindex },
     files,
   );
-  const {
-    files: [target],
-    start,
-  } = board.quiz;
+  const { start } = board.quiz;
   const rowAt = (line?: number): HTMLElement | null => box.querySelector(`[data-step="${line}"]`);
   (
-    box.querySelector('button.here') ?? rowAt(target?.choices.find((line) => line >= start))
+    box.querySelector('button.here') ??
+    rowAt(board.quiz.files[0]?.choices.find((line) => line >= start))
   )?.toggleAttribute('data-start', true);
   if (document.querySelector('.board') === null) {
     queueMicrotask(() => {
@@ -129,8 +128,7 @@ export function codeBoard(board: Board): HTMLElement {
 
 /** How often each step is in a list, by its label. */
 export function tally(steps: readonly (Step | undefined)[]): (step: Step) => number {
-  const counts = new Map<string, number>();
-  for (const label of steps.map(String)) counts.set(label, (counts.get(label) ?? 0) + 1);
+  const counts = countsOf(steps.map(String));
   return (step) => counts.get(String(step)) ?? 0;
 }
 

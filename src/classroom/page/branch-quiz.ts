@@ -4,10 +4,10 @@ import { because } from '../../core/format';
 import type { Step } from '../../core/step';
 import { conditionProse } from '../slides';
 import { plainText, right, shortStep, stepLabel, wrong, type Prose } from '../../document/words';
-import { badge, h, prose, type Child } from '../../document/page/dom';
+import { actions, badge, button, h, prose, remark, type Child } from '../../document/page/dom';
 import { codeBoard, keepInSight, tally } from './board';
 import type { Edit } from './guesses';
-import { button, say, type Session } from './session';
+import { say, type Session } from './session';
 
 const TRAIL = 24;
 
@@ -83,9 +83,7 @@ export function branchPanel(session: Session, attempt: Attempt, edit: Edit): Chi
       session.quiz.stop &&
       h('p', { class: 'notice unjudged' }, closing(session)),
     here !== undefined &&
-      h(
-        'p',
-        { class: 'muted' },
+      remark(
         `Branch ${picks.length + 1}: the call is at ${stepLabel(here)}${times > 1 ? `, which it has now reached ${times} times` : ''}. Click the line that runs next. An answer is final.`,
       ),
     h(
@@ -96,11 +94,7 @@ export function branchPanel(session: Session, attempt: Attempt, edit: Edit): Chi
       branch && h('li', { class: 'chip gap' }, '?'),
     ),
     branch &&
-      h(
-        'div',
-        { class: 'actions' },
-        button('ends', 'No more steps run', () => pick(session, attempt, edit, null)),
-      ),
+      actions(button('ends', 'No more steps run', () => pick(session, attempt, edit, null))),
     last &&
       h(
         'p',

@@ -1,4 +1,4 @@
-import { h, scroller, section, type Child } from '../../document/page/dom';
+import { button, h, remark, scroller, section, type Child } from '../../document/page/dom';
 import { Code } from '../../document/page/highlight';
 import { post } from '../../document/page/host';
 import { disclosure, part, startPage } from '../../document/page/start';
@@ -8,15 +8,10 @@ function drawLesson(
   { title, call, teaches, text, file }: GalleryView[number],
   lesson: number,
 ): Child {
-  const button = (type: GalleryMessage['type'], label: string): Child =>
-    h(
-      'button',
-      {
-        class: type === 'run' ? 'button primary' : 'button',
-        on: { click: () => post<GalleryMessage>({ type, lesson }) },
-      },
-      label,
-    );
+  const offer = (type: GalleryMessage['type'], label: string): Child =>
+    button(`${type} ${lesson}`, label, () => post<GalleryMessage>({ type, lesson }), {
+      primary: type === 'run',
+    });
   const code = Code.of(file, text.trimEnd());
   const lines = code.lines.map((_, index) => [code.line(index + 1), '\n']);
   return section(
@@ -27,9 +22,9 @@ function drawLesson(
     h(
       'p',
       { class: 'actions' },
-      button('run', 'Predict & run'),
-      button('try', 'Predict it yourself'),
-      button('recorded', 'See what really happens'),
+      offer('run', 'Predict & run'),
+      offer('try', 'Predict it yourself'),
+      offer('recorded', 'See what really happens'),
     ),
     disclosure(`teaches ${file}`, 'What it teaches', () => h('p', null, teaches)),
   );
@@ -41,9 +36,7 @@ startPage<GalleryView>((lessons) => [
       'header',
       null,
       h('h1', null, 'Lessons'),
-      h(
-        'p',
-        { class: 'muted' },
+      remark(
         'Short programs, each with a trap for a model. Predict & run asks the model that you have chosen. What really happens is recorded, and opens with no interpreter.',
       ),
     ),

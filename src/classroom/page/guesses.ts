@@ -5,7 +5,7 @@ import { AMOUNTS, type Amount } from '../../core/figures';
 import { abbreviate } from '../../core/format';
 import type { Step } from '../../core/step';
 import { stepLabel } from '../../document/words';
-import { h, type Child } from '../../document/page/dom';
+import { h, select, type Child } from '../../document/page/dom';
 import { recall } from '../../document/page/host';
 import type { Session } from './session';
 
@@ -21,21 +21,18 @@ const ENDINGS: Record<Attempt['ending'], string> = {
 /** `draw` is false while typing, which must not move the caret. */
 export type Edit = (fields: Partial<Attempt>, draw?: boolean) => void;
 
-function hotLineChoices({ quiz, lines }: Session): { step: Step; text: string }[] {
+function hotLineChoices({ quiz, lines }: Session): [Step | null, string][] {
   return quiz.files.flatMap(({ file, statements }, index) =>
-    statements.map((line) => {
+    statements.map((line): [Step, string] => {
       const step = index === 0 ? line : `${file}:${line}`;
-      return {
-        step,
-        text: `${stepLabel(step)}: ${abbreviate(lines.textAt({ file, line }) ?? '', 48)}`,
-      };
+      return [step, `${stepLabel(step)}: ${abbreviate(lines.textAt({ file, line }) ?? '', 48)}`];
     }),
   );
 }
 
 export function guessForm(session: Session, attempt: Attempt, edit: Edit): HTMLElement {
   const problems = recall('problems shown', false) ? problemsOf(attempt) : {};
-  const valueOf = ({ target }: Event): string => (target as HTMLInputElement).value;
+
   const input = (name: 'result' | Amount['id'], placeholder: string, more = {}): HTMLElement =>
     h('input', {
       key: name,
@@ -44,7 +41,7 @@ export function guessForm(session: Session, attempt: Attempt, edit: Edit): HTMLE
       placeholder,
       autocomplete: 'off',
       spellcheck: 'false',
-      on: { input: (event) => edit({ [name]: valueOf(event) }, false) },
+      on: { input: ({ target }) => edit({ [name]: (target as HTMLInputElement).value }, false) },
       ...more,
     });
   const amount = ({ id: name, title, quantity }: Amount): Child => [
@@ -56,16 +53,10 @@ export function guessForm(session: Session, attempt: Attempt, edit: Edit): HTMLE
     ),
     problems[name] && h('span', { id: `${name}-problem`, class: 'bad problem' }, problems[name]),
   ];
-  const endings = Object.entries(ENDINGS).slice(
-    0,
-    session.run.target.test === null ? 3 : undefined,
-  );
+  const endings = Object.entries(ENDINGS) as [Attempt['ending'], string][];
+  const offered = session.run.target.test === null ? endings.slice(0, 3) : endings;
   const hot = hotLineChoices(session);
-  const hints: Partial<Record<Attempt['ending'], string>> = {
-    returned: 'value',
-    raised: 'class',
-  };
-  const hint = hints[attempt.ending];
+  const hint = attempt.ending === 'raised' ? 'class' : attempt.ending === 'returned' && 'value';
 
   return h(
     'div',
@@ -74,16 +65,8 @@ export function guessForm(session: Session, attempt: Attempt, edit: Edit): HTMLE
     h(
       'div',
       { class: 'pair' },
-      h(
-        'select',
-        {
-          key: 'ending',
-          id: 'ending',
-          on: { change: (event) => edit({ ending: valueOf(event) as Attempt['ending'] }) },
-        },
-        endings.map(([value, text]) =>
-          h('option', { value, selected: value === attempt.ending }, text),
-        ),
+      select({ key: 'ending', id: 'ending' }, offered, attempt.ending, (ending) =>
+        edit({ ending }),
       ),
       hint &&
         input('result', hint, {
@@ -93,19 +76,8 @@ export function guessForm(session: Session, attempt: Attempt, edit: Edit): HTMLE
     ),
     AMOUNTS.map(amount),
     h('label', { for: 'hot' }, 'Hot line'),
-    h(
-      'select',
-      {
-        key: 'hot',
-        id: 'hot',
-        on: {
-          change: (event) => edit({ hotLine: hot[Number(valueOf(event))]?.step ?? null }, false),
-        },
-      },
-      h('option', { value: -1 }, 'No guess'),
-      hot.map(({ step, text }, value) =>
-        h('option', { value, selected: step === attempt.hotLine }, text),
-      ),
+    select({ key: 'hot', id: 'hot' }, [[null, 'No guess'], ...hot], attempt.hotLine, (hotLine) =>
+      edit({ hotLine }, false),
     ),
   );
 }

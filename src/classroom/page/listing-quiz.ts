@@ -3,11 +3,11 @@ import type { Attempt } from '../messages';
 import { because, plural } from '../../core/format';
 import type { Step } from '../../core/step';
 import { SCOPE_WORDS, shortStep, stepLabel } from '../../document/words';
-import { h, type Child } from '../../document/page/dom';
+import { actions, button, h, remark, type Child } from '../../document/page/dom';
 import { byKey } from '../../document/page/start';
 import { codeBoard } from './board';
 import type { Edit } from './guesses';
-import { button, say, type Session } from './session';
+import { say, type Session } from './session';
 
 const MOST_BADGES = 5;
 
@@ -84,9 +84,7 @@ export function listingPanel(session: Session, attempt: Attempt, edit: Edit): Ch
   const empty = steps.length === 0;
   return [
     h('h2', null, 'Which lines run, in order?'),
-    h(
-      'p',
-      { class: 'muted' },
+    remark(
       `Click a line each time it starts to run in ${SCOPE_WORDS[scope]}, up to ${plural(ask, 'step')}. A loop’s header counts each time it is tested, the last time too.`,
     ),
     stop &&
@@ -106,9 +104,7 @@ export function listingPanel(session: Session, attempt: Attempt, edit: Edit): Ch
       steps.map((step) => h('li', { class: 'chip mine' }, shortStep(step))),
       empty && h('li', { class: 'muted' }, 'No steps yet'),
     ),
-    h(
-      'div',
-      { class: 'actions' },
+    actions(
       typedSteps(session, attempt, edit),
       button('undo', 'Undo', () => undo(attempt, edit), { off: empty }),
       button('clear', 'Clear', () => edit({ steps: [] }), { off: empty }),

@@ -3,11 +3,11 @@ import type { PresentMessage } from '../messages';
 import type { Presentation, Screen } from '../present';
 import { SourceLines } from '../../check/report/view/spots';
 import { part, startPage, type Part } from '../../document/page/start';
-import { h } from '../../document/page/dom';
+import { actions, button, h, remark, sideBySide } from '../../document/page/dom';
 import { codeFinder } from '../../document/page/highlight';
 import { inEditor, post, recall, rememberFor } from '../../document/page/host';
 import { quizParts } from './quiz-screen';
-import { button, goTo, titleBar, type Session } from './session';
+import { goTo, titleBar, type Session } from './session';
 import { slideParts } from './slides-screen';
 import './present.css';
 
@@ -27,12 +27,10 @@ function menu({ run }: Session): Part[] {
       h(
         'div',
         { class: 'menu' },
-        h('p', { class: 'muted' }, 'What will this call do?'),
+        remark('What will this call do?'),
         titleBar(run),
-        h('p', { class: 'muted' }, `${run.target.file} · ${run.runtime.version}`),
-        h(
-          'div',
-          { class: 'cards' },
+        remark(`${run.target.file} · ${run.runtime.version}`),
+        sideBySide(
           choice(
             'quiz',
             'Predict it yourself',
@@ -47,9 +45,7 @@ function menu({ run }: Session): Part[] {
           ),
         ),
         inEditor &&
-          h(
-            'div',
-            { class: 'actions' },
+          actions(
             button('export', 'Export for a class…', () => post<PresentMessage>({ type: 'export' })),
           ),
       ),

@@ -2,7 +2,7 @@
 import type { QuizMode } from '../quiz';
 import { emptyAttempt, problemsOf } from '../quiz-answer';
 import type { Attempt, PresentMessage } from '../messages';
-import { h, type Child } from '../../document/page/dom';
+import { button, h, remark, type Child } from '../../document/page/dom';
 import { post, recall, remember } from '../../document/page/host';
 import { byKey, part, redraw, type Part } from '../../document/page/start';
 import { codeBoard, openedFolds } from './board';
@@ -10,7 +10,7 @@ import { branchBoard, branchPanel } from './branch-quiz';
 import { guessForm, type Edit } from './guesses';
 import { addTyped, listingBoard, listingPanel, undo } from './listing-quiz';
 import { resultParts } from './results';
-import { button, change, givens, titleBar, type Session } from './session';
+import { change, givens, titleBar, type Session } from './session';
 
 /** The real path gives the result away, so in `branches` mode the guesses come first. */
 type Stage = 'guessing' | 'branching' | 'scored';
@@ -74,7 +74,7 @@ export function quizParts(session: Session, status: string | null, leave: Child)
     );
   const guesses = (): Child => [
     h('h2', null, 'Your guesses'),
-    h('p', { class: 'muted' }, 'Leave out any that you like.'),
+    remark('Leave out any that you like.'),
     guessForm(session, current(), edit),
   ];
   const last = (label: string, to: Stage, primary = true): HTMLElement =>
@@ -103,11 +103,7 @@ export function quizParts(session: Session, status: string | null, leave: Child)
         [
           modes(),
           guesses(),
-          h(
-            'p',
-            { class: 'muted' },
-            'Next you follow the call, and say at each branch which line runs next.',
-          ),
+          remark('Next you follow the call, and say at each branch which line runs next.'),
           last('On to the branches', 'branching'),
         ],
       ];

@@ -5,15 +5,7 @@ import { judge } from '../../core/judge';
 import type { Prediction } from '../../core/prediction';
 import { reportView, type ReportView } from '../../check/report/view';
 import { NOT_JUDGED } from '../../document/words';
-import {
-  badge,
-  columnHeads,
-  figuresTable,
-  h,
-  scroller,
-  section,
-  type Child,
-} from '../../document/page/dom';
+import { badge, figuresTable, h, scroller, section, tr, type Child } from '../../document/page/dom';
 import { viewDocument } from '../../check/report/document';
 import { RUN_WIDGETS } from '../../check/report/page/widgets';
 import { bodyParts } from '../../document/page/document';
@@ -27,9 +19,7 @@ function scoreboard(
   { comparisons }: ReportView,
 ): HTMLElement {
   const row = (label: string, cells: Child[]): HTMLElement =>
-    h(
-      'tr',
-      null,
+    tr(
       h('th', { scope: 'row' }, label),
       cells.map((cell) => h('td', null, cell ?? h('span', { class: 'muted' }, 'no prediction'))),
     );
@@ -56,22 +46,26 @@ function scoreboard(
       : predicted?.state === 'value' ||
         verdicts(id).some((mark) => mark && mark.tone !== 'neutral'),
   );
+  const heads = comparisons.map(({ model }) => h('th', { scope: 'col' }, model?.label));
   return section(
     'scoreboard',
     'Your score',
     scroller(
       'scoreboard',
       'Scores',
-      figuresTable(columnHeads(...comparisons.map(({ model }) => model?.label)), [
-        asked.length > 0 && row('Branches', branchScores),
-        row('First divergence', divergences),
-        figures.map(({ id, label }) =>
-          row(
-            label,
-            verdicts(id).map((mark) => mark && badge(mark)),
+      figuresTable(
+        [h('td'), heads],
+        [
+          asked.length > 0 && row('Branches', branchScores),
+          row('First divergence', divergences),
+          figures.map(({ id, label }) =>
+            row(
+              label,
+              verdicts(id).map((mark) => mark && badge(mark)),
+            ),
           ),
-        ),
-      ]),
+        ],
+      ),
     ),
   );
 }
@@ -80,7 +74,7 @@ export function resultParts(
   session: Session,
   attempt: Attempt,
   status: string | null,
-  actions: Child,
+  buttons: Child,
 ): Part[] {
   const { run, quiz } = session;
   const predictions = [
@@ -89,7 +83,7 @@ export function resultParts(
   ];
   const view = reportView({ ...run, predictions }, { status });
   return [
-    part('result title', run.id, () => titleBar(run, actions)),
+    part('result title', run.id, () => titleBar(run, buttons)),
     statusPart(view.status),
     part('scoreboard', [attempt, view.comparisons.map(({ summary }) => summary)], () =>
       scoreboard(session, attempt, predictions, view),

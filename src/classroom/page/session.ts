@@ -4,7 +4,7 @@ import type { Run } from '../../core/run';
 import { callText } from '../../check/report/call';
 import type { Screen } from '../present';
 import type { SourceLines } from '../../check/report/view/spots';
-import { h, textBlock, type Child } from '../../document/page/dom';
+import { actions, h, textBlock, type Child } from '../../document/page/dom';
 import type { Code } from '../../document/page/highlight';
 import { remember } from '../../document/page/host';
 import { byKey, disclosure, redraw } from '../../document/page/start';
@@ -30,27 +30,9 @@ export function goTo(screen: Screen): void {
   window.scrollTo(0, 0);
 }
 
-export const button = (
-  key: string,
-  label: Child,
-  click: () => void,
-  more: { primary?: boolean; off?: boolean } = {},
-): HTMLElement =>
-  // Not `disabled`, which would drop the focus when, say, the last step is undone.
-  h(
-    'button',
-    {
-      key,
-      class: more.primary ? 'button primary' : 'button',
-      'aria-disabled': more.off && 'true',
-      on: { click: () => more.off || click() },
-    },
-    label,
-  );
-
-export function titleBar({ target }: Run, ...actions: Child[]): HTMLElement {
+export function titleBar({ target }: Run, ...buttons: Child[]): HTMLElement {
   const title = h('h1', { key: 'title', tabindex: -1 }, callText(target));
-  return h('header', null, title, h('div', { class: 'actions' }, actions));
+  return h('header', null, title, actions(buttons));
 }
 
 /** All that a model is told of the call's input. */

@@ -1,11 +1,11 @@
 /** The prediction first, and then the truth, a step at a time. */
 import { reportView, type Comparison, type ReportView } from '../../check/report/view';
 import { slidesOf } from '../slides';
-import { h, type Child } from '../../document/page/dom';
+import { button, h, region, select, type Child } from '../../document/page/dom';
 import { inEditor, recall } from '../../document/page/host';
 import { part, type Part } from '../../document/page/start';
 import { openedFolds } from './board';
-import { button, change, titleBar, type Session } from './session';
+import { change, titleBar, type Session } from './session';
 import { caption, figureList, inputLines, pointedBoard, ribbon, type Slide } from './stage';
 
 const ZOOMS = [0.6, 0.7, 0.85, 1, 1.15, 1.3, 1.5];
@@ -14,15 +14,9 @@ const views = new WeakMap<Session, ReportView>();
 
 function modelChoice(comparisons: readonly Comparison[], chosen: number): Child {
   if (comparisons.length < 2) return null;
-  const pick = ({ target }: Event): void =>
-    change('slides', { chosen: Number((target as HTMLSelectElement).value), at: 0 });
-  return h(
-    'select',
-    { key: 'model', 'aria-label': 'Whose prediction', on: { change: pick } },
-    comparisons.map(({ model }, value) =>
-      h('option', { value, selected: value === chosen }, model?.label),
-    ),
-  );
+  const names = comparisons.map(({ model }, index) => [index, model?.label] as const);
+  const pick = (index: number): void => change('slides', { chosen: index, at: 0 });
+  return select({ key: 'model', 'aria-label': 'Whose prediction' }, names, chosen, pick);
 }
 
 function toggleFullScreen(): void {
@@ -92,15 +86,10 @@ export function slideParts(session: Session, first: number, leave: Child): Part[
         { class: 'slides', style: { '--zoom': String(ZOOMS[zoom]) } },
         titleBar(session.run, modelChoice(comparisons, chosen), leave),
         pointedBoard(slide),
-        h(
-          'div',
-          {
-            key: 'aside',
-            class: 'scroller aside',
-            tabindex: 0,
-            role: 'group',
-            'aria-label': 'What happened',
-          },
+        region(
+          'aside',
+          'What happened',
+          'scroller aside',
           caption(slide),
           inputLines(slide),
           figureList(slide),

@@ -11,7 +11,10 @@ import {
   glyph,
   h,
   prose,
+  region,
+  remark,
   spoken,
+  tr,
   type Child,
 } from '../../document/page/dom';
 import { pairChip } from '../../check/report/page/overview';
@@ -64,7 +67,7 @@ export function pointedBoard(slide: Slide): HTMLElement {
 
 function reasonFor({ comparison }: Slide, id: Figure['id']): Child {
   const reason = comparison.figures.find((figure) => figure.id === id)?.unjudged;
-  return reason && h('p', { class: 'muted' }, because('not judged', reason));
+  return reason && remark(because('not judged', reason));
 }
 
 function pairCaption(slide: Slide, { predicted, actual, verdict }: StepPair): Child {
@@ -127,7 +130,7 @@ export function caption(slide: Slide): HTMLElement {
         pairCaption(slide, pair),
         asks
           ? h('p', { class: 'ask' }, 'Which line runs next?')
-          : at === pairs.length && h('p', { class: 'muted' }, ended),
+          : at === pairs.length && remark(ended),
       ];
     if (figure) {
       const judged = figure.predicted?.state === 'value' && figure.verdict;
@@ -138,7 +141,7 @@ export function caption(slide: Slide): HTMLElement {
           { class: classes('truth', figure.actual.code && 'mono') },
           abbreviate(figure.actual.text, 160),
         ),
-        figure.actual.qualified && h('p', { class: 'muted' }, figure.actual.detail),
+        figure.actual.qualified && remark(figure.actual.detail),
         judged && h('p', null, badge(judged)),
         reasonFor(slide, figure.id),
       ];
@@ -146,7 +149,7 @@ export function caption(slide: Slide): HTMLElement {
     return [
       h('h2', null, model?.label ?? 'Measured'),
       h('p', null, summary),
-      unjudged.map((text) => h('p', { class: 'muted' }, text)),
+      unjudged.map((text) => remark(text)),
     ];
   };
   const box = h('div', { class: 'caption' }, content());
@@ -225,30 +228,21 @@ export function ribbon({ pairs, at, comparison }: Slide): HTMLElement {
     const now = box.querySelector<HTMLElement>('.now');
     box.scrollLeft = now ? now.offsetLeft - box.clientWidth * 0.55 : 0;
   });
-  const box = h(
-    'div',
-    {
-      key: 'ribbon',
-      class: 'strip ribbon',
-      tabindex: 0,
-      role: 'group',
-      'aria-label': 'The traces',
-    },
+  const box = region(
+    'ribbon',
+    'The traces',
+    'strip ribbon',
     h(
       'table',
       null,
       compared &&
-        h(
-          'tr',
-          null,
+        tr(
           h('th', { scope: 'row', class: 'predicted' }, '◇ Predicted'),
           cells('predicted'),
           coming.slice(0, RIBBON_AFTER).map(({ label }) => cell('mine', shortStep(label))),
           coming.length > RIBBON_AFTER && h('td', null, '…'),
         ),
-      h(
-        'tr',
-        null,
+      tr(
         h('th', { scope: 'row', class: 'actual' }, '➜ Actual'),
         cells('actual'),
         at < pairs.length && cell('gap', '?'),

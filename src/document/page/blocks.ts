@@ -3,8 +3,21 @@ import { columnsOf, isMark, spansOf } from '../blocks';
 import type { Block, Code as CodeBlock, Inline, Span, Table } from '../blocks';
 import { capped } from '../limits';
 import { NOTICE_GLYPHS } from '../words';
-import { badge, classes, figuresTable, glyph, h, meter, scroller, section } from './dom';
-import { textBlock, type Child } from './dom';
+import {
+  badge,
+  classes,
+  figuresTable,
+  glyph,
+  h,
+  meter,
+  region,
+  scroller,
+  section,
+  sideBySide,
+  textBlock,
+  tr,
+  type Child,
+} from './dom';
 import { Code } from './highlight';
 import { annotatedSource } from './source';
 import { disclosure } from './start';
@@ -49,34 +62,26 @@ function table(block: Table, drawing: Drawing): HTMLElement {
       ? h('th', { scope: 'col', class: side(at) }, own ? widget(own, drawing) : title)
       : h('td'),
   );
-  const rows = block.rows.map((row) =>
+  const cell = (content: Inline, at: number): HTMLElement =>
     h(
-      'tr',
-      null,
-      row.map((cell, at) =>
-        h(
-          at === 0 ? 'th' : 'td',
-          { scope: at === 0 && 'row', class: side(at) },
-          drawInline(cell, drawing, true),
-        ),
-      ),
-    ),
-  );
-  const box = scroller(block.label, block.label, figuresTable(head, rows));
-  box.classList.add('table');
-  return box;
+      at === 0 ? 'th' : 'td',
+      { scope: at === 0 && 'row', class: side(at) },
+      drawInline(content, drawing, true),
+    );
+  const rows = block.rows.map((row) => tr(row.map(cell)));
+  return region(block.label, block.label, 'scroller table', figuresTable(head, rows));
 }
 
 function codeBox({ label, text, syntax, copy }: CodeBlock): Child {
   if (!syntax) return textBlock(label, label, text);
   const code = Code.of(syntax.file, text.trimEnd());
   const lines = code.lines.map((_, at) => [at > 0 && '\n', code.line(at + 1)]);
-  const button = h('button', { class: 'button copy', key: `copy ${label}` }, 'Copy');
-  const say = (word: string) => (): void => void (button.textContent = word);
-  button.addEventListener('click', () => {
+  const copier = h('button', { class: 'button copy', key: `copy ${label}` }, 'Copy');
+  const say = (word: string) => (): void => void (copier.textContent = word);
+  copier.addEventListener('click', () => {
     navigator.clipboard.writeText(text).then(say('Copied'), say('Select it and copy'));
   });
-  return [copy && button, scroller(label, label, h('pre', null, lines))];
+  return [copy && copier, scroller(label, label, h('pre', null, lines))];
 }
 
 export function drawBlock(block: Block, drawing: Drawing): Child {
@@ -96,9 +101,7 @@ export function drawBlock(block: Block, drawing: Drawing): Child {
       return disclosure(title, head, () => inside(blocks), open);
     }
     case 'cards':
-      return h(
-        'div',
-        { class: 'cards' },
+      return sideBySide(
         block.cards.map(({ title, blocks }) =>
           h('div', { class: 'card' }, !!title && h('h3', null, inline(title)), inside(blocks)),
         ),

@@ -1,19 +1,13 @@
 /** Observable Plot in the page's theme. */
 import { plot, type PlotOptions } from '@observablehq/plot';
-import type { Tone } from '../words';
 import { h } from './dom';
 
-export const COLOURS: Record<
-  Tone | 'actual' | 'predicted' | 'heat' | 'muted' | 'rule' | 'page',
-  string
-> = {
+export const COLOURS = {
   actual: 'var(--actual)',
   predicted: 'var(--predicted)',
-  heat: 'var(--heat)',
   good: 'var(--good)',
   warn: 'var(--warn)',
   bad: 'var(--bad)',
-  neutral: 'var(--muted)',
   muted: 'var(--muted)',
   rule: 'var(--rule)',
   page: 'var(--page)',

@@ -2,7 +2,7 @@
 import { blocksFor, type Action, type Block, type Doc, type Tab } from '../blocks';
 import type { HostMessage, PageMessage } from '../messages';
 import { drawBlock, drawInline, type Drawing, type Widgets } from './blocks';
-import { badge, classes, h, roving, type Child } from './dom';
+import { badge, button, h, remark, roving, type Child } from './dom';
 import { codeFinder } from './highlight';
 import { inEditor, onMessage, post, recall, remember, rememberFor } from './host';
 import { part, redraw, startPage, statusPart, type Part } from './start';
@@ -24,15 +24,9 @@ function selectTab(tab: number): boolean {
 /** Outside the editor there is nobody to act, so there are no buttons. */
 export function actionButtons(actions: readonly Action[]): Child {
   return (inEditor ? actions : []).map(({ id, label, primary }) =>
-    h(
-      'button',
-      {
-        key: `action ${id}`,
-        class: classes('button', primary && 'primary'),
-        on: { click: () => post<PageMessage>({ type: 'action', id, tab: front }) },
-      },
-      label,
-    ),
+    button(`action ${id}`, label, () => post<PageMessage>({ type: 'action', id, tab: front }), {
+      primary,
+    }),
   );
 }
 
@@ -51,7 +45,7 @@ function header({ title, facts, headline, actions = [] }: Doc, drawing: Drawing)
         'div',
         null,
         h('h1', null, drawInline(title, drawing, true)),
-        line.length > 0 && h('p', { class: 'muted' }, line),
+        line.length > 0 && remark(line),
       ),
       h('div', { class: 'actions toolbar' }, actionButtons(actions)),
     ),

@@ -80,27 +80,70 @@ export function section(id: string, title: Child, ...children: Child[]): HTMLEle
   );
 }
 
-/** A box that scrolls, and that the keyboard can reach. */
+/** A named box that the keyboard can reach, so as to scroll it. */
+export const region = (
+  key: string,
+  label: string,
+  names: string,
+  ...children: Child[]
+): HTMLElement =>
+  h('div', { key, class: names, tabindex: 0, role: 'group', 'aria-label': label }, children);
+
 export const scroller = (key: string, label: string, ...children: Child[]): HTMLElement =>
-  h('div', { key, class: 'scroller', tabindex: 0, role: 'group', 'aria-label': label }, children);
+  region(key, label, 'scroller', children);
 
 export const textBlock = (key: string, label: string, text: string): HTMLElement =>
   scroller(key, label, h('pre', null, text.replaceAll('\r\n', '\n')));
 
-/** The heads of a table whose rows have heads too, so its corner is empty. */
-export const columnHeads = (...titles: Child[]): Child => [
-  h('td'),
-  titles.map((title) => h('th', { scope: 'col' }, title)),
-];
+export const tr = (...cells: Child[]): HTMLElement => h('tr', null, cells);
 
 /** `head` is the cells of the first row. */
-export const figuresTable = (head: Child, rows: Child, style?: string): HTMLElement =>
-  h(
-    'table',
-    { class: classes('figures', style) },
-    h('thead', null, h('tr', null, head)),
-    h('tbody', null, rows),
+export const headedTable = (attributes: Attributes, head: Child, rows: Child): HTMLElement =>
+  h('table', attributes, h('thead', null, tr(head)), h('tbody', null, rows));
+
+export const figuresTable = (head: Child, rows: Child): HTMLElement =>
+  headedTable({ class: 'figures' }, head, rows);
+
+/** Stands for rows that are folded away. `opener` has its button's attributes. */
+export const foldRow = (colspan: number, opener: Attributes, label: string): HTMLElement =>
+  h('tr', { class: 'fold' }, h('td', { colspan }, h('button', opener, label)));
+
+export function button(
+  key: string,
+  label: Child,
+  click: () => void,
+  { primary = false, off = false } = {},
+): HTMLElement {
+  // Not `disabled`, which would drop the focus when, say, the last step is undone.
+  const state = {
+    key,
+    class: classes('button', primary && 'primary'),
+    'aria-disabled': off && 'true',
+  };
+  return h('button', { ...state, on: { click: () => off || click() } }, label);
+}
+
+export function select<Value>(
+  attributes: Attributes,
+  options: readonly (readonly [Value, Child])[],
+  chosen: Value,
+  pick: (value: Value) => void,
+): HTMLElement {
+  const items = options.map(([value, text]) =>
+    h('option', { value, selected: value === chosen }, text),
   );
+  const change = (): void => pick(options[box.selectedIndex]![0]);
+  const box = h('select', { ...attributes, on: { change } }, items);
+  return box;
+}
+
+export const actions = (...buttons: Child[]): HTMLElement =>
+  h('div', { class: 'actions' }, buttons);
+
+export const sideBySide = (...cards: Child[]): HTMLElement => h('div', { class: 'cards' }, cards);
+
+/** A paragraph that matters less. */
+export const remark = (...text: Child[]): HTMLElement => h('p', { class: 'muted' }, text);
 
 /** Makes the buttons inside one tab stop, with the arrow keys, Home and End to move among them. */
 export function roving<Box extends HTMLElement>(box: Box, selector = 'button'): Box {

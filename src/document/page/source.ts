@@ -3,7 +3,18 @@ import { plural } from '../../core/format';
 import { hasHeat, legendOf, listingRows, shownRanges } from '../listing';
 import type { LineNote, Listing, Spot } from '../listing';
 import { DIVERGENCE_GLYPH, formatShare, PREDICTED_HOT_GLYPH } from '../words';
-import { classes, glyph, h, meter, prose, roving, spoken, type Child } from './dom';
+import {
+  classes,
+  foldRow,
+  glyph,
+  h,
+  headedTable,
+  meter,
+  prose,
+  roving,
+  spoken,
+  type Child,
+} from './dom';
 import type { Code } from './highlight';
 import { inEditor, post, recall, remember } from './host';
 import { byKey, disclosure, refill } from './start';
@@ -16,7 +27,7 @@ const lineKey = (file: string, line: number): string => `line ${file}:${line}`;
 const openers = new Map<string, (from: number, to: number, focus: number) => void>();
 
 /** Goes to a line: in the editor if there is one, else in this page's listing. */
-export function reveal({ file, line }: Spot): void {
+function reveal({ file, line }: Spot): void {
   if (inEditor) return post({ type: 'reveal', file, line });
   const details = byKey(`file ${file}`)?.closest('details');
   if (details && !details.open) {
@@ -53,7 +64,7 @@ function listingTable(listing: Listing, code: Code): HTMLElement {
   const { file, columns, callout } = listing;
   const heat = hasHeat(listing);
   const span = 3 + columns.length + Number(heat);
-  const box = h('div', { class: 'listing' });
+  const box = h('div', { class: 'listing framed' });
 
   const lineRow = (line: number, note: LineNote | undefined): Child => {
     const key = lineKey(file, line);
@@ -62,7 +73,7 @@ function listingTable(listing: Listing, code: Code): HTMLElement {
     return [
       h(
         'tr',
-        { class: classes(note?.mark?.tone, called && 'called', !note && 'idle') },
+        { class: classes(note?.mark?.tone, called && 'called') },
         h(
           'td',
           { class: 'mark', title: note?.mark?.text },
@@ -79,7 +90,11 @@ function listingTable(listing: Listing, code: Code): HTMLElement {
               )
             : h('span', { key, tabindex: -1 }, line),
         ),
-        h('td', { class: 'code' }, h('div', { style: code.hanging(line) }, code.line(line))),
+        h(
+          'td',
+          { class: 'code wrapped' },
+          h('div', { style: code.hanging(line) }, code.line(line)),
+        ),
         columns.map(({ title }, index) =>
           h('td', { class: 'count', 'data-column': title }, note?.cells[index]),
         ),
@@ -100,27 +115,16 @@ function listingTable(listing: Listing, code: Code): HTMLElement {
     ];
   };
 
-  const foldRow = (from: number, to: number): HTMLElement => {
+  const fold = (from: number, to: number): HTMLElement => {
     // A fold at the top opens upwards, from the code that is in sight.
     const [first, last] =
       from === 1 && to < code.lines.length
         ? [Math.max(1, to - OPENED_AT_ONCE + 1), to]
         : [from, Math.min(to, from + OPENED_AT_ONCE - 1)];
     const on = { click: () => open(first, last, first) };
-    const label = `${plural(to - from + 1, 'more line')}`;
-    return h(
-      'tr',
-      { class: 'fold' },
-      h(
-        'td',
-        { colspan: span },
-        h(
-          'button',
-          { key: `fold ${file}:${from}`, 'aria-label': `Show ${label}, from line ${from}`, on },
-          label,
-        ),
-      ),
-    );
+    const label = plural(to - from + 1, 'more line');
+    const spokenLabel = `Show ${label}, from line ${from}`;
+    return foldRow(span, { key: `fold ${file}:${from}`, 'aria-label': spokenLabel, on }, label);
   };
 
   const draw = (): void => {
@@ -129,9 +133,7 @@ function listingTable(listing: Listing, code: Code): HTMLElement {
       code.lines.length,
     );
     const rows = listingRows({ ...listing, shown }, code.lines);
-    const head = h(
-      'tr',
-      null,
+    const head = [
       h('th', { scope: 'col' }, spoken('Verdict')),
       h('th', { scope: 'col' }, spoken('Line')),
       h('th', { scope: 'col', class: 'file' }, file),
@@ -139,14 +141,11 @@ function listingTable(listing: Listing, code: Code): HTMLElement {
         h('th', { scope: 'col', class: 'count', 'data-column': title }, title),
       ),
       heat && h('th', { scope: 'col', class: 'heat' }, 'Time'),
-    );
+    ];
     const body = rows.map((row) =>
-      row.kind === 'fold' ? foldRow(row.from, row.to) : lineRow(row.line, row.note),
+      row.kind === 'fold' ? fold(row.from, row.to) : lineRow(row.line, row.note),
     );
-    refill(
-      box,
-      roving(h('table', { 'aria-label': file }, h('thead', null, head), h('tbody', null, body))),
-    );
+    refill(box, roving(headedTable({ 'aria-label': file }, head, body)));
   };
   const open = (from: number, to: number, focus: number): void => {
     remember(`lines ${file}`, [...recall<unknown[]>(`lines ${file}`, []), [from, to]]);
@@ -158,7 +157,7 @@ function listingTable(listing: Listing, code: Code): HTMLElement {
   return box;
 }
 
-export function legend(listings: readonly Listing[]): Child {
+function legend(listings: readonly Listing[]): Child {
   const entries = legendOf(listings).map((mark) => h('li', null, glyph(mark), ' ', mark.text));
   return (
     entries.length > 0 && h('ul', { class: 'legend', 'aria-label': 'What the marks mean' }, entries)

@@ -1,10 +1,8 @@
 import { formatSeconds } from '../../core/format';
 import { SIDES, type Both, type ChangedFile, type Review, type Side } from '../format';
 import { alignLines } from '../versions/changes';
-import { formatShare } from '../../document/words';
+import { formatShare, heatOf } from '../../document/words';
 
-/** The shares of a version's time at which heat deepens. Below the first, no cost is shown. */
-const HEAT_SHARES = [0.05, 0.2, 0.5];
 const CONTEXT_LINES = 3;
 const MOST_ROWS = 1500;
 
@@ -40,7 +38,7 @@ export function heatMarks(
   const marks = new Map<number, HotMark>();
   for (const { line, seconds } of (total && heat[side]) || []) {
     const share = Math.min(1, seconds / total!);
-    const level = HEAT_SHARES.filter((least) => share >= least).length;
+    const level = heatOf(share);
     if (level > 0)
       marks.set(line, { share, level, text: `${formatShare(share)} · ${formatSeconds(seconds)}` });
   }

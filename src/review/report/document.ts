@@ -1,5 +1,12 @@
 /** A review as a document. */
-import { abbreviate, formatBytes, formatCount, formatSeconds, plural } from '../../core/format';
+import {
+  abbreviate,
+  capitalized,
+  formatBytes,
+  formatCount,
+  formatSeconds,
+  plural,
+} from '../../core/format';
 import { card, cards, code, details, dim, list, mono, notice, only } from '../../document/blocks';
 import { blocksOf, prose, section, styled, table, widgetsFor } from '../../document/blocks';
 import type { Action, Blocks, Doc, Inline } from '../../document/blocks';
@@ -60,7 +67,7 @@ function coverage({ behaviour }: Review): Blocks {
   const origins = words.originsText(behaviour);
   const mark = validInputs + passed > 0 ? right : unjudged;
   return [
-    prose(mark(words.capitalized(words.behaviourText(behaviour)))),
+    prose(mark(capitalized(words.behaviourText(behaviour)))),
     origins &&
       prose(
         dim(
@@ -175,19 +182,13 @@ const claimLine = (claim: Claim, review: Review): Inline => [
 function claimSection(review: Review): Blocks {
   const each = review.claims.map((claim) => {
     const { model, reason, prompt, reply } = claim;
-    const rows = words.claimRows(claim, review);
     return card(
       null,
       prose(claimLine(claim, review)),
       table({
         label: `The claim of ${model}`,
         columns: ['', 'Claimed', 'Measured', { title: 'Judged', quiet: true }],
-        rows: rows.map(({ subject, claimed, measured, mark }) => [
-          subject,
-          claimed,
-          measured,
-          mark,
-        ]),
+        rows: words.claimRows(claim, review),
       }),
       reason && prose(dim(`“${reason}”`)),
       only(

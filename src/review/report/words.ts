@@ -83,8 +83,6 @@ const CHANGES: Record<Difference['kind'], string> = {
   test: 'changes the result of a test',
 };
 
-export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
 /** Near 1, a third digit is what tells two ratios apart. */
 const figure = (ratio: number): string =>
   ratio >= 0.5 && ratio < 9.95
@@ -219,12 +217,7 @@ export function announcement(review: Review): string {
 /** A claim about an amount holds if it is within this factor of what was measured. */
 const CLOSE = 2;
 
-export interface ClaimRow {
-  subject: string;
-  claimed: string;
-  measured: string;
-  mark: Mark;
-}
+type ClaimRow = [subject: string, claimed: string, measured: string, judged: Mark];
 
 function amountMark(claimed: number, measured: number): Mark {
   const factor = claimed / measured;
@@ -263,18 +256,14 @@ export function claimRows(
       : sameBehaviour
         ? right('holds so far')
         : unjudged('not shown');
-    rows.push({
-      subject: 'Behaviour',
-      claimed: sameBehaviour ? 'the same' : 'changed',
-      measured: changed ? 'changed' : 'no difference found',
-      mark,
-    });
+    const measured = changed ? 'changed' : 'no difference found';
+    rows.push(['Behaviour', sameBehaviour ? 'the same' : 'changed', measured, mark]);
   }
   if (speedup !== null) {
     const [measured, mark] = ratio
       ? [ratioText(ratio), speedMark(speedup, review, ratio)]
       : ['not measured', notJudged];
-    rows.push({ subject: 'Speed-up', claimed: formatFactor(speedup), measured, mark });
+    rows.push(['Speed-up', formatFactor(speedup), measured, mark]);
   }
   if (memoryRatio !== null) {
     const measured = memoryText(review) ?? 'not measured';
@@ -284,12 +273,7 @@ export function claimRows(
         ? notJudged
         : amountMark(memoryRatio, actual);
     const text = mark.tone === 'bad' && bounded ? `over ${mark.text}` : mark.text;
-    rows.push({
-      subject: 'Memory',
-      claimed: `${formatFactor(memoryRatio)} the memory`,
-      measured,
-      mark: { ...mark, text },
-    });
+    rows.push(['Memory', `${formatFactor(memoryRatio)} the memory`, measured, { ...mark, text }]);
   }
   return rows;
 }

@@ -5,9 +5,10 @@ import { abbreviate, formatCount, plural } from '../../core/format';
 import { countsOf } from '../../core/lists';
 import { placeOfStep, stepAt } from '../../core/step';
 import type { Shake } from '../../core/variant';
-import { listed, modelLabel } from '../../check/report/summary';
+import { modelLabel } from '../../check/report/summary';
 import { dim, mono, prose, quietSection, section, styled, table } from '../../document/blocks';
 import type { Inline, Table } from '../../document/blocks';
+import { listed } from '../../document/words';
 import { chooser, leftOutText, VERDICT_HEADER, verdictCells } from './cells';
 import type { StudyView } from './types';
 

@@ -1,6 +1,16 @@
 /** Every case, with each model's verdict. A click opens its overlay. */
 import { formatCount, plural } from '../../../core/format';
-import { badge, figuresTable, h, scroller, section, type Child } from '../../../document/page/dom';
+import {
+  badge,
+  button,
+  figuresTable,
+  h,
+  region,
+  section,
+  select,
+  tr,
+  type Child,
+} from '../../../document/page/dom';
 import { refill } from '../../../document/page/start';
 import { NOT_JUDGED, right, unjudged, wrong, type Mark } from '../../../document/words';
 import type { AnswerRow, BenchDoc, CaseRow } from '../view';
@@ -57,9 +67,7 @@ function caseTable({ summary, cases }: BenchDoc, row: number, relist: () => void
   const rows = found.slice(0, chosen.shown).map(([index, { id, call, steps, answers }]) => {
     const first = answers.find((answer) => answer.row === row)?.prediction ?? null;
     const click = (): void => openCase(index, first);
-    return h(
-      'tr',
-      null,
+    return tr(
       h(
         'th',
         { scope: 'row', class: 'case' },
@@ -83,14 +91,13 @@ function caseTable({ summary, cases }: BenchDoc, row: number, relist: () => void
     h('th', { scope: 'col', class: 'right' }, 'Steps'),
     order.map((own) => h('th', { scope: 'col' }, rowName(summary, own))),
   ];
-  const box = scroller('cases', 'Cases', figuresTable(head, rows));
-  box.classList.add('table');
+
   const more = (): void => {
     setFilters({ shown: chosen.shown + 4 * PAGE_ROWS });
     relist();
   };
   return [
-    rows.length > 0 && box,
+    rows.length > 0 && region('cases', 'Cases', 'scroller table', figuresTable(head, rows)),
     h(
       'p',
       { class: 'actions note' },
@@ -99,8 +106,7 @@ function caseTable({ summary, cases }: BenchDoc, row: number, relist: () => void
         { class: 'muted', role: 'status' },
         `${formatCount(rows.length)} of ${plural(found.length, 'case')}`,
       ),
-      rows.length < found.length &&
-        h('button', { key: 'more', class: 'button', on: { click: more } }, 'Show more'),
+      rows.length < found.length && button('more', 'Show more', more),
     ),
   ];
 }
@@ -108,38 +114,33 @@ function caseTable({ summary, cases }: BenchDoc, row: number, relist: () => void
 export function caseList(view: BenchDoc, row: number): Child {
   const list = h('div');
   const relist = (): void => refill(list, caseTable(view, row, relist));
-  const onInput = (name: keyof Filters) => ({
-    input: ({ target }: Event): void => {
-      setFilters({ [name]: (target as HTMLInputElement).value });
-      relist();
-    },
-  });
-  const select = (name: 'verdict' | 'variant', label: string, options: string[][]): Child =>
-    h(
-      'select',
-      { key: name, 'aria-label': label, on: onInput(name) },
-      options.map(([value, text]) =>
-        h('option', { value, selected: value === filters()[name] }, text),
-      ),
-    );
+  const filterBy = (name: keyof Filters, value: string): void => {
+    setFilters({ [name]: value });
+    relist();
+  };
+  const menu = (key: 'verdict' | 'variant', label: string, options: [string, string][]): Child =>
+    select({ key, 'aria-label': label }, options, filters()[key], (value) => filterBy(key, value));
   const figures = view.summary.models[row]!;
   const present = new Set(
     view.cases.flatMap(({ answers }) =>
       answers.filter((each) => each.row === row).map((each) => each.verdict),
     ),
   );
-  const verdicts = [
+  const verdicts: [string, string][] = [
     ['', `Any verdict for ${rowLabel(figures)}`],
     ['wrong', 'any wrong trace'],
     ['by-wrong-path', 'right result by a wrong path'],
-    ...[...present].sort().map((verdict) => [verdict, markOf(verdict).text]),
+    ...[...present].sort().map((verdict): [string, string] => [verdict, markOf(verdict).text]),
   ];
   const variants = [...new Set(view.cases.flatMap(({ variant }) => variant ?? []))];
-  const search = {
+  const search = h('input', {
+    key: 'search',
     type: 'search',
+    value: filters().text,
     placeholder: 'Name, call, topic or language',
     'aria-label': 'Search the cases',
-  };
+    on: { input: () => filterBy('text', search.value) },
+  });
   relist();
   return section(
     'cases',
@@ -147,12 +148,12 @@ export function caseList(view: BenchDoc, row: number): Child {
     h(
       'div',
       { class: 'actions filters' },
-      h('input', { ...search, key: 'search', value: filters().text, on: onInput('text') }),
-      select('verdict', 'Verdict', verdicts),
+      search,
+      menu('verdict', 'Verdict', verdicts),
       variants.length > 0 &&
-        select('variant', 'Variant', [
+        menu('variant', 'Variant', [
           ['', 'As written'],
-          ...variants.map((kind) => [kind, VARIANTS[kind]]),
+          ...variants.map((kind): [string, string] => [kind, VARIANTS[kind]]),
         ]),
     ),
     list,

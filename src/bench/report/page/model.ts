@@ -6,7 +6,7 @@ import { AMOUNTS, type Amount } from '../../../core/figures';
 import { formatCount, plural } from '../../../core/format';
 import { printable } from '../../../core/printable';
 import { chart, COLOURS, logAxis } from '../../../document/page/chart';
-import { h, meter, section, type Child } from '../../../document/page/dom';
+import { h, meter, remark, section, sideBySide, type Child } from '../../../document/page/dom';
 import { redraw } from '../../../document/page/start';
 import type { BenchDoc } from '../view';
 import { ERROR_KINDS, ranked, valueText } from '../words';
@@ -40,7 +40,7 @@ function scatter(view: BenchDoc, row: number, { id: kind, title, field, quantity
   if (all.answers === 0 && points.length === 0) return null;
   const heading = h('h3', null, title);
   if (points.length === 0) {
-    return h('div', { class: 'card' }, heading, h('p', { class: 'muted' }, 'Never predicted.'));
+    return h('div', { class: 'card' }, heading, remark('Never predicted.'));
   }
   const extremes = points.reduce(
     ([least, most], { x, y }) => [Math.min(least, x, y), Math.max(most, x, y)] as const,
@@ -160,11 +160,7 @@ export function modelDetail(view: BenchDoc, row: number): Child {
     'model',
     'One model, close up',
     h('div', { class: 'actions choices', role: 'group', 'aria-label': 'Model' }, choices),
-    h(
-      'div',
-      { class: 'cards' },
-      AMOUNTS.map((figure) => scatter(view, row, figure)),
-    ),
+    sideBySide(AMOUNTS.map((figure) => scatter(view, row, figure))),
     errorKinds(summary.models[row]!),
   );
 }

@@ -1,5 +1,5 @@
 /** One case's own report, in place of the benchmark's, unpacked from the page when it is opened. */
-import { h } from '../../../document/page/dom';
+import { button, h } from '../../../document/page/dom';
 import { inEditor, post, recall, remember } from '../../../document/page/host';
 import { viewDocument } from '../../../check/report/document';
 import { RUN_WIDGETS } from '../../../check/report/page/widgets';
@@ -67,15 +67,15 @@ export function overlayParts({ cases, packs }: BenchDoc): Part[] | null {
     if (overlay)
       void unpack(packs[overlay[0]]!, overlay[1]).then((view) => ((wanted.view = view), redraw()));
   }
-  const inSource = (): void => tell('show-case');
+
   const bar = part('back', index, () => [
     h(
       'nav',
       { class: 'actions back', 'aria-label': 'Benchmark' },
-      h('button', { key: 'back', class: 'button', on: { click: closeCase } }, '← All cases'),
+      button('back', '← All cases', closeCase),
       h('span', { class: 'muted' }, id, variant && `, ${VARIANTS[variant]}`),
       inEditor &&
-        h('button', { class: 'button primary', on: { click: inSource } }, 'Show in the editor'),
+        button('editor', 'Show in the editor', () => tell('show-case'), { primary: true }),
     ),
     overlay === null &&
       h(

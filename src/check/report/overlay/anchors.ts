@@ -47,7 +47,7 @@ export class Anchors {
       const isUnique = (within: string): boolean =>
         within.indexOf(whole) === within.lastIndexOf(whole);
       if (offset < 0 || !isUnique(before) || !isUnique(after)) continue;
-      const shift = countBreaks(after, offset) - (startLine - 1);
+      const shift = after.slice(0, offset).split('\n').length - startLine;
       for (let index = startLine - 1; index < endLine; index++) {
         this.anchors[index] = at(index, index + shift);
       }
@@ -73,10 +73,4 @@ export class Anchors {
     const unchanged = textAt(anchor.line + 1)?.trimEnd() === this.lines[line - 1]?.trimEnd();
     return unchanged ? anchor.line + 1 : null;
   }
-}
-
-function countBreaks(text: string, end: number): number {
-  let count = 0;
-  for (let at = text.indexOf('\n'); at >= 0 && at < end; at = text.indexOf('\n', at + 1)) count++;
-  return count;
 }

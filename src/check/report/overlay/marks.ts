@@ -4,11 +4,12 @@ import type { Prediction } from '../../../core/prediction';
 import { printable } from '../../../core/printable';
 import type { Run } from '../../../core/run';
 import { shortCall } from '../call';
-import { outcomeText } from '../summary';
+import { outcomeText } from '../view/measured';
 import {
   DIVERGENCE_GLYPH,
   DIVERGENCE_KINDS,
   formatShare,
+  heatOf,
   PREDICTED_HOT_GLYPH,
 } from '../../../document/words';
 import { factsByLine, markedHot, type LineFacts } from '../view/facts';
@@ -27,9 +28,6 @@ export interface LineMark {
   cost: string;
   predictedHot: string;
 }
-
-/** The shares of the time at which heat deepens. Below the first, a line's cost is not shown. */
-const HEAT_SHARES = [0.05, 0.2, 0.5];
 
 const REASON_CHARS = 70;
 
@@ -57,8 +55,6 @@ function countsOf({ hits, verdict, unseen }: LineFacts): string {
       return `ran ${times(askedHits)}, predicted ${times(predictedHits)}${inAll}, not judged`;
   }
 }
-
-const heatOf = (share = 0): number => HEAT_SHARES.filter((least) => share >= least).length;
 
 function costOf(run: Run, { costs }: LineFacts): string {
   const { hotLines: time, allocLines: allocation } = costs ?? {};

@@ -6,7 +6,7 @@ import { printable } from '../../../core/printable';
 import type { RunWidgets } from '../document';
 import type { Amounts } from '../view/types';
 import { chart, COLOURS, logAxis } from '../../../document/page/chart';
-import { h, type Child } from '../../../document/page/dom';
+import { h, sideBySide, type Child } from '../../../document/page/dom';
 
 const ROW_HEIGHT = 44;
 const NAME_WIDTH = 130;
@@ -25,24 +25,16 @@ function amountChart(
   } = FIGURE[id].quantity;
   // A log axis has no zero, and a reply may hold any number: such a dot sits at the end.
   const placed = (value: number): number => Math.min(Math.max(value, least), most);
+  const measured = (name: string, value: number) => ({ name, short: name, value, said: '' });
   const rows = [
-    {
-      name: steady === null ? 'Actual' : 'Actual, first call',
-      value: actual,
-      said: '',
-      colour: COLOURS.actual,
-      guess: false,
-    },
     ...(steady === null
-      ? []
-      : [{ name: 'Actual, warm', value: steady, said: '', colour: COLOURS.actual, guess: false }]),
+      ? [measured('Actual', actual)]
+      : [measured('Actual, first call', actual), measured('Actual, warm', steady)]),
     ...predicted.map(({ label, short, value, verdict }) => ({
       name: label,
       short,
       value,
       said: `  ${verdict.glyph} ${verdict.text}`,
-      colour: COLOURS.predicted,
-      guess: true,
     })),
   ].map((row, y) => ({
     ...row,
@@ -50,6 +42,7 @@ function amountChart(
     x: placed(row.value),
     figure: `${abbreviate(show(row.value), 16)}${row.said}`,
   }));
+  const guesses = rows.filter(({ said }) => said);
   const [truth, top, bottom] = [placed(actual), -0.75, rows.length - 0.55];
   const label = `${title}. ${rows.map(({ name, figure }) => `${name}: ${figure}`).join('. ')}`;
 
@@ -90,40 +83,34 @@ function amountChart(
             : null,
         doubt && band(Math.max(placed(doubt.from), domain[0]), placed(doubt.to), COLOURS.muted),
         ruleX([truth], { stroke: COLOURS.actual, strokeOpacity: 0.5 }),
-        link(
-          rows.filter(({ guess }) => guess),
-          {
-            x1: truth,
-            x2: 'x',
-            y1: 'y',
-            y2: 'y',
-            stroke: COLOURS.predicted,
-            strokeWidth: 2,
-            strokeOpacity: 0.6,
-          },
-        ),
+        link(guesses, {
+          x1: truth,
+          x2: 'x',
+          y1: 'y',
+          y2: 'y',
+          stroke: COLOURS.predicted,
+          strokeWidth: 2,
+          strokeOpacity: 0.6,
+        }),
         dot(
-          rows.filter(({ guess }) => !guess),
+          rows.filter(({ said }) => !said),
           { x: 'x', y: 'y', r: 5.5, fill: COLOURS.actual },
         ),
-        dot(
-          rows.filter(({ guess }) => guess),
-          {
-            x: 'x',
-            y: 'y',
-            r: 5.5,
-            symbol: 'diamond2',
-            stroke: COLOURS.predicted,
-            strokeWidth: 2,
-            fill: COLOURS.page,
-          },
-        ),
+        dot(guesses, {
+          x: 'x',
+          y: 'y',
+          r: 5.5,
+          symbol: 'diamond2',
+          stroke: COLOURS.predicted,
+          strokeWidth: 2,
+          fill: COLOURS.page,
+        }),
         text(rows, {
           y: 'y',
           frameAnchor: 'left',
           dx: -NAME_WIDTH,
           lineWidth: 9,
-          text: (row: (typeof rows)[number]) => shortName('short' in row ? row.short : row.name),
+          text: (row: (typeof rows)[number]) => shortName(row.short),
         }),
         figures('start'),
         figures('end'),
@@ -150,9 +137,7 @@ function amountChart(
 }
 
 export function amounts({ charts, memoryMeaning }: RunWidgets['amounts']): Child {
-  return h(
-    'div',
-    { class: 'cards' },
+  return sideBySide(
     charts.map((each) => amountChart(each, FIGURE[each.id].meaning(memoryMeaning))),
   );
 }

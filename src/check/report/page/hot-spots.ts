@@ -3,7 +3,16 @@ import { link } from '@observablehq/plot';
 import type { RankedItem, Ranking } from '../view/types';
 import { formatShare, realPlace } from '../../../document/words';
 import { COLOURS, plotted } from '../../../document/page/chart';
-import { badge, h, meter, roving, spoken, type Child } from '../../../document/page/dom';
+import {
+  badge,
+  h,
+  meter,
+  remark,
+  roving,
+  sideBySide,
+  spoken,
+  type Child,
+} from '../../../document/page/dom';
 import { spotLink } from '../../../document/page/source';
 
 /** As in report.css. */
@@ -102,7 +111,7 @@ function card({ id, title, actual, missing, predicted, verdict, ndcg }: Ranking)
           { class: 'measured' },
           predicted && h('h4', { class: 'actual' }, 'Actual'),
           missing
-            ? h('p', { class: 'muted' }, missing.text, missing.detail && `: ${missing.detail}`)
+            ? remark(missing.text, missing.detail && `: ${missing.detail}`)
             : h('ol', null, measured),
         ),
       ),
@@ -111,8 +120,7 @@ function card({ id, title, actual, missing, predicted, verdict, ndcg }: Ranking)
 }
 
 export function hotSpots(rankings: readonly Ranking[]): Child {
-  if (rankings.some(({ actual }) => actual.length > 0))
-    return h('div', { class: 'cards' }, rankings.map(card));
+  if (rankings.some(({ actual }) => actual.length > 0)) return sideBySide(rankings.map(card));
   const why = rankings[0]?.missing;
   const detail = why?.detail && `: ${why.detail.replace(/\.$/, '')}.`;
   return h('p', { class: 'muted sentence' }, why?.text, detail);

@@ -1,6 +1,17 @@
 /** The top of the report: the figures and the first divergence. */
 import { actionButtons } from '../../../document/page/document';
-import { badge, classes, h, prose, textBlock, type Child } from '../../../document/page/dom';
+import {
+  actions,
+  badge,
+  classes,
+  h,
+  prose,
+  region,
+  section,
+  textBlock,
+  tr,
+  type Child,
+} from '../../../document/page/dom';
 import { spotLink } from '../../../document/page/source';
 import { disclosure } from '../../../document/page/start';
 import { DIVERGENCE_GLYPH, shortStep } from '../../../document/words';
@@ -74,38 +85,21 @@ export function pairChip(pair: StepPair, side: 'predicted' | 'actual'): HTMLElem
 /** The two traces for a few steps on each side of the place where they part. */
 function strip(excerpt: Excerpt): Child {
   const row = (side: 'predicted' | 'actual', name: string): HTMLElement =>
-    h(
-      'tr',
-      null,
+    tr(
       h('th', { scope: 'row', class: side }, name),
       h('td', { class: 'muted' }, excerpt.earlier && '…'),
       excerpt.pairs.map((pair) => h('td', null, pairChip(pair, side))),
       h('td', { class: 'muted' }, excerpt.later && '…'),
     );
-  return h(
-    'div',
-    {
-      class: 'strip',
-      tabindex: 0,
-      role: 'group',
-      'aria-label': 'The steps around the divergence',
-      key: 'strip',
-    },
-    h('table', null, row('predicted', 'Predicted'), row('actual', 'Actual')),
-  );
+  const table = h('table', null, row('predicted', 'Predicted'), row('actual', 'Actual'));
+  return region('strip', 'The steps around the divergence', 'strip', table);
 }
 
 export function divergenceCard(divergence: RunWidgets['divergence']): Child {
-  const { title, spot, rightByWrongPath, excerpt, actions } = divergence;
-  return h(
-    'section',
-    { id: 'divergence', 'aria-labelledby': 'divergence-title' },
-    h(
-      'h2',
-      { id: 'divergence-title' },
-      h('span', { class: 'bad', 'aria-hidden': 'true' }, `${DIVERGENCE_GLYPH} `),
-      title,
-    ),
+  const { title, spot, rightByWrongPath, excerpt } = divergence;
+  return section(
+    'divergence',
+    [h('span', { class: 'bad', 'aria-hidden': 'true' }, `${DIVERGENCE_GLYPH} `), title],
     h(
       'p',
       null,
@@ -113,10 +107,8 @@ export function divergenceCard(divergence: RunWidgets['divergence']): Child {
       rightByWrongPath && ' The result is right, but by a wrong path.',
     ),
     excerpt && strip(excerpt),
-    h(
-      'div',
-      { class: 'actions' },
-      actionButtons(actions),
+    actions(
+      actionButtons(divergence.actions),
       spot && spotLink('divergence', spot, `Go to ${spot.file}:${spot.line}`),
     ),
   );

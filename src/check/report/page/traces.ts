@@ -8,8 +8,11 @@ import { LINE_VERDICTS, NOT_JUDGED, shortStep, type Mark } from '../../../docume
 import { chart, COLOURS } from '../../../document/page/chart';
 import {
   classes,
+  foldRow,
   glyph,
   h,
+  headedTable,
+  remark,
   roving,
   scroller,
   spoken,
@@ -144,7 +147,7 @@ function stepTable(
         ),
     );
   };
-  const foldRow = ({ from, text }: Fold): HTMLElement => {
+  const folded = ({ from, text }: Fold): HTMLElement => {
     const click = (): void => {
       remember(memory, [...recall<number[]>(memory, []), from]);
       const top = box.scrollTop;
@@ -152,15 +155,7 @@ function stepTable(
       box.scrollTop = top;
       byKey(`step ${from}`, box)?.focus({ preventScroll: true });
     };
-    return h(
-      'tr',
-      { class: 'fold' },
-      h(
-        'td',
-        { colspan: titles.length },
-        h('button', { key: `steps from ${from}`, on: { click } }, text),
-      ),
-    );
+    return foldRow(titles.length, { key: `steps from ${from}`, on: { click } }, text);
   };
   const draw = (): void => {
     const opened = recall<number[]>(memory, []);
@@ -170,18 +165,13 @@ function stepTable(
     const body: HTMLElement[] = [];
     for (let index = 0; index < steps.rows.length; index++) {
       const fold = folds.get(index);
-      body.push(fold ? foldRow(fold) : stepRow(index));
+      body.push(fold ? folded(fold) : stepRow(index));
       if (fold) index = fold.to - 1;
     }
-    const head = h(
-      'tr',
-      null,
-      titles.map((title) => h('th', { scope: 'col', class: title.toLowerCase() }, title)),
+    const head = titles.map((title) =>
+      h('th', { scope: 'col', class: title.toLowerCase() }, title),
     );
-    refill(
-      box,
-      roving(h('table', { class: 'steps' }, h('thead', null, head), h('tbody', null, body))),
-    );
+    refill(box, roving(headedTable({ class: 'steps' }, head, body)));
   };
   draw();
   requestAnimationFrame(() => {
@@ -197,5 +187,5 @@ export const traces = (
 ): Child => [
   pathChart(steps, compared),
   stepTable(steps, compared, codeOf, `steps ${key}`),
-  steps.caption && h('p', { class: 'muted' }, steps.caption),
+  steps.caption && remark(steps.caption),
 ];

@@ -4,7 +4,7 @@ import { abbreviate, formatCount, plural } from '../../../core/format';
 import { printable } from '../../../core/printable';
 import type { Run } from '../../../core/run';
 import { callText } from '../call';
-import { outcomeText } from '../summary';
+import { outcomeText } from '../view/measured';
 import { unseenSentences } from '../view/unjudged';
 import { findRepetitions, type Repetition } from './repetitions';
 import { indentAt, Rows } from './rows';

@@ -154,7 +154,7 @@ export interface Action {
   id: string;
   label: string;
   /** Where it belongs. By default it is in the header, always. */
-  needs?: 'prediction' | 'divergence';
+  needs?: 'divergence';
 }
 
 export interface ReportView {

@@ -1,6 +1,6 @@
 import { plural } from '../../../core/format';
 import type { Both, Side } from '../../format';
-import { classes, h, spoken, type Child } from '../../../document/page/dom';
+import { classes, h, headedTable, spoken, tr, type Child } from '../../../document/page/dom';
 import { Code } from '../../../document/page/highlight';
 import type { DiffCell, FileView } from '../diff-view';
 
@@ -26,7 +26,7 @@ function cells(cell: DiffCell | null, side: Side, code: Code): Child {
       { class: `text ${kind}` },
       heat && h('span', { class: `chip hot level-${heat.level}` }, heat.text),
       unreached && h('span', { class: 'chip warn' }, 'not reached'),
-      h('div', { style: code.hanging(line) }, code.line(line)),
+      h('div', { class: 'wrapped', style: code.hanging(line) }, code.line(line)),
     ),
   ];
 }
@@ -39,39 +39,14 @@ export function diffTable({ file, text, rows }: FileView, labels: Both<string>):
       : labels[side].endsWith(file[side])
         ? labels[side]
         : `${file[side]} (${labels[side]})`;
-  return h(
-    'div',
-    { class: 'diff' },
-    h(
-      'table',
-      null,
-      h(
-        'colgroup',
-        null,
-        SIDES.map(() => [h('col', { class: 'numbers' }), h('col')]),
-      ),
-      h(
-        'thead',
-        null,
-        h(
-          'tr',
-          null,
-          SIDES.map((side) => h('th', { scope: 'colgroup', colspan: 2 }, title(side))),
-        ),
-      ),
-      h(
-        'tbody',
-        null,
-        rows.map((row) =>
-          typeof row === 'number'
-            ? h('tr', null, h('td', { class: 'skipped', colspan: 4 }, `⋯ ${plural(row, 'line')}`))
-            : h(
-                'tr',
-                null,
-                SIDES.map((side) => cells(row[side], side, code[side])),
-              ),
-        ),
-      ),
-    ),
+  const head = SIDES.map((side) => h('th', { scope: 'colgroup', colspan: 2 }, title(side)));
+  const body = rows.map((row) =>
+    typeof row === 'number'
+      ? tr(h('td', { class: 'skipped', colspan: 4 }, `⋯ ${plural(row, 'line')}`))
+      : tr(SIDES.map((side) => cells(row[side], side, code[side]))),
   );
+  const table = headedTable({}, head, body);
+  const widths = SIDES.map(() => [h('col', { class: 'numbers' }), h('col')]);
+  table.prepend(h('colgroup', null, widths));
+  return h('div', { class: 'diff framed' }, table);
 }

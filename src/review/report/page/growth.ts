@@ -1,7 +1,7 @@
 import { axisX, dot, line, ruleX, text } from '@observablehq/plot';
 import { formatBytes, formatCount, formatSeconds } from '../../../core/format';
 import { chart, COLOURS, logAxis } from '../../../document/page/chart';
-import { h, type Child } from '../../../document/page/dom';
+import { h, sideBySide, type Child } from '../../../document/page/dom';
 import type { GrowthView, Series } from '../growth-view';
 
 const INKS = { old: COLOURS.muted, new: COLOURS.actual };
@@ -87,9 +87,7 @@ function growthChart(
 }
 
 export const growthCharts = (growth: GrowthView): Child =>
-  h(
-    'div',
-    { class: 'cards' },
+  sideBySide(
     growthChart(`Time of ${growth.basis}`, growth, growth.time, formatSeconds, growth.crossover),
     growthChart('Peak memory', growth, growth.memory, formatBytes, null),
   );
