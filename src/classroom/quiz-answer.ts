@@ -112,6 +112,12 @@ export function answerOf(run: Run, quiz: Quiz, attempt: Attempt): Answer {
   return { ...untilWrong, warnings: answer.warnings };
 }
 
+/** The run with the student's judged answer first, in place of any earlier one. */
+export function withAttempt(run: Run, quiz: Quiz, attempt: Attempt): Run {
+  const others = run.predictions.filter(({ origin }) => origin !== 'person');
+  return { ...run, predictions: [judge(run, answerOf(run, quiz, attempt)), ...others] };
+}
+
 /** At how many of these branches a prediction's trace went the right way. Null if it has none,
  * or if its judging stopped before one of them. */
 export function branchesRight(prediction: Prediction, branches: readonly Branch[]): number | null {

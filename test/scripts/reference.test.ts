@@ -4,6 +4,7 @@ import manifest from '../../package.json';
 import { REFERENCE, renderReference } from '../../scripts/reference';
 import { DEFAULTS, LIMITS } from '../../src/core/limits';
 import { ACTIONS } from '../../src/editor/actions';
+import { registerCommands } from '../../src/editor/commands';
 import { LANGUAGES } from '../../src/languages/registry';
 import { PRESETS } from '../../src/predict/presets';
 
@@ -46,4 +47,12 @@ test('every command in a menu, a link or an action is declared', () => {
   expect([...linked.map(([, id]) => id), ...added].filter((id) => !declared.includes(id!))).toEqual(
     [],
   );
+});
+
+test('every declared command is registered, once', () => {
+  const registered: string[] = [];
+  registerCommands({ command: (id: string) => registered.push(id) } as never);
+  const declared = manifest.contributes.commands.map(({ command }) => command);
+  expect(registered).toEqual(expect.arrayContaining(declared));
+  expect(new Set(registered).size).toBe(registered.length);
 });

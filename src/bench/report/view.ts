@@ -61,11 +61,3 @@ export interface Pack {
   texts: string[];
   views: ReportView[];
 }
-
-/** What the page posts to the editor. */
-export interface BenchMessage {
-  type: 'case-opened' | 'show-case';
-  id: string;
-  variant: Shake | null;
-  prediction: number;
-}

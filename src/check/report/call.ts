@@ -1,4 +1,5 @@
 /** What was run, in words. */
+import type { Actual } from '../../core/actual';
 import { abbreviate } from '../../core/format';
 import { printable } from '../../core/printable';
 import type { RunTarget } from '../../core/run';
@@ -17,3 +18,7 @@ export function testParts(id: string): { file: string; name: string } {
 /** Where room is short. A test goes without its file, which would be all that there is room for. */
 export const shortCall = (target: Called, length: number): string =>
   printable(abbreviate(target.call ?? testParts(callText(target)).name, length));
+
+/** The arguments at entry, one to a line. */
+export const argumentsText = ({ arguments: all }: Actual): string =>
+  (all ?? []).map(({ name, value, cut }) => `${name} = ${value}${cut ? ' (cut)' : ''}`).join('\n');

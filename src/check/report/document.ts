@@ -142,13 +142,7 @@ function inputAndOutput(view: ReportView): Block {
     'Input and output',
     (title.length > TITLE_CHARS || title.includes('\n')) && folded('Call', title),
     folded('Set-up', setup, { syntax: { language, file } }),
-    only(
-      ['page'],
-      folded(
-        'Arguments at entry',
-        values.map(({ name, value }) => `${name} = ${value}`).join('\n'),
-      ),
-    ),
+    only(['page'], folded('Arguments at entry', values)),
     streams,
   );
 }

@@ -3,7 +3,7 @@ import { AMOUNTS } from '../../core/figures';
 import { formatCount } from '../../core/format';
 import type { Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
-import { callText } from './call';
+import { argumentsText, callText } from './call';
 import { coverageText, modelLabel, summaryLine } from './summary';
 import { adviceFor, figuresOf } from './view/figures';
 import { listingsOf } from './view/listings';
@@ -28,7 +28,7 @@ export interface ViewOptions {
 const SOURCE_BUDGET_CHARS = 1_000_000;
 
 function modelOf(prediction: Prediction): ModelView {
-  const { origin, error, warnings, prompt, reply, reasoning, usage, scores } = prediction;
+  const { error, warnings, prompt, reply, reasoning, usage, scores } = prediction;
   const facts = [
     scores.traceSimilarity !== null && `trace similarity ${formatShare(scores.traceSimilarity)}`,
     scores.traceExact === true &&
@@ -39,16 +39,7 @@ function modelOf(prediction: Prediction): ModelView {
       `${formatCount(usage.promptTokens)} tokens in, ${formatCount(usage.replyTokens)} out`,
     prediction.cached && 'reply from the cache',
   ].filter((fact) => fact !== false);
-  return {
-    label: modelLabel(prediction),
-    origin,
-    error,
-    warnings,
-    facts,
-    prompt,
-    reply,
-    reasoning,
-  };
+  return { label: modelLabel(prediction), error, warnings, facts, prompt, reply, reasoning };
 }
 
 function comparisonOf(run: Run, lines: SourceLines, prediction?: Prediction): Comparison {
@@ -145,10 +136,7 @@ export function reportView(run: Run, options: ViewOptions = {}): ReportView {
     ].filter(Boolean),
     question: questionOf(run),
     memoryMeaning: runtime.memoryMeaning,
-    arguments: (actual.arguments ?? []).map(({ name, value, cut }) => ({
-      name,
-      value: cut ? `${value} (cut)` : value,
-    })),
+    arguments: argumentsText(actual),
     notes: run.notes.map(({ text }) => text),
     sources: run.sources.flatMap(({ file, text }) => (kept.has(file) ? [{ file, text }] : [])),
     omittedFiles: run.sources.length - kept.size,

@@ -1,7 +1,6 @@
 /** The student beside each model, and then the whole report. */
-import { answerOf, branchesRight } from '../quiz-answer';
+import { branchesRight, withAttempt } from '../quiz-answer';
 import type { Attempt } from '../messages';
-import { judge } from '../../core/judge';
 import type { Prediction } from '../../core/prediction';
 import { reportView, type ReportView } from '../../check/report/view';
 import { NOT_JUDGED } from '../../document/words';
@@ -77,16 +76,13 @@ export function resultParts(
   buttons: Child,
 ): Part[] {
   const { run, quiz } = session;
-  const predictions = [
-    judge(run, answerOf(run, quiz, attempt)),
-    ...run.predictions.filter(({ origin }) => origin !== 'person'),
-  ];
-  const view = reportView({ ...run, predictions }, { status });
+  const scored = withAttempt(run, quiz, attempt);
+  const view = reportView(scored, { status });
   return [
     part('result title', run.id, () => titleBar(run, buttons)),
     statusPart(view.status),
     part('scoreboard', [attempt, view.comparisons.map(({ summary }) => summary)], () =>
-      scoreboard(session, attempt, predictions, view),
+      scoreboard(session, attempt, scored.predictions, view),
     ),
     ...bodyParts(viewDocument(view), RUN_WIDGETS),
   ];

@@ -1,7 +1,7 @@
 /** What the screens of a presentation share. */
 import type { Quiz } from '../quiz';
 import type { Run } from '../../core/run';
-import { callText } from '../../check/report/call';
+import { argumentsText, callText } from '../../check/report/call';
 import type { Screen } from '../present';
 import type { SourceLines } from '../../check/report/view/spots';
 import { actions, h, textBlock, type Child } from '../../document/page/dom';
@@ -37,14 +37,11 @@ export function titleBar({ target }: Run, ...buttons: Child[]): HTMLElement {
 
 /** All that a model is told of the call's input. */
 export function givens({ target, actual }: Run): Child {
-  const values = (actual.arguments ?? []).map(
-    ({ name, value, cut }) => `${name} = ${value}${cut ? ' (cut)' : ''}`,
-  );
   const texts = {
     'Set-up': target.setup,
     'The test': target.testSource,
     'Standard input': target.stdin,
-    'Arguments at entry': values.join('\n'),
+    'Arguments at entry': argumentsText(actual),
   };
   return h(
     'div',

@@ -1,27 +1,16 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import * as z from 'zod';
 import { FILES } from '../../bench/folder/plan';
 import { BENCHMARK } from '../../bench/kind';
 import { readCase } from '../../bench/report/benchmark';
+import { BenchMessage } from '../../bench/report/messages';
 import type { Benchmark } from '../../bench/report/view';
-import { SHAKES } from '../../core/variant';
+import { PageMessage } from '../../document/messages';
 import type { EditorContext } from '../context';
 import { goToLine } from '../overlay/commands';
 import { beside } from '../page';
 import { withFolder } from '../results/read';
 import { openResult, type Controls, type Opened } from '../results/viewer';
-
-const OpenCase = z.object({
-  type: z.enum(['case-opened', 'show-case']),
-  id: z.string(),
-  variant: z.enum(SHAKES).nullable(),
-  prediction: z.number(),
-});
-const Message = z.union([
-  OpenCase,
-  z.object({ type: z.literal('reveal'), file: z.string(), line: z.number() }),
-]);
 
 /**
  * `uri` is a benchmark's folder, or its bench.json. The page is drawn anew from the folder's data:
@@ -42,12 +31,11 @@ export async function openBenchmark(_: EditorContext, uri?: vscode.Uri): Promise
 
 /** Lays the case that is open on the page over its code. */
 export function controls(context: EditorContext, { uri, moveAside }: Opened<Benchmark>): Controls {
-  let open: z.infer<typeof OpenCase> | undefined;
+  let open: BenchMessage | undefined;
   const receive = async (posted: unknown): Promise<void> => {
-    const message = Message.safeParse(posted).data;
-    if (message === undefined) return;
-    if (message.type !== 'reveal') open = message;
-    if (message.type === 'case-opened' || open === undefined) return;
+    const message = BenchMessage.or(PageMessage).safeParse(posted).data;
+    if (message && 'variant' in message) open = message;
+    if (!open || (message?.type !== 'show-case' && message?.type !== 'reveal')) return;
     const { id, variant, prediction } = open;
     const run = await withFolder(BENCHMARK, uri, (dir) => readCase(dir, id, variant));
     const model = run.predictions[prediction]?.model;

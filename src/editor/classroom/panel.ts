@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
 import { RUN } from '../../check/kind';
 import { quizOf } from '../../classroom/quiz';
-import { answerOf } from '../../classroom/quiz-answer';
-import { judge } from '../../core/judge';
+import { withAttempt } from '../../classroom/quiz-answer';
 import type { Run } from '../../core/run';
 import { UNNAMED } from '../../core/answer';
 import { shortCall } from '../../check/report/call';
@@ -115,12 +114,7 @@ export class ClassroomPanel {
 
   private scored(): Run {
     const { run, attempt } = this;
-    if (attempt === undefined) return run;
-    const own = judge(run, answerOf(run, quizOf(run)!, attempt));
-    return {
-      ...run,
-      predictions: [own, ...run.predictions.filter(({ origin }) => origin !== 'person')],
-    };
+    return attempt ? withAttempt(run, quizOf(run)!, attempt) : run;
   }
 
   private async showScored(): Promise<void> {

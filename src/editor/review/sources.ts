@@ -157,22 +157,20 @@ export async function reviewSelection(context: EditorContext): Promise<void> {
   const lines = new vscode.Range(selection.start.with({ character: 0 }), selection.end);
   const code = plainCodeOf(document.getText(lines));
 
-  const matches: { label: string; document: vscode.TextDocument }[] = [];
-  for (const other of vscode.workspace.textDocuments.filter(
-    (one) => one !== document && isSource(one),
-  )) {
+  const originals: vscode.TextDocument[] = [];
+  for (const other of vscode.workspace.textDocuments.filter(isSource)) {
     const syntax = await languageOf(other.fileName).syntax();
-    if (splice(textOf(other), code, { file: other.fileName }, syntax) !== null)
-      matches.push({
-        label: withoutIcons(vscode.workspace.asRelativePath(other.uri)),
-        document: other,
-      });
+    if (
+      other !== document &&
+      splice(textOf(other), code, { file: other.fileName }, syntax) !== null
+    )
+      originals.push(other);
   }
   // A draft beside the original is no part of the original.
-  const own = isSource(document)
-    ? [{ label: withoutIcons(vscode.workspace.asRelativePath(document.uri)), document }]
-    : [];
-  const choices = [...matches, ...own];
+  const choices = [...originals, ...[document].filter(isSource)].map((one) => ({
+    label: withoutIcons(vscode.workspace.asRelativePath(one.uri)),
+    document: one,
+  }));
   if (choices.length === 0)
     throw new InputError(
       'not-found',

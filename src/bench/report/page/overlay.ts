@@ -6,7 +6,8 @@ import { RUN_WIDGETS } from '../../../check/report/page/widgets';
 import { documentParts } from '../../../document/page/document';
 import { byKey, part, redraw, type Part } from '../../../document/page/start';
 import type { ReportView } from '../../../check/report/view/types';
-import { type BenchMessage, type BenchDoc, type Pack } from '../view';
+import type { BenchMessage } from '../messages';
+import type { BenchDoc, Pack } from '../view';
 import { VARIANTS } from '../words';
 
 let unpacked: { index: number; view: ReportView | null } | undefined;

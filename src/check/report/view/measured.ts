@@ -76,7 +76,7 @@ export function measuredOutcome(run: Run): Reading {
   if (outcome === null) {
     if (run.actual.notMeasured.outcome !== undefined) return missing(run, 'outcome');
     return trace === null && isMeasuring(run)
-      ? { ...reading('measuring…'), state: 'pending' }
+      ? missing(run, 'outcome')
       : absent(
           'not measured',
           run.actual.trace?.recorder === 'debugger'

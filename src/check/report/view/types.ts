@@ -105,16 +105,13 @@ export interface Threads {
   verdict: Mark | null;
 }
 
-export interface ModelView {
+export interface ModelView extends Pick<
+  Answer,
+  'error' | 'warnings' | 'prompt' | 'reply' | 'reasoning'
+> {
   label: string;
-  origin: Answer['origin'];
-  error: string | null;
-  warnings: string[];
   /** Such as the prompt's style, the tokens used and the strict score. */
   facts: string[];
-  prompt: string | null;
-  reply: string | null;
-  reasoning: string | null;
 }
 
 /** One prediction laid over the run, or the run alone. */
@@ -169,7 +166,7 @@ export interface ReportView {
   /** What was asked of the trace, as a sentence. */
   question: string | null;
   memoryMeaning: string;
-  arguments: { name: string; value: string }[];
+  arguments: string;
   notes: string[];
   sources: { file: string; text: string }[];
   /** Files that ran, but whose text would make the view too large. */
