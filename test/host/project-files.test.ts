@@ -14,6 +14,8 @@ test('a search leaves out skipped folders and environments, unless the root is o
 
 test('a source file that is missing or too large reads as empty', async () => {
   const root = workspace({ 'small.py': 'x', 'large.py': 'x'.repeat(2_000_001) });
-  const read = ['small.py', 'large.py', 'gone.py'].map((name) => sourceBytes(path.join(root, name)));
+  const read = ['small.py', 'large.py', 'gone.py'].map((name) =>
+    sourceBytes(path.join(root, name)),
+  );
   expect((await Promise.all(read)).map(({ length }) => length)).toEqual([1, 0, 0]);
 });
