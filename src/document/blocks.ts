@@ -17,6 +17,8 @@ export interface Span {
   style?: Style;
   /** On the page, a line break stands in place of the text. */
   breaks?: boolean;
+  /** The terminal sets it flush right in this many columns. */
+  columns?: number;
   /** A bar, filled from 0 to 1, stands in place of the text. Markdown has no bars. */
   share?: number;
   /** On the page, this widget stands in place of the text. */

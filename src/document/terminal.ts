@@ -35,9 +35,9 @@ class Terminal {
   private inline(inline: Inline, base: Style = 'plain', tick = ''): Styled {
     return spansOf(inline).flatMap((span) => {
       if (isMark(span)) return paintMark(span);
-      const { text, code, style, share } = span;
+      const { text, code, style, share, columns = 0 } = span;
       if (share !== undefined) return paint(this.width < BARS_FROM ? '' : bar(share, 8), 'heat');
-      if (!code) return paint(text, style ?? base);
+      if (!code) return paint(text.padStart(columns), style ?? base);
       const colour = style ?? (base === 'plain' ? 'code' : base);
       return paint(`${tick}${shortened(text, LIMITS.valueChars)}${tick}`, colour);
     });

@@ -120,8 +120,12 @@ function behaviourSection(review: Review): Blocks {
   );
 }
 
+/** In a terminal, the amounts of all cases line up. */
+const change = (...sides: string[]): Inline =>
+  sides.map((text, at) => [at > 0 && ' → ', { text, columns: 7 }]);
+
 const timingCell = (timing: Timing): Inline => [
-  `${formatSeconds(timing.seconds.old)} → ${formatSeconds(timing.seconds.new)}`,
+  change(formatSeconds(timing.seconds.old), formatSeconds(timing.seconds.new)),
   { text: ', ', breaks: true },
   styled(words.ratioText(timing), words.CASE_VERDICTS[timing.verdict].tone),
 ];
@@ -138,7 +142,7 @@ function caseRows(cases: readonly Case[]): Inline[][] {
       speed && timingCell(speed.first),
       // A test is only ever timed as a first call.
       speed && test === null && timingCell(speed.steady),
-      hasMemory && `${bytes(peakBytes.old)} → ${bytes(peakBytes.new)}`,
+      hasMemory && change(bytes(peakBytes.old), bytes(peakBytes.new)),
     ];
     return speed || hasMemory ? [row] : [];
   });
