@@ -88,8 +88,9 @@ async function traced({ root, python }: Project, test: string): Promise<[string,
 }
 
 function fateOf({ actual, sources }: Run, file: string, line: number) {
+  if (actual.trace === null) return 'declared';
   const source = sources.findIndex((each) => each.file === file);
-  const { hits = [], unseen = [] } = actual.trace ?? {};
+  const { hits = [], unseen = [] } = actual.trace;
   if (source >= 0 && hits.some(({ place }) => place === placeOf(source, line))) return 'traced';
   const isDeclared = unseen.some(
     ({ file: named, lines }) =>

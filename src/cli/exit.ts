@@ -43,9 +43,7 @@ export function reportFailure(error: unknown): void {
   if (error instanceof CommanderError) {
     if (error.exitCode !== 0) fail(EXIT.badInput);
   } else if (interrupt?.signal.aborted) {
-    fail(EXIT.cancelled);
-    // A request that waits for its retry would keep the process alive.
-    process.stderr.write('Cancelled.\n', () => process.exit());
+    fail(EXIT.cancelled, 'Cancelled.');
   } else if (error instanceof InputError) {
     fail(EXIT.badInput, `error: ${error.problem}\n${error.nextStep}`);
   } else {

@@ -6,9 +6,10 @@ type Range = readonly [from: number, to: number];
 /** These read files, obey a `secretlint-disable` comment, or are covered by the URL shape below. */
 const UNUSED_RULES = /-(gcp|filter-comments|basicauth|database-connection-string)$/;
 
-/** What secretlint lets through: other URL schemes, a bearer token, and a key that was cut short. */
+/** What secretlint lets through: URLs, connection strings, a bearer token, and a key that was cut short. */
 const SHAPES = [
   /:\/\/[^\s:/@'"`]*:(?![{$%])([^\s/'"`]+)@/dg,
+  /(?:[;?&]|\w=[^\s,()]+ )(?:pwd|password|secret|api_?key)=(?![{$%])([^\s;&'"`]+)/dgi,
   /\bBearer ([\w.~+/=-]{16,})/dg,
   /-----BEGIN [A-Z ]*PRIVATE KEY-----((?:[\w+/=\s]|\\+[nr]){40,})/dg,
 ];
@@ -21,6 +22,15 @@ const NAMED_TEXT = new RegExp(
   String.raw`(?:${SECRET_NAME.source})\w{0,40}['"\]]{0,2}(?:: \w+)? *(?:=>|[:=]) *[rb]?(?<quote>['"\x60])(?<secret>(?:\\.|(?!\k<quote>)[^\\\n])+)\k<quote>`,
   'dgi',
 );
+
+/** The second of `auth=('name', 'password')`, and what a comment gives as a password. */
+const NAMED_IN_PASSING = [
+  /(?:auth|login|credentials?) *[=:(] *[([]? *(['"])[^'"\n]*\1, *(['"])(?<secret>.{1,200}?)\2/dgi,
+  new RegExp(
+    String.raw`(?:#|(?<!:)//).{0,200}?(?:${SECRET_NAME.source})\w* *[:=] *(?<secret>\S+)`,
+    'dgi',
+  ),
+];
 
 async function rangesByValue(text: string): Promise<Range[]> {
   const [{ lintSource }, preset] = await Promise.all([
@@ -79,7 +89,9 @@ function masked(text: string, ranges: readonly Range[]): Masked {
 
 /** Code with a placeholder for each secret, known by its value or by the name that it is given. */
 export async function maskSecrets(code: string): Promise<Masked> {
-  const named = [...code.matchAll(NAMED_TEXT)].map(({ indices }) => indices!.groups!.secret!);
+  const named = [NAMED_TEXT, ...NAMED_IN_PASSING]
+    .flatMap((pattern) => [...code.matchAll(pattern)])
+    .map(({ indices }) => indices!.groups!.secret!);
   return masked(code, [...(await rangesByValue(code)), ...named]);
 }
 

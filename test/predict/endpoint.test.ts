@@ -338,6 +338,15 @@ describe('waiting', () => {
     await server.requests[0]!.closed;
   });
 
+  it('leaves no timer behind when it is cancelled in a long wait', async () => {
+    const server = await chatServer(respond(429, {}, { 'retry-after': '200' }));
+    const timers = vi.spyOn(globalThis, 'setTimeout');
+    const signal = AbortSignal.timeout(1000);
+    await expect(ask(server.baseUrl, {}, { signal })).rejects.toThrow();
+    expect(timers.mock.calls.filter(([, ms]) => ms === 200_000)).toEqual([]);
+    timers.mockRestore();
+  });
+
   it('names the address when nothing listens there', async () => {
     const server = await chatServer('ok');
     await server.close();

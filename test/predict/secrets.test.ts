@@ -56,3 +56,22 @@ test("a secret from a test's fixture is in neither the run nor its prompt", asyn
   ]);
   expect(JSON.stringify(run) + buildPrompt(run, 'direct').text).not.toContain(GITHUB);
 });
+
+test.each([
+  'dsn = "Server=db;Uid=sa;Pwd=hunter2;"',
+  'dsn = "host=db user=sa password=hunter2 port=5432"',
+  'url = "https://a.example/v1?user=a&api_key=hunter2"',
+  '# smtp password: hunter2',
+  'AUTH = ("admin", "hunter2")',
+  "get(url, auth=HTTPBasicAuth('admin', 'hunter2'))",
+])('the password in %s is masked', async (code) => {
+  expect((await maskSecrets(code)).text).toBe(code.replace('hunter2', '<secret-1>'));
+});
+
+test.each([
+  'connect(user=user, password=password)',
+  'dsn = f"Uid={user};Pwd={word};"',
+  '# Checks the password, and logs in.',
+])('%s holds no secret', async (code) => {
+  expect((await maskSecrets(code)).text).toBe(code);
+});

@@ -79,7 +79,7 @@ function leaderboard(rows: Row[]): Blocks {
         board('Leaderboard', all),
         prose(
           dim(
-            "Ranges are 95% intervals, from resampling tasks. Baseline guesses from the code's structure and sees no values.",
+            "Ranges are 95% intervals, from resampling tasks. Baseline guesses from the code's structure and sees no values. “Over baseline” counts only the cases that were judged for both.",
           ),
         ),
         details(

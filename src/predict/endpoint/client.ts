@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import fetch, { Response, type RequestInit } from 'node-fetch';
 import { APIConnectionError, APIError, OpenAI, type ClientOptions } from 'openai';
 import { version } from '../../../package.json';
@@ -25,12 +26,15 @@ async function onRefusal(response: Response, attempts: Attempts): Promise<Respon
   const failure = Failure.ofResponse(status, body, headers);
   const wait = retryAfterSeconds(failure);
   const isLate = Date.now() + (wait ?? 0) * 1000 >= attempts.deadline;
-  if (isLate || (failure.reason ?? 'rate') !== 'rate') {
+  if (isLate || attempts.retries === 0 || (failure.reason ?? 'rate') !== 'rate') {
     headers.set('x-should-retry', 'false');
   } else if (status === 429 || status >= 500) {
     if (status === 429) attempts.onRateLimit?.(wait ?? 1);
     const cause = status === 429 ? 'rate limited' : 'the server failed';
     attempts.onProgress?.(`${cause}, trying again${wait ? ` in ${Math.ceil(wait)} s` : ''}`);
+    // The SDK's own wait cannot be cancelled, so a server's long one is sat out here.
+    if (wait) await sleep(wait * 1000, undefined, { signal: attempts.signal });
+    if (wait) headers.set('retry-after-ms', '1');
   }
   // The SDK keeps only a body's `error`, and many servers put the cause elsewhere.
   return new Response(JSON.stringify({ error: { body } }), { status, headers });
@@ -62,15 +66,17 @@ export async function withClient<Result>(
     'user-agent': `foretrace/${version}`,
     ...attempts.headers,
   };
+  let sent = 0;
   // Node's own `fetch` gives up after 300 s of silence, and inside VS Code that cannot be changed.
   const send = async (to: string, init: RequestInit): Promise<Response> => {
+    const retries = attempts.retries - sent++;
     const response = await fetch(to, {
       ...init,
       headers,
       redirect: 'manual',
       size: MAX_ERROR_BYTES,
     });
-    if (!response.ok) return onRefusal(response, attempts);
+    if (!response.ok) return onRefusal(response, { ...attempts, retries });
     const body = Readable.from(tidied(response.body as Readable), { objectMode: false });
     return new Response(body, { headers: response.headers });
   };
