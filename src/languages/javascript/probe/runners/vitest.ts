@@ -156,7 +156,10 @@ export const runVitest: Runner = async (test, { sources, recipe }) => {
     },
   });
   syncBuiltinESMExports();
-  await vitest.start([test.file]);
+  await vitest.start([test.file]).catch((error: NodeJS.ErrnoException) => {
+    // The project's configuration leaves the file out, so no test of it runs.
+    if (error.code !== 'VITEST_FILES_NOT_FOUND') throw error;
+  });
   const files = vitest.state.getFiles().filter(({ result }) => result !== undefined);
   const tasks = files.flatMap(flattened);
   // This runs the project's global teardown.
