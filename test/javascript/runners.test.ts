@@ -79,6 +79,21 @@ describe.each(Object.entries(PROJECTS))('under %s', (_runner, files) => {
   });
 });
 
+test.each(['jest', 'mocha', 'vitest --globals'])(
+  "under %s, tests that another file's helper declares neither run nor give the verdict",
+  async (script) => {
+    const root = withRunners({
+      'a.test.js': "require('./shared.js')();\nit('own', () => { if (globalThis.ran) throw 1; });",
+      'shared.js':
+        "module.exports = () => it('shared', () => { globalThis.ran = true; throw 2; });",
+      'package.json': JSON.stringify({ scripts: { test: script } }),
+      'vitest.config.mjs': 'export default { test: { globals: true } };',
+    });
+    const { outcome } = (await runIn(root, 'a.test.js', { test: 'own' })).actual;
+    expect(outcome).toMatchObject({ kind: 'returned', test: 'passed' });
+  },
+);
+
 describe('a test', () => {
   const files = PROJECTS['node:test']!;
 
@@ -151,6 +166,10 @@ describe('Vitest', () => {
       trace: { lines: [2] },
     });
     expect(actual.trace!.unseen).toBeUndefined();
+  });
+
+  test('says that it did not run a file that its configuration leaves out', async () => {
+    await expect(runWith("{ exclude: ['bill.test.mjs'] }")).rejects.toThrow(/did not run the test/);
   });
 
   test("refuses a test that runs in a pool of the project's own", async () => {

@@ -47,7 +47,7 @@ async function onRefusal(response: Response, attempts: Attempts): Promise<Respon
 async function* tidied(input: Readable): AsyncGenerator<string> {
   // Hanging up is an error on the stream, which may come when nothing reads it any more.
   for await (const line of createInterface({ input, crlfDelay: Infinity }).on('error', () => {})) {
-    if (/^data:\s*\[DONE\]/.test(line)) return yield 'data: {"done":true}\n\n';
+    if (/^data:\s*\[DONE\]/.test(line)) return void (yield 'data: {"done":true}\n\n');
     if (!/^(:|data:\s*$)/.test(line)) yield `${line}\n`;
   }
   yield '\n';

@@ -4,7 +4,7 @@ import path from 'node:path';
 import vm from 'node:vm';
 import { isLibrary } from '../load/resolve';
 import { callersOf, instrumentedText } from './instrumented-reads';
-import { revived, rowPattern, runnerFailed, type Runner } from './runner';
+import { revived, namePattern, runnerFailed, type Runner } from './runner';
 import { commandFor, optionIn } from './test-script';
 
 interface FileResult {
@@ -76,7 +76,7 @@ export const runJest: Runner = async (test, { sources, runtime, recipe }) => {
     ...scriptOptions(root),
     _: [test.file],
     runTestsByPath: true,
-    testNamePattern: rowPattern(test),
+    testNamePattern: namePattern(test),
     runInBand: true,
     // With this, no snapshot is written.
     ci: true,

@@ -54,7 +54,7 @@ function planTest(
   const sources = new Sources(recipe);
   try {
     const found = sources.compiled(file, 'runner').test!;
-    const test = { file, title, picksRow: !found.title.endsWith(title) };
+    const test = { file, title, declared: found.title, picksRow: !found.title.endsWith(title) };
     return {
       recipe,
       test,

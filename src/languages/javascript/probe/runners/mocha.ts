@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { couldNotRun } from '../load/failures';
 import { isCompiler, loadModules, preload } from './preloads';
-import { rowPattern, type Runner, type Verdict } from './runner';
+import { namePattern, type Runner, type Verdict } from './runner';
 import { commandFor } from './test-script';
 
 interface MochaRun {
@@ -52,14 +52,13 @@ export const runMocha: Runner = async (test, project) => {
   const plugins = await handleRequires(required).catch((error: unknown) => {
     throw couldNotRun('A module that Mocha requires could not be loaded', error, request);
   });
-  const pattern = rowPattern(test);
   const options = {
     ...plugins,
     ui: given.ui,
     delay: given.delay,
     timeout: 0,
     reporter: class {},
-    grep: pattern && new RegExp(pattern),
+    grep: new RegExp(namePattern(test)),
   };
   const mocha = new ((loaded.default ?? loaded) as new (options: object) => Mocha)(options);
   mocha.suite.emit('pre-require', globalThis, test.file, mocha);

@@ -9,7 +9,9 @@ export interface ChosenTest {
   file: string;
   /** As the user gave it. */
   title: string;
-  /** The test is declared in a loop or a table, and this title picks one of its rows. */
+  /** As the file has it. */
+  declared: string;
+  /** The test is declared in a loop or a table, and `title` picks one of its rows. */
   picksRow: boolean;
 }
 
@@ -40,6 +42,14 @@ export const runnerFailed = (runner: string, problem: string): InputError =>
     `Check that the test runs with ${runner} alone.`,
   );
 
-/** A pattern for the name that a runner gives one row: the titles, joined by spaces. */
-export const rowPattern = ({ title, picksRow }: ChosenTest): string | undefined =>
-  picksRow ? `^${title.split(TITLE_SEPARATOR).map(escapeForPattern).join(' (> )?')}$` : undefined;
+/**
+ * A pattern for the name that a runner gives the test: its titles, joined by spaces. It picks a
+ * row, and leaves out the tests that a helper in another file declares.
+ */
+export function namePattern({ title, declared, picksRow }: ChosenTest): string {
+  if (picksRow) return `^${title.split(TITLE_SEPARATOR).map(escapeForPattern).join(' (> )?')}$`;
+  const titles = declared.replace(/ \[\d+\]$/, '').split(TITLE_SEPARATOR);
+  // One that is made as the file runs could be anything.
+  const known = titles.map((one) => (/[%$<]/.test(one) ? '' : escapeForPattern(one.trim())));
+  return `(^|\\s)${known.join('[^]*')}\\s*$`;
+}

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { InputError } from '../../../../core/errors';
 import { passFlags } from '../flags';
 import { callersOf, instrumentedText } from './instrumented-reads';
-import { revived, rowPattern, runnerFailed, type Runner } from './runner';
+import { revived, namePattern, runnerFailed, type Runner } from './runner';
 import { commandFor, optionIn } from './test-script';
 import { runnerVersion } from './versions';
 
@@ -125,7 +125,7 @@ export const runVitest: Runner = async (test, { sources, recipe }) => {
     reporters: [{}],
     coverage: { enabled: false },
     typecheck: { enabled: false },
-    testNamePattern: rowPattern(test),
+    testNamePattern: namePattern(test),
   };
   const api = await nodeApiOf(test.file);
   const vitest = await api
