@@ -1,4 +1,4 @@
-import type { Action } from '../check/report/view';
+import type { ReportAction } from '../check/report/document';
 import type { Shown } from './current-run';
 
 type Place = 'lens' | 'hover' | 'report';
@@ -79,7 +79,7 @@ export const actionsAt = (place: Place, shown: Shown): RunAction[] =>
   ACTIONS.filter(({ places, when }) => places.includes(place) && (!when || when(shown)));
 
 /** The same, as the report's buttons. */
-export const reportActions = (shown: Shown): Action[] =>
+export const reportActions = (shown: Shown): ReportAction[] =>
   actionsAt('report', shown).map(({ title, command, needs }) => ({
     id: command,
     label: title,

@@ -24,7 +24,7 @@ import { slidesOf } from '../../src/classroom/slides';
 import { renderTerminal } from '../../src/document/terminal';
 import { renderTraceDiff } from '../../src/check/report/text/diff';
 import { renderTraceText } from '../../src/check/report/text/listing';
-import { reportView } from '../../src/check/report/view';
+import { comparisonsOf } from '../../src/check/report/view/comparisons';
 import { factsByLine } from '../../src/check/report/view/facts';
 import { SAVED_RUN } from '../../src/check/run-file';
 import { parseStored } from '../../src/results/stored';
@@ -68,7 +68,6 @@ function orRefused<Result>(work: () => Result): Result | undefined {
 }
 
 function everyView(run: Run): unknown[] {
-  const view = reportView(run);
   const byPrediction = [null, ...run.predictions].map((prediction) => [
     prediction && [judge(run, prediction), orRefused(() => renderTraceDiff(run, prediction))],
     [functionHover(run, prediction), verdictLine(run, prediction)],
@@ -78,7 +77,7 @@ function everyView(run: Run): unknown[] {
     ]),
   ]);
   return [
-    [view, view.comparisons.map(slidesOf), byPrediction, headline(run), quizOf(run)],
+    [runDocument(run), comparisonsOf(run).map(slidesOf), byPrediction, headline(run), quizOf(run)],
     [
       renderTerminal(runDocument(run), { colour: false, width: 80 }),
       renderMarkdown(runDocument(run)),

@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { trueReply } from '../../src/bench/true-answer';
-import { reportView } from '../../src/check/report/view';
+import { figuresOf } from '../../src/check/report/view/figures';
+import { rankingsOf } from '../../src/check/report/view/rankings';
+import { SourceLines } from '../../src/check/report/view/spots';
 import { verdictOf } from '../../src/check/report/view/verdicts';
 import { FIGURES } from '../../src/core/figures';
 import { judge } from '../../src/core/judge';
@@ -27,7 +29,8 @@ test.each(FIGURES)('$name is asked for, read, scored, stored and shown', async (
   const scored = Object.entries(prediction.scores).filter(([, score]) => score !== null);
   expect(figure.scores).toEqual(expect.arrayContaining(scored.map(([name]) => name)));
   expect(prediction.scores[figure.scores[0]]).not.toBeNull();
-  const { figures, rankings } = reportView({ ...run, predictions: [prediction] }).comparisons[0];
+  const figures = figuresOf(run, prediction);
+  const rankings = rankingsOf(run, new SourceLines(run), prediction);
   expect([...figures, ...rankings].find((shown) => shown.id === id)?.verdict?.tone).toBe('good');
 });
 

@@ -18,7 +18,7 @@ import { studyView } from '../../src/study/report/document';
 import { summaryLine } from '../../src/check/report/summary';
 import { renderTerminal } from '../../src/document/terminal';
 import { renderTraceDiff } from '../../src/check/report/text/diff';
-import { reportView } from '../../src/check/report/view';
+import { unjudgedSentences } from '../../src/check/report/view/unjudged';
 import { factsByLine } from '../../src/check/report/view/facts';
 import { modelAsker } from '../../src/predict/asker';
 import { addPredictions } from '../../src/check/check';
@@ -134,7 +134,7 @@ test('code with no steps is not traced, with or without a prediction, and its re
 test('a reason that holds for several figures is said once, and a model that was not asked did not fail', async () => {
   const never = await traced({ 'total.py': TOTAL }, 'len([])');
   const supplied = withAnswer(never, MISTAKEN);
-  expect(reportView(supplied).comparisons[0]!.unjudged).toEqual([
+  expect(unjudgedSentences(supplied.predictions[0])).toEqual([
     'Trace and result not judged, because the call took no step in total.py.',
   ]);
   const complete = () => Promise.reject(new Error('It was asked.'));

@@ -6,7 +6,11 @@ import { shortCall } from '../../src/check/report/call';
 import { listingRows, shownRanges } from '../../src/document/listing';
 import { coverageText, modelLabel, summaryLine } from '../../src/check/report/summary';
 import { formatShare } from '../../src/document/words';
-import { reportView, type StepRow } from '../../src/check/report/view';
+import { runDocument } from '../../src/check/report/document';
+import { comparisonsOf } from '../../src/check/report/view/comparisons';
+import { rankingsOf } from '../../src/check/report/view/rankings';
+import { SourceLines } from '../../src/check/report/view/spots';
+import type { StepRow } from '../../src/check/report/view/types';
 import { aroundDivergence, stepPairsOf } from '../../src/check/report/view/step-pairs';
 import { foldsOf } from '../../src/check/report/view/folds';
 import { MISTAKEN, traced, withActual, withAnswer, withFigures } from './runs';
@@ -55,24 +59,24 @@ describe('the summary', () => {
       hotLines: [7],
     });
     expect(summaryOf(tiny)).toBe('memory, time and hot line too small to judge');
-    expect(reportView(tiny).comparisons[0]!.advice).toContain('holds 10 kB and takes 1 ms or more');
+    expect(JSON.stringify(runDocument(tiny))).toContain('holds 10 kB and takes 1 ms or more');
   });
 
   test('tells what was not measured from what is still being measured', () => {
     expect(summaryOf(withAnswer(small, MISTAKEN))).toBe(
       'trace 9/10 · result ✓ · memory and hot line not measured',
     );
-    expect(reportView(small).comparisons[0]!.figures[2]!.actual).toMatchObject({
+    expect(comparisonsOf(small)[0]!.figures[2]!.actual).toMatchObject({
       text: 'not measured',
       detail: 'not asked for',
     });
-    expect(reportView(small).status).toBeNull();
+    expect(runDocument(small).status).toBeNull();
 
     const partial = withActual(small, { notMeasured: {} });
     expect(summaryLine(partial)).toBe(
       '10 steps · returned 8 · measuring memory, time and hot line…',
     );
-    expect(reportView(partial).status).toBe('Measuring…');
+    expect(runDocument(partial).status).toBe('Measuring…');
     expect(summaryLine({ ...small, question: null, actual: nothingMeasured() })).toBe(
       'measuring trace, result, memory, time and hot line…',
     );
@@ -120,21 +124,21 @@ describe('the summary', () => {
 
 describe('the view', () => {
   test('of a million steps is small, and a perfect answer has no bad mark in it', () => {
-    const view = JSON.stringify(reportView(withAnswer(long, { trace: long.question!.steps })));
+    const view = JSON.stringify(runDocument(withAnswer(long, { trace: long.question!.steps })));
     expect(view.length).toBeLessThan(50_000);
     expect(view).toContain('"tone":"good"');
     expect(view).not.toMatch(/"tone":"(bad|warn)"/);
   });
 
   test('folds a loop between its first and last pass', () => {
-    const { folds } = reportView(long).comparisons[0]!.steps!;
+    const { folds } = comparisonsOf(long)[0]!.steps!;
     expect(folds).toEqual([
       { from: 4, to: 196, text: '64 more passes like the one above (192 steps)' },
     ]);
   });
 
   test('gives each guessed hot line its real place', () => {
-    const [lines] = reportView(withAnswer(run, MISTAKEN)).comparisons[0]!.rankings;
+    const [lines] = rankingsOf(run, new SourceLines(run), withAnswer(run, MISTAKEN).predictions[0]);
     expect(lines!.predicted!.map(({ label, rank }) => [label, rank])).toEqual([
       ['line 3', 3],
       ['line 7', 1],
@@ -160,9 +164,9 @@ describe('the view', () => {
     );
     fc.assert(
       fc.property(fc.array(step, { maxLength: 30 }), fc.boolean(), (trace, traceCut) => {
-        const { steps, listings, divergence } = reportView(
+        const { steps, listings, divergence } = comparisonsOf(
           withAnswer(run, { trace, traceCut, hotLines: trace }),
-        ).comparisons[0]!;
+        )[0]!;
         const real = stepPairsOf(steps!.rows).flatMap(({ actual }) =>
           actual ? [Number(actual.label)] : [],
         );
@@ -235,7 +239,7 @@ describe('the view', () => {
 
 test('opposite a long detour, the excerpt still shows what was predicted', async () => {
   const long = await traced({ 'total.py': TOTAL }, 'total([-1] * 9)');
-  const { steps } = reportView(withAnswer(long, { trace: [2, 8] })).comparisons[0]!;
+  const { steps } = comparisonsOf(withAnswer(long, { trace: [2, 8] }))[0]!;
   const { pairs } = aroundDivergence(steps, 1, 2)!;
   expect(pairs.map(({ predicted, actual }) => [predicted?.label, actual?.label])).toEqual([
     ['2', '2'],

@@ -1,7 +1,8 @@
 import { gzipSync } from 'node:zlib';
-import { reportView } from '../../check/report/view';
+import { runDocument } from '../../check/report/document';
 import type { Run } from '../../core/run';
 import type { Shake } from '../../core/variant';
+import { blocksFor } from '../../document/blocks';
 import type { Reading } from '../../results/kind';
 import { judgeCaseNamed, rowsOf, summarise, type JudgedCase } from '../figures/summary';
 import { Folder } from '../folder/folder';
@@ -49,12 +50,12 @@ class Packer {
   add(run: Run): CaseRow['overlay'] {
     if (this.packedChars >= BUDGET_CHARS) return null;
     const { open } = this;
-    const view = reportView(run);
-    const sources = view.sources.map(({ file, text }) => {
+    const view = runDocument(run);
+    const sources = view.sources?.map(({ file, text }) => {
       if (!open.texts.has(text)) open.texts.set(text, open.texts.size);
       return { file, text: String(open.texts.get(text)) };
     });
-    const json = JSON.stringify({ ...view, sources });
+    const json = JSON.stringify({ ...view, blocks: blocksFor('page', view.blocks), sources });
     const place: CaseRow['overlay'] = [this.packs.length, open.views.push(json) - 1];
     if ((open.chars += json.length) >= PACK_CHARS) this.seal();
     return place;

@@ -5,12 +5,11 @@ import type { Amounts, ErrorKind } from '../figures/result';
 import type { Summary } from '../figures/summary';
 import type { Amount } from '../../core/figures';
 import type { Shake } from '../../core/variant';
-import type { ReportView } from '../../check/report/view/types';
 
 export interface AnswerRow extends Amounts<number> {
   /** An index into `summary.models`. */
   row: number;
-  /** An index into the overlay's comparisons. Null if there was no answer. */
+  /** An index into the overlay's tabs. Null if there was no answer. */
   prediction: number | null;
   verdict: 'right' | ErrorKind | 'endpoint-failed' | 'not-asked' | 'not-scored' | 'not-judged';
   /** Why the trace was not judged. */
@@ -59,5 +58,5 @@ export interface BenchWidgets {
 /** Overlays share a pack's `texts`: each one's `sources[].text` is an index into it, as digits. */
 export interface Pack {
   texts: string[];
-  views: ReportView[];
+  views: Doc[];
 }

@@ -1,15 +1,29 @@
 /** A run as a document. */
-import { abbreviate, capitalized, plural } from '../../core/format';
+import { abbreviate, capitalized, formatCount, plural } from '../../core/format';
+import type { Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
+import type { Step } from '../../core/step';
 import { blocksOf, bold, code, details, dim, mono } from '../../document/blocks';
 import { notice, only, output, prose, quietSection, section } from '../../document/blocks';
 import { source, table, tabs, widgetsFor } from '../../document/blocks';
-import type { Action, Block, Blocks, Code, Doc, Inline } from '../../document/blocks';
+import type { Action, Block, Blocks, Code, Doc, Inline, Tab } from '../../document/blocks';
+import { formatShare, NOTATIONS, right, wrong } from '../../document/words';
+import { argumentsText, callText } from './call';
 import { divergenceText, figureTable, rankingTables, traceRows } from './fallbacks';
-import { reportView, type ViewOptions } from './view';
+import { questionText } from './summary';
+import { amountsOf } from './view/amounts';
+import { comparisonsOf } from './view/comparisons';
+import { adviceFor } from './view/figures';
+import { isMeasuring } from './view/measured';
+import { rankingsOf } from './view/rankings';
+import { SourceLines } from './view/spots';
 import { aroundDivergence, type Excerpt } from './view/step-pairs';
-import type { Amounts, Comparison, DivergenceView, Figure, ModelView } from './view/types';
-import type { Ranking, ReportView, Steps, Threads } from './view/types';
+import { stepList } from './view/steps';
+import type { Amounts, Comparison, DivergenceView, Figure, Ranking, Steps } from './view/types';
+import { unjudgedSentences } from './view/unjudged';
+
+/** A button in the header or, if it `needs` one, at the first divergence. */
+export type ReportAction = Action & { needs?: 'divergence' };
 
 export interface RunWidgets {
   tiles: Figure[];
@@ -24,6 +38,9 @@ const widget = widgetsFor<RunWidgets>();
 
 const TITLE_CHARS = 240;
 const SETUP_CHARS = 140;
+const MOST_THREADS = 32;
+/** Files that ran but were not asked about are left out once the text passes this. */
+const SOURCE_BUDGET_CHARS = 1_000_000;
 
 function folded(
   title: string,
@@ -35,26 +52,42 @@ function folded(
   return details({ title, note, open }, code(title, text, { syntax }));
 }
 
-function tracesSection({ steps, divergence, forgiven }: Comparison, key: string): Blocks {
+function forgiven(prediction?: Prediction): Blocks {
+  const alignment = prediction?.judgement?.trace?.alignment ?? [];
+  return Object.entries(NOTATIONS).map(([notation, text]) => {
+    const steps = alignment.filter((row) => row.notation === notation).map(({ step }) => step);
+    const distinct = [...new Set(steps)];
+    const where = `${distinct.length === 1 ? 'line' : 'lines'} ${stepList(distinct, 8)}`;
+    const times = steps.length > 1 ? ` ${plural(steps.length, 'time')}.` : '';
+    return steps.length > 0 && prose(dim(`Forgiven: ${text} (${where}).${times}`));
+  });
+}
+
+function tracesSection({ prediction, steps, divergence }: Comparison, key: string): Blocks {
   if (steps === null || steps.rows.length === 0) return null;
   const compared = steps.rows.some(({ kind }) => kind !== 'ran');
   return quietSection(
     'traces',
     compared ? 'Traces, side by side' : 'Steps',
     widget('traces', { steps, compared, key }, traceRows(steps, divergence)),
-    forgiven.map(({ text, count, steps: where }) =>
-      prose(dim(`Forgiven: ${text} (${where}).${count > 1 ? ` ${plural(count, 'time')}.` : ''}`)),
-    ),
+    forgiven(prediction),
   );
 }
 
-function threadsSection({ predicted, actual, verdict }: Threads): Block {
-  const side = (name: string, paths: string[] | null): Inline[][] =>
-    paths?.length === 0
-      ? [[dim(name), 'No other thread took a step.']]
-      : (paths ?? []).map((path) => [dim(name), mono(path)]);
+function threadsSection({ question }: Run, prediction?: Prediction): Blocks {
+  const [predicted, actual] = [prediction?.predicted?.threads, question?.threads ?? []];
+  if (actual.length === 0 && !predicted?.length) return null;
+  const side = (name: string, threads: readonly Step[][]): Inline[][] => {
+    if (threads.length === 0) return [[dim(name), 'No other thread took a step.']];
+    const paths = threads.slice(0, MOST_THREADS).map((steps) => stepList(steps, 60) || 'no steps');
+    const more = threads.length - MOST_THREADS;
+    if (more > 0) paths.push(`and ${formatCount(more)} more`);
+    return paths.map((path) => [dim(name), mono(path)]);
+  };
+  const exact = prediction?.scores.threadsExact ?? null;
+  const verdict = exact === null ? null : exact ? right('right, in any order') : wrong('wrong');
   const columns = ['Thread', 'Steps'].map((title) => ({ title, quiet: true }));
-  const rows = [...side('Predicted', predicted), ...side('Actual', actual)];
+  const rows = [...(predicted ? side('Predicted', predicted) : []), ...side('Actual', actual)];
   return section(
     'threads',
     ['Other threads  ', verdict],
@@ -62,14 +95,26 @@ function threadsSection({ predicted, actual, verdict }: Threads): Block {
   );
 }
 
-function amountsSection({ amounts, memoryMeaning }: ReportView): Block {
+function amountsSection(run: Run, comparisons: readonly Comparison[]): Block {
+  const [amounts, { memoryMeaning }] = [amountsOf(run, comparisons), run.runtime];
   // One dot alone says no more than its tile.
   const charts = amounts.filter(({ predicted, steady }) => predicted.length > 0 || steady !== null);
   const drawn = charts.length > 0 && widget('amounts', { charts, memoryMeaning });
   return quietSection('amounts', 'Memory and time', drawn);
 }
 
-function exchangeSection({ facts, prompt, reasoning, reply, error }: ModelView): Block {
+function exchangeSection(prediction: Prediction): Block {
+  const { error, prompt, reply, reasoning, usage, scores } = prediction;
+  const facts = [
+    scores.traceSimilarity !== null && `trace similarity ${formatShare(scores.traceSimilarity)}`,
+    scores.traceExact === true &&
+      (scores.traceExactStrict ? 'exact to the letter' : 'exact once notation is forgiven'),
+    prediction.promptStyle !== null &&
+      `${prediction.promptStyle === 'cot' ? 'chain-of-thought' : prediction.promptStyle} prompt`,
+    usage !== null &&
+      `${formatCount(usage.promptTokens)} tokens in, ${formatCount(usage.replyTokens)} out`,
+    prediction.cached && 'reply from the cache',
+  ].filter((fact) => fact !== false);
   return only(
     ['markdown', 'page'],
     section(
@@ -85,54 +130,71 @@ function exchangeSection({ facts, prompt, reasoning, reply, error }: ModelView):
 
 const isAnswered = ({ figures }: Comparison): boolean => figures.some(({ verdict }) => verdict);
 
-/** One of the view's comparisons: a prediction over the run, or the run alone. */
-export function comparisonBlocks(view: ReportView, index: number): Block[] {
-  const { comparisons, omittedFiles } = view;
-  const shown = comparisons[index]!;
-  const { model, figures, divergence, steps, rankings } = shown;
-  const tiles = widget('tiles', figures, figureTable(figures));
-  const actions = view.actions
-    .filter(({ needs }) => needs === 'divergence')
-    .map(({ id, label }, at) => ({ id, label, primary: at === 0 }));
-  const measured = model
-    ? tiles
-    : quietSection('summary', 'Measured', only(['markdown'], prose(bold(shown.summary))), tiles);
-  const evidence = [
-    shown.advice && prose(dim(shown.advice)),
-    divergence &&
-      widget(
-        'divergence',
-        { ...divergence, excerpt: aroundDivergence(steps, 5, 8), actions },
-        divergenceText(divergence),
-      ),
-    quietSection(
-      'source',
-      'Source',
-      source(shown.listings),
-      omittedFiles > 0 &&
-        prose(dim(`Left out for size: ${plural(omittedFiles, 'more file')} that ran.`)),
-    ),
-    tracesSection(shown, `${view.id} ${index}`),
-    shown.threads && threadsSection(shown.threads),
-    amountsSection(view),
-    quietSection('hot-spots', 'Hot spots', widget('rankings', rankings, rankingTables(rankings))),
-  ];
-  // A failed model has only the measurement to show, and where tabs follow one another, once is enough.
-  const repeats =
-    !isAnswered(shown) && (comparisons.some(isAnswered) || index < comparisons.length - 1);
-  const once = (blocks: Blocks): Blocks => (repeats ? only(['page'], blocks) : blocks);
-  return blocksOf(
-    model?.error && notice('bad', model.error),
-    model?.warnings.map((warning) => notice('warn', warning)),
-    once(measured),
-    shown.unjudged.map((text) => notice('neutral', text)),
-    once(evidence),
-    model && exchangeSection(model),
-  );
+function filesToKeep(run: Run, comparisons: readonly Comparison[]): Set<string> {
+  const listings = comparisons.flatMap((comparison) => comparison.listings);
+  const kept = new Set(listings.filter(({ shown }) => shown.length > 0).map(({ file }) => file));
+  let room = SOURCE_BUDGET_CHARS;
+  for (const [index, { file, text }] of run.sources.entries()) {
+    if (index === 0 || text.length <= room) kept.add(file);
+    if (kept.has(file)) room -= text.length;
+  }
+  return kept;
 }
 
-function inputAndOutput(view: ReportView): Block {
-  const { title, file, language, setup, arguments: values, output: printed } = view;
+/** A tab for each prediction over the run, or one of the run alone, and the files that they show. */
+export function runTabs(run: Run, actions: Action[] = []): Pick<Doc, 'sources'> & { tabs: Tab[] } {
+  const lines = new SourceLines(run);
+  const comparisons = comparisonsOf(run, lines);
+  const kept = filesToKeep(run, comparisons);
+  const omitted = run.sources.length - kept.size;
+  const amounts = amountsSection(run, comparisons);
+  const tabOf = (shown: Comparison, index: number): Tab => {
+    const { prediction, model, summary, figures, divergence, steps, listings } = shown;
+    const [advice, rankings] = [adviceFor(run, figures), rankingsOf(run, lines, prediction)];
+    const tiles = widget('tiles', figures, figureTable(figures));
+    const measured = prediction
+      ? tiles
+      : quietSection('summary', 'Measured', only(['markdown'], prose(bold(summary))), tiles);
+    const evidence = [
+      advice && prose(dim(advice)),
+      divergence &&
+        widget(
+          'divergence',
+          { ...divergence, excerpt: aroundDivergence(steps, 5, 8), actions },
+          divergenceText(divergence),
+        ),
+      quietSection(
+        'source',
+        'Source',
+        source(listings.filter(({ file }) => kept.has(file))),
+        omitted > 0 && prose(dim(`Left out for size: ${plural(omitted, 'more file')} that ran.`)),
+      ),
+      tracesSection(shown, `${run.id} ${index}`),
+      threadsSection(run, prediction),
+      amounts,
+      quietSection('hot-spots', 'Hot spots', widget('rankings', rankings, rankingTables(rankings))),
+    ];
+    // A failed model has only the measurement to show, and where tabs follow one another, once is enough.
+    const repeats =
+      !isAnswered(shown) && (comparisons.some(isAnswered) || index < comparisons.length - 1);
+    const once = (blocks: Blocks): Blocks => (repeats ? only(['page'], blocks) : blocks);
+    const blocks = blocksOf(
+      prediction?.error && notice('bad', prediction.error),
+      prediction?.warnings.map((warning) => notice('warn', warning)),
+      once(measured),
+      unjudgedSentences(prediction).map((text) => notice('neutral', text)),
+      once(evidence),
+      prediction && exchangeSection(prediction),
+    );
+    return { label: model ?? '', summary, blocks };
+  };
+  const sources = run.sources.flatMap(({ file, text }) => (kept.has(file) ? { file, text } : []));
+  return { tabs: comparisons.map(tabOf), sources };
+}
+
+function inputAndOutput({ target, actual }: Run): Block {
+  const [call, printed] = [callText(target), actual.output];
+  const { file, language, setup } = target;
   const streams = (['stdout', 'stderr'] as const).map((stream) => {
     const name = `Output on ${stream}${printed?.cut ? ' (cut)' : ''}`;
     return printed?.[stream] && details({ title: name, open: true }, output(name, printed[stream]));
@@ -140,39 +202,41 @@ function inputAndOutput(view: ReportView): Block {
   return quietSection(
     'output',
     'Input and output',
-    (title.length > TITLE_CHARS || title.includes('\n')) && folded('Call', title),
-    folded('Set-up', setup, { syntax: { language, file } }),
-    only(['page'], folded('Arguments at entry', values)),
+    (call.length > TITLE_CHARS || call.includes('\n')) && folded('Call', call),
+    setup?.trim() ? folded('Set-up', setup, { syntax: { language, file } }) : null,
+    only(['page'], folded('Arguments at entry', argumentsText(actual))),
     streams,
   );
 }
 
-/** For a page that already has the view. */
-export function viewDocument(view: ReportView): Doc {
-  const { setup, question, comparisons } = view;
-  const predictions = comparisons.flatMap(({ model, summary }, index) =>
-    model ? { label: model.label, summary, blocks: comparisonBlocks(view, index) } : [],
-  );
-  const setupLine = setup && abbreviate(setup.trim().replaceAll('\n', ' ⏎ '), SETUP_CHARS);
+/** A tab's index is that of its prediction in `run.predictions`. */
+export function runDocument(
+  run: Run,
+  { actions = [], status }: { actions?: ReportAction[]; status?: string | null } = {},
+): Doc {
+  const { id, target, runtime } = run;
+  const atDivergence = actions
+    .filter(({ needs }) => needs === 'divergence')
+    .map(({ id, label }, at) => ({ id, label, primary: at === 0 }));
+  const { tabs: all, sources } = runTabs(run, atDivergence);
+  const [call, question] = [callText(target), questionText(run)];
+  const setup = abbreviate((target.setup ?? '').trim().replaceAll('\n', ' ⏎ '), SETUP_CHARS);
+  const date = run.createdAt.replace(/^(.{10})T(\d\d:\d\d).*Z$/, '$1 $2 UTC');
   return {
-    id: view.id,
+    id,
     page: 'report',
-    name: view.title,
-    title: mono(abbreviate(view.title, TITLE_CHARS)),
-    facts: [view.file, ...view.facts],
+    name: call,
+    title: mono(abbreviate(call, TITLE_CHARS)),
+    facts: [target.file, runtime.version, runtime.machine, date].filter(Boolean),
     blocks: blocksOf(
-      setupLine && only(['terminal'], prose(dim(`Set-up: ${setupLine}`))),
+      setup && only(['terminal'], prose(dim(`Set-up: ${setup}`))),
       question && prose(dim(question)),
-      view.notes.map((note) => notice('warn', note, 'Note')),
-      predictions.length > 0 ? tabs('All predictions', predictions) : comparisonBlocks(view, 0),
-      inputAndOutput(view),
+      run.notes.map(({ text }) => notice('warn', text, 'Note')),
+      run.predictions.length > 0 ? tabs('All predictions', all) : all[0]!.blocks,
+      inputAndOutput(run),
     ),
-    sources: view.sources,
-    actions: view.actions.filter(({ needs }) => !needs),
-    status: view.status,
+    sources,
+    actions: actions.filter(({ needs }) => !needs),
+    status: status ?? (isMeasuring(run) ? 'Measuring…' : null),
   };
 }
-
-/** A tab's index is that of its prediction in `run.predictions`. */
-export const runDocument = (run: Run, options?: ViewOptions): Doc =>
-  viewDocument(reportView(run, options));

@@ -9,7 +9,7 @@ import { figuresOf } from './view/figures';
 import { isTooShortToRank } from './view/measured';
 import type { Figure } from './view/types';
 import { whyNotAsked } from './view/unjudged';
-import { listed } from '../../document/words';
+import { listed, SCOPE_WORDS } from '../../document/words';
 
 const REASON_CHARS = 70;
 
@@ -83,6 +83,16 @@ export function coverageText({ question, actual: { trace } }: Run): string {
   if (trace.partial) return `covers ${formatCount(asked)} of at least ${total}`;
   if (asked < trace.projectSteps) return `covers ${formatCount(asked)} of ${total}`;
   return asked > 1 ? `covers all ${total}` : `covers ${total}`;
+}
+
+/** What was asked of the trace, as a sentence. */
+export function questionText(run: Run): string | null {
+  const { question } = run;
+  if (question === null || run.predictions.length === 0) return null;
+  const steps = question.cut
+    ? `the first ${formatCount(question.steps.length)} steps`
+    : 'the steps';
+  return `Asked for ${steps} in ${SCOPE_WORDS[question.scope]}: ${coverageText(run)}.`;
 }
 
 /** Who predicted. Whatever is no model says so. */

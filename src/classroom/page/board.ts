@@ -3,7 +3,7 @@ import { plural } from '../../core/format';
 import type { Step } from '../../core/step';
 import type { Quiz, QuizFile } from '../quiz';
 import { listingRows, shownRanges } from '../../document/listing';
-import type { Spot } from '../../check/report/view/types';
+import type { Spot } from '../../document/listing';
 import { countsOf } from '../../core/lists';
 import { classes, h, roving, type Child } from '../../document/page/dom';
 import type { Code } from '../../document/page/highlight';

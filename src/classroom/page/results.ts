@@ -1,22 +1,20 @@
 /** The student beside each model, and then the whole report. */
 import { branchesRight, withAttempt } from '../quiz-answer';
 import type { Attempt } from '../messages';
-import type { Prediction } from '../../core/prediction';
-import { reportView, type ReportView } from '../../check/report/view';
+import type { Run } from '../../core/run';
+import { modelLabel, summaryLine } from '../../check/report/summary';
+import { figuresOf } from '../../check/report/view/figures';
 import { NOT_JUDGED } from '../../document/words';
 import { badge, figuresTable, h, scroller, section, tr, type Child } from '../../document/page/dom';
-import { viewDocument } from '../../check/report/document';
+import { runDocument } from '../../check/report/document';
 import { RUN_WIDGETS } from '../../check/report/page/widgets';
 import { bodyParts } from '../../document/page/document';
 import { part, statusPart, type Part } from '../../document/page/start';
 import { titleBar, type Session } from './session';
 
-function scoreboard(
-  { quiz }: Session,
-  { mode, picks }: Attempt,
-  predictions: Prediction[],
-  { comparisons }: ReportView,
-): HTMLElement {
+function scoreboard({ quiz }: Session, { mode, picks }: Attempt, run: Run): HTMLElement {
+  const { predictions } = run;
+  const judged = predictions.map((prediction) => figuresOf(run, prediction));
   const row = (label: string, cells: Child[]): HTMLElement =>
     tr(
       h('th', { scope: 'row' }, label),
@@ -37,15 +35,15 @@ function scoreboard(
     return scores.firstDivergence === null ? 'none' : `step ${scores.firstDivergence + 1}`;
   });
   const verdicts = (id: string) =>
-    comparisons.map(({ figures }) => figures.find((figure) => figure.id === id)?.verdict);
-  const figures = comparisons[0]!.figures.filter(({ id, predicted }) =>
+    judged.map((figures) => figures.find((figure) => figure.id === id)?.verdict);
+  const figures = judged[0]!.filter(({ id, predicted }) =>
     // Steps that were filled in for the student would flatter their count.
     id === 'trace'
       ? asked.length === 0
       : predicted?.state === 'value' ||
         verdicts(id).some((mark) => mark && mark.tone !== 'neutral'),
   );
-  const heads = comparisons.map(({ model }) => h('th', { scope: 'col' }, model?.label));
+  const heads = predictions.map((each) => h('th', { scope: 'col' }, modelLabel(each)));
   return section(
     'scoreboard',
     'Your score',
@@ -77,13 +75,12 @@ export function resultParts(
 ): Part[] {
   const { run, quiz } = session;
   const scored = withAttempt(run, quiz, attempt);
-  const view = reportView(scored, { status });
+  const doc = runDocument(scored, { status });
+  const summaries = scored.predictions.map((prediction) => summaryLine(scored, prediction));
   return [
     part('result title', run.id, () => titleBar(run, buttons)),
-    statusPart(view.status),
-    part('scoreboard', [attempt, view.comparisons.map(({ summary }) => summary)], () =>
-      scoreboard(session, attempt, scored.predictions, view),
-    ),
-    ...bodyParts(viewDocument(view), RUN_WIDGETS),
+    statusPart(doc.status ?? null),
+    part('scoreboard', [attempt, summaries], () => scoreboard(session, attempt, scored)),
+    ...bodyParts(doc, RUN_WIDGETS),
   ];
 }

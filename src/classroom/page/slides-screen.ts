@@ -1,5 +1,6 @@
 /** The prediction first, and then the truth, a step at a time. */
-import { reportView, type Comparison, type ReportView } from '../../check/report/view';
+import { comparisonsOf } from '../../check/report/view/comparisons';
+import type { Comparison } from '../../check/report/view/types';
 import { slidesOf } from '../slides';
 import { button, h, region, select, type Child } from '../../document/page/dom';
 import { inEditor, recall } from '../../document/page/host';
@@ -10,11 +11,11 @@ import { caption, figureList, inputLines, pointedBoard, ribbon, type Slide } fro
 
 const ZOOMS = [0.6, 0.7, 0.85, 1, 1.15, 1.3, 1.5];
 
-const views = new WeakMap<Session, ReportView>();
+const views = new WeakMap<Session, Comparison[]>();
 
 function modelChoice(comparisons: readonly Comparison[], chosen: number): Child {
   if (comparisons.length < 2) return null;
-  const names = comparisons.map(({ model }, index) => [index, model?.label] as const);
+  const names = comparisons.map(({ model }, index) => [index, model] as const);
   const pick = (index: number): void => change('slides', { chosen: index, at: 0 });
   return select({ key: 'model', 'aria-label': 'Whose prediction' }, names, chosen, pick);
 }
@@ -28,8 +29,8 @@ function toggleFullScreen(): void {
 }
 
 export function slideParts(session: Session, first: number, leave: Child): Part[] {
-  if (!views.has(session)) views.set(session, reportView(session.run));
-  const { comparisons } = views.get(session)!;
+  if (!views.has(session)) views.set(session, comparisonsOf(session.run));
+  const comparisons = views.get(session)!;
   const place = recall('slides', { chosen: first, at: 0 });
   const chosen = Math.min(place.chosen, comparisons.length - 1);
   const comparison = comparisons[chosen]!;

@@ -3,6 +3,7 @@ import { abbreviate, because, formatCount } from '../../core/format';
 import { conditionProse, type Slides } from '../slides';
 import type { StepPair } from '../../check/report/view/step-pairs';
 import type { Comparison, Figure, Reading, StepRow } from '../../check/report/view/types';
+import { unjudgedSentences } from '../../check/report/view/unjudged';
 import { DIVERGENCE_GLYPH, NOT_JUDGED, right, shortStep, wrong } from '../../document/words';
 import {
   badge,
@@ -107,7 +108,7 @@ function pairCaption(slide: Slide, { predicted, actual, verdict }: StepPair): Ch
 
 export function caption(slide: Slide): HTMLElement {
   const { session, comparison, pairs, figures, at } = slide;
-  const { model, summary, unjudged } = comparison;
+  const { model, summary, prediction } = comparison;
   const pair = pairAt(slide);
   const figure = figures[at - pairs.length - 1];
   const next = pair?.actual?.actual ?? -1;
@@ -120,8 +121,8 @@ export function caption(slide: Slide): HTMLElement {
       return model
         ? [
             h('h2', null, 'The prediction'),
-            h('p', { class: 'predicted' }, model.label),
-            model.error && h('p', { class: 'notice bad' }, model.error),
+            h('p', { class: 'predicted' }, model),
+            prediction?.error && h('p', { class: 'notice bad' }, prediction.error),
           ]
         : h('h2', null, 'What will this call do?');
     }
@@ -147,9 +148,9 @@ export function caption(slide: Slide): HTMLElement {
       ];
     }
     return [
-      h('h2', null, model?.label ?? 'Measured'),
+      h('h2', null, model ?? 'Measured'),
       h('p', null, summary),
-      unjudged.map((text) => remark(text)),
+      unjudgedSentences(prediction).map((text) => remark(text)),
     ];
   };
   const box = h('div', { class: 'caption' }, content());

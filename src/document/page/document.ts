@@ -79,7 +79,10 @@ function tabList(title: string, tabs: Omit<Tab, 'blocks'>[], chosen: number): Ch
 }
 
 /** A document below its header: a part for each block, so that an update redraws only what changed. */
-export function bodyParts<Data>(doc: Doc, widgets: Widgets<Data>): Part[] {
+export function bodyParts<Data>(
+  doc: Pick<Doc, 'id' | 'blocks' | 'sources'>,
+  widgets: Widgets<Data>,
+): Part[] {
   const drawing = { widgets, codeOf: codeFinder(doc.sources ?? []) };
   const seen = new Map<string, number>();
   const partsOf = (block: Block): Part[] => {

@@ -1,6 +1,17 @@
 import { callText } from '../../check/report/call';
-import { reportView } from '../../check/report/view';
-import { blocksOf, dim, mono, prose, section } from '../../document/blocks';
+import { runTabs } from '../../check/report/document';
+import { questionText } from '../../check/report/summary';
+import type { Run } from '../../core/run';
+import {
+  blocksFor,
+  blocksOf,
+  bold,
+  dim,
+  mono,
+  notice,
+  prose,
+  section,
+} from '../../document/blocks';
 import { runsOf, type Study } from '../study';
 import { cliffView } from './cliff-view';
 import { shakeView } from './shake-view';
@@ -8,6 +19,24 @@ import type { StudyDoc, StudyView } from './types';
 
 export const studyView = (study: Study): StudyView =>
   study.kind === 'cliff' ? cliffView(study) : shakeView(study);
+
+function chosenRun(run: Run, title: string): StudyDoc['runs'][number] {
+  const { tabs, sources } = runTabs(run);
+  const predictions = tabs.map(({ label, summary, blocks }) =>
+    blocksFor('page', [
+      section(
+        'chosen',
+        [title, ': ', mono(callText(run.target))],
+        prose(bold(label)),
+        prose(dim([summary, questionText(run)].filter(Boolean).join('. '))),
+        run.notes.map(({ text }) => notice('warn', text, 'Note')),
+      ),
+      // A study takes no profile.
+      ...blocks.filter((each) => !('id' in each && each.id === 'hot-spots')),
+    ]),
+  );
+  return { id: run.id, sources, predictions };
+}
 
 export function studyDocument(study: Study): StudyDoc {
   const { title, notes, models, runLabels } = studyView(study);
@@ -25,6 +54,6 @@ export function studyDocument(study: Study): StudyDoc {
         section(`model-${index}`, label, prose(finding), evidence),
       ),
     ),
-    runs: runs.map((run, at) => ({ label: runLabels[at]!, report: reportView(run) })),
+    runs: runs.map((run, at) => chosenRun(run, runLabels[at]!)),
   };
 }

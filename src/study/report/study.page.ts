@@ -1,6 +1,4 @@
-import { comparisonBlocks, viewDocument } from '../../check/report/document';
 import { RUN_WIDGETS } from '../../check/report/page/widgets';
-import { blocksOf, bold, dim, mono, notice, prose, section } from '../../document/blocks';
 import type { Widgets } from '../../document/page/blocks';
 import { bodyParts, documentParts } from '../../document/page/document';
 import { h } from '../../document/page/dom';
@@ -30,26 +28,10 @@ const WIDGETS: Widgets<StudyWidgets> = {
 
 function chosenParts({ runs }: StudyDoc): Part[] {
   const { run, prediction } = recall<Choice>('choice', { run: 0, prediction: 0 });
-  const { label, report } = runs[run] ?? {};
-  const shown = report?.comparisons[prediction];
-  if (!report || !shown) return [];
-  const blocks = blocksOf(
-    section(
-      'chosen',
-      [label, ': ', mono(report.title)],
-      prose(bold(shown.model?.label ?? '')),
-      prose(dim([shown.summary, report.question].filter(Boolean).join('. '))),
-      report.notes.map((note) => notice('warn', note, 'Note')),
-    ),
-    // A study takes no profile.
-    comparisonBlocks(report, prediction).filter(
-      (each) => !('id' in each && each.id === 'hot-spots'),
-    ),
-  );
-  return bodyParts({ ...viewDocument(report), blocks }, RUN_WIDGETS).map((part) => ({
-    ...part,
-    key: `chosen ${part.key}`,
-  }));
+  const chosen = runs[run];
+  const blocks = chosen?.predictions[prediction];
+  const parts = blocks ? bodyParts({ ...chosen, blocks }, RUN_WIDGETS) : [];
+  return parts.map((part) => ({ ...part, key: `chosen ${part.key}` }));
 }
 
 startPage<StudyDoc>((doc) => [...documentParts(doc, WIDGETS), ...chosenParts(doc)]);

@@ -1,5 +1,4 @@
-import type { ReportView } from '../../check/report/view/types';
-import type { Blocks, Doc } from '../../document/blocks';
+import type { Block, Blocks, Doc } from '../../document/blocks';
 
 /** One prediction in a study: indexes into `runsOf(study)` and into that run's predictions. */
 export interface Choice {
@@ -34,5 +33,5 @@ export interface StudyView {
 
 /** Its page also shows whichever of its runs the reader chooses. */
 export interface StudyDoc extends Doc {
-  runs: { label: string; report: ReportView }[];
+  runs: (Pick<Doc, 'id' | 'sources'> & { predictions: Block[][] })[];
 }

@@ -1,19 +1,18 @@
 /** One case's own report, in place of the benchmark's, unpacked from the page when it is opened. */
 import { button, h } from '../../../document/page/dom';
 import { inEditor, post, recall, remember } from '../../../document/page/host';
-import { viewDocument } from '../../../check/report/document';
 import { RUN_WIDGETS } from '../../../check/report/page/widgets';
 import { documentParts } from '../../../document/page/document';
 import { byKey, part, redraw, type Part } from '../../../document/page/start';
-import type { ReportView } from '../../../check/report/view/types';
+import type { Doc } from '../../../document/blocks';
 import type { BenchMessage } from '../messages';
 import type { BenchDoc, Pack } from '../view';
 import { VARIANTS } from '../words';
 
-let unpacked: { index: number; view: ReportView | null } | undefined;
+let unpacked: { index: number; view: Doc | null } | undefined;
 let leftAt = 0;
 
-async function unpack(pack: string, index: number): Promise<ReportView> {
+async function unpack(pack: string, index: number): Promise<Doc> {
   const packed = atob(pack);
   const stream = new Blob([Uint8Array.from(packed, (char) => char.charCodeAt(0))]).stream();
   const plain = new Response(stream.pipeThrough(new DecompressionStream('gzip')));
@@ -21,7 +20,7 @@ async function unpack(pack: string, index: number): Promise<ReportView> {
   const view = views[index]!;
   return {
     ...view,
-    sources: view.sources.map(({ file, text }) => ({ file, text: texts[Number(text)]! })),
+    sources: view.sources?.map(({ file, text }) => ({ file, text: texts[Number(text)]! })),
   };
 }
 
@@ -64,7 +63,7 @@ export function overlayParts({ cases, packs }: BenchDoc): Part[] | null {
     post<BenchMessage>({ type, id, variant, prediction: recall('tab', 0) });
   tell('case-opened');
   if (unpacked?.index !== index) {
-    const wanted = (unpacked = { index, view: null as ReportView | null });
+    const wanted = (unpacked = { index, view: null as Doc | null });
     if (overlay)
       void unpack(packs[overlay[0]]!, overlay[1]).then((view) => ((wanted.view = view), redraw()));
   }
@@ -87,5 +86,5 @@ export function overlayParts({ cases, packs }: BenchDoc): Part[] | null {
         '.',
       ),
   ]);
-  return [bar, ...(unpacked.view ? documentParts(viewDocument(unpacked.view), RUN_WIDGETS) : [])];
+  return [bar, ...(unpacked.view ? documentParts(unpacked.view, RUN_WIDGETS) : [])];
 }

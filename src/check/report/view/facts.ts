@@ -4,9 +4,9 @@ import { sum } from '../../../core/numbers';
 import type { Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import { lineOf, sourceOf } from '../../../core/step';
+import type { Spot } from '../../../document/listing';
 import { LINE_VERDICTS, NOT_TRACED, type Mark } from '../../../document/words';
 import { SourceLines } from './spots';
-import type { Spot } from './types';
 
 /** All that a run and one prediction say about a line. */
 export interface LineFacts {

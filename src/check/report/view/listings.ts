@@ -4,10 +4,15 @@ import type { OutlineFunction, Source, Statement } from '../../../core/outline';
 import type { Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import { targetFunction } from '../../../core/scope';
-import { shownRanges, type ListingColumn } from '../../../document/listing';
+import {
+  shownRanges,
+  type LineNote,
+  type Listing,
+  type ListingColumn,
+} from '../../../document/listing';
 import { factsByFile, lineMark, markedHot, type LineFacts } from './facts';
 import type { SourceLines } from './spots';
-import type { DivergenceView, LineNote, Listing } from './types';
+import type { DivergenceView } from './types';
 
 /** A line with this share of the time is shown even if it was not asked about. */
 const HOT_SHARE = 0.05;

@@ -1,7 +1,6 @@
 import type { Run } from '../../../core/run';
 import { lineOf, placeOfStep, sourceOf, type Step } from '../../../core/step';
-import { splitLines } from '../../../document/listing';
-import type { Spot } from './types';
+import { splitLines, type Spot } from '../../../document/listing';
 
 /** Finds the lines that a run's steps name. Each file is split once, when first needed. */
 export class SourceLines {

@@ -3,26 +3,18 @@ import type { AlignedStep, TraceVerdict } from '../../../core/judgement';
 import type { Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import type { Step } from '../../../core/step';
-import {
-  DIVERGENCE_KINDS,
-  NOTATIONS,
-  right,
-  SCOPE_WORDS,
-  wrong,
-  stepLabel,
-} from '../../../document/words';
+import { DIVERGENCE_KINDS, NOTATIONS, SCOPE_WORDS, stepLabel } from '../../../document/words';
 import { foldsOf } from './folds';
 import type { SourceLines } from './spots';
-import type { Comparison, DivergenceView, StepRow, Steps, Threads } from './types';
+import type { DivergenceView, StepRow, Steps } from './types';
 
 /** Twice the most that can be asked, so only a runaway reply is cut. */
 const MOST_ROWS = 10_000;
-const MOST_THREADS = 32;
 
 const label = (step: Step): string => abbreviate(String(step), 120);
 
 /** `2, 3, 4, and 190 more`. */
-function stepList(steps: readonly Step[], most: number): string {
+export function stepList(steps: readonly Step[], most: number): string {
   const more = steps.length > most ? `, and ${formatCount(steps.length - most)} more` : '';
   return steps.slice(0, most).map(label).join(', ') + more;
 }
@@ -65,33 +57,5 @@ export function divergenceOf(lines: SourceLines, prediction?: Prediction): Diver
     prose: explanation,
     spot: lines.spotOf(marker),
     rightByWrongPath: prediction.scores.rightByWrongPath === true,
-  };
-}
-
-export function forgivenOf(trace: TraceVerdict | null): Comparison['forgiven'] {
-  const noted = (trace?.alignment ?? []).filter(({ notation }) => notation !== undefined);
-  return Object.entries(NOTATIONS).flatMap(([notation, text]) => {
-    const steps = noted.filter((row) => row.notation === notation).map(({ step }) => step);
-    const distinct = [...new Set(steps)];
-    const where = `${distinct.length === 1 ? 'line' : 'lines'} ${stepList(distinct, 8)}`;
-    return steps.length === 0 ? [] : [{ text, count: steps.length, steps: where }];
-  });
-}
-
-export function threadsOf(run: Run, prediction?: Prediction): Threads | null {
-  const actual = run.question?.threads ?? [];
-  const predicted = prediction?.predicted?.threads ?? null;
-  if (actual.length === 0 && !predicted?.length) return null;
-  const texts = (threads: readonly Step[][]): string[] => [
-    ...threads.slice(0, MOST_THREADS).map((steps) => stepList(steps, 60) || 'no steps'),
-    ...(threads.length > MOST_THREADS
-      ? [`and ${formatCount(threads.length - MOST_THREADS)} more`]
-      : []),
-  ];
-  const exact = prediction?.scores.threadsExact ?? null;
-  return {
-    actual: texts(actual),
-    predicted: predicted && texts(predicted),
-    verdict: exact === null ? null : exact ? right('right, in any order') : wrong('wrong'),
   };
 }

@@ -1,11 +1,9 @@
-/** The view of a run: plain data, small whatever the run's length, and all of it text to show. */
+/** What a run's widgets and slides are drawn from: text to show, small whatever the run's length. */
 import type * as figures from '../../../core/figures';
 import type { AlignedStep, AmountVerdict, Judgement, TraceVerdict } from '../../../core/judgement';
-import type { Answer } from '../../../core/prediction';
+import type { Prediction } from '../../../core/prediction';
 import type { Listing, Spot } from '../../../document/listing';
 import type { Mark, Prose } from '../../../document/words';
-
-export type { LineNote, Listing, Spot } from '../../../document/listing';
 
 export interface Reading {
   /** `absent`: not measured or not predicted, and `detail` says why if that is known. */
@@ -99,36 +97,16 @@ export interface Ranking {
   ndcg: number | null;
 }
 
-export interface Threads {
-  actual: string[];
-  predicted: string[] | null;
-  verdict: Mark | null;
-}
-
-export interface ModelView extends Pick<
-  Answer,
-  'error' | 'warnings' | 'prompt' | 'reply' | 'reasoning'
-> {
-  label: string;
-  /** Such as the prompt's style, the tokens used and the strict score. */
-  facts: string[];
-}
-
 /** One prediction laid over the run, or the run alone. */
 export interface Comparison {
-  model: ModelView | null;
+  prediction: Prediction | undefined;
+  /** Whose it is. */
+  model: string | null;
   summary: string;
   figures: Figure[];
-  /** Why figures were not judged: a sentence for each reason. */
-  unjudged: string[];
-  /** What would give a verdict where the call was too small to judge. */
-  advice: string | null;
   divergence: DivergenceView | null;
-  forgiven: { text: string; count: number; steps: string }[];
   listings: Listing[];
   steps: Steps | null;
-  rankings: Ranking[];
-  threads: Threads | null;
 }
 
 /** An amount, for a log axis. */
@@ -144,38 +122,4 @@ export interface Amounts {
   judged: boolean;
   /** Where the true figure may lie, when that kept a prediction from being judged. */
   doubt: { from: number; to: number; text: string } | null;
-}
-
-/** A button that the host of a page offers. */
-export interface Action {
-  id: string;
-  label: string;
-  /** Where it belongs. By default it is in the header, always. */
-  needs?: 'divergence';
-}
-
-export interface ReportView {
-  id: string;
-  /** The call, or the test. */
-  title: string;
-  file: string;
-  language: string;
-  setup: string | null;
-  /** The runtime, the machine and the date. */
-  facts: string[];
-  /** What was asked of the trace, as a sentence. */
-  question: string | null;
-  memoryMeaning: string;
-  arguments: string;
-  notes: string[];
-  sources: { file: string; text: string }[];
-  /** Files that ran, but whose text would make the view too large. */
-  omittedFiles: number;
-  /** One for each prediction, in order; with none, one of the run alone. */
-  comparisons: Comparison[];
-  amounts: Amounts[];
-  output: { stdout: string; stderr: string; cut: boolean } | null;
-  /** What is still going on. */
-  status: string | null;
-  actions: Action[];
 }

@@ -1,0 +1,41 @@
+import { AMOUNTS } from '../../../core/figures';
+import type { Run } from '../../../core/run';
+import { modelLabel } from '../summary';
+import { distinctSteadySeconds } from './measured';
+import type { Amounts, Comparison } from './types';
+
+function doubtOf({ actual }: Run, id: Amounts['id']): Amounts['doubt'] {
+  const { peakBytes, processPeakBytes, busy } = actual;
+  if (id === 'time') {
+    const text = 'what an idle machine might give';
+    return busy?.time ? { from: busy.time.least, to: busy.time.most, text } : null;
+  }
+  if (
+    id !== 'memory' ||
+    peakBytes === null ||
+    processPeakBytes == null ||
+    processPeakBytes <= peakBytes
+  )
+    return null;
+  return { from: peakBytes, to: processPeakBytes, text: 'up to what the whole process grew by' };
+}
+
+export function amountsOf(run: Run, comparisons: readonly Comparison[]): Amounts[] {
+  return AMOUNTS.flatMap(({ id, title, field, quantity }) => {
+    const floor = quantity.judgeable(run.runtime);
+    const steady = id === 'time' ? distinctSteadySeconds(run.actual) : null;
+    const actual = run.actual[field];
+    const predicted = run.predictions.flatMap((prediction, index) => {
+      const value = prediction.predicted?.[field];
+      const verdict = comparisons[index]?.figures.find((figure) => figure.id === id)?.verdict;
+      const [label, short] = [modelLabel(prediction), modelLabel(prediction, { short: true })];
+      return value == null || !verdict ? [] : [{ label, short, value, verdict }];
+    });
+    const gated = run.predictions.filter(
+      ({ judgement }) => judgement?.[id].verdict === 'not-judged',
+    );
+    const judged = gated.length === 0 || gated.length < predicted.length;
+    const doubt = gated.length > 0 ? doubtOf(run, id) : null;
+    return actual === null ? [] : [{ id, title, actual, steady, floor, predicted, judged, doubt }];
+  });
+}
