@@ -153,6 +153,15 @@ export const Chance = z.object({
   outcome: z.boolean(),
   /** It also decides whether the call returns or raises. */
   ending: z.boolean().optional(),
+  /** Present when it decides the result, but not the result's type. */
+  steady: z
+    .object({
+      /** Only the order of the items varies. */
+      items: z.boolean().optional(),
+      /** The keys are always these. True for each whose value is always the same. */
+      fields: z.record(z.string(), z.boolean()).optional(),
+    })
+    .optional(),
   /** Runs were seen to differ. Otherwise the call ran once, and only drew on these sources. */
   seen: z.boolean(),
 });

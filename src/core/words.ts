@@ -21,11 +21,14 @@ export const codeOf = (text: string): string =>
     })
     .replace(TYPE, '$1 ');
 
-/** Its names. One that is called is there twice: as `open`, and as `open(`. */
+/** Its names. One that is called is also there as `open(`, and a member as `os.name`. */
 export function wordsOf(text: string): string[] {
   const code = codeOf(text);
   const called = code.match(/[\p{L}_$][\p{L}\d_$]*\(?/gu)?.filter((word) => word.endsWith('('));
-  return [...namesIn(code), ...(called ?? [])];
+  const members = [...code.matchAll(/(?<![\w$])(?=([a-zA-Z]+\.[a-zA-Z]\w*))/g)].map(
+    ([, pair]) => pair!,
+  );
+  return [...namesIn(code), ...(called ?? []), ...members];
 }
 
 const LOOP_TARGETS = /\bfor\b([^=]{1,200}?)\b(?:in|of)\b/;

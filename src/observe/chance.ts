@@ -8,6 +8,7 @@ import { placeOfStep } from '../core/step';
 import type { CommonMessages } from '../languages/protocol';
 import { endAlike } from './endings';
 import type { Observation } from './observation';
+import { steadyParts } from './steady';
 import { ONE_CALL } from './time';
 import { readTrace } from './trace';
 
@@ -20,18 +21,23 @@ const BUDGET_SECONDS = 3;
 /** With no sign of chance, one other hash seed is still tried if a run takes less than this. */
 const QUICK_SECONDS = 1;
 
+/** Its index in the path, or -1 if a draw was at no step, as while a file loads. */
+function firstDraw({ actual, sources }: Run, draws: readonly Draw[]): number {
+  const drawnAt = ({ at }: Draw): number => {
+    const place = at && placeOfStep(at.join(':'), sources);
+    // A draw within a statement that spans lines belongs to its first.
+    const step = place && (new CodeMap(sources).continued(place) ?? place);
+    return step && actual.trace ? actual.trace.path.places.indexOf(step) : -1;
+  };
+  return Math.min(...draws.map(drawnAt));
+}
+
 /** What the first run alone gives cause to suspect: each choice after it first drew on chance. */
 export function suspectedChance(run: Run, draws: readonly Draw[]): Chance | undefined {
   if (draws.length === 0) return undefined;
   const { trace } = run.actual;
   const { places = [], entries = [] } = trace?.path ?? {};
-  const drawnAt = ({ at }: Draw): number => {
-    const place = at && placeOfStep(at.join(':'), run.sources);
-    // A draw within a statement that spans lines belongs to its first.
-    const step = place && (new CodeMap(run.sources).continued(place) ?? place);
-    return Math.max(0, step ? places.indexOf(step) : 0);
-  };
-  const drawn = Math.min(...draws.map(drawnAt));
+  const drawn = Math.max(0, firstDraw(run, draws));
   const code = new CodeMap(run.sources);
   const test = places.findIndex((place, at) => at >= drawn && code.statements(place).some(isTest));
   const choice = Math.min(
@@ -104,12 +110,14 @@ export async function findChance(
       return done === 0 && project.language.seedsHashes === true && passSeconds < QUICK_SECONDS;
     return done < enough || (!onlyClock && done < RERUNS.most && performance.now() < stopAt);
   };
+  const others: (Outcome | null)[] = other ? [other] : [];
   let done = 0;
   while (wantsMore(done)) {
     const again = await rerun(observation, ++done);
     const [first, second] = [run.actual.outcome, again.actual.outcome];
     // A rerun that was too slow says nothing about the call.
     if (second?.kind === 'timeout') break;
+    others.push(second);
     const parting = partingOf(run, again);
     if (parting !== null) found.step = Math.min(parting, found.step ?? Infinity);
     if (run.question && !sameTasks(run, again)) found.threads = true;
@@ -125,5 +133,8 @@ export async function findChance(
   if (!differs()) return suspected;
   if (suspected?.step != null) found.step = Math.min(suspected.step, found.step ?? Infinity);
   if (threaded && (sources.size === 0 || found.threads)) sources.add('threads');
+  const drawn = draws.length > 0 ? firstDraw(run, draws) : -1;
+  if (drawn >= 0 && !suspected && !threaded && found.step === null && !found.ending)
+    found.steady = steadyParts(run, [...sources], drawn, others);
   return { ...found, outcome: found.outcome || suspected !== undefined, sources: [...sources] };
 }

@@ -105,3 +105,44 @@ test.each([
   expect(scores).toMatchObject({ traceExact: false, outcomeCorrect: false });
   expect([unjudged, codes(run)]).toEqual([{}, []]);
 });
+
+const PARTS = {
+  'a.py': `
+    import random, uuid
+    def record():
+        total = 2 + 3
+        rare = random.random() < 1e-9
+        return {"id": str(uuid.uuid4()), "total": total, "rare": rare}
+    def words():
+        s = {"a", "b", "c", "d"}
+        return list(s)
+    def die():
+        return random.randrange(10 ** 9)
+    def branch():
+        if random.random() < 1e-9:
+            return None
+        return random.random()
+    def picked():
+        return random.random() if random.random() > 1e-9 else None
+  `,
+};
+const STAMPED = { 'a.js': 'function f() {\n  return { at: Date.now(), total: 2 + 3 };\n}\n' };
+
+test.each([
+  [
+    'record()',
+    PARTS,
+    ["{'id': 'x', 'total': 9, 'rare': False}", "{'id': 'x', 'total': 5}", '5'],
+    ["{'id': 'x', 'total': 5, 'rare': False}", "{'id': 'x', 'total': 5, 'rare': True}"],
+  ],
+  ['f()', STAMPED, ['{at: 1, total: 9}'], ['{at: 1, total: 5}', '{"total": 5, "at": 1}']],
+  ['words()', PARTS, ["['x']"], ["['d', 'a', 'c', 'b']"]],
+  ['die()', PARTS, ["'banana'"], ['4', '4.0']],
+  ['branch()', PARTS, [], ['None']],
+  ['picked()', PARTS, [], ['None']],
+])('only a result of %s that chance cannot give is wrong', async (call, files, wrong, possible) => {
+  const run = await checked(files, call, CROSS_CHECKED);
+  const score = (value: string) => judged(run, returns(value)).scores.outcomeCorrect;
+  expect(wrong.map(score)).toEqual(wrong.map(() => false));
+  expect(possible.map(score)).toEqual(possible.map(() => null));
+});

@@ -333,3 +333,32 @@ describe('an answer that stands in the prompt', () => {
       expect(await givenBy(body), body).toBeUndefined();
   });
 });
+
+describe('the state of the machine', () => {
+  const python = (head: string, asks: string) => ({
+    'm.py': `${head}\ndef f():\n    n = 1\n    x = ${asks}\n    return [n, bool(x)]\n`,
+  });
+  const script = (head: string, asks: string) => ({
+    'm.mjs': `${head}\nexport function f() {\n  const n = 1;\n  const x = ${asks};\n  return [n, !!x];\n}\n`,
+  });
+
+  test.each([
+    ['which files', python('import os', 'os.listdir(".")')],
+    ['which files', python('from os import walk', 'list(walk("."))')],
+    ['an environment variable', python('import os; V = os.environ.get("V")', 'V')],
+    ['an environment variable', script('// No import.', 'process.env.V')],
+    ['a fact about this machine', script('import { hostname } from "node:os";', 'hostname()')],
+  ])('excuses what follows from %s, and no earlier mistake (%#)', async (what, files) => {
+    const run = await traced(files, { call: 'f()' });
+    expect(await verdicts(run, 'outcome', returned('0'))).toEqual([expect.stringContaining(what)]);
+    expect(await verdicts(run, 'trace', [3, 4, 5], [4, 5])).toEqual(['right', 'wrong']);
+  });
+
+  test.each([
+    [python('import ast', 'list(ast.walk(ast.parse("1")))'), undefined],
+    [python('import os', 'os.environ["V"]'), 'os.environ["V"] = "1"'],
+  ])('excuses nothing for a like name, or what the set-up arranged (%#)', async (files, setup) => {
+    const run = await traced(files, { call: 'f()', setup });
+    expect(await verdicts(run, 'outcome', returned('0'))).toEqual(['wrong']);
+  });
+});

@@ -88,6 +88,12 @@ export class Reliance {
     return running;
   }
 
+  /** Whether any of these words is unknown by now. */
+  reliesOn(words: string[]): boolean {
+    const isSource = this.shown.unknown.some(({ name }) => words.includes(name));
+    return isSource || words.some((word) => this.unknown.has(word));
+  }
+
   private reads(place: Place): string | undefined {
     const { reads, source } = this.statementAt(place);
     return source?.what ?? this.unknown.get(reads.find((word) => this.unknown.has(word)) ?? '');

@@ -11,6 +11,7 @@ import { changedBy, codeOf, wordsOf } from '../../core/words';
 import type { Sliced } from './code';
 import { projectImports } from './imports';
 import type { Part } from './parts';
+import { surroundings } from './surroundings';
 
 /** Code that gives names their values. */
 interface Definition {
@@ -122,6 +123,8 @@ export function recordShown(run: Run, code: Sliced, args: Argument[], textChars:
     const readers = READS_FILE.filter((word) => !isShown.has(word.slice(0, -1)));
     add(readers, 'a file that the prompt does not show');
   }
+  for (const { word, what } of surroundings(run.sources.map(({ text }) => text).join('\n'), given))
+    if (!isShown.has(word.replace('(', ''))) add([word], `${what}, which the prompt does not show`);
   if (entryOf(run) === 'paused') {
     for (const { name } of args.filter(({ cut }) => cut)) add([name], cutOff(name));
     for (const name of target.withheld ?? []) add([name], `${name}, which the model was not given`);
@@ -176,7 +179,7 @@ function definitionOf(text: string): Definition {
   const words = wordsOf(text);
   const declared = /^\s*(?:(?:export|async) )*(?:def|function\*?|class) ([\p{L}\d_$]+)/u.exec(text);
   if (declared) return { defines: [declared[1]!], words, isData: false };
-  if (/^\s*(import|from) /.test(text)) {
+  if (/^\s*(import |from |sys\.path\b)/.test(text)) {
     return { defines: words.includes('random') ? words : [], words, isData: false };
   }
   // A keyword argument on a line of its own defines nothing.
