@@ -28,13 +28,13 @@ export async function ask(question: string): Promise<string> {
 
 export const isYes = (answer: string): boolean => answer === 'y' || answer === 'yes';
 
-/** Undefined with `--repeat` or with nobody to ask: the call is then repeated, with a note. */
+/** Undefined with no flag and nobody to ask: the call is then repeated, with a note. */
 export function confirmRepeatOf(
   { repeat }: RepeatFlags,
   repeated: Repeated = 'call',
 ): ConfirmRepeat | undefined {
-  if (repeat === false) return () => Promise.resolve(false);
-  if (repeat || !canAsk()) return undefined;
+  if (repeat !== undefined) return () => Promise.resolve(repeat);
+  if (!canAsk()) return undefined;
   const confirm: ConfirmRepeat = (effects, mostRuns) =>
     withoutProgress(async () => {
       const { seen, question, otherwise } = repeatQuestion(effects, mostRuns, repeated);

@@ -58,6 +58,13 @@ export const COMMON_MESSAGES = {
    * it was before the call, or the place is not known.
    */
   chance: z.object({ source: ChanceSource, at: FileLine.nullable() }),
+  /**
+   * With `watch`: the pass's own work is done, and the probe waits briefly for what the program
+   * left pending, such as timers and threads. Only `effect`, `settled` and `done` may follow.
+   */
+  waiting: z.object({}),
+  /** All of that work has ended. */
+  settled: z.object({}),
   /** The last message, with how often the entry ran. */
   done: z.object({ calls: z.number() }),
 };

@@ -38,6 +38,8 @@ export class PassRunner {
   calls = 0;
   /** The user agreed to a counted number of runs, so each pass runs the call only once. */
   sparing = false;
+  /** A watched call left work whose effects nobody saw, so no process may live to repeat it. */
+  leftWork = false;
   declined = false;
   private answer: Promise<boolean> | undefined;
 
@@ -61,10 +63,11 @@ export class PassRunner {
     return this.schedule(request.pass, async () => {
       const result = await runPass(
         project,
-        { once: this.sparing, ...request },
+        { once: this.sparing || this.leftWork, ...request },
         { ...limits, ...own, on },
       );
       this.calls += result.sent.done[0]?.calls ?? (request.entry === null ? 0 : 1);
+      this.leftWork ||= result.sent.waiting.length > result.sent.settled.length;
       return result;
     });
   }

@@ -122,7 +122,8 @@ async function runIn<P extends Pass>(
   );
 
   const { sent } = report;
-  const [[failure], [done]] = [sent.failed, sent.done];
+  const [failure] = sent.failed;
+  const done = sent.done.length > 0 || sent.waiting.length > 0;
   if (failure) throw new InputError(failure.code, failure.problem, failure.nextStep);
   if (!done && sent.started.length === 0) throw neverBegan(project, ending, stderr.tail());
 

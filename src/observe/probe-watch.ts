@@ -8,6 +8,8 @@ const POLL_MS = 15;
 const LOAD_SECONDS = 10;
 /** After the kill, output still in the pipes gets this long to arrive. */
 const DRAIN_MS = 500;
+/** A probe's wait for pending work is shorter, unless that work never lets go. */
+const WAITING_MS = 1000;
 const LARGE_BYTES = 1e9;
 
 export interface Ending {
@@ -53,6 +55,7 @@ export async function watchProbe<Report extends { readNew(): string[] }>(
     for (const type of report.readNew()) {
       if (type === 'started') deadline = performance.now() + timeoutSeconds * 1000;
       if (type === 'started' || type === 'outcome') inCall = type === 'started';
+      if (type === 'waiting') deadline = performance.now() + WAITING_MS;
       if (type === 'done' || type === 'failed') end('finished');
     }
   };

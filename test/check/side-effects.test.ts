@@ -49,6 +49,41 @@ test('a call that is only timed also runs once before the user is asked', async 
   expect([runsOf(run), run.actual.seconds]).toEqual([1, null]);
 });
 
+const later = (seconds: number) => ({
+  timer: {
+    'a.js': `function log() {\n  setTimeout(() => require('fs').appendFileSync('log.txt', 'x'), ${seconds * 1000});\n}\n`,
+  },
+  'background timer': {
+    'a.js': `function log() {\n  setTimeout(() => require('fs').appendFileSync('log.txt', 'x'), ${seconds * 1000}).unref();\n}\n`,
+  },
+  thread: {
+    'a.py': `import threading\ndef log():\n    threading.Timer(${seconds}, lambda: open('log.txt', 'ab', 0).write(b'x')).start()\n`,
+  },
+  'asyncio callback': {
+    'a.py': `import asyncio\nasync def log():\n    asyncio.get_running_loop().call_later(${seconds}, lambda: open('log.txt', 'ab', 0).write(b'x'))\n`,
+  },
+});
+
+test.each(Object.entries(later(0.005)))(
+  'a write that a %s makes after the call is noticed',
+  async (_, files) => {
+    const run = await checked(files, 'log()', {
+      only: ['trace', 'time'],
+      confirmRepeat: async () => false,
+    });
+    expect([runsOf(run), run.actual.effects]).toEqual([1, [{ kind: 'write', what: 'log.txt' }]]);
+  },
+);
+
+test.each(Object.entries(later(60)))(
+  'a call whose %s stays pending is timed once in each process',
+  async (_, files) => {
+    const { actual } = await checked(files, 'log()', { only: ['time'] });
+    expect(actual.effects).toBeUndefined();
+    expect(actual).toMatchObject({ steadySeconds: null, timing: { method: 'new-process' } });
+  },
+);
+
 test('nobody is asked about a call with no side effects', async () => {
   const confirmRepeat = vi.fn();
   const run = await checked({ 'a.py': 'def f():\n    return 1\n' }, 'f()', { confirmRepeat });

@@ -3,8 +3,8 @@ import { median } from '../../core/numbers';
 import type { CallEntry, TestEntry } from '../../languages/project';
 import type { Project } from '../../languages/target';
 import type { PassRunner } from '../../observe/pass-runner';
-import { runTestOnce } from '../behaviour/tests';
-import { SIDES, type Both, type Side, type Speed, type Timing } from '../format';
+import { ONE_CALL } from '../../observe/time';
+import { onBothSides, SIDES, type Both, type Side, type Speed, type Timing } from '../format';
 import { isSettled, speedOf, timingOf, type PairSamples } from './statistics';
 import { timeInTurns, type Pair, type Rounds } from './turns';
 
@@ -58,16 +58,21 @@ function isDecided({ verdict, first, steady, pairs }: Speed): boolean {
 const isPromising = ({ verdict, speedup }: Timing): boolean =>
   verdict === 'no-clear-difference' && Math.abs(Math.log(speedup)) > Math.log(PROMISING);
 
-/** A test's runner is not started twice in a process, so each of its calls is a first one. */
-async function timeTest(
+/** For a test, or a call that leaves work pending: neither runs twice in a process. */
+async function timeFirstCalls(
   projects: Both<Project>,
-  test: TestEntry,
+  entries: Both<CallEntry | TestEntry>,
   leader: Side,
   passes: PassRunner,
 ): Promise<Pair> {
   const samples: PairSamples = { old: [], new: [] };
   for (const side of leader === 'old' ? SIDES : SIDES.toReversed()) {
-    const { sent } = await runTestOnce(projects[side], test, passes);
+    const { sent } = await passes.run(projects[side], {
+      pass: 'time',
+      entry: entries[side],
+      options: ONE_CALL,
+      once: true,
+    });
     const seconds = sent.time.at(-1)?.first[0];
     if (seconds === undefined)
       throw new InputError(
@@ -108,14 +113,17 @@ export async function compareSpeed(
     steady: Math.max(fitting(MOST_ROUNDS.steady), estimate < 3 * TURNS_SECONDS ? 3 : 1),
   };
   const [began, pairs] = [performance.now(), [] as Pair[]];
+  const entries = onBothSides((side) =>
+    'calls' in workload ? workload.calls[side] : workload.test,
+  );
   const offset = Math.round(Math.random());
   for (;;) {
     onPair?.(pairs.length);
     const leader = SIDES[(pairs.length + offset) % 2]!;
     pairs.push(
-      'calls' in workload
+      'calls' in workload && !passes.leftWork
         ? await timeInTurns(workload.projects, workload.calls, { rounds, leader }, passes)
-        : await timeTest(workload.projects, workload.test, leader, passes),
+        : await timeFirstCalls(workload.projects, entries, leader, passes),
     );
     if (pairs.length < PAIRS.fewest) continue;
     const speed = speedFrom(pairs, remembers);

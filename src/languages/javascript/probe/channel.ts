@@ -33,6 +33,8 @@ export function writeAll(
 export class Channel {
   /** How often the entry has run, for the last message. */
   calls: number;
+  /** If set, other messages are dropped. */
+  only?: Partial<Record<ProbeMessage['type'], true>>;
   private readonly descriptor: number;
 
   constructor(readonly request: ProbeRequest) {
@@ -41,6 +43,7 @@ export class Channel {
   }
 
   send(message: ProbeMessage): void {
+    if (this.only && !this.only[message.type]) return;
     writeAll(this.descriptor, Buffer.from(`${withOwnBuiltins(() => stringify(message))}\n`));
   }
 

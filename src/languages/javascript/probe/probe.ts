@@ -10,7 +10,8 @@ import type { Listener } from './runtime';
 import { blockOnOutput, replaceStdin } from './streams';
 import { hookThreads } from './threads';
 import type { Meter } from './meter';
-import { startWatching } from './watch/start';
+import { watchPending } from './watch/pending';
+import { lookForEffects, startWatching } from './watch/start';
 import { Watchdog } from './watchdog';
 
 /**
@@ -58,8 +59,13 @@ export function servePass<P extends Pass>(pass: (probe: Probe<P>) => Promise<voi
   blockOnOutput();
   catchInterruptions();
   startWatching(request);
+  const waitForPending = request.watch ? watchPending(channel) : undefined;
   pass({ request, channel, watchdog, rewindStdin: replaceStdin(request) }).then(
-    () => channel.close(),
+    async () => {
+      await waitForPending?.();
+      lookForEffects();
+      channel.close();
+    },
     (error: unknown) => channel.close(failureOf(error)),
   );
 }

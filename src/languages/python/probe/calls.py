@@ -71,6 +71,24 @@ def abandon_loop() -> None:
             _loop.run_until_complete(borrow("asyncio").wait(tasks, timeout=0.1))
 
 
+def loop_has_work() -> bool:
+    if _loop is None or _loop.is_closed():
+        return False
+    # No public function lists the callbacks that wait.
+    handles = [*getattr(_loop, "_ready", ()), *getattr(_loop, "_scheduled", ())]
+    return bool(borrow("asyncio").all_tasks(_loop)) or not all(one.cancelled() for one in handles)
+
+
+def turn_loop() -> None:
+    """Runs the callbacks that are due."""
+    loop = event_loop()
+    loop.call_soon(loop.stop)
+    try:
+        loop.run_forever()
+    except BaseException:
+        pass  # A task asked to exit, after the call had ended.
+
+
 def run_setup(code: CodeType, namespace: dict[str, Any]) -> None:
     pending = eval(code, namespace)
     if code.co_flags & _IS_COROUTINE:

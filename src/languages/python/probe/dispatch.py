@@ -27,7 +27,7 @@ def main(request_file: str) -> None:
         module = __import__(f"{__package__}.passes.{request.name}", fromlist=["run"])
         session = Session(request, report)
         module.run(session)
-        report.send("done", calls=session.calls)
+        session.finish()
     except Failure as failure:
         problem, next_step = failure.problem, failure.next_step
         report.send("failed", code=failure.code, problem=problem, nextStep=next_step)

@@ -36,6 +36,8 @@ class Report:
         self._lock = RLock()
         self._pid = getpid()
         self._noted: set[str] = set()
+        #: If set, other messages are dropped.
+        self.only: tuple[str, ...] | None = None
 
     def _open(self) -> None:
         descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
@@ -43,7 +45,7 @@ class Report:
 
     def send(self, kind: str, /, **fields: object) -> None:
         # A forked child that returns into the probe has nothing to say about the call.
-        if getpid() == self._pid:
+        if getpid() == self._pid and (self.only is None or kind in self.only):
             if kind == "started":
                 outlive_at_most(self._timeout_seconds)
             line = encode({"type": kind, **fields}) + "\n"

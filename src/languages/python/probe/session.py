@@ -163,6 +163,11 @@ class Session:
                 self._watchers.call_ends()
             process.mark_output(self.request.marker)
 
+    def finish(self) -> None:
+        if self._watchers is not None:
+            self._watchers.finish(self.report)
+        self.report.send("done", calls=self.calls)
+
     def _code(self, what: str, text: str) -> CodeType:
         if (what, text) not in self._compiled:
             compiler = calls.compile_call if what == "call" else calls.compile_setup

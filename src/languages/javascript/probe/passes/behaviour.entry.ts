@@ -173,7 +173,12 @@ servePass<'behaviour'>(async (probe) => {
     if (index > 0 && (now() > stopAt || trials.spoilt === 'process')) return;
     probe.channel.send({ type: 'started' });
     try {
-      if (index > 0 && (wanted.fresh || trials.spoilt)) await trials.load();
+      if (index > 0 && (wanted.fresh || trials.spoilt)) {
+        // Loading is not guarded, and would let an earlier input's timers fire.
+        if (process.getActiveResourcesInfo().some((kind) => /^(Timeout|Immediate)$/.test(kind)))
+          return;
+        await trials.load();
+      }
     } catch {
       // Its modules do not load twice, so the rest need a new process.
       return;

@@ -43,6 +43,9 @@ export function startWatching(request: ProbeRequest, forked = false): void {
   if (request.watch || request.variation > 0) syncBuiltinESMExports();
 }
 
+/** Tells of what native code has done since the last look. */
+export const lookForEffects = (): void => watching?.look();
+
 /** `meter`, with the watchers started and told when the call begins and ends. */
 export function watchedMeter(request: ProbeRequest, meter: Meter): Meter {
   startWatching(request);

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from _thread import get_ident
 
 from ..stdlib import borrow
 from ..watch import audit
@@ -33,6 +34,9 @@ class Guard:
         #: What the input tried, even if it then caught the exception.
         self.tried: str | None = None
         self._active = False
+        #: The threads that a guarded input started stay guarded until an input is not.
+        self._guards_threads = False
+        self._own_thread = get_ident()
         temporary = os.path.join(folder, "tmp")
         os.mkdir(temporary)
         os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), temporary))
@@ -50,7 +54,7 @@ class Guard:
                 self._resource.setrlimit(self._resource.RLIMIT_AS, (used + _MORE_BYTES, -1))
             except (OSError, ValueError):
                 pass  # The deadline is then the only limit.
-        self._active = active
+        self._active = self._guards_threads = active
 
     def end(self) -> None:
         if self._active and self._resource:
@@ -64,7 +68,7 @@ class Guard:
         )
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if not self._active:
+        if not (self._active if get_ident() == self._own_thread else self._guards_threads):
             return
         # On Windows, the pair of sockets that each event loop needs is made by connecting them.
         if event in _NEVER and sys._getframe(2).f_code.co_name.endswith("socketpair"):

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from ..project import Project
+from ..report import Report
 from ..request import Request
 from .chance import ChanceWatch
 from .clock import move_clock, watch_clock
 from .effects import EffectWatch
 from .order import ORDER
+from .pending import wait_for_pending
 from .randomness import RandomWatch
 from .teller import Teller
 
@@ -30,6 +32,10 @@ class Watchers:
 
     def look(self) -> None:
         self._effects.look()
+
+    def finish(self, report: Report) -> None:
+        wait_for_pending(report)
+        self.look()
 
 
 def start_watching(request: Request, project: Project) -> Watchers | None:
