@@ -65,7 +65,7 @@ const later = (seconds: number) => ({
 });
 
 test.each(Object.entries(later(0.005)))(
-  'a write that a %s makes after the call is noticed',
+  "a write that the call's %s makes later is noticed",
   async (_, files) => {
     const run = await checked(files, 'log()', {
       only: ['trace', 'time'],

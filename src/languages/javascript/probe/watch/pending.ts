@@ -9,7 +9,7 @@ const { Promise, setTimeout, clearTimeout } = globalThis;
 /** Gives a way to wait briefly for the work that the program has left: timers, promises and I/O. */
 export function watchPending(channel: Channel): () => Promise<void> {
   // These keep no process alive, but they do fire in one that repeats the call.
-  const background = new Set<{ _destroyed?: boolean }>();
+  const background = new Set<object>();
   const sample = setTimeout(() => {});
   clearTimeout(sample);
   before(Object.getPrototypeOf(sample) as object, ['unref'], (_, timer) => background.add(timer!));
@@ -20,7 +20,8 @@ export function watchPending(channel: Channel): () => Promise<void> {
       channel.only = { settled: true, done: true };
       background.delete(setTimeout(resolve, WAIT_MS).unref());
       process.on('beforeExit', () => {
-        for (const timer of background) if (!timer._destroyed) return void setTimeout(() => {}, 2);
+        for (const timer of background)
+          if (!Reflect.get(timer, '_destroyed')) return void setTimeout(() => {}, 2);
         channel.send({ type: 'settled' });
         resolve();
       });

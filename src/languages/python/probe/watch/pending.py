@@ -15,10 +15,9 @@ _POLL_SECONDS = 0.002
 def _has_workers() -> bool:
     threading, processes = sys.modules.get("threading"), sys.modules.get("multiprocessing.process")
     # The main thread is a `_MainThread`, and the probe's are at most a `_DummyThread`.
-    threads = getattr(threading, "enumerate", list)()
-    return any(
-        type(one).__name__ not in ("_MainThread", "_DummyThread") for one in threads
-    ) or bool(processes and processes.active_children())
+    kinds = {type(one).__name__ for one in getattr(threading, "enumerate", list)()}
+    others = kinds - {"_MainThread", "_DummyThread"}
+    return bool(others or (processes and processes.active_children()))
 
 
 def wait_for_pending(report: Report) -> None:
