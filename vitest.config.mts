@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 /** They need only the Node and Python on PATH, and take under a minute together. */
@@ -25,7 +26,8 @@ const withTools = { ...common, globalSetup: ['test/support/install-tools.ts'] };
 
 export default defineConfig({
   test: {
-    maxWorkers: '100%',
+    // Tests spend much of their time waiting for other processes.
+    maxWorkers: availableParallelism() + 2,
     reporters: ['default', ...(inCi ? ['./test/support/retry-reporter.ts'] : [])],
     projects: [
       { test: { ...common, name: 'quick', include: QUICK, env: { FORETRACE_QUICK: '1' } } },

@@ -44,8 +44,9 @@ export const compareTool = defineTool({
         'Call again with one.',
       );
     }
+    const { file: found, overrides, runtimes } = await host.locate(file);
     const spec = {
-      ...(await host.locate(file)),
+      ...{ file: found, overrides, runtimes },
       ...rest,
       ref: given === 0 ? 'HEAD' : ref,
       newFile: newFile === undefined ? undefined : (await host.locate(newFile)).file,
