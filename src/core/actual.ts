@@ -176,6 +176,25 @@ export const Busy = z.object({
 });
 export type Busy = z.infer<typeof Busy>;
 
+/** Memory over the call's time. */
+export const MemoryCurve = z.object({
+  /**
+   * At most a few hundred, in order. Each has the share of the call that had passed, from 0 to 1,
+   * and the most bytes held since the point before. The highest is the peak.
+   */
+  points: z.array(z.tuple([z.number(), z.number()])),
+  /** The project's statement that was running at the peak, if that is known. */
+  peakAt: z.object({ file: z.string(), line: z.number() }).nullable(),
+});
+export type MemoryCurve = z.infer<typeof MemoryCurve>;
+
+/** A figure that was estimated from samples, to keep its pass within its budget. */
+export const Sampled = z.object({
+  /** How far it may be off: 0.1 is 10% of the peak, or of all the bytes allocated. */
+  error: z.number(),
+});
+export type Sampled = z.infer<typeof Sampled>;
+
 export const Actual = z.object({
   /** Null when the call was not followed to its end. */
   outcome: Outcome.nullable(),
@@ -187,6 +206,9 @@ export const Actual = z.object({
   peakBytes: z.number().nullable(),
   /** How far the resident memory of the process and its children rose during the call. */
   processPeakBytes: z.number().nullable().optional(),
+  /** What `peakBytes` counts, over time. */
+  memoryCurve: MemoryCurve.optional(),
+  sampled: z.object({ memory: Sampled.optional(), allocation: Sampled.optional() }).optional(),
   seconds: z.number().nullable(),
   steadySeconds: z.number().nullable(),
   /** How `seconds` was found: it is the median of `repeats`, with these quartiles. */

@@ -1,5 +1,15 @@
 import * as z from 'zod';
-import { Argument, ChanceSource, Condition, Effect, Note, Outcome, Unseen } from '../core/actual';
+import {
+  Argument,
+  ChanceSource,
+  Condition,
+  Effect,
+  MemoryCurve,
+  Note,
+  Outcome,
+  Sampled,
+  Unseen,
+} from '../core/actual';
 import { ERROR_CODES, type ErrorCode } from '../core/errors';
 import { Source } from '../core/outline';
 import { Recording } from '../core/recording';
@@ -69,6 +79,14 @@ export const COMMON_MESSAGES = {
   done: z.object({ calls: z.number() }),
 };
 
+/** For a pass whose exact method can be far slower than the call. */
+const Budget = z.object({
+  /** The call's own wall time, if it is known. */
+  seconds: z.number().nullable(),
+  /** The call should take no longer than this in the pass. To keep within it, the probe samples. */
+  budgetSeconds: z.number(),
+});
+
 const ANY_ENTRY = ['call', 'test'] as const;
 
 /** Every pass: the kinds of entry that it runs, its options, and its own messages by their `type`. */
@@ -130,13 +148,15 @@ export const PASSES = {
 
   memory: {
     entries: ANY_ENTRY,
-    options: z.object({}),
+    options: Budget,
     sends: {
       /** `residentBytes`: how far the process that ran the call, `pid`, grew. Null if not known. */
       memory: z.object({
         peakBytes: z.number(),
         residentBytes: z.number().nullable(),
         pid: z.number(),
+        curve: MemoryCurve.optional(),
+        sampled: Sampled.optional(),
       }),
     },
   },
@@ -161,8 +181,13 @@ export const PASSES = {
 
   allocation: {
     entries: ANY_ENTRY,
-    options: z.object({}),
-    sends: { allocation: z.object({ lines: z.array(z.object({ ...atLine, bytes: z.number() })) }) },
+    options: Budget,
+    sends: {
+      allocation: z.object({
+        lines: z.array(z.object({ ...atLine, bytes: z.number() })),
+        sampled: Sampled.optional(),
+      }),
+    },
   },
 
   /** Explains the tests among the calling thread's first `steps` steps in the scope. */

@@ -1,5 +1,5 @@
 import { availableParallelism, machine, type } from 'node:os';
-import type { Actual, Chance, Note } from '../core/actual';
+import type { Actual, Chance, Note, Sampled } from '../core/actual';
 import { isAboutTheCall } from '../core/errors';
 import { chanceDecides } from '../core/gate/chance';
 import { newRun } from '../core/new-run';
@@ -143,6 +143,10 @@ export class Observation {
 
   notMeasured(figure: keyof Actual['notMeasured'], reason: string): void {
     this.measured({ notMeasured: { ...this.run.actual.notMeasured, [figure]: reason } });
+  }
+
+  sampled(figure: 'memory' | 'allocation', sampled: Sampled | undefined): void {
+    if (sampled) this.measured({ sampled: { ...this.run.actual.sampled, [figure]: sampled } });
   }
 
   note(note: Note): void {

@@ -3,6 +3,7 @@ import { formatBytes, formatSeconds } from '../core/format';
 import { rankHotSpots, type LineCost } from '../core/hot-spots';
 import { JUDGEABLE_SECONDS } from '../core/limits';
 import type { Measurement } from '../core/vocabulary';
+import { budgetFor } from './budget';
 import { machineIsBusy } from './load';
 import type { Observation } from './observation';
 import { whyUnsupported, type AnyPassResult, type PassResult } from './pass';
@@ -99,14 +100,15 @@ async function measureTime(
 /** The call's peak, which also goes into the run. A string says why there is none. */
 export function measureMemory(observation: Observation): Promise<number | string> {
   return ifPossible(observation, 'memory', async () => {
-    const result = await observation.pass('memory', {});
+    const result = await observation.pass('memory', budgetFor(observation, 'memory'));
     const found = trusted(observation, result, result.sent.memory);
     if (typeof found === 'string') return found;
     const { peakBytes, residentBytes, pid } = found;
     const children = result.childBytes(pid) ?? (usedChild(observation) ? null : 0);
     const processPeakBytes =
       residentBytes === null || children === null ? null : Math.max(0, residentBytes) + children;
-    observation.measured({ peakBytes, processPeakBytes });
+    observation.measured({ peakBytes, processPeakBytes, memoryCurve: found.curve });
+    observation.sampled('memory', found.sampled);
     if (children !== null && children > peakBytes * CHILD_SLACK.share + CHILD_SLACK.bytes) {
       const text = `Its child processes took about ${formatBytes(children)}, which the peak shown leaves out.`;
       observation.note({ code: 'native-memory', text });
@@ -155,9 +157,10 @@ export function measureProfile(observation: Observation): Promise<Profile | stri
 
 function measureAllocation(observation: Observation): Promise<LineCost[] | string> {
   return ifPossible(observation, 'allocation', async () => {
-    const result = await observation.pass('allocation', {});
+    const result = await observation.pass('allocation', budgetFor(observation, 'allocation'));
     const allocation = trusted(observation, result, result.sent.allocation);
     if (typeof allocation === 'string') return allocation;
+    observation.sampled('allocation', allocation.sampled);
     const lines = allocation.lines.map(({ bytes, ...at }) => ({ ...at, cost: bytes }));
     addSources(observation, result, lines);
     return lines;

@@ -145,10 +145,13 @@ const CASES: Record<Pass, Record<string, Case>> = {
 
   memory: {
     'the peak is what the call held': async (s) => {
-      const { sent } = await onePass(s.spec({ call: 'hold()' }), 'memory', {});
+      const { sent } = await onePass(s.spec({ call: 'hold()' }), 'memory', {
+        seconds: null,
+        budgetSeconds: 1.5,
+      });
       expect(sent.memory.at(-1)!.peakBytes / 20e6).toBeCloseTo(1, 1);
     },
-    ...runsOnce('memory', {}),
+    ...runsOnce('memory', { seconds: null, budgetSeconds: 1.5 }),
   },
 
   profile: {
@@ -163,11 +166,14 @@ const CASES: Record<Pass, Record<string, Case>> = {
 
   allocation: {
     'the bytes go to the line that allocates them': async (s) => {
-      const { sent } = await onePass(s.spec({ call: 'hold()' }), 'allocation', {});
+      const { sent } = await onePass(s.spec({ call: 'hold()' }), 'allocation', {
+        seconds: null,
+        budgetSeconds: 1.5,
+      });
       const { line, bytes } = largest(sent.allocation.at(-1)!.lines, ({ bytes }) => bytes);
       expect([line, bytes / 20e6]).toEqual([s.lineOf('allocates'), expect.closeTo(1, 1)]);
     },
-    ...runsOnce('allocation', {}),
+    ...runsOnce('allocation', { seconds: null, budgetSeconds: 1.5 }),
   },
 
   conditions: {

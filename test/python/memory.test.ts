@@ -40,7 +40,7 @@ test('a call whose memory is mostly native says so, and others do not', async ()
 test.each(VERSIONS)('temporaries are charged to their own line, on %s', async (python) => {
   const runtimes = { python: interpreter(python) };
   const target = { file: project(SOURCE).file, call: 'outer()', runtimes };
-  const result = await onePass(target, 'allocation', {});
+  const result = await onePass(target, 'allocation', { seconds: null, budgetSeconds: 1.5 });
   const lines = result.sent.allocation.at(-1)!.lines.filter(({ bytes }) => bytes > 2000);
   const megabytes = lines.map(({ line, bytes }) => [line, Math.round(bytes / 1e4) / 100]);
   expect(Object.fromEntries(megabytes)).toEqual({ 13: 3, 16: 1 });
