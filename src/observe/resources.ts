@@ -1,26 +1,17 @@
 /** Time, memory and hot spots, each from a pass of its own. */
 import { formatBytes, formatSeconds } from '../core/format';
 import { rankHotSpots, type LineCost } from '../core/hot-spots';
-import { JUDGEABLE_SECONDS } from '../core/limits';
 import type { Measurement } from '../core/vocabulary';
 import { budgetFor } from './budget';
+import { addSources, ifPossible, trusted } from './figure-pass';
 import { machineIsBusy } from './load';
 import type { Observation } from './observation';
-import { whyUnsupported, type AnyPassResult, type PassResult } from './pass';
+import type { PassResult } from './pass';
+import { measureProfile, TOO_SHORT, type Profile } from './profile';
 import { ONE_CALL, settleTime, timesIn, withNewProcesses } from './time';
-import { sourcesOf } from './trace';
 
 /** A child process that grows by less than this changes no verdict. */
 const CHILD_SLACK = { share: 0.6, bytes: 8_000_000 };
-/** A run that takes this much longer than it could was held up for a large part of its time. */
-const HELD_UP = 1.5;
-export const TOO_SHORT = 'the call is too short to rank';
-
-/** Each line's own time, and the whole call's. */
-export interface Profile {
-  seconds: number;
-  lines: LineCost[];
-}
 
 /** Publishes after each figure. `timed` is the time pass, if it has been run already. */
 export async function measureResources(
@@ -44,30 +35,6 @@ export async function measureResources(
     if (typeof found === 'string') observation.notMeasured(figure, found);
     observation.publish();
   }
-}
-
-/** Runs `measure`, which needs `pass`, if that is possible and worth it. A string says why not. */
-async function ifPossible<Found>(
-  observation: Observation,
-  pass: Measurement | 'allocation',
-  measure: () => Promise<Found | string>,
-): Promise<Found | string> {
-  const reason = whyUnsupported(observation.project.language, pass) ?? observation.whyUnfinished();
-  return reason ?? observation.orReason(measure);
-}
-
-/** The last of a pass's messages, if the pass has a right to its figure. A string says why not. */
-function trusted<Found>(
-  observation: Observation,
-  result: AnyPassResult,
-  sent: Found[],
-): Found | string {
-  const missing = {
-    timeout: 'measuring it took too long',
-    crashed: 'the process crashed',
-    done: 'the probe could not measure it',
-  };
-  return observation.whyDistorted(result) ?? sent.at(-1) ?? missing[result.ended];
 }
 
 const usedChild = ({ run }: Observation): boolean =>
@@ -114,44 +81,6 @@ export function measureMemory(observation: Observation): Promise<number | string
       observation.note({ code: 'native-memory', text });
     }
     return peakBytes;
-  });
-}
-
-/** A sampler counts a wait for a processor as time on whichever line was held up. */
-async function noteBusyProfile(observation: Observation, profiledSeconds: number): Promise<void> {
-  const { busy, seconds } = observation.run.actual;
-  const time = busy?.time;
-  const wasBusy = time && (time.least === 0 || time.most > seconds! * HELD_UP);
-  const slow = seconds === null || profiledSeconds > seconds * HELD_UP;
-  if (wasBusy || (slow && (await machineIsBusy(observation.passes.options.signal))))
-    observation.measured({ busy: { ...busy, profile: true } });
-}
-
-/** Takes in the files that these lines are in, so that they can be ranked and shown. */
-function addSources(observation: Observation, result: AnyPassResult, lines: LineCost[]): void {
-  const { sources } = observation.run;
-  const known = new Set(sources.map(({ file }) => file));
-  const files = lines.filter(({ file, cost }) => cost > 0 && !known.has(file));
-  const [own, ...added] = sourcesOf(result, sources[0]!, new Set(files.map(({ file }) => file)));
-  observation.change({ sources: [own!, ...sources.slice(1), ...added] });
-}
-
-/** Shares out the run's time among its lines. A string says why that could not be done. */
-export function measureProfile(observation: Observation): Promise<Profile | string> {
-  return ifPossible(observation, 'profile', async () => {
-    const timed = observation.run.actual.seconds;
-    if (timed !== null && timed < JUDGEABLE_SECONDS) return TOO_SHORT;
-    const result = await observation.pass('profile', { seconds: timed });
-    const profile = trusted(observation, result, result.sent.profile);
-    if (typeof profile === 'string') return profile;
-    const seconds = timed ?? profile.seconds;
-    if (seconds < JUDGEABLE_SECONDS) return TOO_SHORT;
-    await noteBusyProfile(observation, profile.seconds);
-    // The profiled run is a little slower than the timed one; its shares are what it knows.
-    const scale = profile.seconds > 0 ? seconds / profile.seconds : 1;
-    const lines = profile.lines.map(({ seconds, ...at }) => ({ ...at, cost: seconds * scale }));
-    addSources(observation, result, lines);
-    return { seconds, lines };
   });
 }
 

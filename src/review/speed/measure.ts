@@ -5,7 +5,7 @@ import { abbreviate, formatSeconds } from '../../core/format';
 import { testEntry, type CallEntry } from '../../languages/project';
 import type { Project } from '../../languages/target';
 import type { PassRunner } from '../../observe/pass-runner';
-import type { Profile } from '../../observe/resources';
+import type { Profile } from '../../observe/profile';
 import type { Examined } from '../behaviour/examiner';
 import { projectsForTests } from '../behaviour/tests';
 import {

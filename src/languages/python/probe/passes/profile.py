@@ -9,7 +9,7 @@ from time import perf_counter, process_time
 from ..instrument import Meter
 from ..report import Failure
 from ..sampling.blame import Blame
-from ..sampling.checkpoints import CheckpointCost, Checkpoints
+from ..sampling.points import PointCost, SamplingPoints
 from ..sampling.clocks import Clock, SignalClock, ThreadClock
 from ..session import Session
 
@@ -39,12 +39,12 @@ class Run:
         self.lines: dict[Place, float] = {}
         #: The part of each line's time for which the process had a processor.
         self.worked: dict[Place, float] = {}
-        self.checkpoints: dict[Place, int] = {}
+        self.points: dict[Place, int] = {}
 
 
 class Profiler(Meter):
-    def __init__(self, session: Session, checkpoints: Checkpoints) -> None:
-        self._session, self._checkpoints = session, checkpoints
+    def __init__(self, session: Session, points: SamplingPoints) -> None:
+        self._session, self._points = session, points
         self.blame = Blame(session.sources)
         self.runs: list[Run] = []
         shortest, longest = _PERIOD_SECONDS
@@ -84,7 +84,7 @@ class Profiler(Meter):
     def start(self) -> None:
         self.runs.append(Run())
         self._caller, self.clock = get_ident(), self._choose_clock()
-        self._counted = self._checkpoints.counts()
+        self._counted = self._points.counts()
         self.resume()
 
     def pause(self) -> None:
@@ -96,16 +96,16 @@ class Profiler(Meter):
 
     def stop(self) -> None:
         self.clock.stop()
-        for (path, line), count in self._checkpoints.counts().items():
+        for (path, line), count in self._points.counts().items():
             passed, found = count - self._counted.get((path, line), 0), None
             if passed > 0:
                 found = self.blame.statement_at(path, line)
             if found is not None:
-                counts, place = self.runs[-1].checkpoints, (path, found[0])
+                counts, place = self.runs[-1].points, (path, found[0])
                 counts[place] = counts.get(place, 0) + passed
 
 
-def _sample(session: Session, profiler: Profiler, cost: CheckpointCost) -> None:
+def _sample(session: Session, profiler: Profiler, cost: PointCost) -> None:
     """Runs the call, from fresh state, until there are enough samples or time is up."""
     cost.measure(8)
     began = perf_counter()
@@ -135,9 +135,9 @@ def _sample(session: Session, profiler: Profiler, cost: CheckpointCost) -> None:
 
 
 def run(session: Session) -> None:
-    checkpoints, cost = Checkpoints(), CheckpointCost()
-    session.open(checkpoints)
-    profiler = Profiler(session, checkpoints)
+    points, cost = SamplingPoints(), PointCost()
+    session.open(points)
+    profiler = Profiler(session, points)
     _sample(session, profiler, cost)
     runs = profiler.runs
     if not runs:
@@ -146,9 +146,9 @@ def run(session: Session) -> None:
     lines = []
     for place in {place for run in runs for place in run.lines}:
         sampled = sum(run.lines.get(place, 0.0) for run in runs)
-        added = cost.seconds() * sum(run.checkpoints.get(place, 0) for run in runs)
+        added = cost.seconds() * sum(run.points.get(place, 0) for run in runs)
         worked = sum(run.worked.get(place, 0.0) for run in runs)
-        # On a busy machine the checkpoints wait for a processor, just as the line's own work does.
+        # On a busy machine the points wait for a processor, just as the line's own work does.
         stretch = max(1.0, sampled / worked) if worked > _COARSEST_CLOCK else 1.0
         own = max(0.0, sampled - added * stretch)
         total -= sampled - own

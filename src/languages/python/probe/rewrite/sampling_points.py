@@ -1,7 +1,7 @@
 """Ends each statement with a call that does nothing but count itself.
 
 The interpreter lets a sampler in only at calls and at a loop's back edge, so a costly line with
-no call in it (`a * b`, `x in items`) would give its time to the next. A checkpoint lies on its
+no call in it (`a * b`, `x in items`) would give its time to the next. A sampling point lies on its
 statement's own line. Its cost is known, and is taken off again by its count.
 """
 
@@ -38,7 +38,7 @@ class _Rewriter:
         return node
 
     def block(self, body: list[Any], may_raise: bool = False) -> list[Any]:
-        """`may_raise`: exceptions are expected here, and must not skip a checkpoint."""
+        """`may_raise`: exceptions are expected here, and must not skip a point."""
         rewritten = []
         for statement in body:
             line, returns = statement.lineno, isinstance(statement, ast.Return)
@@ -70,7 +70,7 @@ class _Rewriter:
             statement.orelse.insert(0, self._check(statement.lineno))
 
 
-def add_checkpoints(tree: ast.Module, text: str) -> list[int]:
+def add_sampling_points(tree: ast.Module, text: str) -> list[int]:
     """Returns the line of each, in the order of the placeholders' numbers."""
     rewriter = _Rewriter()
     for _, function in list(functions_of(tree)):

@@ -1,4 +1,4 @@
-"""The instrument for sampling: see rewrite/checkpoints.py."""
+"""The instrument for sampling: see rewrite/sampling_points.py."""
 
 from __future__ import annotations
 
@@ -30,8 +30,8 @@ class _Counter(repeat):  # type: ignore[type-arg]
         return iter, (int, 1)
 
 
-class Checkpoints(Instrument):
-    name = "checkpoints"
+class SamplingPoints(Instrument):
+    name = "sampling-points"
     headroom = HOOK_FRAMES
 
     def __init__(self) -> None:
@@ -39,9 +39,9 @@ class Checkpoints(Instrument):
         self._counters: list[tuple[tuple[str, int], repeat[None]]] = []
 
     def rewrite(self, tree: Module, text: str, is_target: bool) -> Any:
-        from ..rewrite.checkpoints import add_checkpoints
+        from ..rewrite.sampling_points import add_sampling_points
 
-        return add_checkpoints(tree, text)
+        return add_sampling_points(tree, text)
 
     def constants(self, source: SourceFile) -> dict[str, object]:
         counters = [_Counter(None, sys.maxsize) for _ in source.facts]
@@ -49,14 +49,14 @@ class Checkpoints(Instrument):
         return {"next": next, **{str(number): item for number, item in enumerate(counters)}}
 
     def counts(self) -> dict[tuple[str, int], int]:
-        """How many checkpoints each line has passed so far."""
+        """How many points each line has passed so far."""
         counts: dict[tuple[str, int], int] = {}
         for place, counter in self._counters:
             counts[place] = counts.get(place, 0) + sys.maxsize - counter.__length_hint__()
         return counts
 
 
-def _sample_loop(instrument: Checkpoints | None) -> Callable[[int], None]:
+def _sample_loop(instrument: SamplingPoints | None) -> Callable[[int], None]:
     from ..rewrite.compiling import compile_rewritten
 
     code, outline, facts = compile_rewritten(_SAMPLE, "<sample>", instrument, False, None)
@@ -67,11 +67,11 @@ def _sample_loop(instrument: Checkpoints | None) -> Callable[[int], None]:
     return scope["loop"]
 
 
-class CheckpointCost:
-    """Times one loop with and without checkpoints. The machine drifts, so do it near each call."""
+class PointCost:
+    """Times one loop with and without points. The machine drifts, so do it near each call."""
 
     def __init__(self) -> None:
-        self._loops = _sample_loop(None), _sample_loop(Checkpoints())
+        self._loops = _sample_loop(None), _sample_loop(SamplingPoints())
         self._differences: list[float] = []
 
     def measure(self, times: int) -> None:
