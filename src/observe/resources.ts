@@ -1,17 +1,15 @@
 /** Time, memory and hot spots, each from a pass of its own. */
-import { formatBytes, formatSeconds } from '../core/format';
+import { formatSeconds } from '../core/format';
 import { rankHotSpots, type LineCost } from '../core/hot-spots';
 import type { Measurement } from '../core/vocabulary';
 import { budgetFor } from './budget';
 import { addSources, ifPossible, trusted } from './figure-pass';
 import { machineIsBusy } from './load';
+import { measureMemory, usedChild } from './memory';
 import type { Observation } from './observation';
 import type { PassResult } from './pass';
 import { measureProfile, TOO_SHORT, type Profile } from './profile';
 import { ONE_CALL, settleTime, timesIn, withNewProcesses } from './time';
-
-/** A child process that grows by less than this changes no verdict. */
-const CHILD_SLACK = { share: 0.6, bytes: 8_000_000 };
 
 /** Publishes after each figure. `timed` is the time pass, if it has been run already. */
 export async function measureResources(
@@ -37,9 +35,6 @@ export async function measureResources(
   }
 }
 
-const usedChild = ({ run }: Observation): boolean =>
-  run.notes.some(({ code }) => code === 'child-process');
-
 async function measureTime(
   observation: Observation,
   timed: PassResult<'time'> | string,
@@ -62,26 +57,6 @@ async function measureTime(
       ? 'The time includes waiting for a processor, which could not be taken off.'
       : `The call took ${formatSeconds(busy.most)}, and the ${formatSeconds(busy.waitedSeconds)} that it waited for a processor was taken off.`;
   observation.note({ code: 'busy-machine', text: `The machine was busy. ${text}` });
-}
-
-/** The call's peak, which also goes into the run. A string says why there is none. */
-export function measureMemory(observation: Observation): Promise<number | string> {
-  return ifPossible(observation, 'memory', async () => {
-    const result = await observation.pass('memory', budgetFor(observation, 'memory'));
-    const found = trusted(observation, result, result.sent.memory);
-    if (typeof found === 'string') return found;
-    const { peakBytes, residentBytes, pid } = found;
-    const children = result.childBytes(pid) ?? (usedChild(observation) ? null : 0);
-    const processPeakBytes =
-      residentBytes === null || children === null ? null : Math.max(0, residentBytes) + children;
-    observation.measured({ peakBytes, processPeakBytes, memoryCurve: found.curve });
-    observation.sampled('memory', found.sampled);
-    if (children !== null && children > peakBytes * CHILD_SLACK.share + CHILD_SLACK.bytes) {
-      const text = `Its child processes took about ${formatBytes(children)}, which the peak shown leaves out.`;
-      observation.note({ code: 'native-memory', text });
-    }
-    return peakBytes;
-  });
 }
 
 function measureAllocation(observation: Observation): Promise<LineCost[] | string> {

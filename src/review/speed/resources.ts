@@ -6,7 +6,7 @@ import { suspectedChance } from '../../observe/chance';
 import { Observation } from '../../observe/observation';
 import type { PassRunner } from '../../observe/pass-runner';
 import { measureProfile, TOO_SHORT, type Profile } from '../../observe/profile';
-import { measureMemory } from '../../observe/resources';
+import { measureMemory } from '../../observe/memory';
 import { ONE_CALL } from '../../observe/time';
 import type { Side } from '../format';
 import type { Workload } from './speed';

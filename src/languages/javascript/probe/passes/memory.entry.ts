@@ -1,7 +1,7 @@
 import { withOwnBuiltins } from '../builtins';
 import { now } from '../clock';
 import { measure } from '../measure';
-import { bytesInUse, collector, grown, heapRoom } from '../resources/heap';
+import { bytesInUse, collector, grown } from '../resources/heap';
 import { residentRise } from '../resources/process';
 
 /** How far memory in use must pass the peak before a collection shows whether it is live. */
@@ -10,9 +10,6 @@ const GAP = { least: 64_000, most: 4_000_000, share: 0.1 };
 const MOST_OWN_GARBAGE = 2_000_000;
 /** After this long, a site that has run this often with no jump in memory is read only now and then. */
 const PATIENCE = { ms: 1500, hits: 5000, jump: 16_000, every: 256 };
-
-/** Growth of the process within this says nothing: allocators keep memory and round it up. */
-const SLACK = { factor: 1.6, bytes: 16_000_000 };
 
 // Taken now, because a program may replace them.
 const { max, min, round } = Math;
@@ -31,11 +28,10 @@ measure<'memory'>('memory', ({ channel }) => {
   let [running, hurried, skipped] = [false, false, false];
   let [began, baseline, peak, gap, limit, last, readingCost, ownGarbage] = [0, 0, 0, 0, 0, 0, 0, 0];
   let risen = (): number => 0;
-  let [residentBytes, roomBefore, mostRoom] = [0, 0, 0];
+  let residentBytes = 0;
 
   function findLive(): void {
     const garbageSeen = last - ownGarbage > limit;
-    mostRoom = max(mostRoom, heapRoom());
     collect();
     last = bytesInUse();
     if (last - peak > gap / 2) gap = GAP.least;
@@ -79,7 +75,6 @@ measure<'memory'>('memory', ({ channel }) => {
         findLive();
       }
       risen = residentRise();
-      roomBefore = mostRoom = heapRoom();
       // Those readings left garbage.
       peak = 0;
       findLive();
@@ -98,12 +93,6 @@ measure<'memory'>('memory', ({ channel }) => {
         channel.send({ type: 'note', code: 'memory-sampled', text });
       }
       const peakBytes = peak - baseline;
-      // The room that V8 keeps for garbage is resident too, but the call does not hold it.
-      const explained = max(peakBytes, mostRoom - roomBefore) * SLACK.factor + SLACK.bytes;
-      if (residentBytes > explained) {
-        const text = `The process grew by about ${round(residentBytes / 1e6)} MB, far more than the peak shown. Much of this call's memory is native, in a worker, or held only inside a library.`;
-        channel.send({ type: 'note', code: 'native-memory', text });
-      }
       channel.send({ type: 'memory', peakBytes, residentBytes, pid });
     },
   };
