@@ -153,6 +153,8 @@ export const Chance = z.object({
   outcome: z.boolean(),
   /** It also decides whether the call returns or raises. */
   ending: z.boolean().optional(),
+  /** Present if the call was traced several times: the places whose counts differed. */
+  lines: z.array(z.number()).optional(),
   /** Present when it decides the result, but not the result's type. */
   steady: z
     .object({
@@ -166,6 +168,24 @@ export const Chance = z.object({
   seen: z.boolean(),
 });
 export type Chance = z.infer<typeof Chance>;
+
+/** What one of `question.checkpoints` came to. */
+export const MeasuredCheckpoint = z.object({
+  id: z.string(),
+  /** `unreached`: the visit never comes. `unread`: nothing can be compared, and `reason` says why. */
+  state: z.enum(['value', 'unreached', 'unread']),
+  /** The language's literal. Null unless the state is `value`. */
+  value: z.string().nullable(),
+  /** Continues "Not judged, because …". */
+  reason: z.string().optional(),
+  /** The visit's number, for the last one too. Null if it never comes or is not known. */
+  visit: z.number().nullable(),
+  /** The visit's index in `trace.path`. Null if it is not among the kept steps. */
+  step: z.number().nullable(),
+  /** Present if another run gave, or could give, something else. */
+  chance: Chance.pick({ sources: true, seen: true }).optional(),
+});
+export type MeasuredCheckpoint = z.infer<typeof MeasuredCheckpoint>;
 
 /** Present when other programs kept the machine's processors busy. */
 export const Busy = z.object({
@@ -203,6 +223,8 @@ export const Actual = z.object({
   /** The target function's arguments when it was first entered. */
   arguments: z.array(Argument).nullable(),
   conditions: z.array(Condition).nullable(),
+  /** In the order of `question.checkpoints`. Absent if that has none. */
+  checkpoints: z.array(MeasuredCheckpoint).nullable().optional(),
   peakBytes: z.number().nullable(),
   /** How far the resident memory of the process and its children rose during the call. */
   processPeakBytes: z.number().nullable().optional(),
@@ -229,6 +251,9 @@ export const Actual = z.object({
   chance: Chance.optional(),
   busy: Busy.optional(),
   /** Why a figure is null, in a few words. A figure with no reason yet is still being measured. */
-  notMeasured: z.partialRecord(z.enum([...MEASUREMENTS, 'allocation', 'outcome']), z.string()),
+  notMeasured: z.partialRecord(
+    z.enum([...MEASUREMENTS, 'allocation', 'checkpoints', 'outcome']),
+    z.string(),
+  ),
 });
 export type Actual = z.infer<typeof Actual>;

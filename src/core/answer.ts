@@ -11,6 +11,7 @@ export const NOTHING_PREDICTED: Predicted = {
   ...recordOf(fieldsOf(FIGURES), null),
   traceCut: false,
   threads: null,
+  confidence: null,
 };
 
 export const firstAnswered = ({ predictions }: Run): Prediction | undefined =>

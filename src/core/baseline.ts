@@ -47,10 +47,22 @@ export function guessFromStructure(run: Run): Predicted {
   return {
     ...NOTHING_PREDICTED,
     trace: question && walk.places.map((place) => stepAt(place, sources)),
+    ...(question?.cut && terms.entry !== 'paused' && wholeCall(run, hits)),
     outcome: terms.entry === 'test' ? { kind: 'returned', test: 'passed' } : null,
     ...Object.fromEntries(AMOUNTS.map(({ field, guess }) => [field, guess(walk.places.length)])),
     ...recordOf(fieldsOf(LINE_RANKINGS), lines),
     ...recordOf(fieldsOf(FUNCTION_RANKINGS), functions),
+  };
+}
+
+/** Its loops are too short for any numbered visit, and a variable that it cannot see is 0. */
+function wholeCall({ sources, question }: Run, hits: Map<Place, number>): Partial<Predicted> {
+  const values = question?.checkpoints?.map(
+    ({ id, visit }) => [id, visit === 'last' ? '0' : null] as const,
+  );
+  return {
+    counts: Object.fromEntries([...hits].map(([place, count]) => [stepAt(place, sources), count])),
+    checkpoints: values?.length ? Object.fromEntries(values) : null,
   };
 }
 

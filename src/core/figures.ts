@@ -20,8 +20,8 @@ export interface PromptTerms {
 interface Entry {
   /** Its key in `judgement` and `unjudged`. */
   id: string;
-  /** Its key in a reply, in `predicted` and in `actual`. */
-  field: keyof Actual;
+  /** Its key in a reply, in `predicted` and in `actual`. The true counts are the trace's `hits`. */
+  field: keyof Actual | 'counts';
   /** The pass that measures it, and so its key in `notMeasured`. */
   pass: Pass;
   /** Its keys in `scores`. The first is an amount's log error, or a ranking's NDCG. */
@@ -60,7 +60,7 @@ interface RankingEntry extends CostEntry {
 }
 
 type AnyEntry =
-  | (Entry & { kind: 'trace' | 'outcome' })
+  | (Entry & { kind: 'trace' | 'counts' | 'checkpoints' | 'outcome' })
   | AmountEntry
   | (RankingEntry & { of: 'functions' })
   // `row` is its row in a line's hover.
@@ -84,6 +84,26 @@ const TABLE = [
     name: 'trace',
     title: 'Trace',
     called: '(?:execution |line )?trace|executed lines|lines executed',
+  },
+  {
+    id: 'counts',
+    kind: 'counts',
+    field: 'counts',
+    pass: 'trace',
+    scores: ['countsExact', 'countsLogError'],
+    name: 'counts',
+    title: 'Counts',
+    called: '(?:line |step )?counts',
+  },
+  {
+    id: 'checkpoints',
+    kind: 'checkpoints',
+    field: 'checkpoints',
+    pass: 'checkpoints',
+    scores: ['checkpointsRight'],
+    name: 'checkpoints',
+    title: 'Checkpoints',
+    called: 'checkpoints',
   },
   {
     id: 'outcome',
@@ -218,7 +238,10 @@ export const FIGURE = Object.fromEntries(FIGURES.map((figure) => [figure.id, fig
 export function pendingPasses(actual: Actual): Pass[] {
   const hasReported = (pass: Pass): boolean =>
     actual.notMeasured[pass] !== undefined ||
-    FIGURES.some((figure) => figure.pass === pass && actual[figure.field] !== null);
+    FIGURES.some(
+      (figure) =>
+        figure.pass === pass && figure.field !== 'counts' && actual[figure.field] !== null,
+    );
   const passes = new Set(FIGURES.map(({ pass }) => pass));
   return [...passes].filter((pass) => pass !== 'outcome' && !hasReported(pass));
 }

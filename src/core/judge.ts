@@ -5,6 +5,7 @@ import type { Judgement, Scores } from './judgement';
 import { recordOf } from './lists';
 import type { Answer, Prediction } from './prediction';
 import type { Run } from './run';
+import { contradictionsIn } from './score/contradictions';
 import { isRight, ruleOf } from './score/rules';
 
 const NO_SCORES: Scores = recordOf(
@@ -31,5 +32,7 @@ function score(run: Run, answer: Answer): Prediction {
     scores.rightByWrongPath = outcomeCorrect && !traceExact;
   scores.hotLineCorrect = isRight(judgement.hotLines.verdict);
   judgement.given = judgement.outcome === 'right' ? givenIn(run, answer) : undefined;
+  const contradictions = contradictionsIn(run, predicted);
+  if (contradictions.length > 0) judgement.contradictions = contradictions;
   return { ...answer, scores, judgement };
 }

@@ -14,6 +14,11 @@ export const Scores = z.object({
   firstDivergence: maybe,
   /** Whether the other threads' traces match, in any order. */
   threadsExact: z.boolean().nullable(),
+  countsExact: z.boolean().nullable().default(null),
+  /** The mean absolute error of log10(1 + count), over the lines that either side names. */
+  countsLogError: maybe.default(null),
+  /** The share that is right, without those that both sides say are never reached. */
+  checkpointsRight: maybe.default(null),
   outcomeCorrect: z.boolean().nullable(),
   rightByWrongPath: z.boolean().nullable(),
   hotLineCorrect: z.boolean().nullable(),
@@ -146,9 +151,61 @@ export const TraceVerdict = z.object({
 });
 export type TraceVerdict = z.infer<typeof TraceVerdict>;
 
+/** A line in scope that ran, or was said to. */
+export const CountedLine = z.object({
+  file: z.string(),
+  line: z.number(),
+  /** `close`: wrong, but within 10%. `unanswered`: the reply broke off before it. */
+  verdict: z.enum(['right', 'close', 'wrong', 'unanswered', 'not-judged']),
+  /** 0 for a line that was left out, and null if it is unanswered. */
+  predicted: maybe,
+  actual: z.number(),
+  /** Why it is right, though the two numbers differ. */
+  notation: Notation.optional(),
+});
+export type CountedLine = z.infer<typeof CountedLine>;
+
+export const CountsVerdict = z.object({
+  /** `cut`: the reply broke off, and was right until then. */
+  verdict: z.enum(['right', 'wrong', 'cut', ...unjudged]),
+  lines: z.array(CountedLine),
+});
+export type CountsVerdict = z.infer<typeof CountsVerdict>;
+
+export const CheckpointVerdict = z.object({
+  id: z.string(),
+  /** `unreached`: the visit never comes, and no value was given. It is in no score. */
+  verdict: z.enum(['right', 'wrong', 'unreached', 'unanswered', 'not-judged']),
+  /** Continues "Not judged, because …". */
+  reason: z.string().optional(),
+});
+export type CheckpointVerdict = z.infer<typeof CheckpointVerdict>;
+
+export const CheckpointsVerdict = z.object({
+  /** `not-scored`: none has a value to compare. */
+  verdict: z.enum(['right', 'wrong', 'cut', 'not-scored', ...unjudged]),
+  /** `right` of the `judged` ones, which are those that are right or wrong. */
+  right: z.number(),
+  judged: z.number(),
+  /** In the order of `question.checkpoints`. Empty unless both predicted and measured. */
+  items: z.array(CheckpointVerdict),
+});
+export type CheckpointsVerdict = z.infer<typeof CheckpointsVerdict>;
+
+/** A sentence on how an answer disagrees with itself. */
+export const Contradiction = z.object({ figure: z.enum(FIGURE_IDS), text: z.string() });
+export type Contradiction = z.infer<typeof Contradiction>;
+
 /** The reasons behind the scores. */
 export const Judgement = z.object({
   trace: TraceVerdict.nullable(),
+  counts: CountsVerdict.default({ verdict: 'not-predicted', lines: [] }),
+  checkpoints: CheckpointsVerdict.default({
+    verdict: 'not-predicted',
+    right: 0,
+    judged: 0,
+    items: [],
+  }),
   /** `not-scored`: the value is cut or has no literal, so both texts are only shown. */
   outcome: z.enum(['right', 'wrong', 'not-scored', ...unjudged]),
   ...recordOf(idsOf(AMOUNTS), AmountVerdict.default({ verdict: 'not-predicted', factor: null })),
@@ -158,5 +215,7 @@ export const Judgement = z.object({
   ),
   /** The figures whose answer stands in the prompt, each with where: "a doctest shows it". */
   given: z.partialRecord(z.enum(FIGURE_IDS), z.string()).optional(),
+  /** Absent if there are none. */
+  contradictions: z.array(Contradiction).optional(),
 });
 export type Judgement = z.infer<typeof Judgement>;

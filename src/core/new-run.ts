@@ -1,5 +1,5 @@
 import type { Actual } from './actual';
-import { fieldsOf, FIGURES } from './figures';
+import { AMOUNTS, fieldsOf, RANKINGS } from './figures';
 import { recordOf } from './lists';
 import type { Source } from './outline';
 import { uniqueWord } from './random';
@@ -8,7 +8,9 @@ import { RUN_FORMAT } from './vocabulary';
 
 export function nothingMeasured(): Actual {
   return {
-    ...recordOf(fieldsOf(FIGURES), null),
+    ...recordOf(fieldsOf([...AMOUNTS, ...RANKINGS]), null),
+    trace: null,
+    outcome: null,
     output: null,
     arguments: null,
     conditions: null,

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { AMOUNTS, fieldsOf, FUNCTION_RANKINGS, LINE_RANKINGS } from './figures';
+import { AMOUNTS, fieldsOf, FIGURE_IDS, FUNCTION_RANKINGS, LINE_RANKINGS } from './figures';
 import { Judgement, Scores, Unjudged } from './judgement';
 import { recordOf } from './lists';
 import { StepSchema } from './schemas';
@@ -21,13 +21,26 @@ export const Predicted = z.object({
   threads: z.array(z.array(StepSchema)).nullable(),
   outcome: PredictedOutcome.nullable(),
   // A file may be older than a figure.
+  /** By line, written as a step is. */
+  counts: z.record(z.string(), z.number()).nullable().default(null),
+  /** By id: a literal, or null for a visit that never comes. */
+  checkpoints: z.record(z.string(), z.string().nullable()).nullable().default(null),
+  /** The field was broken off, so what it leaves out is not answered. */
+  countsCut: z.boolean().optional(),
+  checkpointsCut: z.boolean().optional(),
+  /** By figure: the probability that the answer is right. */
+  confidence: z.partialRecord(z.enum(FIGURE_IDS), z.number()).nullable().default(null),
   ...recordOf(fieldsOf(AMOUNTS), z.number().nullable().default(null)),
   ...recordOf(fieldsOf(LINE_RANKINGS), z.array(StepSchema).nullable().default(null)),
   ...recordOf(fieldsOf(FUNCTION_RANKINGS), z.array(z.string()).nullable().default(null)),
 });
 export type Predicted = z.infer<typeof Predicted>;
 
-export const PredictedField = Predicted.keyof().exclude(['traceCut']);
+export const PredictedField = Predicted.keyof().exclude([
+  'traceCut',
+  'countsCut',
+  'checkpointsCut',
+]);
 export type PredictedField = z.infer<typeof PredictedField>;
 
 export const Usage = z.object({ promptTokens: z.number(), replyTokens: z.number() });

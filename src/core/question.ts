@@ -1,7 +1,8 @@
 import type { Path } from './actual';
+import { chooseCheckpoints } from './checkpoints';
 import { sum } from './numbers';
 import type { Question, Run } from './run';
-import { scopeFilter, targetRange } from './scope';
+import { scopeFilter, targetFunction, targetRange } from './scope';
 import { stepAt, type Place } from './step';
 import { SCOPES, type Scope } from './vocabulary';
 
@@ -68,5 +69,9 @@ export function poseQuestion(run: Traced, wanted: Scope | 'auto', ask: number): 
     threads: trace.threadPaths
       .map((path) => stepsOf(path, firstIndexes(path, passes, ask)))
       .filter((steps) => steps.length > 0),
+    checkpoints:
+      trace.recorder === 'debugger'
+        ? []
+        : chooseCheckpoints(run.sources, targetFunction(run), passes),
   };
 }

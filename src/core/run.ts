@@ -45,6 +45,16 @@ export const Runtime = z.object({
 });
 export type Runtime = z.infer<typeof Runtime>;
 
+/** A variable's value just before one visit to a line. A visit is a step on that line. */
+export const Checkpoint = z.object({
+  id: z.string(),
+  line: StepSchema,
+  /** Counted from 1 through the whole call. */
+  visit: z.union([z.number(), z.literal('last')]),
+  name: z.string(),
+});
+export type Checkpoint = z.infer<typeof Checkpoint>;
+
 /** The part of the trace that a model is asked for. */
 export const Question = z.object({
   scope: z.enum(SCOPES),
@@ -59,6 +69,8 @@ export const Question = z.object({
   pathIndexes: z.array(z.number()),
   /** The other threads' steps in the scope, each cut at `ask`. */
   threads: z.array(z.array(StepSchema)),
+  /** Chosen from the code alone. Absent from runs that 0.1.0 saved. */
+  checkpoints: z.array(Checkpoint).optional(),
 });
 export type Question = z.infer<typeof Question>;
 

@@ -49,7 +49,11 @@ export function scopeFilter(scope: Scope, range: LineRange | null): (place: Plac
 }
 
 /** The run's target function, in its outline. */
-export function targetFunction({ sources, target, actual }: Run): OutlineFunction | undefined {
+export function targetFunction({
+  sources,
+  target,
+  actual,
+}: Pick<Run, 'sources' | 'target' | 'actual'>): OutlineFunction | undefined {
   if (target.function === null) return undefined;
   const range = targetRange(sources[0]!, target.function, actual.trace?.hits ?? []);
   return functionsNamed(sources[0]!, target.function).find(({ endLine }) => endLine === range?.to);

@@ -1,7 +1,7 @@
 /** What a run's question asks. The prompt's words, the scorer and `baseline` all follow from it. */
 import { DEFAULTS } from './limits';
 import type { OutlineFunction } from './outline';
-import type { Run } from './run';
+import type { Checkpoint, Run } from './run';
 import { functionsNamed, scopeFilter, targetRange, type LineRange } from './scope';
 import { placeOf, type Place } from './step';
 import type { Scope } from './vocabulary';
@@ -29,6 +29,7 @@ export interface Terms {
   testLines: boolean;
   /** Whether threads other than the caller's are followed. A debugger follows none. */
   threads: boolean;
+  checkpoints: Checkpoint[];
 }
 
 export function termsOf(run: Run): Terms {
@@ -46,6 +47,7 @@ export function termsOf(run: Run): Terms {
     lines,
     testLines: test ? isAsked({ scope, lines })(test.end) : entry === 'test' && scope === 'project',
     threads: (trace?.recorder ?? 'probe') === 'probe',
+    checkpoints: question?.checkpoints ?? [],
   };
 }
 

@@ -24,7 +24,13 @@ function wanted(field: PredictedField): [name: string, form: string] {
   const figure = figureIn(field);
   switch (figure?.kind) {
     case undefined:
-      return ['list of threads', 'a whole list of traces'];
+      return field === 'confidence'
+        ? [field, 'an object from each figure to a probability']
+        : ['list of threads', 'a whole list of traces'];
+    case 'counts':
+      return ['table of counts', 'an object from each line to a number'];
+    case 'checkpoints':
+      return ['table of checkpoints', 'an object from each id to a value or null'];
     case 'trace':
       return [figure.name, 'a list of line numbers'];
     case 'outcome':
@@ -61,7 +67,7 @@ export function readReply(text: string, { brokenOff = false } = {}): ReadReply {
       `A later answer, “${shown}”, was not understood, so the one before it is judged.`,
     );
   }
-  const isRead = Object.keys(said.read).length > 0;
+  const isRead = Object.keys(said.read).some((field) => field !== 'confidence');
   const predicted = isRead ? { ...NOTHING_PREDICTED, ...said.read } : null;
   return { predicted, unread, warnings, reasoning, answer };
 }

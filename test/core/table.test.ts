@@ -21,7 +21,10 @@ async function judged(reply: object): Promise<Prediction> {
   return judge(run, await predict(suppliedAsker(JSON.stringify(reply), 'reply'), run));
 }
 
-test.each(FIGURES)('$name is asked for, read, scored, stored and shown', async (figure) => {
+// This call is too short for those two, which whole-call.test.ts covers.
+const OF_ANY_CALL = FIGURES.filter(({ kind }) => kind !== 'counts' && kind !== 'checkpoints');
+
+test.each(OF_ANY_CALL)('$name is asked for, read, scored, stored and shown', async (figure) => {
   const { id, field } = figure;
   expect(buildPrompt(run, 'direct').text).toContain(`"${field}"`);
   const prediction = Prediction.parse(await judged({ [field]: trueReply(run)[field] }));

@@ -29,7 +29,10 @@ export const figureTitle = (id: FigureId): string => capitalized(FIGURE[id].name
 export function unjudgedFigures({ models, measuring }: Summary): FigureId[] {
   // `--only profile` takes in the allocation too.
   const isMeasured = (pass: Pass): boolean =>
-    pass === 'outcome' || measuring.only.includes(pass === 'allocation' ? 'profile' : pass);
+    pass === 'outcome' ||
+    measuring.only.includes(
+      pass === 'allocation' ? 'profile' : pass === 'checkpoints' ? 'trace' : pass,
+    );
   return FIGURE_IDS.filter(
     (id) => isMeasured(FIGURE[id].pass) && models.some((row) => row.unjudged[id] > 0),
   );

@@ -48,7 +48,8 @@ function judgedParts({ id, name, verdict, state, actual }: Figure, why: string):
   const given = state === 'right' && verdict.note ? ' (the prompt holds it)' : '';
   const isFraction = kind === 'trace' && actual.state === 'value' && state !== 'not-judged';
   if (!isFraction && verdict.tone === 'neutral') return [{ name, shared: verdict.text + why }];
-  const inWords = isFraction || state === 'too-low' || state === 'too-high';
+  const isShare = state === 'wrong' && (kind === 'counts' || kind === 'checkpoints');
+  const inWords = isFraction || isShare || state === 'too-low' || state === 'too-high';
   return [`${name} ${inWords ? verdict.text : verdict.glyph}${given}`];
 }
 

@@ -14,7 +14,7 @@ const CAUSES: Record<ChanceSource, string> = {
 };
 
 /** `hash order decides`, or `the clock may decide`. */
-export function chanceDecides({ sources, seen }: Chance): string {
+export function chanceDecides({ sources, seen }: Pick<Chance, 'sources' | 'seen'>): string {
   const cause = sources.map((source) => CAUSES[source]).join(' or ');
   return `${cause || 'something that changes from run to run'} ${seen ? 'decides' : 'may decide'}`;
 }

@@ -8,6 +8,7 @@ import { byChance } from './chance';
 import { onBusyMachine, memoryLeftOut } from './machine';
 import { lost, unreached } from './missing';
 import { ranUnseen } from './unseen';
+import { excuseWholeCall } from './whole-call';
 import { withheld } from './withheld';
 
 /** Given a prediction as it would be scored, names the figures for which that would be unfair. */
@@ -25,12 +26,13 @@ const OBJECTIONS: readonly Objection[] = [
 ];
 
 /** The one place that decides whether a figure may be judged. Those that may not lose their scores. */
-export function gate(run: Run, prediction: Prediction): Prediction {
+export function gate(run: Run, scored: Prediction): Prediction {
+  const [prediction, ofWholeCall] = excuseWholeCall(run, scored);
   const unjudged = OBJECTIONS.reduce<Unjudged>(
     (found, objection) => ({ ...objection(run, prediction), ...found }),
     {},
   );
-  return setAside(run, prediction, unjudged);
+  return setAside(run, prediction, { ...ofWholeCall, ...unjudged });
 }
 
 /** The prediction with no score and a neutral verdict for each figure that is not judged. */

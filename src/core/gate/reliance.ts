@@ -4,7 +4,7 @@ import type { CodeMap } from '../code-map';
 import type { OutlineFunction } from '../outline';
 import type { Shown } from '../prediction';
 import { lineOf, type Place } from '../step';
-import { boundBy, changedBy, wordsOf } from '../words';
+import { boundBy, changedBy, parametersIn, wordsOf } from '../words';
 
 /** A statement that some frame is at, and the unknown thing that it relies on, if any. */
 export interface Running {
@@ -117,12 +117,7 @@ export class Reliance {
     const lines = Array.from({ length: headerEnd - line + 1 }, (_, offset) =>
       this.code.text(this.code.beside(near, line + offset)),
     );
-    // Types and defaults are not parameters, nor is a body on the header's line.
-    const list = lines
-      .join(' ')
-      .replace(/^[^(]*?[=:](?!>)/, '')
-      .replace(/(:|=(?!>))[^,()]*|=>.*/g, '');
-    return wordsOf(list).filter((word) => !word.endsWith('(') && !name.split('.').includes(word));
+    return parametersIn(lines.join('\n'), name);
   }
 
   private localsAt(place: Place): Set<string> {

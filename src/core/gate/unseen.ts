@@ -6,7 +6,7 @@ import type { Run } from '../run';
 import { targetRange } from '../scope';
 import { lineOf, placeOfStep, sourceOf, type Step } from '../step';
 
-const reasonOf = ({ file, function: name, reason }: Unseen): string =>
+export const reasonOf = ({ file, function: name, reason }: Unseen): string =>
   `${name ?? file} ran with no steps recorded: ${reason}`;
 
 /** Project code that ran with no steps leaves a hole, which a right answer fills. */
@@ -39,14 +39,17 @@ export function ranUnseen(run: Run, { predicted, judgement }: Prediction): Unjud
   return found;
 }
 
-function holds({ sources }: Run, { file, lines }: Unseen, step: Step): boolean {
+export function holds({ sources }: Run, { file, lines }: Unseen, step: Step): boolean {
   const files = sources.some((source) => source.file === file) ? sources : [...sources, { file }];
   const place = placeOfStep(step, files);
   if (place === null || files[sourceOf(place)]?.file !== file) return false;
   return lines === null || (lineOf(place) >= lines[0] && lineOf(place) <= lines[1]);
 }
 
-function isInScope({ question, target, sources, actual }: Run, { file, lines }: Unseen): boolean {
+export function isInScope(
+  { question, target, sources, actual }: Run,
+  { file, lines }: Unseen,
+): boolean {
   if (question?.scope === 'project') return true;
   if (file !== target.file) return false;
   const range = targetRange(sources[0]!, target.function, actual.trace?.hits ?? []);

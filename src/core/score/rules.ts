@@ -5,7 +5,10 @@ import type { Judgement, Scores } from '../judgement';
 import { JUDGEABLE_SECONDS } from '../limits';
 import type { Answer, Predicted, PredictedOutcome } from '../prediction';
 import type { Run } from '../run';
+import { stepAt } from '../step';
 import { judgeAmount } from './amounts';
+import { judgeCheckpoints } from './checkpoints';
+import { isMiscounted, judgeCounts, trueCounts } from './counts';
 import { neutralTrace } from './neutral-trace';
 import { judgeOutcome } from './outcome';
 import { asWritten, functionRanks, judgeRanking, lineRanks, TOP } from './rankings';
@@ -36,6 +39,44 @@ const trace: Rule<Figure<{ kind: 'trace' }>> = {
   judge: (_, run, predicted, origin) => judgeTrace(run, predicted, origin) ?? { verdict: null },
   setAside: (verdict, run) => verdict && neutralTrace(run, verdict),
   truth: (_, { question }) => question?.steps,
+};
+
+const counts: Rule<Figure<{ kind: 'counts' }>> = {
+  judge: (_, run, predicted) => judgeCounts(run, predicted),
+  setAside: (judged) =>
+    isOpen(judged.verdict)
+      ? judged
+      : {
+          verdict: 'not-judged',
+          lines: judged.lines.map((line) =>
+            isMiscounted(line) ? { ...line, verdict: 'not-judged' } : line,
+          ),
+        },
+  truth: (_, run) =>
+    run.question?.cut
+      ? Object.fromEntries(
+          [...trueCounts(run)].map(([place, count]) => [stepAt(place, run.sources), count]),
+        )
+      : undefined,
+};
+
+const checkpoints: Rule<Figure<{ kind: 'checkpoints' }>> = {
+  judge: (_, run, predicted) => judgeCheckpoints(run, predicted),
+  setAside: (judged) =>
+    isOpen(judged.verdict)
+      ? judged
+      : {
+          ...judged,
+          verdict: 'not-judged',
+          judged: judged.right,
+          items: judged.items.map((item) =>
+            item.verdict === 'wrong' ? { ...item, verdict: 'not-judged' } : item,
+          ),
+        },
+  truth: (_, { actual }) =>
+    actual.checkpoints
+      ? Object.fromEntries(actual.checkpoints.map(({ id, value }) => [id, value]))
+      : undefined,
 };
 
 const outcome: Rule<Figure<{ kind: 'outcome' }>> = {
@@ -89,6 +130,8 @@ const ranking: Rule<Ranking> = {
 
 const RULES: { [Kind in Figure['kind']]: Rule<Figure<{ kind: Kind }>> } = {
   trace,
+  counts,
+  checkpoints,
   outcome,
   amount,
   ranking,

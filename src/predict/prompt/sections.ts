@@ -3,6 +3,7 @@ import { languageNamed } from '../../languages/registry';
 import { numberLines } from './code';
 import type { Known } from './known';
 import { extent, outcomeField, scopeRule, threadsField } from './terms';
+import { checkpointsField, confidenceField, countsField } from './whole-call';
 
 /** The parts of a prompt, each a Markdown section, for any style to put together. */
 
@@ -94,11 +95,14 @@ export function answerFields(known: Known): string[] {
     elsewhere: code.length > 1 ? `Write a line outside ${file} as "path:line".` : '',
     names: languageNamed(language)?.convention.names ?? '',
   };
-  return FIGURES.flatMap((figure) => {
+  const fields = FIGURES.flatMap((figure) => {
     if (figure.kind === 'trace')
       return asksForThreads(known) ? [trace, threadsField(known)] : trace;
+    if (figure.kind === 'counts') return countsField(known);
+    if (figure.kind === 'checkpoints') return checkpointsField(known);
     return figure.kind === 'outcome' ? outcomeField(known) : (figure.ask?.(terms) ?? []);
   });
+  return [...fields, confidenceField(known)];
 }
 
 export function answerSection(fields: string[], instruction: string): string {

@@ -9,11 +9,22 @@ const AMOUNT = new RegExp(
 );
 
 /** One number with its unit, or with `unit` if it has none. A sum, a range or a bound is null. */
-export function amountIn(text: string, quantity: Quantity, unit = ''): number | null {
+export const amountIn = (text: string, quantity: Quantity, unit = ''): number | null =>
+  scaledIn(text, (written) => sizeOfUnit(quantity, written || unit));
+
+const MULTIPLES = new Map(
+  Object.entries({ '': 1, steps: 1, times: 1, k: 1e3, m: 1e6, million: 1e6, billion: 1e9 }),
+);
+
+/** As `amountIn`, for a number of no unit: `1,234`, `2.3e6` or `40k`. */
+export const numberIn = (text: string): number | null =>
+  scaledIn(text, (written) => MULTIPLES.get(written) ?? NaN);
+
+function scaledIn(text: string, sizeOf: (written: string) => number): number | null {
   const plain = text.trim().toLowerCase().replace('−', '-');
   const [, digits, power, spelledPower, written] = AMOUNT.exec(plain) ?? [];
   if (digits === undefined) return null;
-  const scale = sizeOfUnit(quantity, written || unit);
+  const scale = sizeOf(written!);
   const amount = Number(`${digits.replace(/[,_]/g, '')}e${power ?? spelledPower ?? 0}`) * scale;
   return Number.isFinite(amount) ? amount : null;
 }

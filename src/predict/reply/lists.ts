@@ -73,7 +73,7 @@ export function readStep(cursor: Cursor): Step | null {
   return line === undefined ? null : file ? `${file}:${line}` : Number(line);
 }
 
-function stepFrom(written: string): Step | null {
+export function stepFrom(written: string): Step | null {
   const text = written.trim();
   const line = /^(?:L|line ?)?(\d{1,9})(?:\.0{1,9})?$/i.exec(text)?.[1];
   if (line !== undefined) return Number(line);

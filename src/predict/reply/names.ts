@@ -14,12 +14,13 @@ export interface Meaning {
 
 type Entry = [words: string, meaning: Omit<Meaning, 'own'>];
 
-/** Undefined for `threads`, which is a part of the trace's figure. */
+/** Undefined for `threads`, which is a part of the trace's figure, and for `confidence`. */
 export const figureIn = (field: PredictedField): Figure | undefined =>
   FIGURES.find((figure) => figure.field === field);
 
 const OWN: Entry[] = [
   ['threads', { field: 'threads' }],
+  ['confidences?', { field: 'confidence' }],
   ...FIGURES.map((figure): Entry => [
     figure.called,
     { field: figure.field, unit: figure.kind === 'amount' ? figure.quantity.key : undefined },
@@ -62,3 +63,9 @@ const MEANINGS = [...OWN, ...OTHERS].map(([words, meaning], at) => ({
 /** For a name that matched `ANY_NAME`. */
 export const meaningOf = (name: string): Meaning =>
   MEANINGS.find(({ form }) => form.test(name))!.meaning;
+
+/** The figure that any text names, if it names one. */
+export function figureNamed(name: string): Figure | undefined {
+  const field = MEANINGS.find(({ form }) => form.test(name))?.meaning.field;
+  return field && figureIn(field);
+}

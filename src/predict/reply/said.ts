@@ -13,7 +13,7 @@ export const mentions = ({ read, unread }: Said, field: PredictedField): boolean
   field in read || field in unread;
 
 export const fieldsOf = ({ read, unread }: Said): PredictedField[] =>
-  Object.keys({ ...read, ...unread }).filter((key): key is PredictedField => key !== 'traceCut');
+  Object.keys({ ...read, ...unread }).filter((key): key is PredictedField => !key.endsWith('Cut'));
 
 /** `later` replaces what `earlier` says of the same fields, even if it is not understood. */
 export function amended(earlier: Said, later: Said): Said {
@@ -21,7 +21,8 @@ export function amended(earlier: Said, later: Said): Said {
   for (const field of fieldsOf(later)) {
     delete read[field];
     delete unread[field];
-    if (field === 'trace') delete read.traceCut;
+    if (field === 'trace' || field === 'counts' || field === 'checkpoints')
+      delete read[`${field}Cut`];
   }
   return { read: { ...read, ...later.read }, unread: { ...unread, ...later.unread } };
 }

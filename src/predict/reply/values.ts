@@ -7,6 +7,7 @@ import type { Cursor } from './cursor';
 import { listIn, readList, readName, readStep, type List } from './lists';
 import { figureIn, type Meaning } from './names';
 import { outcomeInWords, outcomeOfMembers } from './outcome';
+import { isPaired, pairsAt, pairsIn } from './pairs';
 import { nothingSaid, saying, type Said } from './said';
 
 /** Only a trace can be marked as cut, so any other list counts only when it is whole. */
@@ -42,6 +43,7 @@ export function valueInText({ field, unit, member }: Meaning, text: string): Sai
   }
   if (DECLINES.test(plain)) return nothingSaid();
   if (field === 'outcome') return saying(field, outcomeInWords(`raises ${plain}`), text);
+  if (isPaired(field)) return pairsIn(field, plain);
   const figure = figureIn(field);
   if (figure?.kind === 'amount') return saying(field, amountIn(plain, figure.quantity, unit), text);
   // A remark in a ranking changes nothing, but one in a trace may say how often.
@@ -65,6 +67,7 @@ export function valueAt(meaning: Meaning, cursor: Cursor): Said {
     const source = cursor.take(AMOUNT_SOURCE)?.slice(1).join('');
     return source === undefined ? unread() : valueInText(meaning, source);
   }
+  if (isPaired(field) && cursor.sees(/\\?[[{]/y)) return pairsAt(field, cursor);
   if (field === 'outcome' && first === '{') {
     return saying(field, outcomeOfMembers(cursor.members()), excerpt());
   }

@@ -15,11 +15,22 @@ import {
 import type { Figure, Reading } from './types';
 import { whyNotAsked, whyNotJudged } from './unjudged';
 import { markOf, verdictOf } from './verdicts';
+import {
+  isShown,
+  measuredCheckpoints,
+  measuredCounts,
+  predictedCheckpoints,
+  predictedCounts,
+} from './whole-call';
 
 function measuredReading(run: Run, entry: Entry, prediction?: Prediction): Reading {
   switch (entry.kind) {
     case 'trace':
       return measuredTrace(run);
+    case 'counts':
+      return measuredCounts(run);
+    case 'checkpoints':
+      return measuredCheckpoints(run);
     case 'outcome':
       return measuredOutcome(run);
     case 'amount':
@@ -30,13 +41,22 @@ function measuredReading(run: Run, entry: Entry, prediction?: Prediction): Readi
 }
 
 /** Null if nothing was predicted. */
-function predictedReading(entry: Entry, predicted: Predicted, byPerson: boolean): Reading | null {
+function predictedReading(
+  run: Run,
+  entry: Entry,
+  predicted: Predicted,
+  byPerson: boolean,
+): Reading | null {
   switch (entry.kind) {
     case 'trace': {
       const { trace, traceCut } = predicted;
       const broken = byPerson ? 'then no more were given' : 'then the reply broke off';
       return trace && reading(plural(trace.length, 'step'), traceCut ? broken : null);
     }
+    case 'counts':
+      return predictedCounts(run, predicted);
+    case 'checkpoints':
+      return predictedCheckpoints(predicted);
     case 'outcome':
       return predicted.outcome && outcomeReading(predicted.outcome, null);
     case 'amount': {
@@ -63,7 +83,7 @@ function askedTrace({ question, actual }: Run, whole: Reading): Reading {
 export function figuresOf(run: Run, prediction?: Prediction): Figure[] {
   return FIGURES.flatMap((entry) => {
     const name = entry.kind === 'ranking' ? entry.leader : entry.name;
-    if (name === undefined) return [];
+    if (name === undefined || !isShown(run, entry, prediction)) return [];
     const label = entry.kind === 'ranking' ? capitalized(name) : entry.title;
     const actual = measuredReading(run, entry, prediction);
     const alone = { actual, predicted: null, verdict: null, state: null, unjudged: null };
@@ -78,7 +98,7 @@ function compared(
   prediction?: Prediction,
 ): Partial<Figure> {
   if (!prediction?.predicted || !prediction.judgement || whyNotAsked(prediction)) return {};
-  const said = predictedReading(entry, prediction.predicted, prediction.origin === 'person');
+  const said = predictedReading(run, entry, prediction.predicted, prediction.origin === 'person');
   const unread = !said && prediction.unread?.find(({ field }) => field === entry.field);
   const reason = whyNotJudged(prediction, entry) ?? null;
   if (unread) {

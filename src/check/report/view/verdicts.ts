@@ -2,6 +2,7 @@ import type { Figure } from '../../../core/figures';
 import { formatCount, formatFactor, plural } from '../../../core/format';
 import type { TraceVerdict } from '../../../core/judgement';
 import type { Prediction } from '../../../core/prediction';
+import { isMiscounted } from '../../../core/score/counts';
 import { NOT_JUDGED, PENDING, right, unjudged, wrong, type Mark } from '../../../document/words';
 import type { Reading, Verdict } from './types';
 
@@ -38,6 +39,15 @@ export function markOf(prediction: Prediction, figure: Figure, actual: Reading):
     if (verdict !== 'not-judged') mark.text = traceFraction(judgement.trace, origin === 'person');
     else if (matched > 0) mark.note = `${plural(matched, 'step')} agreed`;
   }
+  if (figure.kind === 'counts' && mark.tone !== 'neutral') {
+    const lines = judgement!.counts.lines.filter(
+      (line) => line.verdict === 'right' || isMiscounted(line),
+    );
+    const exact = lines.filter((line) => line.verdict === 'right');
+    mark.text = `${formatCount(exact.length)}/${plural(lines.length, 'line')}`;
+  }
+  if (figure.kind === 'checkpoints' && mark.tone !== 'neutral')
+    mark.text = `${judgement!.checkpoints.right}/${judgement!.checkpoints.judged}`;
   if (figure.kind === 'amount' && mark.tone !== 'neutral')
     mark.text =
       verdict === 'right'
