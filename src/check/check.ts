@@ -1,18 +1,19 @@
-import { judge } from '../core/judge';
 import { DEFAULTS } from '../core/limits';
-import type { Answer } from '../core/prediction';
+import { Status } from '../core/progress';
 import type { Run } from '../core/run';
 import { MEASUREMENTS, type Measurement, type Scope } from '../core/vocabulary';
 import { entryOf, resolveProject, type TargetSpec } from '../languages/target';
 import { looksWrong } from '../observe/cross-check';
+import type { FirstSteps } from '../observe/first-steps';
 import { Observation } from '../observe/observation';
 import { PassRunner, type RunOptions, type Schedule } from '../observe/pass-runner';
 import type { Asker } from '../predict/asker';
+import { Asking, withAnswers } from './asking';
 import { maskCaptured } from './captured';
 import { PassSequence } from './sequence';
 
 export interface Watchers extends Pick<RunOptions, 'signal' | 'onProgress'> {
-  /** Called with a new `Run` whenever more is known. */
+  /** Called with a new `Run` whenever more is known, from a long call's first steps on. */
   onUpdate?: (run: Run) => void;
 }
 
@@ -50,48 +51,57 @@ export async function check(
   const ask = Math.min(options.ask ?? DEFAULTS.ask, maxSteps);
   const entry = entryOf(spec);
   const project = await resolveProject(spec);
-  const answers: (Answer | undefined)[] = [];
   const status = new Status(options.onProgress);
-  const failed = new AbortController();
-  const signal = AbortSignal.any([failed.signal, ...(options.signal ? [options.signal] : [])]);
-  // No verdict is shown that the cross-check might take back.
-  let settled = false;
-  const publish = (): void =>
-    options.onUpdate?.(withAnswers(observation.run, settled ? answers : []));
+  const ended = new AbortController();
+  const signal = AbortSignal.any([ended.signal, ...(options.signal ? [options.signal] : [])]);
+  /** The start of a long call, if that alone settled the question. */
+  let early: Run | undefined;
+  let crossCheckDone = false;
+  // No verdict on the call's end is shown that the cross-check might take back.
+  const publish = (): void => {
+    if (crossCheckDone) options.onUpdate?.(withAnswers(observation.run, asking.answers));
+    else options.onUpdate?.(early ? withAnswers(early, asking.earlyAnswers) : observation.run);
+  };
+  const onFirstSteps = ({ run, settled }: FirstSteps): void => {
+    options.onUpdate?.(run);
+    if (settled) asking.startEarly((early = run));
+  };
+  const asking = new Asking(askers, status, publish, signal);
   const onProgress = (text: string): void => status.set(observation, text);
   const passes = new PassRunner({ ...options, signal, onProgress }, options.schedule);
-  const observation = new Observation(project, entry, passes, publish);
+  const observation = new Observation(project, entry, passes, { onUpdate: publish, status });
   const crossCheck = options.crossCheck ?? only.some((figure) => figure !== 'trace');
   const explain = options.explain ?? (askers.length > 0 && only.length > 1);
   const { recorder, adapterFolder } = options;
-  const plan = { only, maxSteps, ask, scope, crossCheck, explain, recorder, adapterFolder };
-  const sequence = new PassSequence(observation, plan);
+  const sequence = new PassSequence(observation, {
+    ...{ only, maxSteps, ask, scope, crossCheck, explain, recorder, adapterFolder },
+    onFirstSteps: options.onUpdate && onFirstSteps,
+  });
 
-  await sequence.runFirst();
-  await maskCaptured(observation);
-  const doubtful = looksWrong(observation);
-  if (!doubtful) publish();
-  const crossChecked = sequence.crossCheck().then(() => {
-    settled = true;
-    publish();
-  });
-  const measured = crossChecked.then(async () => {
-    await sequence.measure();
+  try {
+    await sequence.runFirst();
     status.clear(observation);
-    publish();
-  });
-  const whenReadyFor = async (asker: Asker): Promise<Run> => {
-    // A model on this machine would slow the timed passes. And the question about a call that
-    // ended badly may change once it has run untouched.
-    if (asker.origin === 'model' && asker.sharesMachine) await measured;
-    else if (doubtful || !crossCheck) await crossChecked;
-    return observation.run;
-  };
-  await both(
-    [measured, askAll(whenReadyFor, askers, answers, { signal, status, publish })],
-    failed,
-  );
-  return withAnswers(observation.run, answers);
+    await maskCaptured(observation);
+    const doubtful = looksWrong(observation);
+    if (askers.length === 0) early = undefined;
+    if (!doubtful) publish();
+    const crossChecked = sequence.crossCheck().then(() => {
+      crossCheckDone = true;
+      publish();
+    });
+    const measured = crossChecked.then(() => sequence.measure()).then(publish);
+    const whenReadyFor = async (asker: Asker): Promise<Run> => {
+      // A model on this machine would slow the timed passes. And the question about a call that
+      // ended badly may change once it has run untouched.
+      if (asker.origin === 'model' && asker.sharesMachine) await measured;
+      else if (doubtful || !crossCheck) await crossChecked;
+      return observation.run;
+    };
+    await both([measured, asking.askAll(whenReadyFor)], ended);
+    return withAnswers(observation.run, asking.answers);
+  } finally {
+    ended.abort();
+  }
 }
 
 /** Asks more models about a finished run. Nothing is measured again. */
@@ -100,32 +110,10 @@ export async function addPredictions(
   askers: readonly Asker[],
   { signal, onProgress, onUpdate }: Watchers = {},
 ): Promise<Run> {
-  const answers: (Answer | undefined)[] = [];
-  const publish = (): void => onUpdate?.(withAnswers(run, answers));
-  await askAll(() => run, askers, answers, { signal, status: new Status(onProgress), publish });
-  return withAnswers(run, answers);
-}
-
-function withAnswers(run: Run, answers: readonly (Answer | undefined)[]): Run {
-  const judged = answers.flatMap((answer) => (answer ? [judge(run, answer)] : []));
-  return { ...run, predictions: [...run.predictions, ...judged] };
-}
-
-async function askAll(
-  runFor: (asker: Asker) => Run | Promise<Run>,
-  askers: readonly Asker[],
-  answers: (Answer | undefined)[],
-  { signal, status, publish }: { signal?: AbortSignal; status: Status; publish: () => void },
-): Promise<void> {
-  await Promise.all(
-    askers.map(async (asker, index) => {
-      const [{ predict }, run] = await Promise.all([import('../predict/predict'), runFor(asker)]);
-      const onProgress = (text: string): void => status.set(asker, text);
-      answers[index] = await predict(asker, run, { signal, onProgress });
-      status.clear(asker);
-      publish();
-    }),
-  );
+  const publish = (): void => onUpdate?.(withAnswers(run, asking.answers));
+  const asking = new Asking(askers, new Status(onProgress), publish, signal);
+  await asking.askAll(() => run);
+  return withAnswers(run, asking.answers);
 }
 
 /** If one fails, stops the other and waits for it, so that no process outlives the error. */
@@ -136,22 +124,5 @@ async function both(tasks: Promise<void>[], failed: AbortController): Promise<vo
     failed.abort();
     await Promise.allSettled(tasks);
     throw error;
-  }
-}
-
-/** One line of progress for several things that go on at once. */
-class Status {
-  private readonly parts = new Map<object, string>();
-
-  constructor(private readonly show?: (status: string) => void) {}
-
-  set(task: object, text: string): void {
-    this.parts.set(task, text);
-    this.show?.([...this.parts.values()].join(' · '));
-  }
-
-  clear(task: object): void {
-    this.parts.delete(task);
-    if (this.parts.size > 0) this.show?.([...this.parts.values()].join(' · '));
   }
 }

@@ -4,24 +4,20 @@ import { isAboutTheCall } from '../core/errors';
 import { abbreviate, plural } from '../core/format';
 import { poseQuestion } from '../core/question';
 import { badCallIn, whyUnreached } from '../core/unreached';
-import { MEASUREMENTS, NOT_ASKED, type Measurement, type Scope } from '../core/vocabulary';
+import { MEASUREMENTS, NOT_ASKED, type Measurement } from '../core/vocabulary';
 import { findConditions } from '../observe/conditions';
 import { crossCheck, withoutCrossCheck } from '../observe/cross-check';
 import type { Observation } from '../observe/observation';
 import type { PassResult } from '../observe/pass';
 import { measureResources } from '../observe/resources';
 import { ONE_CALL, timeBudget } from '../observe/time';
-import { traceWithProbe } from '../observe/tracer';
+import { traceWithProbe, type WantedTrace } from '../observe/tracer';
 
-export interface Plan {
+export interface Plan extends WantedTrace {
   only: readonly Measurement[];
-  maxSteps: number;
-  ask: number;
-  scope: Scope | 'auto';
   crossCheck: boolean;
   explain: boolean;
   recorder?: 'probe' | 'dap';
-  adapterFolder?: string;
 }
 
 const RAN_ONCE = 'the call has side effects, so it ran only once';
@@ -62,7 +58,7 @@ export class PassSequence {
       if (!(await this.agreed())) return this.leaveOut(['trace'], RAN_ONCE);
       observation.passes.calls++;
     }
-    observation.passes.say('Tracing the call');
+    if (plan.recorder === 'dap') observation.passes.say('Tracing the call');
     const trace =
       plan.recorder === 'dap'
         ? (await import('../observe/dap/recorder')).traceWithDap
@@ -120,11 +116,10 @@ export class PassSequence {
     if ((figures.length > 0 || plan.explain) && !(await this.agreed())) {
       this.leaveOut(figures, RAN_ONCE);
     } else {
-      await measureResources(observation, figures, this.untouched);
-      if (plan.explain && observation.whyUnfinished() === undefined) {
-        observation.passes.say('Recording conditions');
-        await observation.orReason(() => findConditions(observation));
-      }
+      const explains = plan.explain && observation.whyUnfinished() === undefined;
+      await measureResources(observation, figures, this.untouched, [
+        async () => explains && observation.orReason(() => findConditions(observation)),
+      ]);
     }
     const { effects, calls, declined } = observation.passes;
     if (effects.length > 0 && (calls > 1 || declined)) {
@@ -135,14 +130,12 @@ export class PassSequence {
   }
 
   private async watchUntouched(): Promise<void> {
-    this.observation.passes.say('Running the call');
     this.untouched = await this.observation.firstPass('time', ONE_CALL);
   }
 
   private time(): Promise<PassResult<'time'>> {
     const { observation, plan } = this;
     const timed = plan.only.includes('time');
-    observation.passes.say(timed ? 'Timing the call' : 'Running the call untouched');
     const repeats = timed && !observation.passes.sparing;
     const options = repeats ? { budgetSeconds: timeBudget(this.estimate) } : ONE_CALL;
     const ownAssertions = observation.run.actual.outcome?.test === 'failed';

@@ -74,6 +74,8 @@ export const Trace = z.object({
   undercounted: WholeNumbers.optional(),
   /** Recording was stopped while the call went on, so the counts are only those seen. */
   partial: z.boolean(),
+  /** With `partial`: these are the first steps of a call that was still running. */
+  running: z.boolean().optional(),
   /** With `partial`: the widest scope whose steps were all seen nonetheless. */
   wholeScope: z.enum(SCOPES).optional(),
   unseen: z.array(Unseen).optional(),

@@ -234,7 +234,7 @@ export const FIGURE = Object.fromEntries(FIGURES.map((figure) => [figure.id, fig
   [Id in FigureId]: Figure<{ id: Id }>;
 };
 
-/** The passes that have given no figure, and no reason for that. The outcome is no pass's own. */
+/** The passes that have given no figure, and no reason for that. The outcome counts only while the call runs. */
 export function pendingPasses(actual: Actual): Pass[] {
   const hasReported = (pass: Pass): boolean =>
     actual.notMeasured[pass] !== undefined ||
@@ -243,5 +243,6 @@ export function pendingPasses(actual: Actual): Pass[] {
         figure.pass === pass && figure.field !== 'counts' && actual[figure.field] !== null,
     );
   const passes = new Set(FIGURES.map(({ pass }) => pass));
-  return [...passes].filter((pass) => pass !== 'outcome' && !hasReported(pass));
+  if (!actual.trace?.running) passes.delete('outcome');
+  return [...passes].filter((pass) => !hasReported(pass));
 }

@@ -9,10 +9,10 @@ const LEAST_SECONDS = 1.5;
 const SHARE_OF_TIMEOUT = 0.6;
 
 export function budgetFor(
-  { run, passes }: Observation,
+  { run, passes, untouchedSeconds }: Observation,
   pass: keyof typeof TIMES_THE_CALL,
 ): OptionsOf<typeof pass> {
-  const { seconds } = run.actual;
+  const seconds = run.actual.seconds ?? untouchedSeconds;
   const wanted = Math.max(LEAST_SECONDS, (seconds ?? 0) * TIMES_THE_CALL[pass]);
   return { seconds, budgetSeconds: Math.min(wanted, passes.timeoutSeconds * SHARE_OF_TIMEOUT) };
 }

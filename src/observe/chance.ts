@@ -9,7 +9,7 @@ import type { CommonMessages } from '../languages/protocol';
 import { endAlike } from './endings';
 import type { Observation } from './observation';
 import { steadyParts } from './steady';
-import { ONE_CALL } from './time';
+import { LONG_SECONDS, ONE_CALL } from './time';
 import { readTrace } from './trace';
 
 type Draw = CommonMessages['chance'];
@@ -101,13 +101,15 @@ export async function findChance(
   const found: Chance = { sources: [], step: null, threads: false, outcome: false, seen: true };
   const differs = (): boolean => found.step !== null || found.threads || found.outcome;
 
+  const isQuick =
+    passSeconds < QUICK_SECONDS && (observation.first.callSeconds ?? 0) < LONG_SECONDS;
   const stopAt = performance.now() + BUDGET_SECONDS * 1000;
   const wantsMore = (done: number): boolean => {
     // Only a rerun can tell chance, or what the first run left behind, from a probe's fault.
     if (other && done === 0) return true;
     if (run.actual.effects || passSeconds > BUDGET_SECONDS) return false;
     if (sources.size === 0 && !threaded && !other && !differs())
-      return done === 0 && project.language.seedsHashes === true && passSeconds < QUICK_SECONDS;
+      return done === 0 && project.language.seedsHashes === true && isQuick;
     return done < enough || (!onlyClock && done < RERUNS.most && performance.now() < stopAt);
   };
   const others: (Outcome | null)[] = other ? [other] : [];

@@ -3,6 +3,7 @@ import type { Actual, Chance, Note, Sampled } from '../core/actual';
 import { isAboutTheCall } from '../core/errors';
 import { chanceDecides } from '../core/gate/chance';
 import { newRun } from '../core/new-run';
+import type { Status } from '../core/progress';
 import type { Run } from '../core/run';
 import { relativeTo } from '../host/files';
 import type { Entry } from '../languages/project';
@@ -15,12 +16,27 @@ import type {
 } from '../languages/protocol';
 import type { Project } from '../languages/target';
 import { endAlike, howItEnded } from './endings';
-import type { AnyPassResult, PassResult } from './pass';
+import type { AnyPassResult, PassResult, PassSettings, PassSoFar } from './pass';
 import type { PassRunner } from './pass-runner';
+import { passProgress } from './progress';
 
 export function machineKind(): string {
   const system = { Darwin: 'macOS', Windows_NT: 'Windows' }[type()] ?? type();
   return `${system} ${machine()}, ${availableParallelism()} cores`;
+}
+
+/** How the first pass went. */
+interface FirstPass extends Pick<AnyPassResult, 'callSeconds' | 'highestBytes' | 'stopped'> {
+  /** With its start-up. */
+  seconds: number;
+  /** What its probe spoiled. */
+  spoiled?: string;
+}
+
+export interface Audience {
+  onUpdate?: (run: Run) => void;
+  /** Has a line for each pass while it runs. */
+  status?: Status;
 }
 
 /** The run of one entry, as its passes build it up. */
@@ -28,14 +44,15 @@ export class Observation {
   run: Run;
   /** Where the first pass saw the program draw on chance. */
   readonly draws: CommonMessages['chance'][] = [];
-  /** How the first pass went: its length, whether a limit stopped it, and what its probe spoiled. */
-  first: { seconds: number; stopped: boolean; spoiled?: string } = { seconds: 0, stopped: false };
+  first: FirstPass = { seconds: 0, callSeconds: null, highestBytes: 0, stopped: false };
+  /** How long the untouched call took, also when its time is not asked for. */
+  untouchedSeconds: number | null = null;
 
   constructor(
     readonly project: Project,
     readonly entry: Entry,
     readonly passes: PassRunner,
-    private readonly onUpdate?: (run: Run) => void,
+    private readonly audience: Audience = {},
   ) {
     const { language, root, stdin } = project;
     const file = relativeTo(root, project.file);
@@ -71,10 +88,21 @@ export class Observation {
   async pass<P extends EntryPass>(
     pass: P,
     options: OptionsOf<P>,
-    how: Pick<PassRequest, 'watch' | 'variation'> = {},
+    {
+      onTick,
+      ...how
+    }: Pick<PassRequest, 'watch' | 'variation'> & Pick<PassSettings<P>, 'onTick'> = {},
   ): Promise<PassResult<P>> {
-    const entry = this.entry as EntryOf<P>;
-    const result = await this.passes.run(this.project, { pass, entry, options, ...how });
+    const request = { pass, entry: this.entry as EntryOf<P>, options, ...how };
+    const { status } = this.audience;
+    const tick = (soFar: PassSoFar<P>): void => {
+      const callSeconds = this.untouchedSeconds ?? this.first.callSeconds;
+      status?.set(request, passProgress(request, soFar, callSeconds));
+      onTick?.(soFar);
+    };
+    const result = await this.passes
+      .run(this.project, request, { onTick: tick })
+      .finally(() => status?.clear(request));
     if (!how.variation) this.takeIn(result);
     return result;
   }
@@ -89,14 +117,18 @@ export class Observation {
   }
 
   /** Runs the pass that watches for side effects and chance. Its outcome stands until overruled. */
-  async firstPass<P extends EntryPass>(pass: P, options: OptionsOf<P>): Promise<PassResult<P>> {
-    const result = await this.pass(pass, options, { watch: true });
+  async firstPass<P extends EntryPass>(
+    pass: P,
+    options: OptionsOf<P>,
+    onTick?: PassSettings<P>['onTick'],
+  ): Promise<PassResult<P>> {
+    const result = await this.pass(pass, options, { watch: true, onTick });
     const { effects } = this.passes;
     if (effects.length > 0) this.measured({ effects: [...effects] });
     this.draws.push(...result.sent.chance);
     const spoiled = result.sent.spoiled.at(-1)?.reason;
-    this.first = { seconds: result.passSeconds, stopped: result.stopped, spoiled };
-    const { outcome, output } = result;
+    const { outcome, output, passSeconds: seconds, callSeconds, highestBytes, stopped } = result;
+    this.first = { seconds, callSeconds, highestBytes, stopped, spoiled };
     if (this.run.actual.outcome === null && outcome !== null) this.measured({ outcome, output });
     return result;
   }
@@ -166,6 +198,6 @@ export class Observation {
   }
 
   publish(): void {
-    this.onUpdate?.(this.run);
+    this.audience.onUpdate?.(this.run);
   }
 }

@@ -2,6 +2,7 @@ import type { Effect } from '../core/actual';
 import { DEFAULTS } from '../core/limits';
 import type { Pass, PassRequest } from '../languages/protocol';
 import type { Project } from '../languages/target';
+import { machineIsBusy } from './load';
 import { runPass, type AnyPassResult, type PassResult, type PassSettings } from './pass';
 import type { ConfirmRepeat } from './repeats';
 
@@ -27,6 +28,8 @@ export type Schedule = <Result extends AnyPassResult>(
   start: () => Promise<Result>,
 ) => Promise<Result>;
 
+const AT_ONCE: Schedule = (_pass, start) => start();
+
 /**
  * Runs the passes of one job, such as a check or a review, under the user's limits. It keeps the
  * side effects that watched passes report, and the user's answer about repeating them.
@@ -41,12 +44,18 @@ export class PassRunner {
   /** A watched call left work whose effects nobody saw, so no process may live to repeat it. */
   leftWork = false;
   declined = false;
+  /** Somebody else shares out the machine, among this job and others. */
+  readonly isScheduled: boolean;
+  /** The order among this job's own passes, where it asks for several at once. */
+  order: Schedule = AT_ONCE;
   private answer: Promise<boolean> | undefined;
+  private readonly unfinished = new Set<Promise<unknown>>();
 
   constructor(
     readonly options: RunOptions,
-    private readonly schedule: Schedule = (_pass, start) => start(),
+    private readonly schedule: Schedule = AT_ONCE,
   ) {
+    this.isScheduled = schedule !== AT_ONCE;
     this.timeoutSeconds = options.timeoutSeconds ?? DEFAULTS.timeoutSeconds;
   }
 
@@ -60,7 +69,7 @@ export class PassRunner {
     const limits = { timeoutSeconds: this.timeoutSeconds, maxMemoryBytes, signal };
     // Taken as they come, since a pass that fails has had its effects all the same.
     const on = { ...own.on!, effect: (effect: Effect) => this.notice(effect) };
-    return this.schedule(request.pass, async () => {
+    const start = async (): Promise<PassResult<P>> => {
       const result = await runPass(
         project,
         { once: this.sparing || this.leftWork, ...request },
@@ -69,7 +78,19 @@ export class PassRunner {
       this.calls += result.sent.done[0]?.calls ?? (request.entry === null ? 0 : 1);
       this.leftWork ||= result.sent.waiting.length > result.sent.settled.length;
       return result;
-    });
+    };
+    const running = this.order(request.pass, () => this.schedule(request.pass, start));
+    this.unfinished.add(running);
+    return running.finally(() => this.unfinished.delete(running));
+  }
+
+  /** Whether other programs leave no processor free. It waits for this job's own passes to end. */
+  async machineIsBusy(): Promise<boolean> {
+    for (;;) {
+      while (this.unfinished.size > 0) await Promise.allSettled(this.unfinished);
+      const busy = await machineIsBusy(this.options.signal);
+      if (!busy || this.unfinished.size === 0) return busy;
+    }
   }
 
   /**

@@ -24,6 +24,19 @@ import type { Listeners, Sent } from './report-file';
 export interface PassSettings<P extends Pass> extends PassLimits {
   signal?: AbortSignal;
   on?: Listeners<CommonMessages> & Listeners<MessagesOf<P>>;
+  /** Called as the pass starts, and then a few times a second. */
+  onTick?: (soFar: PassSoFar<P>) => void;
+}
+
+/** A pass that is still running. */
+export interface PassSoFar<P extends Pass> {
+  sent: PassResult<P>['sent'];
+  /** Imports and set-up are done. */
+  begun: boolean;
+  /** Since the call began, or else since the pass did. */
+  seconds: number;
+  /** Each thread's first events. It also brings `sent` up to date with them. */
+  events: (most: number) => Map<number, Int32Array>;
 }
 
 /** What every pass gives. */
@@ -40,6 +53,8 @@ export interface AnyPassResult {
   callSeconds: number | null;
   /** The whole pass, with its start-up. */
   passSeconds: number;
+  /** The most that its processes were seen to hold together. */
+  highestBytes: number;
   /** In `memory`: how far the processes beside the call's own grew together, if any was seen. */
   childBytes: (ownPid: number) => number | null;
   /** By thread. */
@@ -117,7 +132,19 @@ async function runIn<P extends Pass>(
   const { report, ending, memory } = await watchProbe(
     tree,
     opening,
-    settings,
+    {
+      ...settings,
+      onTick: ({ sent }, { readMessages, ...clock }) =>
+        settings.onTick?.({
+          sent,
+          ...clock,
+          events(most) {
+            const events = readEvents(dir, most);
+            readMessages();
+            return events;
+          },
+        }),
+    },
     request.pass === 'memory',
   );
 
@@ -139,6 +166,7 @@ async function runIn<P extends Pass>(
     outcome: sent.outcome.at(-1)?.outcome ?? (done ? null : unfinished),
     output: { stdout: stdout.text(), stderr: stderr.text(), cut: stdout.cut || stderr.cut },
     callSeconds: from === undefined || to === undefined ? null : (to - from) / 1000,
+    highestBytes: memory.highest,
     passSeconds: (performance.now() - startedAt) / 1000,
     childBytes: (own) => memory.growthBeside(own),
     events: readEvents(dir),

@@ -4,6 +4,7 @@ import { defaultMaxMemory, MemoryWatch } from './memory-watch';
 import type { ProcessTree } from './process-tree';
 
 const POLL_MS = 15;
+const TICK_MS = 200;
 /** Imports and set-up get at least this long, however short the call's own deadline. */
 const LOAD_SECONDS = 10;
 /** After the kill, output still in the pipes gets this long to arrive. */
@@ -19,6 +20,12 @@ export interface Ending {
   how: string;
 }
 
+interface Tick {
+  begun: boolean;
+  seconds: number;
+  readMessages: () => void;
+}
+
 /** Reads the pass's report until the probe is done, dies, passes a limit or is cancelled. */
 export async function watchProbe<Report extends { readNew(): string[] }>(
   tree: ProcessTree,
@@ -27,12 +34,14 @@ export async function watchProbe<Report extends { readNew(): string[] }>(
     timeoutSeconds,
     maxMemoryBytes = defaultMaxMemory(),
     signal,
-  }: PassLimits & { signal?: AbortSignal },
+    onTick,
+  }: PassLimits & { signal?: AbortSignal; onTick: (report: Report, tick: Tick) => void },
   followsGrowth: boolean,
 ): Promise<{ report: Report; ending: Ending; memory: MemoryWatch }> {
   const { child } = tree;
   const memory = new MemoryWatch(child.pid ?? -1, maxMemoryBytes, followsGrowth);
   let inCall = false;
+  let [begun, since, nextTick] = [false, performance.now(), 0];
   const loadSeconds = Math.max(timeoutSeconds, LOAD_SECONDS);
   let deadline = performance.now() + loadSeconds * 1000;
   let ending: Ending | undefined;
@@ -55,6 +64,7 @@ export async function watchProbe<Report extends { readNew(): string[] }>(
     for (const type of report.readNew()) {
       if (type === 'started') deadline = performance.now() + timeoutSeconds * 1000;
       if (type === 'started' || type === 'outcome') inCall = type === 'started';
+      if (type === 'started' && !begun) [begun, since] = [true, performance.now()];
       if (type === 'waiting') deadline = performance.now() + WAITING_MS;
       if (type === 'done' || type === 'failed') end('finished');
     }
@@ -68,6 +78,10 @@ export async function watchProbe<Report extends { readNew(): string[] }>(
     });
   try {
     while (ending === undefined) {
+      if (performance.now() >= nextTick) {
+        nextTick = performance.now() + TICK_MS;
+        onTick(report, { begun, seconds: (performance.now() - since) / 1000, readMessages });
+      }
       await pause(POLL_MS);
       signal?.throwIfAborted();
       readMessages();

@@ -2,7 +2,6 @@
 import type { LineCost } from '../core/hot-spots';
 import { JUDGEABLE_SECONDS } from '../core/limits';
 import { addSources, ifPossible, trusted } from './figure-pass';
-import { machineIsBusy } from './load';
 import type { Observation } from './observation';
 
 /** A run that takes this much longer than it could was held up for a large part of its time. */
@@ -21,7 +20,7 @@ async function noteBusyProfile(observation: Observation, profiledSeconds: number
   const time = busy?.time;
   const wasBusy = time && (time.least === 0 || time.most > seconds! * HELD_UP);
   const slow = seconds === null || profiledSeconds > seconds * HELD_UP;
-  if (wasBusy || (slow && (await machineIsBusy(observation.passes.options.signal))))
+  if (wasBusy || (slow && (await observation.passes.machineIsBusy())))
     observation.measured({ busy: { ...busy, profile: true } });
 }
 

@@ -1,38 +1,45 @@
 /** Time, memory and hot spots, each from a pass of its own. */
 import { formatSeconds } from '../core/format';
-import { rankHotSpots, type LineCost } from '../core/hot-spots';
 import type { Measurement } from '../core/vocabulary';
-import { budgetFor } from './budget';
-import { addSources, ifPossible, trusted } from './figure-pass';
-import { machineIsBusy } from './load';
+import { ifPossible } from './figure-pass';
+import { HotSpots } from './hot-spots';
 import { measureMemory, usedChild } from './memory';
 import type { Observation } from './observation';
 import type { PassResult } from './pass';
-import { measureProfile, TOO_SHORT, type Profile } from './profile';
+import { sideBySide } from './sharing';
 import { ONE_CALL, settleTime, timesIn, withNewProcesses } from './time';
 
-/** Publishes after each figure. `timed` is the time pass, if it has been run already. */
+/**
+ * Times the call alone, and then takes the other figures side by side where that is safe, with
+ * `others` last. It publishes after each. `timed` is the time pass, if it has been run already.
+ */
 export async function measureResources(
   observation: Observation,
   only: readonly Measurement[],
   timed: PassResult<'time'> | string,
+  others: readonly (() => Promise<unknown>)[],
 ): Promise<void> {
-  const figures = [
-    [
-      'time',
-      'Timing the call',
-      () => ifPossible(observation, 'time', () => measureTime(observation, timed)),
-    ],
-    ['memory', 'Measuring memory', () => measureMemory(observation)],
-    ['profile', 'Finding hot spots', () => measureHotSpots(observation)],
-  ] as const;
-  for (const [figure, status, measure] of figures) {
-    if (!only.includes(figure)) continue;
-    observation.passes.say(status);
+  const times = typeof timed === 'string' ? null : timesIn(timed);
+  observation.untouchedSeconds = times?.first[0]!.seconds ?? null;
+  const take = async (figure: Measurement, measure: () => Promise<unknown>): Promise<void> => {
+    if (!only.includes(figure)) return;
     const found = await measure();
     if (typeof found === 'string') observation.notMeasured(figure, found);
     observation.publish();
-  }
+  };
+  await take('time', () => ifPossible(observation, 'time', () => measureTime(observation, timed)));
+
+  observation.passes.order = sideBySide(observation, times);
+  const spots = new HotSpots(observation);
+  const profiled = take('profile', () => spots.measureTime());
+  // In this order, the pass that may have to run alone and the longest one begin first.
+  const results = await Promise.allSettled([
+    profiled,
+    take('memory', () => measureMemory(observation)),
+    only.includes('profile') && spots.measureAllocation(profiled),
+    ...others.map((measure) => measure()),
+  ]);
+  for (const result of results) if (result.status === 'rejected') throw result.reason;
 }
 
 async function measureTime(
@@ -48,7 +55,7 @@ async function measureTime(
   const { effects = [] } = observation.run.actual;
   const usesOthers = usedChild(observation) || effects.some(({ kind }) => kind !== 'write');
   const { busy, ...timing } = await settleTime(times, usesOthers, () =>
-    machineIsBusy(observation.passes.options.signal),
+    observation.passes.machineIsBusy(),
   );
   observation.measured({ ...timing, ...(busy && { busy: { time: busy } }) });
   if (busy === undefined) return;
@@ -57,31 +64,4 @@ async function measureTime(
       ? 'The time includes waiting for a processor, which could not be taken off.'
       : `The call took ${formatSeconds(busy.most)}, and the ${formatSeconds(busy.waitedSeconds)} that it waited for a processor was taken off.`;
   observation.note({ code: 'busy-machine', text: `The machine was busy. ${text}` });
-}
-
-function measureAllocation(observation: Observation): Promise<LineCost[] | string> {
-  return ifPossible(observation, 'allocation', async () => {
-    const result = await observation.pass('allocation', budgetFor(observation, 'allocation'));
-    const allocation = trusted(observation, result, result.sent.allocation);
-    if (typeof allocation === 'string') return allocation;
-    observation.sampled('allocation', allocation.sampled);
-    const lines = allocation.lines.map(({ bytes, ...at }) => ({ ...at, cost: bytes }));
-    addSources(observation, result, lines);
-    return lines;
-  });
-}
-
-async function measureHotSpots(observation: Observation): Promise<Profile | string> {
-  const profile = await measureProfile(observation);
-  const seconds = typeof profile === 'string' ? null : profile.lines;
-  const rank = (bytes: LineCost[] | null): void => {
-    const { sources, actual } = observation.run;
-    observation.measured(rankHotSpots({ seconds, bytes }, sources, actual.trace));
-    observation.publish();
-  };
-  if (seconds !== null) rank(null);
-  const bytes = profile === TOO_SHORT ? TOO_SHORT : await measureAllocation(observation);
-  if (typeof bytes === 'string') observation.notMeasured('allocation', bytes);
-  else rank(bytes);
-  return profile;
 }

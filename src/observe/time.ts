@@ -8,6 +8,8 @@ import type { PassResult } from './pass';
 const REPEATS = 12;
 const BUDGET_SECONDS = { least: 0.02, unknown: 0.2, most: 1.5 };
 const MOST_NEW_PROCESSES = 5;
+/** One timing of a call this long is as steady as the median of a short one's many. */
+export const LONG_SECONDS = 0.4;
 /** A smaller share of the call's time than this changes no verdict worth having. */
 const LARGE_SHARE = 0.15;
 /** Programs that share a processor share its caches too, so even the running time grows. */
@@ -41,7 +43,9 @@ export async function withNewProcesses(
 ): Promise<Times> {
   const first = [...times.first];
   const stopAt = performance.now() + BUDGET_SECONDS.most * 1000;
-  const anotherFits = (): boolean => performance.now() + first[0]!.seconds * 1000 < stopAt;
+  const { seconds } = first[0]!;
+  const anotherFits = (): boolean =>
+    seconds < LONG_SECONDS && performance.now() + seconds * 1000 < stopAt;
   while (times.newProcess && first.length < MOST_NEW_PROCESSES && anotherFits()) {
     const again = timesIn(await timeOneCall())?.first[0];
     if (again === undefined) break;

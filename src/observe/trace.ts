@@ -16,6 +16,8 @@ import type { OptionsOf } from '../languages/protocol';
 import { handOver, type HandOver } from './hand-over';
 import type { AnyPassResult, PassResult } from './pass';
 
+type Traced = Pick<PassResult<'trace'>, 'sent' | 'events' | 'ended'>;
+
 export interface ReadTrace {
   trace: Trace;
   sources: Source[];
@@ -34,7 +36,7 @@ const isStep = (site: Site | undefined): site is Site =>
 
 /** Turns the `trace` pass's events into a trace. `own` is the target file, as far as it is known. */
 export function readTrace(
-  result: PassResult<'trace'>,
+  result: Traced,
   own: Source,
   wantedFunction: string | null,
   maxSteps: number,
@@ -115,11 +117,7 @@ export function readTrace(
 }
 
 /** How often each site was passed in the tasks that were handed over. */
-function handedHits(
-  result: PassResult<'trace'>,
-  { left }: HandOver,
-  count: number,
-): (id: number) => number {
+function handedHits(result: Traced, { left }: HandOver, count: number): (id: number) => number {
   const totals = [...left].map(([thread, kept]) => {
     const counts = siteTotals(result, thread, count);
     for (const id of kept) counts[id]!--;
@@ -144,7 +142,7 @@ function unseenCode(unseen: Unseen[]): Unseen[] {
   return [...pieces.values()].map(([first]) => first!);
 }
 
-function siteTotals(result: PassResult<'trace'>, thread: number, siteCount: number): Float64Array {
+function siteTotals(result: Traced, thread: number, siteCount: number): Float64Array {
   const totals = new Float64Array(siteCount);
   const events = result.events.get(thread) ?? [];
   for (let index = 0; index < events.length; index++) totals[events[index]!]!++;
@@ -155,7 +153,11 @@ function siteTotals(result: PassResult<'trace'>, thread: number, siteCount: numb
 }
 
 /** The target file, then the named files that the probe sent, in the order of their names. */
-export function sourcesOf(result: AnyPassResult, own: Source, files: Set<string>): Source[] {
+export function sourcesOf(
+  result: Pick<AnyPassResult, 'sent'>,
+  own: Source,
+  files: Set<string>,
+): Source[] {
   const sent = new Map(result.sent.source.map((source) => [source.file, source]));
   const others = [...files].filter((file) => file !== own.file).sort();
   return [

@@ -1,18 +1,26 @@
 import type { Scope } from '../core/vocabulary';
+import { watchFirstSteps, type FirstSteps } from './first-steps';
 import type { Observation } from './observation';
 import { readTrace } from './trace';
 
+export interface WantedTrace {
+  maxSteps: number;
+  ask: number;
+  scope: Scope | 'auto';
+  adapterFolder?: string;
+  /** Called now and then while a long call is traced. */
+  onFirstSteps?: (found: FirstSteps) => void;
+}
+
 /** Traces the calling thread's steps. Returns roughly how long the traced call took, if known. */
-export type Tracer = (
-  observation: Observation,
-  wanted: { maxSteps: number; ask: number; scope: Scope | 'auto'; adapterFolder?: string },
-) => Promise<number | null>;
+export type Tracer = (observation: Observation, wanted: WantedTrace) => Promise<number | null>;
 
 export async function traceWithProbe(
   observation: Observation,
-  { maxSteps }: { maxSteps: number },
+  { maxSteps, onFirstSteps, ...asked }: WantedTrace,
 ): Promise<number | null> {
-  const result = await observation.firstPass('trace', { maxSteps });
+  const onTick = onFirstSteps && watchFirstSteps(observation, asked, onFirstSteps);
+  const result = await observation.firstPass('trace', { maxSteps }, onTick);
   const { run, entry } = observation;
   const read = readTrace(result, run.sources[0]!, entry.function, maxSteps);
   const entered = result.sent.entered.at(-1);

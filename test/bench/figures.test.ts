@@ -9,7 +9,7 @@ import { gestalt } from '../../src/bench/figures/gestalt';
 import { FIGURE } from '../../src/core/figures';
 import { amountFigures, outcomeFigures } from '../../src/bench/figures/resources';
 import type { Result } from '../../src/bench/figures/result';
-import { Scheduler } from '../../src/bench/runner/scheduler';
+import { Scheduler } from '../../src/observe/scheduler';
 import type { AnyPassResult } from '../../src/observe/pass';
 
 test("Gestalt equals Python's difflib on random traces", () => {

@@ -8,6 +8,7 @@ import { projectRoot, readSource, type TargetSpec } from '../../languages/target
 import { buildPrompt } from '../../predict/prompt';
 import { check } from '../../check/check';
 import { mayRepeat, type ConfirmRepeat } from '../../observe/repeats';
+import { Scheduler } from '../../observe/scheduler';
 import { shake } from '../../check/shake';
 import { digestOf } from '../digest';
 import type { Folder, Truth } from '../folder/folder';
@@ -16,7 +17,6 @@ import type { Case } from '../suite/case';
 import { fileOf, specOfCase } from './case-spec';
 import { eachAtMost } from './each';
 import type { Watching } from '../../core/progress';
-import { Scheduler } from './scheduler';
 
 export interface MeasureOptions extends Watching {
   /** What the cases' files are relative to. */

@@ -58,7 +58,9 @@ export async function predictYourself(
       onClose: () => controller.abort(),
     }));
   const onUpdate = (run: Run): void => {
-    if (run.question?.steps.length) open(run).update(run, { finished: false });
+    // The question may still change while the call runs.
+    if (run.question?.steps.length && !run.actual.trace?.running)
+      open(run).update(run, { finished: false });
   };
   context.current.clear();
   const run = await context.work.run(

@@ -37,7 +37,7 @@ export async function reachedBy(
       try {
         const project = projectsForTests(projects)[side];
         const observation = new Observation(project, testEntry(test), passes);
-        await traceWithProbe(observation, { maxSteps: 1 });
+        await traceWithProbe(observation, { maxSteps: 1, ask: 1, scope: 'project' });
         const { actual, sources } = observation.run;
         for (const { place } of actual.trace?.hits ?? [])
           add(

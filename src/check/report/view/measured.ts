@@ -75,7 +75,7 @@ export function measuredOutcome(run: Run): Reading {
   const { outcome, trace } = run.actual;
   if (outcome === null) {
     if (run.actual.notMeasured.outcome !== undefined) return missing(run, 'outcome');
-    return trace === null && isMeasuring(run)
+    return (trace === null || trace.running) && isMeasuring(run)
       ? missing(run, 'outcome')
       : absent(
           'not measured',
@@ -98,7 +98,8 @@ export function measuredTrace(run: Run): Reading {
     trace.truncated && 'all counted, but not all kept',
     trace.threadPaths.length > 0 && `and ${plural(trace.threadPaths.length, 'other thread')}`,
     run.actual.outcome?.kind === 'timeout' && 'until it was stopped',
-    trace.partial && 'recording stopped before the call ended',
+    trace.partial &&
+      (trace.running && isMeasuring(run) ? 'so far' : 'recording stopped before the call ended'),
     trace.recorder === 'debugger' && "a debugger's own stops",
   ].filter(Boolean);
   const steps = `${trace.partial ? 'at least ' : ''}${plural(trace.projectSteps, 'step')}`;

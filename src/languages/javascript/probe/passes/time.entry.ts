@@ -6,13 +6,15 @@ import { processorUse } from '../resources/process';
 
 /** The first calls' part of the budget. The warm ones get the rest. */
 const FRESH_SHARE = 0.6;
+/** A call that takes more than this share of the budget is timed from fresh state only once. */
+const LONG_SHARE = 0.27;
 /** However small the budget, this many first calls are timed, if they fit in the time beside it. */
 const LEAST_FRESH = { calls: 5, withinMs: 300 };
 /** Node never frees an ES module, so they cannot be loaded without end. */
 const MOST_FRESH = 100;
 const MOST_WARM = 2000;
 /** A call longer than this is not run again just to see it warm. */
-const LONGEST_WARM_MS = 5000;
+const LONGEST_WARM_MS = 3000;
 
 const middle = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1]!;
 
@@ -62,7 +64,7 @@ measure<'time'>('plain', ({ request, channel }) => {
       const start = now();
       const wantsFresh = (spent: number): boolean =>
         first.length < MOST_FRESH &&
-        (spent + veryFirst < budget * FRESH_SHARE ||
+        ((veryFirst < budget * LONG_SHARE && spent + veryFirst < budget * FRESH_SHARE) ||
           (first.length < LEAST_FRESH.calls && spent + veryFirst < LEAST_FRESH.withinMs));
       let reloads = true;
       while (reloads && wantsFresh(now() - start)) reloads = await again.fresh();

@@ -11,7 +11,9 @@ from ..session import Session
 
 _MOST_REPEATS = 200
 #: Up to this many seconds, a call is run once more to see whether it is quicker warm.
-_LONGEST_REPEATED = 5.0
+_LONGEST_REPEATED = 3.0
+#: A call that takes more than this share of the budget is timed from fresh state only once.
+_LONG_SHARE = 0.27
 #: A very first call that is slower than the next by this much filled a library's cache.
 _COLD_SECONDS = 0.001
 #: Smaller differences than this share of a long call are the machine's noise.
@@ -96,7 +98,7 @@ def run(session: Session) -> None:
     warm = _repeat(session, False, budget / 3, error)
     steady = warm.without_waiting() if warm else []
     send(steady)
-    if first > budget:
+    if first > budget * _LONG_SHARE:
         return
     again = _repeat(session, True, budget * 2 / 3, error)
     if again is not None:

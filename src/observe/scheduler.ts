@@ -1,6 +1,6 @@
-import { JUDGEABLE_SECONDS } from '../../core/limits';
-import type { PassResult } from '../../observe/pass';
-import type { Schedule } from '../../observe/pass-runner';
+import { JUDGEABLE_SECONDS } from '../core/limits';
+import type { PassResult } from './pass';
+import type { Schedule } from './pass-runner';
 
 /** `timed` runs beside anything but another timed pass. `alone` runs beside nothing. */
 export type Need = 'shared' | 'timed' | 'alone';
@@ -10,6 +10,8 @@ export class Scheduler {
   private readonly running: Need[] = [];
   private readonly waiting: { need: Need; start: () => void }[] = [];
   private started = 0;
+
+  constructor(private readonly mostAtOnce = Infinity) {}
 
   async take<Result>(need: Need, work: () => Promise<Result>): Promise<Result> {
     await new Promise<void>((start) => {
@@ -24,7 +26,7 @@ export class Scheduler {
     }
   }
 
-  /** Schedules one case's passes. A call that is long enough to be judged is timed alone. */
+  /** Schedules the passes of one of a benchmark's cases. A call that is long enough to be judged is timed alone. */
   forCase(): Schedule {
     let judgeable = false;
     return async (pass, run) => {
@@ -44,6 +46,7 @@ export class Scheduler {
   private admit(): void {
     for (const next of [...this.waiting]) {
       const { running } = this;
+      if (running.length >= this.mostAtOnce) return;
       // Nothing overtakes a pass that waits to be alone, or it would wait for ever.
       if (running.includes('alone') || (next.need === 'alone' && running.length > 0)) return;
       if (next.need === 'timed' && running.includes('timed')) continue;
