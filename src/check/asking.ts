@@ -29,8 +29,9 @@ export class Asking {
     private readonly signal?: AbortSignal,
   ) {}
 
-  get earlyAnswers(): (Answer | undefined)[] {
-    return [...this.headStarts.values()].map(({ came }) => came);
+  /** With the early answers, until their final ones are there. */
+  get soFar(): (Answer | undefined)[] {
+    return this.askers.map((asker, at) => this.answers[at] ?? this.headStarts.get(asker)?.came);
   }
 
   /** Begins to ask about a call that is still running. A model on this machine would slow it. */

@@ -59,12 +59,12 @@ export async function check(
   let crossCheckDone = false;
   // No verdict on the call's end is shown that the cross-check might take back.
   const publish = (): void => {
-    if (crossCheckDone) options.onUpdate?.(withAnswers(observation.run, asking.answers));
-    else options.onUpdate?.(early ? withAnswers(early, asking.earlyAnswers) : observation.run);
+    const judgeable = crossCheckDone ? observation.run : early;
+    options.onUpdate?.(judgeable ? withAnswers(judgeable, asking.soFar) : observation.run);
   };
   const onFirstSteps = ({ run, settled }: FirstSteps): void => {
     options.onUpdate?.(run);
-    if (settled) asking.startEarly((early = run));
+    if (settled && askers.length > 0) asking.startEarly((early = run));
   };
   const asking = new Asking(askers, status, publish, signal);
   const onProgress = (text: string): void => status.set(observation, text);
@@ -83,7 +83,6 @@ export async function check(
     status.clear(observation);
     await maskCaptured(observation);
     const doubtful = looksWrong(observation);
-    if (askers.length === 0) early = undefined;
     if (!doubtful) publish();
     const crossChecked = sequence.crossCheck().then(() => {
       crossCheckDone = true;

@@ -6,6 +6,7 @@ import { summaryLine } from '../../src/check/report/summary';
 import type { Run } from '../../src/core/run';
 import { passProgress } from '../../src/observe/progress';
 import { sharingOf } from '../../src/observe/sharing';
+import { askersFor } from '../../src/predict/models';
 import { chatServer } from '../support/chat-server';
 import { workspace } from '../support/workspace';
 import { checked, runtimes } from './support';
@@ -36,11 +37,14 @@ const REPLY = '{"trace": [3, 4, 3, 4, 3, 4], "outcome": {"kind": "returned", "va
 async function gated(file: string, call: string) {
   const root = workspace({ ...GATED, '.git/HEAD': '' });
   const server = await chatServer(REPLY);
+  const [asker] = await askersFor(['m'], { baseUrl: server.baseUrl, cache: false });
+  // As if it were elsewhere: one on this machine is asked last.
+  const models = [{ ...asker!, sharesMachine: false }];
   let early: Run | undefined;
   const run = await check(
     { file: path.join(root, file), call, runtimes },
     {
-      ...{ only: ['trace'], ask: 6, models: ['m'], baseUrl: server.baseUrl, cache: false },
+      ...{ only: ['trace'], ask: 6, models },
       onUpdate(update) {
         if (early || update.predictions.length === 0) return;
         early = update;
@@ -99,8 +103,26 @@ test.each([
 
 test('each pass says how far it is', () => {
   const sent = {
-    sites: [{ first: 1, sites: [[1, 'enter-step'], [2, 'step'], [2, 'leave']] }],
-    hits: [{ thread: 0, hits: [[1, 1000], [2, 500], [3, 1000]] }],
+    sites: [
+      {
+        first: 1,
+        sites: [
+          [1, 'enter-step'],
+          [2, 'step'],
+          [2, 'leave'],
+        ],
+      },
+    ],
+    hits: [
+      {
+        thread: 0,
+        hits: [
+          [1, 1000],
+          [2, 500],
+          [3, 1000],
+        ],
+      },
+    ],
   };
   const say = (pass: string, options: object, seconds: number, call: number | null, begun = true) =>
     passProgress({ pass, options } as never, { sent, begun, seconds } as never, call);
