@@ -4,14 +4,15 @@ import { median } from '../../src/core/numbers';
 export async function medianSeconds<Name extends string>(
   tasks: Record<Name, () => unknown>,
   rounds: number,
+  { warmUp = true } = {},
 ): Promise<Record<Name, number>> {
   const entries = Object.entries<() => unknown>(tasks).map(([name, task]) => ({
     name,
     task,
     times: [] as number[],
   }));
-  // The first round only warms caches.
-  for (let round = 0; round <= rounds; round++) {
+  // Round 0 only warms caches.
+  for (let round = warmUp ? 0 : 1; round <= rounds; round++) {
     for (const { task, times } of entries) {
       const start = performance.now();
       await task();
