@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
-import { geometricMean, median } from '../../src/core/numbers';
+import { median } from '../../src/core/numbers';
 import { onePass } from '../tools/one-pass';
 import { devPython } from '../tools/python';
 import type { BenchRow } from './row';
 
 const FOLDER = path.join(__dirname, 'python');
-const ROUNDS = 5;
+const ROUNDS = 7;
 /** Each takes about a million steps. */
 const PROGRAMS = [
   { work: 'a tight loop', call: 'tight_loop(499_000)' },
@@ -43,10 +43,8 @@ async function timesOf(call: string): Promise<Times> {
 
 export async function bench(): Promise<BenchRow[]> {
   const rows: BenchRow[] = [];
-  const all: Times[] = [];
   for (const { work, call } of PROGRAMS) {
     const times = await timesOf(call);
-    all.push(times);
     for (const peer of PEERS) {
       rows.push({
         work: `Python trace, a million steps: ${work}`,
@@ -54,15 +52,9 @@ export async function bench(): Promise<BenchRow[]> {
         peer,
         theirs: times[peer],
         unit: 'seconds',
-        ...(peer !== 'coverage.py' && { goal: 1 }),
+        goal: 1,
       });
     }
   }
-  const mean = (name: keyof Times): number => geometricMean(all.map((times) => times[name]));
-  const work = 'Python trace: geometric mean of the three';
-  const peer = 'coverage.py';
-  return [
-    ...rows,
-    { work, ours: mean('ours'), peer, theirs: mean(peer), unit: 'seconds', goal: 1 },
-  ];
+  return rows;
 }

@@ -109,8 +109,11 @@ export const PASSES = {
         sites: z.array(z.tuple([z.number(), SiteKind])),
       }),
       entered,
-      /** While on, events are held in memory for speed, so a crash may lose the last of them. */
-      buffering: z.object({ on: z.boolean() }),
+      /**
+       * While on, events are held in memory for speed, so a crash may lose the last of them. With
+       * `after`, that begins only once the calling thread has written so many.
+       */
+      buffering: z.object({ on: z.boolean(), after: z.number().optional() }),
       unseen: Unseen,
       /**
        * More of the order in which tasks began (a thread's number) and ended (its negative).

@@ -3,16 +3,11 @@ import { InputError } from '../core/errors';
 import { groupBy } from '../core/lists';
 import { sum } from '../core/numbers';
 import type { Source } from '../core/outline';
-import {
-  functionAt,
-  functionsNamed,
-  scopeFilter,
-  targetRange,
-  type LineRange,
-} from '../core/scope';
+import { functionAt, functionsNamed, scopeFilter, targetRange } from '../core/scope';
 import { lineOf, placeOf, sourceOf, type Place } from '../core/step';
 import type { SiteKind } from '../languages/passes';
 import type { OptionsOf } from '../languages/protocol';
+import { foldEvents, siteTable } from './fold-events';
 import { handOver, type HandOver } from './hand-over';
 import type { AnyPassResult, PassResult } from './pass';
 
@@ -85,9 +80,14 @@ export function readTrace(
         (id) => isStep(sites[id]) && passes(places[id]!),
       );
   const hits = handed === null ? callerHits : hitsOf(handedHits(result, handed, sites.length));
+  const table = siteTable(
+    Array.from(sites, (site) => site?.kind),
+    places,
+    range,
+  );
   const [path, ...others] = threads.map((thread) => {
     const events = thread === 0 ? handed?.events : handed?.left.get(thread);
-    return foldEvents(events ?? eventsOf(thread), sites, places, range, maxSteps);
+    return foldEvents(events ?? eventsOf(thread), table, maxSteps);
   });
   const threadPaths = others.filter(({ places: steps }) => steps.length > 0);
   const ownLines = ({ places: steps }: Path): number[] =>
@@ -108,12 +108,17 @@ export function readTrace(
     threadPaths,
     hits,
     recorder: 'probe',
-    partial: result.ended === 'crashed' && result.sent.buffering.at(-1)?.on === true,
+    partial: result.ended === 'crashed' && wasBuffering(result),
   };
   if (handed !== null) trace.handedOver = true;
   const unseen = unseenCode(result.sent.unseen);
   if (unseen.length > 0) trace.unseen = unseen;
   return { trace, sources, function: name };
+}
+
+function wasBuffering({ sent: { buffering }, events }: Traced): boolean {
+  const written = events.get(0)?.length ?? 0;
+  return buffering.at(-1)?.on === true && buffering.some(({ after = 0 }) => written >= after);
 }
 
 /** How often each site was passed in the tasks that were handed over. */
@@ -189,42 +194,4 @@ export function targetFunctionName(
         `${name} could be ${names.join(' or ')}.`,
         'Give the whole name.',
       );
-}
-
-/** Keeps the first `maxSteps` steps of each scope, with the depth of each. */
-function foldEvents(
-  events: Int32Array,
-  sites: Site[],
-  places: Place[],
-  range: LineRange | null,
-  maxSteps: number,
-): Path {
-  const path: Path = { places: [], depths: [], entries: [] };
-  const { from, to } = range ?? { from: 0, to: -1 };
-  let [depth, projectSteps, fileSteps, functionSteps] = [0, 0, 0, 0];
-  // The depth of the frame that has begun and not yet taken a step.
-  let fresh = -1;
-  for (let index = 0; index < events.length; index++) {
-    const id = events[index]!;
-    const kind = sites[id]?.kind;
-    if (kind !== 'step') {
-      if (kind === 'leave') {
-        if (fresh === depth) fresh = -1;
-        depth = Math.max(0, depth - 1);
-      } else if (kind === 'resume') depth++;
-      else if (kind !== undefined && kind !== 'task') fresh = ++depth;
-      if (kind !== 'enter-step') continue;
-    }
-    const place = places[id]!;
-    let keep = ++projectSteps <= maxSteps;
-    if (sourceOf(place) === 0 && ++fileSteps <= maxSteps) keep = true;
-    if (place >= from && place <= to && ++functionSteps <= maxSteps) keep = true;
-    if (keep) {
-      if (fresh === depth) path.entries.push(path.places.length);
-      path.places.push(place);
-      path.depths.push(Math.max(1, depth));
-    }
-    fresh = -1;
-  }
-  return path;
 }

@@ -38,3 +38,16 @@ export function valueOf(run: Run) {
   const { outcome } = run.actual;
   return outcome?.kind === 'returned' ? outcome.value : outcome;
 }
+
+/**
+ * A set-up that gives `until_counted(function, work)`. It repeats `work` until the function is only
+ * counted, which the probe's own thread decides in its own time.
+ */
+export const UNTIL_COUNTED = `
+def until_counted(function, work=int):
+    import time
+    gate = next(one for one in function.__code__.co_consts if hasattr(one, 'owner'))
+    while not gate.owner._is_owned():
+        for _ in range(20_000): work()
+        time.sleep(0.005)
+`;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { onePass } from '../../scripts/tools/one-pass';
-import { interpreter, measure, project, VERSIONS } from './calls';
+import { interpreter, measure, project, UNTIL_COUNTED, VERSIONS } from './calls';
 import { expectedSteps, PRELUDE, programs, write } from './generated-programs';
 
 const COUNT = Number(process.env.FORETRACE_PROGRAMS ?? 80);
@@ -48,3 +48,20 @@ test.each(VERSIONS)('the other passes take the same steps as the trace, on %s', 
   const allocated = (await run('allocation')).sent.allocation.at(-1)!.lines;
   expect(lines).toEqual(expect.arrayContaining(allocated.map(({ line }) => line)));
 });
+
+test.each(VERSIONS)(
+  'hits with a tiny limit on steps equal hits with none, on %s',
+  async (python) => {
+    const { source, call } = batch(python, COUNT / 4);
+    const filler = source.split('\n').length + 1;
+    const hitsOf = async (twice: string, maxSteps?: number) => {
+      const options = { python, maxSteps, setup: UNTIL_COUNTED };
+      const { trace } = (await measure(`${source}\ndef filler(): pass`, twice, options)).actual;
+      expect(trace!.truncated).toBe(maxSteps !== undefined);
+      return trace!.hits.filter(({ place }) => place !== filler);
+    };
+    // The first round's events are counted in bulk, and the second is counted where it runs.
+    const counted = `until_counted(filler, filler), ${call}, until_counted(play), ${call}`;
+    expect(await hitsOf(counted, 3)).toEqual(await hitsOf(`${call}, ${call}`));
+  },
+);

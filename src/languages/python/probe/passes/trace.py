@@ -13,6 +13,7 @@ from ..instrument import SourceFile
 from ..recursion import C_CALL
 from ..report import Failure
 from ..session import Session
+from ..steps.counters import CountedFunction, Tally
 from ..steps.elsewhere import FirstVisits, tell_children
 from ..steps.entry import EnterWatch
 from ..steps.event_file import EventFile
@@ -27,12 +28,11 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..steps.recorder import Sink
+    from ..steps.sites import Function
 
 _FLUSH_SECONDS = 0.002
-_BUFFERED_SECONDS = 0.02
+_BUFFERED_SECONDS = 0.005
 _HITS_SECONDS = 0.25
-#: Counting costs time, so it begins only once the events cannot all be wanted.
-_BYTES_PER_STEP = 12
 
 
 class Tracer(StepRecorder):
@@ -44,7 +44,11 @@ class Tracer(StepRecorder):
         self._session = session
         self._most_steps: int = session.request.options["maxSteps"]
         self._sites: dict[int, Site] = {}
-        self._files: list[tuple[Lane, EventFile]] = []
+        self._files: list[tuple[Lane, EventFile, Tally]] = []
+        #: The functions that no thread counts yet, and those that one does.
+        self._uncounted: dict[Function, CountedFunction] = {}
+        self._counted: list[CountedFunction] = []
+        self._sent_hits: dict[int, dict[int, int]] = {}
         self._others = 0
         self._pause = _FLUSH_SECONDS
         self._flushing = RLock()
@@ -67,7 +71,16 @@ class Tracer(StepRecorder):
     def constants(self, source: SourceFile) -> dict[str, object]:
         if source.path == self._session.project.target:
             self._entry.learn(source.outline["functions"])
-        return {**super().constants(source), "entry": self._entry}
+        first = len(self._sites) + 1
+        constants = {**super().constants(source), "entry": self._entry}
+        functions = [CountedFunction() for _ in source.outline["functions"]]
+        for number, (_, kind, function) in enumerate(source.facts):
+            if kind in ("step", "enter-step"):
+                constants[f"counter{number}"] = functions[function].counter(first + number)
+        for index, counted in enumerate(functions):
+            constants[f"gate{index}"] = counted.gate
+            self._uncounted[source, index] = counted
+        return constants
 
     def tokens(self, source: SourceFile, sites: list[Site]) -> list[Any]:
         first = len(self._sites) + 1
@@ -83,10 +96,15 @@ class Tracer(StepRecorder):
     def sink_for(self, lane: Lane) -> Sink:
         self._others += lane is not self.caller
         number = 0 if lane is self.caller else self._others
-        file = EventFile(self._session.request.dir, number, self._narrowing)
-        self._files.append((lane, file))
-        if number == 1:
-            self._session.report.send("buffering", on=True)
+        tally = Tally(lane.presence)
+        narrowing = Narrowing(
+            self._sites, self._scopes_of, self._most_steps, lambda site: self._count(site, tally)
+        )
+        file = EventFile(self._session.request.dir, number, narrowing)
+        self._files.append((lane, file, tally))
+        if number <= 1:
+            # Now, since each message costs the flusher a wait for the interpreter's lock.
+            self._session.report.send("buffering", on=True, after=file.safe_events)
         if number == 0 or self._entry.on_caller:
             return file.sink
 
@@ -98,14 +116,23 @@ class Tracer(StepRecorder):
 
         return self._tasks.marking(number, file.sink, wanted)
 
-    def _narrowing(self, written: bytes) -> Narrowing:
-        def in_file(site: Site) -> bool:
-            return site.source.path == self._session.project.target or site.kind == "task"
+    def _scopes_of(self, site: Site) -> list[str]:
+        if site.kind == "task":
+            return ["the tasks"]  # It has no steps, so it is never full.
+        if site.source.path != self._session.project.target:
+            return ["the project"]
+        return ["the project", "the file", *self._entry.candidates(site.function)]
 
-        def in_function(site: Site) -> bool:
-            return in_file(site) and (site.kind == "task" or self._entry.may_hold(site.function))
+    def _count(self, site: Site, tally: Tally) -> None:
+        """The first thread that is done with a function's steps counts them from now on."""
+        awaited = "the file" in self._scopes_of(site) and self._entry.wanted[site.function]
+        if self.recording and not awaited and site.owner in self._uncounted:
+            self._counted.append(self._uncounted.pop(site.owner))
+            tally.take_over(self._counted[-1])
 
-        return Narrowing(written, self._sites, [in_file, in_function], self._most_steps)
+    def _close_gates(self) -> None:
+        for function in list(self._counted):
+            function.close()
 
     def start(self) -> None:
         self._children.start()
@@ -120,6 +147,7 @@ class Tracer(StepRecorder):
     def stop(self) -> None:
         self._tasks.make_up_for_holds()
         super().stop()
+        self._close_gates()
         self._entry.watch()
         self._children.stop()
         self._flush(with_hits=True)
@@ -133,6 +161,7 @@ class Tracer(StepRecorder):
 
         self.idle = FirstVisits(self._session.request, site_of).__getitem__
         super()._forked()
+        self._close_gates()
 
     def _exit(self, status: int) -> None:
         self._flush(with_hits=True)
@@ -144,7 +173,10 @@ class Tracer(StepRecorder):
         while self.recording:
             sleep(self._pause)
             with_hits = perf_counter() > hits_due
-            self._flush(with_hits)
+            with self._flushing:
+                # Another thread may go on counting after the call has ended.
+                if self.recording:
+                    self._flush(with_hits)
             if with_hits:
                 hits_due = perf_counter() + _HITS_SECONDS
 
@@ -154,20 +186,23 @@ class Tracer(StepRecorder):
         with self._flushing:
             if order := self._tasks.new_order():
                 self._session.report.send("taskOrder", threads=order)
-            for lane, file in list(self._files):
+            for lane, file, tally in list(self._files):
                 if file.outgrew_map():
-                    self._session.report.send("buffering", on=True)
                     self._pause = _BUFFERED_SECONDS
                     lane.sink = file.sink
                     self.route(lane)
-                file.flush(self._most_steps * _BYTES_PER_STEP)
-                if with_hits and file.narrowing is not None:
-                    hits = list(file.narrowing.hits.items())
-                    self._session.report.send("hits", thread=file.thread, hits=hits)
+                file.flush(self._most_steps)
+                if with_hits and file.narrows:
+                    self._send_hits(file.thread, tally.added_to(file.narrowing.hits))
+
+    def _send_hits(self, thread: int, hits: dict[int, int]) -> None:
+        if hits != self._sent_hits.get(thread):
+            self._sent_hits[thread] = hits
+            self._session.report.send("hits", thread=thread, hits=list(hits.items()))
 
     def close(self) -> None:
         with self._flushing:
-            for _, file in self._files:
+            for _, file, _ in self._files:
                 file.unmap()
 
 

@@ -18,7 +18,7 @@ __all__ = ["ast"]
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 LOOPS = (ast.For, ast.AsyncFor, ast.While)
-_BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 _NO_PARTS = ("ctx", "op", "ops", "id", "attr", "kind", "type_comment")
 _LEAVES = {ast.Name, ast.Constant}
 _part_fields: dict[type, list[str]] = {}
@@ -33,7 +33,7 @@ def children(node: ast.AST) -> list[ast.AST]:
     """The nodes directly inside one, less the statements and clauses of its blocks."""
     fields = _part_fields.get(type(node))
     if fields is None:
-        skipped = _NO_PARTS if isinstance(node, (ast.expr, ast.mod)) else _NO_PARTS + _BLOCKS
+        skipped = _NO_PARTS if isinstance(node, (ast.expr, ast.mod)) else _NO_PARTS + BLOCKS
         fields = _part_fields[type(node)] = [name for name in node._fields if name not in skipped]
     found = []
     for field in fields:
@@ -77,7 +77,7 @@ def statements_in(function: ast.AST) -> Iterator[Any]:
 def replace_parts(node: ast.AST, change: Callable[[Any], ast.AST]) -> None:
     """Passes each expression of a statement's own text through `change`, the inner ones first."""
     for field in node._fields:
-        if field in _BLOCKS and not isinstance(node, ast.expr) or isinstance(node, ast.Lambda):
+        if field in BLOCKS and not isinstance(node, ast.expr) or isinstance(node, ast.Lambda):
             continue
         value = getattr(node, field, None)
         items = value if isinstance(value, list) else [value]

@@ -2,10 +2,14 @@
 
 Rule 5 is settled here. A statement shares a line only with the statement or header just before
 it, which is then always the frame's last step, so it simply gets no hook.
+
+A function's body is there twice. A frame that finds the gate open (see steps/counters.py) runs the
+second, which only counts. A frame that can be suspended asks the gate at each step instead.
 """
 
 from __future__ import annotations
 
+from .counting import body_to_count, count, gate_is_open
 from .nodes import (
     FUNCTIONS,
     LOOPS,
@@ -64,13 +68,14 @@ def parameters(function: Function) -> list[str]:
 class StepRewriter:
     watch_order = staticmethod(watch_order)
 
-    def __init__(self, text: str, reports_entry: bool = False) -> None:
+    def __init__(self, text: str, reports_entry: bool = False, counts: bool = False) -> None:
         self._text = text
         self._lines = text.split("\n")
         self._reports_entry = reports_entry
+        self._counts = counts
         self._sites: list[SiteFacts] = []
         self._function = -1
-        self._holder = "hooks"
+        self._suspends = self._only_counts = False
         self._last_line = 0
 
     def rewrite(self, tree: ast.Module) -> list[SiteFacts]:
@@ -87,9 +92,18 @@ class StepRewriter:
         self._sites.append((line, kind, self._function))
         return len(self._sites) - 1
 
-    def _hook(self, site: int) -> Any:
-        at = At(self._sites[site][0])
-        return at.call(self._holder, "step", at.placeholder(site))
+    def _hook(self, site: int, at: At | None = None) -> Any:
+        at = at or At(self._sites[site][0])
+        if self._only_counts:
+            return count(at, site)
+        if not self._suspends:
+            append = at.node("Attribute", at.attribute("hooks", "events"), "append", ast.Load())
+            return at.node("Call", append, [at.placeholder(site)], [])
+        # Only the thread's own hooks notice a new thread, which can begin a frame or resume one.
+        hook = at.call("thread", "step", at.placeholder(site))
+        if not self._counts:
+            return hook
+        return at.node("IfExp", gate_is_open(at, self._function), count(at, site), hook)
 
     def _run(self, site: int) -> Any:
         return At(self._sites[site][0]).node("Expr", self._hook(site))
@@ -101,19 +115,19 @@ class StepRewriter:
     def _rewrite_function(self, function: Function) -> None:
         text = "".join(self._lines[function.lineno - 1 : function.end_lineno])
         may_yield = "yield" in text or hasattr(function, "index")
-        suspends = isinstance(function, ast.AsyncFunctionDef) or (
+        self._suspends = isinstance(function, ast.AsyncFunctionDef) or (
             may_yield and is_generator(function)
         )
-        # Only the thread's own hooks notice a new thread, which can begin a frame or resume one.
-        self._holder, self._last_line = "thread" if suspends else "hooks", 0
         docstring, body = split_docstring(function.body)
         line = next((statement.lineno for statement in body), function.lineno)
         at, first = At(line), len(self._sites)
         plain_start = (
             bool(body) and is_step(body[0]) and not isinstance(body[0], (ast.While, ast.For))
         )
+        counting = self._counting_body(function, body)
+        self._last_line = 0
         body = self._block(body, None)
-        if suspends:
+        if self._suspends:
             sites = [self._site(function.lineno, kind) for kind in ("enter", "resume", "leave")]
             body.insert(0, at.run("suspensions", "begin", *map(at.placeholder, sites)))
         else:
@@ -121,11 +135,24 @@ class StepRewriter:
                 self._sites[first] = (line, "enter-step", self._function)
                 del body[0]
             enter = first if plain_start else self._site(function.lineno, "enter")
-            leave = at.run("hooks", "step", at.placeholder(self._site(function.lineno, "leave")))
+            leave = at.node("Expr", self._hook(self._site(function.lineno, "leave"), at))
             body = [at.run("thread", "step", at.placeholder(enter)), at.finally_(body, leave)]
         if self._reports_entry:
             body.insert(0, self._entry_report(function, at))
+        if counting:
+            closed = at.node("UnaryOp", ast.Not(), gate_is_open(at, self._function))
+            body = [at.node("If", closed, body, counting)]
         function.body = docstring + body
+
+    def _counting_body(self, function: Function, body: list[Any]) -> list[Any]:
+        """The second body, if it gets one. Its sites have the numbers of the first's."""
+        if not self._counts or self._suspends or hasattr(function, "index"):
+            return []
+        first, self._last_line, self._only_counts = len(self._sites), 0, True
+        counting = self._block(body_to_count(function, body), None)
+        self._only_counts = False
+        del self._sites[first:]
+        return counting
 
     def _entry_report(self, function: Function, at: At) -> Any:
         names, index = parameters(function), at.value(self._function)

@@ -80,7 +80,9 @@ class EnterWatch(Portable):
             return
         if self._ranks[function] >= self._best:
             return
-        self._best, self._chosen = self._ranks[function], function
+        # In this order, because another thread reads them in `candidates`.
+        self._chosen = function
+        self._best = self._ranks[function]
         self.on_caller = self.on_caller or self._recorder.thread.lane is self._recorder.caller
         self.watch()
         texts = [describe(value, VALUE_CHARS) for value in values]
@@ -93,14 +95,14 @@ class EnterWatch(Portable):
             ],
         )
 
-    def may_hold(self, function: int) -> bool:
-        """Whether a function is, or may yet turn out to be, the target or a part of it."""
+    def candidates(self, function: int) -> list[str]:
+        """The names of it and of those around it that are, or may yet prove to be, the target."""
+        best, functions = self._best, self._functions
+        chosen = None if self._chosen is None else functions[self._chosen]["name"]
+        found = []
         index: int | None = function
         while index is not None:
-            chosen = self._chosen is not None and (
-                self._functions[index]["name"] == self._functions[self._chosen]["name"]
-            )
-            if chosen or self._ranks[index] < self._best:
-                return True
-            index = self._functions[index]["parent"]
-        return False
+            if functions[index]["name"] == chosen or self._ranks[index] < best:
+                found.append(functions[index]["name"])
+            index = functions[index]["parent"]
+        return found

@@ -10,33 +10,46 @@ from ..stdlib import borrow
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from mmap import mmap
 
     from .narrowing import Narrowing
     from .recorder import Sink
 
 #: The first events go straight into a map of the file, which no crash can lose. That is three
-#: times as slow as a list, so a list takes over after this many bytes.
-_MAPPED_BYTES = 400_000
+#: times as slow as a list, so a list takes over after this many.
+_MAPPED_EVENTS = 100_000
 #: Room for the events that come before the switch is noticed. The file is sparse.
 _MAP_BYTES = 64 << 20
 #: `join` takes 80 bytes for each piece, so it is quickest on what fits the processor's cache.
-_JOINED = 1024
+#: A loop of up to eight steps goes round a whole number of times in this many.
+_JOINED = 840
 
 _mmap = borrow("mmap")
 
 
+def _joined(tokens: list[bytes], count: int) -> bytes:
+    """Comparing is quicker than joining, and a loop gives the same stretch again and again."""
+    pieces: list[bytes] = []
+    last: list[bytes] = []
+    for at in range(0, count, _JOINED):
+        stretch = tokens[at : min(at + _JOINED, count)]
+        pieces.append(pieces[-1] if stretch == last else b"".join(stretch))
+        last = stretch
+    return b"".join(pieces)
+
+
 class EventFile:
-    def __init__(self, folder: str, thread: int, narrow: Callable[[bytes], Narrowing]) -> None:
+    def __init__(self, folder: str, thread: int, narrowing: Narrowing) -> None:
         self.thread = thread
-        self.narrowing: Narrowing | None = None
-        self._narrow = narrow
+        self.narrowing = narrowing
+        self.narrows = False
         self._path = os.path.join(folder, f"events-{thread}.bin")
         self._written = 0
         self._pending: list[bytes] = []
         self._map: mmap | None = None
         self.sink: Sink = self._pending.append
+        #: How many of the first events no crash can lose.
+        self.safe_events = 0
         if thread == 0:
             self._map_file()
 
@@ -48,11 +61,12 @@ class EventFile:
         except OSError:
             FileIO(self._path, "w").close()
         if self._map is not None:
-            self.sink = self._map.write
+            self.sink, self.safe_events = self._map.write, _MAPPED_EVENTS
 
     def outgrew_map(self) -> bool:
         """True once, when `sink` has just changed."""
-        if self._map is None or self._map.tell() < _MAPPED_BYTES or self.sink != self._map.write:
+        mapped = self._map
+        if mapped is None or mapped.tell() < 4 * _MAPPED_EVENTS or self.sink != mapped.write:
             return False
         self.sink = self._pending.append
         return True
@@ -66,19 +80,19 @@ class EventFile:
             with FileIO(self._path, "r+") as file:
                 file.truncate(self._written)
 
-    def flush(self, most_bytes: int) -> None:
-        """Writes what is pending. Past `most_bytes`, it writes only what is still wanted."""
+    def flush(self, most_events: int) -> None:
+        """Writes what is pending. Past `most_events`, it writes only what is still wanted."""
         count = len(self._pending)
         if count == 0:
             return
-        self.unmap()
-        spans = ((at, min(at + _JOINED, count)) for at in range(0, count, _JOINED))
-        data = b"".join([b"".join(self._pending[first:last]) for first, last in spans])
+        data = _joined(self._pending, count)
         del self._pending[:count]
-        if self.narrowing is None and self._written > most_bytes:
+        self.unmap()
+        if not self.narrows and self._written > 4 * most_events:
+            self.narrows = True
             with FileIO(self._path) as file:
-                self.narrowing = self._narrow(file.readall())
-        if self.narrowing is not None:
+                self.narrowing.take_written(file.readall())
+        if self.narrows:
             data = self.narrowing.keep(data)
         if data:
             with FileIO(self._path, "a") as file:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .sites import Site
+from _codecs import utf_32_le_decode
 
 try:
     from _collections import _count_elements  # type: ignore[import-not-found]
@@ -17,80 +17,113 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
-    Function = tuple[int, int]
+    from .sites import Function, Site
+
+_PIECE = 8192
+#: Up to this many sites, a search for each is quicker than one pass with a dictionary.
+_FEW_SITES = 16
 
 
 def token_of(number: int) -> bytes:
     return number.to_bytes(4, "little")
 
 
+def _counted(data: bytes) -> dict[int, int]:
+    """A loop passes the same few sites, so each piece is first searched for those of the last."""
+    events = memoryview(data).cast("I")
+    try:
+        text = utf_32_le_decode(data, "strict", True)[0]
+    except UnicodeDecodeError:
+        text = ""
+    counts: dict[int, int] = {}
+    likely: list[int] = []
+    for at in range(0, len(events), _PIECE):
+        piece = events[at : at + _PIECE]
+        found = {number: text.count(chr(number), at, at + _PIECE) for number in likely}
+        if sum(found.values()) < len(piece):
+            found = {}
+            _count_elements(found, piece)
+            likely = list(found) if text and len(found) <= _FEW_SITES else []
+        for number, hits in found.items():
+            if hits:
+                counts[number] = counts.get(number, 0) + hits
+    return counts
+
+
 class Narrowing:
     def __init__(
         self,
-        written: bytes,
         sites: dict[int, Site],
-        scopes: list[Callable[[Site], bool]],
+        scopes_of: Callable[[Site], list[str]],
         most: int,
+        on_drop: Callable[[Site], None],
     ) -> None:
-        """`scopes` run from the widest to the narrowest, after the project's."""
-        self._sites = sites
-        self._scopes = [lambda site: True, *scopes]
-        self._most = most
+        """A function is dropped for good once each scope that it lies in has `most` steps."""
+        self._sites, self._scopes_of, self._most, self._on_drop = sites, scopes_of, most, on_drop
         self.hits: dict[int, int] = {}
-        self._wanted: set[int] | None = None
-        #: For a function out of scope: its written frames still open, and unwritten ones above.
-        self._open: dict[Function, list[int]] = {}
-        _count_elements(self.hits, memoryview(written).cast("I"))
+        self._steps: dict[str, int] = {}
+        #: For each function: its written frames still open.
+        self._open: dict[Function, int] = {}
+        #: For each dropped function: its unwritten frames still open.
+        self._unwritten: dict[Function, int] = {}
 
-    def _function(self, number: int) -> Function:
-        site = self._sites[number]
-        return id(site.source), site.function
-
-    def _narrow_if_full(self) -> None:
-        while self._scopes:
-            inside, sites = self._scopes[0], self._sites
-            steps = (hits for n, hits in self.hits.items() if sites[n].is_step and inside(sites[n]))
-            if sum(steps) < self._most:
-                return
-            del self._scopes[0]
-            before, self._wanted = self._wanted, set()
-            if self._scopes:
-                self._wanted = {n for n, site in list(sites.items()) if self._scopes[0](site)}
-            for number, hits in self.hits.items():
-                if number not in self._wanted and (before is None or number in before):
-                    counts = self._open.setdefault(self._function(number), [0, 0])
-                    counts[0] += sites[number].depth_change * hits
+    def take_written(self, data: bytes) -> None:
+        self._add(_counted(data))
 
     def keep(self, data: bytes) -> bytes:
-        self._narrow_if_full()
-        events = memoryview(data).cast("I")
-        if self._wanted is None:
-            _count_elements(self.hits, events)
-            return data
-        fresh: dict[int, int] = {}
-        _count_elements(fresh, events)
+        """The events of `data` that are to be written."""
+        fresh, sites = _counted(data), self._sites
+        self._drop_full(fresh)
+        dropped = {n for n in fresh if sites[n].owner in self._unwritten}
+        if dropped:
+            ends = {n for n in dropped if sites[n].depth_change and self._open.get(sites[n].owner)}
+            if len(dropped) == len(fresh):
+                data = self._net_closings({number: fresh[number] for number in ends})
+            else:
+                watched = (fresh.keys() - dropped) | ends
+                events = filter(watched.__contains__, memoryview(data).cast("I"))
+                data = b"".join([token_of(n) for n in events if n not in ends or self._closes(n)])
+        self._add(fresh)
+        self._drop_full(fresh)
+        return data
+
+    def _add(self, fresh: dict[int, int]) -> None:
         for number, hits in fresh.items():
             self.hits[number] = self.hits.get(number, 0) + hits
-        closing = {
-            number: counts
-            for number in fresh.keys() - self._wanted
-            if self._sites[number].depth_change
-            and (counts := self._open.get(self._function(number), [0]))[0] > 0
-        }
-        watched = (fresh.keys() & self._wanted) | closing.keys()
-        if not watched:
-            return b""
-        kept = []
-        for number in filter(watched.__contains__, events):
-            if number not in closing or self._closes(number, closing[number]):
-                kept.append(number)
-        return b"".join(map(token_of, kept))
+            site = self._sites[number]
+            if site.owner not in self._unwritten:
+                self._open[site.owner] = self._open.get(site.owner, 0) + site.depth_change * hits
+                for scope in self._scopes_of(site) if site.is_step else ():
+                    self._steps[scope] = self._steps.get(scope, 0) + hits
 
-    def _closes(self, number: int, counts: list[int]) -> bool:
-        """Whether this event ends a frame whose start was written."""
-        change = self._sites[number].depth_change
-        if change > 0 or counts[1] > 0 or counts[0] == 0:
-            counts[1] += change
+    def _drop_full(self, numbers: Iterable[int]) -> None:
+        for site in map(self._sites.__getitem__, numbers):
+            if site.owner not in self._unwritten and all(
+                self._steps.get(scope, 0) >= self._most for scope in self._scopes_of(site)
+            ):
+                self._unwritten[site.owner] = 0
+                self._on_drop(site)
+
+    def _closes(self, number: int) -> bool:
+        """Whether this event of a dropped function ends a frame whose start was written."""
+        site = self._sites[number]
+        if site.depth_change > 0 or self._unwritten[site.owner] or self._open[site.owner] <= 0:
+            self._unwritten[site.owner] += site.depth_change
             return False
-        counts[0] -= 1
+        self._open[site.owner] -= 1
         return True
+
+    def _net_closings(self, ends: dict[int, int]) -> bytes:
+        """With no written step among them, the order of frames' starts and ends is no matter."""
+        for number, hits in ends.items():
+            site = self._sites[number]
+            self._unwritten[site.owner] += site.depth_change * hits
+        data = b""
+        for number in ends:
+            owner = self._sites[number].owner
+            if self._sites[number].depth_change < 0 and self._unwritten[owner] < 0:
+                closed = max(0, min(-self._unwritten[owner], self._open[owner]))
+                self._unwritten[owner] = 0
+                self._open[owner] -= closed
+                data += token_of(number) * closed
+        return data

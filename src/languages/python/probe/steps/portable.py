@@ -35,5 +35,7 @@ class Portable:
         window = dict.fromkeys(("begins", "returns", "yields", "resumes", "delegate"), same)
         wanted = borrow("collections").defaultdict(bool)
         inert = {"step": callable, "begin": slice, "wanted": wanted, "raises": int, "ends": int}
-        state = {**inert, **passes_on, **window}
-        return here_or(self, _Pickled(borrow("argparse").Namespace, (), state))
+        plain = borrow("argparse").Namespace
+        holders = {"events": plain(append=callable), "owner": plain(_is_owned=bool)}
+        state = {**inert, **holders, **passes_on, **window}
+        return here_or(self, _Pickled(plain, (), state))

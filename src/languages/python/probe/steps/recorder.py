@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-from _operator import attrgetter
 from _thread import RLock, _local
 
 from ..instrument import Instrument, Meter, SourceFile
 from ..recursion import HOOK_FRAMES
 from ..watch.order import ORDER
+from .counters import Gate, Presence
 from .loops import Loops
 from .portable import Portable
 from .sites import Site
@@ -27,16 +27,15 @@ discard: Sink = callable
 
 
 class _Hooks(Portable):
-    """Holds the sink while there is one thread, since a slot is quicker than a thread-local."""
+    """A step calls `events.append`, because the interpreter has a short cut for a list's.
 
-    __slots__ = ("step", "thread")
-    step: Sink
-    thread: Any
+    While there is one thread, `events` is its sink's list, or else this. Later it is the
+    thread-local, which is slower.
+    """
 
-
-class _ThreadedHooks(_Hooks):
-    __slots__ = ()
-    step = property(attrgetter("thread.step"))
+    __slots__ = ("events", "append")
+    events: object
+    append: Sink
 
 
 class _NoEnterWatch(Portable):
@@ -53,6 +52,7 @@ class Lane:
         self.attributes = attributes
         self.sink: Sink | None = None
         self.pauses = 0
+        self.presence = Presence()
 
 
 class StepRecorder(Instrument, Meter):
@@ -76,11 +76,11 @@ class StepRecorder(Instrument, Meter):
         class Thread(Portable, _local):
             def __init__(self) -> None:
                 # This runs again in each thread, as it first reaches a hook.
-                self.step = discard
+                self.step = self.append = discard
                 self.lane = Lane(self.__dict__)
                 recorder._add(self.lane)
 
-        self.thread = self._hooks.thread = Thread()
+        self.thread = Thread()
         self._suspensions = Suspensions(self.thread)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._forked)
@@ -95,25 +95,28 @@ class StepRecorder(Instrument, Meter):
     def rewrite(self, tree: Module, text: str, is_target: bool) -> Any:
         from ..rewrite.steps import StepRewriter
 
-        return StepRewriter(text, reports_entry=is_target).rewrite(tree)
+        return StepRewriter(text, reports_entry=is_target, counts=True).rewrite(tree)
 
     def constants(self, source: SourceFile) -> dict[str, object]:
         tokens = self.tokens(source, [Site(source, facts) for facts in source.facts])
+        functions = len(source.outline["functions"])
         return {
             **{str(number): token for number, token in enumerate(tokens)},
+            **dict.fromkeys(map("gate{}".format, range(functions)), Gate()),
+            "next": next,
             "hooks": self._hooks,
             "thread": self.thread,
             "suspensions": self._suspensions,
             "loops": Loops(self.thread),
             "order": ORDER,
-            "entry": _NoEnterWatch(len(source.outline["functions"])),
+            "entry": _NoEnterWatch(functions),
         }
 
     def _add(self, lane: Lane) -> None:
         with self._lock:
             self._lanes.append(lane)
             if len(self._lanes) > 1:
-                self._hooks.__class__ = _ThreadedHooks
+                self._hooks.events = self.thread
                 self._suspensions.thread_began()
             self.route(lane)
 
@@ -123,9 +126,11 @@ class StepRecorder(Instrument, Meter):
             sink = discard if lane.pauses else self.idle
             if self.recording and not lane.pauses:
                 sink = lane.sink = lane.sink or self.sink_for(lane)
-            lane.attributes["step"] = sink
+            lane.attributes["step"] = lane.attributes["append"] = sink
             if len(self._lanes) == 1:
-                self._hooks.step = sink
+                holder = getattr(sink, "__self__", None)
+                self._hooks.append = sink
+                self._hooks.events = holder if type(holder) is list else self._hooks
 
     def _switch(self, recording: bool) -> None:
         with self._lock:
@@ -146,12 +151,16 @@ class StepRecorder(Instrument, Meter):
         self._switch(False)
 
     def pause(self) -> None:
-        self.thread.lane.pauses += 1
-        self.route(self.thread.lane)
+        self._add_pauses(1)
 
     def resume(self) -> None:
-        self.thread.lane.pauses -= 1
-        self.route(self.thread.lane)
+        self._add_pauses(-1)
+
+    def _add_pauses(self, change: int) -> None:
+        lane = self.thread.lane
+        lane.pauses += change
+        lane.presence.set(not lane.pauses)
+        self.route(lane)
 
     def import_begins(self) -> None:
         StepRecorder.pause(self)

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
     #: A line, a `SiteKind` of passes.ts, and an index into the outline's functions.
     SiteFacts = tuple[int, str, int]
+    #: One function in one compilation of its file.
+    Function = tuple["SourceFile", int]
 
 
 class Site:
@@ -20,6 +22,10 @@ class Site:
         self.line, self.kind, self.function = facts
         self.is_step = self.kind in ("step", "enter-step")
         self.depth_change = {"step": 0, "task": 0, "leave": -1}.get(self.kind, 1)
+
+    @property
+    def owner(self) -> Function:
+        return self.source, self.function
 
     def __reduce__(self) -> tuple[object, ...]:
         return here_or(self, 0)

@@ -109,7 +109,8 @@ class Unseen:
 
     def _executed(self, code: Any) -> None:
         bytecode, self._bytecode = self._bytecode, None
-        if type(code) is not CODE:
+        # The cache of the probe's own bytecode may lie within the project.
+        if type(code) is not CODE or code.co_filename.startswith(PROBE_FOLDER):
             return
         if bytecode is not None:
             found = hole(self._project.relative(bytecode), None, "it is bytecode with no source")
