@@ -74,13 +74,20 @@ export function createProgram(): Command {
 
   const cliff = add(
     'cliff',
-    "grow a call's size, and find where a model's trace stops being right",
+    "grow a call's size, and find the smallest call that a model gets wrong",
   );
-  withCallFlags(cliff).option(
-    '--size <name=values>',
-    'a name in the call and its sizes, such as n=1,2,4',
-    'n',
-  );
+  withCallFlags(cliff)
+    .option(
+      '--size <name=values>',
+      'a name in the call, with sizes such as n=1,3,10 or else a search for them',
+      'n',
+    )
+    .option(
+      '--requests <count>',
+      'the most sizes that a search asks each model about',
+      wholeNumber(1, 100),
+      DEFAULTS.cliffRequests,
+    );
   withStudyFlags(cliff, DEFAULTS.cliffAsk).action(lazily(() => import('./studies'), 'cliff'));
 
   const dap = add('dap', 'serve the debug adapter on stdio, to step through a call or a saved run');

@@ -1,4 +1,8 @@
-import { CLIFF_SIZES, findCliff } from '../study/cliff';
+import { findCliff } from '../study/cliff';
+import { RUN } from '../check/kind';
+import { writeWhole } from '../host/files';
+import { jsonText } from '../results/forms';
+import { smallestFailure } from '../study/failure';
 import { STUDY } from '../study/kind';
 import { shakeIt } from '../study/shake-it';
 import { parseSizes } from '../core/sizes';
@@ -10,17 +14,17 @@ import type { TargetSpec } from '../languages/target';
 import type { CheckOptions } from '../check/check';
 import { checkOptionsOf, targetSpecOf, type CheckFlags } from './check-call';
 import { requireAskers, type PredictFlags } from './askers';
-import { reportFailedModels } from './exit';
+import { cancelSignal, EXIT, fail, reportFailedModels } from './exit';
 import { printerOf } from './printer';
 import { say, withProgress } from './progress';
 
 export type StudyFlags = CheckFlags & PredictFlags;
 
-async function conduct(
+async function conduct<Kind extends Study>(
   file: string,
   flags: StudyFlags,
-  work: (spec: TargetSpec, options: CheckOptions) => Promise<Study>,
-): Promise<void> {
+  work: (spec: TargetSpec, options: CheckOptions) => Promise<Kind>,
+): Promise<Kind> {
   const print = printerOf(STUDY, flags);
   const spec = await targetSpecOf(file, flags);
   const options = checkOptionsOf(flags);
@@ -34,12 +38,32 @@ async function conduct(
     say(`note: The call ${describeEffects(effects)}. ${often}.`);
   }
   reportFailedModels(runsOf(study).flatMap(({ predictions }) => predictions));
+  return study;
 }
 
-export async function cliff(file: string, flags: StudyFlags & { size: string }): Promise<void> {
-  const sizes = parseSizes(flags.size, CLIFF_SIZES);
+export async function cliff(
+  file: string,
+  flags: StudyFlags & { size: string; requests: number },
+): Promise<void> {
+  const sizes = parseSizes(flags.size, { nameAlone: true });
   const askers = await requireAskers(flags);
-  await conduct(file, flags, (spec, options) => findCliff(spec, sizes, askers, options));
+  const { requests, out = [] } = flags;
+  const runFiles = out.filter((name) => name.endsWith(RUN.extension));
+  const study = await conduct(
+    file,
+    { ...flags, out: out.filter((name) => !runFiles.includes(name)) },
+    (spec, options) => findCliff(spec, sizes, askers, { ...options, requests }),
+  );
+  const failure = smallestFailure(study);
+  for (const name of runFiles) {
+    if (failure) writeWhole(name, jsonText(RUN, failure.run));
+    say(
+      failure
+        ? `Saved the smallest failing run as ${name}`
+        : `No call failed, so ${name} was not written.`,
+    );
+  }
+  if (cancelSignal().aborted) fail(EXIT.cancelled, 'Cancelled.');
 }
 
 export async function shake(

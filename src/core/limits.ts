@@ -4,6 +4,7 @@ export const DEFAULTS = {
   maxSteps: 1_000_000,
   ask: 200,
   cliffAsk: 1_000,
+  cliffRequests: 12,
   modelTimeoutSeconds: 300,
 } as const;
 

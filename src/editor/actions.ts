@@ -32,6 +32,12 @@ export const ACTIONS: readonly RunAction[] = [
     when: isAskable,
   },
   {
+    title: 'Find where it breaks',
+    command: 'foretrace.findWhereItBreaks',
+    places: ['hover', 'report'],
+    when: ({ run: { target, question } }) => question && (target.call ?? target.test) !== null,
+  },
+  {
     title: 'Present',
     command: 'foretrace.present',
     places: ['report'],

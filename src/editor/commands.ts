@@ -31,7 +31,7 @@ export function registerCommands(context: EditorContext): void {
   from(() => import('./review/sources'), 'reviewChanges', 'reviewFiles');
   from(() => import('./review/sources'), 'reviewClipboard', 'reviewSelection');
   from(() => import('./review/suggest'), 'suggestOptimization');
-  from(() => import('./study/commands'), 'findCliff', 'shake');
+  from(() => import('./study/commands'), 'findCliff', 'findWhereItBreaks', 'shake');
   from(() => import('./study/gallery'), 'openGallery');
   from(() => import('./trace-text'), 'showTrace', 'diffTrace');
   from(() => import('./welcome'), 'openExample', 'openWalkthrough');

@@ -12,6 +12,9 @@ export const Cliff = z.object({
   name: z.string(),
   /** The most steps asked at any size. */
   cap: z.number(),
+  /** Present if Foretrace chose the sizes. `what` continues "n is …", and is empty if the call names it. */
+  search: z.object({ what: z.string(), requests: z.number(), mostSteps: z.number() }).optional(),
+  /** The smallest first. */
   points: z.array(z.object({ size: z.number(), run: Run })).min(1),
   /** Why the later sizes are missing, if any are. */
   stopped: z.string().nullable(),

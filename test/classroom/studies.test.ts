@@ -83,9 +83,9 @@ test('the cliff is where a trace stops being right, and the cap is marked', asyn
     [40, 10, true],
   ]);
   expect(models[0].finding).toBe(
-    'The trace is right up to n = 2 (8 steps), and wrong at n = 4 (13 steps).',
+    'It is right up to n = 2 (8 steps). At n = 4 (13 steps) it got the trace wrong.',
   );
-  expect(notes).toEqual(['From n = 50, only the first 40 steps were asked for.']);
+  expect(notes).toEqual(['From n = 50, only the first 40 steps were asked for in order.']);
 });
 
 test.each([

@@ -26,7 +26,9 @@ test('the cliff is found from the cursor, shown, and saved whole', async ({ edit
   await editor.quickInput.waitFor('its sizes');
   await editor.quickInput.enter('n=1,3');
   const page = editor.webview();
-  await page.getByText('right up to n = 1 (5 steps), and wrong at n = 3 (9 steps)').waitFor();
+  await page
+    .getByText('right up to n = 1 (5 steps). At n = 3 (9 steps) it got the trace wrong')
+    .waitFor();
   await page.getByRole('button', { name: '3', exact: true }).click();
   await page.getByText('First divergence at step 5: loop left early').first().waitFor();
   await editor.listedInRuns('Cliff: count(n)');
@@ -36,6 +38,19 @@ test('the cliff is found from the cursor, shown, and saved whole', async ({ edit
   expect((await foretrace(['show', editor.path('mine.ftstudy')])).stdout).toContain(
     'loop left early',
   );
+});
+
+test('one click on a run finds the smallest call that the model gets wrong', async ({ editor }) => {
+  await editor.useEndpoint((await chatServer('[6, 7, 8, 7, 8, 7, 9]')).baseUrl);
+  editor.addFiles({ 'breaks.py': COUNT });
+  await editor.open('breaks.py', 6);
+  await editor.palette('Foretrace: Predict & Run');
+  await editor.quickInput.pick('count(2)');
+  await editor.textEditor('breaks.py').lens('trace 7/7').waitFor();
+  await eventually(() => editor.textEditor('breaks.py').lens('measuring').count()).toBe(0);
+  await editor.palette('Foretrace: Find Where It Breaks');
+  await editor.webview().getByText('At n = 3 (9 steps) it got the trace wrong').waitFor();
+  await editor.textEditor('breaks.py').lens('trace 7/9').waitFor();
 });
 
 test('shaking asks about the original twice, and about each change', async ({ editor }) => {

@@ -13,8 +13,8 @@ export function cliffChart({ curve, name, cap }: StudyWidgets['cliff']): HTMLEle
   const label = answered
     .map(({ size, reached, asked }) => `${name} = ${size}: ${reached} of ${asked} steps right`)
     .join('. ');
-  const result = (right: boolean | null): CliffPoint[] =>
-    answered.filter((point) => point.result === right);
+  const holding = (right: boolean | null): CliffPoint[] =>
+    answered.filter((point) => point.holds === right);
   const [x, y] = ['size', 'reached'];
   const drawing = chart(label || 'No trace was judged.', HEIGHT, () => ({
     marginLeft: 48,
@@ -43,9 +43,9 @@ export function cliffChart({ curve, name, cap }: StudyWidgets['cliff']): HTMLEle
         dy: -9,
         fill: COLOURS.muted,
       }),
-      dot(result(true), { x, y, r: 6, fill: COLOURS.good }),
-      dot(result(false), { x, y, r: 7, symbol: 'times', stroke: COLOURS.bad, strokeWidth: 2.5 }),
-      dot(result(null), {
+      dot(holding(true), { x, y, r: 6, fill: COLOURS.good }),
+      dot(holding(false), { x, y, r: 7, symbol: 'times', stroke: COLOURS.bad, strokeWidth: 2.5 }),
+      dot(holding(null), {
         x,
         y,
         r: 5,
@@ -64,7 +64,7 @@ export function cliffChart({ curve, name, cap }: StudyWidgets['cliff']): HTMLEle
       null,
       h('span', { class: 'actual' }, 'Solid: the steps asked. '),
       h('span', { class: 'predicted' }, 'Dashed: the steps before the first divergence. '),
-      '● right result, × wrong result, ○ no result judged. The scale is a square root.',
+      '● the whole answer was right, × part of it failed, ○ not judged. The scale is a square root.',
     ),
   );
 }

@@ -39,7 +39,7 @@ function chosenRun(run: Run, title: string): StudyDoc['runs'][number] {
 }
 
 export function studyDocument(study: Study): StudyDoc {
-  const { title, notes, models, runLabels } = studyView(study);
+  const { title, notes, models, runLabels, opensAt } = studyView(study);
   const runs = runsOf(study);
   const call = callText(runs[0]!.target);
   return {
@@ -54,6 +54,7 @@ export function studyDocument(study: Study): StudyDoc {
         section(`model-${index}`, label, prose(finding), evidence),
       ),
     ),
+    opensAt,
     runs: runs.map((run, at) => chosenRun(run, runLabels[at]!)),
   };
 }

@@ -26,8 +26,8 @@ const WIDGETS: Widgets<StudyWidgets> = {
     ),
 };
 
-function chosenParts({ runs }: StudyDoc): Part[] {
-  const { run, prediction } = recall<Choice>('choice', { run: 0, prediction: 0 });
+function chosenParts({ runs, opensAt = { run: 0, prediction: 0 } }: StudyDoc): Part[] {
+  const { run, prediction } = recall<Choice>('choice', opensAt);
   const chosen = runs[run];
   const blocks = chosen?.predictions[prediction];
   const parts = blocks ? bodyParts({ ...chosen, blocks }, RUN_WIDGETS) : [];

@@ -12,7 +12,8 @@ export interface CliffPoint {
   capped: boolean;
   /** How many steps were right before the first divergence. Null with no trace to judge. */
   reached: number | null;
-  result: boolean | null;
+  /** Whether all of the answer was right. Null if that could not be judged. */
+  holds: boolean | null;
 }
 
 export interface StudyWidgets {
@@ -29,9 +30,11 @@ export interface StudyView {
   models: { label: string; finding: string; evidence: Blocks }[];
   /** For each of `runsOf(study)`. */
   runLabels: string[];
+  /** The prediction that its page shows first. */
+  opensAt?: Choice;
 }
 
 /** Its page also shows whichever of its runs the reader chooses. */
-export interface StudyDoc extends Doc {
+export interface StudyDoc extends Doc, Pick<StudyView, 'opensAt'> {
   runs: (Pick<Doc, 'id' | 'sources'> & { predictions: Block[][] })[];
 }
