@@ -84,6 +84,6 @@ test.each(['a.py', 'a.js'])('a longer literal in %s stays sorted and distinct', 
     const rising = itemsAt('f([1, 3, 5])', size);
     expect(rising).toEqual([...new Set(rising)].sort((a, b) => a - b));
     expect(rising).toHaveLength(size);
-    expect(itemsAt('f([2, 1, 2, 0])', size).every((item) => item >= 0 && item <= 2)).toBe(true);
+    expect(itemsAt('f([1, 0, 1, 1])', size).every((item) => item >= 0 && item <= 1)).toBe(true);
   }
 });

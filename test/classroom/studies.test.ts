@@ -153,7 +153,7 @@ test.each([
 
 test('a call that does not use the size is refused', async () => {
   const { code, stderr } = await foretrace(
-    ['cliff', 'count.py', '--call', 'count_even(3)', '--model', 'baseline'],
+    ['cliff', 'count.py', '--call', 'count_even(3)', '--size', 'n=1,2', '--model', 'baseline'],
     { cwd: workspace(FILES) },
   );
   expect([code, stderr]).toEqual([2, expect.stringContaining('Put n where the size goes')]);

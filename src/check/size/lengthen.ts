@@ -53,7 +53,14 @@ export function lengthened(collection: Collection, length: number, random: Rando
   const { items, kind } = collection;
   const keys = new Set(items.map(keyOf));
   const distinct = kind === 'set' || kind === 'map' || keys.size === items.length;
-  const wider = distinct ? (2 * length) / items.length : 1;
+  const sign = [1, -1].find(
+    (way) =>
+      items.length > 1 && items.slice(1).every((item, at) => way * order(items[at]!, item) <= 0),
+  );
+  const times = length / items.length;
+  // Numbers that repeat should go on repeating. Two values alone are probably flags.
+  const spreads = keys.size > 2 && items.every((item) => item.kind !== 'text');
+  const wider = distinct ? 2 * times : !spreads ? 1 : sign ? times : Math.sqrt(times);
   const grown = items.slice(0, length);
   for (let tries = length * TRIES; grown.length < length && tries > 0; tries--) {
     const item = another(items, wider, random);
@@ -61,10 +68,7 @@ export function lengthened(collection: Collection, length: number, random: Rando
     keys.add(keyOf(item));
     grown.splice(Math.floor(random() * (grown.length + 1)), 0, item);
   }
-  for (const sign of items.length > 1 ? [1, -1] : []) {
-    if (items.slice(1).every((item, at) => sign * order(items[at]!, item) <= 0))
-      return { ...collection, items: grown.sort((a, b) => sign * order(a, b)) };
-  }
+  if (sign) grown.sort((a, b) => sign * order(a, b));
   return { ...collection, items: grown };
 }
 
