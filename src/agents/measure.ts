@@ -48,6 +48,8 @@ export const measureTool = defineTool({
       );
     }
     const spec = { ...(await host.locate(file)), ...call };
-    return measurementText(await check(spec, { only, ...optionsFor(host, timeoutSeconds) }));
+    return measurementText(
+      await check(spec, { only, checkpoints: false, ...optionsFor(host, timeoutSeconds) }),
+    );
   },
 });

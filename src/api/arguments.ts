@@ -62,7 +62,7 @@ const ARGUMENTS = {
     ),
     options: fieldsOf<CheckOptions>({
       ...{ ...predicting, ...measuring, ...tracing },
-      ...{ values: flag, explain: flag, adapterFolder: text },
+      ...{ values: flag, explain: flag, checkpoints: flag, adapterFolder: text },
     }),
   },
   predict: { run: z.object({ format: count }), options: fieldsOf<PredictOptions>(predicting) },

@@ -28,6 +28,11 @@ export interface CheckOptions extends RunOptions, Watchers {
    */
   explain?: boolean;
   /**
+   * Whether to spend a pass on the checkpoints' values, which only a prediction needs, now or
+   * later. By default, whenever the code is being run more than once anyway.
+   */
+  checkpoints?: boolean;
+  /**
    * Whether to run the call untouched as well, and again to find what chance decides. By default,
    * unless only the trace is asked for: that promises a single run.
    */
@@ -72,9 +77,9 @@ export async function check(
   const observation = new Observation(project, entry, passes, { onUpdate: publish, status });
   const crossCheck = options.crossCheck ?? only.some((figure) => figure !== 'trace');
   const explain = options.explain ?? (askers.length > 0 && only.length > 1);
-  const { recorder, adapterFolder } = options;
+  const { checkpoints = crossCheck || explain, recorder, adapterFolder } = options;
   const sequence = new PassSequence(observation, {
-    ...{ only, maxSteps, ask, scope, crossCheck, explain, recorder, adapterFolder },
+    ...{ only, maxSteps, ask, scope, crossCheck, explain, checkpoints, recorder, adapterFolder },
     onFirstSteps: options.onUpdate && onFirstSteps,
   });
 

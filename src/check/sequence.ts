@@ -5,6 +5,7 @@ import { abbreviate, plural } from '../core/format';
 import { poseQuestion } from '../core/question';
 import { badCallIn, whyUnreached } from '../core/unreached';
 import { MEASUREMENTS, NOT_ASKED, type Measurement } from '../core/vocabulary';
+import { checkpointsNeedRun, measureCheckpoints } from '../observe/checkpoints';
 import { findConditions } from '../observe/conditions';
 import { crossCheck, withoutCrossCheck } from '../observe/cross-check';
 import type { Observation } from '../observe/observation';
@@ -17,6 +18,7 @@ export interface Plan extends WantedTrace {
   only: readonly Measurement[];
   crossCheck: boolean;
   explain: boolean;
+  checkpoints: boolean;
   recorder?: 'probe' | 'dap';
 }
 
@@ -113,12 +115,17 @@ export class PassSequence {
   async measure(): Promise<void> {
     const { observation, plan } = this;
     const figures = plan.only.filter((figure) => figure !== 'trace');
-    if ((figures.length > 0 || plan.explain) && !(await this.agreed())) {
+    if (
+      (figures.length > 0 || plan.explain || this.checkpointRuns() > 0) &&
+      !(await this.agreed())
+    ) {
       this.leaveOut(figures, RAN_ONCE);
+      await measureCheckpoints(observation, RAN_ONCE);
     } else {
       const explains = plan.explain && observation.whyUnfinished() === undefined;
       await measureResources(observation, figures, this.untouched, [
         async () => explains && observation.orReason(() => findConditions(observation)),
+        () => measureCheckpoints(observation, plan.checkpoints ? undefined : NOT_ASKED),
       ]);
     }
     const { effects, calls, declined } = observation.passes;
@@ -149,13 +156,22 @@ export class PassSequence {
     // The untouched run, and one more if that ends otherwise. Hot spots take two.
     const checks = plan.crossCheck ? 2 + Number(plan.recorder === 'dap') : 0;
     const mostRuns = checks + has('memory') + 2 * has('profile') + Number(plan.explain);
-    return this.observation.passes.mayRepeat(mostRuns);
+    return this.observation.passes.mayRepeat(mostRuns + this.checkpointRuns());
+  }
+
+  private checkpointRuns(): number {
+    const { run } = this.observation;
+    // Until the call has been traced, it is not known whether there are any.
+    const mayCome = run.question === null && this.plan.recorder === 'dap';
+    return Number(this.plan.checkpoints && (mayCome || checkpointsNeedRun(run)));
   }
 
   private pose(): void {
     const { observation, plan } = this;
     const scope = observation.run.question?.scope ?? plan.scope;
-    observation.change({ question: poseQuestion(observation.run, scope, plan.ask) });
+    const question = poseQuestion(observation.run, scope, plan.ask);
+    observation.change({ question });
+    observation.measured({ checkpoints: question?.checkpoints?.length ? null : undefined });
   }
 
   private leaveOut(figures: readonly Measurement[], reason: string): void {

@@ -40,8 +40,11 @@ export function checkOptionsOf(flags: MeasureFlags): CheckOptions {
 async function measure(file: string, flags: CheckFlags, askers: Asker[]): Promise<void> {
   const print = printerOf(RUN, flags);
   const spec = await targetSpecOf(file, flags);
+  // A run that is only printed can never take a reply.
+  const isKept = askers.length > 0 || flags.json || flags.out?.length;
+  const options = { ...checkOptionsOf(flags), ...(!isKept && { checkpoints: false }) };
   const run = await withProgress((onProgress) =>
-    check(spec, { ...checkOptionsOf(flags), models: askers, values: flags.values, onProgress }),
+    check(spec, { ...options, models: askers, values: flags.values, onProgress }),
   );
   await print(run);
   reportFailedModels(run.predictions);

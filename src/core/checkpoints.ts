@@ -10,7 +10,7 @@ import { assignmentsIn, codeOf, parametersIn, type Assignment } from './words';
 export const VISITS = [10, 100, 1_000, 10_000, 'last'] as const;
 const MOST = { variables: 3, lines: 2, functions: 40 };
 
-/** How much a variable tells of the call's state. Each is needed only if too few are better. */
+/** How much a variable tells of the call's state. A loop's own index is only a last resort. */
 const WORTH = { accumulates: 6, carried: 4, argument: 4, leftOver: 2, outerIndex: 1.5, index: 1 };
 
 /** A function, and a place in its file. */
@@ -98,6 +98,21 @@ function isRecursive(code: CodeMap, own: Located, text: string): boolean {
   return calledBy(code, own).some(calls);
 }
 
+/** The arguments of each call that a function makes of its own name. */
+function selfCalls({ name }: OutlineFunction, text: string): string[][] {
+  const own = name
+    .split('.')
+    .at(-1)!
+    .replace(/[$<>#]/g, '.');
+  const calls = new RegExp(String.raw`(?<![\w$])${own}\(((?:[^()]|\([^()]*\))*)\)`, 'g');
+  return [...text.matchAll(calls)].map(([, given]) =>
+    given!
+      .replace(/\([^()]*\)|\[[^\]]*\]/g, '()')
+      .split(',')
+      .map((each) => each.trim()),
+  );
+}
+
 type Write = Assignment & { statement: Statement };
 
 function candidatesIn(code: CodeMap, located: Located): Candidate[] {
@@ -118,7 +133,9 @@ function candidatesIn(code: CodeMap, located: Located): Candidate[] {
     const lines = linesAt(code, place).map((line) => code.text(line));
     return assignmentsIn(lines.join('\n')).map((write) => ({ ...write, statement }));
   });
-  const parameters = parametersIn(textOf(item.line, item.headerEnd), item.name);
+  // An arrow function's body may begin on its header's line.
+  const header = textOf(item.line, item.headerEnd).replace(/=>(?![^]*=>)[^{]*$/, '');
+  const parameters = parametersIn(header, item.name);
   const mayBeScalar = (name: string): boolean =>
     !isUsedAsObject(name, text) && !writes.some((write) => write.name === name && write.builds);
 
@@ -126,7 +143,7 @@ function candidatesIn(code: CodeMap, located: Located): Candidate[] {
   for (const statement of body) {
     const place = code.beside(near, statement.line);
     // Each step on the line must be a visit to this one statement.
-    const [leader, ...others] = code.statements(place);
+    const [leader, ...others] = code.statements(place).filter(({ owner }) => owner !== null);
     if (leader !== statement || others.some((other) => isLoop(other) || other.parent === null))
       continue;
     if (isLoop(statement)) {
@@ -140,10 +157,15 @@ function candidatesIn(code: CodeMap, located: Located): Candidate[] {
           found.push({ place, name, worth: worth + (worth > WORTH.index ? depth : 0) });
       }
     } else if (recurs && statement === body[0]) {
-      const varies = (name: string): boolean =>
-        text.includes(`${name} -`) || text.includes(`${name} +`);
-      for (const name of parameters)
-        found.push({ place, name, worth: varies(name) ? WORTH.argument : WORTH.leftOver });
+      const calls = selfCalls(item, codeOf(textOf(statement.line, item.endLine)));
+      parameters.forEach((name, at) => {
+        // `self` is a parameter and no argument, so places are counted from either end.
+        const isPassedOn = (given: string[]): boolean =>
+          [given[at], given[given.length - parameters.length + at]].includes(name) ||
+          given.includes(`${name}=${name}`);
+        if (calls.length === 0 || !calls.every(isPassedOn))
+          found.push({ place, name, worth: WORTH.argument });
+      });
     }
   }
   return found.filter(({ name }) => mayBeScalar(name));

@@ -99,13 +99,11 @@ const BUILDS =
 
 /** Those in the text of the statements that begin on one line. */
 export function assignmentsIn(text: string): Assignment[] {
-  const line = codeOf(text).trim();
-  const declares = /^(?:\w+: )?(?:for (?:await )?\()?(?:let|const)\b/.test(line);
+  const line = codeOf(text.replace(/^\s*[\w$]+: (?=for\b|while\b)/, '')).trim();
+  const declares = /^(?:for (?:await )?\()?(?:let|const)\b/.test(line);
   const plain = { declares: false, builds: false };
-  const items = namesIn(
-    /^(?:\w+: |async )?for\b([^=;]{1,200}?)\b(?:in|of)\b/.exec(line)?.[1] ?? '',
-  );
-  const counter = items.length === 0 ? /^(?:\w+: )?for ?\([^;]*/.exec(line)?.[0] : undefined;
+  const items = namesIn(/^(?:async )?for\b([^=;]{1,200}?)\b(?:in|of)\b/.exec(line)?.[1] ?? '');
+  const counter = items.length === 0 ? /^for ?\([^;]*/.exec(line)?.[0] : undefined;
   // `let a = 0, b = 0` declares each of them.
   const declarators = /^(?:let|const|var) |^for/.test(line)
     ? line.replace(/, (?=[\w$]+ = )/g, '; let ')

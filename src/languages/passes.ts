@@ -87,6 +87,13 @@ const Budget = z.object({
   budgetSeconds: z.number(),
 });
 
+/** `other`: not a number, text or the like, or too long to write out. */
+const VisitedValue = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('scalar'), text: z.string() }),
+  z.object({ kind: z.enum(['unbound', 'other']) }),
+]);
+export type VisitedValue = z.infer<typeof VisitedValue>;
+
 const ANY_ENTRY = ['call', 'test'] as const;
 
 /** Every pass: the kinds of entry that it runs, its options, and its own messages by their `type`. */
@@ -206,6 +213,31 @@ export const PASSES = {
     }),
     /** `steps` are those that this pass took, to be checked against the trace. */
     sends: { conditions: z.object({ steps: z.array(FileLine), conditions: z.array(Condition) }) },
+  },
+
+  /**
+   * Counts the steps on a few lines, and reads variables just before some of them. Each line begins
+   * with a loop, or with a function's first statement. No other code is changed.
+   */
+  checkpoints: {
+    entries: ANY_ENTRY,
+    options: z.object({
+      /** `visits` count from 1, and ascend. */
+      lines: z.array(
+        z.object({ ...atLine, names: z.array(z.string()), visits: z.array(z.number()) }),
+      ),
+    }),
+    sends: {
+      /** For each of the lines: all its visits, to be checked against the trace, and those read. */
+      checkpoints: z.object({
+        lines: z.array(
+          z.object({
+            visits: z.number(),
+            taken: z.array(z.object({ visit: z.number(), values: z.array(VisitedValue) })),
+          }),
+        ),
+      }),
+    },
   },
 
   /** Records the variables at the calling thread's first `steps` steps in the project. */

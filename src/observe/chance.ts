@@ -1,10 +1,12 @@
 /** Finds what chance decides, by running the call again or else from where it drew on chance. */
 import type { Chance, ChanceSource, Outcome } from '../core/actual';
 import { CodeMap, isTest } from '../core/code-map';
+import { whyCountsAreShort } from '../core/gate/whole-call';
 import { poseQuestion } from '../core/question';
 import type { Run } from '../core/run';
+import { trueCounts } from '../core/score/counts';
 import { sameTasks } from '../core/score/threads';
-import { placeOfStep } from '../core/step';
+import { placeOfStep, stepAt, type Place } from '../core/step';
 import type { CommonMessages } from '../languages/protocol';
 import { endAlike } from './endings';
 import type { Observation } from './observation';
@@ -66,6 +68,22 @@ function partingOf({ question: first }: Run, { question: second }: Run): number 
   return first.steps.length === second.steps.length || shorter.cut ? null : shared;
 }
 
+/** The lines of a long call whose counts differ in two runs, as places in the first. */
+function recounted(first: Run, second: Run): Place[] {
+  if (!first.question?.cut || whyCountsAreShort(first) || whyCountsAreShort(second)) return [];
+  const own = trueCounts(first);
+  const other = new Map(
+    [...trueCounts(second)].map(([place, count]) => [
+      placeOfStep(stepAt(place, second.sources), first.sources),
+      count,
+    ]),
+  );
+  const places = new Set([...own.keys(), ...other.keys()]);
+  return [...places].flatMap((place) =>
+    place !== null && own.get(place) !== other.get(place) ? place : [],
+  );
+}
+
 /** The same pass as the first, with another hash seed and date. */
 async function rerun(observation: Observation, variation: number): Promise<Run> {
   const { run, entry } = observation;
@@ -99,7 +117,9 @@ export async function findChance(
   const onlyClock = sources.size === 1 && sources.has('clock') && !threaded && !other;
   const enough = onlyClock ? RERUNS.enoughForClock : RERUNS.enough;
   const found: Chance = { sources: [], step: null, threads: false, outcome: false, seen: true };
-  const differs = (): boolean => found.step !== null || found.threads || found.outcome;
+  const varied = new Set<Place>();
+  const differs = (): boolean =>
+    found.step !== null || found.threads || found.outcome || varied.size > 0;
 
   const isQuick =
     passSeconds < QUICK_SECONDS && (observation.first.callSeconds ?? 0) < LONG_SECONDS;
@@ -122,6 +142,7 @@ export async function findChance(
     others.push(second);
     const parting = partingOf(run, again);
     if (parting !== null) found.step = Math.min(parting, found.step ?? Infinity);
+    for (const place of recounted(run, again)) varied.add(place);
     if (run.question && !sameTasks(run, again)) found.threads = true;
     if (first && second && !endAlike(first, second, project.language.id)) {
       found.outcome = true;
@@ -133,6 +154,7 @@ export async function findChance(
   // Too few runs cannot show where chance begins, or that it does not.
   const suspected = done < enough ? suspectedChance(run, draws) : undefined;
   if (!differs()) return suspected;
+  if (run.question?.cut && !suspected) found.lines = [...varied].sort((a, b) => a - b);
   if (suspected?.step != null) found.step = Math.min(suspected.step, found.step ?? Infinity);
   if (threaded && (sources.size === 0 || found.threads)) sources.add('threads');
   const drawn = draws.length > 0 ? firstDraw(run, draws) : -1;

@@ -189,7 +189,8 @@ export class Observation {
   byChance(chance: Chance): void {
     this.measured({ chance });
     if (!chance.seen) return;
-    const steps = (chance.step !== null || chance.threads) && 'which steps it takes';
+    const steps =
+      (chance.step !== null || chance.threads || chance.lines?.length) && 'which steps it takes';
     const decided = [steps, chance.outcome && 'its result'].filter(Boolean).join(' and ');
     this.note({
       code: 'not-deterministic',

@@ -11,6 +11,7 @@ const DOING: Record<EntryPass, string> = {
   profile: 'Finding hot spots',
   allocation: 'Finding what allocates',
   conditions: 'Recording conditions',
+  checkpoints: 'Recording checkpoints',
   values: 'Recording variables',
   debuggee: 'Stepping through the call',
 };

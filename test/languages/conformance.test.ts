@@ -183,6 +183,30 @@ const CASES: Record<Pass, Record<string, Case>> = {
     },
   },
 
+  checkpoints: {
+    "a line's visits in the call are counted, and variables are read before those wanted": async (
+      s,
+    ) => {
+      const names = ['total', 'seen', 'late'];
+      const lines = [{ file: s.samples.file, line: s.lineOf('tally'), names, visits: [4, 6, 7] }];
+      const spec = s.spec({ setup: 'tally(2)', call: 'tally(5)' });
+      const at = (visit: number, text: string) => ({
+        visit,
+        values: [{ kind: 'scalar', text }, { kind: 'other' }, { kind: 'unbound' }],
+      });
+      expect((await onePass(spec, 'checkpoints', { lines })).sent.checkpoints).toEqual([
+        { lines: [{ visits: 6, taken: [at(4, '3'), at(6, '10')] }] },
+      ]);
+    },
+    "in a test, a function's first step is a visit": async (s) => {
+      const lines = [{ file: s.samples.file, line: s.lineOf('test'), names: ['x'], visits: [1] }];
+      const spec = s.spec({ test: s.samples.test.id, function: 'sign' });
+      expect((await onePass(spec, 'checkpoints', { lines })).sent.checkpoints).toEqual([
+        { lines: [{ visits: 1, taken: [{ visit: 1, values: [{ kind: 'scalar', text: '-2' }] }] }] },
+      ]);
+    },
+  },
+
   values: {
     "the variables are recorded along the trace's steps": async (s) => {
       const spec = s.spec({ call: 'sign(-2)' });

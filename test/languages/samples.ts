@@ -13,6 +13,7 @@ export interface Samples {
    * - `spin()` loops (`@loop`) over one statement (`@body`) for ever.
    * - `echo()` prints its standard input. `flood()` prints 3 MB.
    * - `hold()` makes 20 MB (`@allocates`). `work()` computes for about 50 ms (`@hot`).
+   * - `tally(n)` adds 0 to n - 1 to `total` in a `for` (`@tally`), beside a list called `seen`.
    * - `log(mark)` appends to log.txt. `coin()` returns a random number (`@draws`).
    */
   program: string;
@@ -51,6 +52,12 @@ export const SAMPLES: Partial<Record<string, Samples>> = {
       def work():
           total = sum(i % 7 for i in range(1_000_000))  # @hot
           return total
+      def tally(n):
+          total, seen = 0, []
+          for i in range(n):  # @tally
+              total += i
+          late = total
+          return late
       def log(mark):
           with open('log.txt', 'a') as file:
               file.write(mark)
@@ -94,6 +101,13 @@ export const SAMPLES: Partial<Record<string, Samples>> = {
         let total = 0;
         for (let i = 0; i < 2e7; i++) total = (total + i) % 7; // @hot
         return total;
+      }
+      function tally(n) {
+        let total = 0, seen = [];
+        for (let i = 0; i < n; i++) // @tally
+          total += i;
+        const late = total;
+        return late;
       }
       function log(mark) { fs.appendFileSync('log.txt', mark); }
       function coin() {

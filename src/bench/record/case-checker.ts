@@ -62,7 +62,13 @@ export class CaseChecker {
   ): Promise<Tried | null> {
     const { runtimes, confirmRepeat } = this.options;
     const wanted = { only: ['trace'] as const, maxSteps: BENCH_DEFAULTS.maxSteps, crossCheck };
-    const options = { ...this.options, ...wanted, signal, onProgress: undefined };
+    const options = {
+      ...this.options,
+      ...wanted,
+      checkpoints: false,
+      signal,
+      onProgress: undefined,
+    };
     const run = await orProblem(check({ ...candidate, runtimes }, [], options));
     if (typeof run === 'string') {
       this.problem ??= run;

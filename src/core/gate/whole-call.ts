@@ -1,6 +1,6 @@
 /** The gate for counts and checkpoints. It goes line by line, so that no mistake hides behind another's excuse. */
 import type { MeasuredCheckpoint, Trace } from '../actual';
-import { CodeMap, isTest } from '../code-map';
+import { CodeMap, isLoop, isTest } from '../code-map';
 import type { CheckpointVerdict, CountedLine, Unjudged } from '../judgement';
 import { countsOf } from '../lists';
 import type { Prediction, Shown } from '../prediction';
@@ -131,8 +131,10 @@ class Excuses {
     const isSteady = chance?.lines?.includes(place) === false && line.actual >= STEADY_COUNT;
     // No count can be below the steps that the line took before any doubt began.
     const doubts = [isSteady ? undefined : this.chanceInPath(), this.leftOut().doubt];
-    return doubts.find((doubt) => doubt && predicted + 1 >= this.stepsBefore(doubt.from, place))
-      ?.reason;
+    return doubts.find(
+      (doubt) =>
+        doubt && predicted + 1 >= this.stepsBefore(doubt.from, place) && !this.isPast(place, doubt),
+    )?.reason;
   }
 
   ofCheckpoint({ id, verdict }: CheckpointVerdict, real: MeasuredCheckpoint): string | undefined {
@@ -144,7 +146,7 @@ class Excuses {
     if (this.isHidden(place)) return `the prompt does not show ${this.name(place)}`;
     const { doubt, reliance, what } = this.leftOut();
     const step = asked.visit === 'last' ? null : real.step;
-    if (doubt && (step ?? Infinity) > doubt.from) return doubt.reason;
+    if (doubt && (step ?? Infinity) > doubt.from && !this.isPast(place, doubt)) return doubt.reason;
     return what && real.state === 'value' && reliance?.reliesOn([asked.name])
       ? `it may depend on ${what}`
       : undefined;
@@ -200,6 +202,21 @@ class Excuses {
       }
     }
     return found;
+  }
+
+  /** Whether the called function, entered once, had left this line of its own behind for good. */
+  private isPast(place: Place, { from }: Doubt): boolean {
+    const { code, trace } = this;
+    const { places, depths, entries } = trace.path;
+    const now = places[depths.findLastIndex((depth, index) => depth === 1 && index <= from)];
+    if (now === undefined || now <= place || code.owner(now) !== code.owner(place)) return false;
+    const owner = code.owner(place);
+    const calls = entries.filter((index) => code.owner(places[index]!) === owner);
+    const comesBack = code
+      .ancestors(now)
+      .some((loop) => isLoop(loop) && code.within(now, loop, place));
+    const { hits = 0, threadHits = 0 } = trace.hits.find((line) => line.place === place) ?? {};
+    return calls.length === 1 && !comesBack && hits + threadHits === this.stepsBefore(from, place);
   }
 
   private stepsBefore(index: number, place: Place): number {

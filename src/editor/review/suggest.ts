@@ -44,6 +44,7 @@ export async function suggestOptimization(
         ...checkOptions(document.uri),
         only: undefined,
         explain: false,
+        checkpoints: false,
         signal,
         onProgress,
       };

@@ -34,6 +34,7 @@ export const javascript: Language = {
     'profile',
     'allocation',
     'conditions',
+    'checkpoints',
     'values',
     'behaviour',
     'turns',

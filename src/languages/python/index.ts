@@ -69,6 +69,7 @@ export const python: Language = {
     'profile',
     'allocation',
     'conditions',
+    'checkpoints',
     'values',
     'behaviour',
     'turns',

@@ -17,7 +17,7 @@ export function checkpointsField({ checkpoints }: Known): string[] {
     return `\n  - ${what}, by visit: ${visits.join(', ')}`;
   });
   return [
-    `"checkpoints": an object from each id below to the variable's value just before that visit, as a string that holds a literal, or to null if that visit never comes: {"a": "41", "b": null}. A visit is a step on that line. Count them from 1 through the whole run, over every call and every time that the loop is begun, with its last, failing tests. At a loop's header, the pass before has ended, and the next item is not yet fetched nor the initialiser or update run. A variable that has no value there, or is no number, string, boolean or the like, is not judged.${lines.join('')}`,
+    `"checkpoints": an object from each id below to the variable's value just before that visit, as a string that holds a literal, or to null if that visit never comes: {"a": "41", "b": null}. A visit is a step on that line. Count them from 1 through the whole run, over every call and every time that the loop is begun, with its last, failing tests. A visit to a loop's header comes before any of the header runs, so its variable is still that of the pass before. A variable that has no value there, or is no number, string, boolean or the like, is not judged.${lines.join('')}`,
   ];
 }
 

@@ -1,9 +1,10 @@
 /** Fields outside JSON: `**Result:** 8`, a heading with its value below, a table's row, YAML. */
 import { Cursor } from './cursor';
 import { readList, readStep } from './lists';
-import { ANY_NAME, meaningOf, type Meaning } from './names';
+import { ANY_NAME, isPaired, meaningOf, type Meaning } from './names';
 import { ANSWER } from './object';
 import { outcomeOfMembers } from './outcome';
+import { pairsAt } from './pairs';
 import { nothingSaid, saying, type Said } from './said';
 import { traceSaid, valueAt, valueInText } from './values';
 
@@ -41,6 +42,7 @@ export function readLabelled(
   if (!startsLine && name !== undefined && !(isTitle(label) && label.includes(':'))) return null;
   const named = meaningOf(name ?? 'outcome');
   if (['kind', 'message', 'test'].includes(named.member ?? '')) return null;
+  if (isPaired(named.field) && !isTitle(label)) return null;
   const unit = /\((?:in )?(\p{L}+)\)/u.exec(label)?.[1]?.toLowerCase();
   const said = valueAfter(cursor, { ...named, unit: unit ?? named.unit }, label, brokenOff);
   if (said === null) return null;
@@ -58,6 +60,8 @@ const TO_NEXT_FIELD = new RegExp(
   String.raw`[^\r\n]*?(?=[\r\n]|$| ?[.,;|·] \*{0,2}${QUALIFIER}${ANY_NAME}\*{0,2}:(?<![{"'][^\n]{0,200}))`,
   'iy',
 );
+/** A pair to a line, as bullets or indented alike. */
+const PAIR_LINES = /[^\r\n]*(?:\r?\n(?:[ \t]*- |[ \t]+|(?=[\da-z]\d*:))[^\r\n]+)*/y;
 const YAML_MEMBER = /\s*(?:- )?(kind|value|exception|message|test): *([^\n]*)/y;
 
 function valueAfter(
@@ -76,11 +80,15 @@ function valueAfter(
   cursor.take(/[ \t]*/y);
   const bare = new Cursor(cursor.text, cursor.at);
   bare.take(/[`*$]{0,3}/y);
-  if (bare.sees(ANSWER) || cursor.sees(NEXT_LABEL)) return giveUp(null);
+  if (bare.sees(ANSWER) || (cursor.sees(NEXT_LABEL) && field !== 'confidence')) return giveUp(null);
   if (field === 'outcome' && below && cursor.sees(YAML_MEMBER)) return yamlOutcome(cursor);
   if (field === 'outcome' && bare.sees(/\{\s*["']?kind\b/y)) {
     cursor.at = bare.at;
     return valueAt(meaning, cursor);
+  }
+  if (isPaired(field) && bare.sees(/\\?[[{]/y)) {
+    cursor.at = bare.at;
+    return pairsAt(field, cursor);
   }
   if (field === 'trace' && bare.sees(/\\?\[/y)) {
     const excerpt = bare.excerpt(bare.at);
@@ -88,7 +96,8 @@ function valueAfter(
     return traceSaid(readList(cursor, readStep), excerpt);
   }
 
-  let text = cursor.take(below?.[1] ? /[^]*?(?=```|$)/y : TO_NEXT_FIELD)![0];
+  const extent = isPaired(field) ? (below ? PAIR_LINES : /[^\r\n]*/y) : TO_NEXT_FIELD;
+  let text = cursor.take(below?.[1] ? /[^]*?(?=```|$)/y : extent)![0];
   if (/^\s*\|/.test(label)) text = text.replace(/\|[^|]*$/, '');
   if (field !== 'outcome') text = (text + cursor.take(MORE_ITEMS)![0]).replace(/^[ \t]*- /gm, '');
   // The last figure of a reply that was stopped may have had more digits.

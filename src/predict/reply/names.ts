@@ -51,8 +51,14 @@ const OTHERS: Entry[] = [
 const joined = (words: string): string => words.replaceAll(' ', '[ _-]?');
 const anyOf = (entries: Entry[]): string => joined(entries.map(([words]) => words).join('|'));
 
-/** Patterns with no groups. */
-export const OWN_NAME = `(?:${anyOf(OWN)})`;
+export type PairedField = 'counts' | 'checkpoints' | 'confidence';
+
+/** These pair keys with values. A program's own data often has such a name too. */
+export const isPaired = (field: string): field is PairedField =>
+  field === 'counts' || field === 'checkpoints' || field === 'confidence';
+
+/** Patterns with no groups. An answer does not begin with a paired field. */
+export const OWN_NAME = `(?:${anyOf(OWN.filter(([, { field }]) => !isPaired(field)))})`;
 export const ANY_NAME = `(?:${anyOf([...OWN, ...OTHERS])})`;
 
 const MEANINGS = [...OWN, ...OTHERS].map(([words, meaning], at) => ({

@@ -4,13 +4,8 @@ import type { Predicted } from '../../core/prediction';
 import { numberIn } from './amounts';
 import { Cursor } from './cursor';
 import { stepFrom } from './lists';
-import { figureNamed } from './names';
+import { figureNamed, type PairedField } from './names';
 import { nothingSaid, saying, type Said } from './said';
-
-export type PairedField = 'counts' | 'checkpoints' | 'confidence';
-
-export const isPaired = (field: string): field is PairedField =>
-  field === 'counts' || field === 'checkpoints' || field === 'confidence';
 
 type Value = { text: string; quoted: boolean };
 type Pair = [key: string, value: Value];
@@ -25,7 +20,7 @@ const BARE_KEY = /(?:[\w./\\-]{1,200}\.\w+:\d{1,9}|\w[\w -]{0,40}?)(?=[ \t]*(?::
 const JOINT = /:|=>|=|->|→/y;
 /** A comma within a number has three digits after it, and no key's colon after those. */
 const GROUPED = /[~≈]?-?[1-9]\d{0,2}(?:,\d{3}(?!\d|\s*[:=])){1,6}(?:\.\d+)?(?=\s*[,}\])\n])/y;
-const KEY_NAMES = ['line', 'lineno', 'id', 'figure', 'field', 'name'];
+const KEY_NAMES = ['id', 'line', 'lineno', 'figure', 'field', 'name'];
 const VALUE_NAMES = ['count', 'hits', 'steps', 'value', 'confidence', 'probability'];
 
 function readKey(cursor: Cursor): string | null {

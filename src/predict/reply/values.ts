@@ -5,9 +5,9 @@ import type { Step } from '../../core/step';
 import { AMOUNT_SOURCE, amountIn } from './amounts';
 import type { Cursor } from './cursor';
 import { listIn, readList, readName, readStep, type List } from './lists';
-import { figureIn, type Meaning } from './names';
+import { figureIn, isPaired, type Meaning } from './names';
 import { outcomeInWords, outcomeOfMembers } from './outcome';
-import { isPaired, pairsAt, pairsIn } from './pairs';
+import { pairsAt, pairsIn } from './pairs';
 import { nothingSaid, saying, type Said } from './said';
 
 /** Only a trace can be marked as cut, so any other list counts only when it is whole. */

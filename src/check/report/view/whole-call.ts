@@ -6,7 +6,7 @@ import { sum } from '../../../core/numbers';
 import type { Predicted, Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import { countsByStatement, trueCounts } from '../../../core/score/counts';
-import { absent, missing, reading } from './measured';
+import { absent, isMeasuring, missing, reading } from './measured';
 import type { Reading } from './types';
 
 /** These two say nothing without an answer, so they have a row once any answer gives them. */
@@ -37,7 +37,7 @@ const values = (all: (string | null)[]): string =>
 export function measuredCheckpoints(run: Run): Reading {
   const { checkpoints, notMeasured } = run.actual;
   if (checkpoints) return reading(values(checkpoints.map(({ value }) => value)));
-  const isLeft = checkpoints === undefined && notMeasured.checkpoints === undefined;
+  const isLeft = checkpoints === undefined && !notMeasured.checkpoints && !isMeasuring(run);
   return isLeft ? absent('not measured') : missing(run, 'checkpoints');
 }
 

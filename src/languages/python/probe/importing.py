@@ -192,7 +192,8 @@ class Importer:
         return windowed
 
     def _compile(self, file: str, text: str, function: str | None) -> Compiled:
-        instrument, is_target = self._instrument, file == self._project.target
+        instrument = None if self._instrument is None else self._instrument.for_file(file)
+        is_target = file == self._project.target
 
         def build() -> Compiled:
             if instrument is None and function is None:

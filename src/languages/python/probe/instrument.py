@@ -49,6 +49,10 @@ class Instrument:
     #: How many more frames its hooks need than the program does.
     headroom = 0
 
+    def for_file(self, file: str) -> Instrument | None:
+        """What gives this file its `name` and `rewrite`. With None, the file is left as it is."""
+        return self
+
     def rewrite(self, tree: Module, text: str, is_target: bool) -> Any:
         """Changes `tree` in place. Returns facts for `constants`, which `marshal` can store."""
         raise NotImplementedError

@@ -87,7 +87,8 @@ class Recompiler:
 
         is_target = file == self._project.target
         window = self._window if is_target else None
-        if self._instrument is None and window is None:
+        instrument = None if self._instrument is None else self._instrument.for_file(file)
+        if instrument is None and window is None:
             return None
         source = self._importer.source_of(file)
         if file not in self._originals:
@@ -97,7 +98,7 @@ class Recompiler:
             self._originals[file],
             in_place,
             source.text,
-            self._instrument,
+            instrument,
             is_target,
             None if window is None else window.function,
         )

@@ -13,6 +13,7 @@ import { keepOneTest } from './one-test';
 import { addResults } from './results';
 import { addSteps } from './steps';
 import { survey } from './survey';
+import { addVisits } from './visits';
 import { addWatch, watchedIn } from './watch';
 
 export { compileSnippet } from './snippet';
@@ -41,11 +42,12 @@ export function compile(job: Job, formatFor: (facts: Facts) => Format, load: Loa
   const test = job.test === null ? null : keepOneTest(draft, job.test, file);
   const watched = watch ? watchedIn(plan, watch) : [];
   for (const fn of watched) addWatch(draft, fn, watch!.whole);
-  for (const fn of variant === 'plain' ? [] : plan.functions) {
+  for (const fn of variant === 'plain' || variant === 'visits' ? [] : plan.functions) {
     if (variant === 'calls') addCallMarks(draft, fn);
     else addSteps(draft, fn, variant);
     if (variant === 'conditions') addConditions(draft, fn);
   }
+  for (const line of job.visited ?? []) addVisits(draft, line);
   if (variant === 'memory') addResults(draft);
   addModuleEdges(draft, job, found, format);
 

@@ -6,9 +6,9 @@ import type { LoadBundle } from '../bundles';
 
 /**
  * What is added to the project's code. `conditions`, `values` and `memory` add to `steps`;
- * `calls` only marks the statements that call something.
+ * `calls` only marks the statements that call something, and `visits` only a job's `visited`.
  */
-export type Variant = 'plain' | 'steps' | 'conditions' | 'values' | 'memory' | 'calls';
+export type Variant = 'plain' | 'steps' | 'conditions' | 'values' | 'memory' | 'calls' | 'visits';
 
 /** `source` keeps types and modules as they are, for a test runner to compile. */
 export type Format = 'module' | 'commonjs' | 'source';
@@ -36,6 +36,12 @@ export interface Watch {
   whole: boolean;
 }
 
+/** A line whose steps are counted, and the variables to read at some of them. */
+export interface VisitedLine {
+  line: number;
+  names: string[];
+}
+
 export interface Job {
   file: string;
   text: string;
@@ -48,6 +54,7 @@ export interface Job {
   watch: Watch | null;
   /** The title of the one test in it that is to run. */
   test: string | null;
+  visited?: VisitedLine[];
 }
 
 /** What decides a file's format. */

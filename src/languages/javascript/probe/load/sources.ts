@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { LIMITS } from '../../../../core/limits';
-import { decodeUtf8 } from '../../../../host/files';
+import { decodeUtf8, relativeTo } from '../../../../host/files';
 import type { ProbeRequest } from '../../../protocol';
 import { isSource, isTypeScript } from '../../source/extensions';
 import { withOwnBuiltins } from '../builtins';
@@ -15,6 +15,7 @@ import {
   type Job,
   type Snippet,
   type Variant,
+  type VisitedLine,
   type Watch,
 } from '../compile/job';
 import { Cache } from './cache';
@@ -49,6 +50,11 @@ function formatFor(reach: Reach, declaredModule: boolean, facts: Facts): Format 
   const asRequire = reach === 'entry' && facts.compiled && !facts.importMeta;
   return facts.moduleSyntax && !asRequire ? 'module' : 'commonjs';
 }
+
+const visitedIn = ({ root, options }: ProbeRequest<'checkpoints'>, file: string): VisitedLine[] =>
+  options.lines.flatMap((asked) =>
+    asked.file === relativeTo(root, file) ? { line: asked.line, names: asked.names } : [],
+  );
 
 /** The project's files, compiled for one pass. The parser is loaded only when the cache misses. */
 export class Sources {
@@ -127,15 +133,18 @@ export class Sources {
   private jobFor(file: string): Job {
     const { request, variant, watch, test } = this.recipe;
     const isTarget = file === request.file;
+    const visited =
+      variant === 'visits' ? visitedIn(request as ProbeRequest<'checkpoints'>, file) : undefined;
     return {
       file,
       text: this.text(file),
-      variant: this.isProject(file) ? variant : 'plain',
+      variant: this.isProject(file) && visited?.length !== 0 ? variant : 'plain',
       declaredModule: isDeclaredModule(file),
       options: typeScriptOptions(file),
       isTarget,
       watch: isTarget ? watch : null,
       test: file === test?.file ? test.title : null,
+      ...(visited?.length && { visited }),
     };
   }
 }
