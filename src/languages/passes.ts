@@ -94,6 +94,9 @@ const VisitedValue = z.discriminatedUnion('kind', [
 ]);
 export type VisitedValue = z.infer<typeof VisitedValue>;
 
+/** Roughly a call's steps in each scope. Without it, calls must be traced to choose among them. */
+const LinesRun = z.record(z.enum(SCOPES), z.number()).nullish();
+
 const ANY_ENTRY = ['call', 'test'] as const;
 
 /** Every pass: the kinds of entry that it runs, its options, and its own messages by their `type`. */
@@ -293,10 +296,22 @@ export const PASSES = {
     },
   },
 
-  /** Finds the calls that a test makes. It may run the rest of that test's file too. */
+  /**
+   * Finds the calls that a test makes. A probe that sends `at` runs more than the entry: all the
+   * tests of its file, and of as many of `files` as it likes.
+   */
   extract: {
     entries: ['test'],
-    options: z.object({}),
+    options: z.object({
+      /** More test files of the same folder, relative to the root. */
+      files: z.array(z.string()),
+      /** The tests that an earlier process began. */
+      skip: z.array(z.string()),
+      /** No further test begins after this long. */
+      seconds: z.number(),
+      /** After an `effect`, no other file may be loaded or tested, so that the effect has one owner. */
+      stopAtEffect: z.boolean(),
+    }),
     sends: {
       /**
        * A call that a test made, written so that it can be made again on its own. A call that may
@@ -307,12 +322,20 @@ export const PASSES = {
         function: z.string(),
         call: z.string(),
         setup: z.string(),
+        lines: LinesRun,
       }),
       /** A test entered this function. */
-      reached: z.object({ file: z.string(), function: z.string(), test: z.string() }),
+      reached: z.object({
+        file: z.string(),
+        function: z.string(),
+        test: z.string(),
+        lines: LinesRun,
+      }),
       tested: z.object({ test: z.string(), seconds: z.number(), passed: z.boolean() }),
-      /** This process takes on all the tests of the file. */
-      wholeFile: z.object({}),
+      /** This file is about to load, or its test to begin. Null: what the files share is ending. */
+      at: z.object({ file: z.string().nullable(), test: z.string().optional() }),
+      /** The file has no more tests to run. */
+      finished: z.object({ file: z.string(), problem: z.string().optional() }),
     },
   },
 

@@ -1,7 +1,9 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { devPython } from '../../scripts/tools/python';
+import { gather } from '../../src/bench/record/gather';
+import type { GatherOptions } from '../../src/bench/record/findings';
 import { recordSuite } from '../../src/bench/record/record';
 import { workspace } from '../support/workspace';
 
@@ -88,4 +90,136 @@ test("a JavaScript project's functions become calls, and its methods are reached
     { file: '../sum.js', function: 'Box.size', test: 'sum.test.js::sizes' },
     { file: '../sum.js', function: 'sum', call: 'sum(1, 2, 3)' },
   ]);
+});
+
+async function gathered(files: Record<string, string>, more: Partial<GatherOptions> = {}) {
+  const root = workspace(files);
+  const sources = Object.keys(files).filter((name) => /\.(py|js)$/.test(name));
+  const runtimes = { python: devPython() };
+  const options = { runtimes, timeoutSeconds: 30, seconds: 300, jobs: 1, seed: 1, ...more };
+  const found = await gather(
+    sources.map((name) => path.join(root, name)),
+    options,
+  );
+  const log = (): string => readFileSync(path.join(root, 'log.txt'), 'utf8');
+  return { ...found, log, tested: found.tests.map(({ test }) => test).sort() };
+}
+
+test("pytest's files share a process, and a crash or a file that does not load loses only itself", async () => {
+  const progress: number[] = [];
+  const { tested, calls, problems } = await gathered(
+    {
+      'pyproject.toml': '',
+      'lib.py': `
+        seen = []
+
+        def total(n):
+            found = 0
+            for i in range(n):
+                found += i
+            return found
+      `,
+      'test_a.py': `
+        import os, pytest, lib
+
+        @pytest.mark.parametrize("n", [1, 2, 3])
+        def test_rows(n):
+            if n == 2:
+                os._exit(1)
+            lib.seen.append(lib.total(n))
+      `,
+      'test_b.py': 'import absent\n\ndef test_never():\n    pass\n',
+      'test_c.py': 'import lib\n\ndef test_after():\n    lib.total(lib.seen[0] + 7)\n',
+    },
+    { onProgress: ({ done, total }) => progress.push(done / total) },
+  );
+  expect(tested).toEqual([
+    'test_a.py::test_rows[1]',
+    'test_a.py::test_rows[3]',
+    'test_c.py::test_after',
+  ]);
+  expect(calls.map(({ call, lines }) => [call, lines?.function])).toEqual([
+    ['total(1)', 5],
+    ['total(3)', 9],
+    ['total(10)', 23],
+  ]);
+  expect(problems).toEqual([
+    expect.stringContaining('could not load test_b.py'),
+    'test_a.py::test_rows[2] crashed.',
+  ]);
+  expect([progress[0], progress.at(-1)]).toEqual([0, 1]);
+});
+
+const WRITES = 'open("log.txt", "a").write("x")';
+
+test.each([
+  [false, ['test_a.py::test_it', 'test_d.py::test_it'], 'xx'],
+  [true, ['a', 'b', 'c', 'd'].map((name) => `test_${name}.py::test_it`), 'xxx'],
+])('with consent %s, a side effect belongs to the file that had it', async (agreed, kept, log) => {
+  const found = await gathered(
+    {
+      'pyproject.toml': '',
+      'test_a.py': 'def test_it():\n    pass\n',
+      'test_b.py': `${WRITES}\ndef test_it():\n    pass\n`,
+      'test_c.py': `def test_it():\n    ${WRITES}\n`,
+      'test_d.py': 'def test_it():\n    pass\n',
+    },
+    { confirmRepeat: () => Promise.resolve(agreed) },
+  );
+  expect([found.tested, found.log()]).toEqual([kept, log]);
+});
+
+test('a side effect at the end of a shared fixture belongs to every file that ran', async () => {
+  const { tested, log } = await gathered(
+    {
+      'pyproject.toml': '',
+      'conftest.py': `import pytest\n@pytest.fixture(scope="session")\ndef shared():\n    yield\n    ${WRITES}\n`,
+      'test_a.py': 'def test_it(shared):\n    pass\n',
+      'test_b.py': 'def test_it():\n    pass\n',
+    },
+    { confirmRepeat: () => Promise.resolve(false) },
+  );
+  expect([tested, log()]).toEqual([[], 'x']);
+});
+
+test("a JavaScript file's tests share a process, and a crash loses only itself", async () => {
+  const { tested, calls, problems } = await gathered({
+    'package.json': '{"type": "module"}',
+    'lib.js': 'export function twice(n) {\n  const found = 2 * n;\n  return found;\n}\n',
+    'lib.test.js': `
+      import test from 'node:test';
+      import { twice } from './lib.js';
+      let last = 1;
+      test('fails', () => { throw new Error(twice(7)); });
+      test('dies', () => process.kill(process.pid, 'SIGKILL'));
+      test('calls back', (t, done) => { last = twice(last); setTimeout(done); });
+      test('follows', () => { twice(last); });
+    `,
+  });
+  expect(tested).toEqual(['calls back', 'fails', 'follows'].map((name) => `lib.test.js::${name}`));
+  expect(calls.map(({ call, lines }) => [call, lines?.project])).toEqual([
+    ['twice(7)', 2],
+    ['twice(1)', 2],
+    ['twice(2)', 2],
+  ]);
+  expect(problems).toEqual(['lib.test.js::dies crashed.']);
+});
+
+test('Cancel gives the cases that were checked, unless they would replace a suite', async () => {
+  const root = workspace({
+    'pyproject.toml': '',
+    'lib.py':
+      'def twice(n):\n    """\n    >>> twice(1)\n    2\n    >>> twice(2)\n    4\n    """\n    return 2 * n\n',
+  });
+  const out = path.join(root, 'suite.jsonl');
+  const record = (): ReturnType<typeof recordSuite> => {
+    const cancel = new AbortController();
+    return recordSuite(root, {
+      ...{ out, jobs: 1, signal: cancel.signal, runtimes: { python: devPython() } },
+      onProgress: ({ doing, done }) => doing === 'Checking calls' && done > 0 && cancel.abort(),
+    });
+  };
+  expect((await record()).cases).toHaveLength(1);
+  writeFileSync(out, '');
+  await expect(record()).rejects.toMatchObject({ name: 'AbortError' });
 });

@@ -272,9 +272,11 @@ const CASES: Record<Pass, Record<string, Case>> = {
     'a test is run, and the function that it reaches is named': async (s) => {
       const { file, id } = s.samples.test;
       const spec = s.spec({ test: id });
-      const { sent } = await onePass({ ...spec, file: path.join(spec.root, file) }, 'extract', {});
+      const options = { files: [], skip: [], seconds: 60, stopAtEffect: false };
+      const target = { ...spec, file: path.join(spec.root, file) };
+      const { sent } = await onePass(target, 'extract', options);
       expect(sent.tested).toMatchObject([{ test: id, passed: true }]);
-      expect(sent.reached).toEqual([{ file: s.samples.file, function: 'sign', test: id }]);
+      expect(sent.reached).toMatchObject([{ file: s.samples.file, function: 'sign', test: id }]);
     },
   },
 

@@ -153,7 +153,8 @@ test.each<[string, Files]>([
   const { root, spec } = site('pytest-django', { ...more, 'shop/tests.py': tests });
   const file = path.join(root, 'shop/tests.py');
   const target = { ...spec('Flushed::test_total'), file };
-  const { sent } = await onePass(target, 'extract', {});
+  const options = { files: [], skip: [], seconds: 60, stopAtEffect: false };
+  const { sent } = await onePass(target, 'extract', options);
   const test = 'shop/tests.py::Flushed::test_total';
   expect(sent.tested).toContainEqual(expect.objectContaining({ test, passed: true }));
   expect(sent.reached).toContainEqual(expect.objectContaining({ function: 'total' }));

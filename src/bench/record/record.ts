@@ -1,5 +1,5 @@
 /** Makes a suite from a project: its real calls, the same every time, across trace lengths. */
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { InputError } from '../../core/errors';
@@ -13,8 +13,9 @@ import { BUCKET_NAMES, bucketOf } from '../figures/accuracy';
 import { groupBy, interleaved } from '../../core/lists';
 import { RECORD_DEFAULTS } from '../options';
 import type { Case } from '../suite/case';
-import { gather, type Candidate, type Gathered, type GatherOptions } from './gather';
-import { CaseChecker, type Tried } from './case-checker';
+import { CaseChecker, type Sized } from './case-checker';
+import { functionOf, type Candidate, type GatherOptions } from './findings';
+import { gather, type Gathered } from './gather';
 
 export interface RecordOptions extends Partial<GatherOptions> {
   /** The suite's file, which its cases' paths are relative to. */
@@ -35,13 +36,14 @@ export interface Recorded {
   problems: string[];
 }
 
-/** Lengths are known only once calls are traced, so this many are traced for each that is wanted. */
+/** To spread the calls over lengths, there are this many to choose from for each that is wanted. */
 const CHOICE = 2;
 /** These cost a whole test for each pass, so a function gets few of them. */
 const THROUGH_TESTS = 2;
 const INSTALLED_OR_BUILT =
   /^(\..*|__pycache__|node_modules|site-packages|build|dist|out|coverage)$/;
 
+/** If it is cancelled once some cases have been checked, it gives those. */
 export async function recordSuite(project: string, given: RecordOptions): Promise<Recorded> {
   const { calls = RECORD_DEFAULTS.calls, tests = RECORD_DEFAULTS.tests } = given;
   const { perFunction = RECORD_DEFAULTS.perFunction, seconds = RECORD_DEFAULTS.seconds } = given;
@@ -55,22 +57,21 @@ export async function recordSuite(project: string, given: RecordOptions): Promis
   const checker = new CaseChecker(options);
 
   const pool = callPool(found, perFunction, seed).slice(0, calls * CHOICE);
-  const traced = await checker.trace(pool, 'Tracing calls');
-  const buckets = groupBy(traced, ({ steps }) => bucketOf(steps));
+  const sized = await checker.size(pool, 'Tracing calls');
+  const buckets = groupBy(sized, ({ steps }) => bucketOf(steps));
   const acrossLengths = interleaved(BUCKET_NAMES.map((name) => buckets.get(name) ?? []));
   const kept = await checker.keepSteady(
-    atMostEach(acrossLengths, perFunction),
-    calls,
+    acrossLengths,
+    { wanted: calls, perFunction },
     'Checking calls',
   );
-  const wholeTests = await checker.trace(testPool(found, tests), 'Tracing tests');
-  const keptTests = await checker.keepSteady(wholeTests, tests, 'Checking tests');
+  const wholeTests = testPool(found, tests).map((candidate) => ({ candidate, steps: 0 }));
+  const keptTests = await checker.keepSteady(wholeTests, { wanted: tests }, 'Checking tests');
 
-  const problems = [
-    ...found.problems,
-    ...(found.outOfTime ? [`Not every test was run within ${seconds} s.`] : []),
-  ];
-  if (kept.length + keptTests.length === 0) throw nothingFound(project, found, checker.problem);
+  const isEmpty = kept.length + keptTests.length === 0;
+  // Part of a suite is better than none, but never replaces one.
+  if (isEmpty || existsSync(given.out)) given.signal?.throwIfAborted();
+  if (isEmpty) throw nothingFound(project, found, checker.problem);
   const lengths = groupBy(kept, ({ steps }) => bucketOf(steps));
   return {
     cases: [kept, keptTests].flatMap((list) => casesOf(list, project, given.out)),
@@ -81,7 +82,7 @@ export async function recordSuite(project: string, given: RecordOptions): Promis
       BUCKET_NAMES.map((name) => [name, lengths.get(name)?.length ?? 0]),
     ),
     dropped: checker.dropped,
-    problems,
+    problems: found.problems,
   };
 }
 
@@ -97,8 +98,6 @@ async function sourceFilesIn(dir: string): Promise<string[]> {
   const problem = `${dir} has over ${MOST_FOLDERS} folders.`;
   throw new InputError('too-large', problem, 'Name one project in it.');
 }
-
-const functionOf = ({ file, function: name }: Candidate): string => `${file}::${name}`;
 
 /** In an order that does not depend on which process was quicker. */
 function distinct(candidates: Candidate[]): Candidate[] {
@@ -128,17 +127,9 @@ function testPool({ tests }: Gathered, wanted: number): Candidate[] {
   return [...order].slice(0, Math.ceil(wanted * 1.5)).map(({ file, test }) => ({ file, test }));
 }
 
-function atMostEach(tried: Tried[], most: number): Tried[] {
-  const counts = new Map<string, number>();
-  return tried.filter(({ candidate }) => {
-    const key = functionOf(candidate);
-    return counts.set(key, (counts.get(key) ?? 0) + 1).get(key)! <= most;
-  });
-}
-
-function casesOf(tried: Tried[], project: string, out: string): Case[] {
+function casesOf(sized: Sized[], project: string, out: string): Case[] {
   const [root, dir] = [realPath(project), path.dirname(realPath(out))];
-  const candidates = distinct(tried.map(({ candidate }) => candidate));
+  const candidates = distinct(sized.map(({ candidate }) => candidate));
   return candidates.map(({ file, setup, call, test, function: name }) => {
     const task = name === undefined ? test! : `${relativeTo(root, file)}::${name}`;
     return {

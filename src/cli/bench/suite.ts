@@ -10,6 +10,7 @@ import { InputError } from '../../core/errors';
 import { formatCount, plural } from '../../core/format';
 import { printable } from '../../core/printable';
 import { relativeTo } from '../../host/files';
+import { cancelSignal } from '../exit';
 import { limitsOf, runtimesOf, type RepeatFlags, type RuntimeFlags } from '../flags';
 import { say } from '../progress';
 import { confirmSuiteRepeat } from '../questions';
@@ -75,6 +76,7 @@ export async function record(project: string, flags: RecordFlags): Promise<void>
     `Calls by steps asked: ${lengths.join(', ')}.`,
     `Dropped: ${formatCount(dropped.notDeterministic)} not deterministic, ${formatCount(dropped.notRepeatable)} that could not be made again.`,
   ]);
+  cancelSignal().throwIfAborted();
 }
 
 export function save(name: string, flags: SaveFlags & BuiltinOptions): void {

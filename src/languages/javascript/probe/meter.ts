@@ -11,6 +11,8 @@ export interface Meter extends Listener {
   threadEvents?: () => EventBuffer;
   /** The target function was first entered. Only a meter that has this pays for it. */
   entered?: (name: string, parameters: string[], values: unknown[]) => void;
+  /** For a pass that runs all of a file's tests: the one that begins next. */
+  nextTest?: (id: string) => void;
   /** These two run just around the call, and around each repeat. */
   begin(): void;
   end(ending: Ending): void;
@@ -31,5 +33,6 @@ export interface Again {
 export const shieldedMeter = (meter: Meter): Meter => ({
   ...meter,
   entered: meter.entered && shielded(meter.entered),
+  nextTest: meter.nextTest && shielded(meter.nextTest),
   report: shielded(meter.report),
 });

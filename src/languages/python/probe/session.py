@@ -163,6 +163,9 @@ class Session:
                 self._watchers.call_ends()
             process.mark_output(self.request.marker)
 
+    def has_had_effects(self) -> bool:
+        return self._watchers is not None and self._watchers.has_seen_effects()
+
     def finish(self) -> None:
         if self._watchers is not None:
             self._watchers.finish(self.report)

@@ -3,6 +3,7 @@ import type * as t from '@babel/types';
 import { InputError } from '../../../../core/errors';
 import { pathOf } from '../../source/names';
 import { findTestCall, testCallsIn, type TestCall } from '../../source/test-calls';
+import { EVERY_TEST } from '../../source/test-ids';
 import { isFunction, parentOf, textOf } from '../../source/tree';
 import type { Draft } from './draft';
 import type { Compiled } from './job';
@@ -42,6 +43,11 @@ function isInHelper(node: t.Node): boolean {
 export function keepOneTest(draft: Draft, title: string, file: string): Compiled['test'] {
   const { program, text } = draft.plan;
   const tests = testCallsIn(program, text);
+  if (title === EVERY_TEST) {
+    for (const test of tests)
+      draft.aroundExpression(test.body, '__ft.test(', `,${JSON.stringify(test.title)})`);
+    return { title, source: '' };
+  }
   const wanted = title === '' && tests.length === 1 ? tests[0] : findTestCall(tests, title);
   if (wanted === undefined) {
     const titles = tests.slice(0, TITLES_SHOWN).map((test) => `"${test.title}"`);

@@ -6,6 +6,7 @@ import { InputError } from '../../../../core/errors';
 import { relativeTo } from '../../../../host/files';
 import type { TestEntry } from '../../../project';
 import type { Pass, ProbeRequest } from '../../../protocol';
+import { EVERY_TEST } from '../../source/test-ids';
 import { Channel } from '../channel';
 import type { Variant } from '../compile/job';
 import { couldNotRun } from '../load/failures';
@@ -18,6 +19,7 @@ import { hookThreads } from '../threads';
 import { outcomeOf } from '../values/describe';
 import { Watchdog } from '../watchdog';
 import { chooseRunner, locateTest } from './choose';
+import { wasCutShort, watchEveryTest } from './every-test';
 import { runJest } from './jest';
 import { runMocha } from './mocha';
 import { runNodeTest } from './node-test';
@@ -41,7 +43,8 @@ function planTest(
   entry: TestEntry,
   variant: Variant,
 ): { recipe: Recipe; test: ChosenTest; runner: RunnerName; source: string } {
-  const { file, title } = locateTest(entry.test, request);
+  const { file, ...located } = locateTest(entry.test, request);
+  const title = request.pass === 'extract' ? EVERY_TEST : located.title;
   const watch =
     entry.function === null ? null : { names: [entry.function], exact: true, whole: true };
   const recipe: Recipe = {
@@ -75,7 +78,8 @@ function attach<P extends Pass>(
   const meter = makeMeter({ ...probe, counters: recipe.counters });
   hookThreads(recipe, meter.threadEvents);
   const project = new LoadedProject(recipe, meter);
-  watchTest(probe, meter, test, project.runtime.members);
+  const watch = test.title === EVERY_TEST ? watchEveryTest : watchTest;
+  watch(probe, meter, test, project.runtime.members);
   return project;
 }
 
@@ -118,6 +122,8 @@ export async function measureTest<P extends Pass>(
   makeMeter: MakeMeter<P>,
 ): Promise<void> {
   const { request, channel } = probe;
+  const whole = request.pass === 'extract' && relativeTo(request.root, request.file);
+  if (whole) channel.send({ type: 'at', file: whole });
   const { recipe, test, runner, source } = planTest(request, entry, variant);
   const project =
     runner === 'vitest' ? new LoadedProject(recipe) : attach(probe, recipe, test, makeMeter);
@@ -129,6 +135,10 @@ export async function measureTest<P extends Pass>(
   }
   Object.assign(process.env, commandFor(request.root, runner).env);
   const verdict = await RUNNERS[runner](test, project);
+  if (whole) {
+    if (!wasCutShort(request.dir)) channel.send({ type: 'finished', file: whole });
+    return;
+  }
   if (verdict === null) {
     throw new InputError(
       'not-found',

@@ -1,4 +1,5 @@
 import type { TestEvent } from 'node:test/reporters';
+import { EVERY_TEST } from '../../source/test-ids';
 import { loadModules, preload } from './preloads';
 import type { Runner, Verdict } from './runner';
 import { TEST_EVENT } from './test-event';
@@ -11,7 +12,7 @@ type GlobalSetup = Partial<Record<'globalSetup' | 'globalTeardown', () => unknow
 
 /** node:test runs tests as their file declares them, so the file is only loaded. */
 export const runNodeTest: Runner = async (test, project) => {
-  const { setTimeout } = globalThis;
+  const { setTimeout, clearTimeout } = globalThis;
   const { members } = project.runtime;
   const { nodeArgs } = commandFor(project.recipe.request.root, 'node:test');
   project.hookLoaders();
@@ -23,10 +24,21 @@ export const runNodeTest: Runner = async (test, project) => {
   await preload(project, nodeArgs);
   let verdict: Verdict = null;
   let firstError: unknown;
+  let unfinished = 0;
+  let cleanUp: NodeJS.Timeout | undefined;
   const ended = new Promise<void>((resolve) => {
     (process as NodeJS.EventEmitter).on(TEST_EVENT, (event: TestEvent | null) => {
       if (event === null) return resolve();
+      if (event.type === 'test:enqueue' && event.data.nesting === 0) {
+        unfinished++;
+        clearTimeout(cleanUp);
+      }
       if (event.type !== 'test:pass' && event.type !== 'test:fail') return;
+      if (test.title === EVERY_TEST) {
+        if (event.data.nesting === 0 && --unfinished === 0)
+          cleanUp = setTimeout(resolve, CLEAN_UP_MS);
+        return;
+      }
       if (verdict !== null || event.data.skip !== undefined) return;
       // A subtest is reported before its parent, whose own error only says that one failed.
       const cause: unknown = event.type === 'test:fail' && event.data.details.error.cause;

@@ -1,10 +1,10 @@
 import { stripVTControlCharacters, types } from 'node:util';
 import { InputError } from '../../../../core/errors';
-import { escapeForPattern, TITLE_SEPARATOR } from '../../source/test-ids';
+import { escapeForPattern, EVERY_TEST, TITLE_SEPARATOR } from '../../source/test-ids';
 import type { LoadedProject } from '../load/project';
 import { dataOf } from '../values/shape';
 
-/** The one test that is left in its file. */
+/** The one test that is left in its file, unless its title is `EVERY_TEST`. */
 export interface ChosenTest {
   file: string;
   /** As the user gave it. */
@@ -47,6 +47,7 @@ export const runnerFailed = (runner: string, problem: string): InputError =>
  * row, and leaves out the tests that a helper in another file declares.
  */
 export function namePattern({ title, declared, picksRow }: ChosenTest): string {
+  if (title === EVERY_TEST) return '';
   if (picksRow) return `^${title.split(TITLE_SEPARATOR).map(escapeForPattern).join(' (> )?')}$`;
   const titles = declared.replace(/ \[\d+\]$/, '').split(TITLE_SEPARATOR);
   // One that is made as the file runs could be anything.

@@ -22,7 +22,15 @@ export const measuredFile = (dir: string): string => path.join(dir, 'measured.js
 // Taken now, because a test may mock it.
 const { writeFileSync } = fs;
 
-type Body = (this: unknown, ...given: unknown[]) => unknown;
+export type Body = (this: unknown, ...given: unknown[]) => unknown;
+
+/** Runners read a test's parameters, for `done` and for the fixtures that it wants. */
+export const standInFor = (body: Body, wrapper: Body): Body =>
+  Object.defineProperties(wrapper, {
+    length: { value: body.length },
+    name: { value: body.name },
+    toString: { value: () => String(body) },
+  });
 
 /** A generator's items went to its caller, so it has no value of its own to show. */
 const A_GENERATOR = (function* () {})();
@@ -110,15 +118,8 @@ export function watchTest(
   Object.assign(members, {
     test(body: unknown): unknown {
       if (typeof body !== 'function') return body;
-      const wrapper = function (this: unknown, ...given: unknown[]): unknown {
+      return standInFor(body as Body, function (...given) {
         return run(body as Body, this, given);
-      };
-      // Runners read a test's parameters, for `done` and for the fixtures that it wants.
-      const { length, name } = body;
-      return Object.defineProperties(wrapper, {
-        length: { value: length },
-        name: { value: name },
-        toString: { value: () => String(body) },
       });
     },
     entered(...entry: Parameters<Required<Meter>['entered']>): boolean {

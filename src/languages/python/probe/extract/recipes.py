@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 import sys
 
+from ..values.shapes import shape_of
 from ..values.text import describe
 
 TYPE_CHECKING = False
@@ -116,8 +117,8 @@ class Recipe:
         return name
 
     def _expression(self, value: Any, depth: int = 0) -> str:
-        text = describe(value, _VALUE_CHARS)
-        if text.literal and not text.cut:
+        text = describe(value, _VALUE_CHARS) if shape_of(value).literal else None
+        if text and text.literal and not text.cut:
             return text.text
         if type(value) in (list, tuple) and len(value) <= _MOST_ITEMS and depth < 2:
             items = ", ".join(self._expression(item, depth + 1) for item in value)

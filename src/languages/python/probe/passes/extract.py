@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..extract.watch import CallWatch
-from ..extract.whole_file import run_file
+from ..extract.whole_files import run_files
 from ..session import Session
 
 
@@ -14,5 +14,5 @@ def run(session: Session) -> None:
         pytest = __import__("pytest")
     except ModuleNotFoundError:
         pytest = None
-    if pytest is None or not run_file(session, watch, pytest):
+    if pytest is None or not run_files(session, watch, pytest):
         watch.send_tested(session.measure(watch).test == "passed")

@@ -88,7 +88,7 @@ def _assertions(session: Session) -> list[str]:
 
 
 def run_pytest(
-    session: Session, pytest: Any, databases: Databases, tests: str, plugin: object
+    session: Session, pytest: Any, databases: Databases, tests: str, plugin: object, *more: str
 ) -> int | None:
     """Gives pytest's exit code, or None if the tests are for Django's own runner."""
     mark_wrappers(pytest, _Plugin, _WRAPPERS)
@@ -96,7 +96,7 @@ def run_pytest(
     scratch = [f"--basetemp={os.path.join(folder, 'tmp')}"]
     scratch += ["-o", f"cache_dir={os.path.join(folder, 'cache')}"]
     own = _Plugin(databases, with_django.may_run(session.project, tests))
-    arguments = ["--capture=no", *_assertions(session), *scratch, tests]
+    arguments = ["--capture=no", *_assertions(session), *scratch, tests, *more]
     status: int = pytest.main(arguments, plugins=[own, plugin])
     if own.is_djangos:
         return None

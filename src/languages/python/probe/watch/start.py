@@ -16,7 +16,7 @@ from .teller import Teller
 
 class Watchers:
     def __init__(self, request: Request, project: Project) -> None:
-        teller = Teller(request)
+        teller = self._teller = Teller(request)
         self._effects = EffectWatch(request, project, teller)
         self._chance = ChanceWatch(project, teller)
         self._random = RandomWatch(self._chance)
@@ -32,6 +32,10 @@ class Watchers:
 
     def look(self) -> None:
         self._effects.look()
+
+    def has_seen_effects(self) -> bool:
+        self.look()
+        return self._teller.has_told("effect")
 
     def finish(self, report: Report) -> None:
         wait_for_pending(report)

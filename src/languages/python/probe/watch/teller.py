@@ -21,6 +21,11 @@ class Teller:
         #: Nothing more of these kinds will be sent.
         self.full: set[str] = set()
 
+    def has_told(self, kind: str) -> bool:
+        with FileIO(self._ledger, "a+") as ledger:
+            ledger.seek(0)
+            return f"\n{kind} ".encode() in b"\n" + ledger.readall()
+
     def tell(self, kind: str, key: object, /, **fields: object) -> None:
         line = f"{kind} {key!a}".encode()
         if line in self._known or kind in self.full:
