@@ -14,7 +14,15 @@ export const PACKAGES = [
   'jinja2==3.1.6',
   'toolz==1.0.0',
 ];
-const TOOLS = ['coverage>=7.10,<8', 'memray', 'numpy', 'py-spy', 'pytest>=8.4,<9', 'trio'];
+const TOOLS = [
+  'coverage>=7.10,<8',
+  'memray',
+  'numpy',
+  'polars',
+  'py-spy',
+  'pytest>=8.4,<9',
+  'trio',
+];
 
 /** The Python halves of these commands. */
 export const SCRIPTS = path.join(__dirname, 'python');

@@ -2,6 +2,7 @@ import type { HotFunction, HotLine } from '../core/actual';
 import { FIGURE } from '../core/figures';
 import { abbreviate, formatBytes, formatCount, formatSeconds } from '../core/format';
 import { sum } from '../core/numbers';
+import { risingLines } from '../core/peak';
 import { printable } from '../core/printable';
 import type { Run } from '../core/run';
 import {
@@ -9,6 +10,7 @@ import {
   measuredOutcome,
   measuredTrace,
   missing,
+  samplingOf,
 } from '../check/report/view/measured';
 import type { Reading } from '../check/report/view/types';
 import { formatShare } from '../document/words';
@@ -21,6 +23,8 @@ const OUTPUT_CHARS = 400;
 /** A run for an agent: the facts that it would otherwise guess, the most useful first. */
 export function measurementText(run: Run): string {
   const { target, runtime, actual } = run;
+  const sampled = samplingOf(run, FIGURE.allocLines);
+  const rises = risingLines(actual).map((rise) => ({ ...rise, hits: null, seconds: null }));
   const lines = [
     `${abbreviate(target.call ?? target.test ?? '', 200)} in ${target.file}, on ${runtime.version}`,
     figure('Outcome', measuredOutcome(run)),
@@ -33,7 +37,8 @@ export function measurementText(run: Run): string {
       ? ranking(run, 'Hot lines by time', actual.hotLines, 'seconds')
       : [figure('Hot lines', missing(run, 'profile'))]),
     ...ranking(run, 'Hot functions by own time', actual.hotFunctions, 'seconds'),
-    ...ranking(run, 'Lines by bytes allocated', actual.allocLines, 'bytes'),
+    ...ranking(run, `Lines by bytes allocated${sampled}`, actual.allocLines, 'bytes'),
+    ...ranking(run, "Lines during which the process's memory rose", rises, 'bytes'),
     ...printed('stdout', actual.output?.stdout),
     ...printed('stderr', actual.output?.stderr),
   ];

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { InputError } from '../core/errors';
 import { countsOf } from '../core/lists';
+import { peakOf } from '../core/peak';
 import type { Run } from '../core/run';
 import { FIGURE, FIGURE_IDS, type FigureId } from '../core/figures';
 import { buildPrompt } from '../predict/prompt';
@@ -84,7 +85,9 @@ function unsureOf(run: Run): FigureId[] {
   // A right answer stands where chance is only suspected, but it is no lesson.
   const actual = { ...run.actual, chance: chance && { ...chance, seen: true } };
   // Nor is a peak, if the gate would excuse a far higher answer.
-  const peakBytes = actual.peakBytes && (actual.processPeakBytes ?? Infinity);
+  const peak = peakOf(actual);
+  const peakBytes =
+    peak && (peak.range?.most ?? (actual.processPeakBytes == null ? Infinity : peak.bytes));
   const { judgement, unjudged = {} } = judgeTruth({ ...run, actual }, { peakBytes });
   // A value with no literal still teaches how the call ends.
   const isPartly = (figure: FigureId): boolean =>

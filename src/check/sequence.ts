@@ -153,9 +153,9 @@ export class PassSequence {
   private agreed(): Promise<boolean> {
     const { plan } = this;
     const has = (figure: Measurement): number => Number(plan.only.includes(figure));
-    // The untouched run, and one more if that ends otherwise. Hot spots take two.
+    // The untouched run, and one more if that ends otherwise. Memory and hot spots take two each.
     const checks = plan.crossCheck ? 2 + Number(plan.recorder === 'dap') : 0;
-    const mostRuns = checks + has('memory') + 2 * has('profile') + Number(plan.explain);
+    const mostRuns = checks + 2 * has('memory') + 2 * has('profile') + Number(plan.explain);
     return this.observation.passes.mayRepeat(mostRuns + this.checkpointRuns());
   }
 

@@ -210,6 +210,20 @@ export const MemoryCurve = z.object({
 });
 export type MemoryCurve = z.infer<typeof MemoryCurve>;
 
+/** More of `processPeakBytes`, from the pass that follows resident memory. */
+export const ProcessMemory = z.object({
+  /**
+   * The call holds at least and at most this. What lies between may be the start of threads and
+   * child processes, garbage, or what allocators keep. `mostBytes` is null if a child may have been missed.
+   */
+  leastBytes: z.number(),
+  mostBytes: z.number().nullable(),
+  curve: MemoryCurve,
+  /** The statements during which it rose most, and by how much. */
+  lines: z.array(z.object({ file: z.string(), line: z.number(), bytes: z.number() })),
+});
+export type ProcessMemory = z.infer<typeof ProcessMemory>;
+
 /** A figure that was estimated from samples, to keep its pass within its budget. */
 export const Sampled = z.object({
   /** How far it may be off: 0.1 is 10% of the peak, or of all the bytes allocated. */
@@ -230,6 +244,7 @@ export const Actual = z.object({
   peakBytes: z.number().nullable(),
   /** How far the resident memory of the process and its children rose during the call. */
   processPeakBytes: z.number().nullable().optional(),
+  processMemory: ProcessMemory.optional(),
   /** What `peakBytes` counts, over time. */
   memoryCurve: MemoryCurve.optional(),
   sampled: z.object({ memory: Sampled.optional(), allocation: Sampled.optional() }).optional(),

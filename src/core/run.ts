@@ -38,7 +38,7 @@ export const Runtime = z.object({
   executable: z.string(),
   /** Such as `Linux x64, 8 cores`. */
   machine: z.string(),
-  /** What `peakBytes` counts and how sharp it is, for the user and the model. */
+  /** What the peak memory counts and how sharp it is, for the user and the model. */
   memoryMeaning: z.string(),
   /** Memory is not judged when both sides are under this. */
   memoryFloorBytes: z.number(),

@@ -174,6 +174,33 @@ export const PASSES = {
     },
   },
 
+  /**
+   * Follows the resident memory of the process that runs the call, `pid`, with no allocator traced.
+   * Foretrace watches its children from outside meanwhile.
+   */
+  resident: {
+    entries: ANY_ENTRY,
+    /** What the `memory` pass found. */
+    options: z.object({ peakBytes: z.number() }),
+    sends: {
+      resident: z.object({
+        pid: z.number(),
+        /** Its size as the call began. */
+        baseBytes: z.number(),
+        /**
+         * From the call's start to its end: the milliseconds since 1970, the highest rise since
+         * the sample before, and the statement that was running.
+         */
+        samples: z.array(z.tuple([z.number(), z.number(), FileLine.nullable()])).min(1),
+        /** Of the highest rise: what the call did not hold, and what more it may not have held. */
+        garbageBytes: z.number(),
+        slackBytes: z.number(),
+        /** What one child process held at least, if the system tells. */
+        childBytes: z.number(),
+      }),
+    },
+  },
+
   /** A short call may be repeated, from fresh state, for more samples. */
   profile: {
     entries: ANY_ENTRY,

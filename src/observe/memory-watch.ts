@@ -1,6 +1,10 @@
 import { totalmem } from 'node:os';
 import { sum } from '../core/numbers';
-import { treeMemory, type Residents, type TreeMemory } from './tree-memory';
+import { ChildMemory } from './child-memory';
+import { treeMemory, type TreeMemory } from './tree-memory';
+
+/** Whether the children's memory is followed: only to know that there are some, or to measure it. */
+export type Following = 'loosely' | 'closely' | undefined;
 
 /** Half of the machine's memory, or of a container's. */
 export const defaultMaxMemory = (): number =>
@@ -10,38 +14,26 @@ export const defaultMaxMemory = (): number =>
 export class MemoryWatch {
   /** The most that they were seen to hold together. */
   highest = 0;
+  readonly children: ChildMemory;
   private readonly memory: TreeMemory;
-  private before: Residents = new Map();
-  private readonly during: Residents[] = [];
 
   constructor(
     root: number,
     readonly limitBytes: number,
-    private readonly followsGrowth: boolean,
+    private readonly following: Following,
   ) {
-    this.memory = treeMemory(root, limitBytes);
+    this.memory = treeMemory(root, limitBytes, following === 'closely');
+    this.children = new ChildMemory(root, process.platform === 'linux');
   }
 
   /** Takes a reading, and says whether it is past the limit. */
   isOver(inCall: boolean): boolean {
-    let reading = this.memory.read(this.followsGrowth);
+    let reading = this.memory.read(false);
     const total = (): number => sum([...(reading?.values() ?? [])]);
     if (total() > this.limitBytes) reading = this.memory.read(true) ?? reading;
     this.highest = Math.max(this.highest, total());
-    if (reading && this.followsGrowth) {
-      if (inCall) this.during.push(reading);
-      else if (this.during.length === 0) this.before = reading;
-    }
+    const shares = this.following && this.memory.shares();
+    if (shares) this.children.add(shares, inCall);
     return total() > this.limitBytes;
-  }
-
-  /** How far the processes other than the call's own grew together. Null if none was seen. */
-  growthBeside(own: number): number | null {
-    const growths = this.during.flatMap((reading) => {
-      const others = [...reading].filter(([pid]) => pid !== own);
-      const grown = others.map(([pid, bytes]) => Math.max(0, bytes - (this.before.get(pid) ?? 0)));
-      return others.length > 0 ? [sum(grown)] : [];
-    });
-    return growths.length > 0 ? growths.reduce((a, b) => Math.max(a, b)) : null;
   }
 }

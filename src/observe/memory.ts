@@ -1,31 +1,94 @@
-/** The call's peak memory. */
+/** The call's peak memory: the allocator's, and then the whole process's if that may be more. */
 import { formatBytes } from '../core/format';
+import { peakOf } from '../core/peak';
 import { budgetFor } from './budget';
-import { ifPossible, trusted } from './figure-pass';
+import { addSources, ifPossible, trusted } from './figure-pass';
 import type { Observation } from './observation';
+import { whyUnsupported } from './pass';
+import { processMemoryOf } from './process-memory';
 
-/** Growth of the process within this says nothing. */
-const SLACK = { factor: 5, bytes: 16_000_000 };
+/** A process that grew by no more than this beside the allocator's peak holds nothing else. */
+const NOTHING_ELSE = { factor: 1.15, bytes: 4_000_000 };
+/** Growth past this is more than a traced allocator's records, or its garbage. */
+const SURELY_MORE = { factor: 5, bytes: 64_000_000 };
 
 export const usedChild = ({ run }: Observation): boolean =>
   run.notes.some(({ code }) => code === 'child-process');
 
-/** The call's peak, which also goes into the run. A string says why there is none. */
+/** The peak that `peakOf` chooses. Both go into the run. A string says why there is none. */
 export function measureMemory(observation: Observation): Promise<number | string> {
   return ifPossible(observation, 'memory', async () => {
     const result = await observation.pass('memory', budgetFor(observation, 'memory'));
     const found = trusted(observation, result, result.sent.memory);
     if (typeof found === 'string') return found;
-    const { peakBytes, residentBytes, pid } = found;
-    const children = result.childBytes(pid) ?? (usedChild(observation) ? null : 0);
-    const processPeakBytes =
-      residentBytes === null || children === null ? null : Math.max(0, residentBytes) + children;
-    observation.measured({ peakBytes, processPeakBytes, memoryCurve: found.curve });
+    const { peakBytes, residentBytes, pid, curve } = found;
+    const { effects = [] } = observation.run.actual;
+    const hasChild =
+      usedChild(observation) ||
+      effects.some(({ kind }) => kind === 'program') ||
+      result.children.growth(pid).some(({ bytes }) => bytes > NOTHING_ELSE.bytes);
+    const grewWithin = ({ factor, bytes }: typeof NOTHING_ELSE): boolean =>
+      residentBytes !== null && residentBytes <= peakBytes * factor + bytes;
+
+    // Nothing goes into the run before it is known which peak is the figure.
+    const whole =
+      !hasChild && grewWithin(NOTHING_ELSE)
+        ? { processPeakBytes: Math.max(0, residentBytes!) }
+        : await observation.orReason(() => measureProcess(observation, peakBytes, hasChild));
+    if (curve?.peakAt) addSources(observation, result, [{ ...curve.peakAt, cost: 1 }]);
     observation.sampled('memory', found.sampled);
-    if (processPeakBytes !== null && processPeakBytes > peakBytes * SLACK.factor + SLACK.bytes) {
-      const text = `The process grew by about ${formatBytes(processPeakBytes)}, much of which the peak shown leaves out.`;
-      observation.note({ code: 'native-memory', text });
+    observation.measured({
+      peakBytes,
+      memoryCurve: curve,
+      ...(typeof whole === 'string' ? { processPeakBytes: null } : whole),
+    });
+    if (typeof whole !== 'string') notePeak(observation);
+    else if (hasChild || (residentBytes !== null && !grewWithin(SURELY_MORE))) {
+      const text = `The peak leaves out native memory and child processes, which were not measured, because ${whole}.`;
+      observation.note({ code: 'memory-left-out', text });
     }
-    return peakBytes;
+    return peakOf(observation.run.actual)!.bytes;
   });
+}
+
+async function measureProcess(
+  observation: Observation,
+  peakBytes: number,
+  hasChild: boolean,
+): Promise<ReturnType<typeof processMemoryOf> | string> {
+  const unsupported = whyUnsupported(observation.project.language, 'resident');
+  if (unsupported !== undefined) return unsupported;
+  const result = await observation.pass('resident', { peakBytes });
+  const resident = trusted(observation, result, result.sent.resident);
+  if (typeof resident === 'string') return resident;
+  const children = result.children.growth(resident.pid, resident.baseBytes);
+  const sawChild = resident.childBytes > 0 || children.some(({ bytes }) => bytes > 0);
+  const found = processMemoryOf(
+    resident,
+    children,
+    result.children.isSharp || !(hasChild || sawChild),
+  );
+  const { curve, lines } = found.processMemory;
+  const named = [...lines, ...(curve.peakAt ? [curve.peakAt] : [])];
+  addSources(
+    observation,
+    result,
+    named.map(({ file, line }) => ({ file, line, cost: 1 })),
+  );
+  return found;
+}
+
+function notePeak(observation: Observation): void {
+  const { actual } = observation.run;
+  const { bytes, ofProcess, range } = peakOf(actual)!;
+  if (ofProcess) {
+    const text = `The peak memory of ${formatBytes(bytes)} is the whole process's, with native memory, threads and child processes. The language's own allocator saw ${formatBytes(actual.peakBytes!)} of it.`;
+    observation.note({ code: 'native-memory', text });
+  } else if (range !== null) {
+    const text =
+      range.most === Infinity
+        ? 'The peak leaves out child processes, of which this system may not have shown all.'
+        : `The process grew by ${formatBytes(actual.processPeakBytes!)}, more than the peak shown. The rest may be native memory, or only the start of threads and child processes and what allocators keep.`;
+    observation.note({ code: 'memory-left-out', text });
+  }
 }

@@ -16,10 +16,14 @@ import type {
 } from '../languages/protocol';
 import type { Project } from '../languages/target';
 import { CapturedStream } from './captured-stream';
+import type { ChildMemory } from './child-memory';
 import { readEvents } from './event-files';
+import type { Following } from './memory-watch';
 import { watchProbe, type Ending } from './probe-watch';
 import { startTree } from './process-tree';
 import type { Listeners, Sent } from './report-file';
+
+const FOLLOWING: Partial<Record<Pass, Following>> = { memory: 'loosely', resident: 'closely' };
 
 export interface PassSettings<P extends Pass> extends PassLimits {
   signal?: AbortSignal;
@@ -55,8 +59,8 @@ export interface AnyPassResult {
   passSeconds: number;
   /** The most that its processes were seen to hold together. */
   highestBytes: number;
-  /** In `memory`: how far the processes beside the call's own grew together, if any was seen. */
-  childBytes: (ownPid: number) => number | null;
+  /** In `memory` and `resident`: what was seen of the processes beside the call's own. */
+  children: ChildMemory;
   /** By thread. */
   events: Map<number, Int32Array>;
 }
@@ -145,7 +149,7 @@ async function runIn<P extends Pass>(
           },
         }),
     },
-    request.pass === 'memory',
+    FOLLOWING[request.pass],
   );
 
   const { sent } = report;
@@ -168,7 +172,7 @@ async function runIn<P extends Pass>(
     callSeconds: from === undefined || to === undefined ? null : (to - from) / 1000,
     highestBytes: memory.highest,
     passSeconds: (performance.now() - startedAt) / 1000,
-    childBytes: (own) => memory.growthBeside(own),
+    children: memory.children,
     events: readEvents(dir),
   };
 }

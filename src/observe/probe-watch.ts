@@ -1,9 +1,11 @@
 import { formatBytes } from '../core/format';
 import type { PassLimits } from '../core/limits';
-import { defaultMaxMemory, MemoryWatch } from './memory-watch';
+import { defaultMaxMemory, MemoryWatch, type Following } from './memory-watch';
 import type { ProcessTree } from './process-tree';
 
 const POLL_MS = 15;
+/** A child process cannot take much memory and end within this. */
+const CLOSE_POLL_MS = 3;
 const TICK_MS = 200;
 /** Imports and set-up get at least this long, however short the call's own deadline. */
 const LOAD_SECONDS = 10;
@@ -36,10 +38,10 @@ export async function watchProbe<Report extends { readNew(): string[] }>(
     signal,
     onTick,
   }: PassLimits & { signal?: AbortSignal; onTick: (report: Report, tick: Tick) => void },
-  followsGrowth: boolean,
+  following: Following,
 ): Promise<{ report: Report; ending: Ending; memory: MemoryWatch }> {
   const { child } = tree;
-  const memory = new MemoryWatch(child.pid ?? -1, maxMemoryBytes, followsGrowth);
+  const memory = new MemoryWatch(child.pid ?? -1, maxMemoryBytes, following);
   let inCall = false;
   let [begun, since, nextTick] = [false, performance.now(), 0];
   const loadSeconds = Math.max(timeoutSeconds, LOAD_SECONDS);
@@ -82,7 +84,7 @@ export async function watchProbe<Report extends { readNew(): string[] }>(
         nextTick = performance.now() + TICK_MS;
         onTick(report, { begun, seconds: (performance.now() - since) / 1000, readMessages });
       }
-      await pause(POLL_MS);
+      await pause(following === 'closely' ? CLOSE_POLL_MS : POLL_MS);
       signal?.throwIfAborted();
       readMessages();
       if (performance.now() > deadline) end(`took over ${loadSeconds} s`, 'time');

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { orNothing } from '../core/errors';
 import { uniqueWord } from '../core/random';
-import { readProc } from './tree-memory';
+import { readProc } from './proc';
 
 /** Inherited by all descendants, so that one which left the process group can still be found. */
 const TAG = 'FORETRACE_PROCESS';

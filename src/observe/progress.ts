@@ -8,6 +8,7 @@ const DOING: Record<EntryPass, string> = {
   trace: 'Tracing the call',
   time: 'Timing the call',
   memory: 'Measuring memory',
+  resident: 'Measuring the whole process',
   profile: 'Finding hot spots',
   allocation: 'Finding what allocates',
   conditions: 'Recording conditions',

@@ -107,8 +107,15 @@ export const Case = z.object({
     })
     .nullable(),
   peakBytes: both(z.number().nullable()),
+  /** For a version whose process's peak is far above `peakBytes`, and so is its figure. */
+  processPeakBytes: both(z.number().nullable()).optional(),
 });
 export type Case = z.infer<typeof Case>;
+
+/** The peaks that are shown and compared. */
+export const peaksOf = ({ peakBytes, processPeakBytes }: Case): Both<number | null> =>
+  onBothSides((side) => processPeakBytes?.[side] ?? peakBytes[side]);
+
 export type Speed = NonNullable<Case['speed']>;
 
 /** `constant + factor × f(size)`. */
@@ -191,4 +198,4 @@ export type Review = z.infer<typeof Review>;
 
 /** Whether a version's peak leaves out much of its memory, so that the two cannot be compared. */
 export const missesMemory = (notes: readonly Note[]): boolean =>
-  notes.some(({ code }) => code === 'native-memory');
+  notes.some(({ code }) => code === 'memory-left-out');

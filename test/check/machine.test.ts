@@ -8,21 +8,12 @@ import { checked, judged, runtimes } from './support';
 
 const PYTHON = {
   'a.py': `
-    import mmap, os, shutil, subprocess, sys, time
-    HOLD = 'import time; held = b"x" * 200_000_000; time.sleep(0.3)'
+    import os, shutil, time
     def runaway():
         held = []
         while len(held) < 1000:
             held.append(b'x' * 2_000_000)
             time.sleep(0.002)
-    def child():
-        subprocess.run([sys.executable, '-c', HOLD])
-    def mapped():
-        block = mmap.mmap(-1, 100_000_000)
-        for at in range(0, len(block), 4096):
-            block[at] = 1
-    def plain():
-        return len(b'x' * int(2e7))
     def sweep():
         shutil.rmtree(os.path.dirname(os.environ['FORETRACE_PROBE'].split(os.pathsep)[0]))
   `,
@@ -32,15 +23,6 @@ const NODE = {
     async function runaway() {
       const held = [];
       while (held.length < 1000) held.push(await new Promise((go) => setTimeout(go, 2, Buffer.alloc(2e6, 1))));
-    }
-    function worker() {
-      const code = 'require("worker_threads").parentPort.postMessage(new Float64Array(1e7).fill(0.5).length)';
-      return new Promise((done) => new (require('worker_threads').Worker)(code, { eval: true }).on('message', done));
-    }
-    function garbage() {
-      let kept;
-      for (let i = 0; i < 20_000; i++) kept = new Array(2000).fill(i);
-      return kept.length;
     }
   `,
 };
@@ -63,35 +45,6 @@ test.each([
     message: 'The process was stopped, because its memory passed the limit of 150 MB.',
   });
   expect(actual.trace!.lines.length).toBeGreaterThan(0);
-});
-
-test.each([
-  [PYTHON, 'mapped()', 100e6],
-  [PYTHON, 'child()', 200e6],
-  [NODE, 'worker()', 80e6],
-])(
-  'memory that the allocator does not see is not held against a model (%#)',
-  async (files, call, bytes) => {
-    const run = await checked(files, call, { only: ['memory'] });
-    expect(run.actual.processPeakBytes! / bytes).toSatisfy(
-      (ratio: number) => ratio > 0.8 && ratio < 1.5,
-    );
-    const fair = judged(run, { peakBytes: bytes });
-    expect([fair.judgement?.memory.verdict, fair.scores.memoryLogError]).toEqual([
-      'not-judged',
-      null,
-    ]);
-    expect(fair.unjudged?.memory).toContain('the process grew');
-    expect(judged(run, { peakBytes: bytes * 10 }).judgement?.memory.verdict).toBe('too-high');
-  },
-);
-
-test.each([
-  [PYTHON, 'plain()', 60e6],
-  [NODE, 'garbage()', 15e6],
-])('a peak that leaves nothing out is judged (%#)', async (files, call, peakBytes) => {
-  const run = await checked(files, call, { only: ['memory'] });
-  expect(judged(run, { peakBytes }).judgement?.memory.verdict).toBe('too-high');
 });
 
 test('a missing temporary folder is exit 2, with its cause', async () => {

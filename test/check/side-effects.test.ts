@@ -22,7 +22,7 @@ test.each(Object.entries(PROGRAMS))(
   async (_, files) => {
     const no = vi.fn().mockResolvedValue(false);
     const declined = await checked(files, 'log()', { confirmRepeat: no, explain: true });
-    expect(no.mock.calls).toEqual([[[{ kind: 'write', what: 'log.txt' }], 6]]);
+    expect(no.mock.calls).toEqual([[[{ kind: 'write', what: 'log.txt' }], 7]]);
     expect(runsOf(declined)).toBe(1);
     expect(declined.actual).toMatchObject({ outcome: { kind: 'returned' }, seconds: null });
     expect(declined.actual.notMeasured.time).toContain('side effects');

@@ -60,10 +60,18 @@ export const withChance = (run: Run, step = 6): Run =>
     chance: { sources: ['random'], step, threads: false, outcome: true, seen: true },
   });
 
-/** With `withFigures`: the process grew by far more than the peak. */
+/** With `withFigures`: the process grew by far more than the peak, perhaps only for its children's start. */
 export const withNativeMemory = (run: Run): Run => ({
-  ...withActual(run, { processPeakBytes: 100e6 }),
-  notes: [{ code: 'native-memory', text: 'Much of the memory was native.' }],
+  ...withActual(run, {
+    processPeakBytes: 100e6,
+    processMemory: {
+      leastBytes: 0,
+      mostBytes: 100e6,
+      curve: { points: [], peakAt: null },
+      lines: [],
+    },
+  }),
+  notes: [{ code: 'memory-left-out', text: 'The process grew by more.' }],
 });
 
 /** It is right until chance decides, and then goes the other way. */

@@ -27,8 +27,8 @@ test("memory that moves out of the allocator's sight is not called a saving", as
             held[at] = 1
         return len(held)`);
   expect(review.cases[0].peakBytes.new).toBeLessThan(1e6);
-  expect(review.memoryRatio).toBeNull();
-  expect(memoryText(review)).toMatch(/^memory not compared/);
+  expect(review.cases[0].processPeakBytes).toEqual({ old: null, new: expect.any(Number) });
+  expect(memoryText(review)).toBe('about the same memory');
 });
 
 test.each([

@@ -1,15 +1,24 @@
-"""Calls that hold over 1 MB. Those named `native_…` hold it where tracemalloc cannot see."""
+"""Calls that hold over 1 MB. Those named `native_…` hold it where tracemalloc cannot see.
+
+Where a docstring gives the size, in MB, that is used in place of memray's figure.
+"""
 
 import collections
 import io
 import json
 import mmap
+import multiprocessing
 import re
 import sqlite3
+import subprocess
+import sys
+import tempfile
 
 import numpy
+import polars
 
-_MATRIX = numpy.random.default_rng(1).random((2000, 2000))
+_MATRIX = numpy.random.default_rng(1).random((4500, 4500))
+_HOLD = "import time; held = b'x' * int(1e8); time.sleep(0.5)"
 
 
 def a_million_ints() -> int:
@@ -69,6 +78,16 @@ def numpy_from_lists() -> int:
     return numpy.array([[float(n)] * 100 for n in range(10_000)]).size
 
 
+def pinned_arenas() -> int:
+    kept = [n / 2 for n in range(2_000_000)][::2000]
+    return len(kept) + len(b"x" * 60_000_000)
+
+
+def pinned_heap() -> int:
+    kept = [b"x" * (n % 2 + 2000) for n in range(40_000)][::50]
+    return len(kept) + len(b"x" * int(8e7))
+
+
 def native_sqlite() -> int:
     database = sqlite3.connect(":memory:")
     database.execute("create table rows (data)")
@@ -84,8 +103,38 @@ def native_mmap() -> int:
 
 
 def native_solve() -> float:
-    return float(numpy.linalg.solve(_MATRIX, numpy.ones(2000))[0])
+    return float(numpy.linalg.solve(_MATRIX, numpy.ones(4500))[0])
 
 
 def native_solve_with_its_matrix() -> float:
-    return float(numpy.linalg.solve(_MATRIX + 1, numpy.ones(2000))[0])
+    return float(numpy.linalg.solve(_MATRIX + 1, numpy.ones(4500))[0])
+
+
+def native_mapped_file() -> int:
+    with tempfile.TemporaryFile() as file:
+        file.truncate(80_000_000)
+        with mmap.mmap(file.fileno(), 0) as area:
+            return area.find(b"x")
+
+
+def native_polars() -> int:
+    """160"""
+    frame = polars.select(a=polars.int_range(10_000_000))
+    return frame.with_columns(b=polars.col("a") * 2).height
+
+
+def native_forked_pool() -> int:
+    """200"""
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        return len(pool.map(exec, [_HOLD] * 2, 1))
+
+
+def native_spawned_pool() -> int:
+    """200"""
+    with multiprocessing.get_context("spawn").Pool(2) as pool:
+        return len(pool.map(exec, [_HOLD] * 2, 1))
+
+
+def native_brief_child() -> int:
+    """60"""
+    return subprocess.run([sys.executable, "-c", "b'x' * int(6e7)"], check=True).returncode

@@ -2,6 +2,7 @@
 import type { Outcome } from '../../core/actual';
 import { CodeMap, isTest } from '../../core/code-map';
 import type { DivergenceKind, Unjudged } from '../../core/judgement';
+import { amountIn } from '../../core/peak';
 import type { PredictedOutcome, Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import { judgeOutcome } from '../../core/score/outcome';
@@ -95,7 +96,7 @@ export function factsOf(run: Run, about: Pick<CaseFacts, 'id' | 'task' | 'topic'
     isTest: whole,
     fails:
       actual.outcome && actual.outcome.kind !== 'timeout' ? failing(actual.outcome, whole) : null,
-    ...amounts(({ field }) => actual[field]),
+    ...amounts((figure) => amountIn(actual, figure)),
     memoryFloorBytes: run.runtime.memoryFloorBytes,
     unreached: whyUnreached(run) ?? null,
     unjudgeable: judgeTruth(run).unjudged ?? {},

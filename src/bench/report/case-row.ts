@@ -3,6 +3,7 @@ import { amounts } from '../figures/result';
 import type { JudgedCase } from '../figures/summary';
 import { AMOUNTS, idsOf } from '../../core/figures';
 import { abbreviate } from '../../core/format';
+import { amountIn } from '../../core/peak';
 import type { CaseRow } from './view';
 
 export function caseRow(
@@ -14,7 +15,7 @@ export function caseRow(
   return {
     ...{ id, variant, topic, language, steps, overlay },
     call: abbreviate(run.target.call ?? run.target.test ?? '', 120),
-    ...amounts(({ field }) => run.actual[field]),
+    ...amounts((figure) => amountIn(run.actual, figure)),
     answers: answers.map(({ row, result, prediction }) => {
       const { status, trace, unjudged } = result;
       const missing = status === 'endpoint-failed' || status === 'not-asked';

@@ -6,6 +6,7 @@ import type { JudgedCase, Summary } from '../figures/summary';
 import type { Score } from '../score';
 import { AMOUNTS, RANKINGS } from '../../core/figures';
 import { capitalized } from '../../core/format';
+import { amountIn } from '../../core/peak';
 import { printable } from '../../core/printable';
 import { breakdowns, catalogue } from './catalogue';
 
@@ -70,7 +71,7 @@ export function resultRows(
           trace?.gestalt,
         ],
         ...[outcomeCorrect, outcomeCorrect === null || !trace ? null : isRightByWrongPath(result)],
-        ...AMOUNTS.flatMap(({ field }) => [run.actual[field], result[field]]),
+        ...AMOUNTS.flatMap((figure) => [amountIn(run.actual, figure), result[figure.field]]),
         ...RANKINGS.map(({ id }) => result.rankings?.[id]?.ndcg),
         ...[result.promptTokens, result.replyTokens, list(run.question?.steps)],
         ...[list(prediction?.predicted?.trace), prediction?.error],

@@ -11,10 +11,12 @@ import { formatShare, NOTATIONS, right, wrong } from '../../document/words';
 import { argumentsText, callText } from './call';
 import { divergenceText, figureTable, rankingTables, traceRows } from './fallbacks';
 import { questionText } from './summary';
+import { memoryText } from './text/memory';
 import { amountsOf } from './view/amounts';
 import { comparisonsOf } from './view/comparisons';
 import { adviceFor } from './view/figures';
 import { isMeasuring } from './view/measured';
+import { memoryOf, type MemoryView } from './view/memory';
 import { rankingsOf } from './view/rankings';
 import { SourceLines } from './view/spots';
 import { aroundDivergence, type Excerpt } from './view/step-pairs';
@@ -31,6 +33,7 @@ export interface RunWidgets {
   /** The page remembers under `key` which folds were opened. */
   traces: { steps: Steps; compared: boolean; key: string };
   amounts: { charts: Amounts[]; memoryMeaning: string };
+  memory: MemoryView;
   rankings: Ranking[];
 }
 
@@ -95,12 +98,14 @@ function threadsSection({ question }: Run, prediction?: Prediction): Blocks {
   );
 }
 
-function amountsSection(run: Run, comparisons: readonly Comparison[]): Block {
+function amountsSection(run: Run, lines: SourceLines, comparisons: readonly Comparison[]): Block {
   const [amounts, { memoryMeaning }] = [amountsOf(run, comparisons), run.runtime];
   // One dot alone says no more than its tile.
   const charts = amounts.filter(({ predicted, steady }) => predicted.length > 0 || steady !== null);
   const drawn = charts.length > 0 && widget('amounts', { charts, memoryMeaning });
-  return quietSection('amounts', 'Memory and time', drawn);
+  const memory = memoryOf(run, lines, amounts);
+  const curve = memory && widget('memory', memory, memoryText(memory));
+  return quietSection('amounts', 'Memory and time', drawn, curve);
 }
 
 function exchangeSection(prediction: Prediction): Block {
@@ -147,7 +152,7 @@ export function runTabs(run: Run, actions: Action[] = []): Pick<Doc, 'sources'> 
   const comparisons = comparisonsOf(run, lines);
   const kept = filesToKeep(run, comparisons);
   const omitted = run.sources.length - kept.size;
-  const amounts = amountsSection(run, comparisons);
+  const amounts = amountsSection(run, lines, comparisons);
   const tabOf = (shown: Comparison, index: number): Tab => {
     const { prediction, model, summary, figures, divergence, steps, listings } = shown;
     const [advice, rankings] = [adviceFor(run, figures), rankingsOf(run, lines, prediction)];

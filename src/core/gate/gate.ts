@@ -5,7 +5,8 @@ import type { Run } from '../run';
 import { neutralFrom } from '../score/neutral-trace';
 import { ruleOf } from '../score/rules';
 import { byChance } from './chance';
-import { onBusyMachine, memoryLeftOut } from './machine';
+import { onBusyMachine } from './machine';
+import { memoryLeftOut, withinSamplingError } from './memory';
 import { lost, unreached } from './missing';
 import { ranUnseen } from './unseen';
 import { excuseWholeCall } from './whole-call';
@@ -22,6 +23,7 @@ const OBJECTIONS: readonly Objection[] = [
   byChance,
   withheld,
   memoryLeftOut,
+  withinSamplingError,
   onBusyMachine,
 ];
 

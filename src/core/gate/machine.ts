@@ -1,26 +1,10 @@
 /** Figures that this machine could not measure well enough to hold against a prediction. */
 import { RANKINGS } from '../figures';
-import { formatBytes, formatSeconds } from '../format';
+import { formatSeconds } from '../format';
 import type { Unjudged } from '../judgement';
 import { RIGHT_WITHIN } from '../limits';
 import type { Prediction } from '../prediction';
 import type { Run } from '../run';
-
-export function memoryLeftOut({ actual, notes }: Run, prediction: Prediction): Unjudged {
-  if (prediction.judgement?.memory.verdict !== 'too-high') return {};
-  const noted = (code: string): boolean => notes.some((note) => note.code === code);
-  const { processPeakBytes: whole } = actual;
-  if (whole == null) {
-    if (noted('child-process')) return { memory: 'the memory of a child process was not measured' };
-    return noted('native-memory')
-      ? { memory: "the peak leaves out much of the call's memory" }
-      : {};
-  }
-  if (!noted('native-memory') || prediction.predicted!.peakBytes! > whole * RIGHT_WITHIN) return {};
-  return {
-    memory: `the process grew by ${formatBytes(whole)}, much of which the measured peak leaves out`,
-  };
-}
 
 export function onBusyMachine({ actual }: Run, { predicted, judgement }: Prediction): Unjudged {
   if (actual.busy === undefined || predicted === null || judgement === null) return {};

@@ -9,7 +9,7 @@ import { lineOf, placeOfStep, sourceOf, type Step } from '../step';
 /** How many items are asked for, judged and shown. */
 export const TOP = 5;
 /** The first item is right if it has this much of the hottest one's cost. */
-const NEARLY_HOTTEST = 0.8;
+export const NEARLY_HOTTEST = 0.8;
 
 export interface JudgedRanking {
   verdict: RankingVerdict;
@@ -17,7 +17,10 @@ export interface JudgedRanking {
 }
 
 /** A ranked line or function, as a reply would name it. */
-export function asWritten({ target }: Run, item: HotLine | HotFunction): Step {
+export function asWritten(
+  { target }: Run,
+  item: Pick<HotLine, 'file' | 'line'> | HotFunction,
+): Step {
   if ('name' in item) return item.name;
   return item.file === target.file ? item.line : `${item.file}:${item.line}`;
 }

@@ -3,6 +3,7 @@ import type { Outcome } from '../actual';
 import type { Amount, Figure, Ranking } from '../figures';
 import type { Judgement, Scores } from '../judgement';
 import { JUDGEABLE_SECONDS } from '../limits';
+import { amountIn } from '../peak';
 import type { Answer, Predicted, PredictedOutcome } from '../prediction';
 import type { Run } from '../run';
 import { stepAt } from '../step';
@@ -96,14 +97,17 @@ function asPredicted(actual: Outcome): PredictedOutcome {
 }
 
 const amount: Rule<Amount> = {
-  judge({ field, quantity, scores }, { actual, runtime }, predicted) {
+  judge(figure, { actual, runtime }, predicted) {
+    const { field, quantity, scores } = figure;
     const floors = { log: quantity.log.floor, judgeable: quantity.judgeable(runtime) };
-    const { verdict, logError } = judgeAmount(actual[field], predicted[field], floors);
+    const { verdict, logError } = judgeAmount(amountIn(actual, figure), predicted[field], floors);
     return { verdict, scores: { [scores[0]]: logError } };
   },
   setAside: (judged) => (isOpen(judged.verdict) ? judged : { verdict: 'not-judged', factor: null }),
-  truth: ({ field }, { actual: { [field]: value } }) =>
-    value === null ? undefined : Number(value.toPrecision(2)),
+  truth(figure, { actual }) {
+    const value = amountIn(actual, figure);
+    return value === null ? undefined : Number(value.toPrecision(2));
+  },
 };
 
 const ranking: Rule<Ranking> = {

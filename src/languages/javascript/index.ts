@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { PEAK_MEANING } from '../../core/peak';
 import { decodeUtf8 } from '../../host/files';
 import { shippedFile } from '../../host/locations';
 import type { Language } from '../language';
@@ -18,10 +19,7 @@ export const javascript: Language = {
   declare: (name, value) => `const ${name} = ${value};`,
   convention,
   memory: {
-    meaning:
-      "The most live memory (V8's heap plus buffers) seen between the project's operations, above " +
-      'what was live when the call began. Garbage is not counted, nor is scratch memory inside a ' +
-      'built-in or a library. It is good to about 10% or 0.25 MB, and to 4 MB under heavy garbage.',
+    meaning: `${PEAK_MEANING}. Garbage is not counted`,
     floorBytes: 1_000_000,
   },
   decode: (bytes) => Promise.resolve(decodeUtf8(bytes)),
@@ -31,6 +29,7 @@ export const javascript: Language = {
     'trace',
     'time',
     'memory',
+    'resident',
     'profile',
     'allocation',
     'conditions',

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { PEAK_MEANING } from '../../core/peak';
 import { shippedFile } from '../../host/locations';
 import type { Language } from '../language';
 import { decodePython } from './decode';
@@ -45,8 +46,7 @@ export const python: Language = {
     },
   },
   memory: {
-    meaning:
-      'the most bytes that the call holds at once, above what was live when it began, as tracemalloc counts them: Python objects and numpy arrays, but not memory that C libraries take for themselves',
+    meaning: PEAK_MEANING,
     floorBytes: 10_000,
   },
   seedsHashes: true,
@@ -66,6 +66,7 @@ export const python: Language = {
     'trace',
     'time',
     'memory',
+    'resident',
     'profile',
     'allocation',
     'conditions',

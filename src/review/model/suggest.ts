@@ -1,6 +1,7 @@
 import type { HotLine } from '../../core/actual';
 import { InputError } from '../../core/errors';
 import { formatBytes, formatCount, formatSeconds } from '../../core/format';
+import { peakOf, risingLines } from '../../core/peak';
 import type { Run } from '../../core/run';
 import { lineOf, sourceOf } from '../../core/step';
 import { withPlainLineEndings } from '../../host/files';
@@ -67,13 +68,18 @@ function measuredSection({ actual, sources }: Run): string {
           }),
         ].join('\n')
       : null;
+  const peak = peakOf(actual);
+  const rises = risingLines(actual).map((rise) => ({ ...rise, hits: null, seconds: null }));
   const figures = [
     actual.seconds !== null && `It took ${formatSeconds(actual.seconds)}.`,
-    actual.peakBytes !== null && `Its peak memory was ${formatBytes(actual.peakBytes)}.`,
+    peak && `Its peak memory was ${formatBytes(peak.bytes)}.`,
   ];
   return paragraphs(
     figures.filter(Boolean).join(' '),
     list('Where the time went:', actual.hotLines, ({ seconds }) => formatSeconds(seconds ?? 0)),
+    list('Where native memory rose:', rises.length > 0 ? rises : null, ({ bytes }) =>
+      formatBytes(bytes ?? 0),
+    ),
     list('Where memory was allocated:', actual.allocLines, ({ bytes }) => formatBytes(bytes ?? 0)),
   );
 }

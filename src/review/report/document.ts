@@ -12,7 +12,16 @@ import { blocksOf, prose, section, styled, table, widgetsFor } from '../../docum
 import type { Action, Blocks, Doc, Inline } from '../../document/blocks';
 import type { Spot } from '../../document/listing';
 import { right, unjudged } from '../../document/words';
-import type { Both, Case, Claim, Difference, Finding, Review, Timing } from '../format';
+import {
+  peaksOf,
+  type Both,
+  type Case,
+  type Claim,
+  type Difference,
+  type Finding,
+  type Review,
+  type Timing,
+} from '../format';
 import { linesOf } from '../versions/changes';
 import { fileView, type FileView } from './diff-view';
 import { growthView, type GrowthView } from './growth-view';
@@ -134,7 +143,7 @@ function caseRows(cases: readonly Case[]): Inline[][] {
   const bytes = (count: number | null): string =>
     count === null ? 'not measured' : formatBytes(count);
   return cases.flatMap((one) => {
-    const { speed, peakBytes, test } = one;
+    const [{ speed, test }, peakBytes] = [one, peaksOf(one)];
     const hasMemory = peakBytes.old !== null || peakBytes.new !== null;
     const mark = speed ? words.CASE_VERDICTS[speed.verdict] : unjudged('not timed');
     const row: Inline[] = [

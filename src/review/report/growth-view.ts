@@ -1,5 +1,13 @@
 import { formatCount } from '../../core/format';
-import { SIDES, type Case, type Fit, type Growth, type Review, type Side } from '../format';
+import {
+  peaksOf,
+  SIDES,
+  type Case,
+  type Fit,
+  type Growth,
+  type Review,
+  type Side,
+} from '../format';
 import { fittedAt } from '../speed/growth';
 import { caseLabel, orderText } from './words';
 
@@ -48,7 +56,7 @@ export function growthView({ cases: all }: Review, growth: Growth): GrowthView {
     series(side, growth.time[side], ({ speed }) => speed?.[growth.basis].seconds[side]),
   );
   const memory = SIDES.map((side) =>
-    series(side, growth.memory[side], ({ peakBytes }) => peakBytes[side]),
+    series(side, growth.memory[side], (one) => peaksOf(one)[side]),
   );
   const sentence = (what: string, both: Series[]): string[] => {
     if (both[0]!.order && both[0]!.order === both[1]!.order)

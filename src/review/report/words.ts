@@ -1,6 +1,7 @@
 import { abbreviate, formatBytes, formatCount, formatFactor, plural } from '../../core/format';
 import {
   missesMemory,
+  peaksOf,
   type Behaviour,
   type Case,
   type Claim,
@@ -135,7 +136,7 @@ export const orderText = (fit: Fit | null, name: string): string | null =>
 /** The smaller peak is under the floor, so the true ratio may be further from 1. */
 function isMemoryBounded({ memoryRatio, cases, runtime }: Review): boolean {
   if (memoryRatio === null) return false;
-  const peaks = cases.map(({ peakBytes }) => peakBytes[memoryRatio > 1 ? 'old' : 'new'] ?? 0);
+  const peaks = cases.map((one) => peaksOf(one)[memoryRatio > 1 ? 'old' : 'new'] ?? 0);
   return Math.max(...peaks) < runtime.memoryFloorBytes;
 }
 
@@ -143,7 +144,9 @@ function isMemoryBounded({ memoryRatio, cases, runtime }: Review): boolean {
 export function memoryText(review: Review): string | null {
   const { memoryRatio, cases, runtime, notes } = review;
   if (cases.every(({ peakBytes }) => peakBytes.old === null || peakBytes.new === null)) return null;
-  if (memoryRatio === null && missesMemory(notes))
+  // In earlier releases, native memory was always left out.
+  const isNative = notes.some(({ code }) => code === 'native-memory');
+  if (memoryRatio === null && (missesMemory(notes) || isNative))
     return 'memory not compared, because the peaks leave out much of it';
   if (memoryRatio === null)
     return `under ${formatBytes(runtime.memoryFloorBytes)} of memory in both`;

@@ -1,5 +1,5 @@
 import { geometricMean, sum } from '../../core/numbers';
-import { onBothSides, type Case, type Fit, type Growth, type Side } from '../format';
+import { peaksOf, onBothSides, type Case, type Fit, type Growth, type Side } from '../format';
 
 interface Point {
   size: number;
@@ -88,7 +88,7 @@ export function growthOf(cases: readonly Case[], indexes: number[], floorBytes: 
     fitGrowth(own.map((one) => ({ size: one.size!.value, value: valueOf(one) ?? 0 })));
   const time = (side: Side): Fit | null => fit(({ speed }) => speed?.[basis].seconds[side]);
   const memory = (side: Side): Fit | null =>
-    fit(({ peakBytes }) => ((peakBytes[side] ?? 0) < floorBytes ? null : peakBytes[side]));
+    fit((one) => ((peaksOf(one)[side] ?? 0) < floorBytes ? null : peaksOf(one)[side]));
   return {
     cases: indexes,
     basis,

@@ -11,6 +11,7 @@ import { projectsForTests } from '../behaviour/tests';
 import {
   missesMemory,
   onBothSides,
+  peaksOf,
   SIDES,
   type Both,
   type Case,
@@ -100,7 +101,10 @@ export async function measureCases(
     }
     for (const side of only.includes('memory') ? SIDES : []) {
       passes.say(`Measuring the memory of${which}`);
-      one.peakBytes[side] = await resources[index]![side].peakBytes();
+      const { peakBytes, processPeakBytes } = await resources[index]![side].peaks();
+      one.peakBytes[side] = peakBytes;
+      if (processPeakBytes !== null)
+        (one.processPeakBytes ??= { old: null, new: null })[side] = processPeakBytes;
     }
   }
 
@@ -156,9 +160,8 @@ function growthsOf(cases: readonly Case[], floorBytes: number): Growth[] {
 /** New peak over old where either is greatest. Null if both are too small to judge. */
 function memoryRatioOf(cases: readonly Case[], floorBytes: number): number | null {
   const [top] = cases
-    .flatMap(({ peakBytes: { old, new: next } }) =>
-      old === null || next === null ? [] : [{ old, next }],
-    )
+    .map(peaksOf)
+    .flatMap(({ old, new: next }) => (old === null || next === null ? [] : [{ old, next }]))
     .sort((a, b) => Math.max(b.old, b.next) - Math.max(a.old, a.next));
   if (top === undefined || Math.max(top.old, top.next) < floorBytes) return null;
   // Under the floor a figure is mostly noise, so the ratio is then the least that it could be.

@@ -2,6 +2,7 @@
 import type { Note } from '../../core/actual';
 import { isAboutTheCall } from '../../core/errors';
 import { abbreviate } from '../../core/format';
+import { peakOf } from '../../core/peak';
 import { suspectedChance } from '../../observe/chance';
 import { Observation } from '../../observe/observation';
 import type { PassRunner } from '../../observe/pass-runner';
@@ -30,8 +31,12 @@ export class Resources {
     return [...this.observation.run.notes, ...this.lost];
   }
 
-  peakBytes(): Promise<number | null> {
-    return this.take('peak memory', measureMemory);
+  /** The process's peak is null unless it is the figure. */
+  async peaks(): Promise<{ peakBytes: number | null; processPeakBytes: number | null }> {
+    await this.take('peak memory', measureMemory);
+    const { actual } = this.observation.run;
+    const peak = peakOf(actual);
+    return { peakBytes: actual.peakBytes, processPeakBytes: peak?.ofProcess ? peak.bytes : null };
   }
 
   /** `seconds` is the call's own time, if that was measured. */

@@ -1,6 +1,6 @@
 /** Hovers, as Markdown in which nothing from a program or a model is markup. */
 import { LINE_RANKINGS, type LineRanking } from '../../../core/figures';
-import { abbreviate, because } from '../../../core/format';
+import { abbreviate, because, formatBytes } from '../../../core/format';
 import type { Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import { callText } from '../call';
@@ -13,7 +13,7 @@ import {
 } from '../../../document/markdown-text';
 import { coverageText, modelLabel } from '../summary';
 import { adviceFor, figuresOf } from '../view/figures';
-import { missing } from '../view/measured';
+import { missing, samplingOf } from '../view/measured';
 import type { Reading } from '../view/types';
 import {
   DIVERGENCE_GLYPH,
@@ -77,7 +77,7 @@ function costRow(
   if (run.actual[field] === null) return [...row, cell(missing(run, figure.pass))];
   if (!cost)
     return [...row, (facts.hits ?? facts.unseen) === undefined ? 'none' : 'too little to rank'];
-  const amount = `${quantity.format(cost.amount)}, ${formatShare(cost.share)}`;
+  const amount = `${quantity.format(cost.amount)}, ${formatShare(cost.share)}${samplingOf(run, figure)}`;
   return [...row, escapeMarkdown(`#${cost.rank}: ${amount}`)];
 }
 
@@ -86,6 +86,7 @@ export function lineHover(run: Run, prediction: Prediction | null, facts: LineFa
     ['', 'Predicted', 'Actual'],
     ...hitsRows(run, facts),
     ...LINE_RANKINGS.map((figure) => costRow(run, prediction, facts, figure)),
+    ...(facts.rise ? [['Process memory', '', `rose by ${formatBytes(facts.rise)}`]] : []),
   ];
   const mark = lineMark(facts);
   const unjudged = facts.verdict?.verdict === 'not-judged' && prediction?.unjudged?.trace;

@@ -4,7 +4,7 @@ import type { Prediction } from '../../../core/prediction';
 import { printable } from '../../../core/printable';
 import type { Run } from '../../../core/run';
 import { shortCall } from '../call';
-import { outcomeText } from '../view/measured';
+import { allocatedText, outcomeText } from '../view/measured';
 import {
   DIVERGENCE_GLYPH,
   DIVERGENCE_KINDS,
@@ -56,14 +56,15 @@ function countsOf({ hits, verdict, unseen }: LineFacts): string {
   }
 }
 
-function costOf(run: Run, { costs }: LineFacts): string {
+function costOf(run: Run, { costs, rise }: LineFacts): string {
   const { hotLines: time, allocLines: allocation } = costs ?? {};
   const heat = heatOf(time?.share);
   const allocates =
     allocation && heatOf(allocation.share) > 1 && allocation.amount >= run.runtime.memoryFloorBytes;
   return [
     time && heat > 0 && `${'▮'.repeat(heat)} ${formatShare(time.share)} of the time`,
-    allocates && `allocates ${formatBytes(allocation.amount)}`,
+    allocates && `allocates ${allocatedText(run, allocation.amount)}`,
+    rise && `memory rises by ${formatBytes(rise)}`,
   ]
     .filter(Boolean)
     .join(' · ');

@@ -2,6 +2,7 @@ import type { Widgets } from '../../../document/page/blocks';
 import type { RunWidgets } from '../document';
 import { amounts } from './amounts';
 import { hotSpots } from './hot-spots';
+import { memory } from './memory';
 import { divergenceCard, tiles } from './overview';
 import { traces } from './traces';
 import './report.css';
@@ -12,5 +13,6 @@ export const RUN_WIDGETS: Widgets<RunWidgets> = {
   divergence: divergenceCard,
   traces,
   amounts,
+  memory,
   rankings: hotSpots,
 };

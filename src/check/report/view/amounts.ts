@@ -1,30 +1,31 @@
 import { AMOUNTS } from '../../../core/figures';
+import { amountIn, peakOf } from '../../../core/peak';
 import type { Run } from '../../../core/run';
 import { modelLabel } from '../summary';
 import { distinctSteadySeconds } from './measured';
 import type { Amounts, Comparison } from './types';
 
 function doubtOf({ actual }: Run, id: Amounts['id']): Amounts['doubt'] {
-  const { peakBytes, processPeakBytes, busy } = actual;
+  const { busy } = actual;
   if (id === 'time') {
     const text = 'what an idle machine might give';
     return busy?.time ? { from: busy.time.least, to: busy.time.most, text } : null;
   }
-  if (
-    id !== 'memory' ||
-    peakBytes === null ||
-    processPeakBytes == null ||
-    processPeakBytes <= peakBytes
-  )
-    return null;
-  return { from: peakBytes, to: processPeakBytes, text: 'up to what the whole process grew by' };
+  const range = peakOf(actual)?.range;
+  if (!range || range.most === Infinity) return null;
+  return {
+    from: range.least,
+    to: range.most,
+    text: 'what the whole process may hold for the call',
+  };
 }
 
 export function amountsOf(run: Run, comparisons: readonly Comparison[]): Amounts[] {
-  return AMOUNTS.flatMap(({ id, title, field, quantity }) => {
+  return AMOUNTS.flatMap((amount) => {
+    const { id, title, field, quantity } = amount;
     const floor = quantity.judgeable(run.runtime);
     const steady = id === 'time' ? distinctSteadySeconds(run.actual) : null;
-    const actual = run.actual[field];
+    const actual = amountIn(run.actual, amount);
     const predicted = run.predictions.flatMap((prediction, index) => {
       const value = prediction.predicted?.[field];
       const verdict = comparisons[index]?.figures.find((figure) => figure.id === id)?.verdict;

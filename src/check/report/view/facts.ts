@@ -1,6 +1,7 @@
 import { LINE_RANKINGS, type LineRanking } from '../../../core/figures';
 import type { LineVerdict } from '../../../core/judgement';
 import { sum } from '../../../core/numbers';
+import { risingLines } from '../../../core/peak';
 import type { Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import { lineOf, sourceOf } from '../../../core/step';
@@ -16,6 +17,8 @@ export interface LineFacts {
   /** Its measured cost, and its predicted place from 1, in each ranking of lines. */
   costs?: Partial<Record<LineRanking['id'], Cost>>;
   guesses?: Partial<Record<LineRanking['id'], number>>;
+  /** How far the process's memory rose while it ran, if the process's peak is the figure. */
+  rise?: number;
   /** Why it has no steps, though it may have run. */
   unseen?: string;
   /** It carries the marker of the first divergence. */
@@ -66,6 +69,7 @@ export function factsByFile(
     for (const [index, step] of [...(prediction?.predicted?.[field] ?? []).entries()].reverse())
       add(lines.spotOf(step), { guesses: { [id]: index + 1 } });
   }
+  for (const rise of risingLines(run.actual)) add(rise, { rise: rise.bytes });
   for (const verdict of prediction?.judgement?.trace?.lines ?? []) add(verdict, { verdict });
   for (const { file, lines: range, reason } of trace?.unseen ?? []) {
     const [from, to] = range ?? [1, Infinity];

@@ -51,6 +51,12 @@ function columnsFor(all: readonly LineFacts[]): Column[] {
       ({ costs }) => (costs?.allocLines ? formatBytes(costs.allocLines.amount) : ''),
     ]);
   }
+  if (all.some(({ rise }) => rise)) {
+    columns.push([
+      { title: 'Memory rose', short: 'Rose' },
+      ({ rise }) => (rise ? `+${formatBytes(rise)}` : ''),
+    ]);
+  }
   return columns;
 }
 
@@ -99,11 +105,13 @@ export function listingsOf(
     (line.hits ??
       line.verdict ??
       line.unseen ??
+      line.rise ??
       Object.values(line.costs ?? {})[0] ??
       markedHot(run, line)) !== null;
   const mustShow = (line: LineFacts): boolean =>
     (line.verdict?.verdict ?? 'outside') !== 'outside' ||
     line.unseen !== undefined ||
+    line.rise !== undefined ||
     (line.costs?.hotLines?.share ?? 0) >= HOT_SHARE ||
     markedHot(run, line) !== null;
   return run.sources.flatMap((source, index) => {

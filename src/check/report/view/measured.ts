@@ -3,6 +3,7 @@ import { pendingPasses, type Amount, type Pass, type Ranking } from '../../../co
 import { abbreviate, formatBytes, formatCount, formatSeconds, plural } from '../../../core/format';
 import { JUDGEABLE_SECONDS } from '../../../core/limits';
 import { sum } from '../../../core/numbers';
+import { amountIn, peakOf } from '../../../core/peak';
 import type { PredictedOutcome, Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import { asWritten } from '../../../core/score/rankings';
@@ -109,16 +110,38 @@ export function measuredTrace(run: Run): Reading {
 }
 
 export function measuredAmount(run: Run, figure: Amount, prediction?: Prediction): Reading {
-  const { [figure.field]: value, processPeakBytes } = run.actual;
+  const value = amountIn(run.actual, figure);
   if (value === null) return missing(run, figure.pass);
-  if (figure.id === 'time') return timeReading(run, value);
-  const text = figure.quantity.format(value);
-  // The peak may leave out too much for a prediction to be judged by it.
-  const inDoubt = figure.id === 'memory' && prediction?.judgement?.memory.verdict === 'not-judged';
-  return inDoubt && processPeakBytes != null
-    ? qualified(text, `the process grew by ${formatBytes(processPeakBytes)}`)
-    : reading(text);
+  return figure.id === 'time' ? timeReading(run, value) : peakReading(run, prediction);
 }
+
+/** `sampled, ±8%`. */
+export const sampledText = (error: number): string =>
+  `sampled, ±${Math.max(1, Math.round(error * 100))}%`;
+
+function peakReading({ actual }: Run, prediction?: Prediction): Reading {
+  const { bytes, ofProcess, range, error } = peakOf(actual)!;
+  const text = formatBytes(bytes);
+  if (ofProcess) return qualified(text, 'the whole process');
+  // The peak may leave out too much for a prediction to be judged by it.
+  const inDoubt = range !== null && prediction?.judgement?.memory.verdict === 'not-judged';
+  const details = [
+    error !== null && sampledText(error),
+    inDoubt && `the process grew by ${formatBytes(actual.processPeakBytes!)}`,
+  ].filter(Boolean);
+  if (details.length === 0) return reading(text);
+  return qualified(error === null ? text : `about ${text}`, details.join(', '));
+}
+
+/** An allocation's bytes, as any view writes them. */
+export const allocatedText = ({ actual }: Run, bytes: number): string =>
+  `${actual.sampled?.allocation ? 'about ' : ''}${formatBytes(bytes)}`;
+
+/** Follows a ranking's title if it was sampled. */
+export const samplingOf = ({ actual }: Run, { pass }: Ranking): string =>
+  pass === 'allocation' && actual.sampled?.allocation
+    ? ` (${sampledText(actual.sampled.allocation.error)})`
+    : '';
 
 /** The warm time, if it is far from that of a first call. */
 export function distinctSteadySeconds({ seconds, steadySeconds }: Actual): number | null {

@@ -6,7 +6,7 @@ import type { Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import { asWritten, TOP } from '../../../core/score/rankings';
 import { stepLabel } from '../../../document/words';
-import { unranked } from './measured';
+import { samplingOf, unranked } from './measured';
 import type { SourceLines } from './spots';
 import type { RankedItem, Ranking } from './types';
 import { markOf } from './verdicts';
@@ -59,7 +59,7 @@ export function rankingsOf(run: Run, lines: SourceLines, prediction?: Prediction
     const predicted = prediction?.predicted?.[field]?.slice(0, TOP).map(predictedItem) ?? null;
     return {
       id,
-      title,
+      title: title + samplingOf(run, figure),
       actual,
       missing: actual.length > 0 ? null : why,
       predicted,

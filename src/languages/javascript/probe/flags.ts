@@ -28,6 +28,14 @@ const FLAGS: Partial<Record<Pass, string[]>> = {
     '--no-compilation-cache',
     '--no-concurrent-array-buffer-sweeping',
   ],
+  // Little room for garbage, and after each full collection only what is live.
+  resident: [
+    `--stack-size=${STACK * 2}`,
+    '--max-semi-space-size=2',
+    '--heap-growing-percent=40',
+    '--no-incremental-marking',
+    '--no-concurrent-array-buffer-sweeping',
+  ],
   allocation: [`--stack-size=${STACK * 2}`, '--no-concurrent-array-buffer-sweeping'],
 };
 

@@ -4,6 +4,7 @@ import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 import { Channel } from './channel';
 import { LoadedProject } from './load/project';
 import { COUNTER } from './load/sources';
+import { tellOfThread } from './resources/garbage';
 import { hookThreads, THREAD_KEY, type ThreadData } from './threads';
 import { newEventBuffer } from './trace/event-buffer';
 import { EventLog } from './trace/event-log';
@@ -45,4 +46,4 @@ function start({ recipe, events }: ThreadData): void {
 }
 
 const data = getEnvironmentData(THREAD_KEY) as ThreadData | undefined;
-if (data) start(data);
+if (data) tellOfThread(() => start(data));

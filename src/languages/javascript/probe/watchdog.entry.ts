@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { parentPort, workerData } from 'node:worker_threads';
 import { isRunning } from '../../../host/programs';
+import { followResident } from './resources/resident-log';
 import { rescueEvents } from './trace/event-buffer';
 import type { WatchdogData, WatchdogJob } from './watchdog';
 
@@ -49,6 +50,7 @@ function sample(marks: Int32Array, seconds: Float64Array): void {
 
 parentPort!.on('message', (job: WatchdogJob) => {
   if ('rescue' in job) setInterval(rescueEvents, RESCUE_MS, job.rescue);
+  else if ('resident' in job) followResident(job.resident);
   else sample(job.marks, job.seconds);
 });
 

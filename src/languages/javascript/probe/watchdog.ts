@@ -1,5 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { bundlePath } from './bundles';
+import type { ResidentLog } from './resources/resident-log';
 import type { EventBuffer } from './trace/event-buffer';
 
 /** A thread that goes on working when the program never lets the main one. */
@@ -13,6 +14,8 @@ export interface WatchdogData {
 export type WatchdogJob =
   /** Save the steps that a stuck thread has not yet written. */
   | { rescue: EventBuffer }
+  /** Follow the process's resident memory. */
+  | { resident: ResidentLog }
   /** Add up, in `seconds`, how long each site stands in `marks[0]`, while `marks[1]` is set. */
   | { marks: Int32Array; seconds: Float64Array };
 

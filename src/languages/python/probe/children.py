@@ -20,8 +20,7 @@ class ChildWatch:
     def _note(self) -> None:
         self._report.note(
             "child-process",
-            "The call used a child process. Work done there is not traced, and its memory is "
-            "not counted.",
+            "The call used a child process. Work done there is not traced.",
         )
 
     def _audit(self, event: str, arguments: object) -> None:

@@ -27,7 +27,7 @@ measure<'trace'>('steps', ({ request, channel, watchdog, counters }) => {
   const noteChild = (): void => {
     if (!running || startedChild) return;
     startedChild = true;
-    const text = 'The call started another process. What ran there is not traced or measured.';
+    const text = 'The call started another process. What ran there is not traced.';
     channel.send({ type: 'note', code: 'child-process', text });
   };
   subscribe('child_process', noteChild);

@@ -11,9 +11,6 @@ export function bytesInUse(): number {
   return statistics.used_heap_size + statistics.external_memory;
 }
 
-/** What the heap takes of the process's memory, used or not. */
-export const heapRoom = (): number => getHeapStatistics().total_physical_size;
-
 /** V8's own `gc`, without giving the program a global of that name. */
 export function collector(): () => void {
   setFlagsFromString('--expose-gc');

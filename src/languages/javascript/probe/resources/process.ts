@@ -34,17 +34,42 @@ function resident(): { now: number; peak: number } {
   return { now: field('VmRSS') - field('RssFile'), peak: field('VmHWM') - field('RssFile') };
 }
 
-/** Gives a function that tells how far the resident memory has risen since now, at its highest. */
-export function residentRise(): () => number {
+function forgetPeak(): void {
   try {
     if (onLinux) writeFileSync('/proc/self/clear_refs', '5');
   } catch {
-    // An earlier spike may then hide this call's.
+    // An earlier spike may then hide a brief one.
   }
-  const before = withOwnBuiltins(resident);
-  return () =>
-    withOwnBuiltins(() => {
-      const after = resident();
-      return Math.max(0, (after.peak > before.peak ? after.peak : after.now) - before.now);
-    });
+}
+
+/** Less than this is noise. */
+const LITTLE = 4_000_000;
+
+/** Each call of `read` gives the highest resident memory since the one before. */
+export function residentGauge(): { base: number; hidden: number; read: () => number } {
+  forgetPeak();
+  let last = resident();
+  return {
+    base: last.now,
+    hidden: last.peak - last.now,
+    read() {
+      const reading = resident();
+      const most = reading.peak > last.peak ? reading.peak : reading.now;
+      last = reading;
+      if (onLinux && reading.peak > reading.now + LITTLE) {
+        forgetPeak();
+        last = resident();
+      }
+      return most;
+    },
+  };
+}
+
+/**
+ * Gives a function that tells how far the resident memory has risen since now, at its highest.
+ * Where an earlier spike may have hidden the rise, it tells the most that it can have been.
+ */
+export function residentRise(): () => number {
+  const { base, hidden, read } = withOwnBuiltins(residentGauge);
+  return () => withOwnBuiltins(() => Math.max(hidden, read() - base));
 }

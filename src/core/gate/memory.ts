@@ -1,0 +1,59 @@
+/** Memory figures that are not sharp enough to hold against this prediction. */
+import { RANKINGS } from '../figures';
+import { formatBytes } from '../format';
+import type { Unjudged } from '../judgement';
+import { RIGHT_WITHIN } from '../limits';
+import { sum } from '../numbers';
+import { peakOf } from '../peak';
+import type { Prediction } from '../prediction';
+import type { Run } from '../run';
+import { NEARLY_HOTTEST } from '../score/rankings';
+
+const isRightFor = (predicted: number, least: number, most: number): boolean =>
+  predicted >= least / RIGHT_WITHIN && predicted <= most * RIGHT_WITHIN;
+
+/** A wrong answer that would be right for another fair count of all that the call holds. */
+export function memoryLeftOut({ actual, notes }: Run, prediction: Prediction): Unjudged {
+  const verdict = prediction.judgement?.memory.verdict;
+  if (verdict !== 'too-high' && verdict !== 'too-low') return {};
+  const { range } = peakOf(actual)!;
+  if (range !== null) {
+    if (!isRightFor(prediction.predicted!.peakBytes!, range.least, range.most)) return {};
+    return {
+      memory:
+        range.most === Infinity
+          ? 'the memory of child processes may not all have been seen'
+          : `the call holds from ${formatBytes(range.least)} to ${formatBytes(range.most)}, by what is counted as its own`,
+    };
+  }
+  if (verdict === 'too-low' || actual.processPeakBytes != null) return {};
+  const noted = (code: string): boolean => notes.some((note) => note.code === code);
+  if (noted('child-process')) return { memory: 'the memory of a child process was not measured' };
+  return noted('native-memory') || noted('memory-left-out')
+    ? { memory: "the peak leaves out much of the call's memory" }
+    : {};
+}
+
+/** A verdict, right or wrong, that a sampled figure's error could turn. */
+export function withinSamplingError({ actual }: Run, prediction: Prediction): Unjudged {
+  const { predicted, judgement } = prediction;
+  if (predicted === null || judgement === null) return {};
+  const found: Unjudged = {};
+  const peak = peakOf(actual);
+  if (peak?.error && predicted.peakBytes !== null && judgement.memory.verdict !== 'too-small') {
+    const [least, most] = [peak.bytes * (1 - peak.error), peak.bytes * (1 + peak.error)];
+    const said = predicted.peakBytes;
+    if (isRightFor(said, least, most) && !isRightFor(said, most, least))
+      found.memory = `the peak was sampled, and lies between ${formatBytes(Math.max(0, least))} and ${formatBytes(most)}`;
+  }
+  const error = actual.sampled?.allocation?.error ?? 0;
+  for (const { id, field } of RANKINGS.filter(({ pass }) => error > 0 && pass === 'allocation')) {
+    const { verdict, ranks } = judgement[id];
+    if (verdict !== 'right' && verdict !== 'wrong') continue;
+    const costs = actual[field]!.map(({ bytes }) => bytes ?? 0);
+    const [named, rival] = [costs[ranks[0] ?? -1] ?? 0, costs[ranks[0] === 0 ? 1 : 0] ?? 0];
+    if (Math.abs(named - rival * NEARLY_HOTTEST) < sum(costs) * error)
+      found[id] = 'the allocations were sampled, and the lead is within their error';
+  }
+  return found;
+}
