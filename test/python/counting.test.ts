@@ -100,3 +100,43 @@ test('an endless recursion is counted until it is stopped', async () => {
   expect(hits[4]).toBeGreaterThan(1000);
   expect(Math.abs(hits[2]! - hits[3]! - hits[4]!)).toBeLessThanOrEqual(1);
 });
+
+test.each(VERSIONS)(
+  'frames that run on past the limit keep their counts, on %s',
+  async (python) => {
+    const files = {
+      'subject.py': `import other
+def main(wait):
+    other.rounds(wait)
+    for item in pair():
+        pass
+def pair():
+    yield 1
+`,
+      'other.py': `def filler(): pass
+def items():
+    for i in range(6):
+        yield i
+def rounds(wait):
+    for i in items():
+        if i == 2: wait(rounds, filler), wait(items)
+        try:
+            1 / (i % 2)
+            global last
+            last = i
+        except ZeroDivisionError:
+            continue
+        [*items()]
+    else:
+        return
+`,
+    };
+    const shown = async (call: string, maxSteps?: number) => {
+      const run = await measure(files, call, { python, setup: UNTIL_COUNTED, maxSteps });
+      const { places, depths } = run.actual.trace!.path;
+      const hits = { ...hitsOf(run), 'other.py:1': 0 };
+      return { hits, own: places.flatMap((place, at) => (place < 8 ? [[place, depths[at]]] : [])) };
+    };
+    expect(await shown('main(until_counted)', 5)).toEqual(await shown('main(slice)'));
+  },
+);

@@ -17,7 +17,7 @@ from ..steps.counters import CountedFunction, Tally
 from ..steps.elsewhere import FirstVisits, tell_children
 from ..steps.entry import EnterWatch
 from ..steps.event_file import EventFile
-from ..steps.narrowing import Narrowing, token_of
+from ..steps.narrowing import Narrowing, number_of, token_of
 from ..steps.recorder import Lane, StepRecorder
 from ..steps.sites import Site
 from ..steps.tasks import Tasks
@@ -157,7 +157,7 @@ class Tracer(StepRecorder):
 
     def _forked(self) -> None:
         def site_of(token: bytes) -> Site:
-            return self._sites[int.from_bytes(token, "little")]
+            return self._sites[number_of(token)]
 
         self.idle = FirstVisits(self._session.request, site_of).__getitem__
         super()._forked()
@@ -192,6 +192,8 @@ class Tracer(StepRecorder):
                     lane.sink = file.sink
                     self.route(lane)
                 file.flush(self._most_steps)
+                if file.narrows:
+                    self.rest_suspensions(file.narrowing.is_done_with)
                 if with_hits and file.narrows:
                     self._send_hits(file.thread, tally.added_to(file.narrowing.hits))
 

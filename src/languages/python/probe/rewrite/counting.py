@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from .nodes import BLOCKS, FUNCTIONS, At, ast, statements_in
+from .nodes import BLOCKS, FUNCTIONS, LOOPS, At, ast, statements_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .nodes import Function
+#: With fewer statements, asking the gate in each round costs more than it saves.
+_SHORT_LOOP = 3
 
 
 def gate_is_open(at: At, function: int) -> Any:
@@ -22,11 +23,15 @@ def count(at: At, site: int) -> Any:
     return at.node("Call", function, [at.placeholder(f"counter{site}")], [])
 
 
-def body_to_count(function: Function, body: list[Any]) -> list[Any]:
-    """A copy that can take hooks of its own. It is empty if the function defines others, which
-    would double at each level.
+def body_to_count(holder: Any, body: list[Any]) -> list[Any]:
+    """A copy of a function's or a loop's body that can take hooks of its own, or nothing.
+
+    A body that defines functions gets none, because they would double at each level.
     """
-    if any(isinstance(one, (*FUNCTIONS, ast.ClassDef)) for one in statements_in(function)):
+    inside = list(statements_in(holder))
+    if any(isinstance(statement, (*FUNCTIONS, ast.ClassDef)) for statement in inside):
+        return []
+    if isinstance(holder, LOOPS) and len(inside) < _SHORT_LOOP:
         return []
     return [_copied(statement) for statement in body]
 

@@ -4,7 +4,8 @@ Rule 5 is settled here. A statement shares a line only with the statement or hea
 it, which is then always the frame's last step, so it simply gets no hook.
 
 A function's body is there twice. A frame that finds the gate open (see steps/counters.py) runs the
-second, which only counts. A frame that can be suspended asks the gate at each step instead.
+second, which only counts. So is a loop's, for the frames that are running when the gate opens.
+A frame that can be suspended asks the gate at each step instead.
 """
 
 from __future__ import annotations
@@ -27,10 +28,13 @@ from .outline import case_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from ..steps.sites import SiteFacts
     from .nodes import Function
+
+    Hooked = Callable[[list[Any]], list[Any]]
 
 _COMPILERS = {"jit", "njit", "cfunc", "vectorize", "guvectorize", "stencil"}
 
@@ -75,7 +79,7 @@ class StepRewriter:
         self._counts = counts
         self._sites: list[SiteFacts] = []
         self._function = -1
-        self._suspends = self._only_counts = False
+        self._suspends = self._copies = self._only_counts = False
         self._last_line = 0
 
     def rewrite(self, tree: ast.Module) -> list[SiteFacts]:
@@ -118,14 +122,24 @@ class StepRewriter:
         self._suspends = isinstance(function, ast.AsyncFunctionDef) or (
             may_yield and is_generator(function)
         )
+        # One that the program compiles has its statements moved back afterwards: see copies.py.
+        self._copies = self._counts and not self._suspends and not hasattr(function, "index")
+        self._last_line = 0
         docstring, body = split_docstring(function.body)
+        function.body = docstring + self._gated(
+            function,
+            body,
+            lambda body: self._framed(function, body),
+            lambda copy: self._block(copy, None),
+        )
+
+    def _framed(self, function: Function, body: list[Any]) -> list[Any]:
+        """A function's body, with hooks at its steps and at its frame's two ends."""
         line = next((statement.lineno for statement in body), function.lineno)
         at, first = At(line), len(self._sites)
         plain_start = (
             bool(body) and is_step(body[0]) and not isinstance(body[0], (ast.While, ast.For))
         )
-        counting = self._counting_body(function, body)
-        self._last_line = 0
         body = self._block(body, None)
         if self._suspends:
             sites = [self._site(function.lineno, kind) for kind in ("enter", "resume", "leave")]
@@ -139,20 +153,28 @@ class StepRewriter:
             body = [at.run("thread", "step", at.placeholder(enter)), at.finally_(body, leave)]
         if self._reports_entry:
             body.insert(0, self._entry_report(function, at))
-        if counting:
-            closed = at.node("UnaryOp", ast.Not(), gate_is_open(at, self._function))
-            body = [at.node("If", closed, body, counting)]
-        function.body = docstring + body
+        return body
 
-    def _counting_body(self, function: Function, body: list[Any]) -> list[Any]:
-        """The second body, if it gets one. Its sites have the numbers of the first's."""
-        if not self._counts or self._suspends or hasattr(function, "index"):
-            return []
-        first, self._last_line, self._only_counts = len(self._sites), 0, True
-        counting = self._block(body_to_count(function, body), None)
-        self._only_counts = False
+    def _loop_body(self, loop: Any, site: int | None) -> list[Any]:
+        """`site` is the one to record at the end of each round, if there is one."""
+
+        def hooked(body: list[Any]) -> list[Any]:
+            return [*self._block(body, site), *([] if site is None else [self._run(site)])]
+
+        return self._gated(loop, loop.body, hooked, hooked)
+
+    def _gated(self, holder: Any, body: list[Any], hooked: Hooked, counting: Hooked) -> list[Any]:
+        """The body with its hooks, and behind the gate a copy, whose sites have the same numbers."""
+        copy = body_to_count(holder, body) if self._copies and not self._only_counts else []
+        if not copy:
+            return hooked(body)
+        first, last_line, self._only_counts = len(self._sites), self._last_line, True
+        copy = counting(copy)
         del self._sites[first:]
-        return counting
+        self._last_line, self._only_counts = last_line, False
+        at = At(body[0].lineno)
+        closed = at.node("UnaryOp", ast.Not(), gate_is_open(at, self._function))
+        return [at.node("If", closed, hooked(body), copy)]
 
     def _entry_report(self, function: Function, at: At) -> Any:
         names, index = parameters(function), at.value(self._function)
@@ -190,7 +212,7 @@ class StepRewriter:
 
     def _rewrite_while(self, statement: ast.While, loop: int | None) -> None:
         site = self._step(statement.lineno)
-        statement.body = self._block(statement.body, None)
+        statement.body = self._loop_body(statement, None)
         statement.orelse = self._block(statement.orelse, loop)
         self.watch(statement)
         statement.test = At(statement.lineno).after(self._hook(site), statement.test)
@@ -203,9 +225,9 @@ class StepRewriter:
             statement.iter = at.call(
                 "loops", name, at.tuple([at.placeholder(site), statement.iter])
             )
-            statement.body = self._block(statement.body, None)
+            statement.body = self._loop_body(statement, None)
         else:
-            statement.body = [*self._block(statement.body, site), self._run(site)]
+            statement.body = self._loop_body(statement, site)
         statement.orelse = self._block(statement.orelse, loop)
 
     def _rewrite_handler(self, handler: ast.ExceptHandler, loop: int | None) -> None:

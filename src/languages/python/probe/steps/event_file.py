@@ -23,16 +23,22 @@ _MAP_BYTES = 64 << 20
 #: `join` takes 80 bytes for each piece, so it is quickest on what fits the processor's cache.
 #: A loop of up to eight steps goes round a whole number of times in this many.
 _JOINED = 840
+#: The flusher takes turns with the program, and could fall behind for good. So more events than
+#: this, or those of other threads, are handled by single C calls, during which none is added.
+_BACKLOG = 1_000_000
 
 _mmap = borrow("mmap")
 
 
-def _joined(tokens: list[bytes], count: int) -> bytes:
+def _joined(tokens: list[bytes], count: int, at_once: bool) -> bytes:
     """Comparing is quicker than joining, and a loop gives the same stretch again and again."""
+    starts = range(0, count, _JOINED)
+    stretches = map(tokens.__getitem__, map(slice, starts, [*starts[1:], count]))
+    if at_once:
+        return b"".join(map(b"".join, stretches))
     pieces: list[bytes] = []
     last: list[bytes] = []
-    for at in range(0, count, _JOINED):
-        stretch = tokens[at : min(at + _JOINED, count)]
+    for stretch in stretches:
         pieces.append(pieces[-1] if stretch == last else b"".join(stretch))
         last = stretch
     return b"".join(pieces)
@@ -85,15 +91,16 @@ class EventFile:
         count = len(self._pending)
         if count == 0:
             return
-        data = _joined(self._pending, count)
+        at_once = count > _BACKLOG or self.thread > 0
+        data = _joined(self._pending, count, at_once)
         del self._pending[:count]
         self.unmap()
         if not self.narrows and self._written > 4 * most_events:
             self.narrows = True
             with FileIO(self._path) as file:
-                self.narrowing.take_written(file.readall())
+                self.narrowing.take_written(file.readall(), at_once)
         if self.narrows:
-            data = self.narrowing.keep(data)
+            data = self.narrowing.keep(data, at_once)
         if data:
             with FileIO(self._path, "a") as file:
                 write_all(file, data)

@@ -28,14 +28,21 @@ def token_of(number: int) -> bytes:
     return number.to_bytes(4, "little")
 
 
-def _counted(data: bytes) -> dict[int, int]:
+def number_of(token: bytes) -> int:
+    return int.from_bytes(token, "little")
+
+
+def _counted(data: bytes, at_once: bool) -> dict[int, int]:
     """A loop passes the same few sites, so each piece is first searched for those of the last."""
     events = memoryview(data).cast("I")
+    counts: dict[int, int] = {}
+    if at_once:
+        _count_elements(counts, events)
+        return counts
     try:
         text = utf_32_le_decode(data, "strict", True)[0]
     except UnicodeDecodeError:
         text = ""
-    counts: dict[int, int] = {}
     likely: list[int] = []
     for at in range(0, len(events), _PIECE):
         piece = events[at : at + _PIECE]
@@ -67,12 +74,13 @@ class Narrowing:
         #: For each dropped function: its unwritten frames still open.
         self._unwritten: dict[Function, int] = {}
 
-    def take_written(self, data: bytes) -> None:
-        self._add(_counted(data))
+    def take_written(self, data: bytes, at_once: bool) -> None:
+        self._add(_counted(data, at_once))
+        self._drop_full(self.hits)
 
-    def keep(self, data: bytes) -> bytes:
+    def keep(self, data: bytes, at_once: bool) -> bytes:
         """The events of `data` that are to be written."""
-        fresh, sites = _counted(data), self._sites
+        fresh, sites = _counted(data, at_once), self._sites
         self._drop_full(fresh)
         dropped = {n for n in fresh if sites[n].owner in self._unwritten}
         if dropped:
@@ -86,6 +94,13 @@ class Narrowing:
         self._add(fresh)
         self._drop_full(fresh)
         return data
+
+    def is_done_with(self, token: bytes) -> bool:
+        """Whether no event of this site's function will ever be written again."""
+        number = number_of(token)
+        self._drop_full([number])
+        owner = self._sites[number].owner
+        return owner in self._unwritten and self._open.get(owner, 0) <= 0
 
     def _add(self, fresh: dict[int, int]) -> None:
         for number, hits in fresh.items():

@@ -132,6 +132,12 @@ class StepRecorder(Instrument, Meter):
                 self._hooks.append = sink
                 self._hooks.events = holder if type(holder) is list else self._hooks
 
+    def rest_suspensions(self, is_done: Callable[[Any], bool]) -> None:
+        """`is_done` says of a token whether its function's starts and ends may go unreported."""
+        with self._lock:
+            if len(self._lanes) == 1:
+                self._suspensions.rest(is_done, self._lanes[0].presence.lock._is_owned)
+
     def _switch(self, recording: bool) -> None:
         with self._lock:
             self.recording = recording
