@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from time import monotonic
 
 from ..report import Failure
@@ -121,9 +120,9 @@ class _Plugin:
 def run_files(session: Session, watch: CallWatch, pytest: Any) -> bool:
     """False if the tests are for Django's own runner."""
     project = session.project
-    first, *others = [project.relative(project.target), *session.request.options["files"]]
+    first, offered = project.relative(project.target), session.request.options["files"]
     is_djangos = with_django.may_run(project, first)
-    others = [file for file in others if with_django.may_run(project, file) == is_djangos]
+    others = [file for file in offered if with_django.may_run(project, file) == is_djangos]
     mark_wrappers(pytest, _Plugin, _WRAPPERS)
     plugin = _Plugin(session, watch, pytest, [first, *others])
     more = [*others, "--continue-on-collection-errors"]
