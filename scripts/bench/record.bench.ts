@@ -17,7 +17,7 @@ import { medianSeconds } from './timing';
 
 const FLASK = 'flask==3.1.3';
 const FOR_ITS_TESTS = ['pytest>=8.4,<9', 'asgiref', 'greenlet', 'python-dotenv'];
-const KEPT = { calls: 10, tests: 2 };
+const KEPT = { calls: 7, tests: 1 };
 const TIMES_THE_SUITE = 5;
 
 const secondsSince = (start: number): number => (performance.now() - start) / 1000;
