@@ -20,7 +20,7 @@ export interface CliffOptions extends CheckOptions {
   requests?: number;
 }
 
-/** A search goes on between a right and a failed size until their steps are this close. */
+/** A search goes on between a right and a failed size until they and their steps are this close. */
 const CLOSE = 1.3;
 
 /** Refuses a call that is the same at every size. */
@@ -200,5 +200,7 @@ function sizeWithin({ failed }: { failed?: Point }, points: readonly Point[]): n
   if (failed === undefined) return undefined;
   const below = points[points.indexOf(failed) - 1];
   const steps = (point?: Point): number => point?.run.actual.trace?.projectSteps ?? 0;
-  return steps(failed) > steps(below) * CLOSE ? between(below?.size ?? 0, failed.size) : undefined;
+  const low = below?.size ?? 0;
+  const isFar = steps(failed) > steps(below) * CLOSE || failed.size > low * CLOSE;
+  return isFar ? between(low, failed.size) : undefined;
 }

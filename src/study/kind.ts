@@ -3,7 +3,7 @@ import { shortCall } from '../check/report/call';
 import { danglingReference } from '../check/run-file';
 import type { FileKind } from '../results/kind';
 import { studyDocument, studyView } from './report/document';
-import { runsOf, Study, STUDY_FORMAT } from './study';
+import { givenRun, runsOf, Study, STUDY_FORMAT } from './study';
 
 export const STUDY: FileKind<Study> = {
   name: 'study',
@@ -16,7 +16,7 @@ export const STUDY: FileKind<Study> = {
   id: (study) => runsOf(study)[0]!.id,
   stem: (study) => `${study.kind}-${RUN.stem(runsOf(study)[0]!)}`,
   describe(study) {
-    const { target, createdAt } = runsOf(study)[0]!;
+    const { target, createdAt } = givenRun(study);
     const [first, ...others] = studyView(study).models.map(
       ({ finding, label }) => `${finding} · ${label}`,
     );

@@ -45,3 +45,7 @@ export function runsOf(study: Study): Run[] {
   if (study.kind === 'cliff') return study.points.map(({ run }) => run);
   return [study.original, study.control, ...study.variants.map(({ run }) => run)];
 }
+
+/** The call that a study began with. A search may then have asked about smaller ones. */
+export const givenRun = (study: Study): Run =>
+  runsOf(study).reduce((first, run) => (run.createdAt < first.createdAt ? run : first));

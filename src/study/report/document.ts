@@ -12,7 +12,7 @@ import {
   prose,
   section,
 } from '../../document/blocks';
-import { runsOf, type Study } from '../study';
+import { givenRun, runsOf, type Study } from '../study';
 import { cliffView } from './cliff-view';
 import { shakeView } from './shake-view';
 import type { StudyDoc, StudyView } from './types';
@@ -41,7 +41,7 @@ function chosenRun(run: Run, title: string): StudyDoc['runs'][number] {
 export function studyDocument(study: Study): StudyDoc {
   const { title, notes, models, runLabels, opensAt } = studyView(study);
   const runs = runsOf(study);
-  const call = callText(runs[0]!.target);
+  const call = callText(givenRun(study).target);
   return {
     id: runs[0]!.id,
     page: 'study',
