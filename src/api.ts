@@ -59,7 +59,7 @@ export async function review(
 
 /** Scores the models on `builtin` or a suite's file, and keeps all its work in the folder `out`. */
 export async function bench(suite: string, given: Options.BenchOptions): Promise<Benchmark> {
-  const usual = (given?.samples ?? 1) > 1 ? BENCH_DEFAULTS.samplingTemperature : 0;
+  const usual = (given?.samples ?? 1) > 1 ? BENCH_DEFAULTS.samplingTemperature : undefined;
   const temperature = given?.temperature === undefined ? usual : given.temperature;
   const options = { ...given, temperature };
   const askers = await begin('bench', { suite }, options);

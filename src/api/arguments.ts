@@ -4,7 +4,7 @@ import { LARGEST_SIZE, PROMPTS } from '../bench/options';
 import { InputError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { SHAKES } from '../core/variant';
-import { MEASUREMENTS, SCOPES } from '../core/vocabulary';
+import { EFFORTS, MEASUREMENTS, SCOPES } from '../core/vocabulary';
 import type { TargetSpec } from '../languages/target';
 import type { ReviewSpec } from '../review/spec';
 import type { BenchOptions, CheckOptions, PredictOptions, ReviewOptions } from './options';
@@ -37,6 +37,7 @@ const asking = {
   cache: flag,
   temperature: z.number().min(0).nullable(),
   maxTokens: count,
+  reasoningEffort: z.enum(EFFORTS),
   signal: z.instanceof(AbortSignal),
   onProgress: callback,
 };

@@ -3,6 +3,7 @@ import type { BuiltinOptions } from '../bench/options';
 import type { BenchOptions as SuiteOptions } from '../bench/runner/bench';
 import type { CheckOptions as MeasureOptions, Watchers } from '../check/check';
 import type { Asker } from '../predict/asker';
+import type { Sampling } from '../predict/sampling';
 import type { ReviewOptions as CompareOptions } from '../review/spec';
 
 /** A reply that was given elsewhere, such as in a chat window, with a name to show for it. */
@@ -11,7 +12,7 @@ export interface SuppliedReply {
   reply: string;
 }
 
-export interface ModelOptions {
+export interface ModelOptions extends Sampling {
   /** Names as `--model` takes them, such as `baseline` or `openai:gpt-4o-mini`, and replies. */
   models?: readonly (string | SuppliedReply | Asker)[];
   /** An OpenAI-compatible endpoint for those names. Its key is `FORETRACE_API_KEY`. */
@@ -19,9 +20,6 @@ export interface ModelOptions {
   modelTimeoutSeconds?: number;
   /** False neither reads nor writes the cache of replies. */
   cache?: boolean;
-  /** Null leaves it to the server. */
-  temperature?: number | null;
-  maxTokens?: number;
 }
 
 export interface PredictOptions extends ModelOptions, Watchers {

@@ -5,6 +5,7 @@ import { InputError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { suppliedAsker, type Asker } from '../predict/asker';
 import { askersFor, type ModelOptions } from '../predict/models';
+import type { Sampling } from '../predict/sampling';
 import { cancelSignal } from './exit';
 import type { ModelFlags } from './flags';
 import { readFileOrStdin } from './input';
@@ -17,14 +18,30 @@ export interface PredictFlags extends AskerFlags {
   prompt: ModelOptions['style'];
 }
 
-export function modelOptionsOf({ model, baseUrl, cache, modelTimeout }: ModelFlags): ApiOptions {
-  return { models: model, baseUrl, cache, modelTimeoutSeconds: modelTimeout };
+function samplingOf({ temperature, maxTokens, reasoningEffort }: ModelFlags): Sampling {
+  return {
+    temperature: temperature === 'default' ? null : temperature,
+    maxTokens,
+    reasoningEffort,
+  };
+}
+
+export function modelOptionsOf(flags: ModelFlags): ApiOptions {
+  const { model: models, baseUrl, cache, modelTimeout: modelTimeoutSeconds } = flags;
+  return { models, baseUrl, cache, modelTimeoutSeconds, ...samplingOf(flags) };
 }
 
 /** The models and replies that the flags name, checked before any code runs. */
 export async function askersOf(flags: AskerFlags, more: ModelOptions = {}): Promise<Asker[]> {
   const { model = [], baseUrl, cache, modelTimeout: timeoutSeconds } = flags;
-  const options = { baseUrl, cache, timeoutSeconds, signal: cancelSignal(), ...more };
+  const options = {
+    baseUrl,
+    cache,
+    timeoutSeconds,
+    signal: cancelSignal(),
+    ...samplingOf(flags),
+    ...more,
+  };
   const askers = await askersFor(model, options);
   for (const file of new Set(flags.prediction)) {
     const reply = await readFileOrStdin(file, 'reply', LIMITS.replyBytes);

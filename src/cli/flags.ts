@@ -2,7 +2,8 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { formatCount } from '../core/format';
 import { bytesOfMegabytes, DEFAULTS, LIMITS, type PassLimits } from '../core/limits';
-import { MEASUREMENTS, SCOPES, type Measurement, type Scope } from '../core/vocabulary';
+import { EFFORTS, MEASUREMENTS, SCOPES, type Measurement, type Scope } from '../core/vocabulary';
+import type { Sampling } from '../predict/sampling';
 import { LANGUAGES } from '../languages/registry';
 
 const LONGEST_SECONDS = 86_400;
@@ -143,12 +144,18 @@ export function withMeasureFlags(command: Command): Command {
     .addOption(recorder.choices(['probe', 'dap']).default('probe'));
 }
 
-export interface ModelFlags {
+export interface ModelFlags extends Pick<Sampling, 'maxTokens' | 'reasoningEffort'> {
+  temperature?: number | 'default';
   model?: string[];
   baseUrl?: string;
   modelTimeout: number;
   cache: boolean;
 }
+
+const temperature = numberWhere(
+  (value) => value >= 0 && value <= 2,
+  'Give a number from 0 to 2, or default.',
+);
 
 /** `hidden`: for a command that accepts the shared flags but asks no model. */
 export function withEndpointFlags(command: Command, hidden = false): Command {
@@ -156,6 +163,14 @@ export function withEndpointFlags(command: Command, hidden = false): Command {
     new Option('--model-timeout <seconds>', "the longest that a model's answer may take")
       .argParser(seconds)
       .default(DEFAULTS.modelTimeoutSeconds),
+    new Option(
+      '--temperature <t>',
+      "0 to 2, or default for the server's own (usually 0)",
+    ).argParser((text) => (text === 'default' ? text : temperature(text))),
+    new Option('--max-tokens <n>', 'the most tokens in one reply').argParser(
+      wholeNumber(1, 10_000_000),
+    ),
+    new Option('--reasoning-effort <level>', 'how hard a reasoning model thinks').choices(EFFORTS),
     new Option('--no-cache', 'ask again, even if the answer is in the cache'),
   ];
   for (const option of options) command.addOption(option.hideHelp(hidden));

@@ -43,7 +43,12 @@ export const PredictedField = Predicted.keyof().exclude([
 ]);
 export type PredictedField = z.infer<typeof PredictedField>;
 
-export const Usage = z.object({ promptTokens: z.number(), replyTokens: z.number() });
+export const Usage = z.object({
+  promptTokens: z.number(),
+  replyTokens: z.number(),
+  /** The part of `replyTokens` that went to reasoning, if the server tells. */
+  reasoningTokens: z.number().optional(),
+});
 
 /** What a prompt showed and left out. Each `what` continues "It may depend on …". */
 export const Shown = z.object({

@@ -14,3 +14,6 @@ export const isNotAsked = (reason: string | undefined): boolean => reason === NO
 /** The narrowest first. */
 export const SCOPES = ['function', 'file', 'project'] as const;
 export type Scope = (typeof SCOPES)[number];
+
+/** How hard a model may be asked to think. Each model takes only some of these. */
+export const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const;

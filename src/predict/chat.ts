@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { formatBytes, formatCount } from '../core/format';
 import { LIMITS } from '../core/limits';
 import { Usage } from '../core/prediction';
+import type { Sampling } from './sampling';
 
 export interface AskContext {
   signal?: AbortSignal;
@@ -24,6 +25,8 @@ export const ChatReply = z.object({
   /** `length`: the token budget ran out. `interrupted`: the stream broke. Null if not reported. */
   finish: z.enum(['stop', 'length', 'filtered', 'interrupted']).nullable(),
   usage: Usage.nullable(),
+  /** How the request differed from what the user asked for. */
+  warnings: z.array(z.string()).optional(),
 });
 export type ChatReply = z.infer<typeof ChatReply>;
 
@@ -36,6 +39,8 @@ export interface Chat {
   readonly model: string;
   /** For the cache: all that decides the reply, besides the messages. Never holds a key. */
   readonly identity: string;
+  /** Its settings, as they are sent. */
+  readonly sampling?: Sampling;
   /** Where prompts go, for the user to read. Absent if the model runs inside Foretrace. */
   readonly address?: string;
   /** It computes on this machine, so a call that is timed meanwhile would look slower. */
@@ -88,7 +93,7 @@ export interface ReplySink {
   readonly write: (part: 'text' | 'reasoning', piece: string) => void;
 }
 
-export type ReplyEnd = Pick<ChatReply, 'finish' | 'usage'>;
+export type ReplyEnd = Pick<ChatReply, 'finish' | 'usage' | 'warnings'>;
 
 const PROGRESS_INTERVAL_MS = 200;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;

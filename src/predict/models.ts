@@ -5,15 +5,15 @@ import { parseBaseUrl } from './endpoint/address';
 import type { Endpoint } from './openai-chat';
 import { presetAt, presetNamed, PRESETS, type Preset } from './presets';
 import type { PromptStyle } from './prompt';
+import { nameWith, samplingIn, splitName, type Sampling } from './sampling';
 
-export interface ModelOptions {
+/** Its `Sampling` is for the models whose names do not give their own. */
+export interface ModelOptions extends Sampling {
   /** Where every model but `baseline` and `local:PATH` is asked, in place of a preset's own address. */
   baseUrl?: string;
   /** `process.env` unless given. */
   env?: NodeJS.ProcessEnv;
   timeoutSeconds?: number;
-  temperature?: number | null;
-  maxTokens?: number;
   /** `direct` unless given. */
   style?: PromptStyle;
   /** False neither reads nor writes the cache of replies. */
@@ -42,16 +42,20 @@ export async function askersFor(
   return askers;
 }
 
-async function chatFor(spec: string, options: ModelOptions): Promise<Chat> {
+async function chatFor(label: string, options: ModelOptions): Promise<Chat> {
+  const { model: spec, own } = splitName(label);
+  const sampling = { ...samplingIn(options), ...own };
   // A server may well call its model "local".
   if (/^local(:|$)/.test(spec) && (spec !== 'local' || options.baseUrl === undefined)) {
     const { localChat } = await import('./local');
-    return localChat(spec === 'local' ? null : spec.slice('local:'.length), options);
+    const file = spec === 'local' ? null : spec.slice('local:'.length);
+    const chat = await localChat(file, { ...options, ...sampling });
+    return { ...chat, model: nameWith(chat.model, own) };
   }
-  const { timeoutSeconds, temperature, maxTokens } = options;
+  const { timeoutSeconds } = options;
   const endpoint = endpointFor(spec, options);
   const { openAiChat } = await import('./openai-chat');
-  return openAiChat({ ...endpoint, label: spec, timeoutSeconds, temperature, maxTokens });
+  return openAiChat({ ...endpoint, ...sampling, label, timeoutSeconds });
 }
 
 /** Where a spec's requests go, and with which key. */

@@ -1,48 +1,43 @@
 import * as z from 'zod';
 import { DEFAULTS } from '../core/limits';
 import { ChatError, collectReply, type Chat } from './chat';
-import { shownUrl } from './endpoint/address';
+import { isOnThisMachine, shownUrl } from './endpoint/address';
 import { Connection, type Endpoint } from './endpoint/connection';
+import { Dialect } from './endpoint/dialect';
 import { Failure } from './endpoint/failure';
 import { presetAt } from './presets';
+import { advisesAgainstZero, samplingIn, type Sampling } from './sampling';
 
 export type { Endpoint };
 
-export interface OpenAiChatOptions extends Endpoint {
+export interface OpenAiChatOptions extends Endpoint, Sampling {
   /** The model's name at the endpoint. */
   model: string;
   /** The name that users see, if it is another. */
   label?: string;
   /** For the whole answer, with its retries. */
   timeoutSeconds?: number;
-  /** 0 unless given, so that a run can be repeated. Null leaves it to the server. */
-  temperature?: number | null;
-  /** Not sent unless given: a reasoning model can spend any small budget before it answers. */
-  maxTokens?: number;
   retries?: number;
 }
-
-type Parameters = Record<string, unknown>;
 
 const RETRIES = 3;
 const LIST_TIMEOUT_SECONDS = 15;
 
 /** A model behind any OpenAI-compatible endpoint. Throws `InputError` for a bad URL or key. */
 export function openAiChat(options: OpenAiChatOptions): Chat {
-  const { model, temperature = 0, maxTokens, retries = RETRIES } = options;
+  const { model, maxTokens, reasoningEffort, retries = RETRIES } = options;
+  // At 0 a run can be repeated.
+  const { temperature = advisesAgainstZero(model) ? null : 0 } = options;
   const connection = new Connection(options);
   // What the server refuses stays dropped, so only the first request pays for finding out.
-  let accepted: Parameters = {
-    stream_options: { include_usage: true },
-    stream: true,
-    ...(temperature !== null && { temperature }),
-    ...(maxTokens !== undefined && { max_tokens: maxTokens }),
-  };
+  let accepted = Dialect.first(samplingIn(options), temperature, presetAt(connection.url));
+  const effort = reasoningEffort ? [reasoningEffort] : [];
   return {
     model: options.label ?? model,
-    identity: JSON.stringify([connection.url.href, model, temperature, maxTokens]),
+    identity: JSON.stringify([connection.url.href, model, temperature, maxTokens, ...effort]),
+    sampling: { temperature, maxTokens, reasoningEffort },
     address: shownUrl(connection.url),
-    sharesMachine: /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(connection.url.hostname),
+    sharesMachine: isOnThisMachine(connection.url),
     complete: (messages, context) =>
       collectReply(
         options.timeoutSeconds ?? DEFAULTS.modelTimeoutSeconds,
@@ -50,37 +45,30 @@ export function openAiChat(options: OpenAiChatOptions): Chat {
         async (sink) => {
           const { readCompletion } = await import('./endpoint/completion');
           const { signal, deadline } = sink;
-          let sent = accepted;
+          let [sent, isLimited] = [accepted, false];
           const adapt = (failure: Failure): boolean => {
-            const fewer = sink.isEmpty() ? withoutRefused(sent, failure) : null;
-            if (fewer) accepted = sent = fewer;
-            return fewer !== null;
+            const limited = sent.withinCredit(failure);
+            const next = sink.isEmpty() ? (limited ?? sent.after(failure)) : undefined;
+            // Credit changes, so that limit holds for this request alone.
+            isLimited ||= limited !== undefined;
+            if (next && !isLimited) accepted = next;
+            sent = next ?? sent;
+            return next !== undefined;
           };
           context.onProgress?.('waiting for the model');
-          return connection.request(
-            ({ chat }) => {
-              const body = { model, messages: [...messages], ...sent };
-              return readCompletion(
-                chat.completions.create(body, { signal }),
-                'stream' in sent,
-                sink,
-              );
+          const end = await connection.request(
+            (client) => {
+              const path = sent.api === 'chat' ? '/chat/completions' : '/responses';
+              const request = { body: sent.body(model, messages), stream: sent.isStreamed, signal };
+              return readCompletion(client.post(path, request), sent, sink);
             },
             { ...context, signal, deadline, retries },
             adapt,
           );
+          return sent.warnings.length > 0 ? { ...end, warnings: [...sent.warnings] } : end;
         },
       ),
   };
-}
-
-/** The parameters less the one that the server's error names, or null if it names none. */
-function withoutRefused(sent: Parameters, failure: Failure): Parameters | null {
-  const refused = failure.refusedAmong(Object.keys(sent));
-  if (refused === undefined) return null;
-  const { [refused]: value, ...rest } = sent;
-  if (refused === 'stream') delete rest.stream_options;
-  return refused === 'max_tokens' ? { ...rest, max_completion_tokens: value } : rest;
 }
 
 const Listed = z.array(z.object({ id: z.string() }));

@@ -86,7 +86,7 @@ export async function answerTo(
 const ENDINGS = {
   length: [
     "The model's token budget ran out",
-    'Give the server a larger context or output limit, or ask for fewer steps.',
+    "Raise the output limit (--max-tokens) or the server's context, lower the reasoning effort, or ask for fewer steps.",
   ],
   filtered: ["The endpoint's content filter stopped the reply", 'Try another model.'],
   interrupted: ['The connection broke', 'Try again.'],
@@ -105,7 +105,7 @@ function whyUnreadable(reply: ChatReply, read: ReadReply): string {
 }
 
 function replyWarnings(prompt: string, reply: ChatReply, read: ReadReply): string[] {
-  const warnings = [...read.warnings];
+  const warnings = [...(reply.warnings ?? []), ...read.warnings];
   const ending = endingOf(reply);
   if (ending && read.predicted) {
     warnings.push(`${ending[0]}, so only what came before that is judged. ${ending[1]}`);

@@ -12,6 +12,8 @@ export interface Preset {
   keyVariables: readonly string[];
   /** False when the server's list is not of the names that a request takes. */
   listsModels: boolean;
+  /** How it takes a reasoning effort, if not as `reasoning_effort`: in `reasoning`, only in its Responses API, or not at all. */
+  effort?: 'nested' | 'responses' | 'ignored';
   /** What to do when a local server does not answer. */
   startHint?: string;
 }
@@ -43,6 +45,7 @@ export const PRESETS: readonly Preset[] = [
     name: 'Anthropic',
     baseUrl: 'https://api.anthropic.com/v1',
     keyVariables: ['ANTHROPIC_API_KEY'],
+    effort: 'ignored',
   },
   {
     ...hosted,
@@ -57,6 +60,7 @@ export const PRESETS: readonly Preset[] = [
     name: 'OpenRouter',
     baseUrl: 'https://openrouter.ai/api/v1',
     keyVariables: ['OPENROUTER_API_KEY'],
+    effort: 'nested',
   },
   {
     ...local,
@@ -70,6 +74,7 @@ export const PRESETS: readonly Preset[] = [
     id: 'lmstudio',
     name: 'LM Studio',
     baseUrl: 'http://127.0.0.1:1234/v1',
+    effort: 'responses',
     startHint: "Start LM Studio's server with `lms server start`.",
   },
   {

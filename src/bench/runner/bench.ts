@@ -83,12 +83,12 @@ function planOf(suite: Suite, models: readonly ModelAsker[], options: BenchOptio
       'Add trace to --only.',
     );
   }
-  const contestants = models.flatMap(({ model }) =>
+  const contestants = models.flatMap(({ model, sampling = options }) =>
     prompts.map((prompt): Contestant => ({
       model,
       prompt,
-      temperature: options.temperature ?? null,
-      maxTokens: options.maxTokens ?? null,
+      temperature: sampling.temperature ?? null,
+      maxTokens: sampling.maxTokens ?? null,
       chunkSteps: prompt === 'chunked' ? (options.chunkSteps ?? BENCH_DEFAULTS.chunkSteps) : null,
     })),
   );

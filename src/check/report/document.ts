@@ -10,7 +10,7 @@ import type { Action, Block, Blocks, Code, Doc, Inline, Tab } from '../../docume
 import { formatShare, NOTATIONS, right, wrong } from '../../document/words';
 import { argumentsText, callText } from './call';
 import { divergenceText, figureTable, rankingTables, traceRows } from './fallbacks';
-import { questionText } from './summary';
+import { questionText, tokensText } from './summary';
 import { memoryText } from './text/memory';
 import { amountsOf } from './view/amounts';
 import { comparisonsOf } from './view/comparisons';
@@ -109,16 +109,13 @@ function amountsSection(run: Run, lines: SourceLines, comparisons: readonly Comp
 }
 
 function exchangeSection(prediction: Prediction): Block {
-  const { error, prompt, reply, reasoning, usage, scores } = prediction;
+  const { error, prompt, reply, reasoning, scores } = prediction;
   const facts = [
     scores.traceSimilarity !== null && `trace similarity ${formatShare(scores.traceSimilarity)}`,
     scores.traceExact === true &&
       (scores.traceExactStrict ? 'exact to the letter' : 'exact once notation is forgiven'),
     prediction.promptStyle !== null &&
       `${prediction.promptStyle === 'cot' ? 'chain-of-thought' : prediction.promptStyle} prompt`,
-    usage !== null &&
-      `${formatCount(usage.promptTokens)} tokens in, ${formatCount(usage.replyTokens)} out`,
-    prediction.cached && 'reply from the cache',
   ].filter((fact) => fact !== false);
   return only(
     ['markdown', 'page'],
@@ -188,6 +185,7 @@ export function runTabs(run: Run, actions: Action[] = []): Pick<Doc, 'sources'> 
       prediction?.warnings.map((warning) => notice('warn', warning)),
       once(measured),
       unjudgedSentences(prediction).map((text) => notice('neutral', text)),
+      prediction && prose(dim(tokensText([prediction]))),
       once(evidence),
       prediction && exchangeSection(prediction),
     );

@@ -3,6 +3,7 @@ import { UNNAMED } from '../../core/answer';
 import { FIGURE } from '../../core/figures';
 import { abbreviate, formatCount, plural } from '../../core/format';
 import { groupBy } from '../../core/lists';
+import { sum } from '../../core/numbers';
 import type { Answer, Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import { figuresOf } from './view/figures';
@@ -94,6 +95,22 @@ export function questionText(run: Run): string | null {
     ? `the first ${formatCount(question.steps.length)} steps`
     : 'the steps';
   return `Asked for ${steps} in ${SCOPE_WORDS[question.scope]}: ${coverageText(run)}.`;
+}
+
+/** What these answers took, as a sentence. Empty if the servers did not tell and none was cached. */
+export function tokensText(answers: readonly Pick<Answer, 'usage' | 'cached'>[]): string {
+  const total = (field: keyof NonNullable<Answer['usage']>): number =>
+    sum(answers.map(({ usage }) => usage?.[field] ?? 0));
+  const reused = answers.filter(({ cached }) => cached).length;
+  const cache =
+    reused > 0 &&
+    `${answers.length > 1 ? plural(reused, 'reply', 'replies') : 'The reply'} came from the cache.`;
+  const thought =
+    total('reasoningTokens') > 0 ? ` (${formatCount(total('reasoningTokens'))} of reasoning)` : '';
+  const used =
+    answers.some(({ usage }) => usage) &&
+    `Tokens: ${formatCount(total('promptTokens'))} in, ${formatCount(total('replyTokens'))} out${thought}.`;
+  return [used, cache].filter(Boolean).join(' ');
 }
 
 /** Who predicted. Whatever is no model says so. */

@@ -110,13 +110,12 @@ function addBench(program: Command): void {
     .requiredOption('--out <dir>', 'the folder for results and reports; a run there is resumed');
   withGateFlags(withModelFlags(command))
     .option('--prompt <list>', `${PROMPTS.join(',')}; may repeat (default: direct)`, prompts)
-    .option('--samples <n>', 'answers to ask for each case', wholeNumber(1, 1000), 1)
     .option(
-      '--temperature <t>',
-      `(default: 0, or ${samplingTemperature} with several samples)`,
-      numberWhere((value) => value >= 0 && value <= 2, 'Give a number from 0 to 2.'),
+      '--samples <n>',
+      `answers to ask for each case; with several, the temperature is ${samplingTemperature}`,
+      wholeNumber(1, 1000),
+      1,
     )
-    .option('--max-tokens <n>', 'the most tokens in one reply', wholeNumber(1, 10_000_000))
     .option(
       '--chunk-steps <n>',
       'steps in each part of a chunked answer',

@@ -34,8 +34,6 @@ export interface BenchFlags extends TruthFlags, ModelFlags, GateFlags {
   out: string;
   prompt?: PromptName[];
   samples: number;
-  temperature?: number;
-  maxTokens?: number;
   chunkSteps: number;
   concurrency: number;
   rpm?: number;
@@ -45,7 +43,7 @@ export interface BenchFlags extends TruthFlags, ModelFlags, GateFlags {
 }
 
 export async function bench(name: string, flags: BenchFlags): Promise<void> {
-  const { out, samples, temperature, maxTokens, chunkSteps, concurrency, shard, dryRun } = flags;
+  const { out, samples, chunkSteps, concurrency, shard, dryRun } = flags;
   if (flags.model === undefined) {
     throw new InputError(
       'bad-option',
@@ -60,7 +58,7 @@ export async function bench(name: string, flags: BenchFlags): Promise<void> {
     };
     return api.bench(name, {
       ...{ ...truthOptions(flags), ...modelOptionsOf(flags), ...watching },
-      ...{ out, samples, temperature, maxTokens, chunkSteps, concurrency, shard, approve },
+      ...{ out, samples, chunkSteps, concurrency, shard, approve },
       prompts: flags.prompt,
       requestsPerMinute: flags.rpm,
       budgetTokens: flags.budget,

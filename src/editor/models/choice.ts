@@ -13,7 +13,9 @@ export function nameOf({ provider, model }: ModelChoice): string {
 }
 
 export const isSameModel = (a: ModelChoice, b: ModelChoice): boolean =>
-  a.provider === b.provider && a.model === b.model && a.baseUrl === b.baseUrl;
+  (['provider', 'model', 'baseUrl', 'temperature', 'maxTokens', 'reasoningEffort'] as const).every(
+    (field) => a[field] === b[field],
+  );
 
 export const distinct = (choices: readonly ModelChoice[]): ModelChoice[] =>
   choices.filter((a, index) => choices.findIndex((b) => isSameModel(a, b)) === index);

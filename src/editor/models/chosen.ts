@@ -6,6 +6,7 @@ import { parseBaseUrl } from '../../predict/endpoint/address';
 import { openAiChat } from '../../predict/openai-chat';
 import { presetNamed } from '../../predict/presets';
 import { PROMPT_STYLES } from '../../predict/prompt';
+import { nameWith, samplingIn } from '../../predict/sampling';
 import type { EditorContext } from '../context';
 import { setting } from '../settings';
 import { distinct, nameOf, type ModelChoice } from './choice';
@@ -31,17 +32,20 @@ async function chatFor(
   among: readonly ModelChoice[],
 ): Promise<Chat> {
   const timeoutSeconds = setting('modelTimeoutSeconds', z.number().positive());
-  const [model, name] = [choice.model ?? '', nameOf(choice)];
-  if (choice.provider === 'vscode') return editorChat(model, name, timeoutSeconds);
+  const [model, name] = [choice.model ?? '', nameWith(nameOf(choice), choice)];
+  if (choice.provider === 'vscode') return editorChat(model, name, timeoutSeconds, choice);
   const baseUrl = baseUrlOf(choice);
   const url = parseBaseUrl(baseUrl);
-  const hasNamesake = among.some((other) => other !== choice && nameOf(other) === name);
+  const hasNamesake = among.some(
+    (other) => other !== choice && nameWith(nameOf(other), other) === name,
+  );
   const label = hasNamesake ? `${name} at ${url.host}${url.pathname}` : name;
   return openAiChat({
     baseUrl,
     apiKey: await storedKey(context, url),
     model,
     label,
+    ...samplingIn(choice),
     timeoutSeconds,
   });
 }

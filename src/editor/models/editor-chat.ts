@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../core/errors';
 import { ChatError, collectReply, type Chat } from '../../predict/chat';
+import type { Sampling } from '../../predict/sampling';
 
 export const idOf = ({ vendor, id }: vscode.LanguageModelChat): string => `${vendor}/${id}`;
 
@@ -29,10 +30,22 @@ function explain(error: unknown, name: string): ChatError {
 }
 
 /** A model that another extension offers through `vscode.lm`. */
-export function editorChat(id: string, name: string, timeoutSeconds: number): Chat {
+export function editorChat(
+  id: string,
+  name: string,
+  timeoutSeconds: number,
+  sampling: Sampling,
+): Chat {
+  // What these mean is up to the extension that offers the model.
+  const { temperature, maxTokens, reasoningEffort } = sampling;
+  const given = Object.entries({
+    temperature,
+    max_tokens: maxTokens,
+    reasoning_effort: reasoningEffort,
+  }).filter(([, value]) => value != null);
   return {
     model: name,
-    identity: JSON.stringify(['vscode.lm', id]),
+    identity: JSON.stringify(['vscode.lm', id, ...given]),
     address: `the editor's language model ${id}`,
     complete: (messages, context) =>
       collectReply(timeoutSeconds, context, async (sink) => {
@@ -50,6 +63,7 @@ export function editorChat(id: string, name: string, timeoutSeconds: number): Ch
                 : vscode.LanguageModelChatMessage.Assistant(content),
             ),
             {
+              modelOptions: Object.fromEntries(given),
               justification:
                 'Foretrace asks the model to predict what a call of your code will do.',
             },

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import { parseBaseUrl } from '../../predict/endpoint/address';
 import { PRESETS } from '../../predict/presets';
+import { nameWith } from '../../predict/sampling';
 import type { EditorContext } from '../context';
 import { withoutIcons } from '../plain-text';
 import { BASELINE, distinct, isSameModel, nameOf, type ModelChoice } from './choice';
@@ -10,6 +11,7 @@ import { ModelChoices } from './setting';
 import { connect } from './connect';
 import { idOf } from './editor-chat';
 import { askForKey } from './keys';
+import { tune } from './tune';
 
 const [KNOWN, MOST_KNOWN] = ['knownModels', 12];
 
@@ -39,7 +41,10 @@ function describe(choice: ModelChoice): vscode.QuickPickItem {
     vscode: 'through the editor',
   };
   const description = kinds[choice.provider] ?? choice.baseUrl ?? '';
-  return { label: withoutIcons(nameOf(choice)), description: withoutIcons(description) };
+  return {
+    label: withoutIcons(nameWith(nameOf(choice), choice)),
+    description: withoutIcons(description),
+  };
 }
 
 async function chooseSeveral(ready: ModelChoice[]): Promise<ModelChoice[] | undefined> {
@@ -83,6 +88,14 @@ export async function pickModels(
       };
     }),
     { label: '$(checklist) Several at once…', choose: () => chooseSeveral(ready) },
+    ...used
+      .filter(({ provider }) => provider !== 'baseline')
+      .map((choice) => ({
+        label: '$(settings) Temperature, output limit and effort…',
+        description: describe(choice).label,
+        choose: () =>
+          tune(choice).then((tuned) => tuned && used.map((one) => (one === choice ? tuned : one))),
+      })),
     separator('Connect to'),
     ...[...PRESETS, undefined].map((preset) => ({
       label: `$(${preset?.needsKey ? 'cloud' : 'server'}) ${preset?.name ?? 'Another OpenAI-compatible endpoint'}…`,

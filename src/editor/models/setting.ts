@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { PRESETS } from '../../predict/presets';
+import { Sampling } from '../../predict/sampling';
 
 /** The setting `foretrace.models`. */
 export const ModelChoices = z
@@ -9,6 +10,7 @@ export const ModelChoices = z
         provider: z.enum(['baseline', 'vscode', 'custom', ...PRESETS.map(({ id }) => id)]),
         model: z.string().min(1).optional(),
         baseUrl: z.string().optional(),
+        ...Sampling.shape,
       })
       .refine(({ provider, model }) => provider === 'baseline' || model, 'expected a "model"'),
   )

@@ -25,7 +25,9 @@ export function parseBaseUrl(written: string): URL {
       'Remove it, and give the secret as the API key.',
     );
   }
-  const path = url.pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|models)$/, '');
+  const path = url.pathname
+    .replace(/\/+$/, '')
+    .replace(/\/(chat\/completions|responses|models)$/, '');
   const preset = presetAt(url);
   const usual = preset?.needsKey ? new URL(preset.baseUrl ?? preset.baseUrlHint!).pathname : '';
   url.pathname = usual.startsWith(path) ? usual : path;
@@ -55,3 +57,6 @@ export function parseKey(written: string | null | undefined): string | null {
     'Copy the key again.',
   );
 }
+
+export const isOnThisMachine = ({ hostname }: URL): boolean =>
+  /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(hostname);

@@ -8,6 +8,7 @@ import { messageOf } from '../../core/errors';
 import type { AskContext } from '../chat';
 import { shownUrl } from './address';
 import { Failure, retryAfterSeconds } from './failure';
+import { proxyFor } from './proxy';
 
 const MAX_ERROR_BYTES = 500_000;
 
@@ -66,6 +67,7 @@ export async function withClient<Result>(
     'user-agent': `foretrace/${version}`,
     ...attempts.headers,
   };
+  const proxy = proxyFor(url);
   let sent = 0;
   // Node's own `fetch` gives up after 300 s of silence, and inside VS Code that cannot be changed.
   const send = async (to: string, init: RequestInit): Promise<Response> => {
@@ -73,6 +75,7 @@ export async function withClient<Result>(
     const response = await fetch(to, {
       ...init,
       headers,
+      agent: proxy?.agent,
       redirect: 'manual',
       size: MAX_ERROR_BYTES,
     });
@@ -92,7 +95,8 @@ export async function withClient<Result>(
   try {
     return await work(client);
   } catch (error) {
-    if (error instanceof APIConnectionError) throw Failure.ofNetwork(error.cause ?? error);
+    if (error instanceof APIConnectionError)
+      throw Failure.ofNetwork(error.cause ?? error, proxy?.host);
     if (!(error instanceof APIError) || attempts.signal.aborted) throw error;
     const { status, error: said, headers } = error as APIError<number | undefined, Headers>;
     // With no status, it came as an event in the stream.

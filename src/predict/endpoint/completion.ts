@@ -1,10 +1,10 @@
 import { APIError, type APIPromise } from 'openai';
 import * as z from 'zod';
 import type { ReplyEnd, ReplySink } from '../chat';
+import type { Dialect } from './dialect';
 import { Failure } from './failure';
-
-const optional = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
-const text = optional(z.string());
+import { optional, text } from './loose';
+import { takeResponse } from './responses';
 
 /** Mistral sends a list of parts, with its reasoning among them. */
 const Part = z.object({ text, thinking: optional(z.array(z.object({ text }))) });
@@ -20,7 +20,14 @@ const Chunk = z.object({
       z.object({ delta: optional(Message), message: optional(Message), finish_reason: text }),
     ),
   ),
-  usage: optional(z.object({ prompt_tokens: z.number(), completion_tokens: z.number() })),
+  usage: optional(
+    z.object({
+      prompt_tokens: z.number(),
+      completion_tokens: z.number(),
+      total_tokens: optional(z.number()),
+      completion_tokens_details: optional(z.object({ reasoning_tokens: optional(z.number()) })),
+    }),
+  ),
   error: z.unknown().optional(),
 });
 
@@ -36,9 +43,10 @@ const FINISHES = new Map<string, ReplyEnd['finish']>([
 /** Reads a reply, whether the server streams it or not. */
 export async function readCompletion(
   request: APIPromise<unknown>,
-  isStreamed: boolean,
+  { api, isStreamed }: Dialect,
   sink: ReplySink,
 ): Promise<ReplyEnd> {
+  const take = api === 'chat' ? takeChunk : takeResponse;
   const end: ReplyEnd = { finish: null, usage: null };
   const response = await request.asResponse();
   if (!isStreamed || /json|html/.test(response.headers.get('content-type') ?? '')) {
@@ -50,10 +58,10 @@ export async function readCompletion(
   try {
     for await (const chunk of (await request) as AsyncIterable<{ done?: boolean } | null>) {
       answered = take(chunk, sink, end) || answered;
-      if (chunk?.done && answered) return end;
+      if ((chunk?.done && answered) || (api === 'responses' && end.finish)) return end;
     }
   } catch (error) {
-    if (error instanceof APIError) throw error;
+    if (error instanceof APIError || (error instanceof Failure && api === 'responses')) throw error;
     // What came before the stream broke still counts.
     if (sink.isEmpty()) throw Failure.ofNetwork(error);
   }
@@ -75,11 +83,20 @@ export async function documentOf(response: Response): Promise<unknown> {
 }
 
 /** Says whether the chunk had a choice. Azure's first and OpenAI's last have none. */
-function take(document: unknown, sink: ReplySink, end: ReplyEnd): boolean {
+function takeChunk(document: unknown, sink: ReplySink, end: ReplyEnd): boolean {
   const { choices, usage, error } = Chunk.safeParse(document).data ?? {};
   if (error) throw Failure.ofResponse(200, JSON.stringify(document));
-  if (usage)
-    end.usage = { promptTokens: usage.prompt_tokens, replyTokens: usage.completion_tokens };
+  if (usage) {
+    const {
+      prompt_tokens: promptTokens,
+      completion_tokens: written,
+      total_tokens: all = 0,
+    } = usage;
+    // Gemini counts its thinking only in the total.
+    const replyTokens = Math.max(written, all - promptTokens);
+    const thought = usage.completion_tokens_details?.reasoning_tokens || replyTokens - written;
+    end.usage = { promptTokens, replyTokens, reasoningTokens: thought || undefined };
+  }
   const [choice] = choices ?? [];
   if (choice === undefined) return false;
   const message = choice.delta ?? choice.message;

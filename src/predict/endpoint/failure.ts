@@ -1,14 +1,22 @@
 import * as z from 'zod';
-import { messageOf } from '../../core/errors';
+import { messageOf, orNothing } from '../../core/errors';
 import { abbreviate } from '../../core/format';
 import { ChatError } from '../chat';
 import { presetAt } from '../presets';
 import { shownUrl, withVersion } from './address';
+import { optional, text } from './loose';
 
-const name = z.string().optional().catch(undefined);
-const Fields = z.object({ code: name, type: name, param: name }).catch({});
+/** OpenRouter's own message may be only "Provider returned error", with the cause in here. */
+const Metadata = z.object({
+  provider_name: text,
+  raw: z.unknown().optional(),
+  reasons: optional(z.array(z.string())),
+});
+const Fields = z
+  .object({ code: text, type: text, param: text, metadata: optional(Metadata) })
+  .catch({});
 
-type Cause = 'credit' | 'rate' | 'key' | 'length' | 'model';
+type Cause = 'credit' | 'rate' | 'key' | 'length' | 'model' | 'moderation';
 
 const BY_CODE = new Map<string | undefined, Cause>([
   ['insufficient_quota', 'credit'],
@@ -33,6 +41,8 @@ const WORDS = {
     /context[ _](length|size|window)|prompt is too long|too many tokens|input token count|n_ctx/i,
   model: /model|deployment/i,
   path: /endpoint/i,
+  responses: /v1\/responses|Responses API|not a chat model/i,
+  affordable: /can only afford (\d+)/i,
   parameter: (name: string): RegExp => new RegExp(`\\b${name}(ing)?\\b`, 'i'),
 };
 
@@ -53,11 +63,18 @@ export class Failure extends Error {
     super(message);
   }
 
-  static ofNetwork(error: unknown): Failure {
+  static ofNetwork(error: unknown, proxy?: string): Failure {
     const { code = '' } = error as NodeJS.ErrnoException;
     // node-fetch puts the whole URL before the reason.
     const reason = messageOf(error).replace(/^.*?, reason: /, '');
-    return new Failure('network', reason || code, null, '', undefined, { code });
+    return new Failure(
+      'network',
+      `${reason || code}${proxy ? `, through the proxy ${proxy}` : ''}`,
+      null,
+      '',
+      undefined,
+      { code },
+    );
   }
 
   static ofResponse(status: number, text: string, headers?: Failure['headers']): Failure {
@@ -65,20 +82,16 @@ export class Failure extends Error {
       const title = /<title>([^<]*)/i.exec(text)?.[1] ?? '';
       return new Failure('web-page', title, status, '', headers);
     }
-    let body: unknown = text;
-    try {
-      body = JSON.parse(text);
-    } catch {
-      // It is plain text.
-    }
+    const body = parsed(text);
+    const fields = Fields.parse((body as { error?: unknown } | null)?.error ?? body);
     const named = Number(/"(?:code|status)":\s*"?([45]\d\d)\b/.exec(text)?.[1] ?? status);
     return new Failure(
       'error',
-      causeIn(body) ?? text,
+      (causeIn(body) ?? text) + detailIn(fields.metadata),
       status < 300 ? named : status,
       text,
       headers,
-      Fields.parse((body as { error?: unknown } | null)?.error ?? body),
+      fields,
     );
   }
 
@@ -88,7 +101,8 @@ export class Failure extends Error {
   }
 
   get reason(): Cause | undefined {
-    const { code, type } = this.fields;
+    const { code, type, metadata } = this.fields;
+    if (metadata?.reasons) return 'moderation';
     const named = BY_CODE.get(code) ?? BY_CODE.get(type) ?? BY_STATUS[this.status ?? 0];
     return (
       named ??
@@ -98,6 +112,17 @@ export class Failure extends Error {
 
   get isAboutModel(): boolean {
     return this.reason === 'model' || WORDS.model.test(this.message);
+  }
+
+  get wantsResponsesApi(): boolean {
+    if (this.status !== 400 && this.status !== 404) return false;
+    return this.fields.code === 'OperationNotSupported' || WORDS.responses.test(this.message);
+  }
+
+  /** How long a reply OpenRouter says that the account can pay for. */
+  get affordableTokens(): number | undefined {
+    const tokens = this.status === 402 ? WORDS.affordable.exec(this.message)?.[1] : undefined;
+    return tokens === undefined ? undefined : Number(tokens);
   }
 
   /** The one of the request's parameters that the server refuses, if it names one. */
@@ -114,7 +139,7 @@ export class Failure extends Error {
     const location = this.headers?.get('location');
     if (!location || this.status! >= 400 || !URL.canParse(location, url)) return null;
     const to = new URL(location, url);
-    to.pathname = to.pathname.replace(/\/(chat\/completions|models)\/?$/, '');
+    to.pathname = to.pathname.replace(/\/(chat\/completions|responses|models)\/?$/, '');
     return to;
   }
 
@@ -125,6 +150,20 @@ export class Failure extends Error {
   }
 }
 
+/** JSON if it is that, or else the plain text. */
+const parsed = (body: string): unknown => orNothing(() => JSON.parse(body) as unknown) ?? body;
+
+function detailIn({
+  provider_name: provider,
+  raw,
+  reasons,
+}: z.infer<typeof Metadata> = {}): string {
+  const cause =
+    causeIn(typeof raw === 'string' ? parsed(raw) : raw) ?? (raw ? JSON.stringify(raw) : '');
+  const parts = [provider, reasons?.join(', '), cause].filter(Boolean);
+  return parts.length > 0 ? ` (${parts.join(': ')})` : '';
+}
+
 function causeIn(body: unknown, depth = 0): string | undefined {
   if (typeof body === 'string') return body;
   if (typeof body !== 'object' || body === null || depth > 4) return undefined;
@@ -133,11 +172,13 @@ function causeIn(body: unknown, depth = 0): string | undefined {
 }
 
 /** How long the server asked to be left alone. */
-export function retryAfterSeconds({ headers }: Failure): number | null {
+export function retryAfterSeconds({ headers, body }: Failure): number | null {
   const after = headers?.get('retry-after') ?? '';
   const seconds = [
     parseFloat(headers?.get('retry-after-ms') ?? '') / 1000,
     /^[\d.]+$/.test(after) ? Number(after) : (Date.parse(after) - Date.now()) / 1000,
+    // Gemini's, in a google.rpc.RetryInfo.
+    Number(/"retryDelay\\?":\s*\\?"([\d.]+)s/.exec(body)?.[1]),
   ].find((value) => !Number.isNaN(value));
   return seconds === undefined ? null : Math.max(0, seconds);
 }
@@ -182,8 +223,10 @@ export function explainFailure(
     return new ChatError('bad-response', `${at} sent ${what}${saying}`, checkUrl);
   }
   if (reason === 'credit') {
-    return new ChatError('refused', answered, "Check the account's credit and quota.");
+    const lower = failure.affordableTokens ? ', or lower the output limit (--max-tokens)' : '';
+    return new ChatError('refused', answered, `Check the account's credit and quota${lower}.`);
   }
+  if (reason === 'moderation') return new ChatError('refused', answered, 'Try another model.');
   if (reason === 'rate') return new ChatError('rate-limited', answered, 'Try again later.');
   if (reason === 'key') {
     const step = key

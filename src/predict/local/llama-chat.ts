@@ -42,6 +42,7 @@ export function llamaChat(options: LlamaChatOptions): Chat {
   return {
     model: options.label,
     identity: JSON.stringify(['local', file, size, mtimeMs, temperature ?? 0, maxTokens]),
+    sampling: { temperature: temperature ?? 0, maxTokens },
     sharesMachine: true,
     complete(messages, context) {
       let working: Promise<unknown> | undefined;

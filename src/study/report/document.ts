@@ -1,6 +1,6 @@
 import { callText } from '../../check/report/call';
 import { runTabs } from '../../check/report/document';
-import { questionText } from '../../check/report/summary';
+import { questionText, tokensText } from '../../check/report/summary';
 import type { Run } from '../../core/run';
 import {
   blocksFor,
@@ -51,7 +51,13 @@ export function studyDocument(study: Study): StudyDoc {
     blocks: blocksOf(
       notes.map((note) => prose(dim(note))),
       models.map(({ label, finding, evidence }, index) =>
-        section(`model-${index}`, label, prose(finding), evidence),
+        section(
+          `model-${index}`,
+          label,
+          prose(finding),
+          evidence,
+          prose(dim(tokensText(runs.flatMap(({ predictions }) => predictions[index] ?? [])))),
+        ),
       ),
     ),
     opensAt,
