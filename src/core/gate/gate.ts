@@ -6,7 +6,7 @@ import { neutralFrom } from '../score/neutral-trace';
 import { ruleOf } from '../score/rules';
 import { byChance } from './chance';
 import { onBusyMachine } from './machine';
-import { memoryLeftOut, withinSamplingError } from './memory';
+import { allocatesUnseen, memoryLeftOut, withinSamplingError } from './memory';
 import { lost, unreached } from './missing';
 import { ranUnseen } from './unseen';
 import { excuseWholeCall } from './whole-call';
@@ -23,6 +23,7 @@ const OBJECTIONS: readonly Objection[] = [
   byChance,
   withheld,
   memoryLeftOut,
+  allocatesUnseen,
   withinSamplingError,
   onBusyMachine,
 ];

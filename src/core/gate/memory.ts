@@ -1,13 +1,15 @@
 /** Memory figures that are not sharp enough to hold against this prediction. */
 import { RANKINGS } from '../figures';
 import { formatBytes } from '../format';
+import { rankHotSpots } from '../hot-spots';
 import type { Unjudged } from '../judgement';
 import { RIGHT_WITHIN } from '../limits';
+import { recordOf } from '../lists';
 import { sum } from '../numbers';
 import { peakOf } from '../peak';
 import type { Prediction } from '../prediction';
 import type { Run } from '../run';
-import { NEARLY_HOTTEST } from '../score/rankings';
+import { functionRanks, lineRanks, NEARLY_HOTTEST } from '../score/rankings';
 
 const isRightFor = (predicted: number, least: number, most: number): boolean =>
   predicted >= least / RIGHT_WITHIN && predicted <= most * RIGHT_WITHIN;
@@ -32,6 +34,22 @@ export function memoryLeftOut({ actual, notes }: Run, prediction: Prediction): U
   return noted('native-memory') || noted('memory-left-out')
     ? { memory: "the peak leaves out much of the call's memory" }
     : {};
+}
+
+/** The rankings by bytes are the allocator's, which does not see a line that takes native memory. */
+export function allocatesUnseen({ actual, sources }: Run, prediction: Prediction): Unjudged {
+  const { predicted, judgement } = prediction;
+  if (predicted === null || judgement === null || !peakOf(actual)?.range) return {};
+  const bytes = actual.processMemory!.lines.map(({ bytes, ...at }) => ({ ...at, cost: bytes }));
+  const rose = rankHotSpots({ seconds: null, bytes }, sources, null);
+  const ranks = {
+    allocLines: lineRanks(rose.allocLines!, predicted.allocLines ?? [], sources),
+    allocFunctions: functionRanks(rose.allocFunctions!, predicted.allocFunctions ?? []),
+  };
+  const unfair = (['allocLines', 'allocFunctions'] as const).filter(
+    (id) => judgement[id].verdict === 'wrong' && typeof ranks[id][0] === 'number',
+  );
+  return recordOf(unfair, "the process's memory rose there, and the ranking leaves that out");
 }
 
 /** A verdict, right or wrong, that a sampled figure's error could turn. */

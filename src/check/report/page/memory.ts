@@ -12,6 +12,8 @@ const MARGIN = { top: 22, bottom: 26 };
 const LABEL_HEIGHT = 16;
 /** A prediction further above the peak than this is drawn at the top, or the curve would be flat. */
 const MOST_ABOVE = 3;
+/** Memory creeps on up after the line that made the peak. */
+const NEARLY = 0.99;
 
 function drawing({ points, peakBytes, predicted }: MemoryView): HTMLElement {
   const near = predicted.map(({ value }) => value).filter((each) => each <= peakBytes * MOST_ABOVE);
@@ -25,15 +27,16 @@ function drawing({ points, peakBytes, predicted }: MemoryView): HTMLElement {
       name: printable(abbreviate(short, 24)),
       said: `${abbreviate(formatBytes(value), 16)}${value > top ? ' ↑' : ''}  ${verdict.glyph} ${verdict.text}`,
     }));
-  // Labels keep apart: first upwards, and then back down from the top.
+  // Labels keep off the lines and each other: first upwards, and then back down from the top.
   guesses.forEach((each, at) => {
-    each.labelY = Math.max(each.y, (guesses[at - 1]?.labelY ?? -Infinity) + labelRoom);
+    const above = guesses.findLast(({ y }) => y < each.y + labelRoom)!;
+    each.labelY = Math.max(above.y, (guesses[at - 1]?.labelY ?? -Infinity) + labelRoom);
   });
   guesses.toReversed().forEach((each, at) => {
     each.labelY = Math.min(each.labelY, top - at * labelRoom);
   });
   const highest = Math.max(...points.map(([, bytes]) => bytes));
-  const peak = points.find(([, bytes]) => bytes === highest)!;
+  const peak = points.find(([, bytes]) => bytes >= highest * NEARLY)!;
   const said = guesses.map(({ name, said }) => ` ${name}: ${said}.`).join('');
   const label = `Memory over the call. The peak is ${formatBytes(peakBytes)}.${said}`;
   const steps = { x: '0', y: '1', curve: 'step-before' } as const;
