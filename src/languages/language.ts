@@ -68,7 +68,12 @@ export interface Language {
     countsBetweenItems: boolean;
     example: { source: string; call: string; trace: number[]; value: string };
   };
-  memory: { meaning: string; floorBytes: number };
+  memory: {
+    meaning: string;
+    floorBytes: number;
+    /** Its probe follows each block, in rewritten code. That is exact, and worth a longer wait. */
+    followsBlocks?: boolean;
+  };
   /** The order of its sets changes with a seed, which `ProbeRequest.variation` picks. */
   seedsHashes?: boolean;
   /**

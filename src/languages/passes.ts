@@ -85,6 +85,8 @@ const Budget = z.object({
   seconds: z.number().nullable(),
   /** The call should take no longer than this in the pass. To keep within it, the probe samples. */
   budgetSeconds: z.number(),
+  /** For the memory pass: leave the program's code as it is, and do without `peakAt`. */
+  plain: z.boolean().optional(),
 });
 
 /** `other`: not a number, text or the like, or too long to write out. */

@@ -1,7 +1,7 @@
 /** The rankings by time and by allocation. Their two passes may end in either order. */
 import { rankHotSpots, type LineCost } from '../core/hot-spots';
 import { JUDGEABLE_SECONDS } from '../core/limits';
-import { budgetFor } from './budget';
+import { passWithinBudget } from './budget';
 import { addSources, ifPossible, trusted } from './figure-pass';
 import type { Observation } from './observation';
 import { measureProfile, TOO_SHORT } from './profile';
@@ -40,7 +40,7 @@ export class HotSpots {
 
 function bytesByLine(observation: Observation): Promise<LineCost[] | string> {
   return ifPossible(observation, 'allocation', async () => {
-    const result = await observation.pass('allocation', budgetFor(observation, 'allocation'));
+    const result = await passWithinBudget(observation, 'allocation');
     const allocation = trusted(observation, result, result.sent.allocation);
     if (typeof allocation === 'string') return allocation;
     observation.sampled('allocation', allocation.sampled);

@@ -1,7 +1,7 @@
 /** The call's peak memory: the allocator's, and then the whole process's if that may be more. */
 import { formatBytes } from '../core/format';
 import { peakOf } from '../core/peak';
-import { budgetFor } from './budget';
+import { passWithinBudget } from './budget';
 import { addSources, ifPossible, trusted } from './figure-pass';
 import type { Observation } from './observation';
 import { whyUnsupported } from './pass';
@@ -18,7 +18,7 @@ export const usedChild = ({ run }: Observation): boolean =>
 /** The peak that `peakOf` chooses. Both go into the run. A string says why there is none. */
 export function measureMemory(observation: Observation): Promise<number | string> {
   return ifPossible(observation, 'memory', async () => {
-    const result = await observation.pass('memory', budgetFor(observation, 'memory'));
+    const result = await passWithinBudget(observation, 'memory');
     const found = trusted(observation, result, result.sent.memory);
     if (typeof found === 'string') return found;
     const { peakBytes, residentBytes, pid, curve } = found;

@@ -48,6 +48,7 @@ export const python: Language = {
   memory: {
     meaning: PEAK_MEANING,
     floorBytes: 10_000,
+    followsBlocks: true,
   },
   seedsHashes: true,
   decode: decodePython,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _frozen_importlib as bootstrap
 import _frozen_importlib_external as machinery
+import builtins
 import os
 import sys
 from _thread import RLock
@@ -120,6 +121,12 @@ class Importer:
 
         _Loader.exec_module = watched(_Loader.exec_module)  # type: ignore[method-assign]
         bootstrap._load_unlocked = watched(bootstrap._load_unlocked)  # type: ignore[attr-defined]
+
+    def stop_instrumenting(self) -> None:
+        """Files that are loaded from here on stay as they are."""
+        self._instrument = None
+        if self._window is None:
+            builtins.compile = compile
 
     def _note_modules(self) -> None:
         """Finds those that a loader of the program's own has run."""

@@ -1,0 +1,1 @@
+"""Follows what the interpreter allocates, for the memory and allocation passes."""
