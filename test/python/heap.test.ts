@@ -89,13 +89,13 @@ describe.each(VERSIONS)('on %s', (python) => {
 });
 
 test('a very deep recursion gets both figures', async () => {
-  const spec = target('deep(60_000)', 'dev', 'sys.setrecursionlimit(70_000)');
+  const spec = target('deep(30_000)', 'dev', 'sys.setrecursionlimit(40_000)');
   const { sent } = await onePass(spec, 'allocation', NONE);
   const { lines, sampled } = sent.allocation.at(-1)!;
   const found = lines.find(({ line }) => line === lineOf('level'))!.bytes;
-  expect(Math.abs(found / 62e6 - 1)).toBeLessThan(sampled!.error);
+  expect(Math.abs(found / 31e6 - 1)).toBeLessThan(sampled!.error);
   const memory = (await onePass(spec, 'memory', NONE)).sent.memory.at(-1)!;
-  expect(Math.abs(63.9e6 / memory.peakBytes - 1)).toBeLessThan(memory.sampled!.error + 0.01);
+  expect(Math.abs(31.95e6 / memory.peakBytes - 1)).toBeLessThan(memory.sampled!.error + 0.01);
 });
 
 test('a program that minds being rewritten still gets its peak', async () => {

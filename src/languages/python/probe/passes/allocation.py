@@ -200,9 +200,14 @@ class Allocations(Checked):
 
     def _tick(self) -> None:
         peak, level = self._peak[0], self._now[0]
+        # On a busy machine a stretch can last long without having done anything.
+        worked = process_time()
+        if self.allowance.stage and worked - self._worked < _TICK_SECONDS / 2:
+            self.tracing.restore_peak(peak)
+            return
         advanced = self._census is not None and self.allowance.advance()
         if self.allowance.stage:
-            self._steer(advanced)
+            self._steer(advanced, worked)
             # What this thread has kept is no part of the stretch. More than that is the program's.
             kept = self._now[0] - level
             if abs(kept) < _UNUSUAL_BYTES or (self.allowance.stage == NONE and kept < 0):
@@ -212,8 +217,8 @@ class Allocations(Checked):
         self.tracing.restore_peak(peak)
         self._flag.copy[WHOLE] = self._flag.raised
 
-    def _steer(self, advanced: bool) -> None:
-        worked, now = process_time(), perf_counter_ns()
+    def _steer(self, advanced: bool, worked: float) -> None:
+        now = perf_counter_ns()
         if advanced and self.allowance.stage == LARGE:
             self._total = sum(list(self.bytes.values()))
             for gate in list(self._gates):
@@ -227,7 +232,7 @@ class Allocations(Checked):
             self.tracing.leave_out_small(self.allowance.stage == NONE)
         if not (self._open or self._checking):
             self._take_census(untraced)
-        self._worked = worked
+        self._worked = process_time()
         if now - self._steered_at > _STEER_NANOSECONDS:
             # A whole number of at least 1, which moves by a factor of two at most.
             change = self._spent * _TIME_PARTS / (now - self._steered_at)
