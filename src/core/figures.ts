@@ -145,7 +145,7 @@ const TABLE = [
     alsoCalled:
       '(?:(?:(?:wall|wall clock|execution|run|running|elapsed) )?time|duration)(?: estimate)?',
     ask: () =>
-      '"seconds": a number: the wall time of all that you are asked to predict, the first time that it runs, with the project\'s caches empty, no profiler attached and the machine otherwise idle. Sleeping and waiting count. Loading and set-up do not.',
+      '"seconds": a number: the wall time of this run, with the project\'s caches empty, on an idle machine. Waiting counts. Loading and set-up do not.',
     meaning: () => 'Wall time of a first call, with no probe attached.',
     guess: (steps) => Math.max(1, steps) * 5e-8,
   },
@@ -163,7 +163,7 @@ const TABLE = [
     leader: 'hot line',
     called: 'hot(?:test)? lines?',
     ask: ({ elsewhere }) =>
-      `"hotLines": up to 5 line numbers that take the most time, the hottest first, also from code that the trace steps over. Time in a library or spent waiting belongs to the line that called or awaited it, and time in another of the project's functions to that function. ${elsewhere}`,
+      `"hotLines": up to 5 lines, of any code above, that take the most time, the hottest first. A line's time includes libraries and waiting, but not the project's functions that it calls. ${elsewhere}`,
   },
   {
     id: 'hotFunctions',
@@ -176,8 +176,7 @@ const TABLE = [
     name: 'hot functions',
     title: 'Functions by time',
     called: 'hot(?:test)? functions?',
-    ask: ({ names }) =>
-      `"hotFunctions": up to 5 function names, such as "parse" or "Parser.parse", ranked in the same way. ${names}`,
+    ask: ({ names }) => `"hotFunctions": up to 5 function names, ranked likewise. ${names}`,
   },
   {
     id: 'allocLines',
@@ -191,8 +190,7 @@ const TABLE = [
     title: 'Lines by allocation',
     row: 'Memory allocated',
     called: 'alloc(?:ation)? lines?',
-    ask: () =>
-      '"allocLines" and "allocFunctions": the same two rankings, by bytes allocated, whether or not they are freed again.',
+    ask: () => '"allocLines" and "allocFunctions": the same by bytes allocated, freed or not.',
   },
   {
     id: 'allocFunctions',

@@ -26,7 +26,13 @@ export function firstIndexes(
   return indexes;
 }
 
-/** Settles what a model is asked. `auto` takes the widest scope that fits in `ask` steps. */
+/** Fewer steps than this say less than the first steps of a wider scope. */
+const enoughOf = (ask: number): number => Math.min(ask, Math.max(4, ask / 10));
+
+/**
+ * Settles what a model is asked. `auto` takes the widest scope that fits in `ask` steps, or else
+ * the narrowest. It passes over a scope with too few steps, unless the whole call fits.
+ */
 export function poseQuestion(run: Traced, wanted: Scope | 'auto', ask: number): Question | null {
   const { trace, outcome } = run.actual;
   if (trace === null) return null;
@@ -42,11 +48,13 @@ export function poseQuestion(run: Traced, wanted: Scope | 'auto', ask: number): 
     const threads = !trace.handedOver;
     if (fits('project'))
       return count('project', threads) > count('file', threads) ? 'project' : 'file';
-    if (fits('file')) return 'file';
+    const isEnough = (scope: Scope): boolean => count(scope, threads) >= enoughOf(ask);
+    if (fits('file') && isEnough('file')) return 'file';
     // The first task that a test hands over may be only a handler's dependency.
     if (trace.handedOver && run.target.test !== null) return 'file';
-    if (run.target.function !== null && count('function') > 0) return 'function';
-    return count('file') > 0 || count('project') === 0 ? 'file' : 'project';
+    if (run.target.function !== null && count('function') > 0 && isEnough('function'))
+      return 'function';
+    return (count('file') > 0 && isEnough('file')) || count('project') === 0 ? 'file' : 'project';
   };
   const asked = wanted === 'auto' ? choose() : wanted;
   const scope = asked === 'function' && run.target.function === null ? 'file' : asked;

@@ -23,6 +23,8 @@ export const RunTarget = z.object({
   function: z.string().nullable(),
   /** All of the test was measured, not only the target function's first call in it. */
   wholeTest: z.boolean().optional(),
+  /** The other files whose text in the call was not that on disk, such as unsaved buffers. */
+  unsaved: z.array(z.string()).optional(),
   /** In a debugger: the variables that the user chose not to send. */
   withheld: z.array(z.string()).optional(),
 });

@@ -45,6 +45,9 @@ export interface Syntax {
   ): Promise<FoundTest[]>;
 }
 
+/** For a prompt. One with a pattern is said only if the code that is shown matches it. */
+export type Sentence = string | readonly [when: RegExp, text: string];
+
 /** All that the rest of Foretrace knows about a language. Keep its imports light. */
 export interface Language {
   /** As in `target.language`. */
@@ -61,9 +64,9 @@ export interface Language {
   declare(name: string, value: string): string;
   /** The trace convention for a model, and a program with a call and its trace under it. */
   convention: {
-    rules: string;
+    rules: readonly Sentence[];
     /** How constructors and callbacks are named among the hot functions. */
-    names: string;
+    names: readonly Sentence[];
     /** With a test and a generator: whether what the test does between its items is measured. */
     countsBetweenItems: boolean;
     example: { source: string; call: string; trace: number[]; value: string };

@@ -56,6 +56,9 @@ export class Observation {
   ) {
     const { language, root, stdin } = project;
     const file = relativeTo(root, project.file);
+    const unsaved = Object.keys(project.overrides)
+      .filter((other) => other !== project.file)
+      .map((other) => relativeTo(root, other));
     this.run = newRun(
       {
         file,
@@ -68,6 +71,7 @@ export class Observation {
         stdin,
         function: entry.function,
         ...(entry.kind === 'test' && { wholeTest: entry.function === null }),
+        ...(unsaved.length > 0 && { unsaved }),
       },
       {
         version: language.name,

@@ -57,6 +57,13 @@ async function rangesByValue(text: string): Promise<Range[]> {
   ];
 }
 
+/** A long word of letters and digits in a string, as most keys are. */
+const KEY_LIKE = /['"`](?=[\w+/=.-]*\d)(?=[\w+/=.-]*[a-z])[\w+/=.-]{20,}['"`]/i;
+
+/** A quick test that errs towards yes, for code that may as well be left out. */
+export const looksSecret = (code: string): boolean =>
+  [KEY_LIKE, NAMED_TEXT, ...SHAPES, ...NAMED_IN_PASSING].some((shape) => code.search(shape) >= 0);
+
 /** By its name, by a name inside its value, or by what its value looks like. */
 export async function mayHoldSecret({ name, value }: Argument): Promise<boolean> {
   const text = `${name} = ${value}`;

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { judge } from '../../src/core/judge';
 import { Run } from '../../src/core/run';
@@ -6,7 +7,7 @@ import { BASELINE, modelAsker, suppliedAsker } from '../../src/predict/asker';
 import { predict } from '../../src/predict/predict';
 import { whatIsKnown } from '../../src/predict/prompt/known';
 import { traced } from '../predict/sample-run';
-import { dedent } from '../support/workspace';
+import { dedent, workspace } from '../support/workspace';
 
 async function scored(run: Run, reply: object) {
   return judge(run, await predict(suppliedAsker(JSON.stringify(reply), 'reader'), run));
@@ -34,8 +35,8 @@ describe('code that did not fit', () => {
             return 1
         return 2
   `);
-  const big = `def decide(n):\n${'    n += 0  # padding padding padding\n'.repeat(1200)}    return n > 1\n`;
-  const cutRun = () => traced({ 'm.py': main, 'big.py': big }, { call: 'f(1)' });
+  const big = `def decide(n):\n${'    n += 0  # padding padding padding\n'.repeat(1400)}    return n > 1\n`;
+  const cutRun = () => traced({ 'm.py': main, 'big.py': big }, { call: 'f(1)' }, { scope: 'file' });
   const HIDDEN = 'it may depend on decide in big.py, which the prompt does not show';
 
   test('excuses what comes after it, and nothing before it', async () => {
@@ -190,6 +191,9 @@ describe('an input that did not fit', () => {
 });
 
 describe('a value from a project file that took no step', () => {
+  const UNSHOWN = expect.stringMatching(
+    /^it may depend on (LIMIT|code) in \S*config\.\w+,? \w+ the prompt does not show$/,
+  ) as string;
   const python = (head: string, limit: string) =>
     `${head}\ndef f(n):\n    if n > math.pi:\n        n += 1\n    if n > ${limit}:\n        return 1\n    return 2\nimport math\n`;
   const script = (head: string, limit: string) =>
@@ -208,21 +212,45 @@ describe('a value from a project file that took no step', () => {
     },
     {
       'm.cjs': script("const config = require('./config');", 'config.LIMIT'),
-      'config.json': '{"LIMIT": 3}',
+      'config.js': 'module.exports = { LIMIT: 3 };',
     },
   ] as Record<string, string>[])(
-    'excuses the branch that it decides, and no other: %#',
+    'is shown, and excuses the branch that it decides only once the file has changed: %#',
     async (files) => {
       const run = await traced(files, { call: 'f(9)' });
-      expect(await verdicts(run, 'trace', [3, 4, 5, 6], [3, 4, 5, 7], [3, 5, 6])).toEqual([
-        'right',
-        expect.stringMatching(
-          /^it may depend on LIMIT in \S*config\.\w+, which the prompt does not show$/,
-        ),
-        'wrong',
-      ]);
+      const answers = [
+        [3, 4, 5, 6],
+        [3, 4, 5, 7],
+        [3, 5, 6],
+      ];
+      expect(whatIsKnown(run).code[1].listing).toMatch(/LIMIT( =|:) 3/);
+      expect(await verdicts(run, 'trace', ...answers)).toEqual(['right', 'wrong', 'wrong']);
+      const earlier = { ...run, createdAt: '2020-01-01T00:00:00.000Z' };
+      expect(whatIsKnown(earlier).code).toHaveLength(1);
+      expect(await verdicts(earlier, 'trace', ...answers)).toEqual(['right', UNSHOWN, 'wrong']);
     },
   );
+
+  test('is not shown from a data file, from an unsaved file, or beside a secret', async () => {
+    const data = {
+      'm.cjs': script("const config = require('./config');", 'config.LIMIT'),
+      'config.json': '{"LIMIT": 3}',
+    };
+    const secret = {
+      'm.py': python('from config import LIMIT', 'LIMIT'),
+      'config.py': 'LIMIT = len({"password": "hunter2"})',
+    };
+    const file = path.join(workspace({ ...secret, 'config.py': 'LIMIT = 99' }), 'm.py');
+    const overrides = { [path.join(file, '../config.py')]: 'LIMIT = 3' };
+    for (const run of [
+      await traced(data, { call: 'f(9)' }),
+      await traced(secret, { call: 'f(9)' }),
+      await traced(secret, { call: 'f(9)', file, overrides }),
+    ]) {
+      expect(whatIsKnown(run).code).toHaveLength(1);
+      expect(await verdicts(run, 'trace', [3, 4, 5, 7])).toEqual([UNSHOWN]);
+    }
+  });
 
   test('excuses nothing that only shares a name with it', async () => {
     const code =

@@ -93,7 +93,7 @@ describe('debugpy gives the probe’s trace', () => {
     const onProgress = (status: string) => statuses.push(status);
     const run = await agreeing(
       { file: path.join(dir, 'a.py'), call: 'Sum().get()' },
-      { ask: 4, onProgress },
+      { ask: 4, scope: 'function', onProgress },
     );
     expect(run.question).toMatchObject({ scope: 'function', steps: [6, 7], cut: false });
     expect(run.actual.trace).toMatchObject({ partial: true, truncated: true, projectSteps: 7 });

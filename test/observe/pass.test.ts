@@ -165,6 +165,7 @@ test('past the limit, each narrower scope still has its first steps', async () =
   const run = await check({ file: path.join(root, 'near.py'), call: 'main()', runtimes }, [], {
     only: ['trace'],
     maxSteps: 100,
+    scope: 'function',
   });
   expect(run.actual.trace).toMatchObject({ steps: 1004, truncated: true, projectSteps: 101_005 });
   expect(run.actual.trace!.lines.slice(0, 4)).toEqual([6, 7, 3, 4]);

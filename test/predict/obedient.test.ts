@@ -10,6 +10,7 @@ import { guessFromStructure } from '../../src/core/baseline';
 import { judge } from '../../src/core/judge';
 import { poseQuestion } from '../../src/core/question';
 import type { Run } from '../../src/core/run';
+import { functionRanks } from '../../src/core/score/rankings';
 import type { Step } from '../../src/core/step';
 import { SCOPES, type Scope } from '../../src/core/vocabulary';
 import type { TargetSpec } from '../../src/languages/target';
@@ -49,7 +50,14 @@ const PYTHON = {
         @staticmethod
         def inner():
             pass
-        return [f(x) for x in xs]`,
+        return [f(x) for x in xs]
+    def around(inner):
+        def wrapper(x):
+            return inner(x)
+        return wrapper
+    @around
+    def wrapped(x):
+        return f(x)`,
   'lib.py': `
     def inc(x):
         return x + 1`,
@@ -96,7 +104,10 @@ const JAVASCRIPT = {
       return Promise.all([later(1), later(2)]); }
     export async function away() {
       const worker = new Worker(new URL('./work.mjs', import.meta.url));
-      return (await once(worker, 'message'))[0]; }`,
+      return (await once(worker, 'message'))[0]; }
+    function mapped(xs) {
+      return xs.map((x) => f(x)).map((x) => {
+        return g(x); }); }`,
   'lib.mjs': `
     export function inc(x) {
       return x + 1; }`,
@@ -148,7 +159,7 @@ const shared = (test: string, construct: string): Record<string, Case> => ({
   },
   async: {
     spec: { call: 'both()' },
-    says: /Async tasks are recorded in the order in which they run[^]*it is awaited/,
+    says: /Async tasks are recorded in the order in which they run[^]*an awaitable value is awaited/,
     steps: '21 18 18 19 8 lib 19 8 lib',
     outcome: value('[2, 3]'),
   },
@@ -185,6 +196,18 @@ const LANGUAGES = [
         steps: `27 29 ${F} ${F}`,
         outcome: value('[2, 3]'),
       },
+      'decorator that wraps the target': {
+        spec: { call: 'wrapped(1)' },
+        says: /Predict all of that expression/,
+        steps: `32 36 ${F}`,
+        outcome: value('2'),
+      },
+      'set-up that calls the project': {
+        spec: { setup: 'box = Box(1)', call: 'box.get()' },
+        says: /set-up has already run, and takes no steps/,
+        steps: '13',
+        outcome: value('2'),
+      },
       threads: {
         spec: { call: 'pooled([1, 2, 3])' },
         says: /Share a pool's tasks among its threads in any way/,
@@ -212,6 +235,12 @@ const LANGUAGES = [
         steps: `15 16 8 lib t10 ${F} t9 15`,
         outcome: value('[1]', 'passed'),
         unscored: true,
+      },
+      callbacks: {
+        spec: { call: 'mapped([1])' },
+        says: /statements in a callback's block are steps[^]*a function that it calls takes its steps each time/,
+        steps: `26 ${F} 27 8 lib`,
+        outcome: value('[3]'),
       },
       threads: {
         spec: { call: 'away()' },
@@ -312,6 +341,31 @@ describe.each(LANGUAGES)('with $lib', ({ files, lib, test: testFile, cases }) =>
       expect(scores.traceExactStrict).toBe(true);
     }
   });
+});
+
+test('functions that are named as the prompt says are found in a ranking', async () => {
+  const named = [
+    [
+      PYTHON,
+      '[Box(1), wrapped(1)]',
+      ['Box.__init__', 'around.wrapper'],
+      /"Parser.__init__".*"parse.inner"/,
+    ],
+    [
+      JAVASCRIPT,
+      '[new Box(1), mapped([1])]',
+      ['Box.constructor', 'mapped.<anonymous>'],
+      /"Parser.constructor".*"parse.<anonymous>"/,
+    ],
+  ] as const;
+  for (const [files, call, names, says] of named) {
+    const run = await traced(files, { call });
+    const all = { ...run, actual: { ...run.actual, notMeasured: {} } };
+    expect(buildPrompt(all, 'direct').text).toMatch(says);
+    const [{ file, outline }] = run.sources;
+    const ranking = outline.functions.map((item) => ({ ...item, file, seconds: 1, bytes: 1 }));
+    expect(functionRanks(ranking, [...names])).not.toContain(null);
+  }
 });
 
 describe('work that is handed to other threads', () => {

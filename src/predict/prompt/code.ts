@@ -1,212 +1,183 @@
+/** The code that a prompt shows. */
+import { readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
 import { CodeMap } from '../../core/code-map';
-import type { Source } from '../../core/outline';
+import { linesAt } from '../../core/gate/reliance';
+import { LIMITS } from '../../core/limits';
+import { sum } from '../../core/numbers';
+import type { OutlineFunction } from '../../core/outline';
 import type { Shown } from '../../core/prediction';
-import { partsOf, type Part } from './parts';
+import type { Run } from '../../core/run';
+import { functionsNamed } from '../../core/scope';
+import { lineOf, placeOf, placeOfStep, sourceOf } from '../../core/step';
+import { isAsked, termsOf } from '../../core/terms';
+import { looksSecret } from '../secrets';
+import { Choice, sizeOf, type Needs } from './choice';
+import type { Imported } from './imports';
+import { listingOf } from './listing';
+import { linesOf, partsOf, type Part } from './parts';
+import { References, type DividedFile } from './references';
 
-/** About 10,000 tokens: a whole module of common size, and a slice of a large one. */
+/** About 10,000 tokens. */
 export const CODE_BUDGET_CHARS = 32_000;
-const LINE_CHARS = 2_000;
-const NAMES_IN_A_CUT = 6;
-/** A model is judged on the steps asked, so their code may take this many times the budget. */
-const ASKED_ALLOWANCE = 3;
-const LONG_PROSE_LINES = 4;
+/** Up to this size, all the code of the files that took steps is shown. */
+const WHOLE_CHARS = 4_000;
+/** Their documentation is shown too, if it is this short. */
+const PROSE_CHARS = 600;
 
 export interface ShownFile {
   file: string;
-  /** Numbered, with a note in place of each run of lines that is left out. */
+  /** Numbered, with `…` in place of code that is left out. */
   listing: string;
-}
-
-/** A source, and which of its lines ran. Those matter only when not everything fits. */
-export interface UsedSource {
-  source: Source;
-  ran: ReadonlySet<number>;
-  /** The lines of the steps that are asked for. */
-  asked: ReadonlySet<number>;
 }
 
 export interface Sliced {
   files: ShownFile[];
-  /** Names the code that the call needs and that did not fit. */
+  /** Something of these files is left out, if only documentation. */
+  isAbridged: boolean;
+  /** Names the code that the call needs and that is not shown. */
   missing: string[];
   lines: Shown['lines'];
+  /** The files that took steps. */
+  stepped: string[];
+  /** What the files that are shown take from the project's other files. */
+  imports: Imported[];
   /** `whole`: none of its code was left out. `needed`: some was, and the call may use it. */
-  parts: (Part & { file: string; ran: boolean; whole: boolean; needed: boolean })[];
+  parts: (Part & { ran: boolean; whole: boolean; needed: boolean })[];
 }
-
-/** `12| code`, for each line of `text`. */
-export function numberLines(text: string): string[] {
-  return text
-    .replace(/\n$/, '')
-    .split('\n')
-    .map((line, index) => {
-      const shown = line.length > LINE_CHARS ? `${line.slice(0, LINE_CHARS)} … (cut)` : line;
-      return `${index + 1}| ${shown}`.trimEnd();
-    });
-}
-
-interface Piece extends Part {
-  file: string;
-  inTargetFile: boolean;
-  lines: string[];
-  source: Source;
-  ran: boolean;
-  asked: boolean;
-  /** How many of its lines are shown. */
-  kept: number;
-}
-
-const sizeOf = (lines: string[]): number => lines.reduce((size, line) => size + line.length + 1, 0);
 
 /**
- * The code to show, the target file first. Past the budget, whole functions are kept or left out,
- * never single lines, since that would tell which branches ran.
+ * The target file comes first. Whole functions are kept or left out, never single lines, since that
+ * would tell which branches ran. `given` is the text of the call, set-up and test.
  */
-export function sliceCode(
-  used: readonly UsedSource[],
-  wanted: { target: string | null; mentions: string },
-  budget: number,
-): Sliced {
+export function sliceCode(run: Run, given: string, budget: number): Sliced {
+  const stepped = steppedFiles(run);
+  const references = new References(run.target.root, stepped, (file) => unstepped(run, file));
+  const needs = needsOf(run, stepped, given);
+  const choice = new Choice(references, needs, budget);
+  const all = stepped.flatMap(({ parts }) => parts);
+  const isWhole = sizeOf(all) <= WHOLE_CHARS;
+  const prose =
+    sum(stepped.map(({ source }) => source.text.length)) - sum(all.map(({ code }) => code.length));
+  const isVerbatim = isWhole && prose <= PROSE_CHARS + all.length;
+  if (isWhole) choice.keepAll(all);
+  choice.choose();
+
   // A run lists its files in the order in which they ran.
-  const others = used.slice(1).sort((a, b) => (a.source.file < b.source.file ? -1 : 1));
-  const files = [...used.slice(0, 1), ...others].map(({ source, ran, asked }, index) => {
-    const numbered = numberLines(source.text);
-    return partsOf(source).map((part): Piece => {
-      const lines = numbered.slice(part.from - 1, part.to);
-      const holds = (set: ReadonlySet<number>): boolean =>
-        lines.some((_, offset) => set.has(part.from + offset));
-      const facts = { ran: holds(ran), asked: holds(asked), inTargetFile: index === 0 };
-      return { ...part, ...facts, source, file: source.file, lines, kept: 0 };
-    });
-  });
-  const pieces = files.flat();
-  let missing: Piece[] = [];
-  if (sizeOf(pieces.flatMap(({ lines }) => lines)) <= budget) {
-    for (const piece of pieces) piece.kept = piece.lines.length;
-  } else {
-    missing = choose(pieces, wanted, budget);
-  }
-  const longLines = pieces.filter(({ lines, kept }) => lines.slice(0, kept).some(isCut));
-  const needed = new Set([...missing, ...longLines]);
-  return {
-    files: files
-      .filter((file, index) => index === 0 || file.some(({ kept }) => kept > 0))
-      .map((file) => ({ file: file[0]!.file, listing: listingOf(file) })),
-    missing: [...needed].map(({ name, file, from }) =>
-      name ? `the code of ${name}` : `the code at ${file}:${from}`,
+  const [first, ...others] = references.files();
+  const used = others.filter(({ parts }) => parts.some((part) => choice.kept.has(part)));
+  const shown = [first!, ...used.sort((a, b) => (a.source.file < b.source.file ? -1 : 1))];
+  const listings = shown.map((each) =>
+    listingOf(
+      each,
+      choice.kept,
+      isVerbatim && stepped.some(({ source }) => source === each.source),
     ),
-    lines: files.map((file) => ({ file: file[0]!.file, ranges: rangesOf(file) })),
-    parts: pieces.map((piece) => ({
-      ...piece,
-      whole: piece.kept === piece.lines.length && !needed.has(piece),
-      needed: needed.has(piece),
-    })),
-  };
-}
-
-const isCut = (line: string): boolean => line.length > LINE_CHARS && line.endsWith('… (cut)');
-
-function rangesOf(pieces: Piece[]): [number, number][] {
-  const ranges: [number, number][] = [];
-  for (const { from, lines, kept } of pieces) {
-    lines.slice(0, kept).forEach((text, offset) => {
-      if (!/^\d/.test(text) || isCut(text)) return;
-      const [line, last] = [from + offset, ranges.at(-1)];
-      if (last?.[1] === line - 1) last[1] = line;
-      else ranges.push([line, line]);
-    });
-  }
-  return ranges;
-}
-
-/** Marks what is kept, and gives the needed pieces that were not. */
-function choose(
-  pieces: Piece[],
-  { target, mentions }: { target: string | null; mentions: string },
-  budget: number,
-): Piece[] {
-  const words = new Set<string>();
-  const mention = (text: string): void => {
-    for (const [word] of text.matchAll(/[\p{L}_$][\p{L}\d_$]*/gu)) words.add(word);
-  };
-  let left = budget;
-  const keep = (piece: Piece, count = piece.lines.length, overdraft = 0): void => {
-    const lines = piece.lines.slice(0, count);
-    if (piece.kept > 0 || sizeOf(lines) > left + overdraft) return;
-    piece.kept = count;
-    left -= sizeOf(lines);
-    mention(`${piece.name ?? ''}\n${piece.code}`);
-  };
-  const isMentioned = ({ defines }: Piece): boolean => defines.some((name) => words.has(name));
-
-  mention(mentions);
-  const main = pieces.filter(
-    ({ name, inTargetFile }) => inTargetFile && name && `${target}.`.startsWith(`${name}.`),
   );
-  for (const piece of main) {
-    let size = 0;
-    keep(piece, piece.lines.filter((line) => (size += line.length + 1) <= left).length);
-  }
-  const ran = pieces.filter((piece) => piece.ran);
-  if (sizeOf(ran.flatMap(({ lines, kept }) => lines.slice(kept))) > left / 2) {
-    for (const piece of pieces) if (piece.name !== null && piece.kept === 0) dropLongProse(piece);
-  }
-  const overdraft = (ASKED_ALLOWANCE - 1) * budget;
-  for (const piece of pieces) if (piece.asked) keep(piece, undefined, overdraft);
-  const definitions = pieces.filter(({ name }) => name === null);
-  const keepDefinitions = (): void => {
-    // Twice, because one constant is often made from another.
-    for (const piece of [...definitions, ...definitions]) if (isMentioned(piece)) keep(piece);
+  const cut = new Set(listings.flatMap((each) => each.cut));
+  const ran = new Set([...needs.inScope, ...needs.outside]);
+  const parts = references.files().flatMap((file) =>
+    file.parts.map((part) => {
+      const whole = choice.kept.has(part) && !cut.has(part);
+      const needed = !whole && (choice.needed.has(part) || cut.has(part));
+      return { ...part, ran: ran.has(part), whole, needed };
+    }),
+  );
+  return {
+    files: listings.map(({ file, listing }) => ({ file, listing })),
+    isAbridged: !isVerbatim || shown.length > stepped.length,
+    missing: parts
+      .filter(({ needed, ran, name }) => needed && (ran || name === null))
+      .map(({ name, file, lines }) =>
+        name ? `the code of ${name}` : `the code at ${file}:${lines[0]}`,
+      ),
+    lines: listings.map(({ file, ranges }) => ({ file, ranges })),
+    stepped: stepped.map(({ source }) => source.file),
+    imports: shown.flatMap(({ imports }) => imports),
+    parts,
   };
-  keepDefinitions();
-  for (const piece of ran) keep(piece);
-  keepDefinitions();
-  const needed = [...main, ...ran, ...definitions.filter(isMentioned)];
-  // Functions that might have run are shown too, so that what is shown does not give the path away.
-  for (const piece of pieces.filter(isMentioned)) keep(piece);
-  for (const piece of definitions.filter(isMentioned)) keep(piece);
-  return needed.filter(({ kept, lines }) => kept < lines.length);
 }
 
-/** Leaves the first line of each long docstring or comment, and a note for the rest. */
-function dropLongProse({ source, from, lines }: Piece): void {
-  const code = new CodeMap([source]);
-  // A closing brace is no code either, but it has to stay.
-  const isProse = (at: number): boolean =>
-    at < lines.length && code.isNotCode(from + at) && !/^\s*[)\]}]/.test(code.text(from + at)!);
-  for (let start = 0, end; start < lines.length; start = end + 1) {
-    for (end = start; isProse(end);) end++;
-    if (end - start < LONG_PROSE_LINES) continue;
-    lines.fill('', start + 1, end);
-    lines[start + 1] =
-      `… lines ${from + start + 1} to ${from + end - 1} are documentation, and are not shown`;
+/** The profile adds sources later, and the prompt must be the same before and after. */
+function steppedFiles({ sources, actual, target }: Run): DividedFile[] {
+  const code = new CodeMap(sources);
+  const places = actual.trace?.hits.map(({ place }) => place) ?? [];
+  const wanted = new Set<OutlineFunction>([
+    ...places.flatMap((place) => code.owner(place) ?? []),
+    ...functionsNamed(sources[0]!, target.function ?? ''),
+  ]);
+  const stepped = new Set([0, ...places.map(sourceOf)]);
+  return sources.flatMap((source, index) =>
+    stepped.has(index) ? { source, parts: partsOf(source, wanted) } : [],
+  );
+}
+
+/** A run does not hold such a file, so it is read, provided that it is still what the call saw. */
+function unstepped({ target, createdAt }: Run, file: string): DividedFile | undefined {
+  if (/^\.\.\/|\.json$/.test(file) || target.unsaved?.includes(file)) return undefined;
+  const where = path.join(target.root, file);
+  try {
+    const { size, mtimeMs } = statSync(where);
+    if (size > LIMITS.sourceBytes || Math.floor(mtimeMs) > Date.parse(createdAt)) return undefined;
+    const text = new TextDecoder('utf8', { fatal: true }).decode(readFileSync(where));
+    const outline = { statements: [], clauses: [], functions: [] };
+    const source = { file, text: text.replace(/\r\n?/g, '\n'), outline };
+    return { source, parts: partsOf(source, new Set()) };
+  } catch {
+    // What it defines is recorded as unknown.
+    return undefined;
   }
 }
 
-function listingOf(pieces: Piece[]): string {
-  const shown: string[] = [];
-  let cut: Piece[] = [];
-  const closeCut = (): void => {
-    const [first, last] = [cut[0], cut.at(-1)];
-    const hasText = cut.some(({ lines }) => lines.some((line) => !/^\d+\|$/.test(line)));
-    if (first && last && hasText) {
-      const names = cut.flatMap(({ name }) => name ?? []);
-      const listed =
-        names.length > NAMES_IN_A_CUT ? [...names.slice(0, NAMES_IN_A_CUT), '…'] : names;
-      const holding = names.length > 0 ? ` (${listed.join(', ')})` : '';
-      const from = first.from + first.kept;
-      const which = from === last.to ? `line ${from} is` : `lines ${from} to ${last.to} are`;
-      shown.push(`… ${which} not shown${holding}`);
-    }
-    cut = [];
+function needsOf(run: Run, stepped: DividedFile[], given: string): Needs {
+  const { sources, question, target } = run;
+  const { trace } = run.actual;
+  const code = new CodeMap(sources);
+  const numbers = new Map(stepped.map(({ source }) => [source.file, sources.indexOf(source)]));
+  const placesOf = ({ file, lines }: Part): number[] =>
+    numbers.has(file) ? lines.map((line) => placeOf(numbers.get(file)!, line)) : [];
+  const hits = new Map(trace?.hits.map((line) => [line.place, line.hits + line.threadHits]));
+  const started = new Set([...hits.keys()].flatMap((place) => linesAt(code, place)));
+  const steps = [question?.steps ?? [], ...(question?.threads ?? [])].flat();
+  const asked = new Set(steps.map((step) => placeOfStep(step, sources)));
+  const passes = isAsked(termsOf(run));
+
+  const ran = stepped
+    .flatMap(({ parts }) => parts)
+    .map((part) => ({ part, places: placesOf(part).filter((place) => hits.has(place)) }))
+    .filter(({ places }) => places.length > 0)
+    .map(({ part, places }) => ({
+      part,
+      isInScope: places.some(passes),
+      isAsked: Number(places.some((place) => asked.has(place))),
+      steps: sum(places.map((place) => hits.get(place)!)),
+    }))
+    .sort((a, b) => b.isAsked - a.isAsked || b.steps - a.steps);
+  const named = functionsNamed(sources[0]!, target.function ?? '').map(({ line }) => line);
+
+  return {
+    target: stepped[0]!.parts.filter(({ lines }) => named.some((line) => lines.includes(line))),
+    inScope: ran.flatMap(({ part, isInScope }) => (isInScope ? part : [])),
+    outside: ran.flatMap(({ part, isInScope }) => (isInScope ? [] : part)),
+    reading(part, onlyRun) {
+      const [texts, places] = [linesOf(part.code), placesOf(part)];
+      if (onlyRun && !places.some((place) => started.has(place))) return [];
+      return texts.flatMap((text, at) => {
+        const place = places[at];
+        const header = place === undefined ? undefined : code.header(place);
+        if (header && !code.owner(place!) && lineOf(place!) >= header.line) return defaultsIn(text);
+        // Of a field, only the value is read.
+        if (part.isMember && part.name === null && at === 0)
+          return text.replace(/^\s*[\w$.]+(: [^=]*)?(=|$)|^\s*[\w$.]+ =/, '');
+        return !onlyRun || header || started.has(place!) ? text : [];
+      });
+    },
+    given: linesOf(given),
+    isUntraced: trace?.recorder !== 'probe',
+    isPrivate: ({ file, code: text }) => !numbers.has(file) && looksSecret(text),
   };
-  for (const piece of pieces) {
-    if (piece.kept > 0) {
-      closeCut();
-      shown.push(piece.lines.slice(0, piece.kept).filter(Boolean).join('\n'));
-    }
-    if (piece.kept < piece.lines.length) cut.push(piece);
-  }
-  closeCut();
-  return shown.join('\n');
 }
+
+/** The rest of a signature is names and types, which decide nothing. */
+const defaultsIn = (signature: string): string =>
+  [...signature.matchAll(/=(?!>)([^,]*)/g)].map(([, value]) => value).join(' ');

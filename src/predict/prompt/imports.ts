@@ -1,6 +1,7 @@
 /** Which of a file's imported names come from the project's own files, and not from a library. */
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { isPython } from './prose';
 
 export interface Imported {
   /** As the importing code writes it, and as its own file does. */
@@ -8,6 +9,8 @@ export interface Imported {
   name: string;
   /** Relative to the root. */
   file: string;
+  /** It follows its module's name and a dot. */
+  isMember: boolean;
 }
 
 const { posix } = path;
@@ -16,35 +19,45 @@ const ITEM = new RegExp(`^\\s*(${NAME})(?:(?: as |: ?)(${NAME}))?\\s*$`, 'u');
 
 const PYTHON_FROM = /^[ \t]*from +(\.*)([\w.]*) +import +(\([^)]*\)|[^#;\n]*)/gm;
 const PYTHON_IMPORT = /^[ \t]*import +([^#;\n]*)/gm;
-const JS_IMPORT = /\bimport +(?!type )([^'";]{1,2000}?)from +['"](\.[^'"]*)['"]/g;
-const JS_REQUIRE = /\b(?:const|let|var) +([^=;]{1,2000})= *require\(['"](\.[^'"]*)['"]\)/g;
+const JS_IMPORT = /\b(?:import|export) +(?!type )([^'";]{1,2000}?)from +['"](\.[^'"]*)['"]/g;
+const JS_REQUIRE =
+  /(\{[^=;{}]{1,2000}\}|(?<![\w$.])[\w$]{1,100}) *= *require\(['"](\.[^'"]*)['"]\)/g;
 const JS_ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.json'];
 
 /** `text` stands in `file`. With the project gone from the disk, nothing is found. */
 export function projectImports(root: string, file: string, text: string): Imported[] {
   const firstOf = (files: string[]): string | undefined =>
     files.find((each) => existsSync(path.join(root, each)));
-  return (/\.pyw?$/.test(file) ? pythonImports : scriptImports)(file, text, firstOf);
+  return (isPython(file) ? pythonImports : scriptImports)(file, text, firstOf);
 }
 
 type Finder = (files: string[]) => string | undefined;
 
-const itemsOf = (list: string): { name: string; local: string }[] =>
+const itemsOf = (list: string): Omit<Imported, 'file'>[] =>
   list.split(',').flatMap((item) => {
     const [, name, local] = ITEM.exec(item) ?? [];
-    return name === undefined ? [] : [{ name, local: local ?? name }];
+    return name === undefined ? [] : [{ name, local: local ?? name, isMember: false }];
   });
 
 /** What `text` takes from a module that it imports whole. */
 function membersOf(module: string, text: string, file: string | undefined): Imported[] {
   if (file === undefined) return [];
   const uses = new RegExp(`(?<![\\w.])${module.replace(/[.$]/g, '\\$&')}\\.(${NAME})`, 'gu');
-  return [...text.matchAll(uses)].map(([, name]) => ({ local: name!, name: name!, file }));
+  return [...new Set([...text.matchAll(uses)].map(([, name]) => name!))].map((name) => ({
+    local: name,
+    name,
+    file,
+    isMember: true,
+  }));
 }
 
 function pythonImports(from: string, text: string, firstOf: Finder): Imported[] {
   const parts = posix.dirname(from).split('/');
-  const searched = ['.', 'src', ...parts.map((_, at) => parts.slice(0, at + 1).join('/'))];
+  // Python does not look inside a package: there `import typing` is not the package's own.
+  const above = parts
+    .map((_, at) => parts.slice(0, at + 1).join('/'))
+    .filter((folder) => firstOf([`${folder}/__init__.py`]) === undefined);
+  const searched = ['.', 'src', ...above];
   const find = (dots: string, module: string): string | undefined => {
     const folders = dots ? [posix.join(...parts, '../'.repeat(dots.length - 1))] : searched;
     const bases = folders.map((folder) => posix.join(folder, ...module.split('.')));
@@ -76,7 +89,8 @@ function scriptImports(from: string, text: string, firstOf: Finder): Imported[] 
     const braced = /\{([^}]*)\}/.exec(clause!);
     const whole = itemsOf(clause!.replace(/\{[^}]*\}|\* +as/g, '')).flatMap((item) => {
       const members = membersOf(item.local, text, file);
-      return members.length > 0 ? members : [{ ...item, file }];
+      const isCalled = new RegExp(`(?<![\\w.])${item.local.replaceAll('$', '\\$')}\\(`).test(text);
+      return members.length > 0 && !isCalled ? members : [...members, { ...item, file }];
     });
     return [...itemsOf(braced?.[1] ?? '').map((item) => ({ ...item, file })), ...whole];
   });

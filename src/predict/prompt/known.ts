@@ -1,8 +1,10 @@
 import type { Argument } from '../../core/actual';
+import { FIGURES, type Figure } from '../../core/figures';
 import type { Shown } from '../../core/prediction';
 import type { Run } from '../../core/run';
-import { lineOf, placeOfStep, sourceOf } from '../../core/step';
 import { termsOf, type Terms } from '../../core/terms';
+import { isNotAsked } from '../../core/vocabulary';
+import { languageNamed } from '../../languages/registry';
 import { CODE_BUDGET_CHARS, sliceCode, type ShownFile } from './code';
 import { recordShown } from './shown';
 
@@ -19,11 +21,16 @@ export interface Known extends Terms {
   setup: string | null;
   testSource: string | null;
   stdin: string | null;
+  /** Empty if they follow from the rest. */
   arguments: Argument[];
   /** The line that a debug session was paused on, if the trace is that session's own stops. */
   pausedAt: number | null;
   runtime: { version: string; machine: string; memoryMeaning: string };
   code: ShownFile[];
+  /** Some of the code or its documentation is left out. */
+  isAbridged: boolean;
+  /** Those that can be judged, as far as is known before anything runs. */
+  figures: Figure[];
   /** For the user, never for the model: what had to be left out. */
   warnings: string[];
   /** For the gate, likewise. */
@@ -56,19 +63,9 @@ export function whatIsKnown(run: Run, codeBudgetChars = CODE_BUDGET_CHARS): Know
     cut: cut || value.length > share,
   }));
 
-  const ran = run.sources.map(() => new Set<number>());
-  for (const { place } of actual.trace?.hits ?? []) ran[sourceOf(place)]?.add(lineOf(place));
-  const asked = run.sources.map(() => new Set<number>());
-  for (const step of [run.question?.steps ?? [], ...(run.question?.threads ?? [])].flat()) {
-    const place = placeOfStep(step, run.sources);
-    if (place !== null) asked[sourceOf(place)]!.add(lineOf(place));
-  }
-  const sliced = sliceCode(
-    run.sources.map((source, index) => ({ source, ran: ran[index]!, asked: asked[index]! })),
-    { target: target.function, mentions: Object.values(inputs).join('\n') },
-    codeBudgetChars,
-  );
-  const shown = recordShown(run, sliced, values, TEXT_CHARS);
+  const texts = [inputs.call, inputs.setup, inputs.testSource];
+  const sliced = sliceCode(run, texts.join('\n'), codeBudgetChars);
+  const { shown, needsArguments } = recordShown(run, sliced, values, TEXT_CHARS);
   const terms = termsOf(run);
   // An argument that the set-up or the call builds in full is known, however long it is.
   if (shown.input !== undefined || terms.entry === 'paused')
@@ -82,7 +79,7 @@ export function whatIsKnown(run: Run, codeBudgetChars = CODE_BUDGET_CHARS): Know
     function: target.function,
     test: target.test,
     ...inputs,
-    arguments: values,
+    arguments: needsArguments ? values : [],
     pausedAt: actual.trace?.recorder === 'debugger' ? (actual.trace.lines[0] ?? null) : null,
     runtime: {
       version: runtime.version,
@@ -90,9 +87,20 @@ export function whatIsKnown(run: Run, codeBudgetChars = CODE_BUDGET_CHARS): Know
       memoryMeaning: runtime.memoryMeaning,
     },
     code: sliced.files,
+    isAbridged: sliced.isAbridged,
+    figures: FIGURES.filter((figure) => canBeJudged(run, figure)),
     shown,
     warnings: cutInputs.length === 0 ? [] : [couldNotHaveKnown(cutInputs)],
   };
+}
+
+/** A figure that turns out too small, or whose pass fails, is still asked for: its absence would tell. */
+function canBeJudged({ actual, question, target }: Run, figure: Figure): boolean {
+  if (figure.kind === 'outcome') return true;
+  if (figure.kind !== 'amount' && figure.kind !== 'ranking') return question !== null;
+  const { pass } = figure;
+  const isLeftOut = isNotAsked(actual.notMeasured[pass === 'allocation' ? 'profile' : pass]);
+  return !isLeftOut && (languageNamed(target.language)?.passes.includes(pass) ?? false);
 }
 
 function couldNotHaveKnown(cut: string[]): string {

@@ -1,8 +1,7 @@
-import { FIGURES } from '../../core/figures';
 import { languageNamed } from '../../languages/registry';
-import { numberLines } from './code';
 import type { Known } from './known';
-import { extent, outcomeField, scopeRule, threadsField } from './terms';
+import { numberLines } from './listing';
+import { extent, outcomeField, scopeRule, sentencesFor, textOf, threadsField } from './terms';
 import { checkpointsField, confidenceField, countsField } from './whole-call';
 
 /** The parts of a prompt, each a Markdown section, for any style to put together. */
@@ -24,7 +23,9 @@ export function taskSection({ language, pausedAt }: Known): string {
 }
 
 /** What a step is, with one worked example. */
-export function conventionSection({ language, pausedAt }: Known): string {
+export function conventionSection(known: Known): string {
+  const { language, pausedAt, figures } = known;
+  if (!figures.some(({ kind }) => kind === 'trace')) return '';
   const convention = pausedAt === null ? languageNamed(language)?.convention : undefined;
   if (convention === undefined) {
     return paragraphs(
@@ -36,16 +37,20 @@ export function conventionSection({ language, pausedAt }: Known): string {
   const outcome = `{"kind": "returned", "value": ${JSON.stringify(value)}}`;
   return paragraphs(
     '## What a trace is',
-    convention.rules.trim(),
+    sentencesFor(known, convention.rules)
+      .map((rule) => `- ${rule}`)
+      .join('\n'),
     'An example, which is not the code to predict:',
     fenced(numberLines(source).join('\n')),
     `For \`${call}\` the answer starts: {"trace": [${trace.join(', ')}], "outcome": ${outcome}}`,
   );
 }
 
-export function codeSection({ code }: Known): string {
+export function codeSection({ code, isAbridged }: Known): string {
   return paragraphs(
     '## The code',
+    isAbridged &&
+      'Documentation is left out, as is the code at `…`. What is shown may or may not run.',
     ...code.map(({ file, listing }) => `${file}:\n${fenced(listing)}`),
   );
 }
@@ -63,11 +68,11 @@ export function callSection(known: Known): string {
       values && `The variables there:\n${fenced(values)}`,
     );
   }
-  const entered = `For reference, ${known.function ?? 'the function'} has these arguments when it is first entered:`;
+  const entered = `${known.function ?? 'The function'} has these arguments in its first call${known.entry === 'call-in-test' ? '' : ', which other steps may come before'}:`;
   return paragraphs(
     '## The call',
     setup && `This set-up has already run, and takes no steps:\n${fenced(setup)}`,
-    call && `This is evaluated once, after ${file} has been loaded:\n${fenced(call)}`,
+    call && `This is evaluated once, in ${file} after it has loaded:\n${fenced(call)}`,
     test && `The test ${test} is run.`,
     testSource && fenced(testSource),
     extent(known),
@@ -78,24 +83,23 @@ export function callSection(known: Known): string {
 }
 
 /** From the text alone, since whether threads ran is part of the answer. */
-export function asksForThreads({ threads, code, call, setup, testSource }: Known): boolean {
-  const texts = [...code.map(({ listing }) => listing), call, setup, testSource];
-  return (
-    threads && texts.some((text) => /thread|executor|multiprocessing\.dummy/i.test(text ?? ''))
-  );
-}
+export const asksForThreads = (known: Known): boolean =>
+  known.threads && /thread|executor|multiprocessing\.dummy/i.test(textOf(known));
 
 /** One line for each field of the reply, the trace first. */
 export function answerFields(known: Known): string[] {
   const { code, file, language, entry, ask, runtime } = known;
-  const trace = `"trace": the line number of each step, in order. ${scopeRule(known)} If there are more than ${ask} steps, give the first ${ask} and close the list. Write every step out, with no "..." and no comments.`;
+  const trace = `"trace": the line number of each step, in order. ${scopeRule(known)} If there are more than ${ask} steps, give the first ${ask} and stop. Write each out, with no "..." and no comments.`;
   if (entry === 'paused') return [trace];
   const terms = {
     memoryMeaning: runtime.memoryMeaning,
-    elsewhere: code.length > 1 ? `Write a line outside ${file} as "path:line".` : '',
-    names: languageNamed(language)?.convention.names ?? '',
+    elsewhere:
+      code.length > 1 && known.scope !== 'project'
+        ? `Write a line outside ${file} as "path:line".`
+        : '',
+    names: sentencesFor(known, languageNamed(language)?.convention.names ?? []).join(' '),
   };
-  const fields = FIGURES.flatMap((figure) => {
+  const fields = known.figures.flatMap((figure) => {
     if (figure.kind === 'trace')
       return asksForThreads(known) ? [trace, threadsField(known)] : trace;
     if (figure.kind === 'counts') return countsField(known);

@@ -10,7 +10,7 @@ import { entryOf } from '../../core/terms';
 import { changedBy, codeOf, wordsOf } from '../../core/words';
 import type { Sliced } from './code';
 import { projectImports } from './imports';
-import type { Part } from './parts';
+import { EXPORTED, isImport } from './parts';
 import { surroundings } from './surroundings';
 
 /** Code that gives names their values. */
@@ -34,12 +34,23 @@ const WRITES_FILE = /write(_text|_bytes|File)|open\(.*['"][wax]b?\+?['"]/;
 /** Of an exception only the class counts, and its name tells that. */
 const EXCEPTION = /(Error|Exception|Warning)$/;
 const SPECIAL_METHOD = /\.__(?!init__)\w+__$/;
+const ONLY_IMPORTS = /^\s*(import|from) [^;]*;?$|= require\([^)]*\)[,;]?$/;
+const LOGGING = /^\s*(debug|print|warn\w*|_?log\w*|console)(\.\w+)?\(.*/gim;
+const CONSTRUCTOR = /\.(__init__|constructor)$/;
 /** What a value depends on: something left out, in words, or random numbers. */
 type Gap = string | typeof DRAWN;
 const DRAWN = Symbol('drawn');
 
-/** `args` are as the prompt gives them, and `textChars` is where it cuts each other input. */
-export function recordShown(run: Run, code: Sliced, args: Argument[], textChars: number): Shown {
+/**
+ * `args` are as the prompt can give them, and `textChars` is where it cuts each other input.
+ * `needsArguments`: they do not follow from the call, the set-up and the code that is shown.
+ */
+export function recordShown(
+  run: Run,
+  code: Sliced,
+  args: Argument[],
+  textChars: number,
+): { shown: Shown; needsArguments: boolean } {
   const { target } = run;
   const scripts = [
     ['the set-up', target.setup],
@@ -65,21 +76,23 @@ export function recordShown(run: Run, code: Sliced, args: Argument[], textChars:
   // What these do is followed step by step.
   const traced = new Set(functions.flatMap(({ defines, ran }) => (ran ? defines : [])));
   for (const part of code.parts) {
-    const { name, defines, whole, file } = part;
-    const cut = `code in ${file} that the prompt had to cut`;
+    const { name, defines, changes, whole, needed, file } = part;
+    const cut = `code in ${file} that the prompt does not show`;
     if (name === null) {
-      const own = defines.length > 0 ? statementsOf(codeOf(part.code)).map(definitionOf) : [];
-      if (whole) definitions.push(...own);
-      else if (part.needed && !isImport(part))
-        add(
-          own.flatMap((each) => each.defines),
-          cut,
-        );
-    } else if (!defines.some((each) => traced.has(each)) && !SPECIAL_METHOD.test(name)) {
+      const names = [...defines, ...changes];
+      if (ONLY_IMPORTS.test(part.code)) definitions.push(randomIn(part.code));
+      else if (whole && !part.isClass)
+        definitions.push({ defines: names, words: wordsOf(part.code), isData: true });
+      else if (needed && !isImport(part)) add(names, cut);
+    } else if (!part.ran && !SPECIAL_METHOD.test(name)) {
+      // A constructor is reached through its class, and a function that is only named decides nothing.
+      const own = CONSTRUCTOR.test(name) ? (part.holder?.defines ?? []) : defines;
+      const called = own.filter((each) => !traced.has(each)).map((each) => `${each}(`);
       // Its header holds types, which decide nothing.
-      const words = wordsOf(part.code.replace(/^[^]*?[:{]\n/, ''));
-      if (whole) definitions.push({ defines, words, isData: false });
-      else if (!name.includes('.')) add(defines, cut, false);
+      const words = wordsOf(part.code.replace(/^[^]*?[:{]\n/, '').replace(LOGGING, ''));
+      if (whole) definitions.push({ defines: called, words, isData: false });
+      else if (needed) add([...called, ...(part.isMember ? [] : own)], cut, false);
+      else if (!part.isMember) add(called, cut, false);
     }
   }
   for (const [what, text] of scripts) {
@@ -94,15 +107,24 @@ export function recordShown(run: Run, code: Sliced, args: Argument[], textChars:
   const isShown = new Set(
     code.parts.flatMap((part) => (part.whole && !isImport(part) ? part.defines : [])),
   );
-  const test = unshownTestFile(run);
-  const importing = [...run.sources, { file: target.file, text: target.setup ?? '' }, ...test];
-  for (const { file: from, text } of importing) {
-    for (const { local, name, file } of projectImports(target.root, from, text)) {
-      const isSource = run.sources.some((source) => source.file === file);
-      if (!isSource && !isShown.has(name) && !EXCEPTION.test(name))
-        add([local], `${name} in ${file}, which the prompt does not show`);
-    }
+  // What a file that took steps has and the prompt lacks is recorded above.
+  const isKnown = (file: string, name: string): boolean =>
+    code.stepped.includes(file) ||
+    code.parts.some(
+      (part) =>
+        part.file === file &&
+        part.whole &&
+        (part.defines.includes(name) || part.defines.includes(EXPORTED)),
+    );
+  const test = unshownTestFile(run, code.stepped);
+  const besides = [{ file: target.file, text: target.setup ?? '' }, ...test].flatMap(
+    ({ file, text }) => projectImports(target.root, file, text),
+  );
+  for (const { local, name, file } of [...code.imports, ...besides]) {
+    if (!isKnown(file, name) && !isShown.has(name) && !EXCEPTION.test(name))
+      add([local], `${name} in ${file}, which the prompt does not show`);
   }
+  if (code.isAbridged) add(['__doc__'], 'a docstring, which the prompt does not show');
   for (const { file, text } of test) {
     const left = statementsOf(text).filter(
       (statement) =>
@@ -112,7 +134,7 @@ export function recordShown(run: Run, code: Sliced, args: Argument[], textChars:
     add(names, `code in ${file} that the prompt does not show`, false);
   }
   for (const { file, function: name } of run.actual.trace?.unseen ?? []) {
-    if (name !== null && !run.sources.some((source) => source.file === file))
+    if (name !== null && !code.stepped.includes(file))
       add([`${name.split('.').at(-1)}(`], `${name} in ${file}, which the prompt does not show`);
   }
 
@@ -123,7 +145,13 @@ export function recordShown(run: Run, code: Sliced, args: Argument[], textChars:
     const readers = READS_FILE.filter((word) => !isShown.has(word.slice(0, -1)));
     add(readers, 'a file that the prompt does not show');
   }
-  for (const { word, what } of surroundings(run.sources.map(({ text }) => text).join('\n'), given))
+  for (const { word, what } of surroundings(
+    code.parts
+      .filter(isImport)
+      .map((part) => part.code)
+      .join('\n'),
+    given,
+  ))
     if (!isShown.has(word.replace('(', ''))) add([word], `${what}, which the prompt does not show`);
   if (entryOf(run) === 'paused') {
     for (const { name } of args.filter(({ cut }) => cut)) add([name], cutOff(name));
@@ -146,16 +174,22 @@ export function recordShown(run: Run, code: Sliced, args: Argument[], textChars:
   // Python cuts a test's long parameters itself.
   const isCut = entry.length > textChars || /^# This run's parameters: .*…/m.test(entry);
   // A fixture calls the project's functions untraced, but an expression cannot.
-  const followed = new Set(target.call === null ? [] : functions.flatMap(({ defines }) => defines));
+  const followed = new Set(
+    (target.call === null ? [] : functions)
+      .flatMap(({ defines, holder }) => [...defines, ...(holder?.isClass ? holder.defines : [])])
+      .flatMap((name) => [name, `${name}(`]),
+  );
   const what = isCut
     ? cutOff(target.call === null ? 'the test' : 'the call')
     : dependsOn(wordsOf(entry).filter((word) => !followed.has(word)));
-  const inFull = args
+  // A test's fixtures, and what it does before the call, take no steps that are asked for.
+  const needsArguments = what !== undefined || ['paused', 'call-in-test'].includes(entryOf(run));
+  const inFull = (needsArguments ? args : [])
     .filter(({ value, cut }) => !cut && !/<\w/.test(value))
     .map(({ name }) => name);
   const matters = what !== undefined && (what !== DRAWN || args.some(({ cut }) => cut));
   const read = new Set(wordsOf(ranText));
-  return {
+  const shown: Shown = {
     lines: code.lines,
     unknown: [...data].flatMap(([name, what]) => (read.has(name) ? [{ name, what }] : [])),
     inFull,
@@ -166,22 +200,26 @@ export function recordShown(run: Run, code: Sliced, args: Argument[], textChars:
           : { what, sizeKnown: false },
     }),
   };
+  return { shown, needsArguments };
 }
-
-const isImport = ({ name, code }: Part): boolean =>
-  name === null && /^\s*(import|from) |\brequire\(/m.test(code);
 
 /** A statement ends where the next line that is not indented begins. */
 const statementsOf = (text: string): string[] =>
   text.split(/(?<=\n)(?=[^\s)\]}])|(?<=; )(?=\w+ =)/);
 
+/** An import passes nothing on, unless it brings random numbers. */
+function randomIn(text: string): Definition {
+  const words = wordsOf(text);
+  return words.includes('random')
+    ? { defines: words, words: ['random'], isData: false }
+    : { defines: [], words: [], isData: false };
+}
+
 function definitionOf(text: string): Definition {
   const words = wordsOf(text);
   const declared = /^\s*(?:(?:export|async) )*(?:def|function\*?|class) ([\p{L}\d_$]+)/u.exec(text);
   if (declared) return { defines: [declared[1]!], words, isData: false };
-  if (/^\s*(import |from |sys\.path\b)/.test(text)) {
-    return { defines: words.includes('random') ? words : [], words, isData: false };
-  }
+  if (/^\s*(import |from |sys\.path\b)/.test(text)) return randomIn(text);
   // A keyword argument on a line of its own defines nothing.
   const lines = codeOf(text)
     .split('\n')
@@ -190,9 +228,9 @@ function definitionOf(text: string): Definition {
 }
 
 /** The test's file, if it took no step, and so only the test itself is in the prompt. */
-function unshownTestFile({ target, sources }: Run): { file: string; text: string }[] {
+function unshownTestFile({ target }: Run, stepped: string[]): { file: string; text: string }[] {
   const [file, title] = target.test?.split('::') ?? [];
-  if (!file || !title || sources.some((source) => source.file === file)) return [];
+  if (!file || !title || stepped.includes(file)) return [];
   const where = path.resolve(target.root, file);
   return existsSync(where) ? [{ file, text: readFileSync(where, 'utf8') }] : [];
 }

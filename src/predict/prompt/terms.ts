@@ -1,7 +1,27 @@
 /** A question's terms in words, for every style of prompt. */
 import { abbreviate } from '../../core/format';
+import type { Sentence } from '../../languages/language';
 import { languageNamed } from '../../languages/registry';
 import type { Known } from './known';
+
+const ASYNC = /\b(async|await|Promise)\b/;
+/** Code that may hand work to another thread, perhaps inside a library. */
+const MAY_HAND_OVER = /thread|executor|worker|pool|client|async/i;
+
+/** All the code that the prompt shows, without line numbers. */
+export const textOf = ({ code, call, setup, testSource }: Known): string =>
+  [...code.map(({ listing }) => listing.replace(/^\d+\| ?/gm, '')), call, setup, testSource].join(
+    '\n',
+  );
+
+/** Those that bear on the code that is shown. What ran has no say, so their choice tells nothing. */
+export function sentencesFor(known: Known, sentences: readonly Sentence[]): string[] {
+  // A test that takes steps is among the files, and its fixtures take none.
+  const text = textOf({ ...known, testSource: null });
+  return sentences.flatMap((each) =>
+    typeof each === 'string' ? each : each[0].test(text) ? each[1] : [],
+  );
+}
 
 /** Continues "Now predict …". */
 export function subject({ entry, call, test, function: name, pausedAt }: Known): string {
@@ -19,15 +39,23 @@ export function subject({ entry, call, test, function: name, pausedAt }: Known):
 }
 
 /** Where the question starts and ends. */
-export function extent({ entry, function: name, language, pausedAt, file }: Known): string {
+export function extent(known: Known): string {
+  const { entry, function: name, language, pausedAt, file } = known;
   switch (entry) {
     case 'call':
-      return 'Predict all of that expression, in the order in which it runs: constructors, calls in its arguments and the wrappers of decorators too. If its value is awaitable it is awaited, and if it is a generator it is drained into a list. That work counts too.';
+      return 'Predict all of that expression, with any constructors and calls in its arguments. As part of the run, an awaitable value is awaited, and a generator is drained into a list.';
     case 'test':
       return 'Predict the whole test, from its first statement to its end, with every call that it makes. What the runner does before and after that, such as fixtures and hooks, takes no steps.';
     case 'call-in-test': {
       const counts = languageNamed(language)?.convention.countsBetweenItems;
-      return `Predict only the test's first call of ${name}, from its first step until it returns or raises. Nothing before or after that counts. If it is async, other tasks that run while it waits count. If it is a generator, it runs for as long as the test draws on it, and what the test does between its items ${counts ? 'counts too' : 'does not count'}.`;
+      return sentencesFor(known, [
+        `Predict only the test's first call of ${name}, from its first step until it returns or raises. Nothing before or after that counts.`,
+        [ASYNC, 'If it is async, its result is awaited, and other tasks that run meanwhile count.'],
+        [
+          /\byield\b/,
+          `If it is a generator, it runs for as long as the test draws on it, and what the test does between its items ${counts ? 'counts too' : 'does not count'}. Its result is the list of the items that it gave.`,
+        ],
+      ]).join(' ');
     }
     case 'paused':
       return `The debugger is paused before line ${pausedAt} of ${file}. The trace starts with that line.`;
@@ -40,7 +68,11 @@ export function scopeRule(known: Known): string {
     return `List only the stops in this call of ${known.function ?? 'the paused code'}, until it returns. Step over every call, recursive ones too.`;
   }
   const own = `The test's own statements are ${known.testLines ? 'steps too' : 'not listed'}.`;
-  return [placesRule(known), known.entry === 'test' && own, threadRule(known)]
+  return [
+    placesRule(known),
+    known.entry === 'test' && own,
+    MAY_HAND_OVER.test(textOf(known)) && threadRule(known),
+  ]
     .filter(Boolean)
     .join(' ');
 }
@@ -48,12 +80,12 @@ export function scopeRule(known: Known): string {
 function placesRule({ scope, lines, file, function: name, code }: Known): string {
   if (lines !== null) {
     const where = lines.to > lines.from ? `lines ${lines.from} to ${lines.to}` : `line ${lines.to}`;
-    return `List only the steps in the text of ${name}, ${where}, every time that it runs and whatever calls it, with any functions defined inside it. Leave out the steps of all other code.`;
+    return `List only the steps in the text of ${name}, ${where}, whenever they run.`;
   }
   if (scope !== 'project' || code.length === 1) {
-    return `List the steps in ${file}, in every function of it that runs, whatever calls it. Leave out the steps in other files and libraries.`;
+    return `List only the steps in ${file}, whatever calls them.`;
   }
-  return `List the steps in all the files above. Leave out those in libraries and in any file that is not shown. Write a line of ${file} as a number, and a line of another file as "path:line".`;
+  return `List the steps in all the files above, and step over any other code. Write a line outside ${file} as "path:line".`;
 }
 
 /** The same whether or not the call does hand over, since that is part of the answer. */
@@ -66,7 +98,7 @@ export const threadsField = ({ ask }: Known): string =>
   `"threads": only if other threads take such steps and "trace" does not hold them, a list with one trace for each of them, each cut at ${ask} steps. Share a pool's tasks among its threads in any way, since only the tasks' own steps are judged.`;
 
 const VALUE =
-  '{"kind": "returned", "value": V}, where V is a string that holds the result as a literal of the language, or {"kind": "raised", "exception": E}, where E is the name of its class';
+  '{"kind": "returned", "value": a string that holds the result as a literal}, or {"kind": "raised", "exception": the name of its class}';
 const NEVER_ENDS = '{"kind": "timeout"} if it never ends';
 
 export function outcomeField({ entry, function: name }: Known): string {
@@ -74,5 +106,5 @@ export function outcomeField({ entry, function: name }: Known): string {
     return `"outcome": how the test ends: {"kind": "returned", "test": "passed"}, or {"kind": "raised", "test": "failed"} if an assertion fails, or {"kind": "raised", "exception": E, "test": "error"} for any other exception, where E is the name of its class, or ${NEVER_ENDS}.`;
   }
   if (entry === 'call') return `"outcome": ${VALUE}, or ${NEVER_ENDS}.`;
-  return `"outcome": how that call of ${name} ends: ${VALUE}, or ${NEVER_ENDS}. An async function's result is awaited, and a generator's is the list of the items that it gave. Add "test": "passed", "failed" (an assertion) or "error", for the whole test.`;
+  return `"outcome": how that call of ${name} ends: ${VALUE}, or ${NEVER_ENDS}. Add "test": "passed", "failed" (an assertion) or "error", for the whole test.`;
 }

@@ -1,5 +1,4 @@
 /** The questions about the whole of a call, and about the answer's own confidence. */
-import { FIGURES } from '../../core/figures';
 import { groupBy } from '../../core/lists';
 import type { Known } from './known';
 
@@ -21,9 +20,11 @@ export function checkpointsField({ checkpoints }: Known): string[] {
   ];
 }
 
-export function confidenceField({ checkpoints }: Known): string {
-  const ids = FIGURES.filter((figure) =>
-    figure.kind === 'ranking' ? figure.leader : figure.kind !== 'checkpoints' || checkpoints[0],
-  ).map(({ id }) => `"${id}"`);
+export function confidenceField({ checkpoints, figures }: Known): string {
+  const ids = figures
+    .filter((figure) =>
+      figure.kind === 'ranking' ? figure.leader : figure.kind !== 'checkpoints' || checkpoints[0],
+    )
+    .map(({ id }) => `"${id}"`);
   return `"confidence": an object from ${ids.join(', ')} to the probability, from 0 to 1, that your answer is right: all of it exactly, but memory and time within a factor of 2, and of the hot lines the first.`;
 }

@@ -1,0 +1,154 @@
+/** Finds the parts that a piece of code names, in its own file and through its imports. */
+import { append } from '../../core/lists';
+import type { Source } from '../../core/outline';
+import { codeOf } from '../../core/words';
+import { projectImports, type Imported } from './imports';
+import { EXPORTED, isImport, type Part } from './parts';
+import { isPython } from './prose';
+
+export interface Reference {
+  /** All that makes one name what it is: its definitions, and the statements that fill it. */
+  parts: Part[];
+  isCall: boolean;
+}
+
+export interface DividedFile {
+  source: Source;
+  parts: Part[];
+}
+
+export interface Indexed extends DividedFile {
+  named: Map<string, Part[]>;
+  changing: Map<string, Part[]>;
+  imports: Imported[];
+}
+
+const USE =
+  /((?<!\.\.)\.|\b(?:map|filter|reduce|forEach|sort)\(|\bkey=|@)?([\p{L}_$#][\p{L}\d_$]*)(?=(\()?)/gu;
+const CONSTRUCTOR = /^(__(init|new|post_init)__|constructor)$/;
+const REEXPORTS = 3;
+
+const holdersOf = (part?: Part): Part[] =>
+  part?.holder ? [part.holder, ...holdersOf(part.holder)] : [];
+
+/** The names that are surely a function's own: its parameters, and what its outermost block binds. */
+function localsOf({ name, code, file }: Part): Set<string> {
+  const header = name && /^[^@\n]*?\(([^()]*)\).*[:{]\n( +)/m.exec(code);
+  if (!header || /^\s*(global|nonlocal) /m.test(code)) return new Set();
+  const [list, indent] = [header[1]!, header[2]!];
+  const parameters = [...list.matchAll(/(?:^|,)\s*\**(\w+)\b(?! ?= ?\1\b)/g)];
+  const keyword = isPython(file) ? '' : '(?:var|let|const) ';
+  const bound = code.matchAll(new RegExp(`^${indent}${keyword}(\\w+) = `, 'gm'));
+  return new Set([...parameters, ...bound].map(([, each]) => each!));
+}
+
+export class References {
+  private readonly indexed = new Map<string, Indexed | undefined>();
+  private readonly held = new Map<Part, Part[]>();
+  private readonly stepped: Indexed[];
+
+  constructor(
+    private readonly root: string,
+    files: DividedFile[],
+    /** Gives a project file that took no step, if it may be shown. */
+    private readonly open: (file: string) => DividedFile | undefined,
+  ) {
+    this.stepped = files.map((each) => this.index(each));
+  }
+
+  /** Those that were given, and then those that were opened. */
+  files(): Indexed[] {
+    return [...this.indexed.values()].flatMap((each) => each ?? []);
+  }
+
+  membersOf(holder: Part): Part[] {
+    return this.held.get(holder) ?? [];
+  }
+
+  constructorsOf(holder: Part): Part[] {
+    return this.membersOf(holder).filter(({ defines }) => CONSTRUCTOR.test(defines[0] ?? ''));
+  }
+
+  /** `lines` stand in `part`. With none, they are the call, set-up or test, which may name anything. */
+  in(lines: string[], part?: Part): Reference[] {
+    const home = part ? this.indexed.get(part.file)! : this.stepped[0]!;
+    const own = part ? [] : projectImports(this.root, home.source.file, lines.join('\n'));
+    const locals = part ? localsOf(part) : new Set();
+    const uses = new Map<string, Reference>();
+    for (const [, lead, name, bracket] of lines.flatMap((line) => [
+      ...codeOf(line).matchAll(USE),
+    ])) {
+      const [isMember, isCall] = [lead === '.', Boolean(bracket ?? (lead && !/[.@]/.test(lead)))];
+      const key = `${isMember} ${isCall} ${name}`;
+      if (uses.has(key) || (!isMember && locals.has(name))) continue;
+      const near = isMember ? this.members(name!, home) : this.visible(name!, home, part);
+      const far = this.imported(name!, [...own, ...home.imports], isMember, REEXPORTS);
+      const found = [...near, ...far];
+      const anywhere = (): Part[] => this.stepped.flatMap((file) => this.visible(name!, file));
+      const parts = !part && found.every(isImport) ? [...found, ...anywhere()] : found;
+      uses.set(key, { parts: parts.filter((each) => each !== part), isCall });
+    }
+    return [...uses.values()].filter(({ parts }) => parts.length > 0);
+  }
+
+  private index(file: DividedFile): Indexed {
+    const [named, changing] = [new Map<string, Part[]>(), new Map<string, Part[]>()];
+    for (const part of file.parts) {
+      if (part.holder) append(this.held, part.holder, part);
+      for (const name of new Set(part.defines)) append(named, name, part);
+      for (const name of new Set(part.name === null ? part.changes : []))
+        append(changing, name, part);
+    }
+    const imports = projectImports(
+      this.root,
+      file.source.file,
+      file.parts.map(({ code }) => code).join('\n'),
+    );
+    const indexed = { ...file, named, changing, imports };
+    this.indexed.set(file.source.file, indexed);
+    return indexed;
+  }
+
+  private fileAt(file: string): Indexed | undefined {
+    if (!this.indexed.has(file)) {
+      const opened = this.open(file);
+      this.indexed.set(file, opened && this.index(opened));
+    }
+    return this.indexed.get(file);
+  }
+
+  /** What a name with no dot before it stands for. */
+  private visible(name: string, file: Indexed, reader?: Part): Part[] {
+    const around = holdersOf(reader);
+    const isInReach = (part: Part): boolean =>
+      holdersOf(part).every((holder) => !holder.isScope || around.includes(holder));
+    // Only a class's own statements know its members by their bare names.
+    const isBare = ({ isMember, holder }: Part): boolean =>
+      !isMember || (holder !== null && holder === reader?.holder && reader.name === null);
+    const parts = (file.named.get(name) ?? []).filter((part) => isBare(part) && isInReach(part));
+    const isData =
+      parts.length > 0 &&
+      parts.every((part) => part.name === null && !part.isClass && !isImport(part));
+    return isData ? [...parts, ...(file.changing.get(name) ?? []).filter(isInReach)] : parts;
+  }
+
+  private members(name: string, home: Indexed): Part[] {
+    return [...new Set([home, ...this.stepped])].flatMap((file) =>
+      (file.named.get(name) ?? []).filter(({ isMember }) => isMember),
+    );
+  }
+
+  private imported(local: string, imports: Imported[], isMember: boolean, depth: number): Part[] {
+    return imports.flatMap((each) => {
+      if (each.local !== local || each.isMember !== isMember || depth === 0) return [];
+      const file = this.fileAt(each.file);
+      if (file === undefined) return [];
+      const exported = (file.named.get(each.name) ?? []).filter(({ holder }) => !holder?.isClass);
+      const found = [
+        ...new Set([...this.visible(each.name, file), ...exported]),
+        ...this.imported(each.name, file.imports, false, depth - 1),
+      ];
+      return found.length > 0 ? found : (file.named.get(EXPORTED) ?? []);
+    });
+  }
+}
