@@ -82,7 +82,7 @@ function walk(
       }
       if (fresh === depth) entries++;
       steps++;
-    }
+    } else if (fileSteps >= maxSteps && functionSteps >= maxSteps) break;
     fresh = -1;
   }
   return { steps, entries };

@@ -90,11 +90,10 @@ export function readTrace(
     return foldEvents(events ?? eventsOf(thread), table, maxSteps);
   });
   const threadPaths = others.filter(({ places: steps }) => steps.length > 0);
-  const ownLines = ({ places: steps }: Path): number[] =>
-    (sources.length === 1 ? steps : steps.filter((step) => sourceOf(step) === 0)).slice(
-      0,
-      maxSteps,
-    );
+  const ownLines = ({ places: steps }: Path): number[] => {
+    const own = sources.length === 1 ? steps : steps.filter((step) => sourceOf(step) === 0);
+    return own.length > maxSteps ? own.slice(0, maxSteps) : own;
+  };
 
   const lines = ownLines(path!);
   const steps = sum(hits.filter(({ place }) => sourceOf(place) === 0).map((line) => line.hits));

@@ -46,7 +46,7 @@ def _copied(node: Any) -> Any:
     blocks = [field for field in BLOCKS if hasattr(node, field)]
     if not blocks:
         return node
-    copy = type(node).__new__(type(node))
+    copy = ast.AST.__new__(type(node))
     vars(copy).update(vars(node))
     for field in blocks:
         setattr(copy, field, [_copied(inner) for inner in getattr(node, field)])

@@ -164,7 +164,7 @@ class StepRewriter:
         return self._gated(loop, loop.body, hooked, hooked)
 
     def _gated(self, holder: Any, body: list[Any], hooked: Hooked, counting: Hooked) -> list[Any]:
-        """The body with its hooks, and behind the gate a copy, whose sites have the same numbers."""
+        """The body with its hooks, and behind the gate a copy that counts the same sites."""
         copy = body_to_count(holder, body) if self._copies and not self._only_counts else []
         if not copy:
             return hooked(body)

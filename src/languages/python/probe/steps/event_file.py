@@ -63,9 +63,13 @@ class EventFile:
         try:
             with FileIO(self._path, "w+") as file:
                 file.truncate(_MAP_BYTES)
-                self._map = _mmap.mmap(file.fileno(), _MAP_BYTES)
+                self._map = mapped = _mmap.mmap(file.fileno(), _MAP_BYTES)
+            if hasattr(_mmap, "MADV_RANDOM"):
+                # Or the first write has the system prepare megabytes that are never used.
+                mapped.madvise(_mmap.MADV_RANDOM)
         except OSError:
-            FileIO(self._path, "w").close()
+            if self._map is None:
+                FileIO(self._path, "w").close()
         if self._map is not None:
             self.sink, self.safe_events = self._map.write, _MAPPED_EVENTS
 
