@@ -1,5 +1,5 @@
 import type { Path } from './actual';
-import { chooseCheckpoints } from './checkpoints';
+import { chooseCheckpoints } from './checkpoints/choose';
 import { sum } from './numbers';
 import type { Question, Run } from './run';
 import { scopeFilter, targetFunction, targetRange } from './scope';

@@ -53,6 +53,7 @@ export const Checkpoint = z.object({
   line: StepSchema,
   /** Counted from 1 through the whole call. */
   visit: z.union([z.number(), z.literal('last')]),
+  /** A variable, or a field of one: `self.count`. */
   name: z.string(),
 });
 export type Checkpoint = z.infer<typeof Checkpoint>;

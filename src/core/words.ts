@@ -4,7 +4,7 @@ const NAME = /[\p{L}_$][\p{L}\d_$]*/gu;
 const KEYWORD =
   /^(as|assert|async|await|case|class|const|def|del|elif|else|export|for|from|function|if|import|in|let|match|new|not|of|raise|return|static|switch|throw|var|while|with|yield)$/;
 
-const namesIn = (text: string): string[] =>
+export const namesIn = (text: string): string[] =>
   (text.match(NAME) ?? []).filter((name) => !KEYWORD.test(name));
 
 const PROSE =
@@ -71,64 +71,4 @@ export function parametersIn(header: string, name: string): string[] {
     .replace(/^[^(]*?[=:](?!>)/, '')
     .replace(/(:|=(?!>))[^,()]*|=>.*/g, '');
   return wordsOf(list).filter((word) => !word.endsWith('(') && !name.split('.').includes(word));
-}
-
-/** A plain variable getting a value. */
-export interface Assignment {
-  name: string;
-  /** `update`: from its own value. `item` and `index`: by the header of a `for`. */
-  role: 'set' | 'update' | 'item' | 'index';
-  /** With `let` or `const`, so for one block alone. */
-  declares: boolean;
-  /** The value is plainly a collection or an object. */
-  builds: boolean;
-}
-
-const OWN = String.raw`(?<![\p{L}\d_$.#])[\p{L}_$][\p{L}\d_$]*`;
-const UPDATED = new RegExp(
-  String.raw`(${OWN}) ?(?:\+\+|--|(?:[-+*/%|&^]{1,2}|<<|>>>?)=)|(?:\+\+|--)(${OWN})(?![\w$.[])`,
-  'gu',
-);
-/** Names before an `=`, where a statement or a declarator begins, and the start of their value. */
-const SET = new RegExp(
-  String.raw`(?<=(?:^|[;:){]|\b(?:let|const|var|else)|= )\s{0,80})[[(]?(${OWN}(?:, ?${OWN}){0,20})[\])]? ?=(?![=>]) ?(?=([^;]{0,400}))`,
-  'gu',
-);
-const BUILDS =
-  /^(?:[[{]|\(\)|new |lambda\b|function\b|(?:[\w.]+\.)?(?:[A-Z][a-z]\w*|list|dict|set|tuple|sorted|deque|defaultdict|iter|bytearray|split|map|filter)\()/;
-
-/** Those in the text of the statements that begin on one line. */
-export function assignmentsIn(text: string): Assignment[] {
-  const line = codeOf(text.replace(/^\s*[\w$]+: (?=for\b|while\b)/, '')).trim();
-  const declares = /^(?:for (?:await )?\()?(?:let|const)\b/.test(line);
-  const plain = { declares: false, builds: false };
-  const items = namesIn(/^(?:async )?for\b([^=;]{1,200}?)\b(?:in|of)\b/.exec(line)?.[1] ?? '');
-  const counter = items.length === 0 ? /^for ?\([^;]*/.exec(line)?.[0] : undefined;
-  // `let a = 0, b = 0` declares each of them.
-  const declarators = /^(?:let|const|var) |^for/.test(line)
-    ? line.replace(/, (?=[\w$]+ = )/g, '; let ')
-    : line;
-  const set = [...declarators.replace(/^for ?\(/, '').matchAll(SET)].flatMap(
-    ([, targets, value]) => {
-      const names = namesIn(targets!);
-      const values = names.length > 1 ? value!.replace(/^\[/, '').split(', ') : [value!];
-      return names.map((name, at): Assignment => {
-        const isIndex = counter !== undefined && namesIn(counter).includes(name);
-        const role = isIndex ? 'index' : namesIn(value!).includes(name) ? 'update' : 'set';
-        const builds = values.length === names.length && BUILDS.test(values[at]!);
-        return { name, role, declares: declares && (isIndex || !/^for/.test(line)), builds };
-      });
-    },
-  );
-  const bare = declares && set.length + items.length === 0 ? namesIn(line.split('=')[0]!) : [];
-  return [
-    ...items.map((name): Assignment => ({ ...plain, name, role: 'item', declares })),
-    ...bare.map((name): Assignment => ({ ...plain, name, role: 'set', declares })),
-    ...set,
-    ...[...line.matchAll(UPDATED)].map(([, before, after]): Assignment => ({
-      ...plain,
-      name: before ?? after!,
-      role: 'update',
-    })),
-  ];
 }

@@ -254,7 +254,7 @@ export const PASSES = {
   checkpoints: {
     entries: ANY_ENTRY,
     options: z.object({
-      /** `visits` count from 1, and ascend. */
+      /** A name may be a field, as in `self.count`. `visits` count from 1, and ascend. */
       lines: z.array(
         z.object({ ...atLine, names: z.array(z.string()), visits: z.array(z.number()) }),
       ),

@@ -14,7 +14,7 @@ const RERUNS = { count: 4, budgetSeconds: 3 };
 
 const UNREAD = {
   unbound: 'the variable has no value there',
-  other: 'the variable is not a short scalar there',
+  other: 'the variable is not a plain, short scalar there',
 };
 
 /** The checkpoints of one line. */

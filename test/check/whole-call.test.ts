@@ -233,6 +233,50 @@ test("reading a variable runs none of the program's code, and an object is not j
   expect(judged(run, { checkpoints: { a: '9', b: '99' } }).scores.checkpointsRight).toBe(1);
 });
 
+test.each([
+  [
+    'a.py',
+    `
+    class Reader:
+        def __init__(self): self.at = 0
+        def advance(self): self.at += 2
+        @property
+        def level(self): return 0
+        @level.setter
+        def level(self, value): pass
+        def read(self):
+            for _ in range(20):
+                self.advance()
+                self.level += 1
+    def main(): Reader().read()
+    `,
+  ],
+  [
+    'a.js',
+    `
+    class Reader {
+      at = 0;
+      advance() { this.at += 2; }
+      get level() { return 0; }
+      set level(value) {}
+      read() {
+        for (const _ of Array(20)) {
+          this.advance();
+          this.level += 1;
+        }
+      }
+    }
+    function main() { new Reader().read(); }
+    `,
+  ],
+])("in %s, a field is read from code that the target calls, but not through a getter", async (file, source) => {
+  const { question, actual } = await checked({ [file]: source }, 'main()', TWO_RUNS);
+  const last = question!.checkpoints!.flatMap(({ name, visit }, at) =>
+    visit === 'last' ? [[name.split('.')[1], actual.checkpoints![at].value]] : [],
+  );
+  expect(Object.fromEntries(last)).toEqual({ at: '40', level: null });
+});
+
 describe('chance that comes in after the steps asked', () => {
   test('excuses the counts and values that it decides, and no others', async () => {
     const source = `

@@ -147,7 +147,7 @@ class Excuses {
     const { doubt, reliance, what } = this.leftOut();
     const step = asked.visit === 'last' ? null : real.step;
     if (doubt && (step ?? Infinity) > doubt.from && !this.isPast(place, doubt)) return doubt.reason;
-    return what && real.state === 'value' && reliance?.reliesOn([asked.name])
+    return what && real.state === 'value' && reliance?.reliesOn(asked.name.split('.'))
       ? `it may depend on ${what}`
       : undefined;
   }

@@ -17,7 +17,9 @@ export function addVisits(draft: Draft, { line, names }: VisitedLine): void {
   const { node } = step;
   const owner = step.owner!;
   const visit = (again: boolean): string => {
-    const visible = variablesAt(step, owner, again).filter((name) => names.includes(name));
+    const visible = variablesAt(step, owner, again).filter((name) =>
+      names.some((each) => each.split('.')[0] === name),
+    );
     const site = draft.site({ line, kind: 'step', owner: owner.index, names: visible });
     return `__fts(${site})&&__ft.visit(${[site, ...visible].join()})`;
   };

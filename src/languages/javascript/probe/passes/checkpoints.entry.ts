@@ -2,12 +2,18 @@ import type { VisitedValue } from '../../../passes';
 import { shielded } from '../builtins';
 import { measure } from '../measure';
 import { describe } from '../values/describe';
+import { dataOf } from '../values/shape';
 
 const VALUE_CHARS = 200;
 
-function read(value: unknown): VisitedValue {
-  const isObject = (typeof value === 'object' && value !== null) || typeof value === 'function';
-  const text = isObject ? undefined : describe(value, VALUE_CHARS);
+const isObject = (value: unknown): value is object => Object(value) === value;
+
+/** A field that is missing cannot be told from one behind a getter. */
+function read(variable: unknown, field: string | undefined): VisitedValue {
+  const value =
+    field === undefined ? variable : isObject(variable) ? dataOf(variable, field) : undefined;
+  if (field !== undefined && value === undefined) return { kind: 'other' };
+  const text = isObject(value) ? undefined : describe(value, VALUE_CHARS);
   return text?.literal && !text.cut ? { kind: 'scalar', text: text.value } : { kind: 'other' };
 }
 
@@ -31,9 +37,12 @@ measure<'checkpoints'>('visits', ({ request, channel }) => {
     members: {
       visit: shielded((site: number, ...given: unknown[]): void => {
         const { line, names } = sites[site]!;
-        const values = line.asked.names.map((name): VisitedValue =>
-          names.includes(name) ? read(given[names.indexOf(name)]) : { kind: 'unbound' },
-        );
+        const values = line.asked.names.map((written): VisitedValue => {
+          const [name, field] = written.split('.');
+          return names.includes(name!)
+            ? read(given[names.indexOf(name!)], field)
+            : { kind: 'unbound' };
+        });
         line.next = line.asked.visits[line.taken.push({ visit: line.visits, values })] ?? 0;
       }),
     },

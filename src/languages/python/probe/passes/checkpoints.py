@@ -12,6 +12,7 @@ from ..recursion import HOOK_FRAMES, limit_raised
 from ..session import Session
 from ..steps.portable import here_or
 from ..stdlib import borrow
+from ..values.parts import field_name, fields_reader
 from ..values.shapes import ATOM, shape_of
 from ..values.text import data_text
 
@@ -23,20 +24,27 @@ if TYPE_CHECKING:
     from typing import Any
 
 _VALUE_CHARS = 200
+_MOST_FIELDS = 1000
 _IS_FUNCTION = 0x1
 _READS_LOCALS = {"locals", "vars", "exec", "eval", "f_locals"}
+
+
+def _field_of(value: object, field: str) -> object:
+    """What the object itself stores under that name. Else a list, which is no scalar."""
+    parts = fields_reader(type(value))(value, _MOST_FIELDS)[0]
+    return next((part for key, part in zip(parts[::2], parts[1::2]) if field_name(key) == field), [])
 
 
 def _read(frame: FrameType, names: list[str]) -> list[dict[str, object]]:
     code, scope = frame.f_code, frame.f_locals
     own = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
     found: list[dict[str, object]] = []
-    for name in names:
+    for name, _, field in (each.partition(".") for each in names):
         holder = scope if name in own or name in scope else frame.f_globals
         if name not in holder:
             found.append({"kind": "unbound"})
             continue
-        value = holder[name]
+        value = _field_of(holder[name], field) if field else holder[name]
         text = data_text(value, _VALUE_CHARS) if shape_of(value).form == ATOM else None
         found.append({"kind": "other"} if text is None else {"kind": "scalar", "text": text})
     # Before 3.13 this is a copy that the frame keeps, and that would keep its values alive.
