@@ -269,13 +269,16 @@ test.each([
     function main() { new Reader().read(); }
     `,
   ],
-])("in %s, a field is read from code that the target calls, but not through a getter", async (file, source) => {
-  const { question, actual } = await checked({ [file]: source }, 'main()', TWO_RUNS);
-  const last = question!.checkpoints!.flatMap(({ name, visit }, at) =>
-    visit === 'last' ? [[name.split('.')[1], actual.checkpoints![at].value]] : [],
-  );
-  expect(Object.fromEntries(last)).toEqual({ at: '40', level: null });
-});
+])(
+  'in %s, a field is read from code that the target calls, but not through a getter',
+  async (file, source) => {
+    const { question, actual } = await checked({ [file]: source }, 'main()', TWO_RUNS);
+    const last = question!.checkpoints!.flatMap(({ name, visit }, at) =>
+      visit === 'last' ? [[name.split('.')[1], actual.checkpoints![at].value]] : [],
+    );
+    expect(Object.fromEntries(last)).toEqual({ at: '40', level: null });
+  },
+);
 
 describe('chance that comes in after the steps asked', () => {
   test('excuses the counts and values that it decides, and no others', async () => {

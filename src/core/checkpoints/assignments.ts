@@ -23,7 +23,7 @@ const UPDATED = new RegExp(
 );
 /** Targets before an `=`, where a statement or a declarator begins, and the start of their value. */
 const SET = new RegExp(
-  String.raw`(?<=(?:^|[;:){]|\b(?:let|const|var|else)|= )\s{0,80})[[(]?(${TARGET}(?:, ?${TARGET}){0,20})[\])]? ?=(?![=>]) ?(?=([^;]{0,400}))`,
+  String.raw`(?<=(?:^|[;:){]|\b(?:let|const|var|else)|= )\s{0,80})(?:\[|^\()?(${TARGET}(?:, ?${TARGET}){0,20})[\])]? ?=(?![=>]) ?(?=([^;]{0,400}))`,
   'gu',
 );
 const BUILDS =

@@ -14,7 +14,15 @@ export interface Candidate {
 }
 
 /** How much a variable tells of the call's state. */
-const WORTH = { accumulates: 6, tallies: 5, argument: 6, carried: 4, leftOver: 2, outerIndex: 1.5, index: 1 };
+const WORTH = {
+  accumulates: 6,
+  tallies: 5,
+  argument: 6,
+  carried: 4,
+  leftOver: 2,
+  outerIndex: 1.5,
+  index: 1,
+};
 /** What a loop gains for each loop around it and for doubling in size, and loses under each test. */
 const LOOP = { nested: 1.5, doubled: 0.75, tested: 2.5 };
 /** A longer function is generated, and costs more to read than it is worth. */
@@ -143,7 +151,8 @@ class Loop {
       name.includes('.') ||
       writes.every(({ role }) => role === 'update');
     if (!isBound) return always.length > 0 ? WORTH.leftOver : 0;
-    if (inside.some(({ role }) => role === 'update')) return always.length > 0 ? WORTH.accumulates : WORTH.tallies;
+    if (inside.some(({ role }) => role === 'update'))
+      return always.length > 0 ? WORTH.accumulates : WORTH.tallies;
     return inside.every(({ isFlag }) => isFlag) ? WORTH.leftOver : WORTH.carried;
   }
 }
