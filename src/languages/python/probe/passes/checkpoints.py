@@ -32,7 +32,7 @@ _READS_LOCALS = {"locals", "vars", "exec", "eval", "f_locals"}
 def _field_of(value: object, field: str) -> object:
     """What the object itself stores under that name. Else a list, which is no scalar."""
     parts = fields_reader(type(value))(value, _MOST_FIELDS)[0]
-    return next((part for key, part in zip(parts[::2], parts[1::2]) if field_name(key) == field), [])
+    return dict(zip(map(field_name, parts[::2]), parts[1::2])).get(field, [])
 
 
 def _read(frame: FrameType, names: list[str]) -> list[dict[str, object]]:
@@ -106,7 +106,8 @@ class Visits:
 
     def __reduce__(self) -> tuple[object, ...]:
         same = borrow("functools").partial(borrow("typing").cast, None)
-        return here_or(self, borrow("argparse").Namespace(step=bool, tested=same, tested_async=same))
+        inert = borrow("argparse").Namespace(step=bool, tested=same, tested_async=same)
+        return here_or(self, inert)
 
 
 class _Ticks(Instrument):
