@@ -10,8 +10,8 @@ from sys import _getframe
 from ..instrument import Instrument, Meter, SourceFile
 from ..recursion import HOOK_FRAMES, limit_raised
 from ..session import Session
-from ..steps.portable import here_or
 from ..stdlib import borrow
+from ..steps.portable import here_or
 from ..values.parts import field_name, fields_reader
 from ..values.shapes import ATOM, shape_of
 from ..values.text import data_text
