@@ -1,6 +1,6 @@
 /**
  * Compares allocation by line, sampled from the call's start, with the pass that traces every
- * block: `npx tsx scripts/trust/python-allocation.ts`.
+ * block: `npx tsx scripts/trust/python-allocation.ts [NAME…]`.
  */
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
@@ -83,11 +83,13 @@ async function main(): Promise<void> {
     name,
     spec: { file: fileOf(name), setup: setup || undefined, call },
   }));
+  const names = process.argv.slice(2);
+  const calls = [...own, ...theirs].filter(({ name }) => !names.length || names.includes(name));
   const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
   let [misses, beyond] = [0, 0];
   console.log('| Call | First line | Sampled | Worst line is off by | Stated error |');
   console.log('|---|---|---|--:|--:|');
-  for (const { name, spec } of [...own, ...theirs]) {
+  for (const { name, spec } of calls) {
     const [exact, sampled] = [await allocation(spec, 1e6), await allocation(spec, 0)];
     const offs = [...exact.bytes.keys(), ...sampled.bytes.keys()].map((line) =>
       Math.abs((exact.bytes.get(line) ?? 0) - (sampled.bytes.get(line) ?? 0)),
@@ -100,8 +102,7 @@ async function main(): Promise<void> {
       `| ${[name, exact.first, named, percent(off), percent(sampled.error)].join(' | ')} |`,
     );
   }
-  const calls = own.length + theirs.length;
-  console.log(`\n${calls - misses} of ${calls} agree. ${beyond} are beyond their stated error.`);
+  console.log(`\n${calls.length - misses} of ${calls.length} agree. ${beyond} are beyond their stated error.`);
   if (misses > MOST_MISSES || beyond > MOST_MISSES) process.exitCode = 1;
 }
 

@@ -157,7 +157,7 @@ class Tracing:
 
     def restore_peak(self, peak: int) -> None:
         """Takes back what the probe has just added to it. More than that is another thread's."""
-        if self.peak[0] - peak < _OWN_BYTES:
+        if 0 < self.peak[0] - peak < _OWN_BYTES:
             self.peak[0] = peak
 
     def _use(self, allocators: list[Any], raw: bool) -> None:

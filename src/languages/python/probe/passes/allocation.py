@@ -210,7 +210,7 @@ class Allocations(Checked):
             self._steer(advanced, worked)
             # What this thread has kept is no part of the stretch. More than that is the program's.
             kept = self._now[0] - level
-            if abs(kept) < _UNUSUAL_BYTES or (self.allowance.stage == NONE and kept < 0):
+            if abs(kept) < _UNUSUAL_BYTES:
                 self._level[0] += kept
                 peak += kept
         self._ticks += not self._checking
