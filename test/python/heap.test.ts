@@ -83,7 +83,7 @@ describe.each(VERSIONS)('on %s', (python) => {
     const known = { periodic: 3.33e6, 'rare size': 9e6, 'rare branch': 4.2e6, task: 4.33e6 };
     for (const [mark, bytes] of Object.entries(known)) {
       const found = lines.find(({ line }) => line === lineOf(mark))!.bytes;
-      expect(Math.abs(found - bytes), mark).toBeLessThan(error);
+      expect(Math.abs(found - bytes), mark).toBeLessThan(Math.min(error, bytes / 2));
     }
   });
 });

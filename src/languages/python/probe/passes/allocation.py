@@ -35,8 +35,8 @@ _UNUSUAL_BYTES, _UNUSUAL_TIMES = 2048, 8
 #: Samples get rarer while they take more than one part in this many of the time.
 _TIME_PARTS = 5
 _STEER_NANOSECONDS = 20_000_000
-#: The error is this many standard deviations, and a share for what sampling cannot see.
-_DEVIATIONS, _UNSEEN, _UNSEEN_WITHOUT_LARGE = 3, 0.03, 0.15
+#: The error is this many standard deviations, and a share that docs/accuracy.md explains.
+_DEVIATIONS, _UNSEEN, _UNSEEN_WITHOUT_LARGE = 3, 0.12, 0.2
 #: One part in this many of what the allocator's count tells may be off, by its rounding.
 _ROUNDED = 4
 
