@@ -1,76 +1,142 @@
 /**
  * Compares the hottest line with py-spy's, which samples the untouched program from another
- * process: `npx tsx scripts/trust/python-hot-lines.ts`. Run it on a quiet machine.
+ * process: `npx tsx scripts/trust/python-hot-lines.ts [NAME…]`. Run it on a quiet machine.
  */
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { sum } from '../../src/core/numbers';
-import { onePass } from '../tools/one-pass';
-import { functionsIn, SCRIPTS, trustPython } from './python-tools';
+import type { Run } from '../../src/core/run';
+import { entryOf, resolveProject } from '../../src/languages/target';
+import { HotSpots } from '../../src/observe/hot-spots';
+import { Observation } from '../../src/observe/observation';
+import { PassRunner } from '../../src/observe/pass-runner';
+import { ONE_CALL, timesIn } from '../../src/observe/time';
+import { pythonWith } from '../tools/environments';
+import { PACKAGE_CALLS } from './python-package-calls';
+import { functionsIn, SCRIPTS } from './python-tools';
 
-const FILE = path.join(SCRIPTS, 'busy.py');
-const SAMPLED_SECONDS = 4;
-const MOST_MISSES = 1;
+/** How long py-spy watches a small program, and a package. */
+const SECONDS = { program: 1.2, package: 4 };
+/** Foretrace takes about this many samples. */
+const OUR_SAMPLES = 900;
+
+interface Subject {
+  name: string;
+  root: string;
+  file: string;
+  setup: string;
+  call: string;
+  seconds: number;
+}
 
 /** Each line's share, the hottest first. */
-function ranked(costs: Map<number, number>): [number, number][] {
-  const total = sum([...costs.values()]);
-  return [...costs]
-    .map(([line, cost]): [number, number] => [line, cost / total])
+type Shares = [line: string, share: number][];
+
+function ranked(costs: [string, number][]): Shares {
+  const total = sum(costs.map(([, cost]) => cost));
+  return costs
+    .map(([line, cost]): Shares[0] => [line, cost / total])
     .sort((a, b) => b[1] - a[1]);
 }
 
-async function ours(name: string): Promise<[number, number][]> {
-  const runtimes = { python: trustPython() };
-  const target = { file: FILE, root: SCRIPTS, call: `${name}()`, runtimes };
-  const options = { seconds: null };
-  const result = await onePass(target, 'profile', options);
-  return ranked(new Map(result.sent.profile.at(-1)!.lines.map((at) => [at.line, at.seconds])));
+const python = pythonWith(['py-spy', ...PACKAGE_CALLS.map(({ requirement }) => requirement)]);
+
+/** As a check finds them, without its other passes. */
+async function ours({ root, file, setup, call }: Subject): Promise<Run> {
+  const spec = { file: path.join(root, file), root, setup, call, runtimes: { python } };
+  const observation = new Observation(await resolveProject(spec), entryOf(spec), new PassRunner({}));
+  observation.untouchedSeconds = timesIn(await observation.pass('time', ONE_CALL))!.first[0]!.seconds;
+  const found = await new HotSpots(observation).measureTime();
+  if (typeof found === 'string') throw new Error(`${call} has no hot lines, because ${found}.`);
+  return observation.run;
 }
 
-function theirs(name: string, out: string): [number, number][] {
-  const program = `import busy, time
-end = time.time() + ${SAMPLED_SECONDS}
-while time.time() < end: busy.${name}()`;
-  const record = ['record', '--idle', '--nonblocking', '-r', '500', '-f', 'raw', '-o', out];
-  const spy = path.join(path.dirname(trustPython()), 'py-spy');
+/** The statement that a frame is in. One on a `def` line is being called, which is its caller's work. */
+function statementAt({ sources }: Run, file: string, line: number): string | undefined {
+  const source = sources.find((each) => each.file === file);
+  if (source === undefined) return `${file}:${line}`;
+  const found = source.outline.statements.findLast(
+    ({ startLine, headerEnd }) => startLine <= line && line <= headerEnd,
+  );
+  return found && found.kind !== 'definition' ? `${file}:${found.line}` : undefined;
+}
+
+function theirs(subject: Subject, run: Run, out: string): { shares: Shares; samples: number } {
+  const { root, file, setup, call, seconds } = subject;
+  const record = ['record', '--idle', '--nonblocking', '--full-filenames', '-r', '700', '-f', 'raw'];
+  const module = file.replace(/(\/__init__)?\.py$/, '').replaceAll('/', '.');
+  const program = [python, '-B', path.join(SCRIPTS, 'repeat.py'), module, setup, call, `${seconds}`];
   rmSync(out, { force: true });
-  const { stderr } = spawnSync(spy, [...record, '--', trustPython(), '-B', '-c', program], {
-    cwd: SCRIPTS,
-    encoding: 'utf8',
-  });
+  const spy = path.join(path.dirname(python), 'py-spy');
+  const { stderr } = spawnSync(spy, [...record, '-o', out, '--', ...program], { encoding: 'utf8' });
   if (/permission/i.test(stderr)) throw new Error(stderr);
-  const source = readFileSync(FILE, 'utf8').split('\n');
-  const samples = new Map<number, number>();
+  const project = path.join(root, file.split('/')[0]!);
+  const samples = new Map<string, number>();
   for (const stack of readFileSync(out, 'utf8').split('\n')) {
-    if (!stack.includes(`;${name} (`)) continue;
-    // A frame on its `def` line is being called, which is work of the line that calls it.
-    const line = [...stack.matchAll(/busy\.py:(\d+)/g)]
-      .map((frame) => Number(frame[1]))
-      .findLast((at) => at > 0 && !/^\s*def /.test(source[at - 1] ?? ''));
+    const line = [...(stack.split('<measured>')[1] ?? '').matchAll(/\(([^()]+):(\d+)\)/g)]
+      .filter(([, name, at]) => name!.startsWith(project) && at !== '0')
+      .map(([, name, at]) => statementAt(run, path.relative(root, name!), Number(at)))
+      .findLast(Boolean);
     if (line) samples.set(line, (samples.get(line) ?? 0) + Number(stack.split(' ').at(-1)));
   }
-  return ranked(samples);
+  return { shares: ranked([...samples]), samples: sum([...samples.values()]) };
 }
 
-async function main(): Promise<void> {
+/** Whether `line` is within two standard errors of the hottest. */
+function isTied(shares: Shares, line: string, samples: number): boolean {
+  const [top, other] = [shares[0]![1], new Map(shares).get(line) ?? 0];
+  return top - other < 2 * Math.sqrt((top + other - (top - other) ** 2) / samples);
+}
+
+/** Prints a table, and says how many calls differ by more than chance. */
+async function compare(subjects: Subject[], out: string): Promise<number> {
+  const shown = ([line, share]: Shares[0]): string =>
+    `${path.basename(line).replace('busy.py:', '')} (${Math.round(share * 100)}%)`;
+  const counts = { yes: 0, tied: 0, no: 0 };
+  console.log('\n| Call | Hottest line, Foretrace | py-spy | Same |\n|---|--:|--:|---|');
+  for (const subject of subjects) {
+    const run = await ours(subject);
+    const hotLines = run.actual.hotLines!;
+    const our = ranked(hotLines.map(({ file, line, seconds }) => [`${file}:${line}`, seconds!]));
+    const { shares: their, samples } = theirs(subject, run, out);
+    const [a, b] = [our[0]![0], their[0]![0]];
+    const tied = isTied(their, a, samples) || isTied(our, b, OUR_SAMPLES);
+    const verdict = a === b ? 'yes' : tied ? 'tied' : 'no';
+    counts[verdict]++;
+    const crossed = (shares: Shares, line: string): string =>
+      a === b ? '' : `; ${shown([line, new Map(shares).get(line) ?? 0])}`;
+    const cells = [shown(our[0]!) + crossed(our, b), shown(their[0]!) + crossed(their, a)];
+    const same = { yes: 'yes', tied: 'within sampling error', no: '**no**' }[verdict];
+    console.log(`| ${[subject.name, ...cells, same].join(' | ')} |`);
+  }
+  console.log(`\n${counts.yes} of ${subjects.length} agree, and ${counts.tied} more within error.`);
+  return counts.no;
+}
+
+async function main(wanted: string[]): Promise<void> {
   const dir = mkdtempSync(path.join(tmpdir(), 'foretrace-trust-'));
-  const shown = ([line, share]: [number, number]): string =>
-    `${line} (${Math.round(share * 100)}%)`;
-  const names = await functionsIn(FILE);
-  let misses = 0;
-  console.log('| Call | Hottest line, Foretrace | py-spy | Same |\n|---|--:|--:|---|');
-  for (const name of names) {
-    const [[our], [their]] = [await ours(name), theirs(name, path.join(dir, 'samples.txt'))];
-    const same = our![0] === their![0];
-    misses += Number(!same);
-    console.log(`| ${name} | ${shown(our!)} | ${shown(their!)} | ${same ? 'yes' : 'NO'} |`);
+  const where = 'import sysconfig; print(sysconfig.get_path("purelib"))';
+  const installed = realpathSync(execFileSync(python, ['-c', where], { encoding: 'utf8' }).trim());
+  const programs = (await functionsIn(path.join(SCRIPTS, 'busy.py'))).map((name) => ({
+    ...{ name, root: SCRIPTS, file: 'busy.py', setup: '', call: `${name}()` },
+    seconds: SECONDS.program,
+  }));
+  const packages = PACKAGE_CALLS.map((each) => ({
+    ...each,
+    name: each.requirement.replace('==', ' '),
+    root: installed,
+    seconds: SECONDS.package,
+  }));
+  for (const group of [programs, packages]) {
+    const chosen = group.filter(
+      ({ name }) => wanted.length === 0 || wanted.includes(name.split(' ')[0]!),
+    );
+    if (chosen.length > 0 && (await compare(chosen, path.join(dir, 'samples.txt'))) > 0)
+      process.exitCode = 1;
   }
   rmSync(dir, { recursive: true });
-  console.log(`\n${names.length - misses} of ${names.length} agree.`);
-  if (misses > MOST_MISSES) process.exitCode = 1;
 }
 
-void main();
+void main(process.argv.slice(2));

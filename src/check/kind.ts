@@ -2,6 +2,7 @@ import { firstAnswered } from '../core/answer';
 import { abbreviate } from '../core/format';
 import type { Run } from '../core/run';
 import { safeStem, type FileKind } from '../results/kind';
+import { PROFILE_FORMS } from './profile/forms';
 import { callText, shortCall } from './report/call';
 import { runDocument } from './report/document';
 import { historyLine } from './report/overlay/lens';
@@ -30,4 +31,5 @@ export const RUN: FileKind<Run> = {
     };
   },
   toDocument: runDocument,
+  forms: PROFILE_FORMS,
 };

@@ -206,11 +206,13 @@ export const withValuesFlag = (command: Command): Command =>
   );
 
 export function withOutputFlags(command: Command, extension = '.ftrace'): Command {
+  const profiles =
+    extension === '.ftrace' ? ", or a run's profile as .cpuprofile or .speedscope.json" : '';
   return command
     .option('--json', 'print the result as one JSON document')
     .option(
       '--out <path>',
-      `also save it, as ${extension}, .json, .md, .html or .txt; may repeat`,
+      `also save it, as ${extension}, .json, .md, .html or .txt${profiles}; may repeat`,
       repeated,
     );
 }

@@ -42,9 +42,13 @@ export function printerOf<Result>(
     process.stdout.write(
       flags.json ? jsonText(kind, result) : await terminalText(kind, result, terminalOptions()),
     );
-    for (const { file, form } of files) {
+    // One form that the result cannot give costs no other.
+    const saves = files.map(async ({ file, form }) => {
       writeWhole(file, await form.render(result));
-      say(`Saved ${file}`);
-    }
+      return file;
+    });
+    const ends = await Promise.allSettled(saves);
+    for (const end of ends) if (end.status === 'fulfilled') say(`Saved ${end.value}`);
+    await Promise.all(saves);
   };
 }

@@ -119,6 +119,39 @@ export const HotFunction = z.object({
 });
 export type HotFunction = z.infer<typeof HotFunction>;
 
+/** A function on a sampled stack. */
+export const Frame = z.object({
+  /** A `group` is a heading, such as "(other threads)", or stands for frames that are left out. */
+  kind: z.enum(['project', 'library', 'group']),
+  name: z.string(),
+  /** The project's are as in `HotFunction`. A library's file is absolute, or else no path at all. */
+  file: z.string(),
+  line: z.number(),
+});
+export type Frame = z.infer<typeof Frame>;
+
+/**
+ * Where the time went, by stack. A function that calls itself is one node. A node's seconds are
+ * in `hotFunctions` under the nearest of the project's functions, at it or above it.
+ */
+export const CallTree = z
+  .object({
+    frames: z.array(Frame),
+    /** Each comes after its parent. Its seconds are without those of its children. */
+    nodes: z.array(
+      z.object({ parent: z.number().nullable(), frame: z.number(), seconds: z.number().min(0) }),
+    ),
+  })
+  .refine(
+    ({ frames, nodes }) =>
+      nodes.every(
+        ({ parent, frame }, at) =>
+          frame in frames && (parent === null || (parent in nodes && parent < at)),
+      ),
+    'expected each node to have a frame, and to follow its parent',
+  );
+export type CallTree = z.infer<typeof CallTree>;
+
 export const Argument = z.object({ name: z.string(), value: z.string(), cut: z.boolean() });
 export type Argument = z.infer<typeof Argument>;
 
@@ -261,6 +294,7 @@ export const Actual = z.object({
     .nullable(),
   hotLines: z.array(HotLine).nullable(),
   hotFunctions: z.array(HotFunction).nullable(),
+  callTree: CallTree.optional(),
   allocLines: z.array(HotLine).nullable(),
   allocFunctions: z.array(HotFunction).nullable(),
   /** The first few, from loading, the set-up and the call. Absent if there were none. */

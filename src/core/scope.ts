@@ -10,7 +10,10 @@ export interface LineRange {
 }
 
 /** The innermost function that holds the statement on a line. */
-export function functionAt(source: Source, line: number): OutlineFunction | undefined {
+export function functionAt(
+  source: Pick<Source, 'outline'>,
+  line: number,
+): OutlineFunction | undefined {
   const { statements, functions } = source.outline;
   const owner = statements.find((item) => item.line === line && item.owner !== null)?.owner;
   return owner == null ? undefined : functions[owner];

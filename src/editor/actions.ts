@@ -61,6 +61,12 @@ export const ACTIONS: readonly RunAction[] = [
   { title: 'Report', command: 'foretrace.showReport', places: ['hover'] },
   { title: 'Save as…', command: 'foretrace.exportRun', places: ['report'] },
   {
+    title: 'Export profile…',
+    command: 'foretrace.exportProfile',
+    places: ['report'],
+    when: ({ run }) => run.actual.callTree,
+  },
+  {
     title: 'Suggest an optimization',
     command: 'foretrace.suggestOptimization',
     places: ['report'],

@@ -25,7 +25,7 @@ export function registerCommands(context: EditorContext): void {
   from(() => import('./models/picker'), 'chooseModel', 'setApiKey');
   from(() => import('./overlay/commands'), 'goToDivergence', 'switchMarks');
   from(() => import('./paste'), 'copyPrompt', 'pasteReply');
-  from(() => import('./report/panel'), 'showReport', 'exportRun');
+  from(() => import('./report/panel'), 'showReport', 'exportRun', 'exportProfile');
   from(() => import('./results/runs-view'), 'openRun', 'deleteRun', 'clearHistory');
   from(() => import('./results/viewer'), 'saveResult', 'saveStudy');
   from(() => import('./review/sources'), 'reviewChanges', 'reviewFiles');

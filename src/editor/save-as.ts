@@ -1,24 +1,30 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { writeWhole } from '../host/files';
-import { formFor, formsOf, type Form } from '../results/forms';
-import type { ResultKind } from '../results/kind';
+import { formFor, formsOf } from '../results/forms';
+import type { Form, ResultKind } from '../results/kind';
 import { withoutIcons } from './plain-text';
 
-export function saveResultAs<Result>(kind: ResultKind<Result>, result: Result): Promise<void> {
+export async function saveResultAs<Result>(
+  kind: ResultKind<Result>,
+  result: Result,
+): Promise<void> {
   const name = kind.stem(result) + (kind.extension ?? '.html');
   const choices = [kind.extension ?? '.csv', '.html or .md'].join(', ');
   const title = `Save the ${kind.name}, with its source, as ${choices}`;
-  return saveAs(title, name, formsOf(kind), result);
+  await saveAs(title, name, formsOf(kind), result);
 }
 
-/** Asks where to save, and writes the form that the chosen name ends in, or else that of `name`. */
+/**
+ * Asks where to save, and writes the form that the chosen name ends in, or else that of `name`.
+ * Gives the file, unless the user cancelled.
+ */
 export async function saveAs<Result>(
   title: string,
   name: string,
   forms: Form<Result>[],
   result: Result,
-): Promise<void> {
+): Promise<vscode.Uri | undefined> {
   const usual = formFor(forms, name)!;
   const [folder] = vscode.workspace.workspaceFolders ?? [];
   const uri = await vscode.window.showSaveDialog({
@@ -28,7 +34,8 @@ export async function saveAs<Result>(
       [usual, ...forms].map(({ label, extension }) => [label, [extension.slice(1)]]),
     ),
   });
-  if (!uri) return;
+  if (!uri) return undefined;
   writeWhole(uri.fsPath, await (formFor(forms, uri.fsPath) ?? usual).render(result));
   vscode.window.setStatusBarMessage(withoutIcons(`Saved ${path.basename(uri.fsPath)}`), 5000);
+  return uri;
 }

@@ -4,6 +4,7 @@ import {
   ChanceSource,
   Condition,
   Effect,
+  Frame,
   MemoryCurve,
   Note,
   Outcome,
@@ -209,14 +210,24 @@ export const PASSES = {
     options: z.object({
       /** The call's wall time, if it was measured. */
       seconds: z.number().nullable(),
-      /** Sample as on a system that has no timer signals. */
+      /** Sample as on a system that has no timer signals, and no clock for each thread. */
       withoutSignals: z.boolean().optional(),
     }),
     sends: {
       /** Each statement's own seconds in one call, and the whole call's. */
       profile: z.object({
         seconds: z.number(),
-        lines: z.array(z.object({ ...atLine, seconds: z.number() })),
+        /** How many samples all of this rests on. */
+        samples: z.number().optional(),
+        /** `waited` is the part of a line's seconds in which nothing was computed. */
+        lines: z.array(z.object({ ...atLine, seconds: z.number(), waited: z.number().optional() })),
+        /** Each stack lists indexes into `frames`, the outermost first. */
+        stacks: z
+          .object({
+            frames: z.array(Frame),
+            stacks: z.array(z.object({ frames: z.array(z.number()), seconds: z.number() })),
+          })
+          .optional(),
       }),
     },
   },

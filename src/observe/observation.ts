@@ -94,8 +94,10 @@ export class Observation {
     options: OptionsOf<P>,
     {
       onTick,
+      timeoutSeconds = this.passes.timeoutSeconds,
       ...how
-    }: Pick<PassRequest, 'watch' | 'variation'> & Pick<PassSettings<P>, 'onTick'> = {},
+    }: Pick<PassRequest, 'watch' | 'variation'> &
+      Partial<Pick<PassSettings<P>, 'onTick' | 'timeoutSeconds'>> = {},
   ): Promise<PassResult<P>> {
     const request = { pass, entry: this.entry as EntryOf<P>, options, ...how };
     const { status } = this.audience;
@@ -105,7 +107,7 @@ export class Observation {
       onTick?.(soFar);
     };
     const result = await this.passes
-      .run(this.project, request, { onTick: tick })
+      .run(this.project, request, { onTick: tick, timeoutSeconds })
       .finally(() => status?.clear(request));
     if (!how.variation) this.takeIn(result);
     return result;

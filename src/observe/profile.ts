@@ -1,11 +1,20 @@
 /** Where the call's time goes. */
 import type { LineCost } from '../core/hot-spots';
 import { JUDGEABLE_SECONDS } from '../core/limits';
+import { sum } from '../core/numbers';
+import { callTreeOf } from '../core/stacks';
+import type { MessagesOf } from '../languages/protocol';
 import { addSources, ifPossible, trusted } from './figure-pass';
 import type { Observation } from './observation';
 
 /** A run that takes this much longer than it could was held up for a large part of its time. */
 const HELD_UP = 1.5;
+/** With fewer, chance would decide which line is the hottest. */
+const LEAST_SAMPLES = 20;
+/** How much slower or faster computing may be while it is sampled. */
+const MOST_DISTORTION = 3;
+/** Beside the call itself, the pass may need this long for repeats and for its report. */
+const SPARE_SECONDS = 6;
 export const TOO_SHORT = 'the call is too short to rank';
 
 /** Each line's own time, and the whole call's. */
@@ -24,21 +33,52 @@ async function noteBusyProfile(observation: Observation, profiledSeconds: number
     observation.measured({ busy: { ...busy, profile: true } });
 }
 
-/** Shares out the run's time among its lines. A string says why that could not be done. */
+/**
+ * Scales the sampled lines to the `seconds` that the untouched call took. Sampling slows
+ * computing but not a sleep, so the computing makes up the difference, as far as it plausibly can.
+ */
+export function scaledTo(
+  seconds: number,
+  profile: Pick<MessagesOf<'profile'>['profile'], 'seconds' | 'lines'>,
+): LineCost[] {
+  const waited = sum(profile.lines.map((line) => line.waited ?? 0));
+  const worked = Math.max(0, profile.seconds - waited);
+  const fitting = worked > 0 ? (seconds - waited) / worked : 1;
+  const pace = Math.min(MOST_DISTORTION, Math.max(1 / MOST_DISTORTION, fitting));
+  const scale = seconds / (waited + worked * pace) || 0;
+  return profile.lines.map(({ file, line, seconds: own, waited: idle = 0 }) => ({
+    file,
+    line,
+    cost: (idle + (own - idle) * pace) * scale,
+  }));
+}
+
+/** Shares out the run's time among its lines and stacks. A string says why that could not be done. */
 export function measureProfile(observation: Observation): Promise<Profile | string> {
   return ifPossible(observation, 'profile', async () => {
-    const timed = observation.run.actual.seconds;
+    const timed = observation.run.actual.seconds ?? observation.untouchedSeconds;
     if (timed !== null && timed < JUDGEABLE_SECONDS) return TOO_SHORT;
-    const result = await observation.pass('profile', { seconds: timed });
+    // The call is known to end, so the sampler's cost must not count against its timeout.
+    const known = timed ?? observation.first.callSeconds ?? 0;
+    const timeoutSeconds = Math.max(
+      observation.passes.timeoutSeconds,
+      known * MOST_DISTORTION + SPARE_SECONDS,
+    );
+    const result = await observation.pass('profile', { seconds: timed }, { timeoutSeconds });
     const profile = trusted(observation, result, result.sent.profile);
     if (typeof profile === 'string') return profile;
     const seconds = timed ?? profile.seconds;
-    if (seconds < JUDGEABLE_SECONDS) return TOO_SHORT;
+    if (seconds < JUDGEABLE_SECONDS || (profile.samples ?? Infinity) < LEAST_SAMPLES)
+      return TOO_SHORT;
+    const lines = scaledTo(seconds, profile);
+    if (!lines.some(({ cost }) => cost > 0) && observation.run.actual.trace?.projectSteps !== 0)
+      return "no sample fell on the project's lines";
     await noteBusyProfile(observation, profile.seconds);
-    // The profiled run is a little slower than the timed one; its shares are what it knows.
-    const scale = profile.seconds > 0 ? seconds / profile.seconds : 1;
-    const lines = profile.lines.map(({ seconds, ...at }) => ({ ...at, cost: seconds * scale }));
     addSources(observation, result, lines);
+    if (profile.stacks && lines.length > 0)
+      observation.measured({
+        callTree: callTreeOf(profile.stacks, lines, observation.run.sources),
+      });
     return { seconds, lines };
   });
 }

@@ -1,15 +1,5 @@
-import path from 'node:path';
 import type { TerminalOptions } from '../document/terminal-text';
-import type { Printable } from './kind';
-
-/** One way to write a result to a file. */
-export interface Form<Result> {
-  /** Such as "Web page". */
-  label: string;
-  /** With its dot. */
-  extension: string;
-  render(result: Result): string | Promise<string>;
-}
+import type { Form, Printable } from './kind';
 
 export const jsonText = <Result>(kind: Printable<Result>, result: Result): string =>
   `${JSON.stringify(kind.toJson?.(result) ?? result)}\n`;
@@ -38,9 +28,12 @@ export function formsOf<Result>(kind: Printable<Result>): Form<Result>[] {
     ),
     ...form('Text', '.txt', (result) => terminalText(kind, result)),
     ...form('Table', '.csv', kind.toCsv?.bind(kind)),
+    ...(kind.forms ?? []),
   ];
 }
 
-/** The form that a file's name asks for. */
+/** The form that a file's name asks for. The longest ending wins. */
 export const formFor = <Result>(forms: Form<Result>[], file: string): Form<Result> | undefined =>
-  forms.find(({ extension }) => extension === path.extname(file).toLowerCase());
+  forms
+    .filter(({ extension }) => file.toLowerCase().endsWith(extension))
+    .sort((a, b) => b.extension.length - a.extension.length)[0];

@@ -2,6 +2,16 @@ import type { Watching } from '../core/progress';
 import type { Action, Doc } from '../document/blocks';
 import { readStored, type StoredKind } from './stored';
 
+/** One way to write a result to a file. */
+export interface Form<Result> {
+  /** Such as "Web page". */
+  label: string;
+  /** With its dot. It may have several parts. */
+  extension: string;
+  /** Throws `InputError` if the result lacks what this form shows. */
+  render(result: Result): string | Promise<string>;
+}
+
 /** Something that can be printed and saved. */
 export interface Printable<Result> {
   /** With its dot. Only a result that Foretrace can open again from one file has one. */
@@ -11,6 +21,8 @@ export interface Printable<Result> {
   /** What `--json` prints, if not the result itself. */
   toJson?(result: Result): unknown;
   toCsv?(result: Result): string | Promise<string>;
+  /** Further forms, of this kind alone. */
+  forms?: Form<Result>[];
 }
 
 /** How a result appears in a list. */

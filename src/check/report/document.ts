@@ -15,6 +15,7 @@ import { memoryText } from './text/memory';
 import { amountsOf } from './view/amounts';
 import { comparisonsOf } from './view/comparisons';
 import { adviceFor } from './view/figures';
+import { flameOf, type Flame } from './view/flame';
 import { isMeasuring } from './view/measured';
 import { memoryOf, type MemoryView } from './view/memory';
 import { rankingsOf } from './view/rankings';
@@ -35,6 +36,7 @@ export interface RunWidgets {
   amounts: { charts: Amounts[]; memoryMeaning: string };
   memory: MemoryView;
   rankings: Ranking[];
+  flame: Flame;
 }
 
 const widget = widgetsFor<RunWidgets>();
@@ -108,6 +110,11 @@ function amountsSection(run: Run, lines: SourceLines, comparisons: readonly Comp
   return quietSection('amounts', 'Memory and time', drawn, curve);
 }
 
+function flameSection(run: Run, prediction?: Prediction): Blocks {
+  const flame = flameOf(run, prediction);
+  return flame && section('flame', 'Flame graph', widget('flame', flame));
+}
+
 function exchangeSection(prediction: Prediction): Block {
   const { error, prompt, reply, reasoning, scores } = prediction;
   const facts = [
@@ -175,6 +182,7 @@ export function runTabs(run: Run, actions: Action[] = []): Pick<Doc, 'sources'> 
       threadsSection(run, prediction),
       amounts,
       quietSection('hot-spots', 'Hot spots', widget('rankings', rankings, rankingTables(rankings))),
+      flameSection(run, prediction),
     ];
     // A failed model has only the measurement to show, and where tabs follow one another, once is enough.
     const repeats =

@@ -27,7 +27,7 @@ const lineKey = (file: string, line: number): string => `line ${file}:${line}`;
 const openers = new Map<string, (from: number, to: number, focus: number) => void>();
 
 /** Goes to a line: in the editor if there is one, else in this page's listing. */
-function reveal({ file, line }: Spot): void {
+export function reveal({ file, line }: Spot): void {
   if (inEditor) return post({ type: 'reveal', file, line });
   const details = byKey(`file ${file}`)?.closest('details');
   if (details && !details.open) {

@@ -124,10 +124,10 @@ export class ClassroomPanel {
   }
 }
 
-export function savePresentation(run: Run): Promise<void> {
+export async function savePresentation(run: Run): Promise<void> {
   // First, so that a run with nothing to present is refused before the dialog.
   const html = renderPresentation(run);
   const title = 'Save one page for a class. It holds the source that ran.';
   const page = { label: 'Web page', extension: '.html', render: () => html };
-  return saveAs(title, `${RUN.stem(run)}.class.html`, [page], run);
+  await saveAs(title, `${RUN.stem(run)}.class.html`, [page], run);
 }

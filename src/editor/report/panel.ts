@@ -1,6 +1,7 @@
 /** The report of whichever run is current. */
 import * as vscode from 'vscode';
 import { RUN } from '../../check/kind';
+import { callTreeIn, PROFILE_FORMS } from '../../check/profile/forms';
 import { shortCall } from '../../check/report/call';
 import { runDocument } from '../../check/report/document';
 import type { Doc } from '../../document/blocks';
@@ -11,7 +12,7 @@ import type { EditorContext } from '../context';
 import type { Shown } from '../current-run';
 import { goToLine } from '../overlay/commands';
 import { GALLERY, isInSight, openPage } from '../page';
-import { saveResultAs } from '../save-as';
+import { saveAs, saveResultAs } from '../save-as';
 
 let panel: vscode.WebviewPanel | undefined;
 
@@ -70,3 +71,12 @@ export function showReport(context: EditorContext, options?: { preserveFocus?: b
 
 export const exportRun = ({ current }: EditorContext): Promise<void> =>
   saveResultAs(RUN, current.finished().run);
+
+/** The editor draws a `.cpuprofile` itself, so that one is opened. */
+export async function exportProfile({ current }: EditorContext): Promise<void> {
+  const { run } = current.finished();
+  callTreeIn(run);
+  const title = 'Save the profile, as .cpuprofile or .speedscope.json';
+  const uri = await saveAs(title, `${RUN.stem(run)}.cpuprofile`, PROFILE_FORMS, run);
+  if (uri?.path.endsWith('.cpuprofile')) await vscode.commands.executeCommand('vscode.open', uri);
+}

@@ -1,6 +1,7 @@
 import type { Widgets } from '../../../document/page/blocks';
 import type { RunWidgets } from '../document';
 import { amounts } from './amounts';
+import { flameGraph } from './flame';
 import { hotSpots } from './hot-spots';
 import { memory } from './memory';
 import { divergenceCard, tiles } from './overview';
@@ -15,4 +16,5 @@ export const RUN_WIDGETS: Widgets<RunWidgets> = {
   amounts,
   memory,
   rankings: hotSpots,
+  flame: flameGraph,
 };

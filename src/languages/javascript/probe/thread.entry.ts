@@ -5,6 +5,7 @@ import { Channel } from './channel';
 import { LoadedProject } from './load/project';
 import { COUNTER } from './load/sources';
 import { tellOfThread } from './resources/garbage';
+import { threadListener } from './resources/thread-profiles';
 import { hookThreads, THREAD_KEY, type ThreadData } from './threads';
 import { newEventBuffer } from './trace/event-buffer';
 import { EventLog } from './trace/event-log';
@@ -17,7 +18,8 @@ function start({ recipe, events }: ThreadData): void {
   startWatching(recipe.request);
   if (events === null) {
     hookThreads(recipe);
-    new LoadedProject(recipe).hookLoaders(true);
+    const { pass, dir } = recipe.request;
+    new LoadedProject(recipe, pass === 'profile' ? threadListener(dir) : {}).hookLoaders(true);
     return;
   }
   const { counters, request } = recipe;

@@ -1,6 +1,7 @@
 import threads, { type WorkerOptions } from 'node:worker_threads';
 import { bundlePath } from './bundles';
 import type { Recipe } from './load/sources';
+import { followThread, profilingFlags } from './resources/thread-profiles';
 import type { EventBuffer } from './trace/event-buffer';
 
 export const THREAD_KEY = 'foretrace';
@@ -16,14 +17,23 @@ export interface ThreadData {
 export function hookThreads(recipe: Recipe, newEvents?: () => EventBuffer): void {
   threads.Worker = new Proxy(threads.Worker, {
     construct(Worker, [file, options]: [string, WorkerOptions?], newTarget) {
+      const profiled = recipe.request.pass === 'profile';
+      const variant = profiled ? recipe.variant : 'plain';
       const data: ThreadData = newEvents
         ? { recipe, events: newEvents() }
-        : { recipe: { ...recipe, variant: 'plain', watch: null }, events: null };
+        : { recipe: { ...recipe, variant, watch: null }, events: null };
       const execArgv = [...(options?.execArgv ?? []), '--require', bundlePath('thread')];
+      if (profiled) execArgv.push(...profilingFlags(recipe.request.dir));
       // A thread gets a copy of this data as it is made.
       threads.setEnvironmentData(THREAD_KEY, data);
       try {
-        return Reflect.construct(Worker, [file, { ...options, execArgv }], newTarget) as object;
+        const worker = Reflect.construct(
+          Worker,
+          [file, { ...options, execArgv }],
+          newTarget,
+        ) as threads.Worker;
+        if (profiled) followThread(worker);
+        return worker;
       } finally {
         threads.setEnvironmentData(THREAD_KEY, undefined);
       }

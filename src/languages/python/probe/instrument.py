@@ -57,6 +57,10 @@ class Instrument:
         """Changes `tree` in place. Returns facts for `constants`, which `marshal` can store."""
         raise NotImplementedError
 
+    def compiled(self, code: CodeType) -> CodeType:
+        """Changes what the rewritten tree was compiled to."""
+        return code
+
     def constants(self, source: SourceFile) -> dict[str, object]:
         """The object for each placeholder. Called once for each file."""
         raise NotImplementedError

@@ -105,4 +105,7 @@ class Recompiler:
         if found is None:
             return None
         constants = self._importer.constants_for(source, found[1])
-        return bind(build(found[0]), {**constants, "window": window})
+        code = build(found[0])
+        if self._instrument is not None:
+            code = self._instrument.compiled(code)
+        return bind(code, {**constants, "window": window})

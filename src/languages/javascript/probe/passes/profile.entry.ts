@@ -1,25 +1,33 @@
 import { setFlagsFromString } from 'node:v8';
+import { sum } from '../../../../core/numbers';
 import { now } from '../clock';
 import { measure } from '../measure';
 import { CpuProfile } from '../resources/cpu-profile';
 import { LineCosts, sendSources } from '../resources/line-costs';
+import { Samples, type Span } from '../resources/samples';
+import { meanOf, ownShares, withThreads, type Shares } from '../resources/shares';
+import { threadProfiles } from '../resources/thread-profiles';
 import type { Unit } from '../runtime';
 
-/** A short call is repeated until this much of it is profiled, or repeating has taken too long. */
-const ENOUGH_MS = 150;
+/** A short call is repeated until there are this many samples, or repeating has taken too long. */
+const ENOUGH_SAMPLES = 600;
 const MOST_MS = 700;
+/** With no more than a few, it is repeated for longer. */
+const FEW = { samples: 100, mostMs: 4000 };
 const MOST_SITES = 4_000_000;
-/** The two samplers never agree exactly, so one's figures may be stretched a little to fit the other's. */
-const MOST_STRETCH = 1.25;
 
-const total = (costs: { cost: number }[]): number => costs.reduce((sum, { cost }) => sum + cost, 0);
+const total = ({ lines }: Shares): number => sum(lines.map(({ cost }) => cost));
 
 // Newer releases have a second optimizer that inlines. Node 20 would not start with this flag.
 if (parseInt(process.versions.v8) >= 12) setFlagsFromString('--no-maglev-inlining');
 
 measure<'profile'>('calls', ({ request, channel, watchdog }) => {
   const expected = request.options.seconds ?? 1;
-  const profile = new CpuProfile(Math.round(Math.min(1000, Math.max(100, expected * 1000))));
+  const shortest = expected < 0.01 ? 100 : 250;
+  const profile = new CpuProfile(Math.round(Math.min(1000, Math.max(shortest, expected * 1000))));
+  // Starting and stopping the profiler is sampled too.
+  const sampled = (): number =>
+    sum(profile.profiles.map(({ samples = [] }) => Math.max(0, samples.length - 2)));
   const marks = new Int32Array(new SharedArrayBuffer(8));
   const marked = new Float64Array(new SharedArrayBuffer(8 * MOST_SITES));
   watchdog.give({ marks, seconds: marked });
@@ -47,32 +55,31 @@ measure<'profile'>('calls', ({ request, channel, watchdog }) => {
       runs++;
     },
     async repeat(again) {
-      const until = now() + MOST_MS;
-      while (profiled < ENOUGH_MS && now() < until && (await again.fresh()));
+      const first = now();
+      const inTime = (): boolean =>
+        now() - first + profiled / runs < (sampled() < FEW.samples ? FEW.mostMs : MOST_MS);
+      while (sampled() < ENOUGH_SAMPLES && inTime() && (await again.fresh()));
     },
     report() {
-      const costs = new LineCosts();
-      profile.addTo(costs, units);
-      // The rest went to libraries and to waiting. It belongs to the statements that were marked
-      // as calling for longer than their own code ran.
-      const rest = Math.max(0, profiled / 1000 - total(costs.all()));
-      const claims = new LineCosts()
-        .addSites(units, marked)
-        .all()
-        .map((claim) => ({ ...claim, cost: Math.max(0, claim.cost - costs.of(claim)) }));
-      const share = Math.min(MOST_STRETCH, rest / total(claims)) || 0;
-      for (const { unit, line, cost } of claims) costs.add(unit, line, cost * share);
+      const samples = new Samples(units, (script) => profile.sourceMapOf(script));
+      for (const each of profile.profiles) samples.add(each);
+      const calling = new LineCosts().addSites(units, marked).all();
+      const own = ownShares(samples, calling, profiled / 1000);
 
-      const found = costs.all().filter(({ cost }) => cost > 0);
-      sendSources(channel, units, found);
+      // A test goes on after this, and may need its threads.
+      const threads = threadProfiles(request.dir, request.entry.kind === 'call');
+      const theirs = new Samples(threads.units);
+      const spans = profile.profiles.map(({ startTime, endTime }): Span => [startTime, endTime]);
+      for (const each of threads.profiles) theirs.add(each, spans);
+      const shares = withThreads(own, theirs);
+      const unplaced = Math.max(0, profiled / 1000 - total(own));
+
+      sendSources(channel, [...units, ...threads.units], shares.lines);
       channel.send({
         type: 'profile',
-        seconds: Math.max(profiled / 1000, total(found)) / runs,
-        lines: found.map(({ unit, line, cost }) => ({
-          file: unit.name,
-          line,
-          seconds: cost / runs,
-        })),
+        seconds: (total(shares) + unplaced) / runs,
+        samples: sampled(),
+        ...meanOf(shares, runs),
       });
     },
   };

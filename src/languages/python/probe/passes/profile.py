@@ -1,34 +1,47 @@
-"""Each statement's own share of the call's wall time."""
+"""Each statement's own share of the call's wall time, and the stacks that led there."""
 
 from __future__ import annotations
 
 import sys
 from _thread import get_ident
-from time import perf_counter, process_time
+from time import perf_counter
 
 from ..instrument import Meter
 from ..report import Failure
 from ..sampling.blame import Blame
-from ..sampling.points import PointCost, SamplingPoints
 from ..sampling.clocks import Clock, SignalClock, ThreadClock
+from ..sampling.points import SamplingPoints
+from ..sampling.stacks import Compiling, Stacks
+from ..sampling.threads import COMPUTES, Threads
+from ..sampling.usage import Usage
 from ..session import Session
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..sampling.blame import Place
+    from ..sampling.blame import Part
     from ..sampling.clocks import Tops
+    from ..sampling.stacks import Place, Stack
 
-#: With this many, a share is good to about two points.
-_ENOUGH_TICKS = 2000
+    #: Each one's seconds, and those for which the process had a processor.
+    Spent = dict[tuple[Place, Stack], list[float]]
+
+#: With this many, a share is good to about three points.
+_ENOUGH_TICKS = 900
+#: A call is repeated for this long, and for longer while it has only a few ticks.
 _REPEAT_SECONDS = 1.5
-_PERIOD_SECONDS = (0.0001, 0.001)
+_FEW_TICKS, _FEW_SECONDS = 100, 4.0
 #: A repeat that takes less than this share of the first call met a library's warm cache.
 _WARM = 0.5
 #: A program that takes the timer's signal, or whose event loop every signal wakes, gets no timer.
 _SIGNAL_WORDS = ("SIGALRM", "ITIMER_REAL", "set_wakeup_fd", "add_signal_handler")
 _WOKEN_BY_SIGNALS = ("trio", "twisted.internet.reactor", "uvloop")
-#: Windows counts processor time in steps of about this many seconds.
-_COARSEST_CLOCK = 0.016 if sys.platform == "win32" else 0.0
+
+
+def _period_for(seconds: float | None) -> float:
+    """The longest that gives enough ticks in one call, or else one that disturbs it little."""
+    if seconds is not None and seconds < 0.01:
+        return 0.0001
+    return min(0.001, max(0.0004, (seconds or 0) / _ENOUGH_TICKS * 0.8))
 
 
 class Run:
@@ -36,41 +49,54 @@ class Run:
 
     def __init__(self) -> None:
         self.seconds = 0.0
-        self.lines: dict[Place, float] = {}
-        #: The part of each line's time for which the process had a processor.
-        self.worked: dict[Place, float] = {}
-        self.points: dict[Place, int] = {}
+        self.ticks = 0.0
+        self.spent: Spent = {}
+        #: What other threads did unseen, by the line that was waiting for them.
+        self.missed: Spent = {}
+
+
+def _add(spent: Spent, parts: list[Part], seconds: float, ran: float) -> None:
+    whole = sum([weight for _, _, weight in parts])
+    for place, stack, weight in parts:
+        own = spent.setdefault((place, stack), [0.0, 0.0])
+        own[0] += seconds * weight / whole
+        own[1] += ran * weight / whole
 
 
 class Profiler(Meter):
-    def __init__(self, session: Session, points: SamplingPoints) -> None:
-        self._session, self._points = session, points
-        self.blame = Blame(session.sources)
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        options = session.request.options
+        portable = bool(options.get("withoutSignals"))
+        self.stacks, self._threads = Stacks(session.sources), Threads(has_clocks=not portable)
+        self._blame, self._usage = Blame(self.stacks, self._threads), Usage()
         self.runs: list[Run] = []
-        shortest, longest = _PERIOD_SECONDS
-        period = (session.request.options.get("seconds") or 0) / _ENOUGH_TICKS
-        period = min(longest, max(shortest, period))
+        period = _period_for(options.get("seconds"))
         self._thread_clock = ThreadClock(period, self._look)
-        wanted = SignalClock.exists() and not session.request.options.get("withoutSignals")
+        wanted = SignalClock.exists() and not portable
         self._signal_clock = SignalClock(period, self._look) if wanted else None
-        self.clock: Clock = self._thread_clock
+        self._clock: Clock = self._thread_clock
         self._caller = 0
-        self._worked = 0.0
-        self._counted: dict[Place, int] = {}
 
-    def _look(self, tops: Tops, seconds: float) -> None:
-        run, before, self._worked = self.runs[-1], self._worked, process_time()
+    def _look(self, tops: Tops, seconds: float, late: bool) -> None:
+        run, (lost, ran) = self.runs[-1], self._usage.look_begins()
         try:
-            places = self.blame.places(tops, self._caller)
-        except RuntimeError:
-            return  # The stack is at its limit, or the set of tasks changed meanwhile.
-        if places is not None:
+            state, parts = self._blame.parts(tops, self._caller, seconds)
+        except (Compiling, RuntimeError):
+            pass  # Or the stack is at its limit, or the set of tasks changed meanwhile.
+        else:
+            run.ticks += seconds / self._clock.period
+            seconds -= lost
             run.seconds += seconds
-            for place in places:
-                run.lines[place] = run.lines.get(place, 0.0) + seconds / len(places)
-                run.worked[place] = run.worked.get(place, 0.0) + (self._worked - before) / len(
-                    places
-                )
+            if state == COMPUTES:
+                ran = seconds
+            elif state is not None and late:
+                # A thread kept this look waiting until it had done its work.
+                missed = max(0.0, min(seconds, ran))
+                _add(run.missed, parts, missed, missed)
+                seconds, ran = seconds - missed, 0.0
+            _add(run.spent, parts, seconds, ran)
+        self._usage.look_ends()
 
     def _choose_clock(self) -> Clock:
         texts = (source.text for source in self._session.sources.values())
@@ -83,39 +109,83 @@ class Profiler(Meter):
 
     def start(self) -> None:
         self.runs.append(Run())
-        self._caller, self.clock = get_ident(), self._choose_clock()
-        self._counted = self._points.counts()
+        self._caller, self._clock = get_ident(), self._choose_clock()
+        self._threads.begin()
         self.resume()
 
     def pause(self) -> None:
-        self.clock.stop()
+        self._clock.stop()
 
     def resume(self) -> None:
-        self._worked = process_time()
-        self.clock.start()
+        self._usage.begin()
+        self._clock.start()
 
     def stop(self) -> None:
-        self.clock.stop()
-        for (path, line), count in self._points.counts().items():
-            passed, found = count - self._counted.get((path, line), 0), None
-            if passed > 0:
-                found = self.blame.statement_at(path, line)
-            if found is not None:
-                counts, place = self.runs[-1].points, (path, found[0])
-                counts[place] = counts.get(place, 0) + passed
+        self._clock.stop()
 
 
-def _sample(session: Session, profiler: Profiler, cost: PointCost) -> None:
-    """Runs the call, from fresh state, until there are enough samples or time is up."""
-    cost.measure(8)
-    began = perf_counter()
-    ending = type(session.measure(profiler).error)
-    deadline, runs = perf_counter() + _REPEAT_SECONDS, profiler.runs
-    while runs and sum(run.seconds for run in runs) < _ENOUGH_TICKS * profiler.clock.period:
-        cost.measure(1)
-        took, began, kept = perf_counter() - began, perf_counter(), len(runs)
-        if began + (took if kept > 1 else runs[0].seconds) > deadline:
-            break
+def _mean(runs: list[Run], other_threads: int) -> Spent:
+    """Work of other threads that was missed is shared out as that which was seen."""
+    spent: Spent = {}
+    missed: Spent = {}
+    for run in runs:
+        for total, own in ((spent, run.spent), (missed, run.missed)):
+            for key, (seconds, ran) in list(own.items()):
+                _add(total, [(*key, 1.0)], seconds / len(runs), ran / len(runs))
+    seen = [
+        (place, stack, ran)
+        for (place, stack), (seconds, ran) in spent.items()
+        if stack[0] == other_threads and ran > seconds / 2 > 0
+    ]
+    parts = seen or [(*key, seconds) for key, (seconds, _) in missed.items() if seconds > 0]
+    seconds = sum(seconds for seconds, _ in missed.values())
+    _add(spent, parts, seconds, seconds)
+    return spent
+
+
+def _send(session: Session, stacks: Stacks, runs: list[Run]) -> None:
+    lines: dict[Place, list[float]] = {}
+    by_stack: dict[Stack, float] = {}
+    for (place, stack), (seconds, ran) in _mean(runs, stacks.other_threads).items():
+        line = lines.setdefault(place, [0.0, 0.0])
+        line[0] += seconds
+        line[1] += ran
+        by_stack[stack] = by_stack.get(stack, 0.0) + seconds
+    session.send_sources({path for path, _ in lines})
+    session.report.send(
+        "profile",
+        seconds=max(0.0, sum(run.seconds for run in runs)) / len(runs),
+        samples=round(sum(run.ticks for run in runs)),
+        lines=[
+            {
+                "file": session.sources[path].name,
+                "line": line,
+                "seconds": seconds,
+                "waited": max(0.0, seconds - ran),
+            }
+            for (path, line), (seconds, ran) in sorted(lines.items())
+            if seconds > 0
+        ],
+        stacks={
+            "frames": [dict(zip(("kind", "name", "file", "line"), k)) for k in list(stacks.frames)],
+            "stacks": [{"frames": list(key), "seconds": s} for key, s in by_stack.items() if s > 0],
+        },
+    )
+
+
+def _wants_more(runs: list[Run], spent: float) -> bool:
+    """`spent` is how long the repeats will have taken after one more."""
+    ticks = sum(run.ticks for run in runs)
+    most = _FEW_SECONDS if ticks < _FEW_TICKS else _REPEAT_SECONDS
+    return ticks < _ENOUGH_TICKS and spent < most
+
+
+def _repeat(session: Session, profiler: Profiler, ending: type) -> None:
+    """Runs the call again, from fresh state, until there are enough samples or time is up."""
+    runs, first = profiler.runs, perf_counter()
+    took = runs[0].seconds
+    while _wants_more(runs, perf_counter() - first + took):
+        began, kept = perf_counter(), len(runs)
         try:
             same = type(session.measure(profiler).error) is ending
         except Failure:
@@ -123,42 +193,20 @@ def _sample(session: Session, profiler: Profiler, cost: PointCost) -> None:
         if not same or len(runs) == kept:
             del runs[kept:]
             break
-    cost.measure(8)
-    wall = session.request.options.get("seconds")
-    if (
-        len(runs) > 1
-        and wall
-        and sum(run.seconds for run in runs[1:]) < _WARM * wall * len(runs[1:])
-    ):
-        if runs[0].seconds >= _WARM * wall:
-            del runs[1:]
+        took = perf_counter() - began
+    cold = _WARM * (session.request.options.get("seconds") or 0)
+    if sum(run.seconds for run in runs[1:]) < cold * len(runs[1:]) and runs[0].seconds >= cold:
+        del runs[1:]
 
 
 def run(session: Session) -> None:
-    points, cost = SamplingPoints(), PointCost()
-    session.open(points)
-    profiler = Profiler(session, points)
-    _sample(session, profiler, cost)
-    runs = profiler.runs
-    if not runs:
+    session.open(SamplingPoints())
+    profiler = Profiler(session)
+    ending = type(session.measure(profiler).error)
+    if not profiler.runs:
         return
-    total = sum(run.seconds for run in runs)
-    lines = []
-    for place in {place for run in runs for place in run.lines}:
-        sampled = sum(run.lines.get(place, 0.0) for run in runs)
-        added = cost.seconds() * sum(run.points.get(place, 0) for run in runs)
-        worked = sum(run.worked.get(place, 0.0) for run in runs)
-        # On a busy machine the points wait for a processor, just as the line's own work does.
-        stretch = max(1.0, sampled / worked) if worked > _COARSEST_CLOCK else 1.0
-        own = max(0.0, sampled - added * stretch)
-        total -= sampled - own
-        lines.append((place, own / len(runs)))
-    session.send_sources({path for (path, _), _ in lines})
-    session.report.send(
-        "profile",
-        seconds=total / len(runs),
-        lines=[
-            {"file": session.sources[path].name, "line": line, "seconds": seconds}
-            for (path, line), seconds in sorted(lines)
-        ],
-    )
+    # Now, in case a repeat never ends.
+    _send(session, profiler.stacks, profiler.runs)
+    _repeat(session, profiler, ending)
+    if len(profiler.runs) > 1:
+        _send(session, profiler.stacks, profiler.runs)

@@ -41,7 +41,8 @@ def compile_rewritten(
                 from .window import open_window
 
                 open_window(tree, window, [function["name"] for function in outline["functions"]])
-            return _compile(tree, text, file), outline, facts
+            code = _compile(tree, text, file)
+            return code if instrument is None else instrument.compiled(code), outline, facts
     finally:
         if collecting:
             gc.enable()

@@ -1,12 +1,13 @@
-"""Ends each statement with a call that does nothing but count itself.
+"""Ends each statement with a point at which the interpreter lets a sampler in.
 
-The interpreter lets a sampler in only at calls and at a loop's back edge, so a costly line with
-no call in it (`a * b`, `x in items`) would give its time to the next. A sampling point lies on its
-statement's own line. Its cost is known, and is taken off again by its count.
+It does so only at calls and at a loop's back edge, so a costly line with no call in it (`a * b`,
+`x in items`) would give its time to the next. A point is a call that does nothing, on its
+statement's own line. See cheap_points.py for how it comes to cost next to nothing.
 """
 
 from __future__ import annotations
 
+from ..sampling.points import POINT
 from .nodes import FUNCTIONS, LOOPS, At, ast, functions_of, is_step, kind_of, replace_parts
 from .steps import is_compiled
 
@@ -17,63 +18,59 @@ if TYPE_CHECKING:
 _INSTANT = (ast.Name, ast.Constant, type(None))
 
 
-class _Rewriter:
-    def __init__(self) -> None:
-        self.lines: list[int] = []
+def _point(line: int) -> Any:
+    at = At(line)
+    method = at.node("Attribute", at.placeholder(POINT), "isascii", ast.Load())
+    return at.node("Call", method, [], [])
 
-    def _call(self, line: int) -> Any:
-        at = At(line)
-        self.lines.append(line)
-        function = at.node("IfExp", at.value(1), at.placeholder("next"), at.value(0))
-        return at.node("Call", function, [at.placeholder(len(self.lines) - 1)], [])
 
-    def _check(self, line: int) -> Any:
-        return At(line).node("Expr", self._call(line))
+def _statement(line: int) -> Any:
+    return At(line).node("Expr", _point(line))
 
-    def _before_yield(self, node: ast.AST) -> ast.AST:
-        if isinstance(node, ast.Yield) and node.value and not isinstance(node.value, _INSTANT):
-            at = At(node.lineno)
-            pair = at.tuple([node.value, self._call(node.lineno)])
-            node.value = at.node("Subscript", pair, at.value(0), ast.Load())
-        return node
 
-    def block(self, body: list[Any], may_raise: bool = False) -> list[Any]:
-        """`may_raise`: exceptions are expected here, and must not skip a point."""
-        rewritten = []
-        for statement in body:
-            line, returns = statement.lineno, isinstance(statement, ast.Return)
-            if isinstance(statement, (*FUNCTIONS, ast.ClassDef, ast.Pass, ast.Break, ast.Continue)):
-                rewritten.append(statement)
-            elif hasattr(statement, "body") or kind_of(statement) == "Match":
-                self._compound(statement, may_raise)
-                rewritten.append(statement)
-            elif not is_step(statement) or (returns and isinstance(statement.value, _INSTANT)):
-                rewritten.append(statement)
+def _before_yield(node: ast.AST) -> ast.AST:
+    if isinstance(node, ast.Yield) and node.value and not isinstance(node.value, _INSTANT):
+        at = At(node.lineno)
+        pair = at.tuple([node.value, _point(node.lineno)])
+        node.value = at.node("Subscript", pair, at.value(0), ast.Load())
+    return node
+
+
+def _block(body: list[Any], may_raise: bool = False) -> list[Any]:
+    """`may_raise`: exceptions are expected here, and must not skip a point."""
+    rewritten = []
+    for statement in body:
+        line, returns = statement.lineno, isinstance(statement, ast.Return)
+        if isinstance(statement, (*FUNCTIONS, ast.ClassDef, ast.Pass, ast.Break, ast.Continue)):
+            rewritten.append(statement)
+        elif hasattr(statement, "body") or kind_of(statement) == "Match":
+            _compound(statement, may_raise)
+            rewritten.append(statement)
+        elif not is_step(statement) or (returns and isinstance(statement.value, _INSTANT)):
+            rewritten.append(statement)
+        else:
+            replace_parts(statement, _before_yield)
+            if returns or may_raise or isinstance(statement, ast.Raise):
+                rewritten.append(At(line).finally_([statement], _statement(line)))
             else:
-                replace_parts(statement, self._before_yield)
-                if returns or may_raise or isinstance(statement, ast.Raise):
-                    rewritten.append(At(line).finally_([statement], self._check(line)))
-                else:
-                    rewritten += [statement, self._check(line)]
-        return rewritten
-
-    def _compound(self, statement: Any, may_raise: bool) -> None:
-        may_raise = may_raise or bool(getattr(statement, "handlers", None))
-        for field in ("body", "orelse", "finalbody"):
-            if hasattr(statement, field):
-                setattr(statement, field, self.block(getattr(statement, field), may_raise))
-        for clause in (*getattr(statement, "handlers", ()), *getattr(statement, "cases", ())):
-            clause.body = self.block(clause.body, may_raise)
-        tested = isinstance(statement, (ast.If, *LOOPS))
-        if tested and not isinstance(getattr(statement, "test", statement), _INSTANT):
-            statement.body.insert(0, self._check(statement.lineno))
-            statement.orelse.insert(0, self._check(statement.lineno))
+                rewritten += [statement, _statement(line)]
+    return rewritten
 
 
-def add_sampling_points(tree: ast.Module, text: str) -> list[int]:
-    """Returns the line of each, in the order of the placeholders' numbers."""
-    rewriter = _Rewriter()
+def _compound(statement: Any, may_raise: bool) -> None:
+    may_raise = may_raise or bool(getattr(statement, "handlers", None))
+    for field in ("body", "orelse", "finalbody"):
+        if hasattr(statement, field):
+            setattr(statement, field, _block(getattr(statement, field), may_raise))
+    for clause in (*getattr(statement, "handlers", ()), *getattr(statement, "cases", ())):
+        clause.body = _block(clause.body, may_raise)
+    tested = isinstance(statement, (ast.If, *LOOPS))
+    if tested and not isinstance(getattr(statement, "test", statement), _INSTANT):
+        statement.body.insert(0, _statement(statement.lineno))
+        statement.orelse.insert(0, _statement(statement.lineno))
+
+
+def add_sampling_points(tree: ast.Module, text: str) -> None:
     for _, function in list(functions_of(tree)):
         if not is_compiled(function, text):
-            function.body = rewriter.block(function.body)
-    return rewriter.lines
+            function.body = _block(function.body)

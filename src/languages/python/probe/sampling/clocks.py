@@ -7,7 +7,7 @@ import sys
 from _operator import attrgetter
 from _thread import allocate_lock, get_ident, start_new_thread
 from itertools import tee
-from time import perf_counter, sleep
+from time import perf_counter, sleep, thread_time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,14 +16,19 @@ if TYPE_CHECKING:
 
     #: By thread: its top frame, and the line that this was on.
     Tops = dict[int, tuple[FrameType, int]]
-    #: Given those, and the seconds that this look stands for.
-    Look = Callable[[Tops, float], None]
+    #: Given those, the seconds that this look stands for, and whether it was held up.
+    Look = Callable[[Tops, float, bool], None]
 
 #: Successive multiples of this spread evenly, so that repeats are not sampled at the same points.
 _GOLDEN = 0.6180339887
+#: How long a thread that computes may keep a look waiting, and so the shortest that is seen.
 #: Any shorter, and the program would take the interpreter back in the middle of a look. Windows
 #: rounds the wait down to whole milliseconds.
 _SWITCH_SECONDS = 1.1e-3 if sys.platform == "win32" else 1.5e-4
+#: The program runs this many times as long as a costly look took, before the next.
+_REST = 5
+#: Windows counts processor time in steps of about this many seconds.
+_COARSEST_CLOCK = 0.016 if sys.platform == "win32" else 0.0
 
 
 class Clock:
@@ -36,9 +41,13 @@ class Clock:
         self._origin = 0.0
         self._ticks = 0
         self._running = False
+        self._interval = sys.getswitchinterval()
+        self._rests_until = 0.0
+        self._late = False
 
     def _wind(self) -> float:
         """Returns the wait for the first tick."""
+        sys.setswitchinterval(_SWITCH_SECONDS)
         self._starts += 1
         wait = self.period * max(0.02, self._starts * _GOLDEN % 1)
         self._origin, self._ticks, self._running = perf_counter() + wait - self.period, 0, True
@@ -46,14 +55,24 @@ class Clock:
 
     def _due(self, now: float) -> float:
         ticks = int((now - self._origin) / self.period)
+        self._late = now - self._origin - (self._ticks + 1) * self.period > _SWITCH_SECONDS
         passed, self._ticks = ticks - self._ticks, ticks
         return passed * self.period if self._running else 0.0
+
+    def _take(self, tops: Tops, seconds: float) -> None:
+        """After a costly look, as through many threads or tasks, the next ones are left out."""
+        began = thread_time()
+        self._look(tops, seconds, self._late)
+        cost = thread_time() - began
+        if cost > self.period / 2 and cost > _COARSEST_CLOCK:
+            self._rests_until = perf_counter() + cost * _REST
 
     def start(self) -> None:
         raise NotImplementedError
 
     def stop(self) -> None:
         self._running = False
+        sys.setswitchinterval(self._interval)
 
 
 class SignalClock(Clock):
@@ -72,14 +91,16 @@ class SignalClock(Clock):
         return _signal.getsignal(_signal.SIGALRM) is self._handler
 
     def _wake(self, number: int, frame: FrameType | None) -> None:
-        if self._looking or frame is None:
+        if self._looking or frame is None or perf_counter() < self._rests_until:
             return
         self._looking = True
         try:
             seconds = self._due(perf_counter())
             if seconds:
                 frames = {**sys._current_frames(), get_ident(): frame}
-                self._look({key: (top, top.f_lineno) for key, top in frames.items()}, seconds)
+                self._take({key: (top, top.f_lineno) for key, top in frames.items()}, seconds)
+        except RecursionError:
+            pass  # The program's stack is at its limit.
         finally:
             self._looking = False
 
@@ -105,28 +126,23 @@ class ThreadClock(Clock):
     def __init__(self, period: float, look: Look) -> None:
         # Waking a thread and handing it the interpreter takes about a tenth of this.
         super().__init__(max(period, 0.001), look)
-        self._interval = sys.getswitchinterval()
 
     def _tick(self, has_begun: Callable[[], None]) -> None:
         self._wind()
         start = self._starts
         has_begun()
         while self._running and self._starts == start:
-            wait = self._origin + (self._ticks + 1) * self.period - perf_counter()
+            tick = self._origin + (self._ticks + 1) * self.period
+            wait = max(tick, self._rests_until) - perf_counter()
             now, tops = _sleep_and_look(wait)
             seconds = self._due(now) if self._starts == start else 0.0
             if seconds:
-                self._look(tops, seconds)
+                self._take(tops, seconds)
             del tops
 
     def start(self) -> None:
-        sys.setswitchinterval(_SWITCH_SECONDS)
         # A thread that was still starting would sleep through a long C call at the very beginning.
         begun = allocate_lock()
         begun.acquire()
         start_new_thread(self._tick, (begun.release,))
         begun.acquire()
-
-    def stop(self) -> None:
-        super().stop()
-        sys.setswitchinterval(self._interval)
