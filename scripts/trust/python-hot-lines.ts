@@ -36,9 +36,7 @@ type Shares = [line: string, share: number][];
 
 function ranked(costs: [string, number][]): Shares {
   const total = sum(costs.map(([, cost]) => cost));
-  return costs
-    .map(([line, cost]): Shares[0] => [line, cost / total])
-    .sort((a, b) => b[1] - a[1]);
+  return costs.map(([line, cost]): Shares[0] => [line, cost / total]).sort((a, b) => b[1] - a[1]);
 }
 
 const python = pythonWith(['py-spy', ...PACKAGE_CALLS.map(({ requirement }) => requirement)]);
@@ -46,8 +44,14 @@ const python = pythonWith(['py-spy', ...PACKAGE_CALLS.map(({ requirement }) => r
 /** As a check finds them, without its other passes. */
 async function ours({ root, file, setup, call }: Subject): Promise<Run> {
   const spec = { file: path.join(root, file), root, setup, call, runtimes: { python } };
-  const observation = new Observation(await resolveProject(spec), entryOf(spec), new PassRunner({}));
-  observation.untouchedSeconds = timesIn(await observation.pass('time', ONE_CALL))!.first[0]!.seconds;
+  const observation = new Observation(
+    await resolveProject(spec),
+    entryOf(spec),
+    new PassRunner({}),
+  );
+  observation.untouchedSeconds = timesIn(
+    await observation.pass('time', ONE_CALL),
+  )!.first[0]!.seconds;
   const found = await new HotSpots(observation).measureTime();
   if (typeof found === 'string') throw new Error(`${call} has no hot lines, because ${found}.`);
   return observation.run;
@@ -65,9 +69,26 @@ function statementAt({ sources }: Run, file: string, line: number): string | und
 
 function theirs(subject: Subject, run: Run, out: string): { shares: Shares; samples: number } {
   const { root, file, setup, call, seconds } = subject;
-  const record = ['record', '--idle', '--nonblocking', '--full-filenames', '-r', '700', '-f', 'raw'];
+  const record = [
+    'record',
+    '--idle',
+    '--nonblocking',
+    '--full-filenames',
+    '-r',
+    '700',
+    '-f',
+    'raw',
+  ];
   const module = file.replace(/(\/__init__)?\.py$/, '').replaceAll('/', '.');
-  const program = [python, '-B', path.join(SCRIPTS, 'repeat.py'), module, setup, call, `${seconds}`];
+  const program = [
+    python,
+    '-B',
+    path.join(SCRIPTS, 'repeat.py'),
+    module,
+    setup,
+    call,
+    `${seconds}`,
+  ];
   rmSync(out, { force: true });
   const spy = path.join(path.dirname(python), 'py-spy');
   const { stderr } = spawnSync(spy, [...record, '-o', out, '--', ...program], { encoding: 'utf8' });

@@ -98,6 +98,27 @@ test("a library's time and a wait belong to the project's lines, as they are wri
   );
 });
 
+test("a worker thread's time is its own lines', and not that of the line that waits for it", async () => {
+  const files = {
+    'a.js': `
+      const { Worker } = require('node:worker_threads');
+      const start = () => new Worker(__dirname + '/work.js');
+      async function f() {
+        await require('node:events').once(start(), 'message');
+      }`,
+    'work.js': `
+      function work(ms) {
+        for (const end = Date.now() + ms; Date.now() < end; );
+      }
+      require('node:worker_threads').parentPort.postMessage(work(500));
+      setInterval(() => {}, 1000);`,
+  };
+  const { hotLines, callTree } = (await run(files, 'f()', { only: ['profile'] })).actual;
+  expect(hotLines![0]).toMatchObject({ file: 'work.js', line: 2 });
+  const node = callTree!.nodes.find(({ frame }) => callTree!.frames[frame]!.name === 'work')!;
+  expect(callTree!.frames[callTree!.nodes[node.parent!]!.frame]!.name).toBe('(other threads)');
+});
+
 test('bytes are charged to the line that allocates them, freed or not', async () => {
   const source = `
     const small = () => new Array(1e4).fill(0);

@@ -27,7 +27,27 @@ const SOURCE = `
           try:
               int('x')
           except ValueError:
-              last = i`;
+              last = i
+  def spin(seconds):
+      end = time.thread_time() + seconds
+      while time.thread_time() < end: sum(range(300))
+  def sleeps():
+      time.sleep(0.02)
+      spin(0.01)
+  def short_threads():
+      for _ in range(10):
+          thread = threading.Thread(target=spin, args=(0.003,))
+          thread.start()
+          thread.join()
+  def doze():
+      time.sleep(0.1)
+  def beside_a_sleeper():
+      thread = threading.Thread(target=doze)
+      thread.start()
+      spin(0.07)
+      thread.join()
+  def down(n):
+      return down(n - 1) if n else spin(0.3)`;
 
 async function shares(call: string, setup: string, python: string, withoutSignals = false) {
   const runtimes = { python: interpreter(python) };
@@ -106,4 +126,32 @@ test.each([
   ["another thread's line", 'delegates(a)', 9],
 ])('time goes to %s', async (_, call, line) => {
   expect((await shares(call, 'a = 7 ** 200_000', 'dev'))[line]).toBeGreaterThan(0.5);
+});
+
+test.each([false, true])('waits and threads get their shares (no signals: %s)', async (off) => {
+  const near = async (call: string, line: number, share: number): Promise<void> =>
+    expect(Math.abs((await shares(call, '', 'dev', off))[line] - share), call).toBeLessThan(0.15);
+  await near('sleeps()', 30, 2 / 3);
+  await near('short_threads()', 28, 0.9);
+  await near('beside_a_sleeper()', 28, 0.7);
+});
+
+test('a stack 100,000 deep is sampled, and its tree stays small', async () => {
+  const source = `${SOURCE}\n  import sys; sys.setrecursionlimit(10**6)`;
+  const target = { file: project(source).file, call: 'down(100_000)' };
+  const runtimes = { python: interpreter('dev') };
+  const { sent } = await onePass(
+    { ...target, runtimes },
+    'profile',
+    { seconds: 1 },
+    { once: true },
+  );
+  const { samples, stacks } = sent.profile.at(-1)!;
+  const [longest] = stacks!.stacks.sort((a, b) => b.seconds - a.seconds);
+  expect(samples).toBeGreaterThan(100);
+  expect(longest.frames.map((at) => stacks!.frames[at].name)).toEqual([
+    '(deep calls)',
+    'down',
+    'spin',
+  ]);
 });

@@ -97,7 +97,13 @@ export class Samples {
   add(profile: Profiler.Profile, spans?: Span[]): void {
     const seconds = secondsByNode(profile, spans);
     const nodes = new Map(profile.nodes.map((node) => [node.id, node]));
-    const visit = (id: number, below: Frame[], depth: number, inProbe: boolean, caller?: Running): void => {
+    const visit = (
+      id: number,
+      below: Frame[],
+      depth: number,
+      inProbe: boolean,
+      caller?: Running,
+    ): void => {
       const { callFrame, positionTicks = [], children = [] } = nodes.get(id)!;
       const { url, functionName: name, lineNumber, columnNumber } = callFrame;
       const file = (url.startsWith('file:') && orNothing(() => fileURLToPath(url))) || url;
