@@ -96,7 +96,13 @@ function theirs(subject: Subject, run: Run, out: string): { shares: Shares; samp
   const project = path.join(root, file.split('/')[0]!);
   const samples = new Map<string, number>();
   for (const stack of readFileSync(out, 'utf8').split('\n')) {
-    const line = [...(stack.split('<measured>')[1] ?? '').matchAll(/\(([^()]+):(\d+)\)/g)]
+    const line = [
+      ...stack
+        .split('<measured>')
+        .slice(1)
+        .join()
+        .matchAll(/\(([^()]+):(\d+)\)/g),
+    ]
       .filter(([, name, at]) => name!.startsWith(project) && at !== '0')
       .map(([, name, at]) => statementAt(run, path.relative(root, name!), Number(at)))
       .findLast(Boolean);

@@ -163,7 +163,7 @@ const TABLE = [
     leader: 'hot line',
     called: 'hot(?:test)? lines?',
     ask: ({ elsewhere }) =>
-      `"hotLines": up to 5 lines, of any code above, that take the most time, the hottest first. A line's time includes libraries and waiting, but not the project's functions that it calls. ${elsewhere}`,
+      `"hotLines": up to 5 lines, of any code above, that take the most time, the hottest first. A line's time includes libraries, and waiting while no thread computes, but not the project's functions that it calls. ${elsewhere}`,
   },
   {
     id: 'hotFunctions',

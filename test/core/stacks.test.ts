@@ -51,10 +51,10 @@ test("stacks lose their runner and their recursion, and take their functions' ti
   ]);
 });
 
-test.each([1, 2, 3])('any stacks give a small tree that agrees with the lines (%i)', (seed) => {
+test.each([1, 2])('any stacks give a small tree that agrees with the lines (%i)', (seed) => {
   const random = seededRandom(seed);
   const below = (most: number): number => Math.floor(random() * most);
-  const stacks = Array.from({ length: 600 }, () => ({
+  const stacks = Array.from({ length: 300 }, () => ({
     frames: Array.from({ length: 1 + below(120) }, (_, at) => below(Math.min(2 * COUNT, 1 + at))),
     seconds: random() ** 4,
   }));

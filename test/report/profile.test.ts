@@ -89,7 +89,7 @@ test('the flame graph marks the prediction, and zooms and goes to the source by 
 
 test("a file for speedscope fits speedscope's own schema", async () => {
   const release = path.join(
-    npmPackages('speedscope@1.24.0'),
+    npmPackages('speedscope@1.25.0'),
     'node_modules/speedscope/dist/release',
   );
   const schema = readFileSync(path.join(release, 'file-format-schema.json'), 'utf8');

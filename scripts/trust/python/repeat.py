@@ -5,9 +5,14 @@ import sys
 import time
 
 module, setup, call, seconds = sys.argv[1:]
-scope = vars(importlib.import_module(module))
+package = module.partition(".")[0]
 code = compile(call, "<measured>", "eval")
 end = time.time() + float(seconds)
 while time.time() < end:
+    scope = vars(importlib.import_module(module))
     exec(setup, scope)
     eval(code, scope)
+    if package != "busy":
+        # Foretrace measures a first call, so a package's caches must be empty again.
+        for name in [name for name in sys.modules if name.partition(".")[0] == package]:
+            del sys.modules[name]

@@ -118,7 +118,8 @@ export function flameGraph(flame: Flame): Child {
     const { bar, row, left, width } = at;
     const shown = functionOf(bar);
     const { name, kind, heat, predicted } = shown;
-    const label = [name, whereIs(shown), ...factsOf(bar)].filter(Boolean);
+    const mark = predicted === null ? '' : `${PREDICTED_HOT_GLYPH}${predicted} `;
+    const label = [mark + name, whereIs(shown), ...factsOf(bar)].filter(Boolean);
     const keydown = (event: KeyboardEvent): void => {
       const next = neighbour(flame, placed, at, event.key);
       if (next) buttons.get(next.bar)!.focus();
@@ -147,12 +148,7 @@ export function flameGraph(flame: Flame): Child {
           keydown,
         },
       },
-      h(
-        'span',
-        null,
-        predicted !== null && h('b', null, `${PREDICTED_HOT_GLYPH}${predicted} `),
-        name,
-      ),
+      h('span', null, h('b', null, mark), name),
     );
     buttons.set(bar, button);
     return button;
