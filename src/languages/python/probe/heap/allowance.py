@@ -25,24 +25,24 @@ _DEEP, _DEEP_SECONDS = 5000, 1.5
 class Allowance:
     def __init__(self, request: Request) -> None:
         self.seconds: float | None = request.options.get("seconds")
-        self.budget: float = request.options["budgetSeconds"]
+        self.budget: float = request.options.get("budgetSeconds", request.timeout_seconds)
         self.stage = ALL
         self._timeout = request.timeout_seconds
-        self._deep = False
+        self.deep = False
         self._began = self._worked = 0.0
 
     def start(self) -> None:
         self._began, self._worked = perf_counter(), process_time()
 
     def may_be_deep(self) -> bool:
-        return not self._deep and getrecursionlimit() > _DEEP
+        return not self.deep and getrecursionlimit() > _DEEP
 
     def look_at_stack(self) -> None:
         try:
             _getframe(_DEEP)
         except ValueError:
             return
-        self._deep = True
+        self.deep = True
         self.budget = min(self.budget, _DEEP_SECONDS + _LARGE_COST * (self.seconds or 0))
 
     def advance(self) -> bool:
@@ -53,7 +53,7 @@ class Allowance:
         if self.stage == ALL:
             due = passed >= self.budget - rest and worked >= self.budget * _LEAST_WORK
         else:
-            known = self._deep or self.seconds is not None
+            known = self.deep or self.seconds is not None
             costly = known and worked > seconds * _LARGE_COST + _LARGE_SECONDS
             late = passed > self._timeout * _LAST_OF_TIMEOUT - rest and worked > rest
             due = self.stage == LARGE and (costly or late)

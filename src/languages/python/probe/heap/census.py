@@ -39,7 +39,7 @@ class Count:
         self.room, self.most_room = arenas * arena_size, most_arenas * arena_size
 
     def surge(self, earlier: Count) -> int:
-        """How far they rose above `earlier` in between, if that set a record and they fell again."""
+        """How far they rose above `earlier` in between, if they set a record and fell again."""
         if self.most_room <= max(self.room, earlier.most_room):
             return 0
         return int(max(0, self.most_room - earlier.room - self.arena_size / 2) * _FILLED)

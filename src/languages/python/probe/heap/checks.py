@@ -20,7 +20,7 @@ _INERT = "type('Check', (), {'hit': None, '__getitem__': lambda check, value: va
 
 
 class Check:
-    """A subclass gives the property `hit`, and `__getitem__`, which checks and passes a value on."""
+    """A subclass gives the property `hit`, and `__getitem__` to check and pass a value on."""
 
     def __init__(self, place: Place, whose: str) -> None:
         self.place = place

@@ -30,12 +30,8 @@ class Estimate:
         self._large: tuple[int, int] | None = None
         self._most = 0.0
 
-    def count_large_too(self, traced: int) -> bool:
-        """False if the C library does not tell."""
-        held = self._census.malloc_bytes()
-        if held is not None:
-            self._large = traced, held
-        return held is not None
+    def count_large_too(self, traced: int) -> None:
+        self._large = traced, self._census.malloc_bytes() or 0
 
     def untraced(self) -> int:
         """The growth in small blocks."""

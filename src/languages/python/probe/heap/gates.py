@@ -27,8 +27,6 @@ class Gate(Check):
     and hide the program's next one from tracemalloc.
     """
 
-
-
     def __init__(self, place: Place, whose: str) -> None:
         super().__init__(place, whose)
         self.countdown: Any = iter(_COUNTDOWN)
@@ -58,7 +56,7 @@ class Gate(Check):
         self.square += (size * size - self.square) // share
 
     def wind_for(self, quantum: int, thrift: int) -> None:
-        """A sample is to stand for about `quantum` bytes. The gap is random, to follow no period."""
+        """A sample stands for about `quantum` bytes. The gap is random, to follow no period."""
         self.runs += self.gap
         size = 1 << (self.square.bit_length() // 2)
         gap = min((self.runs - _FIRST_RUNS) // _PARTS, quantum // size)

@@ -1,4 +1,4 @@
-"""Calls a function every few milliseconds, on a thread that the program's `threading` never sees."""
+"""Calls a function every few milliseconds, on a thread that `threading` never sees."""
 
 from __future__ import annotations
 

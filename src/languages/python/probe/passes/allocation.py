@@ -102,7 +102,8 @@ class Allocations(Checked):
     def _check(self, gate: Gate) -> None:
         if self._idle:
             gate.wind(1 if self.allowance.stage else LONGEST_GAP)
-            self._flag.copy[WHOLE] = self._flag.raised if self._ticker.running else self._flag.lowered
+            flag = self._flag
+            flag.copy[WHOLE] = flag.raised if self._ticker.running else flag.lowered
             return
         self._checking = True
         try:
@@ -219,11 +220,12 @@ class Allocations(Checked):
 
     def _steer(self, advanced: bool, worked: float) -> None:
         now = perf_counter_ns()
+        since_sample = (now - self._opened_at) / 1e9
         if advanced and self.allowance.stage == LARGE:
             self._total = sum(list(self.bytes.values()))
             for gate in list(self._gates):
                 gate.wind(1)
-        elif not self._checking and min(worked - self._worked, (now - self._opened_at) / 1e9) > LONG_SECONDS:
+        elif not self._checking and min(worked - self._worked, since_sample) > LONG_SECONDS:
             self._ticks += 1  # One call of a C function has held this tick up.
         # What grew before a stretch's first tick is not its own, or is left to the samples.
         untraced = bool(self._ticks) and not self._open

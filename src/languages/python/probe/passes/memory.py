@@ -7,6 +7,7 @@ import sys
 from _thread import _count as thread_count
 from _tracemalloc import is_tracing, reset_peak
 from os import getpid
+from time import process_time
 
 from ..heap.allowance import LARGE, Allowance
 from ..heap.census import census_for
@@ -33,6 +34,7 @@ _TICKS = 50
 _NEGLIGIBLE = 1000
 #: A rise of up to this many bytes may not raise the flag.
 _UNNOTICED = 256
+_CHECKS_APART, _LOCK_SECONDS = 200, 0.5
 #: Places in `PeakMeter._numbers`.
 _BEFORE, _HIGHEST, _PLACED, _PAUSED_AT, _CHECKS_LEFT = range(5)
 
@@ -56,7 +58,8 @@ class PeakMeter(Checked):
         self._allowance = Allowance(session.request)
         self._numbers = memoryview(bytearray(8 * 5)).cast("q")
         self._running = self._ticked = False
-        self._threads = 0
+        self._threads = self._countdown = 0
+        self._count_at = 0.0
         self.tracing = Tracing()
         self._flag = Flag(self.tracing.peak_bytes or b"\0")
         self._census = census_for(self.tracing, session.request.dir)
@@ -86,7 +89,13 @@ class PeakMeter(Checked):
 
     def _check(self, check: Check) -> None:
         """The peak has risen, or this check is wanted anyway."""
+        if self._countdown > 1:
+            self._countdown -= 1
+            return
         try:
+            if self._running and self.estimate and self._is_unguarded():
+                self._count_here(check)
+                return
             if self._running and self._place(check, self.tracing.peak[0]):
                 reset_peak()
                 self._flag.copy[WHOLE] = self._flag.raised
@@ -94,6 +103,23 @@ class PeakMeter(Checked):
         except RecursionError:
             pass
         self._flag.copy[WHOLE] = self._flag.lowered
+
+    def _is_unguarded(self) -> bool:
+        """Whether the whole peak could come and go between two ticks."""
+        return self._allowance.deep or self._allowance.stage > LARGE
+
+    def _count_here(self, check: Check) -> None:
+        """The flag stays raised, so that the program's own progress brings the next count."""
+        self._countdown, began = _CHECKS_APART, process_time()
+        if began >= self._count_at and self._ticker.lock.acquire(timeout=_LOCK_SECONDS):
+            try:
+                self._add_point(self.tracing.peak[0])
+                reset_peak()
+            finally:
+                self._ticker.lock.release()
+            self._count_at = 3 * process_time() - 2 * began
+        self._place(check, self.tracing.peak[0])
+        self._flag.copy[WHOLE] = self._flag.raised
 
     def _place(self, check: Check, peak: int) -> bool:
         """Returns whether it has added a point to the curve."""
@@ -157,8 +183,11 @@ class PeakMeter(Checked):
             self.tracing.freeze_small()
             self._numbers[_CHECKS_LEFT] = 0
             self.estimate = Estimate(self._census)
-        elif self.estimate and self.estimate.count_large_too(self.tracing.now[0]):
+        elif self.estimate and self._census.malloc_bytes() is not None:
+            traced = self.tracing.now[0]
+            # First, since this gives tracemalloc's records back to the C library.
             self.tracing.freeze_small(large_too=True)
+            self.estimate.count_large_too(traced)
 
     def start(self) -> None:
         # Rewriting a file that the call imports would count as the call's memory.
