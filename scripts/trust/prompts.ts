@@ -54,7 +54,10 @@ function specOf({ name, package: from, file, ...entry }: Call) {
 async function measured(call: Call): Promise<Run> {
   const text = await kept(`runs/${call.name}.ftrace`, async () => {
     const { entry, ...project } = specOf(call);
-    const run = await check({ ...project, ...entry, runtimes: { python: python() } }, []);
+    const run = await check({ ...project, ...entry, runtimes: { python: python() } }, [], {
+      // The first load of a large package is slow.
+      timeoutSeconds: 120,
+    });
     const { outcome } = run.actual;
     if (outcome?.kind === 'returned' && run.question?.steps.length) return JSON.stringify(run);
     throw new Error(`it took no step, or did not return: ${JSON.stringify(outcome)}`);

@@ -1,8 +1,10 @@
 import type { Argument } from '../../core/actual';
 import { FIGURES, type Figure } from '../../core/figures';
+import { isShown } from '../../core/gate/withheld';
 import type { Shown } from '../../core/prediction';
 import type { Run } from '../../core/run';
-import { termsOf, type Terms } from '../../core/terms';
+import { sourceOf } from '../../core/step';
+import { termsOf, testFunctionOf, type Terms } from '../../core/terms';
 import { isNotAsked } from '../../core/vocabulary';
 import { languageNamed } from '../../languages/registry';
 import { CODE_BUDGET_CHARS, sliceCode, type ShownFile } from './code';
@@ -79,6 +81,7 @@ export function whatIsKnown(run: Run, codeBudgetChars = CODE_BUDGET_CHARS): Know
     function: target.function,
     test: target.test,
     ...inputs,
+    testSource: withoutListedTest(run, shown, inputs.testSource),
     arguments: needsArguments ? values : [],
     pausedAt: actual.trace?.recorder === 'debugger' ? (actual.trace.lines[0] ?? null) : null,
     runtime: {
@@ -92,6 +95,15 @@ export function whatIsKnown(run: Run, codeBudgetChars = CODE_BUDGET_CHARS): Know
     shown,
     warnings: cutInputs.length === 0 ? [] : [couldNotHaveKnown(cutInputs)],
   };
+}
+
+/** A test that is among the numbered code is not given twice. Its fixtures stay. */
+function withoutListedTest(run: Run, shown: Shown, testSource: string | null): string | null {
+  const test = testSource === null ? undefined : testFunctionOf(run);
+  if (test === undefined || !isShown(run, shown, test.end)) return testSource;
+  const lines = run.sources[sourceOf(test.end)]!.text.split('\n');
+  const own = lines.slice(test.item.startLine - 1, test.item.endLine).join('\n');
+  return testSource!.replace(own, '').trimEnd() || null;
 }
 
 /** A figure that turns out too small, or whose pass fails, is still asked for: its absence would tell. */
