@@ -8,12 +8,15 @@ import { checked, judged, runtimes } from './support';
 
 const PYTHON = {
   'a.py': `
-    import os, shutil, time
+    import os, shutil, subprocess, sys, time
+    HOLD = 'import time; held = b"x" * 200_000_000; time.sleep(0.3)'
     def runaway():
         held = []
         while len(held) < 1000:
             held.append(b'x' * 2_000_000)
             time.sleep(0.002)
+    def child():
+        subprocess.run([sys.executable, '-c', HOLD])
     def sweep():
         shutil.rmtree(os.path.dirname(os.environ['FORETRACE_PROBE'].split(os.pathsep)[0]))
   `,
