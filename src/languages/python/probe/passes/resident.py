@@ -59,7 +59,7 @@ class ResidentMeter(Meter):
         self._counted_at = self._most_blocks = 0
         self._running = False
 
-    def _look(self, tops: Tops, seconds: float) -> None:
+    def _look(self, tops: Tops, seconds: float, late: bool) -> None:
         # A calling thread that waits for another is not where memory is taken.
         caller = tops.get(self._caller)
         waits = caller is None or caller[0].f_code.co_filename.endswith(_WAITING)
