@@ -119,6 +119,9 @@ class _Rewriter:
             block[:] = self._block(block)
         for handler in getattr(statement, "handlers", ()):
             handler.body.insert(0, self._check(handler.lineno, "raised"))
+        if hasattr(statement, "items"):
+            # Python 3.9 runs `__exit__` on the body's last line, which need not have run.
+            statement.body.append(self._check(line))
         if getattr(statement, "finalbody", None):
             statement.finalbody.insert(0, self._check(line, "raised"))
         if isinstance(statement, (ast.If, *LOOPS)):
