@@ -1,6 +1,7 @@
 import vm from 'node:vm';
 import { compile } from '../../src/languages/javascript/probe/compile/compiler.entry';
 import {
+  isMarking,
   numberSites,
   type Site,
   type Variant,
@@ -15,7 +16,15 @@ let events: number[] = [];
 const same = <T>(value: T): T => value;
 const runtime = new Runtime({ recipe: { request: {} } } as Sources, {
   step: (site) => events.push(site),
-  members: { held: same, operand: same, clause: same, decided: same, tried: same, reading: true },
+  members: {
+    held: same,
+    sized: same,
+    operand: same,
+    clause: same,
+    decided: same,
+    tried: same,
+    reading: true,
+  },
   marks: new Int32Array(2),
 });
 runtime.members.register = () => {};
@@ -67,6 +76,8 @@ export async function traced(
   );
   const ending = await evaluate(numberSites(code, 0), call);
   const ran: Ran = { ending, lines: [], depths: [], frames: [], unbalanced: 0 };
+  // These report statements, and no frames.
+  if (isMarking(variant)) return ran;
   const stack: number[] = [];
   events.forEach((event, at) => {
     const { kind, line }: Site = sites[event]!;
@@ -81,4 +92,4 @@ export async function traced(
   return ran;
 }
 
-export const VARIANTS: Variant[] = ['steps', 'conditions', 'values', 'memory', 'calls'];
+export const VARIANTS: Variant[] = ['steps', 'conditions', 'values', 'marks', 'memory', 'calls'];

@@ -8,6 +8,16 @@ import { optionIn, testCommands } from './runners/test-script';
 const STACK = 984;
 
 /**
+ * The added calls use up V8's allowance for inlining. A function that is then not inlined must
+ * allocate the objects and numbers that it returns, which the plain program does not.
+ */
+const INLINING = [
+  '--max-inlined-bytecode-size=1000',
+  '--max-inlined-bytecode-size-cumulative=5000',
+  '--max-inlined-bytecode-size-absolute=20000',
+];
+
+/**
  * Instrumented frames are larger, so those passes get a larger stack: recursion that fits
  * without a probe must fit with one.
  */
@@ -36,7 +46,13 @@ const FLAGS: Partial<Record<Pass, string[]>> = {
     '--no-incremental-marking',
     '--no-concurrent-array-buffer-sweeping',
   ],
-  allocation: [`--stack-size=${STACK * 2}`, '--no-concurrent-array-buffer-sweeping'],
+  // V8 counts objects that it makes in the old generation only by the page.
+  allocation: [
+    '--no-allocation-site-pretenuring',
+    `--stack-size=${STACK * 2}`,
+    '--no-concurrent-array-buffer-sweeping',
+    ...INLINING,
+  ],
 };
 
 /** What Node must be started with for a pass. */

@@ -22,7 +22,7 @@ export interface Listener {
   step?: (site: number, more?: never) => unknown;
   /** Further members of `__ft`, for the code that its variant adds. */
   members?: object;
-  /** What `__ftAt` is, for the `calls` variant. */
+  /** What `__ftAt` is, for the variants that mark the running statement. */
   marks?: Int32Array;
   loaded?(unit: Unit): void;
   /** The program read the text of a function, one of whose sites this is. */
@@ -37,19 +37,20 @@ const { queueMicrotask } = globalThis;
 /** Lets a generator's frame count as running while the one that it delegates to runs. */
 function delegating(
   iterable: Iterable<unknown>,
-  resume: () => void,
-  leave: () => void,
+  /** Gives the site for leaving the frame again. */
+  resume: () => number,
+  leave: (site: number) => void,
 ): Iterable<unknown> {
   const inner = iterable[Symbol.iterator]();
   const forward = (method: unknown): unknown =>
     typeof method !== 'function'
       ? method
       : (value: unknown): unknown => {
-          resume();
+          const left = resume();
           try {
             return Reflect.apply(method, inner, [value]);
           } finally {
-            leave();
+            leave(left);
           }
         };
   const outer = {
@@ -102,11 +103,12 @@ export class Runtime {
       },
       first: <T>(value: T): T => value,
       delegate(iterable: Iterable<unknown>, resumed: number, left: number): Iterable<unknown> {
-        const outer = delegating(
-          iterable,
-          () => step(resumed),
-          () => step(left),
-        );
+        const resume = (): number => {
+          const site = listener.marks?.[0] ?? left;
+          step(resumed);
+          return site;
+        };
+        const outer = delegating(iterable, resume, step);
         step(left);
         return outer;
       },

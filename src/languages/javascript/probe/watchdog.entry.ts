@@ -2,11 +2,14 @@ import { rmSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { parentPort, workerData } from 'node:worker_threads';
 import { isRunning } from '../../../host/programs';
+import { Channel } from './channel';
+import { tick } from './resources/alarm';
 import { followResident } from './resources/resident-log';
-import { rescueEvents } from './trace/event-buffer';
+import { rescueEvents, rescueHits } from './trace/event-buffer';
 import type { WatchdogData, WatchdogJob } from './watchdog';
 
 const RESCUE_MS = 50;
+const HITS_MS = 150;
 const PARENT_MS = 500;
 const SAMPLE_MS = 0.2;
 /** The sampler lets the thread's other work run this often. */
@@ -48,8 +51,12 @@ function sample(marks: Int32Array, seconds: Float64Array): void {
   setImmediate(sample, marks, seconds);
 }
 
+let channel: Channel | undefined;
 parentPort!.on('message', (job: WatchdogJob) => {
-  if ('rescue' in job) setInterval(rescueEvents, RESCUE_MS, job.rescue);
+  if ('rescue' in job) {
+    setInterval(rescueEvents, RESCUE_MS, job.rescue);
+    setInterval(rescueHits, HITS_MS, job.rescue, (channel ??= new Channel(job.request)));
+  } else if ('alarm' in job) tick(job.alarm);
   else if ('resident' in job) followResident(job.resident);
   else sample(job.marks, job.seconds);
 });

@@ -1,4 +1,5 @@
 import { Worker } from 'node:worker_threads';
+import type { ProbeRequest } from '../../protocol';
 import { bundlePath } from './bundles';
 import type { ResidentLog } from './resources/resident-log';
 import type { EventBuffer } from './trace/event-buffer';
@@ -12,10 +13,12 @@ export interface WatchdogData {
 }
 
 export type WatchdogJob =
-  /** Save the steps that a stuck thread has not yet written. */
-  | { rescue: EventBuffer }
   /** Follow the process's resident memory. */
   | { resident: ResidentLog }
+  /** Save the steps and hits that a busy or stuck thread has not yet written. */
+  | { rescue: EventBuffer; request: ProbeRequest }
+  /** Tick for a `Pace`. */
+  | { alarm: Int32Array }
   /** Add up, in `seconds`, how long each site stands in `marks[0]`, while `marks[1]` is set. */
   | { marks: Int32Array; seconds: Float64Array };
 

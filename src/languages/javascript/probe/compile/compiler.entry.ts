@@ -6,11 +6,12 @@ import type { LoadBundle } from '../bundles';
 import { addCallMarks } from './calls';
 import { addConditions } from './conditions';
 import { Draft } from './draft';
-import type { Compiled, Facts, Format, Job } from './job';
+import { isMarking, type Compiled, type Facts, type Format, type Job } from './job';
 import { lower } from './lower';
 import { addModuleEdges } from './module-edges';
 import { keepOneTest } from './one-test';
 import { addResults } from './results';
+import { addSizes } from './sizes';
 import { addSteps } from './steps';
 import { survey } from './survey';
 import { addVisits } from './visits';
@@ -48,6 +49,7 @@ export function compile(job: Job, formatFor: (facts: Facts) => Format, load: Loa
     if (variant === 'conditions') addConditions(draft, fn);
   }
   for (const line of job.visited ?? []) addVisits(draft, line);
+  if (isMarking(variant)) addSizes(draft);
   if (variant === 'memory') addResults(draft);
   addModuleEdges(draft, job, found, format);
 

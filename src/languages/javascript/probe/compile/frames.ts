@@ -16,20 +16,61 @@ export interface Suspending {
   resume: (node: t.Node) => string;
 }
 
+const KEEP_CALLER = '__ftFrom=__ftAt[0]';
+
 const suspends = ({ node }: PlannedFunction): boolean =>
   node.type !== 'StaticBlock' && Boolean(node.async || node.generator);
 
+/**
+ * As `addFrame`, but a call's end reports the caller's statement, which `__ftAt[0]` held before.
+ * Where it can, it does without `finally`: that would make V8 allocate what a function returns
+ * even when the plain program does not. After an exception, the `catch` sets the mark right.
+ */
+export function addMarkedFrame(
+  draft: Draft,
+  fn: PlannedFunction,
+  enter: string,
+): Suspending | null {
+  const returns: t.ReturnStatement[] = [];
+  let finalizes = false;
+  walkOwn(fn, (node) => {
+    if (node.type === 'ReturnStatement') returns.push(node);
+    finalizes ||= node.type === 'TryStatement' && Boolean(node.finalizer);
+  });
+  const begin = `var __ftv,${KEEP_CALLER};${enter}`;
+  if (finalizes || suspends(fn)) return addFrame(draft, fn, begin, true);
+
+  const leave = '__fts(__ftFrom)';
+  draft.aroundBody(fn, `${begin};`, `;${leave}`);
+  const { body } = fn.node;
+  const isValue = !Array.isArray(body) && body.type !== 'BlockStatement';
+  for (const value of isValue ? [body] : returns.flatMap(({ argument }) => argument ?? []))
+    draft.edits.wrap(spanOf(value), LAYER.statement, '__ftv=(0,', `),${leave},__ftv`);
+  for (const node of returns.filter(({ argument }) => !argument)) {
+    const end = node.start! + 'return'.length;
+    draft.edits.wrap({ start: node.start!, end }, LAYER.expression, '', ` void ${leave}`);
+  }
+  return null;
+}
+
 /** Reports each call's beginning and end. `enter` is the code for the beginning. */
-export function addFrame(draft: Draft, fn: PlannedFunction, enter: string): Suspending | null {
+export function addFrame(
+  draft: Draft,
+  fn: PlannedFunction,
+  enter: string,
+  marking = false,
+): Suspending | null {
   const site = (kind: SiteKind, line: number): string =>
     draft.site({ kind, line, owner: fn.index });
-  const left = site('leave', fn.item.endLine);
+  const left = marking ? '__ftFrom' : site('leave', fn.item.endLine);
   if (!suspends(fn)) {
     draft.aroundBody(fn, `${enter};try{`, `}finally{__fts(${left})}`);
     return null;
   }
   draft.aroundBody(fn, `var __fto=1;${enter};try{`, `}finally{__fto&&__fts(${left})}`);
-  const resumed = (node: t.Node): string => site('resume', firstLine(node));
+  const resumeSite = (node: t.Node): string => site('resume', firstLine(node));
+  const resumed = (node: t.Node): string =>
+    marking ? `(${KEEP_CALLER},${resumeSite(node)})` : resumeSite(node);
   const resume = (node: t.Node): string => `__fto||__fts(${resumed(node)},void(__fto=1));`;
   const leaving = `,${left},__fto=0)`;
   const { async, generator } = fn.node as t.Function;
@@ -37,7 +78,7 @@ export function addFrame(draft: Draft, fn: PlannedFunction, enter: string): Susp
   for (const node of fn.suspensions) {
     if (node.type === 'YieldExpression' && node.delegate && !async) {
       draft.aroundExpression(node, '__ft.pass(', `,${resumed(node)},__fto=1)`);
-      draft.aroundExpression(node.argument!, '__ft.delegate(', `,${resumed(node)}${leaving}`);
+      draft.aroundExpression(node.argument!, '__ft.delegate(', `,${resumeSite(node)}${leaving}`);
     } else if (node.argument) {
       draft.aroundExpression(node, '__ft.pass(', `,${resumed(node)},__fto=1)`);
       draft.aroundExpression(node.argument, '__ft.pass(', leaving);

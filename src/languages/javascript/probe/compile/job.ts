@@ -5,10 +5,13 @@ import type { LoadBundle } from '../bundles';
 /** What the compiler is asked and what it answers. It is a bundle of its own, loaded on a cache miss. */
 
 /**
- * What is added to the project's code. `conditions`, `values` and `memory` add to `steps`;
- * `calls` only marks the statements that call something, and `visits` only a job's `visited`.
+ * What is added to the project's code. `conditions` and `values` add to `steps`. `marks` reports
+ * every statement, and the caller's again when a call ends; `memory` adds to it. `calls` only marks
+ * the statements that call something, and `visits` only a job's `visited`.
  */
-export type Variant = 'plain' | 'steps' | 'conditions' | 'values' | 'memory' | 'calls' | 'visits';
+export type Variant = 'plain' | 'steps' | 'conditions' | 'values' | 'marks' | 'memory' | 'calls' | 'visits';
+
+export const isMarking = (variant: Variant): boolean => variant === 'marks' || variant === 'memory';
 
 /** `source` keeps types and modules as they are, for a test runner to compile. */
 export type Format = 'module' | 'commonjs' | 'source';
@@ -119,7 +122,7 @@ export const numberSites = (code: string, first: number): string =>
   code.replace(/__ftSite(\d+)_/g, (_token, site: string) => String(first + Number(site)));
 
 /** The names that added code uses. */
-export const ADDED_NAME = /\b__ft(?:[solkwre]|At|From|(?:Pass|Switch|Declared)\d+)?\b/;
+export const ADDED_NAME = /\b__ft(?:[solkwrev]|At|From|(?:Pass|Switch|Declared)\d+)?\b/;
 
 /** Added text stands between these, so that a function can still give its own source. */
 export const [ADDED_START, ADDED_END] = ['/*ft<*/', '/*>ft*/'];

@@ -4,8 +4,8 @@ import { findToken, isLoop, parentOf, spanOf } from '../../source/tree';
 import { testOf } from './conditions';
 import type { Draft } from './draft';
 import { LAYER } from './edits';
-import { addFrame, type Suspending } from './frames';
-import type { Site, Variant } from './job';
+import { addFrame, addMarkedFrame, type Suspending } from './frames';
+import { isMarking, type Site, type Variant } from './job';
 import { settleSameLine } from './same-line';
 import { variablesAt } from './variables';
 
@@ -28,7 +28,9 @@ const iterates = (node: t.Node): node is t.ForXStatement =>
 
 /** Makes a function report its steps by the trace convention, as calls of `__fts(site)`. */
 export function addSteps(draft: Draft, fn: PlannedFunction, variant: Variant): void {
-  const { merged, doubtful } = settleSameLine(fn);
+  const marking = isMarking(variant);
+  const none = new Set<PlannedStep>();
+  const { merged, doubtful } = marking ? { merged: none, doubtful: none } : settleSameLine(fn);
   const testLines = new Set(fn.steps.flatMap(({ node, item }) => (testOf(node) ? item.line : [])));
 
   /** An expression that takes the step. `again` is for a loop's later tests. */
@@ -61,7 +63,7 @@ export function addSteps(draft: Draft, fn: PlannedFunction, variant: Variant): v
   const enter = joined
     ? take(first, 'enter-step')
     : `__fts(${draft.site({ kind: 'enter', line: fn.item.line, owner: fn.index })})`;
-  const suspending = addFrame(draft, fn, enter);
+  const suspending = (marking ? addMarkedFrame : addFrame)(draft, fn, enter);
 
   for (const step of fn.steps) {
     const { node } = step;

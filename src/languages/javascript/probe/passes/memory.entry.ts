@@ -1,99 +1,63 @@
-import { withOwnBuiltins } from '../builtins';
-import { now } from '../clock';
 import { measure } from '../measure';
-import { bytesInUse, collector, grown } from '../resources/heap';
+import { LineCosts, sendSources } from '../resources/line-costs';
+import { Pace } from '../resources/pace';
+import { Peak } from '../resources/peak';
 import { residentRise } from '../resources/process';
+import type { Unit } from '../runtime';
 
-/** How far memory in use must pass the peak before a collection shows whether it is live. */
-const GAP = { least: 64_000, most: 4_000_000, share: 0.1 };
-/** The readings leave garbage of their own, which is allowed for up to this much. */
-const MOST_OWN_GARBAGE = 2_000_000;
-/** After this long, a site that has run this often with no jump in memory is read only now and then. */
-const PATIENCE = { ms: 1500, hits: 5000, jump: 16_000, every: 256 };
-
-// Taken now, because a program may replace them.
-const { max, min, round } = Math;
+// Taken now, because a program may replace it.
 const { pid } = process;
 
-function costOfReading(): number {
-  const readings = Array.from({ length: 20 }, bytesInUse);
-  const costs = readings.slice(1).map((reading, at) => reading - readings[at]!);
-  return min(...costs.filter((cost) => cost > 0));
-}
-
-measure<'memory'>('memory', ({ channel }) => {
-  const collect = collector();
-  /** For each site, how often it has been reached; below zero once memory has jumped there. */
-  let hits: Float64Array = new Float64Array(0);
-  let [running, hurried, skipped] = [false, false, false];
-  let [began, baseline, peak, gap, limit, last, readingCost, ownGarbage] = [0, 0, 0, 0, 0, 0, 0, 0];
+measure<'memory'>('memory', ({ request, channel, watchdog }) => {
+  const units: Unit[] = [];
+  const peak = new Peak(request.options);
+  const pace: Pace = new Pace(request.options, watchdog, (site) =>
+    pace.running ? peak.look(pace, site) : pace.idle(),
+  );
+  const { pause } = pace;
   let risen = (): number => 0;
   let residentBytes = 0;
 
-  function findLive(): void {
-    const garbageSeen = last - ownGarbage > limit;
-    collect();
-    last = bytesInUse();
-    if (last - peak > gap / 2) gap = GAP.least;
-    else if (garbageSeen) gap = min(GAP.most, gap * 2);
-    peak = max(peak, last);
-    limit = peak + max(gap, round((peak - baseline) * GAP.share));
-    ownGarbage = 0;
-    hurried = now() - began > PATIENCE.ms;
-  }
-
-  function poll(site: number): void {
-    if (!running) return;
-    const count = ++hits[site]!;
-    if (hurried && count > PATIENCE.hits && count % PATIENCE.every !== 0) {
-      skipped = true;
-      return;
-    }
-    const inUse = bytesInUse();
-    if (inUse - last > PATIENCE.jump && !skipped) hits[site] = -Infinity;
-    ownGarbage = inUse < last ? 0 : ownGarbage + readingCost;
-    last = inUse;
-    if (inUse - ownGarbage > limit || ownGarbage > MOST_OWN_GARBAGE) findLive();
-    else if (count % PATIENCE.hits === 0) hurried = now() - began > PATIENCE.ms;
-  }
-
   return {
-    step: poll,
+    step: pace.step,
+    marks: pace.cells,
     members: {
+      sized: pace.sized,
       held<T>(value: T, site: number): T {
-        poll(site);
+        pause(site);
         return value;
       },
     },
-    loaded: ({ first, sites }) => (hits = grown(hits, first + sites.length)),
+    loaded(unit) {
+      units.push(unit);
+      pace.add(unit);
+    },
     begin() {
-      readingCost = withOwnBuiltins(costOfReading);
-      began = now();
       // What one collection finalizes, only the next can free.
-      for (let turn = 0; turn < 3; turn++) {
-        peak = 0;
-        findLive();
-      }
+      for (let turn = 0; turn < 3; turn++) peak.reset();
       risen = residentRise();
+      pace.begin();
       // Those readings left garbage.
-      peak = 0;
-      findLive();
-      baseline = peak;
-      limit = baseline + (gap = GAP.least);
-      running = true;
+      peak.reset();
     },
     end() {
-      running = false;
-      findLive();
+      peak.end(pace);
       residentBytes = risen();
     },
     report() {
-      if (skipped) {
-        const text = `The call is long, so memory at its busiest statements was read once in ${PATIENCE.every} times. A brief spike there could be missed.`;
-        channel.send({ type: 'note', code: 'memory-sampled', text });
-      }
-      const peakBytes = peak - baseline;
-      channel.send({ type: 'memory', peakBytes, residentBytes, pid });
+      const at = new LineCosts().addSites(units, { [peak.site]: 1 }).all();
+      sendSources(channel, units, at);
+      channel.send({
+        type: 'memory',
+        peakBytes: peak.bytes,
+        residentBytes,
+        pid,
+        curve: {
+          points: peak.curve.points(peak.time),
+          peakAt: at[0] ? { file: at[0].unit.name, line: at[0].line } : null,
+        },
+        sampled: pace.skipped || peak.deferred ? { error: peak.error } : undefined,
+      });
     },
   };
 });

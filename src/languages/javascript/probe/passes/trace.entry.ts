@@ -4,7 +4,7 @@ import { before } from '../builtins';
 import { COUNTER } from '../load/sources';
 import { measure } from '../measure';
 import { untriedNote } from '../runners/versions';
-import { newEventBuffer, rescueEvents, type EventBuffer } from '../trace/event-buffer';
+import { newEventBuffer, rescueEvents, rescueHits, type EventBuffer } from '../trace/event-buffer';
 import { EventLog } from '../trace/event-log';
 import { UnseenWatch } from '../trace/unseen';
 import { describe } from '../values/describe';
@@ -14,7 +14,7 @@ measure<'trace'>('steps', ({ request, channel, watchdog, counters }) => {
   const newBuffer = (thread: number): EventBuffer => {
     const buffer = newEventBuffer(request.dir, thread, request.options.maxSteps);
     buffers.push(buffer);
-    watchdog.give({ rescue: buffer });
+    watchdog.give({ rescue: buffer, request });
     return buffer;
   };
   const log = new EventLog(newBuffer(0), channel);
@@ -63,7 +63,10 @@ measure<'trace'>('steps', ({ request, channel, watchdog, counters }) => {
     end: () => setRunning(false),
     report() {
       log.finish();
-      buffers.slice(1).forEach(rescueEvents);
+      for (const buffer of buffers.slice(1)) {
+        rescueEvents(buffer);
+        rescueHits(buffer, channel);
+      }
       unseen.report();
     },
   };

@@ -12,17 +12,10 @@ export function bytesInUse(): number {
 }
 
 /** V8's own `gc`, without giving the program a global of that name. */
-export function collector(): () => void {
+export function collectors(): { full(): void; young(): void } {
   setFlagsFromString('--expose-gc');
-  const collect = runInNewContext('gc') as () => void;
+  const collect = runInNewContext('gc') as (options?: object) => void;
   setFlagsFromString('--no-expose-gc');
-  return collect;
-}
-
-/** A table with a number for each site, grown to hold `length` of them. */
-export function grown(table: Float64Array, length: number): Float64Array {
-  if (table.length >= length) return table;
-  const larger = new Float64Array(length);
-  larger.set(table);
-  return larger;
+  const minor = { __proto__: null, type: 'minor', execution: 'sync' };
+  return { full: () => collect(), young: () => collect(minor) };
 }

@@ -43,7 +43,7 @@ export class LineCosts {
   }
 
   /** Adds each site's entry in a table. */
-  addSites(units: Unit[], table: Float64Array): this {
+  addSites(units: Unit[], table: Record<number, number>): this {
     for (const unit of units) {
       unit.sites.forEach(({ line }, at) => {
         const cost = table[unit.first + at];

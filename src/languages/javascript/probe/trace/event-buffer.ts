@@ -1,6 +1,11 @@
 import { openSync } from 'node:fs';
 import path from 'node:path';
-import { writeAll } from '../channel';
+import { threadId } from 'node:worker_threads';
+import { writeAll, type Channel } from '../channel';
+import { newHits, newTally, type Tally } from './tally';
+
+// Taken now, because a program may replace them.
+const { compareExchange, store, wait } = Atomics;
 
 /** Small enough to stay in the processor's cache. */
 export const BATCH = 16_384;
@@ -8,7 +13,11 @@ export const BATCH = 16_384;
 const SPARE = 1_000_000;
 
 /** `state[WRITTEN]` is how many events the file holds, or -1 while the buffer does not continue it. */
-export const [WRITTEN, EPOCH] = [0, 1];
+export const WRITTEN = 0;
+/** `state[HOLDER]` stands for the one thread that may use the file and the tally's totals, or is 0. */
+const HOLDER = 1;
+const PATIENCE_MS = 200;
+const SELF = threadId + 1;
 
 /** A thread's latest events, in memory that other threads can read. Unused places hold 0. */
 export interface EventBuffer {
@@ -18,6 +27,7 @@ export interface EventBuffer {
   descriptor: number;
   events: Int32Array;
   state: Int32Array;
+  tally: Tally;
 }
 
 export function newEventBuffer(dir: string, thread: number, maxSteps: number): EventBuffer {
@@ -27,7 +37,8 @@ export function newEventBuffer(dir: string, thread: number, maxSteps: number): E
     maxSteps,
     descriptor: openSync(path.join(dir, `events-${thread}.bin`), 'w+'),
     events: shared(BATCH + SPARE),
-    state: shared(2).fill(-1),
+    state: shared(2).fill(-1, WRITTEN, WRITTEN + 1),
+    tally: newTally(),
   };
 }
 
@@ -41,19 +52,42 @@ export function clear(events: Int32Array, count: number): void {
   Buffer.from(events.buffer, 0, 4 * count).fill(ZEROS);
 }
 
-/**
- * Writes another thread's pending events where that thread will write them itself, if it ever
- * does. The copy counts only if the owner did not touch the buffer's state meanwhile.
- */
-export function rescueEvents({ descriptor, events, state }: EventBuffer): void {
-  const epoch = Atomics.load(state, EPOCH);
-  const written = Atomics.load(state, WRITTEN);
-  const copy = events.slice(0, Math.max(0, events.indexOf(0)));
-  if (
-    written < 0 ||
-    Atomics.load(state, WRITTEN) !== written ||
-    Atomics.load(state, EPOCH) !== epoch
-  )
-    return;
-  writeAll(descriptor, bytesOf(copy), 4 * written);
+/** Waits for any other thread. A thread that ran out of stack while holding it may take it again. */
+export function hold({ state }: EventBuffer, patienceMs = Infinity): boolean {
+  for (let waited = 0; waited < patienceMs; waited++) {
+    const holder = compareExchange(state, HOLDER, 0, SELF);
+    if (holder === 0 || holder === SELF) return true;
+    wait(state, HOLDER, holder, 1);
+  }
+  return false;
 }
+
+export const release = ({ state }: EventBuffer): void => void store(state, HOLDER, 0);
+
+/** The buffer's own thread may have been ended while it held it, so this one does not wait for ever. */
+function ifFree(buffer: EventBuffer, work: () => void): void {
+  if (!hold(buffer, PATIENCE_MS)) return;
+  try {
+    work();
+  } finally {
+    release(buffer);
+  }
+}
+
+/** Writes another thread's pending events where that thread will write them itself, if it ever does. */
+export const rescueEvents = (buffer: EventBuffer): void =>
+  ifFree(buffer, () => {
+    const { descriptor, events, state } = buffer;
+    const written = state[WRITTEN]!;
+    if (written >= 0)
+      writeAll(descriptor, bytesOf(events, Math.max(0, events.indexOf(0))), 4 * written);
+  });
+
+/** The last `hits` counts, so they are sent only while the buffer is held. */
+export function sendHits({ thread, tally }: EventBuffer, channel: Channel): void {
+  const hits = newHits(tally);
+  if (hits) channel.send({ type: 'hits', thread, hits });
+}
+
+export const rescueHits = (buffer: EventBuffer, channel: Channel): void =>
+  ifFree(buffer, () => sendHits(buffer, channel));

@@ -1,10 +1,19 @@
 import { readSync } from 'node:fs';
 import { withOwnBuiltins } from '../builtins';
 import { writeAll, type Channel } from '../channel';
-import { now } from '../clock';
 import type { Unit } from '../runtime';
-import { BATCH, bytesOf, clear, EPOCH, WRITTEN, type EventBuffer } from './event-buffer';
+import {
+  BATCH,
+  bytesOf,
+  clear,
+  hold,
+  release,
+  sendHits,
+  WRITTEN,
+  type EventBuffer,
+} from './event-buffer';
 import { StepLimit } from './step-limit';
+import { setCounting } from './tally';
 
 // Taken now, because a program may replace them.
 const { floor, max, min } = Math;
@@ -13,7 +22,6 @@ const { floor, max, min } = Math;
 const WRITTEN_SINGLY = 100;
 /** Until there are this many events for each step wanted, they are written without being looked at. */
 const EVENTS_PER_STEP = 3;
-const HITS_EVERY_MS = 100;
 
 /** Records one thread's events. */
 export class EventLog {
@@ -25,19 +33,18 @@ export class EventLog {
   private readonly units: Unit[] = [];
   private limit: StepLimit | null = null;
   private recording = false;
-  private seen = 0;
   private written = 0;
-  private hitsSentAt = 0;
 
   constructor(
     private readonly buffer: EventBuffer,
     private readonly channel: Channel,
   ) {
     const { cursor } = this;
-    const { events } = buffer;
+    const { events, tally } = buffer;
+    const { credit } = tally;
     // V8 does not inline through a proxy, so the writing is not compiled into every hot loop.
     const flush = new Proxy(() => this.flush(), {});
-    this.record = (site) => {
+    const log = (site: number): void => {
       events[cursor.next++] = site;
       if (cursor.next <= cursor.most) return;
       try {
@@ -46,6 +53,17 @@ export class EventLog {
         // The program is close to the end of the stack. The events wait in the buffer's spare room.
         if ((error as Error).name !== 'RangeError') throw error;
       }
+    };
+    const renew = (site: number): void =>
+      this.withLimit(() => {
+        credit[site] = 0;
+        setCounting(tally, site, true);
+      });
+    this.record = (site) => {
+      const left = credit[site]!;
+      if (left > 1) credit[site] = left - 1;
+      else if (left === 1) renew(site);
+      else log(site);
     };
   }
 
@@ -59,71 +77,78 @@ export class EventLog {
       sites: sites.map(({ line, kind }) => [line, kind]),
     });
     this.units.push(unit);
-    this.limit?.add(unit, this.target);
+    this.withLimit((limit) => {
+      limit.add(unit, this.target);
+      limit.setCounting(this.recording);
+    });
   }
 
   /** While it is off, events are dropped. */
   setRecording(on: boolean): void {
     this.flush();
     this.recording = on;
+    this.withLimit((limit) => limit.setCounting(on));
     this.flush();
   }
 
   /** Writes out all that is known so far. */
   finish(): void {
     this.flush();
-    if (this.limit) this.sendHits(this.limit);
+    this.withLimit(() => sendHits(this.buffer, this.channel));
+  }
+
+  private withLimit(work: (limit: StepLimit) => void): void {
+    const { limit, buffer } = this;
+    if (limit === null) return;
+    hold(buffer);
+    withOwnBuiltins(() => work(limit));
+    release(buffer);
   }
 
   private flush(): void {
-    // Only a long trace's batches are looked into.
-    if (this.written > this.buffer.maxSteps) withOwnBuiltins(() => this.write());
-    else this.write();
-  }
-
-  private write(): void {
-    const { events, state, descriptor } = this.buffer;
-    const count = this.cursor.next;
-    if (this.limit) reserveStack();
-    Atomics.store(state, WRITTEN, -1);
-    if (this.recording && count > 0) {
-      const kept = this.limit?.take(events, count) ?? count;
-      writeAll(descriptor, bytesOf(events, kept), 4 * this.written);
-      this.written += kept;
-      this.seen += count;
-    }
-    this.cursor.next = 0;
+    const { buffer, cursor, recording } = this;
+    const { events, state } = buffer;
+    const count = cursor.next;
+    const isLong = recording && this.written + count > EVENTS_PER_STEP * buffer.maxSteps;
+    if (isLong) reserveStack();
+    hold(buffer);
+    if (isLong) withOwnBuiltins(() => this.appendLimited(events.subarray(0, count)));
+    else if (recording) this.append(events, count);
+    cursor.next = 0;
+    state[WRITTEN] = -1;
     // Those that follow the count are left from a time when the stack was too deep to clear them.
     if (events[0] !== 0) clear(events, max(count, events.indexOf(0, count)));
-    this.cursor.most = !this.recording
+    cursor.most = !recording
       ? BATCH
-      : this.seen < WRITTEN_SINGLY
+      : this.written < WRITTEN_SINGLY
         ? 0
-        : min(BATCH, floor(this.seen / 4));
-    if (!this.recording) return;
-    if (this.limit === null && this.written > EVENTS_PER_STEP * this.buffer.maxSteps)
-      this.startLimiting();
-    if (this.limit === null) {
-      Atomics.add(state, EPOCH, 1);
-      Atomics.store(state, WRITTEN, this.written);
-    } else if (now() - this.hitsSentAt > HITS_EVERY_MS) this.sendHits(this.limit);
+        : min(BATCH, floor(this.written / 4));
+    if (recording) state[WRITTEN] = this.written;
+    release(buffer);
   }
 
-  private startLimiting(): void {
-    const limit = new StepLimit(this.buffer.maxSteps, this.channel.request.file);
+  private append(events: Int32Array, count = events.length): void {
+    writeAll(this.buffer.descriptor, bytesOf(events, count), 4 * this.written);
+    this.written += count;
+  }
+
+  private appendLimited(events: Int32Array): void {
+    const limit = (this.limit ??= this.startLimiting());
+    this.append(limit.take(events));
+    this.append(limit.narrow());
+  }
+
+  private startLimiting(): StepLimit {
+    const { maxSteps, tally, descriptor } = this.buffer;
+    const limit = new StepLimit(maxSteps, this.channel.request.file, tally);
     for (const unit of this.units) limit.add(unit, this.target);
     const batch = new Int32Array(BATCH);
     for (let read = 0; read < this.written; read += BATCH) {
       const count = min(BATCH, this.written - read);
-      readSync(this.buffer.descriptor, batch, 0, 4 * count, 4 * read);
-      limit.take(batch, count, true);
+      readSync(descriptor, batch, 0, 4 * count, 4 * read);
+      limit.take(batch.subarray(0, count));
     }
-    this.limit = limit;
-  }
-
-  private sendHits(limit: StepLimit): void {
-    this.channel.send({ type: 'hits', thread: this.buffer.thread, hits: limit.hits() });
-    this.hitsSentAt = now();
+    return limit;
   }
 }
 

@@ -1,25 +1,30 @@
 import type { Unit } from '../runtime';
 import { CLOSES, KINDS, OPENS, STEP } from '../site-kinds';
+import { setCounting, SITES, type Tally } from './tally';
 
 /** The scopes, from the widest. */
-const [PROJECT, FILE, FUNCTION] = [0, 1, 2];
+const [PROJECT, FILE, FUNCTION, NONE] = [0, 1, 2, 3];
 
-/** Once a trace is long, counts each site's hits and picks the events that a scope still needs. */
+/** Once a trace is long, drops each scope that has its steps. Its sites then only count. */
 export class StepLimit {
   private readonly kinds: number[] = [];
   /** The narrowest scope that holds each site. */
   private readonly scopes: number[] = [];
-  private counts = new Float64Array(0);
+  /** The site at which each site's function is left. */
+  private readonly exits: number[] = [];
   /** How many more steps each scope wants. */
   private readonly wanted: number[];
-  /** For each running frame, whether its beginning was kept. */
-  private readonly frames: boolean[] = [];
+  /** The widest scope that has not been dropped. */
+  private widest = PROJECT;
+  /** Where each frame began that is open in the written events. */
+  private readonly frames: number[] = [];
 
   constructor(
     maxSteps: number,
     private readonly targetFile: string,
+    private readonly tally: Tally,
   ) {
-    this.wanted = [maxSteps, maxSteps, maxSteps];
+    this.wanted = [maxSteps, maxSteps, maxSteps, Infinity];
   }
 
   /** `target` is the target function's name, if it is known yet. */
@@ -31,39 +36,62 @@ export class StepLimit {
     const inTarget = functions.map(({ line, endLine }) =>
       ranges.some((range) => line <= range.endLine && endLine >= range.startLine),
     );
+    const exits = new Map(
+      sites.flatMap(({ kind, owner }, at) => (kind === 'leave' ? [[owner, first + at]] : [])),
+    );
     sites.forEach(({ kind, owner }, at) => {
       this.kinds[first + at] = KINDS[kind];
+      this.exits[first + at] = exits.get(owner)!;
       this.scopes[first + at] =
         file !== this.targetFile ? PROJECT : inTarget[owner] ? FUNCTION : FILE;
     });
-    const counts = new Float64Array(this.kinds.length);
-    counts.set(this.counts);
-    this.counts = counts;
+    this.tally.extent[SITES] = this.kinds.length;
   }
 
-  /** Moves the events to keep to the front, and returns how many they are. `written` are all kept. */
-  take(events: Int32Array, count: number, written = false): number {
-    const { kinds, scopes, counts, wanted, frames } = this;
-    for (let at = 0; at < count; at++) counts[events[at]!]!++;
-    // A scope is dropped only between batches, and then for whole frames.
-    const widest = written ? PROJECT : wanted.findIndex((steps) => steps > 0);
-    if (widest < 0) return 0;
-    let kept = 0;
-    for (let at = 0; at < count; at++) {
+  /** Counts these events, and gives them back with the ends of any dropped frames put in. */
+  take(events: Int32Array): Int32Array {
+    const { kinds, scopes, wanted, frames } = this;
+    const { totals } = this.tally;
+    let amended: number[] | undefined;
+    for (let at = 0; at < events.length; at++) {
       const site = events[at]!;
       const kind = kinds[site]!;
-      const scope = scopes[site]!;
-      let keep = scope >= widest;
-      if (kind & OPENS) frames.push(keep);
-      else if (kind & CLOSES) keep = frames.pop() ?? false;
-      if (!keep) continue;
-      events[kept++] = site;
-      if (kind & STEP) for (let holder = PROJECT; holder <= scope; holder++) wanted[holder]!--;
+      totals[site]!++;
+      amended?.push(site);
+      if (kind & STEP) for (let scope = scopes[site]!; scope >= PROJECT; scope--) wanted[scope]!--;
+      if (kind & OPENS) frames.push(site);
+      if (!(kind & CLOSES)) continue;
+      frames.pop();
+      if (this.inDroppedFrame())
+        this.closeDropped((amended ??= Array.from(events.subarray(0, at + 1))));
     }
-    return kept;
+    return amended ? Int32Array.from(amended) : events;
   }
 
-  hits(): [number, number][] {
-    return [...this.counts.entries()].filter(([, hits]) => hits > 0);
+  /** Drops the scopes that have their steps, and gives the events that end their innermost frames. */
+  narrow(): Int32Array {
+    const widest = this.wanted.findIndex((steps) => steps > 0);
+    const ends: number[] = [];
+    if (widest > this.widest) {
+      this.widest = widest;
+      this.setCounting(true);
+      if (widest < NONE) this.closeDropped(ends);
+    }
+    return Int32Array.from(ends);
+  }
+
+  /** While it is off, the dropped scopes' sites report their events like any others. */
+  setCounting(on: boolean): void {
+    this.scopes.forEach((scope, site) => scope < this.widest && setCounting(this.tally, site, on));
+  }
+
+  private inDroppedFrame(): boolean {
+    const { frames } = this;
+    return frames.length > 0 && this.scopes[frames[frames.length - 1]!]! < this.widest;
+  }
+
+  /** A dropped frame's own end will only be counted, so it ends as soon as it is the innermost. */
+  private closeDropped(events: number[]): void {
+    while (this.inDroppedFrame()) events.push(this.exits[this.frames.pop()!]!);
   }
 }
