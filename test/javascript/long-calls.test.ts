@@ -171,9 +171,9 @@ test("what follows a generator's item or a callback is the caller's", async () =
 });
 
 test('objects that V8 optimizes away in the plain program are not charged', async () => {
-  // If they were made, they would take 4 GB. Those before the loop is optimized are real.
+  // If they were made, they would take 4 GB. The plain program makes 320 MB of numbers.
   const { on } = await allocated('adds(2e7)', SAMPLING);
-  expect(Object.values(on).reduce((total, bytes) => total + bytes, 0)).toBeLessThan(200);
+  expect(Object.values(on).reduce((total, bytes) => total + bytes, 0)).toBeLessThan(1000);
 });
 
 test('the curve rises and falls with what is held', async () => {

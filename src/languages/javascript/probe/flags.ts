@@ -9,9 +9,11 @@ const STACK = 984;
 
 /**
  * The added calls use up V8's allowance for inlining. A function that is then not inlined must
- * allocate the objects and numbers that it returns, which the plain program does not.
+ * allocate the objects and numbers that it returns, which the plain program does not. So must a
+ * loop that goes on while its longer code is being optimized.
  */
-const INLINING = [
+const AS_OPTIMIZED = [
+  '--no-concurrent-osr',
   '--max-inlined-bytecode-size=1000',
   '--max-inlined-bytecode-size-cumulative=5000',
   '--max-inlined-bytecode-size-absolute=20000',
@@ -51,7 +53,7 @@ const FLAGS: Partial<Record<Pass, string[]>> = {
     '--no-allocation-site-pretenuring',
     `--stack-size=${STACK * 2}`,
     '--no-concurrent-array-buffer-sweeping',
-    ...INLINING,
+    ...AS_OPTIMIZED,
   ],
 };
 

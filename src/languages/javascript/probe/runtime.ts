@@ -3,7 +3,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { relativeTo } from '../../../host/files';
 import { shielded } from './builtins';
-import type { Compiled, Format } from './compile/job';
+import { isMarking, type Compiled, type Format } from './compile/job';
 import { hideAddedCode } from './function-text';
 import type { Reach, Sources } from './load/sources';
 
@@ -81,6 +81,7 @@ export class Runtime {
   ) {
     const step = listener.step ?? ((): void => {});
     const { root } = sources.recipe.request;
+    const marking = isMarking(sources.recipe.variant);
     const ours = {
       register: shielded((file: string, format: Format, first: number): void => {
         const name = relativeTo(root, file);
@@ -104,7 +105,7 @@ export class Runtime {
       first: <T>(value: T): T => value,
       delegate(iterable: Iterable<unknown>, resumed: number, left: number): Iterable<unknown> {
         const resume = (): number => {
-          const site = listener.marks?.[0] ?? left;
+          const site = marking ? listener.marks![0]! : left;
           step(resumed);
           return site;
         };

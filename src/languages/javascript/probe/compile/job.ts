@@ -9,7 +9,8 @@ import type { LoadBundle } from '../bundles';
  * every statement, and the caller's again when a call ends; `memory` adds to it. `calls` only marks
  * the statements that call something, and `visits` only a job's `visited`.
  */
-export type Variant = 'plain' | 'steps' | 'conditions' | 'values' | 'marks' | 'memory' | 'calls' | 'visits';
+export type Variant =
+  'plain' | 'steps' | 'conditions' | 'values' | 'marks' | 'memory' | 'calls' | 'visits';
 
 export const isMarking = (variant: Variant): boolean => variant === 'marks' || variant === 'memory';
 

@@ -9,6 +9,9 @@ import { isMarking, type Site, type Variant } from './job';
 import { settleSameLine } from './same-line';
 import { variablesAt } from './variables';
 
+/** Unused arguments. They overwrite the registers in which V8 still keeps the last statement's values alive. */
+const WIPE = ',0'.repeat(8);
+
 /** The loop that a `continue` goes on with. */
 function loopOf(jump: t.ContinueStatement): t.Node {
   const hasLabel = (node: t.Node): boolean => {
@@ -31,6 +34,7 @@ export function addSteps(draft: Draft, fn: PlannedFunction, variant: Variant): v
   const marking = isMarking(variant);
   const none = new Set<PlannedStep>();
   const { merged, doubtful } = marking ? { merged: none, doubtful: none } : settleSameLine(fn);
+  const followsCall = new Set(fn.steps.filter((_, at) => fn.steps[at - 1]?.item.calls.length));
   const testLines = new Set(fn.steps.flatMap(({ node, item }) => (testOf(node) ? item.line : [])));
 
   /** An expression that takes the step. `again` is for a loop's later tests. */
@@ -40,7 +44,8 @@ export function addSteps(draft: Draft, fn: PlannedFunction, variant: Variant): v
     const tests = variant === 'conditions' && testLines.has(line) ? true : undefined;
     const site = draft.site({ line, kind, owner: fn.index, names, tests });
     const readers = names ? `,__ft.reading&&[${names.map((name) => `()=>${name}`).join()}]` : '';
-    let code = `__fts(${site}${readers})`;
+    const wipe = variant === 'memory' && followsCall.has(step) ? WIPE : '';
+    let code = `__fts(${site}${readers}${wipe})`;
     if (variant === 'conditions') code = `__ftk=${code}`;
     if (doubtful.size === 0) return code;
     code = `__ftl=${line},${code}`;

@@ -20,7 +20,8 @@ const YOUNG_LOAD = { least: 0.05, most: 0.2 };
  * for memory that is far past the peak, for a site's first run, and for both, when the figure itself is at stake.
  */
 const ALLOWANCE = { atOnce: 0.1, overCall: 0.25, far: 0.4, first: 0.6, both: 1.5, curve: 0.1 };
-const CURVE_LOOKS = 50;
+/** Even a large budget gives the curve no more time than this, or than the call's own. */
+const CURVE = { looks: 50, mostMs: 2000 };
 
 /**
  * Finds the most live memory. Memory in use bounds it from above and costs little to read. Past the
@@ -159,8 +160,8 @@ export class Peak {
     const { spent, time } = this;
     const callMs = max(this.callMs, time);
     const jumped = inUse > 2 * this.settled + FLOOR_BYTES;
-    if (!first && !jumped && time - this.before.full < callMs / CURVE_LOOKS) return false;
-    const whole = min(this.spareMs * ALLOWANCE.curve, 100 + callMs / 4);
+    if (!first && !jumped && time - this.before.full < callMs / CURVE.looks) return false;
+    const whole = min(this.spareMs * ALLOWANCE.curve, max(callMs, CURVE.mostMs));
     return spent.curve + spent.latest < whole * (0.25 + (0.75 * time) / callMs);
   }
 
