@@ -14,6 +14,7 @@ const STACK = 984;
  */
 const AS_OPTIMIZED = [
   '--no-concurrent-osr',
+  '--no-maglev',
   '--max-inlined-bytecode-size=1000',
   '--max-inlined-bytecode-size-cumulative=5000',
   '--max-inlined-bytecode-size-absolute=20000',

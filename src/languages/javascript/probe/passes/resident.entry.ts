@@ -2,7 +2,7 @@ import { subscribe } from 'node:diagnostics_channel';
 import { withOwnBuiltins } from '../builtins';
 import { measure } from '../measure';
 import { garbageMeter, watchThreads } from '../resources/garbage';
-import { collector } from '../resources/heap';
+import { collectors } from '../resources/heap';
 import { sendSources } from '../resources/line-costs';
 import { newResidentLog, tellSampler } from '../resources/resident-log';
 import type { Unit } from '../runtime';
@@ -13,7 +13,7 @@ const SLACK = { bytes: 8_000_000, ofGarbage: 0.5 };
 const { pid } = process;
 
 measure<'resident'>('calls', ({ request, channel, watchdog }) => {
-  const collect = collector();
+  const collect = collectors().full;
   const log = newResidentLog();
   const { marks } = log;
   watchdog.give({ resident: log });

@@ -12,7 +12,7 @@ export function bytesInUse(): number {
 }
 
 /** V8's own `gc`, without giving the program a global of that name. */
-export function collectors(): { full(): void; young(): void } {
+export function collectors(): Record<'full' | 'young', () => void> {
   setFlagsFromString('--expose-gc');
   const collect = runInNewContext('gc') as (options?: object) => void;
   setFlagsFromString('--no-expose-gc');

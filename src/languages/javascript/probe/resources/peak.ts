@@ -45,6 +45,7 @@ export class Peak {
   /** What was in use after the latest collection, and whether a full one is owed for it. */
   private settled = 0;
   private owing = false;
+  private mostRise = 0;
   private readonly gap = { young: GAP.least, full: GAP.least };
   /** On the clock: when the latest look and the latest young collection ended. */
   private readonly ended = { look: 0, young: 0 };
@@ -81,10 +82,14 @@ export class Peak {
     this.keepTime();
     pace.advance(site);
     const inUse = this.inUse();
+    const rise = inUse - this.own.last;
+    // Garbage widens the gaps, which must not hide a spike.
+    const isSpike = rise > FLOOR_BYTES && (pace.first || rise > 2 * this.mostRise);
+    this.mostRise = max(this.mostRise, rise);
     this.raiseBound(pace, inUse);
-    const limit =
-      this.bytes + max(this.gap.full, this.bytes * SHARE[pace.first ? 'first' : 'usual']);
-    const isNew = inUse > this.settled + this.gap.young;
+    const share = SHARE[pace.first ? 'first' : 'usual'];
+    const limit = this.bytes + max(isSpike ? GAP.least : this.gap.full, this.bytes * share);
+    const isNew = isSpike || inUse > this.settled + this.gap.young;
     if (inUse > limit && (isNew || (this.owing && this.affords(pace.first, inUse)))) {
       this.examine(pace, limit);
       // The step that made this much may well make more.

@@ -44,7 +44,18 @@ export class EventLog {
     const { credit } = tally;
     // V8 does not inline through a proxy, so the writing is not compiled into every hot loop.
     const flush = new Proxy(() => this.flush(), {});
-    const log = (site: number): void => {
+    const renew = (site: number): void =>
+      this.withLimit(() => {
+        credit[site] = 0;
+        setCounting(tally, site, true);
+      });
+    this.record = (site) => {
+      const left = credit[site]!;
+      if (left > 0) {
+        if (left > 1) credit[site] = left - 1;
+        else renew(site);
+        return;
+      }
       events[cursor.next++] = site;
       if (cursor.next <= cursor.most) return;
       try {
@@ -53,17 +64,6 @@ export class EventLog {
         // The program is close to the end of the stack. The events wait in the buffer's spare room.
         if ((error as Error).name !== 'RangeError') throw error;
       }
-    };
-    const renew = (site: number): void =>
-      this.withLimit(() => {
-        credit[site] = 0;
-        setCounting(tally, site, true);
-      });
-    this.record = (site) => {
-      const left = credit[site]!;
-      if (left > 1) credit[site] = left - 1;
-      else if (left === 1) renew(site);
-      else log(site);
     };
   }
 
