@@ -57,7 +57,7 @@ export async function review(
   return (await import('./review/review')).review(spec, { ...options, askers });
 }
 
-/** Scores the models on `builtin` or a suite's file, and keeps all its work in the folder `out`. */
+/** Scores the models on a suite's file, `builtin`, `builtin:quick` or `builtin:hard`. Its work stays in `out`. */
 export async function bench(suite: string, given: Options.BenchOptions): Promise<Benchmark> {
   const usual = (given?.samples ?? 1) > 1 ? BENCH_DEFAULTS.samplingTemperature : undefined;
   const temperature = given?.temperature === undefined ? usual : given.temperature;

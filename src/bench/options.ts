@@ -13,7 +13,15 @@ export const BENCH_DEFAULTS = {
 } as const;
 
 export const BUILTIN = 'builtin';
-export const BUILTIN_DEFAULTS = { seed: 1, sizes: [1, 3, 8] } as const;
+/** The tiers of the built-in suite, by the names that stand in place of a suite's file. */
+export const TIERS = {
+  [BUILTIN]: { title: 'Built-in suite', sizes: [1, 3, 8] },
+  'builtin:quick': { title: 'Quick built-in suite', sizes: [3] },
+  'builtin:hard': { title: 'Hard built-in suite', sizes: [1, 4, 20, 100] },
+} as const;
+export type Tier = keyof typeof TIERS;
+export const isTier = (name: string): name is Tier => Object.hasOwn(TIERS, name);
+export const BUILTIN_SEED = 1;
 export const LARGEST_SIZE = 100;
 
 export interface BuiltinOptions {

@@ -1,6 +1,6 @@
 import type { Draw, Value } from './draw';
 
-type Arguments = (draw: Draw, size: number) => Value[];
+export type Arguments = (draw: Draw, size: number) => Value[];
 
 const { ceil, log2, min, sqrt } = Math;
 

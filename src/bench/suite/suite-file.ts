@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors';
 import { abbreviate } from '../../core/format';
 import { writeWhole } from '../../host/files';
 import { builtinCases } from '../builtin/suite';
-import { BUILTIN, BUILTIN_DEFAULTS, type BuiltinOptions } from '../options';
+import { BUILTIN, BUILTIN_SEED, isTier, TIERS, type BuiltinOptions } from '../options';
 import { readRecords, RecordFault, type Fields, type RecordKind } from '../records';
 import { caseOf, type Case, type Suite } from './case';
 import { coconutCase, cruxEvalCase } from './importers';
@@ -47,12 +47,19 @@ export function suiteRecords(): RecordKind<Case> {
   };
 }
 
-/** `builtin`, a suite, CoCoNUT's CSV or CRUXEval's JSON Lines. */
+/** A tier of the built-in suite, a suite, CoCoNUT's CSV or CRUXEval's JSON Lines. */
 export function loadSuite(name: string, builtin: BuiltinOptions = {}): Suite {
-  if (name === BUILTIN) {
-    const { seed = BUILTIN_DEFAULTS.seed, sizes = BUILTIN_DEFAULTS.sizes } = builtin;
-    const title = `Built-in suite (seed ${seed}, size ${sizes.join(', ')})`;
-    return { name: title, dir: process.cwd(), cases: builtinCases({ seed, sizes }) };
+  if (isTier(name)) {
+    const { seed = BUILTIN_SEED, sizes = TIERS[name].sizes } = builtin;
+    const title = `${TIERS[name].title} (seed ${seed}, size ${sizes.join(', ')})`;
+    return { name: title, dir: process.cwd(), cases: builtinCases({ seed, sizes }, name) };
+  }
+  if (name.startsWith(`${BUILTIN}:`)) {
+    throw new InputError(
+      'bad-option',
+      `The built-in suite has no tier ${abbreviate(name, 40)}.`,
+      `Name one of ${Object.keys(TIERS).join(', ')}.`,
+    );
   }
   if (builtin.seed !== undefined || builtin.sizes !== undefined) {
     throw new InputError(

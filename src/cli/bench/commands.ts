@@ -1,11 +1,13 @@
 /** The benchmark's commands, and the flags that they share. Declaring them loads nothing heavy. */
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Argument, InvalidArgumentError, Option, type Command } from 'commander';
 import {
   BENCH_DEFAULTS,
-  BUILTIN_DEFAULTS,
+  BUILTIN,
+  BUILTIN_SEED,
   LARGEST_SIZE,
   PROMPTS,
   RECORD_DEFAULTS,
+  TIERS,
   type PromptName,
   type Shard,
 } from '../../bench/options';
@@ -25,7 +27,8 @@ import {
   withRuntimeFlags,
 } from '../flags';
 
-const SUITE_ARGUMENT = "a suite's file, builtin, CoCoNUT's CSV or CRUXEval's JSON Lines";
+const TIER_NAMES = Object.keys(TIERS).join(', ');
+const SUITE_ARGUMENT = `a suite's file, ${TIER_NAMES}, CoCoNUT's CSV or CRUXEval's JSON Lines`;
 
 function shard(text: string): Shard {
   const [, index = 0, count = 0] = /^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(text)?.map(Number) ?? [];
@@ -42,17 +45,17 @@ function share(text: string): number {
 }
 
 function withBuiltinFlags(command: Command): Command {
-  const { seed, sizes } = BUILTIN_DEFAULTS;
+  const usual = Object.entries(TIERS).map(([name, { sizes }]) => `${sizes.join()} for ${name}`);
   const readSizes = (text: string): number[] => text.split(',').map(wholeNumber(1, LARGEST_SIZE));
   return command
     .option(
       '--seed <n>',
-      `for builtin: decides the arguments (default: ${seed})`,
+      `for builtin: decides the arguments (default: ${BUILTIN_SEED})`,
       wholeNumber(0, 2 ** 32),
     )
     .option(
       '--sizes <list>',
-      `for builtin: one case of each size (default: ${sizes.join()})`,
+      `for builtin: one case of each size (default: ${usual.join('; ')})`,
       readSizes,
     );
 }
@@ -157,8 +160,11 @@ function addSuite(program: Command): void {
     )
     .action(lazily(actions, 'record'));
 
-  const builtin = suite.command('builtin').description('write out the built-in suite');
-  withBuiltinFlags(withSaveFlags(builtin)).action(lazily(actions, 'saveBuiltin'));
+  const builtin = suite
+    .command('builtin')
+    .description('write out the built-in suite')
+    .addArgument(new Argument('[tier]', 'which tier').choices(Object.keys(TIERS)).default(BUILTIN));
+  withBuiltinFlags(withSaveFlags(builtin)).action(lazily(actions, 'save'));
 
   const imported = suite
     .command('import')

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { exportExamples, SPLITS } from '../../bench/fine-tuning';
-import { BUILTIN, type BuiltinOptions } from '../../bench/options';
+import type { BuiltinOptions } from '../../bench/options';
 import { recordSuite } from '../../bench/record/record';
 import { runBench } from '../../bench/runner/bench';
 import type { Case } from '../../bench/suite/case';
@@ -90,8 +90,6 @@ export function save(name: string, flags: SaveFlags & BuiltinOptions): void {
   writeSuite(flags.out, cases.map(moved));
   print(flags, { cases: cases.length }, [`Saved ${flags.out}: ${plural(cases.length, 'case')}.`]);
 }
-
-export const saveBuiltin = (flags: SaveFlags & BuiltinOptions): void => save(BUILTIN, flags);
 
 export async function exportSuite(name: string, flags: ExportFlags): Promise<void> {
   for (const split of SPLITS) refuseToReplace(path.join(flags.out, `${split}.jsonl`), flags);

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { bench } from '../../api';
 import { digestOf } from '../../bench/digest';
 import { BENCHMARK } from '../../bench/kind';
-import { BUILTIN, PROMPTS } from '../../bench/options';
+import { PROMPTS, type Tier } from '../../bench/options';
 import { recordSuite } from '../../bench/record/record';
 import { progressText, type Progress } from '../../core/progress';
 import { estimateText, type Tokens } from '../../bench/runner/tokens';
@@ -23,6 +23,15 @@ import { openBenchmark } from './report';
 /** `record` is a project whose tests are to make the suite. */
 type Choice = { suite: string; record?: vscode.Uri };
 
+const TIER_ITEMS: Record<Tier, vscode.QuickPickItem> = {
+  'builtin:quick': { label: 'The quick tier', description: 'A few short calls, for a first look' },
+  builtin: { label: 'The built-in suite', description: 'Python and JavaScript' },
+  'builtin:hard': {
+    label: 'The hard tier',
+    description: 'Long calls that strong models get wrong',
+  },
+};
+
 async function pickSuite(storage: string): Promise<Choice | undefined> {
   const folders = vscode.workspace.workspaceFolders ?? [];
   const own = folders.flatMap(({ name, uri }) => {
@@ -38,11 +47,7 @@ async function pickSuite(storage: string): Promise<Choice | undefined> {
   const picked = await vscode.window.showQuickPick<vscode.QuickPickItem & { choice?: Choice }>(
     [
       ...own,
-      {
-        label: 'The built-in suite',
-        description: 'Python and JavaScript',
-        choice: { suite: BUILTIN },
-      },
+      ...Object.entries(TIER_ITEMS).map(([suite, item]) => ({ ...item, choice: { suite } })),
       { label: 'A file…', description: "A suite, CoCoNUT's CSV or CRUXEval's JSON Lines" },
     ],
     { title: 'Benchmark models on which calls?' },
