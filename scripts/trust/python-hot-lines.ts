@@ -69,16 +69,7 @@ function statementAt({ sources }: Run, file: string, line: number): string | und
 
 function theirs(subject: Subject, run: Run, out: string): { shares: Shares; samples: number } {
   const { root, file, setup, call, seconds } = subject;
-  const record = [
-    'record',
-    '--idle',
-    '--nonblocking',
-    '--full-filenames',
-    '-r',
-    '700',
-    '-f',
-    'raw',
-  ];
+  const record = ['record', '--idle', '--full-filenames', '-r', '700', '-f', 'raw'];
   const module = file.replace(/(\/__init__)?\.py$/, '').replaceAll('/', '.');
   const program = [
     python,
@@ -127,7 +118,10 @@ async function compare(subjects: Subject[], out: string): Promise<number> {
     const run = await ours(subject);
     const hotLines = run.actual.hotLines!;
     const our = ranked(hotLines.map(({ file, line, seconds }) => [`${file}:${line}`, seconds!]));
-    const { shares: their, samples } = theirs(subject, run, out);
+    // Now and then py-spy fails to attach.
+    const first = theirs(subject, run, out);
+    const { shares: their, samples } = first.samples > 0 ? first : theirs(subject, run, out);
+    if (samples === 0) throw new Error(`py-spy took no sample of ${subject.name}.`);
     const [a, b] = [our[0]![0], their[0]![0]];
     const tied = isTied(their, a, samples) || isTied(our, b, OUR_SAMPLES);
     const verdict = a === b ? 'yes' : tied ? 'tied' : 'no';

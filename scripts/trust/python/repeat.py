@@ -1,5 +1,6 @@
 """Repeats a call for py-spy: `repeat.py MODULE SETUP CALL SECONDS`. Only `<measured>` counts."""
 
+import gc
 import importlib
 import sys
 import time
@@ -11,6 +12,7 @@ end = time.time() + float(seconds)
 while time.time() < end:
     scope = vars(importlib.import_module(module))
     exec(setup, scope)
+    gc.collect()
     eval(code, scope)
     if package != "busy":
         # Foretrace measures a first call, so a package's caches must be empty again.

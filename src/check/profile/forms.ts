@@ -10,7 +10,7 @@ export function callTreeIn({ actual }: Run): CallTree {
   const why = unmeasured ?? (actual.hotLines === null ? null : 'it has no call stacks');
   throw new InputError(
     'not-in-run',
-    `This run has no profile to export${why ? `, because ${why}` : ''}.`,
+    `This run has no profile to export${why ? ` (${why})` : ''}.`,
     'Measure the hot spots of a call that takes a few milliseconds or more, and export that run.',
   );
 }

@@ -64,6 +64,7 @@ function legend({ functions }: Flame): HTMLElement {
     functions.some(({ kind }) => kind === 'library') && entry('library', 'Library'),
     functions.some(({ predicted }) => predicted !== null) &&
       h('li', { class: 'predicted' }, `${PREDICTED_HOT_GLYPH}1 Predicted hot function, by rank`),
+    h('li', null, 'A function that calls itself is one bar.'),
     h('li', null, 'Click or Enter zooms. With Ctrl or ⌘, it goes to the source. Escape zooms out.'),
   );
 }

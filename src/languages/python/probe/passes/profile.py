@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from _thread import get_ident
 from time import perf_counter
@@ -108,6 +109,9 @@ class Profiler(Meter):
         return self._thread_clock if minds_signals else self._signal_clock
 
     def start(self) -> None:
+        if self.runs:
+            # Or some line of this call would pay for collecting the last one's modules.
+            gc.collect()
         self.runs.append(Run())
         self._caller, self._clock = get_ident(), self._choose_clock()
         self._threads.begin()

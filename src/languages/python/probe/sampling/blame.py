@@ -71,7 +71,8 @@ class Blame:
             if place is None:
                 continue
             state, weight = WAITS_FOR_THREAD, 1.0
-            if len(found) == 1 and thread == caller and frame.f_code.co_filename not in THREAD_FILES:
+            alone = len(found) == 1 and thread == caller
+            if alone and frame.f_code.co_filename not in THREAD_FILES:
                 return None, [(place, stack, weight)]
             if len(found) > 1:
                 statement = self._stacks.statement_at(*place)

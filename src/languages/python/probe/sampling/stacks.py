@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     #: Indexes into `Stacks.frames`, the outermost first.
     Stack = tuple[int, ...]
 
-#: Only so many of a stack's innermost frames are listed, so that a look costs the same at any depth.
+#: Only so many of a stack's innermost frames are listed, to bound what a look costs.
 _MOST_FRAMES = 200
 _ASYNCIO = os.path.join(os.path.dirname(os.__file__), "asyncio")
 #: Their frames only carry others: the probe, the import system and an event loop.
