@@ -46,7 +46,10 @@ const largest = <Line>(lines: Line[], cost: (line: Line) => number): Line =>
   lines.reduce((best, line) => (cost(line) > cost(best) ? line : best));
 
 /** `options` would have the pass repeat so short a call. */
-const runsOnce = (pass: 'time' | 'memory' | 'profile' | 'allocation', options: object) => ({
+const runsOnce = (
+  pass: 'time' | 'memory' | 'resident' | 'profile' | 'allocation',
+  options: object,
+) => ({
   'with `once`, the set-up and the call run once, and the figure is sent': async (s: Subject) => {
     const spec = s.spec({ setup: 'log("s")', call: 'log("c")' });
     const { sent } = await onePass(spec, pass, options, { once: true });
@@ -152,6 +155,18 @@ const CASES: Record<Pass, Record<string, Case>> = {
       expect(sent.memory.at(-1)!.peakBytes / 20e6).toBeCloseTo(1, 1);
     },
     ...runsOnce('memory', { seconds: null, budgetSeconds: 1.5 }),
+  },
+
+  resident: {
+    'the samples run from the start of the call to its end, in order': async (s) => {
+      const began = Date.now();
+      const { sent } = await onePass(s.spec({ call: 'work()' }), 'resident', { peakBytes: 0 });
+      const { samples, baseBytes } = sent.resident.at(-1)!;
+      const moments = [began, ...samples.map(([moment]) => moment), Date.now()];
+      expect(moments).toEqual(moments.toSorted((a, b) => a - b));
+      expect(baseBytes).toBeGreaterThan(1e6);
+    },
+    ...runsOnce('resident', { peakBytes: 0 }),
   },
 
   profile: {
