@@ -9,7 +9,8 @@ const FIXTURE = path.join(__dirname, '../fixtures/formats/run-1.ftrace');
 const TEXT = readFileSync(FIXTURE, 'utf8');
 
 test('a run in format 1 opens whole', () => {
-  expect(readRun(FIXTURE)).toEqual(JSON.parse(TEXT));
+  // It gains a null for each figure that is newer than it.
+  expect(readRun(FIXTURE)).toMatchObject(JSON.parse(TEXT));
 });
 
 test.each([

@@ -171,7 +171,7 @@ test('a mistake in the call ends a study before any model is asked', async () =>
 
 test.each(['cliff-1.ftstudy', 'shake-1.ftstudy'])('%s opens whole', (name) => {
   const file = path.join(__dirname, '../fixtures/formats', name);
-  expect(readStored(file, STUDY)).toEqual(JSON.parse(readFileSync(file, 'utf8')));
+  expect(readStored(file, STUDY)).toMatchObject(JSON.parse(readFileSync(file, 'utf8')));
 });
 
 test.each(lessons())('the recording of $file is of that program and call', (lesson) => {
