@@ -4,7 +4,7 @@ import { entryOf, resolveProject, type TargetSpec } from '../languages/target';
 import { Observation } from '../observe/observation';
 import { whyUnsupported } from '../observe/pass';
 import { PassRunner, type RunOptions } from '../observe/pass-runner';
-import { recordValues } from '../observe/values';
+import { recordValues, wantsWindows } from '../observe/values';
 import type { Asker } from '../predict/asker';
 import { check, type CheckOptions } from './check';
 import { askingAhead, mayRepeat } from '../observe/repeats';
@@ -12,6 +12,10 @@ import { specOf } from './spec';
 
 /** The note that says why a run has no variables. */
 export const NO_VALUES = 'values-not-recorded';
+
+/** Whether `withRecording` has anything to add: a prediction may have come since the last time. */
+export const lacksValues = (run: Run): boolean =>
+  !run.recording || (wantsWindows(run) && !run.recording.windows);
 
 /** `check`, then `withRecording`, with one question about side effects for both. */
 export async function checkAndRecord(
@@ -36,7 +40,7 @@ export async function withRecording(
   options: RunOptions = {},
 ): Promise<Run> {
   const { trace, effects } = run.actual;
-  if (run.recording || trace === null || trace.path.places.length === 0) return run;
+  if (!lacksValues(run) || trace === null || trace.path.places.length === 0) return run;
   if (trace.recorder === 'debugger') return run;
   const notes = run.notes.filter(({ code }) => code !== NO_VALUES);
   const without = (reason: string): Run => {

@@ -1,6 +1,6 @@
 import { Run } from '../core/run';
 import { RUN_FORMAT } from '../core/vocabulary';
-import { lineOf, sourceOf } from '../core/step';
+import { lineOf, placeOfStep, sourceOf } from '../core/step';
 import { readStored, type StoredKind } from '../results/stored';
 
 export const SAVED_RUN: StoredKind<Run> = {
@@ -48,6 +48,9 @@ export function danglingReference({
   if (trace && !trace.hits.every(({ place }) => exists(place)))
     return 'a count is outside its sources';
 
+  if (question?.checkpoints?.some(({ line }) => !exists(placeOfStep(line, sources) ?? 0)))
+    return 'a checkpoint is outside its sources';
+
   const asked = question?.steps.length ?? 0;
   if (question) {
     const indexes = question.pathIndexes;
@@ -72,12 +75,22 @@ export function danglingReference({
   }
 
   if (recording === undefined) return undefined;
-  const { places, stepFrames, frames, names, values, changes } = recording;
-  const limits = [places.length + 1, frames.length, names.length, values.length + 1];
+  const { frames, names, values, changes, windows = [] } = recording;
+  const stretches = [{ ...recording, step: 0 }, ...windows];
+  const last = stretches.at(-1)!;
+  const limits = [
+    last.step + last.places.length + 1,
+    frames.length,
+    names.length,
+    values.length + 1,
+  ];
   const sound =
-    places.every(exists) &&
-    stepFrames.length === places.length &&
-    stepFrames.every(under(frames.length)) &&
+    stretches.every(
+      ({ places, stepFrames }) =>
+        places.every(exists) &&
+        stepFrames.length === places.length &&
+        stepFrames.every(under(frames.length)),
+    ) &&
     frames.every(({ caller }, index) => under(index)(caller)) &&
     changes.length % 4 === 0 &&
     changes.every((index, at) => index < limits[at % 4]!) &&

@@ -1,6 +1,6 @@
 /** What the page of a presentation tells the editor. The page imports only the types. */
 import * as z from 'zod';
-import { AMOUNTS, idsOf } from '../core/figures';
+import { AMOUNTS, FIGURE_IDS, idsOf } from '../core/figures';
 import { recordOf } from '../core/lists';
 import { StepSchema } from '../core/schemas';
 
@@ -15,6 +15,10 @@ const Attempt = z.object({
   result: z.string(),
   ...recordOf(idsOf(AMOUNTS), z.string()),
   hotLine: StepSchema.nullable(),
+  /** By line, and by id. */
+  counts: z.record(z.string(), z.string()),
+  checkpoints: z.record(z.string(), z.string()),
+  confidence: z.partialRecord(z.enum(FIGURE_IDS), z.number().min(0).max(1).optional()),
 });
 export type Attempt = z.infer<typeof Attempt>;
 

@@ -1,6 +1,6 @@
 /** Turns what a student entered into an answer, which `judge` scores like any model's. */
 import { answerFrom, NOTHING_PREDICTED, UNNAMED } from '../core/answer';
-import { AMOUNTS, idsOf, type Amount } from '../core/figures';
+import { AMOUNTS, idsOf } from '../core/figures';
 import { plural } from '../core/format';
 import { judge } from '../core/judge';
 import { recordOf } from '../core/lists';
@@ -10,6 +10,7 @@ import type { Run } from '../core/run';
 import type { Step } from '../core/step';
 import type { Attempt } from './messages';
 import type { Branch, Quiz, QuizMode } from './quiz';
+import { parseCount, wholeCallAnswer } from './whole-call';
 
 export const emptyAttempt = (mode: QuizMode): Attempt => ({
   mode,
@@ -19,6 +20,9 @@ export const emptyAttempt = (mode: QuizMode): Attempt => ({
   result: '',
   ...recordOf(idsOf(AMOUNTS), ''),
   hotLine: null,
+  counts: {},
+  checkpoints: {},
+  confidence: {},
 });
 
 /** `40 kB` in bytes, or `1.5ms` in seconds. Null if it cannot be read; a unit is never assumed. */
@@ -34,16 +38,22 @@ export function parseAmount(quantity: Quantity, text: string): number | null {
 }
 
 /** What must be put right before the attempt can be scored, by field. */
-export function problemsOf(attempt: Attempt): Partial<Record<Amount['id'], string>> {
+export function problemsOf(attempt: Attempt): Partial<Record<string, string>> {
   const unread = AMOUNTS.filter(
     ({ id, quantity }) => attempt[id].trim() !== '' && parseAmount(quantity, attempt[id]) === null,
   );
-  return Object.fromEntries(
-    unread.map(({ id, quantity }) => [
-      id,
-      `Give a number and a unit, such as ${quantity.hint.examples}.`,
-    ]),
+  const uncounted = Object.entries(attempt.counts).filter(
+    ([, text]) => text.trim() !== '' && parseCount(text) === null,
   );
+  return Object.fromEntries([
+    ...uncounted.map(
+      ([step]) => [`counts ${step}`, 'Give a whole number, such as 12,000.'] as const,
+    ),
+    ...unread.map(
+      ({ id, quantity }) =>
+        [id, `Give a number and a unit, such as ${quantity.hint.examples}.`] as const,
+    ),
+  ]);
 }
 
 function outcomeOf({ ending, result }: Attempt): PredictedOutcome | null {
@@ -82,6 +92,7 @@ function answerAsGiven(run: Run, quiz: Quiz, attempt: Attempt): Answer {
   const helped =
     `Asked only at the branches: ${right} of ${plural(picks.length, 'answer')} right. The other steps ` +
     'were filled in from the real trace, so compare by the first divergence, not by the count of steps.';
+  const stakes = Object.entries(attempt.confidence).filter(([, share]) => share !== undefined);
   return answerFrom({
     model: UNNAMED.person,
     origin: 'person',
@@ -95,6 +106,8 @@ function answerAsGiven(run: Run, quiz: Quiz, attempt: Attempt): Answer {
         AMOUNTS.map(({ id, field, quantity }) => [field, parseAmount(quantity, attempt[id])]),
       ),
       hotLines: attempt.hotLine === null ? null : [attempt.hotLine],
+      ...wholeCallAnswer(quiz.whole, attempt),
+      confidence: stakes.length > 0 ? Object.fromEntries(stakes) : null,
     },
   });
 }

@@ -8,6 +8,7 @@ import { inScope } from '../core/question';
 import type { Run } from '../core/run';
 import { functionsNamed } from '../core/scope';
 import { placeOf, type Step } from '../core/step';
+import { wholeCallQuiz, type WholeCallQuiz } from './whole-call';
 
 /** `lines`: list every step. `branches`: follow the real path, and say where each test leads. */
 export type QuizMode = 'lines' | 'branches';
@@ -41,6 +42,7 @@ export interface Quiz {
   files: QuizFile[];
   /** Only those before `stop`. */
   branches: Branch[];
+  whole: WholeCallQuiz;
   /** Where judging stops, as an index into `question.steps`. `reason` continues "…, because". */
   stop: { index: number; reason: string } | null;
 }
@@ -153,6 +155,7 @@ export function quizOf(run: Run): Quiz | null {
     start: own[0]?.startLine ?? 1,
     files,
     branches,
+    whole: wholeCallQuiz(run),
     stop,
   };
 }

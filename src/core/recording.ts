@@ -12,12 +12,25 @@ export const RecordedValue = z.object({
 });
 export type RecordedValue = z.infer<typeof RecordedValue>;
 
+/** Later steps that were recorded in a row, around a checkpoint's visit. */
+export const RecordedWindow = z.object({
+  /** How many steps the calling thread took before the first of them. */
+  step: z.int().min(0),
+  /** Each line that has checkpoints, as a `Place`, and its visits before then. */
+  visits: z.array(z.tuple([z.number(), z.number()])),
+  places: WholeNumbers,
+  stepFrames: WholeNumbers,
+});
+export type RecordedWindow = z.infer<typeof RecordedWindow>;
+
 /** The calling thread's steps with their variables, for replay in the debugger. */
 export const Recording = z.object({
   /** The `Place` of each recorded step: the first steps of `trace.path`. */
   places: WholeNumbers,
   /** The frame of each step, as an index into `frames`. */
   stepFrames: WholeNumbers,
+  /** In order. Absent if none were asked for. */
+  windows: z.array(RecordedWindow).optional(),
   /** One for each call, and for each resuming of a generator or coroutine. */
   frames: z.array(
     z.object({

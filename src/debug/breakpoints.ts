@@ -19,8 +19,8 @@ function hitTest(text = ''): (visit: number) => boolean {
       'Give one such as 3, >= 3 or % 2.',
     );
   }
-  if (operator === '%') return (visit) => visit % count === 0;
-  return (visit) => operator.includes(visit < count ? '<' : visit > count ? '>' : '=');
+  if (operator === '%') return (visit) => visit > 0 && visit % count === 0;
+  return (visit) => visit > 0 && operator.includes(visit < count ? '<' : visit > count ? '>' : '=');
 }
 
 /** The step that a line stands for: its statement's, or its function's first. */

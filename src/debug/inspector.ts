@@ -5,6 +5,7 @@ import { printable } from '../core/printable';
 import type { RecordedValue } from '../core/recording';
 import { compileExpression } from './expression';
 import type { Locals } from './history';
+import type { Milestone } from './milestones';
 import { endText, modelRows, positionText, whyNoVariables } from './narration';
 import { writtenBetween, type Written } from './output';
 import type { Replay } from './replay';
@@ -46,6 +47,9 @@ export class Inspector {
     const locals = this.locals(level);
     const variables = (): Variable[] =>
       locals?.all().map(([name, value]) => this.variable(name, value, name)) ?? [
+        ...(level === 0 ? this.checkpointValues() : []).map(({ name, actual }) =>
+          remark([name, actual.text]),
+        ),
         remark(['not recorded', whyNoVariables(replay)]),
       ];
     const title = replay.ended && locals ? 'Locals, before the last step' : 'Locals';
@@ -63,10 +67,19 @@ export class Inspector {
   evaluate(text: string, level: number): Variable {
     const { history } = this.replay;
     const locals = this.locals(level);
+    const measured =
+      level === 0 && !locals && this.checkpointValues().find(({ name }) => name === text.trim());
+    if (measured) return remark([text, measured.actual.text]);
     if (!history || !locals) throw new InputError('not-in-run', whyNoVariables(this.replay));
     const value = compileExpression(text, history)(locals);
     if (value) return this.variable(text, value, text);
     throw new InputError('not-in-run', `${text.trim()} has no recorded value at this step.`);
+  }
+
+  /** These were measured with the run, so they are known even where no variables were recorded. */
+  private checkpointValues(): Milestone[] {
+    const here = this.replay.milestones.at(this.position).filter(({ actual }) => actual.code);
+    return [...new Map(here.map((each) => [each.name, each])).values()];
   }
 
   private locals(level: number): Locals | undefined {

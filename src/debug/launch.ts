@@ -20,6 +20,8 @@ export interface Launched {
   locations: (string | undefined)[];
   /** It stops on the first divergence, if there is one, in place of running to a breakpoint. */
   atDivergence?: boolean;
+  /** Or at the visit of the checkpoint with this index in the question. */
+  atCheckpoint?: number;
 }
 
 const text = z.string().optional();

@@ -6,7 +6,9 @@ import { placeOfStep, type Step } from '../core/step';
 import { NO_VALUES } from '../check/record';
 import { callText } from '../check/report/call';
 import { outcomeText } from '../check/report/view/measured';
+import { depthText, checkpointsOf, visitName } from '../check/report/view/checkpoints';
 import { plainText } from '../document/words';
+import { checkpointText, countText } from './milestones';
 import type { Replay } from './replay';
 
 type Row = [name: string, value: string];
@@ -18,7 +20,7 @@ function ending({ test, ...outcome }: Outcome | PredictedOutcome): string {
 /** Whether the replay's last step is the call's. */
 export function isWhole({ run, timeline }: Replay): boolean {
   const { partial, projectSteps } = run.actual.trace!;
-  return !partial && projectSteps <= timeline.length;
+  return !partial && projectSteps <= timeline.kept;
 }
 
 export function endText(replay: Replay): string {
@@ -27,15 +29,21 @@ export function endText(replay: Replay): string {
   return isWhole(replay) ? how || 'The call ended' : `The kept steps end here${how && `. ${how}`}`;
 }
 
-export function positionText({ position, timeline, ended }: Replay): string {
-  const steps = formatCount(timeline.length);
-  return ended ? `after the last of ${steps}` : `${formatCount(position + 1)} of ${steps}`;
+export function positionText({ run, position, timeline, ended }: Replay): string {
+  const steps = formatCount(timeline.kept);
+  if (ended) return `after the last of ${steps}`;
+  if (position < timeline.kept) return `${formatCount(position + 1)} of ${steps}`;
+  const { projectSteps, partial } = run.actual.trace!;
+  const step = timeline.recordedAt(position)?.step;
+  if (step === undefined) return `past the ${steps} kept`;
+  return `${formatCount(step + 1)}${partial ? '' : ` of ${formatCount(projectSteps)}`}, past those kept`;
 }
 
 /** Why the variables of the step now shown are missing. */
 export function whyNoVariables({ run }: Replay): string {
   if (run.recording) {
-    return `Variables were not recorded past step ${formatCount(run.recording.places.length)}.`;
+    const but = run.recording.windows?.length ? ', except around checkpoints' : '';
+    return `Variables were not recorded past step ${formatCount(run.recording.places.length)}${but}.`;
   }
   const note = run.notes.find(({ code }) => code === NO_VALUES);
   return note?.text ?? 'Variables were not recorded in this run, and a replay runs no code.';
@@ -45,23 +53,27 @@ export function whyNoVariables({ run }: Replay): string {
 export function introduction(replay: Replay): string[] {
   const { run, timeline, prediction, expectations } = replay;
   const what = abbreviate(callText(run.target), 80);
-  const allRecorded = run.recording?.places.length === timeline.length;
+  const allRecorded = run.recording?.places.length === timeline.kept;
   const partings = expectations?.divergences.length;
   const unjudged = prediction?.unjudged?.trace;
+  const depth = depthText(checkpointsOf(run, prediction));
   return [
-    `Replaying ${what}: ${plural(timeline.length, 'step')}.`,
+    `Replaying ${what}: ${plural(timeline.kept, 'step')}.`,
     unjudged && because(`the trace of ${prediction.model} is not judged`, unjudged),
     partings !== undefined &&
       (partings > 0 || !unjudged) &&
       (partings === 0
         ? `${prediction!.model} does not diverge in the steps asked.`
         : `${prediction!.model} diverges in ${plural(partings, 'place')}.`),
+    depth && `Checkpoints: ${depth}`,
     prediction?.error && `${prediction.model}: ${prediction.error}`,
     ...(run.actual.trace!.unseen ?? []).map((unseen) =>
       because(`not traced: ${unseen.function ?? unseen.file}`, unseen.reason),
     ),
     !allRecorded && whyNoVariables(replay),
     !isWhole(replay) && 'The call took more steps than were kept, so the later ones have gaps.',
+    timeline.length > timeline.kept &&
+      'After the kept steps come only those around later checkpoints. The rest cannot be replayed.',
     run.actual.trace!.threadPaths.length > 0 && 'Only the calling thread is replayed.',
   ].filter((line) => typeof line === 'string');
 }
@@ -78,8 +90,26 @@ function stepText({ run, timeline }: Replay, step: Step | null): string {
   return code ? `${label}: ${abbreviate(code, 80)}` : label;
 }
 
+/** What was predicted of the whole call, as far as it concerns this step. */
+function wholeCallRows({ milestones, timeline, position }: Replay): Row[] {
+  const count = milestones.counts.get(timeline.places[position] ?? 0);
+  const visit = timeline.visits[position];
+  return [
+    ...milestones
+      .at(position)
+      .map((each): Row => [`${each.name} at ${visitName(each.visit)}`, checkpointText(each)]),
+    ...(count ? [['count', countText(count)] satisfies Row] : []),
+    ...(count && visit ? [['visit', formatCount(visit)] satisfies Row] : []),
+  ];
+}
+
 /** The Model scope. */
-export function modelRows(replay: Replay): Row[] {
+export const modelRows = (replay: Replay): Row[] => [
+  ...wholeCallRows(replay),
+  ...traceRows(replay),
+];
+
+function traceRows(replay: Replay): Row[] {
   const { prediction, expectations, position, ended } = replay;
   const outcome = prediction?.predicted?.outcome;
   const always: Row[] = [

@@ -7,6 +7,8 @@ export const DIVERGENCE_REQUESTS = {
   previous: 'foretrace/previousDivergence',
 } as const;
 
+export const WRONG_CHECKPOINT_REQUEST = 'foretrace/nextWrongCheckpoint';
+
 /** Sent before each `stopped` event. */
 export const GHOST_EVENT = 'foretrace/ghost';
 
@@ -16,6 +18,8 @@ export interface Ghost {
   model: string | null;
   /** How many places the prediction diverges in. */
   divergences: number;
+  /** How many wrong checkpoints the replay can go to. */
+  wrongCheckpoints: number;
 }
 
 export const CAPABILITIES: DebugProtocol.Capabilities = {

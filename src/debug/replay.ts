@@ -5,6 +5,7 @@ import type { Run } from '../core/run';
 import type { Place } from '../core/step';
 import { Expectations } from './expectation';
 import { VariableHistory, type Locals } from './history';
+import { Milestones } from './milestones';
 import { Timeline, type Frame } from './timeline';
 
 export interface Breakpoint {
@@ -15,7 +16,7 @@ export interface Breakpoint {
 
 /** Why a move ended where it did. */
 export type Arrival =
-  | { reason: 'step' | 'entry' | 'goto' | 'restart' | 'divergence' }
+  | { reason: 'step' | 'entry' | 'goto' | 'restart' | 'divergence' | 'checkpoint' }
   | { reason: 'breakpoint'; ids: number[] }
   /** It ran past the last step. */
   | { reason: 'end' };
@@ -25,6 +26,7 @@ export class Replay {
   readonly timeline: Timeline;
   readonly history: VariableHistory | undefined;
   readonly expectations: Expectations | undefined;
+  readonly milestones: Milestones;
   /** A step's index, or `timeline.length` at the end; -1 before the first. */
   position = -1;
   stopsAtDivergences = false;
@@ -50,6 +52,7 @@ export class Replay {
         'Call one of its functions.',
       );
     this.timeline = new Timeline(run, trace);
+    this.milestones = new Milestones(run, prediction, this.timeline);
     this.history = run.recording && new VariableHistory(run.recording);
     const verdict = prediction?.judgement?.trace;
     if (verdict && run.question) {
@@ -67,9 +70,9 @@ export class Replay {
 
   /** A frame's variables at a position, if they were recorded. By default, the innermost frame's. */
   localsAt(position: number, frame?: number | null): Locals | undefined {
-    const step = Math.min(position, this.timeline.length - 1);
-    const recorded = frame === undefined ? this.run.recording?.stepFrames[step] : frame;
-    return recorded == null ? undefined : this.history?.localsAt(recorded, step);
+    const recorded = this.timeline.recordedAt(position);
+    if (!recorded || frame === null) return undefined;
+    return this.history?.localsAt(frame ?? recorded.frame, recorded.step);
   }
 
   setBreakpoints(all: readonly Breakpoint[]): void {
@@ -99,7 +102,10 @@ export class Replay {
     return this.travel(0, 'entry');
   }
 
-  jump(position: number, reason: 'entry' | 'goto' | 'restart' | 'divergence'): Arrival {
+  jump(
+    position: number,
+    reason: 'entry' | 'goto' | 'restart' | 'divergence' | 'checkpoint',
+  ): Arrival {
     this.trail = [];
     this.position = position;
     return { reason };

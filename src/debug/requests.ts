@@ -5,7 +5,7 @@ import { formatCount } from '../core/format';
 import { printable } from '../core/printable';
 import { lineOf, sourceOf } from '../core/step';
 import { stepPlace } from './breakpoints';
-import { DIVERGENCE_REQUESTS } from './protocol';
+import { DIVERGENCE_REQUESTS, WRONG_CHECKPOINT_REQUEST } from './protocol';
 import type { Arrival, Replay } from './replay';
 import type { Stage } from './stage';
 
@@ -53,7 +53,7 @@ function gotoTargets(
     .filter(([, id]) => id >= 0)
     .map(([name, id]) => ({
       id,
-      label: `${name}: step ${formatCount(id + 1)}`,
+      label: `${name}: ${id < replay.timeline.kept ? `step ${formatCount(id + 1)}` : 'past the kept steps'}`,
       line: lines.toClient(lineOf(place)),
     }));
   return { targets };
@@ -123,5 +123,10 @@ export const MOVES = new Map<string, Move>(
     },
     [DIVERGENCE_REQUESTS.next]: (replay) => toDivergence(replay, 1),
     [DIVERGENCE_REQUESTS.previous]: (replay) => toDivergence(replay, -1),
+    [WRONG_CHECKPOINT_REQUEST](replay) {
+      const next = replay.milestones.wrong.find(({ position }) => position > replay.position);
+      if (next) return replay.jump(next.position, 'checkpoint');
+      throw new InputError('not-in-run', 'There is no later wrong checkpoint.');
+    },
   } satisfies Record<string, Move>),
 );

@@ -2,6 +2,7 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import { abbreviate } from '../core/format';
 import { printable } from '../core/printable';
 import { lineOf, placeOfStep, sourceOf } from '../core/step';
+import { visitName } from '../check/report/view/checkpoints';
 import { Inspector } from './inspector';
 import type { Launched } from './launch';
 import { endText, explanation, introduction, isWhole, positionText } from './narration';
@@ -48,6 +49,9 @@ export class Stage {
     for (const line of introduction(replay)) this.say(line);
     const divergence = this.launched.atDivergence ? replay.divergence(1) : undefined;
     if (divergence !== undefined) return replay.jump(divergence, 'divergence');
+    const { atCheckpoint } = this.launched;
+    const checkpoint = replay.milestones.checkpoints.find(({ index }) => index === atCheckpoint);
+    if (checkpoint) return replay.jump(checkpoint.position, 'checkpoint');
     return stopOnEntry ? replay.jump(0, 'entry') : replay.continue();
   }
 
@@ -69,16 +73,22 @@ export class Stage {
     }
     this.emit(GHOST_EVENT, this.ghost());
     const raised = arrival.reason === 'end' && outcome?.kind === 'raised' && isWhole(replay);
-    const what = arrival.reason === 'divergence' ? 'Divergence at step' : 'Step';
     this.emit('stopped', {
       reason: raised ? 'exception' : arrival.reason === 'end' ? 'step' : arrival.reason,
-      description: replay.ended
-        ? printable(abbreviate(endText(replay), 60))
-        : `${what} ${positionText(replay)}`,
+      description: this.description(arrival),
       threadId: THREAD,
       allThreadsStopped: true,
       ...(arrival.reason === 'breakpoint' && { hitBreakpointIds: arrival.ids }),
     } satisfies DebugProtocol.StoppedEvent['body']);
+  }
+
+  private description({ reason }: Arrival): string {
+    const { replay } = this;
+    if (replay.ended) return printable(abbreviate(endText(replay), 60));
+    const [checkpoint] = replay.milestones.at(replay.position);
+    if (reason === 'checkpoint' && checkpoint)
+      return `Checkpoint at ${visitName(checkpoint.visit)}`;
+    return `${reason === 'divergence' ? 'Divergence at step' : 'Step'} ${positionText(replay)}`;
   }
 
   private printOutput(): void {
@@ -87,6 +97,12 @@ export class Stage {
     for (const { stream, text } of writtenBetween(this.output, this.printedTo, replay.position)) {
       this.emit('output', { category: stream, output: printable(text.replaceAll('\r\n', '\n')) });
     }
+    const isPassed = (position: number): boolean =>
+      position > this.printedTo && position <= replay.position;
+    for (const { position, text } of replay.milestones.remarks)
+      if (isPassed(position)) this.say(text);
+    if (replay.timeline.gaps.has(replay.position))
+      this.say('The steps before this one were not kept.');
     this.printedTo = replay.position;
     if (replay.ended) this.say(endText(replay).replace(/\.?$/, '.'));
   }
@@ -112,6 +128,7 @@ export class Stage {
         : null,
       model: prediction?.model ?? null,
       divergences: expectations?.divergences.length ?? 0,
+      wrongCheckpoints: this.replay.milestones.wrong.length,
     };
   }
 }

@@ -3,6 +3,7 @@ import { CodeMap } from '../core/code-map';
 import { inScope } from '../core/question';
 import type { Run } from '../core/run';
 import type { Place } from '../core/step';
+import { layWindows, type Recorded } from './windows';
 
 export interface Frame {
   name: string;
@@ -12,14 +13,22 @@ export interface Frame {
   recorded: number | null;
 }
 
-/** A run's steps, with the call stack at each. Position `length` is the end of the call. */
+/**
+ * A run's kept steps and then those around later checkpoints, with the call stack at each. Position
+ * `length` is the end of the call.
+ */
 export class Timeline {
   readonly length: number;
+  /** How many of them the trace kept. */
+  readonly kept: number;
+  /** The positions past those, before which steps are missing. */
+  readonly gaps = new Set<number>();
   readonly code: CodeMap;
   readonly places: readonly Place[];
-  /** For each step, which visit of its line it is, from 1. */
+  /** For each step, which visit of its line it is, from 1. 0 if that is not known. */
   readonly visits: Int32Array;
   private readonly depths: readonly number[];
+  private readonly windows: Map<number, Recorded>;
   private readonly entries: Set<number>;
   /** For each step, the step that its nearest known caller was at, or -1. */
   private readonly callers: Int32Array;
@@ -28,7 +37,11 @@ export class Timeline {
     private readonly run: Run,
     trace: Trace,
   ) {
-    ({ places: this.places, depths: this.depths } = trace.path);
+    const { later, recorded } = layWindows(run, trace);
+    this.windows = recorded;
+    this.kept = trace.path.places.length;
+    this.places = trace.path.places.concat(later.map(({ place }) => place));
+    this.depths = trace.path.depths.concat(later.map(({ depth }) => depth));
     this.length = this.places.length;
     this.code = new CodeMap(run.sources);
     this.entries = new Set(trace.path.entries);
@@ -36,20 +49,41 @@ export class Timeline {
     this.callers = new Int32Array(this.length);
 
     // Once a trace has narrowed, only the target function's own steps are sure to be current.
-    const narrowed = trace.partial || trace.projectSteps > this.length;
+    const narrowed = trace.partial || trace.projectSteps > this.kept;
     const gapless = narrowed ? (run.question?.ask ?? 0) : Infinity;
     const isTarget = inScope(run, 'function');
     const counts = new Map<Place, number>();
     const running: number[] = [];
     this.places.forEach((place, step) => {
-      counts.set(place, (this.visits[step] = (counts.get(place) ?? 0) + 1));
+      const extra = step < this.kept ? undefined : later[step - this.kept];
+      counts.set(place, (this.visits[step] = extra?.visit ?? (counts.get(place) ?? 0) + 1));
+      if (extra?.afterGap) {
+        this.gaps.add(step);
+        this.entries.add(step);
+        running.length = 0;
+      }
       const isStale = (caller: number): boolean =>
         this.depths[caller]! >= this.depths[step]! ||
-        (step > gapless && !isTarget(this.places[caller]!));
+        (step > gapless && !extra && !isTarget(this.places[caller]!));
       while (running.length > 0 && isStale(running.at(-1)!)) running.pop();
       this.callers[step] = running.at(-1) ?? -1;
       running.push(step);
     });
+  }
+
+  /** Where the variables of the step at a position are, if they were recorded. */
+  recordedAt(position: number): Recorded | undefined {
+    const step = Math.min(position, this.length - 1);
+    const frame = this.run.recording?.stepFrames[step];
+    return frame === undefined ? this.windows.get(step) : { step, frame };
+  }
+
+  positionOf(place: Place | null, visit: number | null): number | undefined {
+    if (place === null || !visit) return undefined;
+    const { visits, places } = this;
+    let at = visits.indexOf(visit);
+    while (at >= 0 && places[at] !== place) at = visits.indexOf(visit, at + 1);
+    return at < 0 ? undefined : at;
   }
 
   /** Innermost first. The end of the call has its last step's. */
@@ -57,9 +91,10 @@ export class Timeline {
     const step = Math.min(position, this.length - 1);
     const { recording } = this.run;
     const stack: Frame[] = [];
-    if (recording && step < recording.places.length) {
+    const recorded = this.recordedAt(step);
+    if (recording && recorded) {
       let place: Place | null = this.places[step]!;
-      for (let at: number | null = recording.stepFrames[step]!; at !== null;) {
+      for (let at: number | null = recorded.frame; at !== null;) {
         const frame: (typeof recording.frames)[number] = recording.frames[at]!;
         const exists = place !== null && this.code.text(place) !== undefined;
         stack.push({ name: frame.name, place: exists ? place : null, recorded: at });

@@ -10,6 +10,12 @@ export const PageMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
   z.object({ type: z.literal('reveal'), file: z.string(), line: z.int().min(1) }),
   z.object({ type: z.literal('select'), tab: z.int() }),
-  z.object({ type: z.literal('action'), id: z.string(), tab: z.int().nullable() }),
+  z.object({
+    type: z.literal('action'),
+    id: z.string(),
+    tab: z.int().nullable(),
+    /** Which of several things it is for, such as a checkpoint. */
+    item: z.int().optional(),
+  }),
 ]);
 export type PageMessage = z.infer<typeof PageMessage>;

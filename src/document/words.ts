@@ -36,9 +36,14 @@ export function listed(items: readonly string[]): string {
   return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
 }
 
-export const LINE_VERDICTS: Record<LineVerdict['verdict'], Mark> = {
+/** A line's verdict in the steps asked. `close` and `miscounted` are of its count in the whole call. */
+export type LineState = LineVerdict['verdict'] | 'close' | 'miscounted';
+
+export const LINE_VERDICTS: Record<LineState, Mark> = {
   agrees: { glyph: '✓', text: 'ran as often as predicted', tone: 'good' },
   'count-differs': { glyph: '≠', text: 'ran a different number of times', tone: 'warn' },
+  close: { glyph: '≈', text: 'count within 10%', tone: 'warn' },
+  miscounted: { glyph: '≠', text: 'count off by more than 10%', tone: 'bad' },
   'never-ran': { glyph: '✗', text: 'predicted but never ran', tone: 'bad' },
   'not-predicted': { glyph: '+', text: 'ran but not predicted', tone: 'bad' },
   outside: { glyph: '·', text: 'ran outside what was asked', tone: 'neutral' },

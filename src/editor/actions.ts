@@ -1,4 +1,5 @@
 import type { ReportAction } from '../check/report/document';
+import { checkpointsOf, debuggable } from '../check/report/view/checkpoints';
 import type { Shown } from './current-run';
 
 type Place = 'lens' | 'hover' | 'report';
@@ -9,11 +10,14 @@ interface RunAction {
   /** It is run with no arguments, and finds the run in `context.current`. */
   command: string;
   places: Place[];
-  /** The report draws it as the main button of the divergence's card. */
-  needs?: 'divergence';
+  /** The report draws it there, and not in its header. */
+  needs?: ReportAction['needs'];
   /** It should not turn on `running`, or the actions would move as the run ends. */
   when?: (shown: Shown) => unknown;
 }
+
+/** It may be given an index into `question.checkpoints`. */
+export const DEBUG_CHECKPOINT = 'foretrace.debugCheckpoint';
 
 const isAskable = ({ run }: Shown): boolean => run.question !== null;
 
@@ -49,6 +53,13 @@ export const ACTIONS: readonly RunAction[] = [
     places: ['lens', 'hover', 'report'],
     needs: 'divergence',
     when: ({ prediction }) => prediction?.judgement?.trace?.divergence,
+  },
+  {
+    title: 'Debug wrong checkpoint',
+    command: DEBUG_CHECKPOINT,
+    places: ['lens', 'hover', 'report'],
+    needs: 'checkpoint',
+    when: ({ run, prediction }) => debuggable(checkpointsOf(run, prediction)).length,
   },
   {
     title: 'Step through',

@@ -19,8 +19,13 @@ export function registerCommands(context: EditorContext): void {
   from(() => import('./calls/draft'), 'runDraft');
   from(() => import('./check/commands'), 'predictAndRun', 'measure', 'rerun', 'askModel');
   from(() => import('./classroom/commands'), 'predictYourself', 'present', 'exportPresentation');
-  from(() => import('./debug/start'), 'debugRun', 'debugDivergence');
-  from(() => import('./debug/start'), 'nextDivergence', 'previousDivergence');
+  from(() => import('./debug/start'), 'debugRun', 'debugDivergence', 'debugCheckpoint');
+  from(
+    () => import('./debug/start'),
+    'nextDivergence',
+    'previousDivergence',
+    'nextWrongCheckpoint',
+  );
   from(() => import('./live/predict'), 'predictFromHere');
   from(() => import('./models/picker'), 'chooseModel', 'setApiKey');
   from(() => import('./overlay/commands'), 'goToDivergence', 'switchMarks');

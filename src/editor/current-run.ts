@@ -126,6 +126,7 @@ export class CurrentRun implements vscode.Disposable {
     void setContext({
       hasRun: state !== undefined,
       hasDivergence: Boolean(prediction?.judgement?.trace?.divergence),
+      hasWrongCheckpoint: prediction?.judgement?.checkpoints.verdict === 'wrong',
       hasSeveralPredictions: predictions.length > 1,
     });
     this.changed.fire(this.state);

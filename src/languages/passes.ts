@@ -286,7 +286,13 @@ export const PASSES = {
   /** Records the variables at the calling thread's first `steps` steps in the project. */
   values: {
     entries: ANY_ENTRY,
-    options: z.object({ steps: z.number(), tasks }),
+    options: z.object({
+      steps: z.number(),
+      /** Also at `windowSteps` steps from each of these visits on. `visits` count from 1. */
+      windows: z.array(z.object({ ...atLine, visits: z.array(z.number()) })).optional(),
+      windowSteps: z.number().optional(),
+      tasks,
+    }),
     /** Places in the recording number their sources by `files`. */
     sends: { values: z.object({ files: z.array(z.string()), recording: Recording }) },
   },

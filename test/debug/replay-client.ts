@@ -40,11 +40,12 @@ export class ReplayClient extends DebugClient {
   }
 
   /** The same adapter in this process, on a run that is already made. */
-  static over(run: Run, atDivergence = false): ReplayClient {
+  static over(run: Run, atDivergence = false, atCheckpoint?: number): ReplayClient {
     const [client, up, down] = [new ReplayClient(), new PassThrough(), new PassThrough()];
     const launcher = async () => ({
       run,
       atDivergence,
+      atCheckpoint,
       locations: await locateOnDisk(run, [run.target.root]),
     });
     new ReplaySession(launcher).start(up, down);

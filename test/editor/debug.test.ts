@@ -4,6 +4,7 @@ import { compileForDebugging, gdbPath } from '../../scripts/tools/gdb';
 import { COLLATZ } from '../debug/collatz';
 import { chatServer } from '../support/chat-server';
 import { foretrace } from '../support/cli';
+import { DIGITS, driftingReply } from '../support/digits';
 import type { Editor } from './support/editor';
 import { CALL, TOTAL, TRACE_ONLY, WRONG_REPLY } from './support/programs';
 import { eventually, test } from './support/test';
@@ -60,6 +61,27 @@ test('Debug first divergence lands there, and stepping back shows the variables 
   await eventually(() => pausedAt(editor)).toBe('total:6');
   await toolbar(editor, 'Stop');
   await eventually(async () => Object.values(await code.annotations()).join()).not.toContain('◌');
+});
+
+test('a wrong checkpoint opens the debugger at that visit, from the hover and the report', async ({
+  editor,
+}) => {
+  await editor.useEndpoint((await chatServer(driftingReply())).baseUrl);
+  await editor.settings({ 'foretrace.measure': ['trace', 'time'], 'foretrace.maxSteps': 20_000 });
+  editor.addFiles({ 'digits.py': DIGITS.py });
+  const code = await editor.open('digits.py');
+  await editor.check('digits.py', 'tally', { call: DIGITS.call });
+  await eventually(() => code.gutter()).toMatchObject({ 3: 'agrees', 5: 'close', 7: 'miscounted' });
+
+  await (await code.hover('range')).getByText('Debug visit 10,000').click();
+  await eventually(() => variables(editor)).toContain(`total = ${DIGITS.totalAt(10_000)}`);
+  expect(await variables(editor)).toContain('i = 9998');
+  expect(await pausedAt(editor)).toBe('tally:3');
+
+  await editor.command('foretrace.showReport');
+  await editor.webview().getByLabel('Debug total at the last visit').click();
+  await eventually(() => variables(editor)).toContain(`total = ${DIGITS.totalAt(30_001)}`);
+  expect(await variables(editor)).toContain('i = 29999');
 });
 
 test('F5 with no launch.json asks for a call, and steps through it', async ({ editor }) => {

@@ -14,6 +14,7 @@ import { questionText, tokensText } from './summary';
 import { memoryText } from './text/memory';
 import { amountsOf } from './view/amounts';
 import { comparisonsOf } from './view/comparisons';
+import { cautionsOf } from './view/confidence';
 import { adviceFor } from './view/figures';
 import { flameOf, type Flame } from './view/flame';
 import { isMeasuring } from './view/measured';
@@ -24,11 +25,12 @@ import { aroundDivergence, type Excerpt } from './view/step-pairs';
 import { stepList } from './view/steps';
 import type { Amounts, Comparison, DivergenceView, Figure, Ranking, Steps } from './view/types';
 import { unjudgedSentences } from './view/unjudged';
+import { checkpointsSection, countsSection, type WholeCallWidgets } from './whole-call';
 
-/** A button in the header or, if it `needs` one, at the first divergence. */
-export type ReportAction = Action & { needs?: 'divergence' };
+/** A button in the header or, if it `needs` one, at the first divergence or at each wrong checkpoint. */
+export type ReportAction = Action & { needs?: 'divergence' | 'checkpoint' };
 
-export interface RunWidgets {
+export interface RunWidgets extends WholeCallWidgets {
   tiles: Figure[];
   divergence: DivergenceView & { excerpt: Excerpt | null; actions: Action[] };
   /** The page remembers under `key` which folds were opened. */
@@ -151,7 +153,14 @@ function filesToKeep(run: Run, comparisons: readonly Comparison[]): Set<string> 
 }
 
 /** A tab for each prediction over the run, or one of the run alone, and the files that they show. */
-export function runTabs(run: Run, actions: Action[] = []): Pick<Doc, 'sources'> & { tabs: Tab[] } {
+export function runTabs(
+  run: Run,
+  offered: ReportAction[] = [],
+): Pick<Doc, 'sources'> & { tabs: Tab[] } {
+  const actions = offered
+    .filter(({ needs }) => needs === 'divergence')
+    .map(({ id, label }, at) => ({ id, label, primary: at === 0 }));
+  const debug = offered.find(({ needs }) => needs === 'checkpoint');
   const lines = new SourceLines(run);
   const comparisons = comparisonsOf(run, lines);
   const kept = filesToKeep(run, comparisons);
@@ -164,8 +173,10 @@ export function runTabs(run: Run, actions: Action[] = []): Pick<Doc, 'sources'> 
     const measured = prediction
       ? tiles
       : quietSection('summary', 'Measured', only(['markdown'], prose(bold(summary))), tiles);
+    const wholeCall = [checkpointsSection(shown, lines, debug), countsSection(run, shown, lines)];
     const evidence = [
       advice && prose(dim(advice)),
+      run.question?.cut && wholeCall,
       divergence &&
         widget(
           'divergence',
@@ -179,6 +190,7 @@ export function runTabs(run: Run, actions: Action[] = []): Pick<Doc, 'sources'> 
         omitted > 0 && prose(dim(`Left out for size: ${plural(omitted, 'more file')} that ran.`)),
       ),
       tracesSection(shown, `${run.id} ${index}`),
+      !run.question?.cut && wholeCall,
       threadsSection(run, prediction),
       amounts,
       quietSection('hot-spots', 'Hot spots', widget('rankings', rankings, rankingTables(rankings))),
@@ -191,6 +203,7 @@ export function runTabs(run: Run, actions: Action[] = []): Pick<Doc, 'sources'> 
     const blocks = blocksOf(
       prediction?.error && notice('bad', prediction.error),
       prediction?.warnings.map((warning) => notice('warn', warning)),
+      cautionsOf(prediction).map(({ tone, text, label }) => notice(tone, text, label)),
       once(measured),
       unjudgedSentences(prediction).map((text) => notice('neutral', text)),
       prediction && prose(dim(tokensText([prediction]))),
@@ -226,10 +239,7 @@ export function runDocument(
   { actions = [], status }: { actions?: ReportAction[]; status?: string | null } = {},
 ): Doc {
   const { id, target, runtime } = run;
-  const atDivergence = actions
-    .filter(({ needs }) => needs === 'divergence')
-    .map(({ id, label }, at) => ({ id, label, primary: at === 0 }));
-  const { tabs: all, sources } = runTabs(run, atDivergence);
+  const { tabs: all, sources } = runTabs(run, actions);
   const [call, question] = [callText(target), questionText(run)];
   const setup = abbreviate((target.setup ?? '').trim().replaceAll('\n', ' ⏎ '), SETUP_CHARS);
   const date = run.createdAt.replace(/^(.{10})T(\d\d:\d\d).*Z$/, '$1 $2 UTC');

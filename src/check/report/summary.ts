@@ -1,12 +1,16 @@
 /** A run in one line. These give plain text: escape it for wherever it is shown. */
 import { UNNAMED } from '../../core/answer';
+import { wrongAndSure } from '../../core/confidence';
 import { FIGURE } from '../../core/figures';
 import { abbreviate, formatCount, plural } from '../../core/format';
 import { groupBy } from '../../core/lists';
 import { sum } from '../../core/numbers';
 import type { Answer, Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
-import { figuresOf } from './view/figures';
+import { checkpointsOf, visitName, wrongCheckpoints } from './view/checkpoints';
+import { sureText } from './view/confidence';
+import { countedLines } from './view/counts';
+import { figuresOf, firstSteps } from './view/figures';
 import { isTooShortToRank } from './view/measured';
 import type { Figure } from './view/types';
 import { whyNotAsked } from './view/unjudged';
@@ -41,17 +45,33 @@ function measuredPart({ id, name, actual }: Figure): Part {
   return `${figure.kind === 'amount' ? figure.lead : ''}${abbreviate(actual.text, 48)}`;
 }
 
+/** How deep a prediction stayed right, where that says more than a fraction does. */
+function depthWords(run: Run, prediction: Prediction, { id, state }: Figure): string | null {
+  if (id === 'checkpoints' && state === 'wrong') {
+    const [first] = wrongCheckpoints(checkpointsOf(run, prediction));
+    return first ? `✗ at ${visitName(first.visit)}` : null;
+  }
+  if (id !== 'trace' || !firstSteps(run, prediction)) return null;
+  const divergence = prediction.judgement?.trace?.divergence;
+  if (state === 'right') return '✓';
+  return state === 'wrong' && divergence ? `✗ at step ${formatCount(divergence.index + 1)}` : null;
+}
+
 /** `why` follows the verdict of a figure that was not judged. */
-function judgedParts({ id, name, verdict, state, actual }: Figure, why: string): Part[] {
+function judgedParts(run: Run, prediction: Prediction, figure: Figure, why: string): Part[] {
+  const { id, name, verdict, state, actual } = figure;
   if (verdict === null || state === 'not-predicted') return [];
   if (state === 'not-measured' && actual.state === 'pending') return [{ name, shared: null }];
   const { kind } = FIGURE[id];
-  const given = state === 'right' && verdict.note ? ' (the prompt holds it)' : '';
+  const given = state === 'right' && prediction.judgement?.given?.[id];
+  const stake = wrongAndSure(prediction).find((each) => each.figure.id === id);
+  const remark = given ? ' (the prompt holds it)' : stake ? ` (${sureText(stake.confidence)})` : '';
   const isFraction = kind === 'trace' && actual.state === 'value' && state !== 'not-judged';
   if (!isFraction && verdict.tone === 'neutral') return [{ name, shared: verdict.text + why }];
   const isShare = state === 'wrong' && (kind === 'counts' || kind === 'checkpoints');
   const inWords = isFraction || isShare || state === 'too-low' || state === 'too-high';
-  return [`${name} ${inWords ? verdict.text : verdict.glyph}${given}`];
+  const words = depthWords(run, prediction, figure) ?? (inWords ? verdict.text : verdict.glyph);
+  return [`${name} ${words}${remark}`];
 }
 
 /**
@@ -62,8 +82,11 @@ export function summaryLine(run: Run, prediction?: Prediction, { reasons = true 
   const figures = figuresOf(run, prediction);
   const why = (reason: string | null): string =>
     reasons && reason ? `, because ${abbreviate(reason, REASON_CHARS)}` : '';
-  const judged = figures.flatMap((figure) => judgedParts(figure, why(figure.unjudged)));
-  if (judged.length > 0) return joined(judged);
+  const judged = figures.flatMap((figure) =>
+    prediction ? judgedParts(run, prediction, figure, why(figure.unjudged)) : [],
+  );
+  const isTorn = prediction?.judgement?.contradictions?.length;
+  if (judged.length > 0) return joined(isTorn ? [...judged, 'contradicts itself'] : judged);
   const measured = figures
     .filter(({ id }) => FIGURE[id].kind !== 'ranking' || !isTooShortToRank(run))
     .map(measuredPart);
@@ -94,7 +117,9 @@ export function questionText(run: Run): string | null {
   const steps = question.cut
     ? `the first ${formatCount(question.steps.length)} steps`
     : 'the steps';
-  return `Asked for ${steps} in ${SCOPE_WORDS[question.scope]}: ${coverageText(run)}.`;
+  const isCounted = run.predictions.some((each) => countedLines(run, each).length > 0);
+  const rest = isCounted ? ' Counts are of the whole call.' : '';
+  return `Asked for ${steps} in ${SCOPE_WORDS[question.scope]}: ${coverageText(run)}.${rest}`;
 }
 
 /** What these answers took, as a sentence. Empty if the servers did not tell and none was cached. */

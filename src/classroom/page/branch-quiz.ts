@@ -6,8 +6,7 @@ import { conditionProse } from '../slides';
 import { plainText, right, shortStep, stepLabel, wrong, type Prose } from '../../document/words';
 import { actions, badge, button, h, prose, remark, type Child } from '../../document/page/dom';
 import { codeBoard, keepInSight, tally } from './board';
-import type { Edit } from './guesses';
-import { say, type Session } from './session';
+import { say, type Edit, type Session } from './session';
 
 const TRAIL = 24;
 

@@ -7,7 +7,8 @@ import type { Step } from '../../core/step';
 import { stepLabel } from '../../document/words';
 import { h, select, type Child } from '../../document/page/dom';
 import { recall } from '../../document/page/host';
-import type { Session } from './session';
+import type { Edit, Session } from './session';
+import { sureness } from './whole-call-form';
 
 const ENDINGS: Record<Attempt['ending'], string> = {
   returned: 'It returns',
@@ -18,9 +19,6 @@ const ENDINGS: Record<Attempt['ending'], string> = {
   error: 'The test has an error',
 };
 
-/** `draw` is false while typing, which must not move the caret. */
-export type Edit = (fields: Partial<Attempt>, draw?: boolean) => void;
-
 function hotLineChoices({ quiz, lines }: Session): [Step | null, string][] {
   return quiz.files.flatMap(({ file, statements }, index) =>
     statements.map((line): [Step, string] => {
@@ -30,7 +28,8 @@ function hotLineChoices({ quiz, lines }: Session): [Step | null, string][] {
   );
 }
 
-export function guessForm(session: Session, attempt: Attempt, edit: Edit): HTMLElement {
+export function guessForm(session: Session, now: () => Attempt, edit: Edit): HTMLElement {
+  const attempt = now();
   const problems = recall('problems shown', false) ? problemsOf(attempt) : {};
 
   const input = (name: 'result' | Amount['id'], placeholder: string, more = {}): HTMLElement =>
@@ -74,6 +73,7 @@ export function guessForm(session: Session, attempt: Attempt, edit: Edit): HTMLE
           class: 'mono',
         }),
     ),
+    sureness('outcome', now, edit),
     AMOUNTS.map(amount),
     h('label', { for: 'hot' }, 'Hot line'),
     select({ key: 'hot', id: 'hot' }, [[null, 'No guess'], ...hot], attempt.hotLine, (hotLine) =>

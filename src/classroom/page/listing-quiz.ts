@@ -6,8 +6,7 @@ import { SCOPE_WORDS, shortStep, stepLabel } from '../../document/words';
 import { actions, button, h, remark, type Child } from '../../document/page/dom';
 import { byKey } from '../../document/page/start';
 import { codeBoard } from './board';
-import type { Edit } from './guesses';
-import { say, type Session } from './session';
+import { say, type Edit, type Session } from './session';
 
 const MOST_BADGES = 5;
 

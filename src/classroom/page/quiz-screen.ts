@@ -7,10 +7,11 @@ import { post, recall, remember } from '../../document/page/host';
 import { byKey, part, redraw, type Part } from '../../document/page/start';
 import { codeBoard, openedFolds } from './board';
 import { branchBoard, branchPanel } from './branch-quiz';
-import { guessForm, type Edit } from './guesses';
+import { guessForm } from './guesses';
 import { addTyped, listingBoard, listingPanel, undo } from './listing-quiz';
 import { resultParts } from './results';
-import { change, givens, titleBar, type Session } from './session';
+import { change, givens, titleBar, type Edit, type Session } from './session';
+import { wholeCallForm } from './whole-call-form';
 
 /** The real path gives the result away, so in `branches` mode the guesses come first. */
 type Stage = 'guessing' | 'branching' | 'scored';
@@ -75,7 +76,8 @@ export function quizParts(session: Session, status: string | null, leave: Child)
   const guesses = (): Child => [
     h('h2', null, 'Your guesses'),
     remark('Leave out any that you like.'),
-    guessForm(session, current(), edit),
+    guessForm(session, current, edit),
+    wholeCallForm(session, current, edit),
   ];
   const last = (label: string, to: Stage, primary = true): HTMLElement =>
     h(

@@ -3,20 +3,64 @@ import { branchesRight, withAttempt } from '../quiz-answer';
 import type { Attempt } from '../messages';
 import type { Run } from '../../core/run';
 import { modelLabel, summaryLine } from '../../check/report/summary';
+import { checkpointsOf, visitName } from '../../check/report/view/checkpoints';
+import { countState } from '../../check/report/view/counts';
 import { figuresOf } from '../../check/report/view/figures';
-import { NOT_JUDGED } from '../../document/words';
-import { badge, figuresTable, h, scroller, section, tr, type Child } from '../../document/page/dom';
+import { SourceLines } from '../../check/report/view/spots';
+import type { Figure } from '../../check/report/view/types';
+import { capitalized, formatCount } from '../../core/format';
+import { LINE_VERDICTS, NOT_JUDGED, stepLabel } from '../../document/words';
+import { badge, figuresTable, h, scroller, section, type Child } from '../../document/page/dom';
 import { runDocument } from '../../check/report/document';
 import { RUN_WIDGETS } from '../../check/report/page/widgets';
 import { bodyParts } from '../../document/page/document';
 import { part, statusPart, type Part } from '../../document/page/start';
 import { titleBar, type Session } from './session';
 
-function scoreboard({ quiz }: Session, { mode, picks }: Attempt, run: Run): HTMLElement {
+type Row = [label: string, cells: Child[]];
+
+/** Each count and checkpoint that the student gave, with everyone's answer to it. */
+function wholeCallRows({ quiz }: Session, run: Run): Record<string, Row[] | undefined> {
+  const lines = new SourceLines(run);
+  const own = run.predictions[0]!.predicted!;
+  const counts = quiz.whole.counts
+    .filter((step) => own.counts?.[step] !== undefined)
+    .map((step): Row => {
+      const cells = run.predictions.map(({ judgement, predicted }) => {
+        const line = judgement?.counts.lines.find((each) => lines.isAt(step, each));
+        // A line that never ran, and was not said to, has no verdict of its own.
+        const isLeft =
+          !line &&
+          judgement?.counts.lines.length &&
+          (!predicted?.countsCut || predicted.counts?.[step] === 0);
+        if (isLeft) return badge({ ...LINE_VERDICTS.agrees, text: '0' });
+        if (line?.predicted == null) return null;
+        return badge({ ...LINE_VERDICTS[countState(line)], text: formatCount(line.predicted) });
+      });
+      return [capitalized(stepLabel(step)), cells];
+    });
+  const views = run.predictions.map((prediction) => checkpointsOf(run, prediction));
+  const checkpoints = views[0]!
+    .filter(({ id }) => own.checkpoints?.[id] !== undefined)
+    .map(({ id, name, visit }): Row => {
+      const answers = views.map((all) => all.find((each) => each.id === id));
+      const cells = answers.map(
+        (each) => each && badge({ ...each.mark, text: each.predicted.text }),
+      );
+      return [`${name} at ${visitName(visit)}`, cells];
+    });
+  return { counts, checkpoints };
+}
+
+function scoreboard(session: Session, { mode, picks }: Attempt, run: Run): HTMLElement {
+  const { quiz } = session;
+  const parts = wholeCallRows(session, run);
   const { predictions } = run;
   const judged = predictions.map((prediction) => figuresOf(run, prediction));
-  const row = (label: string, cells: Child[]): HTMLElement =>
-    tr(
+  const row = (label: string, cells: Child[], names?: string): HTMLElement =>
+    h(
+      'tr',
+      { class: names },
       h('th', { scope: 'row' }, label),
       cells.map((cell) => h('td', null, cell ?? h('span', { class: 'muted' }, 'no prediction'))),
     );
@@ -43,6 +87,14 @@ function scoreboard({ quiz }: Session, { mode, picks }: Attempt, run: Run): HTML
       : predicted?.state === 'value' ||
         verdicts(id).some((mark) => mark && mark.tone !== 'neutral'),
   );
+  const leads = ({ id }: Figure): boolean => run.question!.cut && id in parts;
+  const figureRows = ({ id, label }: Figure): Child => [
+    row(
+      label,
+      verdicts(id).map((mark) => mark && badge(mark)),
+    ),
+    parts[id]?.map(([name, cells]) => row(name, cells, 'part-of')),
+  ];
   const heads = predictions.map((each) => h('th', { scope: 'col' }, modelLabel(each)));
   return section(
     'scoreboard',
@@ -53,14 +105,10 @@ function scoreboard({ quiz }: Session, { mode, picks }: Attempt, run: Run): HTML
       figuresTable(
         [h('td'), heads],
         [
+          figures.filter(leads).map(figureRows),
           asked.length > 0 && row('Branches', branchScores),
           row('First divergence', divergences),
-          figures.map(({ id, label }) =>
-            row(
-              label,
-              verdicts(id).map((mark) => mark && badge(mark)),
-            ),
-          ),
+          figures.filter((figure) => !leads(figure)).map(figureRows),
         ],
       ),
     ),

@@ -1,4 +1,5 @@
 /** What the screens of a presentation share. */
+import type { Attempt } from '../messages';
 import type { Quiz } from '../quiz';
 import type { Run } from '../../core/run';
 import { argumentsText, callText } from '../../check/report/call';
@@ -17,6 +18,9 @@ export interface Session {
   /** A screen's keys. It says whether it took one. */
   onKey: ((event: KeyboardEvent) => boolean) | null;
 }
+
+/** `draw` is false while typing, which must not move the caret. */
+export type Edit = (fields: Partial<Attempt>, draw?: boolean) => void;
 
 /** Changes one remembered thing and draws the page again, with the focus where `focus` says. */
 export function change(key: string, value: unknown, focus?: string): void {

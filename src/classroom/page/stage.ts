@@ -1,10 +1,21 @@
 /** What one slide shows. Nothing past `at` is drawn, not even hidden. */
 import { abbreviate, because, formatCount } from '../../core/format';
+import type { Step } from '../../core/step';
 import { conditionProse, type Slides } from '../slides';
 import type { StepPair } from '../../check/report/view/step-pairs';
 import type { Comparison, Figure, Reading, StepRow } from '../../check/report/view/types';
+import { depthText, wrongCheckpoints } from '../../check/report/view/checkpoints';
+import { cautionsOf } from '../../check/report/view/confidence';
+import { countState } from '../../check/report/view/counts';
 import { unjudgedSentences } from '../../check/report/view/unjudged';
-import { DIVERGENCE_GLYPH, NOT_JUDGED, right, shortStep, wrong } from '../../document/words';
+import {
+  DIVERGENCE_GLYPH,
+  LINE_VERDICTS,
+  NOT_JUDGED,
+  right,
+  shortStep,
+  wrong,
+} from '../../document/words';
 import {
   badge,
   classes,
@@ -34,6 +45,39 @@ const [RIBBON_BEFORE, RIBBON_AFTER] = [60, 60];
 
 const pairAt = ({ pairs, at }: Slide): StepPair | undefined => pairs[at - 1];
 
+/** From the slide that reveals them on, the whole call's counts stand beside the code. */
+function wholeCount({ session, comparison, figures, pairs, at }: Slide, step: Step): Child {
+  const slide = figures.findIndex(({ id }) => id === 'counts');
+  const line = comparison.counts.find((each) => session.lines.isAt(step, each));
+  if (slide < 0 || at <= pairs.length + slide || !line) return null;
+  const { verdict, predicted, actual } = line;
+  const mark = LINE_VERDICTS[countState(line)];
+  const said = verdict !== 'right' && predicted !== null && `, not ${formatCount(predicted)}`;
+  return h(
+    'span',
+    { class: mark.tone },
+    glyph(mark),
+    spoken(mark.text),
+    ` ${formatCount(actual)}×`,
+    said,
+  );
+}
+
+/** How deep the checkpoints stayed right, and the two values where they first did not. */
+function checkpointCaption({ comparison: { checkpoints } }: Slide): Child {
+  const [first] = wrongCheckpoints(checkpoints);
+  return [
+    h('p', null, depthText(checkpoints)),
+    first &&
+      h(
+        'p',
+        null,
+        h('code', null, first.name),
+        `: predicted ${first.predicted.text}, actual ${first.actual.text}`,
+      ),
+  ];
+}
+
 export function pointedBoard(slide: Slide): HTMLElement {
   const { session, pairs, at } = slide;
   const pair = pairAt(slide);
@@ -59,7 +103,7 @@ export function pointedBoard(slide: Slide): HTMLElement {
       const hits = hitsOf(step);
       return {
         before: [guessed && pointer('predicted', '◇'), ran && pointer('actual', '➜')],
-        after: hits > 0 && h('span', { class: 'muted' }, `${hits}×`),
+        after: wholeCount(slide, step) ?? (hits > 0 && h('span', { class: 'muted' }, `${hits}×`)),
         tone: ran ? 'here' : guessed && 'guessed',
       };
     },
@@ -144,12 +188,16 @@ export function caption(slide: Slide): HTMLElement {
         ),
         figure.actual.qualified && remark(figure.actual.detail),
         judged && h('p', null, badge(judged)),
+        figure.id === 'checkpoints' && checkpointCaption(slide),
         reasonFor(slide, figure.id),
       ];
     }
     return [
       h('h2', null, model ?? 'Measured'),
       h('p', null, summary),
+      cautionsOf(prediction).map(({ tone, label, text }) =>
+        h('p', { class: tone }, `${label}. ${text}`),
+      ),
       unjudgedSentences(prediction).map((text) => remark(text)),
     ];
   };

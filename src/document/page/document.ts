@@ -21,12 +21,13 @@ function selectTab(tab: number): boolean {
   return true;
 }
 
+export const act = (id: string, item?: number): void =>
+  post<PageMessage>({ type: 'action', id, tab: front, ...(item !== undefined && { item }) });
+
 /** Outside the editor there is nobody to act, so there are no buttons. */
 export function actionButtons(actions: readonly Action[]): Child {
   return (inEditor ? actions : []).map(({ id, label, primary }) =>
-    button(`action ${id}`, label, () => post<PageMessage>({ type: 'action', id, tab: front }), {
-      primary,
-    }),
+    button(`action ${id}`, label, () => act(id), { primary }),
   );
 }
 

@@ -38,7 +38,10 @@ export function ghostMarker(context: EditorContext): (ghost: Ghost | undefined) 
   context.own(outline, label, vscode.window.onDidChangeVisibleTextEditors(draw));
   return (ghost) => {
     mark = ghost?.mark;
-    void setContext({ replayDiverges: Boolean(ghost?.divergences) });
+    void setContext({
+      replayDiverges: Boolean(ghost?.divergences),
+      replayHasWrongCheckpoint: Boolean(ghost?.wrongCheckpoints),
+    });
     draw();
   };
 }

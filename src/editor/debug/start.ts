@@ -4,9 +4,11 @@ import * as vscode from 'vscode';
 import { InputError, messageOf } from '../../core/errors';
 import { abbreviate } from '../../core/format';
 import type { Run } from '../../core/run';
-import { launchOf, readAttributes } from '../../debug/launch';
+import { launchOf, readAttributes, type Launched } from '../../debug/launch';
 import { shortCall } from '../../check/report/call';
-import { DIVERGENCE_REQUESTS } from '../../debug/protocol';
+import { lacksValues } from '../../check/record';
+import { checkpointsOf, debuggable } from '../../check/report/view/checkpoints';
+import { DIVERGENCE_REQUESTS, WRONG_CHECKPOINT_REQUEST } from '../../debug/protocol';
 import { pickFunction } from '../calls/function';
 import { pickCall } from '../calls/picker';
 import { mayRunCode } from '../consent';
@@ -17,10 +19,12 @@ import { sourceIn, textOf } from '../run-documents';
 import { checkOptions } from '../settings';
 import type { CallSpec } from '../target';
 
+type Opening = Pick<Launched, 'atDivergence' | 'atCheckpoint'>;
+
 /** The launch attributes, and what only the extension's own commands set. */
 export interface Configuration extends vscode.DebugConfiguration {
   /** Replays the run that is on show. */
-  __shown?: { atDivergence: boolean };
+  __shown?: Opening;
   /** The call that the user picked, which may be a test. */
   __picked?: CallSpec;
 }
@@ -32,16 +36,16 @@ const named = (what: string): Configuration => ({
   stopOnEntry: true,
 });
 
-const replayOf = (run: Run, atDivergence: boolean): Configuration => ({
+const replayOf = (run: Run, opening: Opening = {}): Configuration => ({
   ...named(shortCall(run.target, 60)),
-  __shown: { atDivergence },
+  __shown: opening,
 });
 
 /** A run from a file never runs code, and nor does one whose code must run only once. */
 export function needsValues({ run, imported }: Shown): boolean {
   const file = vscode.Uri.file(path.join(run.target.root, run.target.file));
   const canRepeat = run.actual.trace?.recorder !== 'debugger' && !imported;
-  return run.recording === undefined && canRepeat && checkOptions(file).explain;
+  return lacksValues(run) && canRepeat && checkOptions(file).explain;
 }
 
 /** F5 with no launch.json asks for a call. Undefined if the user gives none. */
@@ -65,7 +69,7 @@ export async function withCall(
     (['call', 'setup', 'test', 'stdin'] as const).every(
       (part) => run.target[part] === (call[part] || null),
     );
-  if (isShown) return { ...given, ...replayOf(run, false) };
+  if (isShown) return { ...given, ...replayOf(run) };
   const what = call.call ?? call.test ?? '';
   return { ...given, ...named(what), program: document.fileName, call: what, __picked: call };
 }
@@ -102,11 +106,26 @@ async function debugCurrent(context: EditorContext, atDivergence: boolean): Prom
   if (atDivergence && !prediction?.judgement?.trace?.divergence) {
     throw new InputError('not-in-run', 'This run has no divergence.', 'Use Step Through This Run.');
   }
-  await start(replayOf(run, atDivergence));
+  await start(replayOf(run, { atDivergence }));
 }
 
 export const debugDivergence = (context: EditorContext): Promise<void> =>
   debugCurrent(context, true);
+
+/** `index` is into `question.checkpoints`. By default, the wrong one that is least deep. */
+export async function debugCheckpoint(context: EditorContext, index: unknown): Promise<void> {
+  const { run, prediction } = context.current.required();
+  const wrong = debuggable(checkpointsOf(run, prediction));
+  const chosen = wrong.find((each) => each.index === index) ?? wrong[0];
+  if (!chosen) {
+    throw new InputError(
+      'not-in-run',
+      'No checkpoint is wrong at a visit that the call came to.',
+      'Use Step Through This Run.',
+    );
+  }
+  await start(replayOf(run, { atCheckpoint: chosen.index }));
+}
 
 /** A saved run, if the Explorer names one; else the run on show. */
 export function debugRun(context: EditorContext, file: unknown): Promise<void> {
@@ -129,4 +148,5 @@ async function askReplay(request: string): Promise<void> {
 }
 
 export const nextDivergence = (): Promise<void> => askReplay(DIVERGENCE_REQUESTS.next);
+export const nextWrongCheckpoint = (): Promise<void> => askReplay(WRONG_CHECKPOINT_REQUEST);
 export const previousDivergence = (): Promise<void> => askReplay(DIVERGENCE_REQUESTS.previous);

@@ -1,12 +1,29 @@
 import * as vscode from 'vscode';
 import { escapeMarkdown, markdownBlocks } from '../../document/markdown-text';
+import {
+  checkpointsOf,
+  debuggable,
+  visitName,
+  type CheckpointView,
+} from '../../check/report/view/checkpoints';
+import { SourceLines } from '../../check/report/view/spots';
 import { factsByLine } from '../../check/report/view/facts';
 import { functionHover, lineHover } from '../../check/report/overlay/hovers';
 import { targetFunction } from '../../core/scope';
-import { actionsAt } from '../actions';
+import { actionsAt, DEBUG_CHECKPOINT } from '../actions';
 import type { EditorContext } from '../context';
 import { codeRange } from '../ui';
 import { placementsOf } from './placements';
+
+/** One for each visit at which a value is wrong. */
+function checkpointLinks(checkpoints: readonly CheckpointView[]): string[] {
+  return debuggable(checkpoints)
+    .filter(({ number }, at, all) => number !== all[at - 1]?.number)
+    .map(
+      ({ visit, index }) =>
+        `[Debug ${visitName(visit)}](command:${DEBUG_CHECKPOINT}?%5B${index}%5D)`,
+    );
+}
 
 export function hoverAt(
   context: EditorContext,
@@ -20,25 +37,31 @@ export function hoverAt(
   const isHere = (line: number): boolean => placement.lineNow(line) === position.line + 1;
   const target = placement.source.file === run.target.file ? targetFunction(run) : undefined;
   const isHeader = target !== undefined && (isHere(target.line) || isHere(target.headerEnd));
-  const [, facts] =
+  const [line = 0, facts] =
     [...factsByLine(run, prediction, placement.source.file)].find(([line]) => isHere(line)) ?? [];
   if (!isHeader && !facts) return undefined;
 
+  const [spots, spot] = [new SourceLines(run), { file: placement.source.file, line }];
+  const checkpoints = checkpointsOf(run, prediction).filter((each) => spots.isAt(each.line, spot));
+
   // Only the links are trusted, and they hold no text but Foretrace's own.
-  const actions = actionsAt('hover', shown);
+  const actions = isHeader || facts?.diverges || placement.stale ? actionsAt('hover', shown) : [];
   const links = new vscode.MarkdownString(
-    actions
-      .map(({ title, command }) => `[${escapeMarkdown(title)}](command:${command})`)
-      .join(' · '),
+    [
+      ...checkpointLinks(checkpoints),
+      ...actions.map(({ title, command }) => `[${escapeMarkdown(title)}](command:${command})`),
+    ].join(' · '),
   );
-  links.isTrusted = { enabledCommands: actions.map(({ command }) => command) };
+  links.isTrusted = {
+    enabledCommands: [DEBUG_CHECKPOINT, ...actions.map(({ command }) => command)],
+  };
   const text = markdownBlocks(
     placement.stale && '*Stale: the code has changed since this run.*',
     isHeader && functionHover(run, prediction),
-    facts && lineHover(run, prediction, facts),
+    facts && lineHover(run, prediction, facts, checkpoints),
   );
   const contents = [new vscode.MarkdownString(text)];
   // First, because the end of a long hover is scrolled out of sight.
-  if (isHeader || facts?.diverges || placement.stale) contents.unshift(links);
+  if (links.value) contents.unshift(links);
   return new vscode.Hover(contents, codeRange(document, position.line + 1));
 }

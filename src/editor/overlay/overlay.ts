@@ -29,6 +29,7 @@ function drawMark(mark: LineMark, { icons, notes, stale }: Look, add: Add): void
   const isQuiet = tone === 'neutral' || (tone === 'good' && icons);
   if (counts) add('counts', line, counts, isQuiet ? 'note' : tone);
   if (mark.divergence) add('divergence', line, mark.divergence, 'divergence');
+  if (notes && mark.checkpoint) add('checkpoint', line, mark.checkpoint, 'bad');
   if (notes && mark.cost) add('cost', line, mark.cost, 'hot');
   if (notes && mark.predictedHot) add('predictedHot', line, mark.predictedHot, 'predictedHot');
   if (stale) return;

@@ -8,10 +8,14 @@ export const colour = (name: string): vscode.ThemeColor =>
 export const toneOf = (mark: GutterMark): Tone =>
   mark === 'ran' ? 'neutral' : LINE_VERDICTS[mark].tone;
 
+const UNEQUAL = '<path d="M3.5 6h9M3.5 10h9M10 3l-4 10"/>';
+
 /** The glyphs of `LINE_VERDICTS`, drawn so that no font decides their look. */
 const SHAPES: Record<GutterMark, string> = {
   agrees: '<path d="M4 8.5l3 3 5-7"/>',
-  'count-differs': '<path d="M3.5 6h9M3.5 10h9M10 3l-4 10"/>',
+  'count-differs': UNEQUAL,
+  close: '<path d="M3 6.5c2-3.5 3.5-1 5-.7s3 1.2 5-1.6M3 11.8c2-3.5 3.5-1 5-.7s3 1.2 5-1.6"/>',
+  miscounted: UNEQUAL,
   'never-ran': '<path d="M4.5 4.5l7 7M11.5 4.5l-7 7"/>',
   'not-predicted': '<path d="M8 3.5v9M3.5 8h9"/>',
   'not-judged': '<path d="M5.3 5.6a2.7 2.6 0 1 1 4 2.3c-.9.5-1.3 1-1.3 1.9M8 13v.1"/>',
@@ -41,7 +45,14 @@ function icon(
 }
 
 /** In the order in which they follow the code. */
-export const TEXT_STYLES = ['divergence', 'counts', 'cost', 'predictedHot', 'headline'] as const;
+export const TEXT_STYLES = [
+  'divergence',
+  'counts',
+  'checkpoint',
+  'cost',
+  'predictedHot',
+  'headline',
+] as const;
 
 /** Every kind of decoration, by name. */
 export function createStyles(): Map<string, vscode.TextEditorDecorationType> {

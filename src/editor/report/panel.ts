@@ -46,7 +46,7 @@ async function receive(context: EditorContext, message: PageMessage): Promise<vo
     message.type === 'action' &&
     reportActions(current.required()).some(({ id }) => id === message.id)
   )
-    await vscode.commands.executeCommand(message.id);
+    await vscode.commands.executeCommand(message.id, message.item);
 }
 
 export function showReport(context: EditorContext, options?: { preserveFocus?: boolean }): void {

@@ -14,8 +14,12 @@ export function controls(
   { result: run, moveAside }: Opened<Run>,
 ): Controls {
   let prediction = run.predictions[0] ?? null;
-  const shown = { run, prediction, waiting: [], running: false, imported: true };
-  const actions = [RESTORE, ...reportActions(shown)];
+  const state = { run, waiting: [], running: false, imported: true };
+  // The page is drawn once, so it needs the actions of every tab.
+  const offered = [prediction, ...run.predictions].flatMap((each) =>
+    reportActions({ ...state, prediction: each }),
+  );
+  const actions = [RESTORE, ...new Map(offered.map((action) => [action.id, action])).values()];
 
   const receive = async (posted: unknown): Promise<void> => {
     const message = PageMessage.parse(posted);
@@ -31,7 +35,7 @@ export function controls(
     }
     if (message.type === 'reveal') return goToLine(context, run, message.file, message.line);
     if (actions.slice(1).some(({ id }) => id === message.id)) {
-      await vscode.commands.executeCommand(message.id);
+      await vscode.commands.executeCommand(message.id, message.item);
     }
   };
   return { actions, receive };

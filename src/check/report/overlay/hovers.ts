@@ -1,6 +1,6 @@
 /** Hovers, as Markdown in which nothing from a program or a model is markup. */
 import { LINE_RANKINGS, type LineRanking } from '../../../core/figures';
-import { abbreviate, because, formatBytes } from '../../../core/format';
+import { abbreviate, because, formatBytes, formatCount } from '../../../core/format';
 import type { Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import { callText } from '../call';
@@ -12,6 +12,10 @@ import {
   inlineMarkdown,
 } from '../../../document/markdown-text';
 import { coverageText, modelLabel } from '../summary';
+import { mono } from '../../../document/blocks';
+import { checkpointsOf, depthText, valueSpan, type CheckpointView } from '../view/checkpoints';
+import { cautionsOf } from '../view/confidence';
+import { countError } from '../view/counts';
 import { adviceFor, figuresOf } from '../view/figures';
 import { missing, samplingOf } from '../view/measured';
 import type { Reading } from '../view/types';
@@ -21,7 +25,7 @@ import {
   formatShare,
   SCOPE_WORDS,
 } from '../../../document/words';
-import { lineMark, type LineFacts } from '../view/facts';
+import { lineMark, whyLineNotJudged, type LineFacts } from '../view/facts';
 import { unjudgedSentences } from '../view/unjudged';
 import { times } from './marks';
 
@@ -48,10 +52,19 @@ function divergenceText(prediction: Prediction | null): string | null {
   );
 }
 
-function hitsRows(run: Run, { hits = 0, verdict, unseen }: LineFacts): string[][] {
+function hitsRows(run: Run, { hits = 0, verdict, count, unseen }: LineFacts): string[][] {
   if (run.actual.trace === null) return [['Hits', '', cell(missing(run, 'trace'))]];
   if (unseen !== undefined) {
     return [['Hits', verdict ? times(verdict.predictedHits) : 'not predicted', 'not traced']];
+  }
+  if (count) {
+    const said = count.predicted === null ? 'not answered' : times(count.predicted);
+    const rows = [['Hits in the whole call', said, times(count.actual)]];
+    if (!verdict || verdict.verdict === 'outside') return rows;
+    return [
+      ...rows,
+      ['Hits in the first steps', times(verdict.predictedHits), times(verdict.askedHits)],
+    ];
   }
   if (!verdict || verdict.verdict === 'outside') {
     return [['Hits', verdict ? 'not asked' : 'not predicted', times(hits)]];
@@ -81,15 +94,39 @@ function costRow(
   return [...row, escapeMarkdown(`#${cost.rank}: ${amount}`)];
 }
 
-export function lineHover(run: Run, prediction: Prediction | null, facts: LineFacts): string {
+function checkpointTable(all: readonly CheckpointView[]): string | null {
+  const rows = all
+    .filter(({ verdict }) => verdict !== 'unreached')
+    .map(({ name, visit, number, predicted, actual, mark }) =>
+      [
+        mono(name),
+        visit === 'last' ? `last${number ? ` (${formatCount(number)})` : ''}` : formatCount(visit),
+        valueSpan(predicted),
+        valueSpan(actual),
+        mark,
+      ].map((each) => inlineMarkdown(each)),
+    );
+  return rows.length > 0
+    ? table([['Checkpoint', 'Visit', 'Predicted', 'Actual', ''], ...rows])
+    : null;
+}
+
+/** `checkpoints` are the line's own. */
+export function lineHover(
+  run: Run,
+  prediction: Prediction | null,
+  facts: LineFacts,
+  checkpoints: readonly CheckpointView[] = [],
+): string {
   const rows = [
     ['', 'Predicted', 'Actual'],
     ...hitsRows(run, facts),
     ...LINE_RANKINGS.map((figure) => costRow(run, prediction, facts, figure)),
     ...(facts.rise ? [['Process memory', '', `rose by ${formatBytes(facts.rise)}`]] : []),
   ];
-  const mark = lineMark(facts);
-  const unjudged = facts.verdict?.verdict === 'not-judged' && prediction?.unjudged?.trace;
+  const plain = lineMark(facts);
+  const mark = plain && { ...plain, note: facts.count && countError(facts.count) };
+  const unjudged = whyLineNotJudged(prediction, facts);
   const why = facts.unseen
     ? because('it has no steps', facts.unseen)
     : unjudged && because('not judged', unjudged);
@@ -98,6 +135,7 @@ export function lineHover(run: Run, prediction: Prediction | null, facts: LineFa
     mark && prediction && `**${inlineMarkdown(mark)}** · ${escapeMarkdown(modelLabel(prediction))}`,
     why && escapeMarkdown(abbreviate(why, 400)),
     table(prediction?.predicted ? rows : rows.map((row) => row.toSpliced(1, 1))),
+    checkpointTable(checkpoints),
   );
 }
 
@@ -113,6 +151,7 @@ export function functionHover(run: Run, prediction: Prediction | null): string {
   const scope =
     run.question && `Asked about ${SCOPE_WORDS[run.question.scope]}: ${coverageText(run)}.`;
   const remarks = [
+    depthText(checkpointsOf(run, prediction)),
     ...unjudgedSentences(prediction),
     prediction && scope,
     prediction?.scores.rightByWrongPath && 'The result is right, but by a wrong path.',
@@ -125,6 +164,9 @@ export function functionHover(run: Run, prediction: Prediction | null): string {
     codeSpan(abbreviate(callText(run.target), 120)) +
       (prediction ? ` · ${escapeMarkdown(modelLabel(prediction))}` : ''),
     table([header, ...rows]),
+    ...cautionsOf(prediction).map(
+      ({ label, text }) => `**${label}.** ${escapeMarkdown(abbreviate(text, 400))}`,
+    ),
     divergenceText(prediction),
     ...remarks.map((remark) => remark && escapeMarkdown(abbreviate(remark, 400))),
   );

@@ -3,6 +3,7 @@ import type { Prediction } from '../../../core/prediction';
 import { printable } from '../../../core/printable';
 import type { Run } from '../../../core/run';
 import { coverageText, summaryLine } from '../summary';
+import { countedLines } from '../view/counts';
 
 /** Short enough for a lens, and still plain about what is no model. */
 export function shortLabel({ model, origin }: Pick<Prediction, 'model' | 'origin'>): string {
@@ -14,7 +15,9 @@ export function verdictLine(run: Run, prediction: Prediction | null): string {
   const summary = summaryLine(run, prediction ?? undefined);
   if (!prediction) return summary;
   const partly =
-    prediction.predicted && run.question?.steps.length !== run.actual.trace?.projectSteps;
+    prediction.predicted &&
+    countedLines(run, prediction).length === 0 &&
+    run.question?.steps.length !== run.actual.trace?.projectSteps;
   return `${shortLabel(prediction)}: ${summary}${partly ? ` · ${coverageText(run)}` : ''}`;
 }
 

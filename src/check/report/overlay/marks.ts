@@ -1,5 +1,5 @@
 import { abbreviate, formatBytes, formatCount } from '../../../core/format';
-import type { LineVerdict } from '../../../core/judgement';
+import type { CountedLine } from '../../../core/judgement';
 import type { Prediction } from '../../../core/prediction';
 import { printable } from '../../../core/printable';
 import type { Run } from '../../../core/run';
@@ -11,11 +11,14 @@ import {
   formatShare,
   heatOf,
   PREDICTED_HOT_GLYPH,
+  type LineState,
 } from '../../../document/words';
-import { factsByLine, markedHot, type LineFacts } from '../view/facts';
+import { checkpointsOf, visitName, wrongCheckpoints } from '../view/checkpoints';
+import { factsByLine, lineState, markedHot, whyLineNotJudged, type LineFacts } from '../view/facts';
+import { SourceLines } from '../view/spots';
 
 /** `ran`: there is no predicted trace to judge the line by. */
-export type GutterMark = LineVerdict['verdict'] | 'ran';
+export type GutterMark = LineState | 'ran';
 
 /** What to draw on one line. Each text follows the code, in this order, and may be empty. */
 export interface LineMark {
@@ -25,6 +28,8 @@ export interface LineMark {
   heat: number;
   divergence: string;
   counts: string;
+  /** Its first wrong checkpoint. */
+  checkpoint: string;
   cost: string;
   predictedHot: string;
 }
@@ -33,10 +38,20 @@ const REASON_CHARS = 70;
 
 export const times = (count: number): string => `${formatCount(count)}×`;
 
-function countsOf({ hits, verdict, unseen }: LineFacts): string {
+function wholeCount({ verdict, predicted, actual }: CountedLine): string {
+  if (verdict === 'right' || predicted === null) return actual > 1 ? times(actual) : '';
+  const both = `ran ${times(actual)}, predicted ${times(predicted)}`;
+  if (verdict === 'not-judged') return `${both}, not judged`;
+  if (actual === 0) return `predicted ${times(predicted)}, never ran`;
+  return predicted === 0 ? `ran ${times(actual)}, not predicted` : both;
+}
+
+function countsOf({ hits, verdict, count, unseen }: LineFacts): string {
   if (unseen !== undefined) {
-    return `${verdict?.predictedHits ? `predicted ${times(verdict.predictedHits)}, ` : ''}not traced`;
+    const predicted = count?.predicted ?? verdict?.predictedHits;
+    return `${predicted ? `predicted ${times(predicted)}, ` : ''}not traced`;
   }
+  if (count) return wholeCount(count);
   if (!verdict || verdict.verdict === 'outside') return hits && hits > 1 ? times(hits) : '';
   const { predictedHits, askedHits, totalHits } = verdict;
   const inAll = totalHits > askedHits ? ` (${times(totalHits)} in all)` : '';
@@ -75,20 +90,24 @@ export function lineMarks(run: Run, prediction: Prediction | null, file: string)
   const kind = prediction?.judgement?.trace?.divergence?.kind;
   const said = new Set<string>();
   /** Each reason follows the first line that it holds for. The hovers have it whole. */
-  const reasonFor = ({ unseen, verdict }: LineFacts): string => {
-    const reason = unseen ?? (verdict?.verdict === 'not-judged' && prediction?.unjudged?.trace);
+  const reasonFor = (facts: LineFacts): string => {
+    const reason = facts.unseen ?? whyLineNotJudged(prediction, facts);
     if (!reason || said.has(reason)) return '';
     said.add(reason);
     return `, because ${printable(abbreviate(reason, REASON_CHARS))}`;
   };
+  const spots = new SourceLines(run);
+  const wrong = wrongCheckpoints(checkpointsOf(run, prediction));
   const lines = [...factsByLine(run, prediction, file)].sort(([a], [b]) => a - b);
   return lines.map(([line, facts]): LineMark => {
     const rank = markedHot(run, facts);
+    const missed = wrong.find((each) => spots.isAt(each.line, { file, line }));
     return {
       line,
-      gutter: facts.unseen ? 'not-judged' : (facts.verdict?.verdict ?? (facts.hits ? 'ran' : null)),
+      gutter: facts.unseen ? 'not-judged' : (lineState(facts) ?? (facts.hits ? 'ran' : null)),
       heat: heatOf(facts.costs?.hotLines?.share),
       counts: countsOf(facts) + reasonFor(facts),
+      checkpoint: missed ? printable(`✗ ${missed.name} at ${visitName(missed.visit)}`) : '',
       divergence:
         facts.diverges && kind
           ? `${DIVERGENCE_GLYPH} first divergence: ${DIVERGENCE_KINDS[kind]}`

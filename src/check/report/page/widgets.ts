@@ -6,10 +6,12 @@ import { hotSpots } from './hot-spots';
 import { memory } from './memory';
 import { divergenceCard, tiles } from './overview';
 import { traces } from './traces';
+import { WHOLE_CALL_WIDGETS } from './whole-call';
 import './report.css';
 
 /** For every page that shows a run. */
 export const RUN_WIDGETS: Widgets<RunWidgets> = {
+  ...WHOLE_CALL_WIDGETS,
   tiles,
   divergence: divergenceCard,
   traces,

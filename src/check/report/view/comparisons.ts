@@ -1,5 +1,7 @@
 import type { Run } from '../../../core/run';
 import { modelLabel, summaryLine } from '../summary';
+import { checkpointsOf } from './checkpoints';
+import { countedLines } from './counts';
 import { figuresOf } from './figures';
 import { listingsOf } from './listings';
 import { SourceLines } from './spots';
@@ -16,6 +18,8 @@ export function comparisonsOf(run: Run, lines = new SourceLines(run)): Compariso
       summary: summaryLine(run, prediction, { reasons: false }),
       figures: figuresOf(run, prediction),
       divergence,
+      checkpoints: checkpointsOf(run, prediction),
+      counts: countedLines(run, prediction),
       listings: listingsOf(run, lines, prediction, divergence),
       steps: stepsOf(run, lines, prediction?.judgement?.trace ?? null),
     };

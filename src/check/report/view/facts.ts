@@ -1,12 +1,13 @@
 import { LINE_RANKINGS, type LineRanking } from '../../../core/figures';
-import type { LineVerdict } from '../../../core/judgement';
+import type { CountedLine, LineVerdict } from '../../../core/judgement';
 import { sum } from '../../../core/numbers';
 import { risingLines } from '../../../core/peak';
 import type { Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import { lineOf, sourceOf } from '../../../core/step';
 import type { Spot } from '../../../document/listing';
-import { LINE_VERDICTS, NOT_TRACED, type Mark } from '../../../document/words';
+import { LINE_VERDICTS, NOT_TRACED, type LineState, type Mark } from '../../../document/words';
+import { countedLines, countState } from './counts';
 import { SourceLines } from './spots';
 
 /** All that a run and one prediction say about a line. */
@@ -14,6 +15,8 @@ export interface LineFacts {
   /** In the whole call, on all threads. */
   hits?: number;
   verdict?: LineVerdict;
+  /** In a long call. It decides the line's mark, in place of `verdict`. */
+  count?: CountedLine;
   /** Its measured cost, and its predicted place from 1, in each ranking of lines. */
   costs?: Partial<Record<LineRanking['id'], Cost>>;
   guesses?: Partial<Record<LineRanking['id'], number>>;
@@ -70,7 +73,14 @@ export function factsByFile(
       add(lines.spotOf(step), { guesses: { [id]: index + 1 } });
   }
   for (const rise of risingLines(run.actual)) add(rise, { rise: rise.bytes });
-  for (const verdict of prediction?.judgement?.trace?.lines ?? []) add(verdict, { verdict });
+  const counts = countedLines(run, prediction);
+  for (const count of counts) add(count, { count });
+  for (const verdict of prediction?.judgement?.trace?.lines ?? []) {
+    // Marks by counts and marks by the first steps are never mixed.
+    if (counts.length === 0 || files.get(verdict.file)?.get(verdict.line)?.count)
+      add(verdict, { verdict });
+    else if (verdict.totalHits > 0) add(verdict, { verdict: { ...verdict, verdict: 'outside' } });
+  }
   for (const { file, lines: range, reason } of trace?.unseen ?? []) {
     const [from, to] = range ?? [1, Infinity];
     const facts = files.get(file);
@@ -84,9 +94,23 @@ export function factsByFile(
   return files;
 }
 
+export const lineState = ({ count, verdict }: LineFacts): LineState | undefined =>
+  count ? countState(count) : verdict?.verdict;
+
 /** A line with no steps is never said not to have run. */
-export const lineMark = ({ unseen, verdict }: LineFacts): Mark | null =>
-  unseen !== undefined ? NOT_TRACED : verdict ? LINE_VERDICTS[verdict.verdict] : null;
+export function lineMark(facts: LineFacts): Mark | null {
+  const state = lineState(facts);
+  return facts.unseen !== undefined ? NOT_TRACED : state ? LINE_VERDICTS[state] : null;
+}
+
+/** Why the line's mark is "not judged", if it is and the reason is known. */
+export const whyLineNotJudged = (
+  prediction: Prediction | null,
+  facts: LineFacts,
+): string | undefined =>
+  lineState(facts) === 'not-judged'
+    ? prediction?.unjudged?.[facts.count ? 'counts' : 'trace']
+    : undefined;
 
 export const factsByLine = (
   run: Run,

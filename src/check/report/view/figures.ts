@@ -79,12 +79,25 @@ function askedTrace({ question, actual }: Run, whole: Reading): Reading {
     : asked;
 }
 
+/** `first 200 steps`, if a predicted trace can cover only the start of the call. */
+export function firstSteps({ question }: Run, prediction?: Prediction | null): string | null {
+  const asked = question?.cut && prediction?.predicted?.trace ? question.steps.length : 0;
+  return asked > 0 ? `first ${plural(asked, 'step')}` : null;
+}
+
+/** The start of a long call says little, so it comes after what is about all of it. */
+const WHOLE_CALL_FIRST = FIGURES.filter(({ kind }) => kind !== 'trace').flatMap((entry): Entry[] =>
+  entry.kind === 'outcome' ? [entry, FIGURE.trace] : [entry],
+);
+
 /** The headline figures: measured, and with a prediction also predicted and judged. */
 export function figuresOf(run: Run, prediction?: Prediction): Figure[] {
-  return FIGURES.flatMap((entry) => {
-    const name = entry.kind === 'ranking' ? entry.leader : entry.name;
+  const start = firstSteps(run, prediction);
+  return (start ? WHOLE_CALL_FIRST : FIGURES).flatMap((entry) => {
+    const own = entry.kind === 'trace' ? start : null;
+    const name = entry.kind === 'ranking' ? entry.leader : (own ?? entry.name);
     if (name === undefined || !isShown(run, entry, prediction)) return [];
-    const label = entry.kind === 'ranking' ? capitalized(name) : entry.title;
+    const label = entry.kind === 'ranking' || own ? capitalized(name) : entry.title;
     const actual = measuredReading(run, entry, prediction);
     const alone = { actual, predicted: null, verdict: null, state: null, unjudged: null };
     return { id: entry.id, name, label, ...alone, ...compared(run, entry, actual, prediction) };

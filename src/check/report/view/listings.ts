@@ -10,7 +10,7 @@ import {
   type Listing,
   type ListingColumn,
 } from '../../../document/listing';
-import { factsByFile, lineMark, markedHot, type LineFacts } from './facts';
+import { factsByFile, lineMark, lineState, markedHot, type LineFacts } from './facts';
 import type { SourceLines } from './spots';
 import type { DivergenceView } from './types';
 
@@ -30,7 +30,16 @@ function columnsFor(all: readonly LineFacts[]): Column[] {
   const asked = ({ verdict }: LineFacts): LineVerdict | undefined =>
     verdict?.verdict === 'outside' ? undefined : verdict;
   const columns: Column[] = [];
-  if (all.some(asked)) {
+  if (all.some((facts) => facts.count)) {
+    columns.push([
+      { title: 'Predicted', short: 'Pred' },
+      (facts) => count(facts.count?.predicted ?? undefined),
+    ]);
+    columns.push([
+      { title: 'Ran' },
+      (facts) => (facts.unseen ? '' : count(facts.count?.actual ?? facts.hits)),
+    ]);
+  } else if (all.some(asked)) {
     columns.push([
       { title: 'Predicted', short: 'Pred' },
       (facts) => count(asked(facts)?.predictedHits),
@@ -103,13 +112,13 @@ export function listingsOf(
   const asked = [...steps].map((step) => lines.spotOf(step));
   const isNoted = (line: LineFacts): boolean =>
     (line.hits ??
-      line.verdict ??
+      lineState(line) ??
       line.unseen ??
       line.rise ??
       Object.values(line.costs ?? {})[0] ??
       markedHot(run, line)) !== null;
   const mustShow = (line: LineFacts): boolean =>
-    (line.verdict?.verdict ?? 'outside') !== 'outside' ||
+    (lineState(line) ?? 'outside') !== 'outside' ||
     line.unseen !== undefined ||
     line.rise !== undefined ||
     (line.costs?.hotLines?.share ?? 0) >= HOT_SHARE ||

@@ -26,6 +26,11 @@ export class SourceLines {
     return lineOf(place) <= this.of(file).length ? { file, line: lineOf(place) } : null;
   }
 
+  isAt(step: Step, { file, line }: Spot): boolean {
+    const spot = this.spotOf(step);
+    return spot?.file === file && spot.line === line;
+  }
+
   textAt(spot: Spot | null): string | null {
     return spot && (this.of(spot.file)[spot.line - 1]?.trim() ?? null);
   }

@@ -1,9 +1,11 @@
 /** What a run's widgets and slides are drawn from: text to show, small whatever the run's length. */
 import type * as figures from '../../../core/figures';
-import type { AlignedStep, AmountVerdict, Judgement, TraceVerdict } from '../../../core/judgement';
+import type { AlignedStep, AmountVerdict, CountedLine } from '../../../core/judgement';
+import type { Judgement, TraceVerdict } from '../../../core/judgement';
 import type { Prediction } from '../../../core/prediction';
 import type { Listing, Spot } from '../../../document/listing';
 import type { Mark, Prose } from '../../../document/words';
+import type { CheckpointView } from './checkpoints';
 
 export interface Reading {
   /** `absent`: not measured or not predicted, and `detail` says why if that is known. */
@@ -105,6 +107,8 @@ export interface Comparison {
   summary: string;
   figures: Figure[];
   divergence: DivergenceView | null;
+  checkpoints: CheckpointView[];
+  counts: CountedLine[];
   listings: Listing[];
   steps: Steps | null;
 }

@@ -4,6 +4,7 @@ import type { TraceVerdict } from '../../../core/judgement';
 import type { Prediction } from '../../../core/prediction';
 import { isMiscounted } from '../../../core/score/counts';
 import { NOT_JUDGED, PENDING, right, unjudged, wrong, type Mark } from '../../../document/words';
+import { sureText } from './confidence';
 import type { Reading, Verdict } from './types';
 
 /** A factor past this is only a row of zeros. */
@@ -39,15 +40,18 @@ export function markOf(prediction: Prediction, figure: Figure, actual: Reading):
     if (verdict !== 'not-judged') mark.text = traceFraction(judgement.trace, origin === 'person');
     else if (matched > 0) mark.note = `${plural(matched, 'step')} agreed`;
   }
-  if (figure.kind === 'counts' && mark.tone !== 'neutral') {
+  const isTallied = mark.tone !== 'neutral' || verdict === 'cut';
+  const rest =
+    verdict === 'cut' ? `, ${origin === 'person' ? 'the rest not given' : 'reply cut off'}` : '';
+  if (figure.kind === 'counts' && isTallied) {
     const lines = judgement!.counts.lines.filter(
       (line) => line.verdict === 'right' || isMiscounted(line),
     );
     const exact = lines.filter((line) => line.verdict === 'right');
-    mark.text = `${formatCount(exact.length)}/${plural(lines.length, 'line')}`;
+    mark.text = `${formatCount(exact.length)}/${plural(lines.length, 'line')}${rest}`;
   }
-  if (figure.kind === 'checkpoints' && mark.tone !== 'neutral')
-    mark.text = `${judgement!.checkpoints.right}/${judgement!.checkpoints.judged}`;
+  if (figure.kind === 'checkpoints' && isTallied)
+    mark.text = `${judgement!.checkpoints.right}/${judgement!.checkpoints.judged}${rest}`;
   if (figure.kind === 'amount' && mark.tone !== 'neutral')
     mark.text =
       verdict === 'right'
@@ -55,7 +59,12 @@ export function markOf(prediction: Prediction, figure: Figure, actual: Reading):
         : `${factorText(judgement![figure.id].factor)} ${mark.text}`;
   // A ✓ says less when the answer could be copied.
   const where = verdict === 'right' && judgement?.given?.[figure.id];
-  return where ? { ...mark, note: `the prompt holds the answer: ${where}` } : mark;
+  const confidence = isTallied ? prediction.predicted?.confidence?.[figure.id] : undefined;
+  const note = [
+    confidence !== undefined && sureText(confidence),
+    where && `the prompt holds the answer: ${where}`,
+  ].filter(Boolean);
+  return note.length > 0 ? { ...mark, note: note.join('; ') } : mark;
 }
 
 function factorText(factor: number | null): string {

@@ -1,5 +1,5 @@
 import { LIMITS } from '../../../../core/limits';
-import type { Recording } from '../../../../core/recording';
+import type { RecordedWindow, Recording } from '../../../../core/recording';
 import { placeOf } from '../../../../core/step';
 import { before, shielded } from '../builtins';
 import { now } from '../clock';
@@ -16,22 +16,47 @@ interface KnownSite {
   function: string;
   /** Indexes into the recording's names. */
   names: number[];
+  watched: Watched | undefined;
 }
 
+/** A line at some of whose visits a window opens. */
+interface Watched {
+  file: string;
+  line: number;
+  /** Known once its file has loaded. */
+  place: number | null;
+  count: number;
+  /** Ascending, with the index of the next to come. */
+  visits: number[];
+  next: number;
+}
+
+type Readers = (() => unknown)[];
+
 interface Frame {
-  name: string;
+  /** Where it began, and then its latest step, with the way to its variables there. */
+  site: KnownSite;
+  readers: Readers | undefined;
   /** Its index in the recording, once it or a frame above it has taken a step. */
   index: number | null;
-  place: number | null;
-  variables: Map<number, number>;
+  variables: Map<number, number> | undefined;
 }
 
 measure<'values'>('values', ({ request, channel }) => {
-  const wanted = request.options.steps;
+  const { steps: firstSteps, windowSteps = 0 } = request.options;
+  const lines = (request.options.windows ?? []).map(({ visits, ...line }): Watched => ({
+    ...line,
+    place: null,
+    count: 0,
+    visits: [...new Set(visits)].sort((a, b) => a - b),
+    next: 0,
+  }));
+  const windows: RecordedWindow[] = [];
   const snapshots = new Snapshots();
   const recording: Recording = {
     places: [],
     stepFrames: [],
+    windows,
     frames: [],
     names: [],
     values: snapshots.values,
@@ -44,6 +69,9 @@ measure<'values'>('values', ({ request, channel }) => {
   const stack: Frame[] = [];
   const members = { reading: false };
   let [running, stopAt, outputChars] = [false, 0, 0];
+  /** How many steps were taken, the step before which recording pauses, and the windows to come. */
+  let [taken, until] = [0, firstSteps];
+  let openings = lines.reduce((count, { visits }) => count + visits.length, 0);
 
   const report = (): void =>
     channel.send({ type: 'values', files: [...files.values()], recording });
@@ -54,20 +82,15 @@ measure<'values'>('values', ({ request, channel }) => {
 
   function listFrames(): void {
     for (let at = stack.findLastIndex(({ index }) => index !== null) + 1; at < stack.length; at++) {
-      const { index: caller = null, place: calledFrom = null } = stack[at - 1] ?? {};
-      stack[at]!.index = recording.frames.push({ name: stack[at]!.name, caller, calledFrom }) - 1;
+      const [frame, below] = [stack[at]!, stack[at - 1]];
+      const calledFrom = below && below.site.kind & STEP ? below.site.place : null;
+      const listed = { name: frame.site.function, caller: below?.index ?? null, calledFrom };
+      frame.index = recording.frames.push(listed) - 1;
     }
   }
 
-  function takeStep(site: KnownSite, readers: (() => unknown)[]): void {
-    if (recording.places.length === wanted || now() > stopAt) {
-      report();
-      channel.close();
-    }
-    listFrames();
-    const frame = stack.at(-1)!;
-    const step = recording.places.push((frame.place = site.place)) - 1;
-    recording.stepFrames.push(frame.index!);
+  function lookAt(frame: Frame, step: number): void {
+    const { site, readers = [], variables } = frame;
     const seen = new Map<number, number>();
     site.names.forEach((name, at) => {
       let value: unknown;
@@ -79,22 +102,57 @@ measure<'values'>('values', ({ request, channel }) => {
       }
       seen.set(name, 1 + snapshots.take(value));
     });
-    for (const name of new Set([...seen.keys(), ...frame.variables.keys()])) {
+    for (const name of new Set([...seen.keys(), ...(variables?.keys() ?? [])])) {
       const value = seen.get(name);
-      if (value !== frame.variables.get(name))
+      if (value !== variables?.get(name))
         recording.changes.push(step, frame.index!, name, value ?? 0);
     }
     frame.variables = seen;
   }
 
-  const take = shielded((site: KnownSite, readers: (() => unknown)[] = []): void => {
-    if (site.kind & CLOSES) stack.pop();
-    // A test's function may be measured from the middle of frames that began earlier.
-    else if (site.kind & OPENS || stack.length === 0) {
-      stack.push({ name: site.function, index: null, place: null, variables: new Map() });
-    }
-    if (site.kind & STEP) takeStep(site, readers);
+  const finish = shielded((): void => {
+    report();
+    channel.close();
   });
+
+  const record = shielded((step: number, frame: Frame): void => {
+    const last = windows.at(-1);
+    const opens = step >= firstSteps && (!last || step > last.step + last.places.length);
+    if (opens) {
+      const visits = lines.flatMap(({ place, count }): RecordedWindow['visits'] =>
+        place === null ? [] : [[place, count]],
+      );
+      windows.push({ step, visits, places: [], stepFrames: [] });
+    }
+    listFrames();
+    const stretch = windows.at(-1) ?? recording;
+    stretch.places.push(frame.site.place);
+    stretch.stepFrames.push(frame.index!);
+    for (const each of opens ? stack : [frame]) lookAt(each, step);
+  });
+
+  /** Between windows it calls no built-in, so that it is quick and needs no shield. */
+  function take(site: KnownSite, readers?: Readers): void {
+    if (site.kind & CLOSES) stack.length -= stack.length > 0 ? 1 : 0;
+    // A test's function may be measured from the middle of frames that began earlier.
+    else if (site.kind & OPENS || stack.length === 0)
+      stack[stack.length] = { site, readers, index: null, variables: undefined };
+    if (!(site.kind & STEP)) return;
+    const step = taken++;
+    const frame = stack[stack.length - 1]!;
+    const { watched } = site;
+    frame.site = site;
+    frame.readers = readers;
+    if (watched && watched.visits[watched.next] === watched.count + 1) {
+      watched.next++;
+      openings--;
+      if (step + windowSteps > until) until = step + windowSteps;
+    }
+    if (step >= until && openings === 0) finish();
+    if ((step < until || step % 1024 === 0) && now() > stopAt) finish();
+    if (step < until) record(step, frame);
+    if (watched) watched.count++;
+  }
 
   const keepOutput = shielded((stream: 'stdout' | 'stderr', chunk: string | Uint8Array): void => {
     const written = typeof chunk === 'string' ? chunk : Buffer.from(chunk).toString();
@@ -105,23 +163,26 @@ measure<'values'>('values', ({ request, channel }) => {
 
   for (const stream of ['stdout', 'stderr'] as const) {
     before(process[stream], ['write'], (given) => {
-      if (running && outputChars < LIMITS.outputBytes)
+      if (running && taken <= firstSteps && outputChars < LIMITS.outputBytes)
         keepOutput(stream, given[0] as string | Uint8Array);
     });
   }
 
   return {
     members,
-    step: (site, readers?: (() => unknown)[]) => members.reading && take(sites[site]!, readers),
+    step: (site, readers?: Readers) => members.reading && take(sites[site]!, readers),
     loaded(unit) {
       files.set(unit.file, unit.name);
       const source = [...files.keys()].indexOf(unit.file);
+      const own = lines.filter(({ file }) => file === unit.name);
+      for (const watched of own) watched.place = placeOf(source, watched.line);
       unit.sites.forEach((site, at) => {
         sites[unit.first + at] = {
           kind: KINDS[site.kind],
           place: placeOf(source, site.line),
           function: unit.outline.functions[site.owner]!.name,
           names: site.names?.map(nameIndex) ?? [],
+          watched: own.find(({ line }) => line === site.line),
         };
       });
     },

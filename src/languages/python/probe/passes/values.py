@@ -1,4 +1,7 @@
-"""The variables at each of the calling thread's first steps: `Recording` in core/recording.ts."""
+"""The variables at each of the calling thread's first steps, and in windows of later ones.
+
+See `Recording` in core/recording.ts.
+"""
 
 from __future__ import annotations
 
@@ -33,25 +36,39 @@ _LOCALS_ARE_COPIED = sys.version_info < (3, 13)
 
 
 class _Frame:
-    __slots__ = ("number", "place", "variables", "live")
+    __slots__ = ("site", "number", "variables", "live")
 
-    def __init__(self, number: int) -> None:
-        self.number = number
-        self.place: int | None = None
+    def __init__(self, site: Site) -> None:
+        #: Where it began, and then its latest step.
+        self.site = site
+        #: In the recording, once it or a frame above it has a recorded step.
+        self.number: int | None = None
         self.variables: dict[str, int] = {}
         self.live: FrameType | None = None
 
 
 class Values(FirstSteps):
     def __init__(self, session: Session) -> None:
-        self._wanted: int = session.request.options["steps"]
+        options = session.request.options
+        #: How many steps were taken, and recorded; and the step before which recording pauses.
+        self._taken = self._recorded = 0
+        self._until: int = options["steps"]
+        self._window_steps: int = options.get("windowSteps", 0)
+        lines = options.get("windows", ())
+        self._visits = {(each["file"], each["line"]): 0 for each in lines}
+        self._watched = {line for _, line in self._visits}
+        #: The visits still to come at which a window opens.
+        self._openings = {
+            (each["file"], each["line"], visit) for each in lines for visit in each["visits"]
+        }
         self._snapshots = Snapshots()
         self._files = {session.project.relative(session.project.target): 0}
         self._names: dict[str, int] = {}
         self._stack: list[_Frame] = []
         self._frames: list[dict[str, object]] = []
-        self._places: list[int] = []
-        self._step_frames: list[int] = []
+        self._first: dict[str, Any] = {"step": 0, "places": [], "stepFrames": []}
+        self._first_steps = self._until
+        self._windows: list[dict[str, Any]] = []
         self._changes: list[int] = []
         self._output: list[dict[str, Any]] = []
         self._output_room = _OUTPUT_CHARS
@@ -68,51 +85,85 @@ class Values(FirstSteps):
         if site.depth_change > 0 or (site.is_step and not self._stack):
             if site.kind != "resume":
                 claim_hook_frames()
-            self._push(site)
+            self._stack.append(_Frame(site))
+            self._just_called = True
         elif site.depth_change < 0 and self._stack:
             self._stack.pop()
-        if site.is_step:
-            self._step(site, program_frame(_getframe(1)))
-
-    def _push(self, site: Site) -> None:
-        caller = self._stack[-1] if self._stack else None
-        self._stack.append(_Frame(len(self._frames)))
-        self._just_called = True
-        self._frames.append(
-            {
-                "name": site.source.outline["functions"][site.function]["name"],
-                "caller": None if caller is None else caller.number,
-                "calledFrom": None if caller is None else caller.place,
-            }
-        )
-
-    def _step(self, site: Site, live: FrameType) -> None:
-        step, frame = len(self._places), self._stack[-1]
-        if step >= self._wanted or (step % 64 == 63 and perf_counter() > self._deadline):
+        if not site.is_step:
+            return
+        step, frame = self._taken, self._stack[-1]
+        self._taken, frame.site = step + 1, site
+        if frame.live is None or step < self._until:
+            live = program_frame(_getframe(1))
+            # A class's body runs in a frame of its own, which is shown as part of the function's.
+            if live.f_code.co_flags & _IS_FUNCTION:
+                frame.live = live
+        is_done = step >= self._until and not self._openings
+        if is_done or (step % 64 == 63 and perf_counter() > self._deadline):
             self._stack.clear()
             self.stop_taking()
-            if step < self._wanted:
+            if not is_done:
                 self.end_soon()
             self._output_room = 0
             return
-        source = self._files.setdefault(site.source.name, len(self._files))
-        frame.place = source * _LINES_PER_SOURCE + site.line
-        self._places.append(frame.place)
-        self._step_frames.append(frame.number)
-        self._snapshots.next_step(step)
-        # A class's body runs in a frame of its own, which is shown as part of the function's.
-        if live.f_code.co_flags & _IS_FUNCTION:
-            frame.live = live
+        if site.line in self._watched and (site.source.name, site.line) in self._visits:
+            self._visit((site.source.name, site.line), step, frame)
+        elif step < self._until:
+            self._record(step, frame)
+
+    def _visit(self, line: tuple[str, int], step: int, frame: _Frame) -> None:
+        visit = (*line, self._visits[line] + 1)
+        if visit in self._openings:
+            self._openings.remove(visit)
+            self._until = max(self._until, step + self._window_steps)
+        if step < self._until:
+            self._record(step, frame)
+        self._visits[line] += 1
+
+    def _place(self, file: str, line: int) -> int:
+        return self._files.setdefault(file, len(self._files)) * _LINES_PER_SOURCE + line
+
+    def _list_frames(self) -> None:
+        stack = self._stack
+        first = len(stack)
+        while first > 0 and stack[first - 1].number is None:
+            first -= 1
+        for at in range(first, len(stack)):
+            frame, caller = stack[at], stack[at - 1] if at else None
+            frame.number = len(self._frames)
+            self._frames.append(
+                {
+                    "name": frame.site.source.outline["functions"][frame.site.function]["name"],
+                    "caller": None if caller is None else caller.number,
+                    "calledFrom": self._place(caller.site.source.name, caller.site.line)
+                    if caller is not None and caller.site.is_step
+                    else None,
+                }
+            )
+
+    def _record(self, step: int, frame: _Frame) -> None:
+        stretch = self._windows[-1] if self._windows else self._first
+        opens = step == self._first_steps or step > stretch["step"] + len(stretch["places"])
+        if opens:
+            visits = [(self._place(*key), count) for key, count in self._visits.items()]
+            stretch = {"step": step, "visits": visits, "places": [], "stepFrames": []}
+            self._windows.append(stretch)
+        if frame.number is None:
+            self._list_frames()
+        stretch["places"].append(self._place(frame.site.source.name, frame.site.line))
+        stretch["stepFrames"].append(frame.number)
+        self._snapshots.next_step(self._recorded)
+        self._recorded += 1
         self._look_at(frame, step)
         callers = _NEAREST_CALLERS if self._snapshots.mutated else int(self._just_called)
-        for caller in self._stack[-1 - callers : -1]:
+        for caller in self._stack[0 if opens else -1 - callers : -1]:
             self._look_at(caller, step)
         self._just_called, self._unsent = False, True
-        if step + 1 == self._wanted:
+        if step + 1 == self._until and not self._openings:
             self.end_soon()
 
     def _look_at(self, frame: _Frame, step: int) -> None:
-        if frame.live is None:
+        if frame.live is None or frame.number is None:
             return
         known, scope, of = frame.variables, frame.live.f_locals, self._snapshots.of_variable
         now = {name: of(value) + 1 for name, value in list(scope.items())}
@@ -126,9 +177,9 @@ class Values(FirstSteps):
             frame.variables = now
 
     def heard(self, stream: str, text: str) -> None:
-        if not self.recording or self._output_room <= 0:
+        if not self.recording or self._output_room <= 0 or self._taken > self._first_steps:
             return
-        text, step, self._unsent = text[: self._output_room], len(self._places), True
+        text, step, self._unsent = text[: self._output_room], self._taken, True
         self._output_room -= len(text)
         last = self._output[-1] if self._output else {}
         if (last.get("step"), last.get("stream")) == (step, stream) and len(last["text"]) < 4096:
@@ -141,8 +192,9 @@ class Values(FirstSteps):
             return
         self._unsent = False
         recording = {
-            "places": self._places,
-            "stepFrames": self._step_frames,
+            "places": self._first["places"],
+            "stepFrames": self._first["stepFrames"],
+            "windows": self._windows,
             "frames": self._frames,
             "names": list(self._names),
             "values": self._snapshots.values,

@@ -1,0 +1,99 @@
+/** The form for a long call's counts and checkpoints, and for how sure the student is. */
+import { FIGURE, type FigureId } from '../../core/figures';
+import { abbreviate, capitalized, formatCount } from '../../core/format';
+import { groupBy } from '../../core/lists';
+import { visitName } from '../../check/report/view/checkpoints';
+import { h, remark, select, tr, type Child } from '../../document/page/dom';
+import { recall } from '../../document/page/host';
+import { formatShare, stepLabel } from '../../document/words';
+import type { Attempt } from '../messages';
+import { problemsOf } from '../quiz-answer';
+import { NEVER } from '../whole-call';
+import type { Edit, Session } from './session';
+
+const SURENESS = [0.1, 0.3, 0.5, 0.7, 0.9, 0.99];
+
+/** Typing redraws nothing, so these read the attempt as it is `now`. */
+export function sureness(id: FigureId, now: () => Attempt, edit: Edit): Child {
+  const options = SURENESS.map((share) => [share, `${formatShare(share)} sure`] as const);
+  const key = `sure of ${id}`;
+  return [
+    h('label', { for: key.replaceAll(' ', '-'), class: 'muted' }, 'How sure?'),
+    select<number | undefined>(
+      { key, id: key.replaceAll(' ', '-'), 'aria-label': `How sure of the ${FIGURE[id].name}` },
+      [[undefined, 'Not saying'], ...options],
+      now().confidence[id],
+      (share) => edit({ confidence: { ...now().confidence, [id]: share } }, false),
+    ),
+  ];
+}
+
+export function wholeCallForm({ quiz, lines }: Session, now: () => Attempt, edit: Edit): Child {
+  const { counts, checkpoints } = quiz.whole;
+  const problems = recall('problems shown', false) ? problemsOf(now()) : {};
+  const input = (field: 'counts' | 'checkpoints', name: string, more: object): HTMLElement =>
+    h('input', {
+      key: `${field} ${name}`,
+      value: now()[field][name] ?? '',
+      class: 'mono',
+      autocomplete: 'off',
+      spellcheck: 'false',
+      on: {
+        input: ({ target }) =>
+          edit({ [field]: { ...now()[field], [name]: (target as HTMLInputElement).value } }, false),
+      },
+      ...more,
+    });
+  const countRows = counts.map((step, at) => {
+    const [id, problem] = [`count-${at}`, problems[`counts ${step}`]];
+    const text = abbreviate(lines.textAt(lines.spotOf(step)) ?? '', 28);
+    return [
+      h('label', { for: id }, capitalized(stepLabel(step)), ' ', h('code', null, text)),
+      input('counts', String(step), {
+        id,
+        inputmode: 'numeric',
+        placeholder: 'times',
+        ...(problem && { 'aria-invalid': 'true', 'aria-describedby': `${id}-problem` }),
+      }),
+      problem && h('span', { id: `${id}-problem`, class: 'bad problem' }, problem),
+    ];
+  });
+  const visits = [...groupBy(checkpoints, ({ visit }) => visit)];
+  const grid = h(
+    'table',
+    { class: 'checkpoints-form' },
+    tr(
+      h('th', { scope: 'col' }, 'Visit'),
+      visits[0]?.[1].map(({ name, line }) =>
+        h('th', { scope: 'col' }, h('code', null, name), ` at ${stepLabel(line)}`),
+      ),
+    ),
+    visits.map(([visit, own]) =>
+      tr(
+        h('th', { scope: 'row' }, visit === 'last' ? 'Last' : formatCount(visit)),
+        own.map(({ id, name }) =>
+          h(
+            'td',
+            null,
+            input('checkpoints', id, { 'aria-label': `${name} at ${visitName(visit)}` }),
+          ),
+        ),
+      ),
+    ),
+  );
+  return [
+    counts.length > 0 && [
+      h('h3', null, 'Counts'),
+      remark('How often does each line run in the whole call?'),
+      h('div', { class: 'guesses-form' }, countRows, sureness('counts', now, edit)),
+    ],
+    checkpoints.length > 0 && [
+      h('h3', null, 'Checkpoints'),
+      remark(
+        `What does each variable hold just before its line runs for that time in the whole call? A loop's last, failing test counts too. Write “${NEVER}” if the visit never comes.`,
+      ),
+      grid,
+      h('div', { class: 'guesses-form' }, sureness('checkpoints', now, edit)),
+    ],
+  ];
+}
