@@ -28,7 +28,7 @@ test.each([
   const file = path.join(workspace({ [name]: text }), name);
   const askers = [suppliedAsker(driftingReply(), 'reply')];
   const made = await recordCall({ file, call: DIGITS.call }, askers, { maxSteps: 33_000 });
-  const run = parseStored(JSON.stringify(made), SAVED_RUN, 'saved.ftrace');
+  const run = parseStored(JSON.stringify(made), 'saved.ftrace', SAVED_RUN);
   expect(run.actual.checkpoints!.map(({ step }) => step === null)).toEqual([false, false, false, false, true]);
 
   const { timeline, ...replay } = new Replay(run, run.predictions[0]);

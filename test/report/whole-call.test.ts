@@ -1,5 +1,5 @@
 /** What each view says of a long call's counts, checkpoints and confidence. */
-import { beforeAll, expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { addPredictions } from '../../src/check/check';
 import { runDocument } from '../../src/check/report/document';
 import { functionHover, lineHover } from '../../src/check/report/overlay/hovers';
@@ -22,9 +22,9 @@ let measured: Run, run: Run;
 const answered = (more?: object) => addPredictions(measured, [suppliedAsker(driftingReply(more), 'm')]);
 const deep = DIGITS.totalAt(10_000);
 
-beforeAll(async () => {
-  measured = await checked({ 'digits.py': DIGITS.py }, DIGITS.call, { only: ['trace'], checkpoints: true });
-  run = await answered();
+beforeEach(async () => {
+  measured ??= await checked({ 'digits.py': DIGITS.py }, DIGITS.call, { only: ['trace'], checkpoints: true });
+  run ??= await answered();
 });
 
 test('the summary leads with the whole call, and never gives the first steps full marks', async () => {
