@@ -13,7 +13,7 @@ import type { Timeline } from './timeline';
 export type Milestone = CheckpointView & { position: number };
 
 /** `✗ 7, predicted 9`. */
-export function checkpointText({ mark, verdict, actual, predicted }: CheckpointView): string {
+function checkpointText({ mark, verdict, actual, predicted }: CheckpointView): string {
   const said = verdict === 'right' ? 'as predicted' : `predicted ${predicted.text}`;
   return `${mark.glyph} ${actual.text}, ${said}${mark.tone === 'neutral' ? ` (${mark.text})` : ''}`;
 }

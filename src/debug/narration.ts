@@ -6,9 +6,9 @@ import { placeOfStep, type Step } from '../core/step';
 import { NO_VALUES } from '../check/record';
 import { callText } from '../check/report/call';
 import { outcomeText } from '../check/report/view/measured';
-import { depthText, checkpointsOf, visitName } from '../check/report/view/checkpoints';
+import { depthText, checkpointsOf } from '../check/report/view/checkpoints';
 import { plainText } from '../document/words';
-import { checkpointText, countText } from './milestones';
+import { countText } from './milestones';
 import type { Replay } from './replay';
 
 type Row = [name: string, value: string];
@@ -97,7 +97,10 @@ function wholeCallRows({ milestones, timeline, position }: Replay): Row[] {
   return [
     ...milestones
       .at(position)
-      .map((each): Row => [`${each.name} at ${visitName(each.visit)}`, checkpointText(each)]),
+      .map((each): Row => [
+        `predicted ${each.name}`,
+        `${each.predicted.text} ${each.mark.glyph} ${each.mark.text}`,
+      ]),
     ...(count ? [['count', countText(count)] satisfies Row] : []),
     ...(count && visit ? [['visit', formatCount(visit)] satisfies Row] : []),
   ];

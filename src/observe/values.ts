@@ -79,7 +79,10 @@ function fitted(
     if (!narrowed || !skipped || parting < (run.question?.ask ?? 1)) return null;
   }
   const length = parting < 0 ? recording.places.length : parting;
-  const later = [...(parting >= 0 && wantsWindows(run) ? [restOf(recording, parting)] : []), ...(recording.windows ?? [])];
+  const later = [
+    ...(parting >= 0 && wantsWindows(run) ? [restOf(recording, parting)] : []),
+    ...(recording.windows ?? []),
+  ];
   const windows = later.map((window): RecordedWindow => ({
     ...window,
     places: window.places.map((place) => renumbered(place) ?? 0),

@@ -29,7 +29,13 @@ test.each([
   const askers = [suppliedAsker(driftingReply(), 'reply')];
   const made = await recordCall({ file, call: DIGITS.call }, askers, { maxSteps: 33_000 });
   const run = parseStored(JSON.stringify(made), 'saved.ftrace', SAVED_RUN);
-  expect(run.actual.checkpoints!.map(({ step }) => step === null)).toEqual([false, false, false, false, true]);
+  expect(run.actual.checkpoints!.map(({ step }) => step === null)).toEqual([
+    false,
+    false,
+    false,
+    false,
+    true,
+  ]);
 
   const { timeline, ...replay } = new Replay(run, run.predictions[0]);
   const totals = timeline.places.flatMap((place, position) => {
@@ -46,11 +52,12 @@ test.each([
   expect(client.stop!.description).toBe('Checkpoint at visit 10,000');
   expect(await client.scope('Locals')).toMatchObject({ total: String(deep), n: '30000' });
   expect(await client.scope('Model')).toMatchObject({
-    'total at visit 10,000': `✗ ${deep}, predicted 26000`,
+    'predicted total': '26000 ✗ wrong',
     count: '✓ 30,001 in all, predicted 30,001',
     visit: '10,000',
   });
   expect(client.printed.console).toContain('Checkpoint total at visit 100 to line 3: ✓');
+  expect(client.printed.console).toContain(`visit 10,000 to line 3: ✗ ${deep}, predicted 26000.`);
   expect(client.printed.console).toContain('Here line 7 goes past the 3,000 visits predicted');
   expect(client.printed.console).not.toContain('Checkpoint total at the last visit');
 

@@ -100,7 +100,7 @@ test('a perfect answer to part of a long run has no red mark, and says what it c
     "
   `);
   expect(headline(run)).toBe('total([1] * 500) returned 1000');
-  expect(verdictLine(run, prediction)).toBe('m: trace 7/7 · covers 7 of 2,503 steps');
+  expect(verdictLine(run, prediction)).toBe('m: first 7 steps ✓ · covers 7 of 2,503 steps');
 });
 
 test('heat shows measured shares beside predicted ranks, and a hover has the figures', async () => {

@@ -19,11 +19,15 @@ import { DIGITS, driftingReply } from '../support/digits';
 import { accessibilityFaults, openPage, textOf } from './browser';
 
 let measured: Run, run: Run;
-const answered = (more?: object) => addPredictions(measured, [suppliedAsker(driftingReply(more), 'm')]);
+const answered = (more?: object) =>
+  addPredictions(measured, [suppliedAsker(driftingReply(more), 'm')]);
 const deep = DIGITS.totalAt(10_000);
 
 beforeEach(async () => {
-  measured ??= await checked({ 'digits.py': DIGITS.py }, DIGITS.call, { only: ['trace'], checkpoints: true });
+  measured ??= await checked({ 'digits.py': DIGITS.py }, DIGITS.call, {
+    only: ['trace'],
+    checkpoints: true,
+  });
   run ??= await answered();
 });
 
@@ -35,12 +39,19 @@ test('the summary leads with the whole call, and never gives the first steps ful
   expect(verdictLine(old, old.predictions[0]!)).toBe(
     'm: result ✗ · first 200 steps ✓ · covers 200 of 110,003 steps',
   );
-  const torn = await answered({ counts: { 2: 1, 3: 30_001, 4: 2 }, trace: [2, 3, 4, 5, 3, 4, 5, 3, 4] });
+  const torn = await answered({
+    counts: { 2: 1, 3: 30_001, 4: 2 },
+    trace: [2, 3, 4, 5, 3, 4, 5, 3, 4],
+  });
   expect(summaryLine(torn, torn.predictions[0])).toMatch(
     /first 200 steps ✗ at step 4 \(99% sure\) · contradicts itself$/,
   );
-  expect(renderPlain(runDocument(torn))).toContain('The answer contradicts itself: Its trace lists');
-  expect(lineMarks(torn, torn.predictions[0]!, 'digits.py').find(({ line }) => line === 4)).toMatchObject({
+  expect(renderPlain(runDocument(torn))).toContain(
+    'The answer contradicts itself: Its trace lists',
+  );
+  expect(
+    lineMarks(torn, torn.predictions[0]!, 'digits.py').find(({ line }) => line === 4),
+  ).toMatchObject({
     gutter: 'miscounted',
     divergence: expect.stringContaining('first divergence'),
   });
@@ -49,7 +60,11 @@ test('the summary leads with the whole call, and never gives the first steps ful
 test('each line is marked by its count in the whole call, and its hover has its checkpoints', () => {
   const prediction = run.predictions[0]!;
   const marks = lineMarks(run, prediction, 'digits.py');
-  expect(marks.map(({ line, gutter, counts, checkpoint }) => `${line} ${gutter} ${counts} ${checkpoint}`.trim())).toEqual([
+  expect(
+    marks.map(({ line, gutter, counts, checkpoint }) =>
+      `${line} ${gutter} ${counts} ${checkpoint}`.trim(),
+    ),
+  ).toEqual([
     '2 agrees',
     '3 agrees 30,001× ✗ total at visit 10,000',
     '4 agrees 30,000×',
@@ -60,19 +75,25 @@ test('each line is marked by its count in the whole call, and its hover has its 
   ]);
   const facts = factsByLine(run, prediction, 'digits.py');
   const hover = (line: number): string =>
-    lineHover(run, prediction, facts.get(line)!, checkpointsOf(run, prediction)).replaceAll('&emsp;', '');
+    lineHover(run, prediction, facts.get(line)!, checkpointsOf(run, prediction)).replaceAll(
+      '&emsp;',
+      '',
+    );
   expect(hover(5)).toContain('≈ count within 10% (5% too low)');
   expect(hover(5)).toContain('| Hits in the whole call | 19,000× | 20,000× |');
-  expect(hover(3)).toContain(`| \`total\` | 10,000 | \`26000\` | \`${deep}\` | ✗ wrong |`);
-  expect(functionHover(run, prediction)).toContain('**Wrong and sure.** It was 90% sure of the result.');
+  expect(hover(3)).toContain(`| 10,000 | ✗ predicted \`26000\`, actual \`${deep}\` |`);
+  expect(functionHover(run, prediction)).toContain(
+    '**Wrong and sure.** It was 90% sure of the result.',
+  );
 });
 
 test('the terminal and Markdown have both tables', () => {
   const text = renderPlain(runDocument(run)).replace(/ +/g, ' ');
-  expect(text).toContain('Right up to visit 1,000 to line 3. First wrong at visit 10,000 to line 3.');
+  expect(text).toContain('Right up to visit 1,000. First wrong at visit 10,000 to line 3.');
   expect(text).toContain(`10,000 ✗ predicted 26000, actual ${deep}`);
   expect(text).toContain('7 3,000 10,000 ≠ 3.3× too low total -= 1');
   expect(text).toContain('≈ 19,000 20,000 5 │');
+  expect(text).toContain(`Checkpoints total = 26000 total = ${deep} (at visit 10,000) ✗ 3/5`);
   expect(text).toContain('✗ 4/6 lines (30% sure)');
   const markdown = renderMarkdown(runDocument(run));
   expect(markdown).toContain(`| 10,000 | ✗ predicted \`26000\`, actual \`${deep}\` |`);
@@ -82,10 +103,20 @@ test('the terminal and Markdown have both tables', () => {
 test('on the page, each wrong checkpoint asks for the debugger at its own visit', async () => {
   const actions = [{ id: 'debug', label: 'Debug', needs: 'checkpoint' as const }];
   const page = await openPage(renderHtml(runDocument(run, { actions })), { editor: true });
-  expect((await textOf(page, '.tile h3')).slice(0, 4)).toEqual(['Counts', 'Checkpoints', 'Result', 'First 200 steps']);
+  expect((await textOf(page, '.tile h3')).slice(0, 4)).toEqual([
+    'Counts',
+    'Checkpoints',
+    'Result',
+    'First 200 steps',
+  ]);
   expect(await page.locator('.depths button', { hasText: 'Debug' }).count()).toBe(2);
   await page.getByLabel('Debug total at the last visit').click();
-  expect(await page.evaluate('posted.at(-1)')).toEqual({ type: 'action', id: 'debug', tab: 0, item: 4 });
+  expect(await page.evaluate('posted.at(-1)')).toEqual({
+    type: 'action',
+    id: 'debug',
+    tab: 0,
+    item: 4,
+  });
   expect(await accessibilityFaults(page)).toEqual([]);
 });
 
@@ -109,5 +140,7 @@ test('a student answers the same questions, and is scored beside the model', asy
     `total at visit 10 ✓ ${DIGITS.totalAt(10)} ✓ ${DIGITS.totalAt(10)}`,
     'total at visit 10,000 ✗ never reached ✗ 26000',
   ]);
-  expect(await textOf(page, '.notice.bad')).toEqual(['Wrong and sure. You were 90% sure of the checkpoints.']);
+  expect(await textOf(page, '.notice.bad')).toEqual([
+    'Wrong and sure. You were 90% sure of the checkpoints.',
+  ]);
 });

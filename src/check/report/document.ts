@@ -25,6 +25,7 @@ import { aroundDivergence, type Excerpt } from './view/step-pairs';
 import { stepList } from './view/steps';
 import type { Amounts, Comparison, DivergenceView, Figure, Ranking, Steps } from './view/types';
 import { unjudgedSentences } from './view/unjudged';
+import { withFirstWrong } from './view/whole-call';
 import { checkpointsSection, countsSection, type WholeCallWidgets } from './whole-call';
 
 /** A button in the header or, if it `needs` one, at the first divergence or at each wrong checkpoint. */
@@ -167,7 +168,8 @@ export function runTabs(
   const omitted = run.sources.length - kept.size;
   const amounts = amountsSection(run, lines, comparisons);
   const tabOf = (shown: Comparison, index: number): Tab => {
-    const { prediction, model, summary, figures, divergence, steps, listings } = shown;
+    const { prediction, model, summary, divergence, steps, listings } = shown;
+    const figures = withFirstWrong(shown.figures, shown.checkpoints);
     const [advice, rankings] = [adviceFor(run, figures), rankingsOf(run, lines, prediction)];
     const tiles = widget('tiles', figures, figureTable(figures));
     const measured = prediction

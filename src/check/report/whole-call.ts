@@ -71,7 +71,13 @@ export function checkpointsSection(shown: Comparison, lines: SourceLines, debug?
 function verdictCell(line: CountedLine): Inline {
   if (line.verdict === 'unanswered') return dim('not answered');
   const mark = LINE_VERDICTS[countState(line)];
-  if (line.verdict !== 'right') return { ...mark, text: countError(line) || mark.text };
+  if (line.verdict !== 'right')
+    return {
+      ...mark,
+      text:
+        countError(line) ||
+        (line.verdict === 'wrong' ? (line.actual ? 'not predicted' : 'never ran') : mark.text),
+    };
   const note = line.notation && `forgiven: ${NOTATIONS[line.notation]}`;
   return { ...mark, text: note ? 'right' : 'exact', note };
 }

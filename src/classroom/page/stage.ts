@@ -181,11 +181,12 @@ export function caption(slide: Slide): HTMLElement {
       const judged = figure.predicted?.state === 'value' && figure.verdict;
       return [
         h('h2', null, figure.label),
-        h(
-          'p',
-          { class: classes('truth', figure.actual.code && 'mono') },
-          abbreviate(figure.actual.text, 160),
-        ),
+        figure.id !== 'checkpoints' &&
+          h(
+            'p',
+            { class: classes('truth', figure.actual.code && 'mono') },
+            abbreviate(figure.actual.text, 160),
+          ),
         figure.actual.qualified && remark(figure.actual.detail),
         judged && h('p', null, badge(judged)),
         figure.id === 'checkpoints' && checkpointCaption(slide),

@@ -46,7 +46,7 @@ export function wholeCallForm({ quiz, lines }: Session, now: () => Attempt, edit
     });
   const countRows = counts.map((step, at) => {
     const [id, problem] = [`count-${at}`, problems[`counts ${step}`]];
-    const text = abbreviate(lines.textAt(lines.spotOf(step)) ?? '', 28);
+    const text = abbreviate(lines.textAt(lines.spotOf(step)) ?? '', 22);
     return [
       h('label', { for: id }, capitalized(stepLabel(step)), ' ', h('code', null, text)),
       input('counts', String(step), {
@@ -65,7 +65,7 @@ export function wholeCallForm({ quiz, lines }: Session, now: () => Attempt, edit
     tr(
       h('th', { scope: 'col' }, 'Visit'),
       visits[0]?.[1].map(({ name, line }) =>
-        h('th', { scope: 'col' }, h('code', null, name), ` at ${stepLabel(line)}`),
+        h('th', { scope: 'col' }, h('code', null, name), h('br'), `at ${stepLabel(line)}`),
       ),
     ),
     visits.map(([visit, own]) =>
@@ -85,12 +85,12 @@ export function wholeCallForm({ quiz, lines }: Session, now: () => Attempt, edit
     counts.length > 0 && [
       h('h3', null, 'Counts'),
       remark('How often does each line run in the whole call?'),
-      h('div', { class: 'guesses-form' }, countRows, sureness('counts', now, edit)),
+      h('div', { class: 'guesses-form counts-form' }, countRows, sureness('counts', now, edit)),
     ],
     checkpoints.length > 0 && [
       h('h3', null, 'Checkpoints'),
       remark(
-        `What does each variable hold just before its line runs for that time in the whole call? A loop's last, failing test counts too. Write “${NEVER}” if the visit never comes.`,
+        `What does each variable hold just before that visit to its line? Count visits through the whole call, with each loop's last, failing test. Write “${NEVER}” if the visit never comes.`,
       ),
       grid,
       h('div', { class: 'guesses-form' }, sureness('checkpoints', now, edit)),

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { targetFunction } from '../../core/scope';
 import { headline, lineMarks, type LineMark } from '../../check/report/overlay/marks';
+import { wrongAndSureNote } from '../../check/report/view/confidence';
 import { LINE_VERDICTS } from '../../document/words';
 import type { EditorContext } from '../context';
 import type { Shown } from '../current-run';
@@ -29,7 +30,7 @@ function drawMark(mark: LineMark, { icons, notes, stale }: Look, add: Add): void
   const isQuiet = tone === 'neutral' || (tone === 'good' && icons);
   if (counts) add('counts', line, counts, isQuiet ? 'note' : tone);
   if (mark.divergence) add('divergence', line, mark.divergence, 'divergence');
-  if (notes && mark.checkpoint) add('checkpoint', line, mark.checkpoint, 'bad');
+  if (notes && mark.checkpoint) add('mistake', line, mark.checkpoint, 'bad');
   if (notes && mark.cost) add('cost', line, mark.cost, 'hot');
   if (notes && mark.predictedHot) add('predictedHot', line, mark.predictedHot, 'predictedHot');
   if (stale) return;
@@ -63,6 +64,8 @@ function decorationsFor(
   };
   for (const mark of lineMarks(run, prediction, source.file)) drawMark(mark, look, add);
   const target = source.file === run.target.file ? targetFunction(run) : undefined;
+  const sure = wrongAndSureNote(prediction);
+  if (target && look.notes && sure) add('mistake', target.headerEnd, sure, 'bad');
   if (target && (look.notes || stale)) {
     add('headline', target.headerEnd, `${stale ? 'stale: ' : ''}${headline(run)}`);
   }

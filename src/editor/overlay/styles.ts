@@ -48,7 +48,7 @@ function icon(
 export const TEXT_STYLES = [
   'divergence',
   'counts',
-  'checkpoint',
+  'mistake',
   'cost',
   'predictedHot',
   'headline',

@@ -1,6 +1,7 @@
 /** Hovers, as Markdown in which nothing from a program or a model is markup. */
 import { LINE_RANKINGS, type LineRanking } from '../../../core/figures';
 import { abbreviate, because, formatBytes, formatCount } from '../../../core/format';
+import { groupBy } from '../../../core/lists';
 import type { Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import { callText } from '../call';
@@ -12,8 +13,7 @@ import {
   inlineMarkdown,
 } from '../../../document/markdown-text';
 import { coverageText, modelLabel } from '../summary';
-import { mono } from '../../../document/blocks';
-import { checkpointsOf, depthText, valueSpan, type CheckpointView } from '../view/checkpoints';
+import { checkpointsOf, depthText, valuesOf, type CheckpointView } from '../view/checkpoints';
 import { cautionsOf } from '../view/confidence';
 import { countError } from '../view/counts';
 import { adviceFor, figuresOf } from '../view/figures';
@@ -27,6 +27,7 @@ import {
 } from '../../../document/words';
 import { lineMark, whyLineNotJudged, type LineFacts } from '../view/facts';
 import { unjudgedSentences } from '../view/unjudged';
+import { withFirstWrong } from '../view/whole-call';
 import { times } from './marks';
 
 /** The first row is the header. A hover's table has no padding of its own, and centres a header. */
@@ -95,20 +96,14 @@ function costRow(
 }
 
 function checkpointTable(all: readonly CheckpointView[]): string | null {
-  const rows = all
-    .filter(({ verdict }) => verdict !== 'unreached')
-    .map(({ name, visit, number, predicted, actual, mark }) =>
-      [
-        mono(name),
-        visit === 'last' ? `last${number ? ` (${formatCount(number)})` : ''}` : formatCount(visit),
-        valueSpan(predicted),
-        valueSpan(actual),
-        mark,
-      ].map((each) => inlineMarkdown(each)),
-    );
-  return rows.length > 0
-    ? table([['Checkpoint', 'Visit', 'Predicted', 'Actual', ''], ...rows])
-    : null;
+  const rows = [...groupBy(all, ({ visit }) => visit)]
+    .filter(([, own]) => own.some(({ verdict }) => verdict !== 'unreached'))
+    .map(([visit, own]) => [
+      visit === 'last' ? 'Last' : formatCount(visit),
+      ...own.map((each) => inlineMarkdown([`${each.mark.glyph} `, valuesOf(each)])),
+    ]);
+  const names = [...new Set(all.map(({ name }) => name))].map(codeSpan);
+  return rows.length > 0 ? table([['Visit', ...names], ...rows]) : null;
 }
 
 /** `checkpoints` are the line's own. */
@@ -134,13 +129,15 @@ export function lineHover(
     facts.diverges && divergenceText(prediction),
     mark && prediction && `**${inlineMarkdown(mark)}** · ${escapeMarkdown(modelLabel(prediction))}`,
     why && escapeMarkdown(abbreviate(why, 400)),
-    table(prediction?.predicted ? rows : rows.map((row) => row.toSpliced(1, 1))),
+    // Above the figures, because the end of a long hover is scrolled out of sight.
     checkpointTable(checkpoints),
+    table(prediction?.predicted ? rows : rows.map((row) => row.toSpliced(1, 1))),
   );
 }
 
 export function functionHover(run: Run, prediction: Prediction | null): string {
-  const figures = figuresOf(run, prediction ?? undefined);
+  const checkpoints = checkpointsOf(run, prediction);
+  const figures = withFirstWrong(figuresOf(run, prediction ?? undefined), checkpoints);
   const compared = figures.some(({ verdict }) => verdict);
   const rows = figures.map(({ label, predicted, actual, verdict }) =>
     compared
@@ -151,7 +148,7 @@ export function functionHover(run: Run, prediction: Prediction | null): string {
   const scope =
     run.question && `Asked about ${SCOPE_WORDS[run.question.scope]}: ${coverageText(run)}.`;
   const remarks = [
-    depthText(checkpointsOf(run, prediction)),
+    depthText(checkpoints),
     ...unjudgedSentences(prediction),
     prediction && scope,
     prediction?.scores.rightByWrongPath && 'The result is right, but by a wrong path.',
@@ -163,10 +160,10 @@ export function functionHover(run: Run, prediction: Prediction | null): string {
   return markdownBlocks(
     codeSpan(abbreviate(callText(run.target), 120)) +
       (prediction ? ` · ${escapeMarkdown(modelLabel(prediction))}` : ''),
-    table([header, ...rows]),
     ...cautionsOf(prediction).map(
       ({ label, text }) => `**${label}.** ${escapeMarkdown(abbreviate(text, 400))}`,
     ),
+    table([header, ...rows]),
     divergenceText(prediction),
     ...remarks.map((remark) => remark && escapeMarkdown(abbreviate(remark, 400))),
   );

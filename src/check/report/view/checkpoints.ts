@@ -75,7 +75,6 @@ export const valuesOf = ({ verdict, predicted, actual }: CheckpointView): Inline
     ? valueSpan(actual)
     : ['predicted ', valueSpan(predicted), ', actual ', valueSpan(actual)];
 
-/** A visit that never comes is deeper than any that does. */
 const depthOf = ({ number, visit }: CheckpointView): number =>
   number ?? (visit === 'last' ? 0 : visit);
 
@@ -95,7 +94,7 @@ export function depthText(all: readonly CheckpointView[]): string | null {
     .sort((a, b) => depthOf(a) - depthOf(b))
     .at(-1);
   const sentences = [
-    held && `Right up to ${visitText(held)}.`,
+    held && `Right up to ${first?.line === held.line ? visitName(held.visit) : visitText(held)}.`,
     first &&
       `${held ? 'First wrong' : 'Already wrong'} at ${visitText(first)}${first.number === null ? ', which never comes' : ''}.`,
   ];

@@ -1,9 +1,19 @@
 /** What an answer got wrong about itself. */
 import { wrongAndSure } from '../../../core/confidence';
+import type { Figure } from '../../../core/figures';
 import type { Prediction } from '../../../core/prediction';
 import { formatShare, listed } from '../../../document/words';
 
 export const sureText = (confidence: number): string => `${formatShare(confidence)} sure`;
+
+const nameOf = (figure: Figure): string =>
+  (figure.kind === 'ranking' && figure.leader) || figure.name;
+
+/** `✗ wrong and sure: result and counts`, or nothing. */
+export function wrongAndSureNote(prediction: Prediction | null): string {
+  const names = (prediction ? wrongAndSure(prediction) : []).map(({ figure }) => nameOf(figure));
+  return names.length > 0 ? `✗ wrong and sure: ${listed(names)}` : '';
+}
 
 export interface Caution {
   tone: 'bad' | 'warn';
@@ -14,8 +24,7 @@ export interface Caution {
 export function cautionsOf(prediction?: Prediction | null): Caution[] {
   if (!prediction) return [];
   const stakes = wrongAndSure(prediction).map(
-    ({ figure, confidence }) =>
-      `${sureText(confidence)} of the ${figure.kind === 'ranking' ? (figure.leader ?? figure.name) : figure.name}`,
+    ({ figure, confidence }) => `${sureText(confidence)} of the ${nameOf(figure)}`,
   );
   const who = prediction.origin === 'person' ? 'You were' : 'It was';
   const sure: Caution = { tone: 'bad', label: 'Wrong and sure', text: `${who} ${listed(stakes)}.` };

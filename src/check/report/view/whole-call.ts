@@ -6,8 +6,9 @@ import { sum } from '../../../core/numbers';
 import type { Predicted, Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import { countsByStatement, trueCounts } from '../../../core/score/counts';
+import { visitName, wrongCheckpoints, type CheckpointView, type Value } from './checkpoints';
 import { absent, isMeasuring, missing, reading } from './measured';
-import type { Reading } from './types';
+import type { Figure as Shown, Reading } from './types';
 
 /** These two say nothing without an answer, so they have a row once any answer gives them. */
 export function isShown(run: Run, figure: Figure, prediction?: Prediction): boolean {
@@ -44,3 +45,21 @@ export function measuredCheckpoints(run: Run): Reading {
 export const predictedCheckpoints = ({ checkpoints, checkpointsCut }: Predicted): Reading | null =>
   checkpoints &&
   reading(values(Object.values(checkpoints)), checkpointsCut ? 'not all were given' : null);
+
+/** The checkpoints' row with the two values that first differ, which say more than how many there are. */
+export function withFirstWrong(
+  figures: readonly Shown[],
+  checkpoints: readonly CheckpointView[],
+): Shown[] {
+  const [first] = wrongCheckpoints(checkpoints);
+  return figures.map((figure) => {
+    if (figure.id !== 'checkpoints' || !first) return figure;
+    const side = ({ text, code }: Value, detail: string | null): Reading => ({
+      ...reading(code ? `${first.name} = ${text}` : text, detail),
+      code,
+      qualified: detail !== null,
+    });
+    const actual = side(first.actual, `at ${visitName(first.visit)}`);
+    return { ...figure, predicted: side(first.predicted, null), actual };
+  });
+}
