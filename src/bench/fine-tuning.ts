@@ -89,15 +89,40 @@ function unsureOf(run: Run): FigureId[] {
   const peakBytes =
     peak && (peak.range?.most ?? (actual.processPeakBytes == null ? Infinity : peak.bytes));
   const { judgement, unjudged = {} } = judgeTruth({ ...run, actual }, { peakBytes });
+  // Nor are counts, if it would excuse a higher one for any line.
+  const counts = mapped(trueReply(run).counts, (count) => count + 1);
+  const { lines } = judgeTruth({ ...run, actual }, { counts }).judgement!.counts;
+  if (lines.some(({ verdict }) => verdict === 'not-judged')) unjudged.counts ??= '';
   // A value with no literal still teaches how the call ends.
   const isPartly = (figure: FigureId): boolean =>
     figure === 'outcome' && judgement!.outcome === 'not-scored';
   return FIGURE_IDS.filter((figure) => figure in unjudged && !isPartly(figure));
 }
 
+function mapped<From, To>(
+  values: Record<string, From> | null | undefined,
+  change: (value: From) => To,
+): Record<string, To> | null {
+  const entries = Object.entries(values ?? {}).map(([key, value]) => [key, change(value)] as const);
+  return values ? Object.fromEntries(entries) : null;
+}
+
+/** Those at which a wrong value would be a mistake. Null would say that the visit never comes. */
+function sureCheckpoints(run: Run, values: Record<string, string | null>): object {
+  const checkpoints = mapped(values, (value) => JSON.stringify(`not ${value}`));
+  const { items } = judgeTruth(run, { checkpoints }).judgement!.checkpoints;
+  return Object.fromEntries(
+    items.filter(({ verdict }) => verdict === 'wrong').map(({ id }) => [id, values[id]]),
+  );
+}
+
 function exampleOf(run: Run): object {
   const unsure = unsureOf(run).map((id): string => FIGURE[id].field);
-  const fields = Object.entries(trueReply(run)).filter(([field]) => !unsure.includes(field));
+  const reply = trueReply(run);
+  const checkpoints = reply.checkpoints ? sureCheckpoints(run, reply.checkpoints) : undefined;
+  const fields = Object.entries({ ...reply, checkpoints }).filter(
+    ([field]) => !unsure.includes(field),
+  );
   return {
     messages: [
       { role: 'user', content: buildPrompt(run, 'direct').text },

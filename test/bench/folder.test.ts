@@ -4,9 +4,11 @@ import { syncBuiltinESMExports } from 'node:module';
 import { parse } from 'csv-parse/sync';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { summarise } from '../../src/bench/figures/summary';
+import { byName } from '../../src/bench/folder/contestants';
 import { Folder } from '../../src/bench/folder/folder';
 import { lockFolder } from '../../src/bench/folder/lock';
 import { mergeFolders } from '../../src/bench/folder/merge';
+import type { Contestant, Plan } from '../../src/bench/folder/plan';
 import { BENCHMARK } from '../../src/bench/kind';
 import { terminalText } from '../../src/results/forms';
 import { writeReports } from '../../src/bench/report/write';
@@ -80,6 +82,45 @@ test('folders that asked about one case in two ways are not merged', async () =>
   await expect(mergeFolders([copied(), other], out)).rejects.toThrow("one's answers would be lost");
   (await mergeFolders([copied(), copied()], out)).close();
   expect(opened(out).plan.cases).toHaveLength(2);
+});
+
+/** Opens a copy of 0.1.0's folder for a model of its contestant's name, and counts that model's answers. */
+async function answersFor(dir: string, known: Partial<Contestant>, cases?: Plan['cases']) {
+  const { plan } = opened(dir);
+  const contestant = { ...byName(plan.contestants[0]!), ...known };
+  const folder = await Folder.write(dir, {
+    ...plan,
+    cases: cases ?? plan.cases,
+    contestants: [contestant],
+  });
+  const { models } = await summarise(folder).finally(() => folder.close());
+  return models[0]!.counts.answered;
+}
+
+test("0.1.0's answers go to the first model that could have given them, and to no other", async () => {
+  const dir = copied();
+  expect(await answersFor(dir, { identity: 'a, high', reasoningEffort: 'high' })).toBe(0);
+  expect(await answersFor(dir, { identity: 'a' })).toBe(2);
+  expect(await answersFor(dir, { identity: 'b' })).toBe(0);
+  expect(await answersFor(dir, { identity: 'a' })).toBe(2);
+});
+
+test("merge joins one model's shards from two machines, and keeps two endpoints apart", async () => {
+  const merged = async (...known: Partial<Contestant>[]) => {
+    const dirs = [copied(), copied()];
+    for (const [at, dir] of dirs.entries())
+      await answersFor(dir, known[at]!, [opened(dir).plan.cases[at]!]);
+    const folder = await mergeFolders(dirs, path.join(workspace({}), 'all'));
+    const { models } = await summarise(folder).finally(() => folder.close());
+    return models.slice(0, -1).map(({ model, counts }) => [model, counts.answered]);
+  };
+  expect(await merged({ identity: 'a file here' }, { identity: 'there' })).toEqual([
+    ['scripted', 2],
+  ]);
+  expect(await merged({ identity: 'a', address: 'A' }, { identity: 'b', address: 'B' })).toEqual([
+    ['scripted (A)', 1],
+    ['scripted (B)', 1],
+  ]);
 });
 
 test('a folder is locked under any spelling of its path', async () => {

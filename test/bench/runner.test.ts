@@ -126,6 +126,20 @@ test('a connection that breaks is not held against the model, which is asked aga
   expect(await counts()).toMatchObject({ answered: 1, cut: 0 });
 });
 
+test("another endpoint's or effort's answers are not reused, and no query is stored", async () => {
+  const { bench, cwd, read } = project([1]);
+  const [first, second] = await Promise.all([chatServer(truth), chatServer('[2, 5]')]);
+  const url = `${first.baseUrl}?token=hush`;
+  const score = async (...args: [string, ...string[]]) =>
+    (await bench(...args)).json.models[0].fair.accMean.value;
+  expect([await score(url), await score(second.baseUrl), await score(url)]).toEqual([1, 0, 1]);
+  expect(first.requests).toHaveLength(1);
+  await bench(url, '--reasoning-effort', 'high');
+  expect(first.requests).toHaveLength(2);
+  for (const file of readdirSync(path.join(cwd, 'out')))
+    expect(read(`out/${file}`)).not.toContain('hush');
+});
+
 test('a chunked answer goes on from its own state, and a part that came is never paid for again', async () => {
   const { bench } = project([2]);
   const server = await chatServer(

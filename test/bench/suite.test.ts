@@ -173,6 +173,18 @@ test('the built-in suite has over 120 programs, whose arguments follow the seed'
   ).toEqual([]);
 });
 
+test('the quick tier is a part of the built-in suite, and the hard tier is apart from it', () => {
+  const [all, quick, hard] = ['builtin', 'builtin:quick', 'builtin:hard'].map(
+    (name) => loadSuite(name).cases,
+  );
+  expect([all!.length, quick!.length, hard!.length]).toEqual([384, 16, 48]);
+  expect(all).toEqual(expect.arrayContaining(quick!));
+  expect(new Set(quick!.map(({ topic, language }) => `${topic} ${language}`)).size).toBe(16);
+  const fresh = loadSuite('builtin:hard', { seed: 2 }).cases;
+  expect(fresh.filter(({ call }, at) => call === hard![at]!.call)).toEqual([]);
+  expect(() => loadSuite('builtin:easy')).toThrow('no tier builtin:easy');
+});
+
 test('the built-in suite is the same on Windows, which lists it with backslashes and files of its own', () => {
   const usual = builtinCases({ sizes: [1] });
   const listed = fs.readdirSync(path.join(__dirname, '../../suites'), {

@@ -1,15 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { devPython } from '../../scripts/tools/python';
 import { exportExamples } from '../../src/bench/fine-tuning';
-import { Folder } from '../../src/bench/folder/folder';
-import { PLAN_FORMAT } from '../../src/bench/folder/plan';
-import { answerFrom, NOTHING_PREDICTED } from '../../src/core/answer';
 import type { Predicted } from '../../src/core/prediction';
 import type { Run } from '../../src/core/run';
-import { MEASUREMENTS } from '../../src/core/vocabulary';
 import { BENCHMARK } from '../../src/bench/kind';
 import { terminalText } from '../../src/results/forms';
 import { writeReports } from '../../src/bench/report/write';
@@ -27,6 +23,7 @@ import { chatServer } from '../support/chat-server';
 import { foretrace } from '../support/cli';
 import { TOTAL, TOTAL_STEPS } from '../support/total';
 import { workspace } from '../support/workspace';
+import { folderOf } from './folders';
 
 const python = await devPython();
 const RIGHT: Partial<Predicted> = { trace: TOTAL_STEPS, outcome: { kind: 'returned', value: '8' } };
@@ -38,49 +35,6 @@ beforeAll(async () => {
     busy: { time: { waitedSeconds: 0, least: 0, most: 0.1 }, profile: true },
   });
 });
-
-/** A folder with one model's answer to each case. Null is a reply that could not be read. */
-async function folderOf(cases: Record<string, [Run, Partial<Predicted> | null]>): Promise<Folder> {
-  const dir = workspace({});
-  const contestant = {
-    model: 'm',
-    prompt: 'direct',
-    temperature: null,
-    maxTokens: null,
-    chunkSteps: null,
-  } as const;
-  const written = await Folder.write(dir, {
-    format: PLAN_FORMAT,
-    suite: { name: 'suite', digest: '', cases: Object.keys(cases).length },
-    measuring: {
-      only: [...MEASUREMENTS],
-      ask: 200,
-      scope: 'auto',
-      maxSteps: 1000,
-      timeoutSeconds: 10,
-      recorder: 'probe',
-    },
-    contestants: [contestant],
-    samples: 1,
-    shakes: [],
-    cases: [...Object.keys(cases).entries()],
-  });
-  for (const [id, [run, said]] of Object.entries(cases)) {
-    const about = { fingerprint: id, question: id, task: id, family: id };
-    written.putTruth(id, null, { ...about, topic: null, problem: null, run });
-    const reply = said
-      ? { predicted: { ...NOTHING_PREDICTED, ...said } }
-      : ({ error: 'No JSON.', errorKind: 'unreadable' } as const);
-    written.putAnswer(
-      { id, question: id, contestant, sample: 0 },
-      answerFrom({ model: 'm', origin: 'model', ...reply }),
-    );
-  }
-  written.close();
-  const folder = Folder.read(dir);
-  onTestFinished(() => folder.close());
-  return folder;
-}
 
 test('what is not judged is in no average and is counted apart, and a mistake still counts', async () => {
   const folder = await folderOf({

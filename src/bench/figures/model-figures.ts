@@ -5,6 +5,7 @@ import type { PromptName } from '../options';
 import { accuracyOf, BUCKET_NAMES, bucketOf, taskMean, type Accuracy } from './accuracy';
 import { countsOf, groupBy } from '../../core/lists';
 import { shareOfCalls, total, type Estimate } from './bootstrap';
+import { calibrationOf, type Calibration } from './calibration';
 import {
   amountFigures,
   hotSpotFigures,
@@ -14,6 +15,7 @@ import {
   type RankingFigures,
 } from './resources';
 import type { CaseFacts, ErrorKind, Result, TraceResult } from './result';
+import { wholeCallFigures, type WholeCallFigures } from './whole-call';
 
 /** The share of matching calls in one part of the suite. */
 export interface Slice {
@@ -39,7 +41,7 @@ export interface Brittleness {
 
 type ByAmount = Record<Amount['id'], AmountFigures>;
 
-export interface ModelFigures extends ByAmount {
+export interface ModelFigures extends ByAmount, WholeCallFigures {
   model: string;
   /** Null for `baseline`. */
   prompt: PromptName | null;
@@ -69,6 +71,7 @@ export interface ModelFigures extends ByAmount {
   /** Null if no outcome was ever predicted. */
   outcome: OutcomeFigures | null;
   hotSpots: Record<Ranking['id'], RankingFigures>;
+  calibration: Calibration;
   brittleness: Brittleness[];
   /** As the endpoint counted them, variants included. Null if it never did. */
   tokens: { prompt: number; reply: number } | null;
@@ -144,6 +147,8 @@ export function modelFiguresOf(
       AMOUNTS.map((each) => [each.id, amountFigures(given, each)]),
     ) as ByAmount),
     hotSpots: hotSpotFigures(given),
+    ...wholeCallFigures(given),
+    calibration: calibrationOf(given),
     brittleness: SHAKES.flatMap((variant) => brittleness(all.filter(isTraced), variant) ?? []),
     tokens:
       counted.length === 0

@@ -1,6 +1,7 @@
 /** One answer to one case, boiled down to what the figures need. */
 import type { Outcome } from '../../core/actual';
 import { CodeMap, isTest } from '../../core/code-map';
+import { stakesOf } from '../../core/confidence';
 import type { DivergenceKind, Unjudged } from '../../core/judgement';
 import { amountIn } from '../../core/peak';
 import type { PredictedOutcome, Prediction } from '../../core/prediction';
@@ -13,7 +14,9 @@ import { AMOUNTS, FIGURES, RANKINGS, type Amount, type Ranking } from '../../cor
 import { whatIsKnown } from '../../predict/prompt/known';
 import { asksForThreads } from '../../predict/prompt/sections';
 import { judgeTruth } from '../true-answer';
+import type { Claim } from './calibration';
 import { gestalt, sameSteps, withoutRepeats } from './gestalt';
+import { wholeCallResult, type WholeCallResult } from './whole-call';
 
 /** A value for each amount, under its field's name. */
 export type Amounts<Value> = Record<Amount['field'], Value | null>;
@@ -32,6 +35,8 @@ export interface CaseFacts extends Amounts<number> {
   language: string;
   /** The steps asked, on all threads. With none, the trace is not scored. */
   steps: number;
+  /** The calling thread's steps in the whole call. Null if they were not all counted. */
+  callSteps: number | null;
   branches: boolean;
   isTest: boolean;
   /** The call raised, or the test did not pass. Null if how it ended is not known. */
@@ -55,7 +60,7 @@ export interface TraceResult {
 }
 
 /** Its amounts are the predicted ones. */
-export interface Result extends Amounts<number> {
+export interface Result extends Amounts<number>, WholeCallResult {
   facts: CaseFacts;
   task: string;
   sample: number;
@@ -72,6 +77,7 @@ export interface Result extends Amounts<number> {
   /** Null for a figure that is too small to judge, too. */
   withinTwofold: Amounts<boolean>;
   rankings: Partial<Record<Ranking['id'], { ndcg: number; recall: boolean }>> | null;
+  claims: Claim[];
   promptTokens: number | null;
   replyTokens: number | null;
 }
@@ -92,6 +98,7 @@ export function factsOf(run: Run, about: Pick<CaseFacts, 'id' | 'task' | 'topic'
     topic: about.topic,
     language: run.target.language,
     steps: steps.length,
+    callSteps: actual.trace && !actual.trace.partial ? actual.trace.projectSteps : null,
     branches: [...new Set(steps)].some(decides),
     isTest: whole,
     fails:
@@ -122,7 +129,7 @@ export function resultOf(
     ...about,
     task: facts.task,
     status: prediction ? status : 'not-asked',
-    unjudged,
+    ...wholeCallResult(run, scored, unjudged),
     trace:
       scored && facts.steps > 0 && unjudged.trace === undefined ? traceResult(run, scored) : null,
     outcomeCorrect: outcomeJudged && outcomeResult(run, outcomeJudged),
@@ -134,6 +141,7 @@ export function resultOf(
     ...amounts(({ field }) => prediction?.predicted?.[field]),
     withinTwofold: amounts(({ id }) => WITHIN.get(prediction?.judgement?.[id].verdict)),
     rankings: scored && rankingResults(run, scored, unjudged),
+    claims: scored ? stakesOf(scored).map(({ confidence, right }) => ({ confidence, right })) : [],
     promptTokens: prediction?.usage?.promptTokens ?? null,
     replyTokens: prediction?.usage?.replyTokens ?? null,
   };

@@ -6,6 +6,7 @@ import { answerFrom } from '../../core/answer';
 import type { Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import type { Shake } from '../../core/variant';
+import { nameAmong } from '../folder/contestants';
 import type { Folder, Truth } from '../folder/folder';
 import type { Plan } from '../folder/plan';
 import type { Watching } from '../../core/progress';
@@ -43,7 +44,7 @@ export interface JudgedCase {
 }
 
 export const rowsOf = ({ contestants }: Plan): Pick<ModelFigures, 'model' | 'prompt'>[] => [
-  ...contestants.map(({ model, prompt }) => ({ model, prompt })),
+  ...contestants.map((each) => ({ model: nameAmong(each, contestants), prompt: each.prompt })),
   { model: 'baseline', prompt: null },
 ];
 

@@ -11,6 +11,7 @@ import { ChatReply } from '../../predict/chat';
 import { danglingReference } from '../../check/run-file';
 import { readStored } from '../../results/stored';
 import { digestOf } from '../digest';
+import { byName, heirsOf, isHeir } from './contestants';
 import { Journal } from './journal';
 import { lockFolder } from './lock';
 import { Contestant, FILES, SAVED_PLAN, type Plan } from './plan';
@@ -75,9 +76,11 @@ export class Folder {
   }
 
   /** Opens the folder for a new plan, and keeps whatever earlier runs left in it. */
-  static async write(dir: string, plan: Plan): Promise<Folder> {
+  static async write(dir: string, wanted: Plan): Promise<Folder> {
     const unlock = await claim(dir);
     try {
+      const earlier = isBenchFolder(dir) ? readPlan(dir).heirs : undefined;
+      const plan = { ...wanted, heirs: heirsOf(wanted.contestants, earlier) };
       writeWhole(path.join(dir, FILES.plan), `${JSON.stringify(plan)}\n`);
       return new Folder(dir, plan, unlock);
     } catch (error) {
@@ -111,7 +114,13 @@ export class Folder {
   }
 
   answer(slot: Slot): Answer | undefined {
-    return this.answers.get(answerKey(slot))?.answer;
+    return this.answers.get(answerKey(slot))?.answer ?? this.inherited(slot);
+  }
+
+  /** An answer that 0.1.0 filed by the model's name alone, if this model may use it. */
+  inherited(slot: Slot): Answer | undefined {
+    if (!isHeir(slot.contestant, this.plan)) return undefined;
+    return this.answers.get(answerKey({ ...slot, contestant: byName(slot.contestant) }))?.answer;
   }
 
   putAnswer(slot: Slot, answer: Answer): void {

@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../core/errors';
 import { formatCount } from '../../core/format';
 import { groupBy } from '../../core/lists';
+import { looksAlike } from './contestants';
 import { Folder } from './folder';
-import type { Plan } from './plan';
+import type { Contestant, Plan } from './plan';
 
 /** Copies shards of one suite into a folder, which is then as one whole run would have left it. */
 export async function mergeFolders(
@@ -14,11 +15,12 @@ export async function mergeFolders(
   const shards: Folder[] = [];
   try {
     for (const dir of dirs) shards.push(Folder.read(dir));
-    const plan = mergedPlan(shards, partial);
+    const rows = joinedRows(shards);
+    const plan = { ...mergedPlan(shards, partial), contestants: [...new Set(rows.values())] };
     requireSameQuestions(shards);
     const merged = await Folder.write(out, plan);
     try {
-      for (const shard of shards) copy(shard, merged);
+      for (const shard of shards) copy(shard, merged, rows);
       return merged;
     } catch (error) {
       merged.close();
@@ -54,9 +56,26 @@ function mergedPlan(shards: Folder[], partial: boolean): Plan {
       'Add the missing shards, or give --partial.',
     );
   }
-  const contestants = shards.flatMap((shard) => shard.plan.contestants);
-  const distinct = new Map(contestants.map((each) => [JSON.stringify(each), each]));
-  return { ...plan, cases, contestants: [...distinct.values()] };
+  return { ...plan, cases };
+}
+
+/** Each shard's contestant's row. Look-alikes are one model only if they answered different cases. */
+function joinedRows(shards: Folder[]): Map<Contestant, Contestant> {
+  const rows = new Map<Contestant, Contestant>();
+  const covered = new Map<Contestant, Set<number>>();
+  for (const { plan } of shards) {
+    const places = plan.cases.map(([at]) => at);
+    for (const own of plan.contestants) {
+      const alike = [...covered.keys()].filter((row) => looksAlike(row, own));
+      const row =
+        alike.find(({ identity }) => identity === own.identity) ??
+        alike.find((each) => !places.some((at) => covered.get(each)!.has(at))) ??
+        own;
+      rows.set(own, row);
+      covered.set(row, new Set([...(covered.get(row) ?? []), ...places]));
+    }
+  }
+  return rows;
 }
 
 /** An answer belongs to its prompt, which names the machine, so one case cannot have two. */
@@ -81,7 +100,7 @@ function requireSameQuestions(shards: Folder[]): void {
   }
 }
 
-function copy(shard: Folder, merged: Folder): void {
+function copy(shard: Folder, merged: Folder, rows: Map<Contestant, Contestant>): void {
   for (const [, id] of shard.plan.cases) {
     for (const variant of [null, ...shard.plan.shakes]) {
       const truth = shard.truth(id, variant);
@@ -91,9 +110,10 @@ function copy(shard: Folder, merged: Folder): void {
       const same = kept?.question === truth.question && kept.fingerprint === truth.fingerprint;
       if (!kept?.run || (truth.run && !same)) merged.putTruth(id, variant, truth);
       for (const slot of shard.slots(id, truth.question)) {
-        const [answer, known] = [shard.answer(slot), merged.answer(slot)];
+        const place = { ...slot, contestant: rows.get(slot.contestant)! };
+        const [answer, known] = [shard.answer(slot), merged.answer(place)];
         if (answer && (known === undefined || known.errorKind === 'endpoint')) {
-          merged.putAnswer(slot, answer);
+          merged.putAnswer(place, answer);
         }
       }
     }

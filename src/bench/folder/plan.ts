@@ -27,6 +27,11 @@ export const Contestant = z.object({
   maxTokens: z.number().nullable(),
   /** Null unless the prompt is `chunked`. */
   chunkSteps: z.number().nullable(),
+  /** A digest of all that decides the model's replies. 0.1.0 stored none of these three. */
+  identity: z.string().optional(),
+  /** With no key or query. */
+  address: z.string().optional(),
+  reasoningEffort: z.string().optional(),
 });
 export type Contestant = z.infer<typeof Contestant>;
 
@@ -49,6 +54,8 @@ export const Plan = z.object({
   measuring: Measuring,
   /** `baseline` is not listed: it is always there. */
   contestants: z.array(Contestant),
+  /** The identity that may use the answers which 0.1.0 filed by name, by that name's digest. */
+  heirs: z.record(z.string(), z.string()).optional(),
   samples: z.number().int().min(1).max(1000),
   shakes: z.array(z.enum(SHAKES)),
   /** The cases that it covers: each one's place in the suite, and its id. */

@@ -62,8 +62,8 @@ function partPrompt(known: Known, trace: Step[], state: string | null, size: num
     ...answerFields(known).slice(1),
   ];
   const others = isLast
-    ? 'The fields after "trace" are about the whole call.'
-    : 'Give the fields after "state" only if the call has ended.';
+    ? 'The fields after "trace" are about the whole call, from its first step.'
+    : 'Give the fields after "state" only if the call has ended. They are about the whole call, from its first step.';
   const instruction = `${others} First write ${STEP_ROWS}. Then end your reply with the JSON object, in a code block.`;
   const text = paragraphs(situation(known), sofar, answerSection(fields, instruction));
   return promptOf(known, 'chunked', text);

@@ -1,6 +1,8 @@
+import { isWrongAndSure } from '../figures/calibration';
 import { isRightByWrongPath } from '../figures/resources';
 import { amounts } from '../figures/result';
 import type { JudgedCase } from '../figures/summary';
+import { wrongParts } from '../figures/whole-call';
 import { AMOUNTS, idsOf } from '../../core/figures';
 import { abbreviate } from '../../core/format';
 import { amountIn } from '../../core/peak';
@@ -10,10 +12,10 @@ export function caseRow(
   { facts, variant, run, answers }: JudgedCase,
   overlay: CaseRow['overlay'],
 ): CaseRow {
-  const { id, topic, language, steps } = facts;
+  const { id, topic, language, steps, callSteps } = facts;
   let predictions = 0;
   return {
-    ...{ id, variant, topic, language, steps, overlay },
+    ...{ id, variant, topic, language, steps, callSteps, overlay },
     call: abbreviate(run.target.call ?? run.target.test ?? '', 120),
     ...amounts((figure) => amountIn(run.actual, figure)),
     answers: answers.map(({ row, result, prediction }) => {
@@ -21,6 +23,7 @@ export function caseRow(
       const missing = status === 'endpoint-failed' || status === 'not-asked';
       const setAside = idsOf(AMOUNTS).filter((figure) => unjudged[figure]);
       const scored = trace === null ? 'not-scored' : (trace.error ?? 'right');
+      const alsoWrong = wrongParts(result).filter((figure) => figure !== 'trace');
       return {
         row,
         prediction: prediction ? predictions++ : null,
@@ -28,6 +31,8 @@ export function caseRow(
         reason: unjudged.trace,
         setAside: setAside.length > 0 ? setAside : undefined,
         byWrongPath: isRightByWrongPath(result) || undefined,
+        alsoWrong: alsoWrong.length > 0 ? alsoWrong : undefined,
+        wrongAndSure: result.claims.some(isWrongAndSure) || undefined,
         ...amounts(({ field }) => result[field]),
       };
     }),

@@ -30,61 +30,89 @@ const counted = (id: string, label: string, value: number | undefined): Listed =
   listed(id, label, value === undefined ? null : { value, low: null, high: null }, 'count');
 
 const accuracy = (id: string, rule: string, { accMean, accHard }: Accuracy): Listed[] => [
-  listed(`${id}.accMean`, `Acc Mean, ${rule}`, accMean),
-  listed(`${id}.accHard`, `Acc Hard, ${rule}`, accHard),
+  listed(`${id}.accMean`, `Traces right, ${rule}`, accMean),
+  listed(`${id}.accHard`, `Tasks fully right, ${rule}`, accHard),
 ];
 
 const fit = (id: string, figures: Fit): Listed[] => [
   counted(`${id}.answers`, 'Answers', figures.answers),
   counted(`${id}.predicted`, 'Answers that give a figure', figures.predicted),
-  listed(`${id}.logError`, 'Mean absolute error of log10', figures.logError, 'number'),
-  listed(`${id}.slope`, 'Slope', figures.slope, 'number'),
-  listed(`${id}.bias`, 'Bias', figures.bias, 'number'),
+  listed(`${id}.logError`, 'Error (powers of 10)', figures.logError, 'number'),
+  listed(`${id}.slope`, 'Slope of predicted on actual (1 is best)', figures.slope, 'number'),
+  listed(`${id}.bias`, 'Offset of that line (powers of 10)', figures.bias, 'number'),
   counted(`${id}.judged`, 'Answers large enough to judge', figures.judged),
   listed(`${id}.withinTwofold`, 'Of those, within 2×', figures.withinTwofold),
 ];
 
 /** The same groups and figures, in the same order, for every row. */
 export function catalogue(row: ModelFigures): [group: string, figures: Listed[]][] {
-  const { counts, outcome } = row;
+  const { counts, outcome, lineCounts, checkpoints, allRight, calibration } = row;
   return [
     [
       'Trace',
       [
-        ...accuracy('fair', 'fair', row.fair),
-        ...accuracy('strict', 'strict', row.strict),
+        ...accuracy('fair', 'notation forgiven', row.fair),
+        ...accuracy('strict', 'as written', row.strict),
         ...accuracy('paper', "by CoCoNUT's rule", row.paper),
-        listed('overBaseline', 'Acc Mean over baseline, in points', row.overBaseline, 'points'),
-        listed('similarity', 'Similarity', row.similarity, 'number'),
-        listed('gestalt', 'Gestalt over steps', row.gestalt, 'number'),
+        listed('overBaseline', 'Traces right over baseline (points)', row.overBaseline, 'points'),
+        listed('similarity', 'Likeness to the real trace (0 to 1)', row.similarity, 'number'),
+        listed('gestalt', 'Steps in matching stretches (0 to 1)', row.gestalt, 'number'),
       ],
     ],
     [
       'Trace, calls that branch or loop',
       [
-        ...accuracy('branching.fair', 'fair', row.branching.fair),
-        ...accuracy('branching.strict', 'strict', row.branching.strict),
+        ...accuracy('branching.fair', 'notation forgiven', row.branching.fair),
+        ...accuracy('branching.strict', 'as written', row.branching.strict),
+      ],
+    ],
+    [
+      'The whole call',
+      [
+        counted('lineCounts.answers', 'Answers judged on counts', lineCounts.answers),
+        listed('lineCounts.exact', 'Counts right', lineCounts.exact),
+        listed('lineCounts.logError', 'Counts error (powers of 10)', lineCounts.logError, 'number'),
+        counted('checkpoints.judged', 'Checkpoints judged', checkpoints.judged),
+        counted('checkpoints.unjudged', 'Checkpoints not judged', checkpoints.unjudged),
+        listed('checkpoints.right', 'Checkpoints right', checkpoints.right),
+        listed('allRight.right', 'All right', allRight.right),
+      ],
+    ],
+    [
+      'Confidence',
+      [
+        counted('calibration.claims', 'Figures given with a confidence', calibration.claims),
+        listed('calibration.wrongAndSure', 'Wrong and sure', calibration.wrongAndSure),
+        listed('calibration.wrongWhenSure', 'Wrong when sure', calibration.wrongWhenSure),
+        listed('calibration.brier', 'Confidence error (0 to 1)', calibration.brier, 'number'),
       ],
     ],
     [
       'Outcome',
       [
-        listed('outcome.accuracy', 'Right result', outcome?.accuracy),
+        listed('outcome.accuracy', 'Results right', outcome?.accuracy),
         listed('outcome.rightByWrongPath', 'Of those, by a wrong path', outcome?.rightByWrongPath),
-        listed('outcome.testF1', 'F1 for a test not passing', outcome?.testF1, 'number'),
-        listed('outcome.raisedF1', 'F1 for a call raising', outcome?.raisedF1, 'number'),
-        listed('outcome.exceptionClass', "Right exception's class", outcome?.exceptionClass),
+        listed('outcome.testF1', 'Failing tests foreseen (0 to 1)', outcome?.testF1, 'number'),
+        listed('outcome.raisedF1', 'Raising calls foreseen (0 to 1)', outcome?.raisedF1, 'number'),
+        listed('outcome.exceptionClass', "Exceptions' classes right", outcome?.exceptionClass),
       ],
     ],
     ...AMOUNTS.flatMap(({ id }): [string, Listed[]][] => [
       [`${figureTitle(id)}, all calls`, fit(`${id}.all`, row[id].all)],
-      [`${figureTitle(id)}, calls above the floor`, fit(`${id}.aboveFloor`, row[id].aboveFloor)],
+      [
+        `${figureTitle(id)}, calls large enough to judge`,
+        fit(`${id}.aboveFloor`, row[id].aboveFloor),
+      ],
     ]),
     [
       'Hot spots',
       RANKINGS.flatMap(({ id, title }) => [
-        listed(`hotSpots.${id}.ndcg`, `${title}, NDCG@5`, row.hotSpots[id].ndcg, 'number'),
-        listed(`hotSpots.${id}.recall`, `${title}, Recall@5`, row.hotSpots[id].recall),
+        listed(`hotSpots.${id}.ndcg`, `${title}, order (0 to 1)`, row.hotSpots[id].ndcg, 'number'),
+        listed(
+          `hotSpots.${id}.recall`,
+          `${title}, the first is among the five named`,
+          row.hotSpots[id].recall,
+        ),
       ]),
     ],
     [
@@ -115,6 +143,13 @@ export function breakdowns(row: ModelFigures): Listed[] {
         listed(`${by}.${name}.strict`, name, strict),
       ]),
     ),
+    ...Object.entries({
+      'allRight.bySteps': row.allRight.bySteps,
+      'checkpoints.byVisit': row.checkpoints.byVisit,
+      'calibration.bins': row.calibration.bins,
+    }).flatMap(([by, parts]) =>
+      parts.map(({ name, right }) => listed(`${by}.${name}.right`, name, right)),
+    ),
     ...Object.entries(row.errors).map(([kind, count]) => counted(`errors.${kind}`, kind, count)),
     ...row.brittleness.flatMap(({ variant, ...figures }) =>
       (['before', 'after', 'change'] as const).map((name) =>
@@ -123,73 +158,3 @@ export function breakdowns(row: ModelFigures): Listed[] {
     ),
   ];
 }
-
-export interface Headline {
-  title: string;
-  meaning: string;
-  unit: Unit;
-  of: (row: ModelFigures) => Estimate | null | undefined;
-  /** How few answers it rests on, if some gave no figure. */
-  basis?: (row: ModelFigures) => string;
-}
-
-const basisOf = ({ answers, predicted }: Fit): string =>
-  predicted > 0 && predicted < answers ? `on ${predicted} of ${answers}` : '';
-
-/** The leaderboard's columns. */
-export const HEADLINES: readonly Headline[] = [
-  {
-    title: 'Acc Mean',
-    meaning: "Each task's share of right traces, averaged over tasks, with notation forgiven",
-    unit: 'share',
-    of: (row) => row.fair.accMean,
-  },
-  {
-    title: 'Acc Hard',
-    meaning: 'The share of tasks whose traces are all right',
-    unit: 'share',
-    of: (row) => row.fair.accHard,
-  },
-  {
-    title: 'Strict',
-    meaning: 'Acc Mean with nothing forgiven',
-    unit: 'share',
-    of: (row) => row.strict.accMean,
-  },
-  {
-    title: 'Branching',
-    meaning: 'Acc Mean over the calls that branch or loop',
-    unit: 'share',
-    of: (row) => row.branching.fair.accMean,
-  },
-  {
-    title: 'Result',
-    meaning: 'The share of right results and exceptions',
-    unit: 'share',
-    of: (row) => row.outcome?.accuracy,
-  },
-  {
-    title: 'Memory error',
-    meaning: 'Mean absolute error of log10, over calls large enough to judge: 1 is tenfold',
-    unit: 'number',
-    of: (row) => row.memory.aboveFloor.logError,
-    basis: (row) => basisOf(row.memory.aboveFloor),
-  },
-  {
-    title: 'Time error',
-    meaning: 'Mean absolute error of log10, over calls long enough to judge: 1 is tenfold',
-    unit: 'number',
-    of: (row) => row.time.aboveFloor.logError,
-    basis: (row) => basisOf(row.time.aboveFloor),
-  },
-  {
-    title: 'Hot lines',
-    meaning: 'NDCG@5 of the lines ranked by time: 1 is the best order',
-    unit: 'number',
-    of: (row) => row.hotSpots.hotLines.ndcg,
-  },
-];
-
-/** Without the columns that no row has a figure for. */
-export const headlinesFor = (models: readonly ModelFigures[]): Headline[] =>
-  HEADLINES.filter(({ of }) => models.some((row) => of(row)));

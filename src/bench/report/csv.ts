@@ -1,8 +1,10 @@
 import { stringify } from 'csv-stringify/sync';
-import type { Estimate } from '../figures/bootstrap';
+import { total, type Estimate } from '../figures/bootstrap';
+import { isWrongAndSure, squaredError } from '../figures/calibration';
 import { isRightByWrongPath } from '../figures/resources';
 import type { ModelFigures } from '../figures/model-figures';
 import type { JudgedCase, Summary } from '../figures/summary';
+import { checkpointsRight, isAllRight } from '../figures/whole-call';
 import type { Score } from '../score';
 import { AMOUNTS, RANKINGS } from '../../core/figures';
 import { capitalized } from '../../core/format';
@@ -44,7 +46,8 @@ export const RESULTS_HEADER =
       ...AMOUNTS.flatMap(({ field }) => [field, `predicted${capitalized(field)}`]),
       ...RANKINGS.map(({ id }) => `${id}Ndcg`),
       ...['promptTokens', 'replyTokens', 'actualTrace', 'predictedTrace', 'error'],
-      ...['unjudged', 'unjudgedBecause'],
+      ...['unjudged', 'unjudgedBecause', 'callSteps', 'countsExact', 'countsLogError'],
+      ...['checkpointsRight', 'allRight', 'brier', 'wrongAndSure'],
     ],
   ]);
 
@@ -58,7 +61,7 @@ export function resultRows(
   const call = run.target.call ?? run.target.test;
   return csvRows(
     answers.map(({ row, result, prediction }) => {
-      const { trace, outcomeCorrect } = result;
+      const { trace, outcomeCorrect, lineCounts, claims } = result;
       return [
         ...[id, variant, task, topic, language, call, steps, branches],
         ...[models[row]!.model, models[row]!.prompt, result.sample + 1, result.status],
@@ -77,6 +80,11 @@ export function resultRows(
         ...[list(prediction?.predicted?.trace), prediction?.error],
         Object.keys(result.unjudged).join(' '),
         [...new Set(Object.values(result.unjudged))].join('\n'),
+        ...[facts.callSteps, lineCounts?.exact, lineCounts?.logError],
+        ...[checkpointsRight(result), isAllRight(result)],
+        ...(claims.length > 0
+          ? [total(claims, squaredError) / claims.length, claims.some(isWrongAndSure)]
+          : [null, null]),
       ];
     }),
   );

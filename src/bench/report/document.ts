@@ -5,8 +5,10 @@ import { prose, section, table, widgetsFor } from '../../document/blocks';
 import type { Blocks, Column, Inline } from '../../document/blocks';
 import type { ErrorKind } from '../figures/result';
 import type { Summary } from '../figures/summary';
-import { catalogue, headlinesFor, type Headline } from './catalogue';
+import { catalogue } from './catalogue';
 import { drawn, figure, figureTable, nameOf, rowsIn, type FigureColumn, type Row } from './cells';
+import { bucketsOf, CURVES, type CurveName } from './curves';
+import { HEADLINES, headlinesFor, OVER_BASELINE, type Headline } from './headlines';
 import type { BenchDoc, Benchmark, BenchWidgets } from './view';
 import { caveats, ERROR_KINDS, figureTitle, intervalText, rowLabel, scopeText } from './words';
 import { unjudgedFigures, valueText, VARIANTS } from './words';
@@ -27,68 +29,71 @@ const modelColumn = (row: Row, right: boolean): Column => ({
   right,
 });
 
-function leaderboard(rows: Row[]): Blocks {
-  const headlines = headlinesFor(rows);
-  const [first] = headlines;
-  if (first === undefined) return null;
-  const columnsOf = (headline: Headline): FigureColumn<Row>[] => {
+/** `main` gets a column for its interval. */
+function board(label: string, rows: Row[], shown: Headline[], main?: Headline): Blocks {
+  const columns = shown.flatMap((headline): FigureColumn<Row>[] => {
     const { title, meaning, unit, of, basis } = headline;
-    const main = headline === first;
-    const cell = (row: Row): Inline => figure(of(row), unit, { main, basis: basis?.(row) });
+    const cell = (row: Row): Inline =>
+      figure(of(row), unit, { main: headline === main, basis: basis?.(row) });
     const interval = (row: Row): Inline => ({
       ...drawn(intervalText(of(row)), 'bar', { estimate: of(row) ?? null, row: row.index }),
       style: 'dim',
     });
-    const hasBar = main && unit === 'share';
     return [
       { title, meaning, cell },
-      ...(hasBar ? [{ title: '95% interval', cell: interval }] : []),
+      ...(headline === main ? [{ title: '95% interval', cell: interval }] : []),
     ];
-  };
-  const overBaseline: Headline = {
-    title: 'Over baseline',
-    meaning: 'Acc Mean less that of baseline on the same cases, in points',
-    unit: 'points',
-    of: (row) => row.overBaseline,
-  };
-  const all = headlines.toSpliced(1, 0, ...(rows.some(overBaseline.of) ? [overBaseline] : []));
-  const board = (title: string, shown: Headline[]): Blocks =>
-    byModel(title, rows, shown.flatMap(columnsOf));
-  const part = (id: string, title: string, wanted: Headline['unit']): Blocks =>
+  });
+  const having = rows.filter((row) => main ?? shown.some(({ of }) => of(row)));
+  return byModel(label, having, columns);
+}
+
+function leaderboard(rows: Row[]): Blocks {
+  const [title, shown] = ['Leaderboard', headlinesFor('leaderboard', rows)];
+  const [main, ...rest] = shown;
+  const others = rest.filter((each) => each !== OVER_BASELINE);
+  const explained = Object.values<Headline[]>(HEADLINES)
+    .flat()
+    .filter(({ of }) => rows.some(of));
+  const note =
+    "Ranges are 95% intervals, from resampling tasks. Baseline guesses from the code's structure and sees no values.";
+  return (
+    main &&
     section(
-      id,
+      'leaderboard',
       title,
-      board(
-        title,
-        headlines.filter(({ unit }) => unit === wanted),
+      inTerminal(
+        board(title, rows, [main, ...others.slice(-2)], main),
+        board('The whole call', rows, others.slice(0, -2)),
       ),
-    );
-  return [
-    inTerminal(
-      part('leaderboard', 'Leaderboard', 'share'),
-      part(
-        'amounts',
-        'Calls large enough to judge (errors in log10, hot lines by NDCG@5)',
-        'number',
-      ),
-    ),
-    withRoom(
-      section(
-        'leaderboard',
-        'Leaderboard',
-        board('Leaderboard', all),
-        prose(
-          dim(
-            "Ranges are 95% intervals, from resampling tasks. Baseline guesses from the code's structure and sees no values. “Over baseline” counts only the cases that were judged for both.",
-          ),
-        ),
+      withRoom(
+        board(title, rows, shown, main),
+        prose(dim(note)),
         details(
           { title: 'What the columns mean' },
-          list(all.map(({ title, meaning }) => [bold(title), `: ${meaning}.`])),
+          list(explained.map(({ title, meaning }) => [bold(title), `: ${meaning}.`])),
         ),
       ),
-    ),
-  ];
+    )
+  );
+}
+
+function part(id: keyof typeof HEADLINES, title: string, rows: Row[]): Blocks {
+  const shown = headlinesFor(id, rows);
+  return shown.length > 0 && section(id, title, board(title, rows, shown));
+}
+
+function calibration(rows: Row[]): Blocks {
+  const figures = rows[0]!.calibration.bins.map(({ name }, at) => ({
+    title: `${name} sure`,
+    cell: (row: Row) => valueText(row.calibration.bins[at]!.right),
+  }));
+  const having = rows.filter((row) => row.calibration.claims > 0);
+  const label = 'Figures right, by confidence';
+  return (
+    having.length > 0 &&
+    section('calibration', label, widget('calibration', null, byModel(label, having, figures)))
+  );
 }
 
 function setAside(summary: Summary, rows: Row[]): Blocks {
@@ -105,23 +110,25 @@ function setAside(summary: Summary, rows: Row[]): Blocks {
   );
 }
 
-function byLength({ models }: Summary, rows: Row[]): Blocks {
-  const title = 'Right traces, by steps asked';
-  const buckets = models.at(-1)!.byLength.filter(({ answers, unjudged }) => answers + unjudged > 0);
-  const figures = buckets.map(({ name }) => ({
-    title: name,
-    cell: (row: Row) => valueText(row.byLength.find((own) => own.name === name)?.fair),
+function curve(summary: Summary, rows: Row[], id: CurveName): Blocks {
+  const { title, unit, points } = CURVES[id];
+  const buckets = bucketsOf(summary, id).flatMap(({ name, size }, at) =>
+    size > 0 ? { name, at } : [],
+  );
+  const figures = buckets.map(({ name, at }, nth) => ({
+    title: nth === 0 ? `${name} ${unit}` : name,
+    cell: (row: Row) => valueText(points(row)[at]!.right),
   }));
+  const having = rows.filter((row) => points(row).some(({ right }) => right));
   return (
-    models.some(({ fair }) => fair.accMean) &&
-    section('length', title, widget('length', null, byModel(title, rows, figures)))
+    having.length > 0 && section(id, title, widget('curve', id, byModel(title, having, figures)))
   );
 }
 
 function slices({ models }: Summary, rows: Row[]): Blocks {
   const whole = models.at(-1)!;
   return (['byTopic', 'byLanguage'] as const).map((by) => {
-    const label = `Right traces, by ${by.slice(2).toLowerCase()}`;
+    const label = `Traces right, by ${by.slice(2).toLowerCase()}`;
     const cells = whole[by].map(({ name, answers, unjudged }) => [
       [name, ' ', dim(`(${plural(answers + unjudged, 'case')})`)],
       ...rows.map((row) => {
@@ -142,15 +149,15 @@ function brittleness(rows: Row[]): Blocks {
     cell: ({ row, variant }: Item) => [nameOf(row), `, ${VARIANTS[variant]}`],
   };
   const shares: FigureColumn<Item>[] = [
-    { title: 'Before', cell: ({ before }) => figure(before, 'share') },
-    { title: 'After', cell: ({ after }) => figure(after, 'share') },
-    { title: 'Change', cell: ({ change }) => bold(valueText(change, 'points')) },
+    { title: 'Right before', cell: ({ before }) => figure(before, 'share') },
+    { title: 'Right after', cell: ({ after }) => figure(after, 'share') },
+    { title: 'Change (points)', cell: ({ change }) => bold(valueText(change, 'points')) },
     { title: '95% interval', cell: ({ change }) => dim(intervalText(change, 'points')) },
   ];
   const counts: FigureColumn<Item>[] = [
-    { title: 'Lost', cell: ({ lost }) => formatCount(lost) },
-    { title: 'Gained', cell: ({ gained }) => formatCount(gained) },
-    { title: 'Pairs', cell: ({ pairs }) => formatCount(pairs) },
+    { title: 'Answers lost', cell: ({ lost }) => formatCount(lost) },
+    { title: 'Answers gained', cell: ({ gained }) => formatCount(gained) },
+    { title: 'Answers compared', cell: ({ pairs }) => formatCount(pairs) },
   ];
   const part = (items: Item[], figures: FigureColumn<Item>[]): Blocks =>
     items.length > 0 &&
@@ -159,7 +166,7 @@ function brittleness(rows: Row[]): Blocks {
       'Brittleness',
       prose(
         dim(
-          'Acc Mean when names, comments or layout change. Each variant was run, and took the same steps as its original.',
+          'Traces right when names, comments or layout change. Each variant was run, and took the same steps as its original.',
         ),
       ),
       figureTable('Brittleness', items, head, figures),
@@ -205,7 +212,13 @@ export function benchDocument({ summary, cases = [], packs = [] }: Benchmark): B
       withRoom(warnings),
       leaderboard(rows),
       setAside(summary, rows),
-      byLength(summary, rows),
+      curve(summary, rows, 'steps'),
+      curve(summary, rows, 'visits'),
+      part('confidence', 'Confidence', rows),
+      calibration(rows),
+      part('amounts', 'How far off', rows),
+      part('stricter', 'Traces, by stricter rules', rows),
+      curve(summary, rows, 'length'),
       slices(summary, rows),
       brittleness(rows),
       widget('model', null, commonestErrors(rows)),

@@ -30,15 +30,15 @@ export function scoreDocument(score: Score, name: string): Doc {
         "CoCoNUT's figures",
         ['Value', '95% interval'],
         [
-          ['Acc Hard', bold(valueText(accHard)), intervalText(accHard)],
-          ['Acc Mean', bold(valueText(accMean)), intervalText(accMean)],
-          ['Gestalt', value && bold(value), low && `${low}–${high}`],
+          ['Tasks fully right', bold(valueText(accHard)), intervalText(accHard)],
+          ['Traces right', bold(valueText(accMean)), intervalText(accMean)],
+          ['Steps in matching stretches (0 to 1)', value && bold(value), low && `${low}–${high}`],
         ],
       ),
       figures(
         'length',
-        'Matching calls, by steps',
-        ['Calls', 'Match', '95% interval'],
+        'Traces right, by steps',
+        ['Calls', 'Traces right', '95% interval'],
         byLength.map((bucket) => [
           bucket.name,
           formatCount(bucket.calls),
@@ -48,7 +48,7 @@ export function scoreDocument(score: Score, name: string): Doc {
       ),
       prose(
         dim(
-          "Gestalt is over steps. The paper's script takes it over characters, so the two differ.",
+          'The paper calls the first three Acc Hard, Acc Mean and Gestalt. Its script takes Gestalt over characters, not steps, so the two differ.',
         ),
       ),
     ),

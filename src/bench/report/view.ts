@@ -3,7 +3,8 @@ import type { Doc } from '../../document/blocks';
 import type { Estimate } from '../figures/bootstrap';
 import type { Amounts, ErrorKind } from '../figures/result';
 import type { Summary } from '../figures/summary';
-import type { Amount } from '../../core/figures';
+import type { CurveName } from './curves';
+import type { Amount, FigureId } from '../../core/figures';
 import type { Shake } from '../../core/variant';
 
 export interface AnswerRow extends Amounts<number> {
@@ -15,6 +16,9 @@ export interface AnswerRow extends Amounts<number> {
   /** Why the trace was not judged. */
   reason?: string;
   byWrongPath?: true;
+  /** Those of the counts, the checkpoints and the result that are wrong. */
+  alsoWrong?: FigureId[];
+  wrongAndSure?: true;
   /** The amounts that were predicted and not judged. */
   setAside?: Amount['id'][];
 }
@@ -26,6 +30,7 @@ export interface CaseRow extends Amounts<number> {
   topic: string | null;
   language: string;
   steps: number;
+  callSteps: number | null;
   /** The pack that holds its overlay, and its place there. Null past the page's size limit. */
   overlay: [pack: number, index: number] | null;
   answers: AnswerRow[];
@@ -50,7 +55,8 @@ export interface BenchWidgets {
   figure: { value: string; interval: string; basis: string; main: boolean };
   bar: { estimate: Estimate | null; row: number };
   slice: { estimate: Estimate | null; row: number };
-  length: null;
+  curve: CurveName;
+  calibration: null;
   model: null;
   cases: null;
 }

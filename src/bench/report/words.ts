@@ -38,6 +38,9 @@ export function unjudgedFigures({ models, measuring }: Summary): FigureId[] {
   );
 }
 
+export const inheritedText = (model: string): string =>
+  `Foretrace 0.1.0 stored answers for ${model} here without their endpoint. They count as this model's. If they were another's, use a new folder.`;
+
 export const NO_FIGURE = '–';
 
 export function rowLabel({ model, prompt }: Pick<ModelFigures, 'model' | 'prompt'>): string {
@@ -67,7 +70,9 @@ export function intervalText(estimate: Estimate | null | undefined, unit: Unit =
 /** Best first. Each keeps its index in the summary. */
 export const ranked = (models: readonly ModelFigures[]): [number, ModelFigures][] =>
   [...models.entries()].sort(
-    ([, a], [, b]) => (b.fair.accMean?.value ?? -1) - (a.fair.accMean?.value ?? -1),
+    ([, a], [, b]) =>
+      (b.fair.accMean?.value ?? -1) - (a.fair.accMean?.value ?? -1) ||
+      (b.allRight.right?.value ?? -1) - (a.allRight.right?.value ?? -1),
   );
 
 export function scopeText({ cases, failedCases, tasks, samples, measuring }: Summary): string {

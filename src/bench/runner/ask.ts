@@ -4,6 +4,7 @@ import { whyUnreached } from '../../core/unreached';
 import type { Shake } from '../../core/variant';
 import type { ModelAsker } from '../../predict/asker';
 import { buildPrompt } from '../../predict/prompt';
+import { digestOf } from '../digest';
 import type { Folder, Slot } from '../folder/folder';
 import { BENCH_DEFAULTS } from '../options';
 import { askWith } from '../prompts/ask-with';
@@ -83,7 +84,10 @@ export async function askModels(
   if (wanted.length > 0) report();
 
   await eachAtMost(paced, paced.length, signal, (chat, signal) => {
-    const own = wanted.filter(({ contestant }) => contestant.model === chat.asker.model);
+    const [model, identity] = [chat.asker.model, digestOf(chat.asker.identity)];
+    const own = wanted.filter(
+      ({ contestant }) => contestant.model === model && contestant.identity === identity,
+    );
     return eachAtMost(own, concurrency, signal, async (each, signal) => {
       if (chat.isDown) return;
       const answer = await budget.within(each.estimate, () => {

@@ -3,6 +3,7 @@ import { DEFAULTS } from '../../core/limits';
 import type { Shake } from '../../core/variant';
 import { MEASUREMENTS } from '../../core/vocabulary';
 import { isModel, type Asker, type ModelAsker } from '../../predict/asker';
+import type { Sampling } from '../../predict/sampling';
 import { digestOf } from '../digest';
 import { Folder } from '../folder/folder';
 import { PLAN_FORMAT, type Contestant, type Measuring, type Plan } from '../folder/plan';
@@ -19,6 +20,7 @@ export interface BenchOptions extends AskOptions, Omit<MeasureOptions, 'dir'>, P
   /** What the models were made with. Answers given under other values are not used. */
   temperature?: number | null;
   maxTokens?: number;
+  reasoningEffort?: Sampling['reasoningEffort'];
   chunkSteps?: number;
   shakes?: readonly Shake[];
   shard?: Shard;
@@ -28,6 +30,8 @@ export interface BenchOptions extends AskOptions, Omit<MeasureOptions, 'dir'>, P
 
 export interface Benched extends Asked {
   estimate: Tokens;
+  /** The models that use answers which 0.1.0 stored under their names, from an unknown endpoint. */
+  inheritors: string[];
 }
 
 /**
@@ -58,10 +62,21 @@ export async function runBench<Result>(
     const estimate = estimateOf(wanted);
     const approved = wanted.length > 0 && ((await options.approve?.(estimate)) ?? true);
     const asked = await askModels(approved ? wanted : [], models, folder, options);
-    return await finish(folder, { ...asked, estimate });
+    return await finish(folder, { ...asked, estimate, inheritors: inheritorsIn(folder) });
   } finally {
     folder.close();
   }
+}
+
+function inheritorsIn(folder: Folder): string[] {
+  const { cases, contestants } = folder.plan;
+  const models = new Set<string>();
+  for (const [, id] of contestants.length > 0 ? cases : []) {
+    for (const slot of folder.slots(id, folder.truth(id)?.question ?? '')) {
+      if (folder.inherited(slot)?.reply) models.add(slot.contestant.model);
+    }
+  }
+  return [...models];
 }
 
 function planOf(suite: Suite, models: readonly ModelAsker[], options: BenchOptions): Plan {
@@ -83,13 +98,16 @@ function planOf(suite: Suite, models: readonly ModelAsker[], options: BenchOptio
       'Add trace to --only.',
     );
   }
-  const contestants = models.flatMap(({ model, sampling = options }) =>
+  const contestants = models.flatMap(({ model, identity, address, sampling = options }) =>
     prompts.map((prompt): Contestant => ({
       model,
       prompt,
       temperature: sampling.temperature ?? null,
       maxTokens: sampling.maxTokens ?? null,
       chunkSteps: prompt === 'chunked' ? (options.chunkSteps ?? BENCH_DEFAULTS.chunkSteps) : null,
+      identity: digestOf(identity),
+      address,
+      reasoningEffort: sampling.reasoningEffort,
     })),
   );
   const digest = suite.cases.reduce((before, each) => digestOf([before, each]), '');

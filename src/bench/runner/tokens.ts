@@ -1,5 +1,6 @@
 import { formatCount, plural } from '../../core/format';
 import type { Run } from '../../core/run';
+import { trueCounts } from '../../core/score/counts';
 import type { ChatMessage, ChatReply } from '../../predict/chat';
 import type { Contestant } from '../folder/plan';
 
@@ -28,6 +29,8 @@ export function estimateText({ requests, promptTokens, replyTokens }: Tokens): s
 /** Numbered code takes more tokens than prose does. */
 const CHARS_PER_TOKEN = 3.2;
 const OTHER_FIELDS_TOKENS = 120;
+/** For one checkpoint, or one line's count. */
+const TOKENS_PER_VALUE = 7;
 const TOKENS_PER_STEP = { direct: 4, cot: 25, stateful: 25, chunked: 25 };
 
 const tokensIn = (chars: number): number => Math.ceil(chars / CHARS_PER_TOKEN);
@@ -37,7 +40,9 @@ export function estimateTokens(run: Run, promptChars: number, contestant: Contes
   const { prompt, chunkSteps, maxTokens } = contestant;
   const steps = run.question?.steps.length ?? 0;
   const requests = chunkSteps === null ? 1 : Math.max(1, Math.ceil(steps / chunkSteps));
-  const reply = OTHER_FIELDS_TOKENS + steps * TOKENS_PER_STEP[prompt];
+  const lines = run.question?.cut ? trueCounts(run).size : 0;
+  const values = lines + (run.question?.checkpoints?.length ?? 0);
+  const reply = OTHER_FIELDS_TOKENS + values * TOKENS_PER_VALUE + steps * TOKENS_PER_STEP[prompt];
   return {
     requests,
     promptTokens: requests * tokensIn(promptChars),

@@ -80,7 +80,7 @@ function withGateFlags(command: Command): Command {
     .option('--json', 'print the figures as one JSON document')
     .option(
       '--fail-under <share>',
-      "exit with 1 if a model's Acc Mean is under this: 0.6 or 60%",
+      "exit with 1 if a model's share of right traces is under this: 0.6 or 60%",
       share,
     );
 }

@@ -18,7 +18,9 @@ const ROUNDING = 1e-9;
 export function applyGate(who: string, accMean: number | null, least: number | undefined): void {
   if (least === undefined || (accMean !== null && accMean >= least - ROUNDING)) return;
   const found =
-    accMean === null ? 'no trace was scored' : `Acc Mean is ${formatFigure(accMean, 'share')}`;
+    accMean === null
+      ? 'no trace was scored'
+      : `${formatFigure(accMean, 'share')} of traces are right`;
   fail(
     EXIT.gateFailed,
     `failed: ${who}: ${found}, and --fail-under is ${formatFigure(least, 'share')}.`,

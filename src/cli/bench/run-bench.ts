@@ -1,6 +1,7 @@
 import * as api from '../../api';
 import { mergeFolders } from '../../bench/folder/merge';
 import type { BuiltinOptions, PromptName, Shard } from '../../bench/options';
+import { inheritedText } from '../../bench/report/words';
 import { writeReports } from '../../bench/report/write';
 import { estimateText, totalOf, type Tokens } from '../../bench/runner/tokens';
 import { InputError } from '../../core/errors';
@@ -65,6 +66,7 @@ export async function bench(name: string, flags: BenchFlags): Promise<void> {
     });
   });
   await conclude(benchmark, dryRun ? { json: flags.json } : flags, out);
+  for (const model of benchmark.inheritors) say(`warning: ${inheritedText(model)}`);
   explainStops(benchmark);
 }
 

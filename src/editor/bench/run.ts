@@ -7,6 +7,7 @@ import { digestOf } from '../../bench/digest';
 import { BENCHMARK } from '../../bench/kind';
 import { PROMPTS, type Tier } from '../../bench/options';
 import { recordSuite } from '../../bench/record/record';
+import { inheritedText } from '../../bench/report/words';
 import { progressText, type Progress } from '../../core/progress';
 import { estimateText, type Tokens } from '../../bench/runner/tokens';
 import { writeSuite } from '../../bench/suite/suite-file';
@@ -99,6 +100,8 @@ export async function benchmark(context: EditorContext, file?: vscode.Uri): Prom
   context.results.changed.fire();
   if (benched === undefined) return;
   for (const { model, error } of benched.failedModels) context.work.showError(`${model}: ${error}`);
+  for (const model of benched.inheritors)
+    void vscode.window.showWarningMessage(inheritedText(model));
   await openBenchmark(context, vscode.Uri.file(out));
   const copy = 'Copy its path';
   void vscode.window

@@ -5,8 +5,8 @@ import { startPage } from '../../../document/page/start';
 import type { BenchDoc, BenchWidgets } from '../view';
 import { intervalText, valueText } from '../words';
 import { caseList } from './cases';
+import { calibrationChart, curveChart } from './curves';
 import { figure, intervalBar } from './figures';
-import { lengthChart } from './length';
 import { modelDetail } from './model';
 import { overlayParts } from './overlay';
 import { chosenRow, filters, rowName, seriesOf } from './state';
@@ -29,7 +29,8 @@ startPage<BenchDoc>((doc) => {
         h('span', { class: 'value' }, valueText(estimate)),
         intervalBar(estimate, seriesOf(summary, row).colour),
       ),
-    length: () => lengthChart(summary, chosen),
+    curve: (name) => curveChart(summary, chosen, name),
+    calibration: () => calibrationChart(summary, chosen),
     model: () => modelDetail(doc, chosen),
     cases: () => caseList(doc, chosen),
   };

@@ -1,4 +1,5 @@
 /** Every case, with each model's verdict. A click opens its overlay. */
+import { FIGURE } from '../../../core/figures';
 import { formatCount, plural } from '../../../core/format';
 import {
   badge,
@@ -14,7 +15,7 @@ import {
 import { refill } from '../../../document/page/start';
 import { NOT_JUDGED, right, unjudged, wrong, type Mark } from '../../../document/words';
 import type { AnswerRow, BenchDoc, CaseRow } from '../view';
-import { ERROR_KINDS, ranked, rowLabel, VARIANTS } from '../words';
+import { ERROR_KINDS, NO_FIGURE, ranked, rowLabel, VARIANTS } from '../words';
 import { openCase } from './overlay';
 import { filters, PAGE_ROWS, rowName, setFilters, type Filters } from './state';
 
@@ -25,20 +26,31 @@ const UNJUDGED = new Map([
 ]);
 
 function markOf(verdict: AnswerRow['verdict']): Mark {
-  if (verdict === 'right') return right('right');
+  if (verdict === 'right') return right('trace right');
   if (verdict === 'not-judged') return NOT_JUDGED;
   const text = UNJUDGED.get(verdict);
   return text ? unjudged(text) : wrong(ERROR_KINDS[verdict as keyof typeof ERROR_KINDS]);
 }
 
+/** A right trace must not hide a mistake deeper in the call. */
+function answerMark({ verdict, alsoWrong }: AnswerRow): Mark {
+  const mark = markOf(verdict);
+  if (mark.tone === 'bad') return mark;
+  if (alsoWrong) return wrong(alsoWrong.map((id) => FIGURE[id].name).join(', '));
+  return verdict === 'right' ? right('right') : mark;
+}
+
+/** The filters that are not one verdict on the trace. */
+const KINDS: Record<string, [label: string, fits: (answer: AnswerRow) => boolean | undefined]> = {
+  mistake: ['any mistake', (answer) => answerMark(answer).tone === 'bad'],
+  wrong: ['any wrong trace', ({ verdict }) => markOf(verdict).tone === 'bad'],
+  'wrong-and-sure': ['wrong and sure', ({ wrongAndSure }) => wrongAndSure],
+  'by-wrong-path': ['right result by a wrong path', ({ byWrongPath }) => byWrongPath],
+};
+
 function passes(each: CaseRow, row: number, { text, verdict, variant }: Filters): boolean {
   const searched = [each.id, each.call, each.topic, each.language].join(' ').toLowerCase();
-  const fits = (answer: AnswerRow): boolean =>
-    verdict === 'wrong'
-      ? markOf(answer.verdict).tone === 'bad'
-      : verdict === 'by-wrong-path'
-        ? answer.byWrongPath === true
-        : verdict === answer.verdict;
+  const fits = KINDS[verdict]?.[1] ?? ((answer: AnswerRow) => verdict === answer.verdict);
   return (
     (each.variant ?? '') === variant &&
     (verdict === '' || each.answers.some((answer) => answer.row === row && fits(answer))) &&
@@ -54,7 +66,7 @@ function caseTable({ summary, cases }: BenchDoc, row: number, relist: () => void
   const found = [...cases.entries()].filter(([, each]) => passes(each, row, chosen));
   const order = ranked(summary.models).map(([own]) => own);
   const verdict = (index: number, answer: AnswerRow, isAlone: boolean): Child => {
-    const mark = markOf(answer.verdict);
+    const mark = answerMark(answer);
     const said = `${rowLabel(summary.models[answer.row]!)}: ${mark.text}${answer.reason ? `, because ${answer.reason}` : ''}`;
     const click = (): void => openCase(index, answer.prediction);
     const named = { key: `case ${index} ${answer.prediction}`, title: said, 'aria-label': said };
@@ -64,31 +76,35 @@ function caseTable({ summary, cases }: BenchDoc, row: number, relist: () => void
       badge(isAlone ? mark : { ...mark, text: '' }),
     );
   };
-  const rows = found.slice(0, chosen.shown).map(([index, { id, call, steps, answers }]) => {
-    const first = answers.find((answer) => answer.row === row)?.prediction ?? null;
-    const click = (): void => openCase(index, first);
-    return tr(
-      h(
-        'th',
-        { scope: 'row', class: 'case' },
-        h('button', { key: `case ${index}`, class: 'link', on: { click } }, id),
-        call !== id && h('small', { class: 'mono' }, call),
-      ),
-      h('td', { class: 'right' }, formatCount(steps)),
-      order.map((own) => {
-        const given = answers.filter((answer) => answer.row === own);
-        const worded = given.length === 1 && (own === row || order.length <= 3);
-        return h(
-          'td',
-          null,
-          given.map((answer) => verdict(index, answer, worded)),
-        );
-      }),
-    );
-  });
+  const rows = found
+    .slice(0, chosen.shown)
+    .map(([index, { id, call, steps, callSteps, answers }]) => {
+      const first = answers.find((answer) => answer.row === row)?.prediction ?? null;
+      const click = (): void => openCase(index, first);
+      return tr(
+        h(
+          'th',
+          { scope: 'row', class: 'case' },
+          h('button', { key: `case ${index}`, class: 'link', on: { click } }, id),
+          call !== id && h('small', { class: 'mono' }, call),
+        ),
+        h('td', { class: 'right' }, formatCount(steps)),
+        h('td', { class: 'right' }, callSteps === null ? NO_FIGURE : formatCount(callSteps)),
+        order.map((own) => {
+          const given = answers.filter((answer) => answer.row === own);
+          const worded = given.length === 1 && (own === row || order.length <= 3);
+          return h(
+            'td',
+            null,
+            given.map((answer) => verdict(index, answer, worded)),
+          );
+        }),
+      );
+    });
   const head = [
     h('th', { scope: 'col' }, 'Case'),
-    h('th', { scope: 'col', class: 'right' }, 'Steps'),
+    h('th', { scope: 'col', class: 'right' }, 'Steps asked'),
+    h('th', { scope: 'col', class: 'right' }, 'Steps in the call'),
     order.map((own) => h('th', { scope: 'col' }, rowName(summary, own))),
   ];
 
@@ -128,8 +144,7 @@ export function caseList(view: BenchDoc, row: number): Child {
   );
   const verdicts: [string, string][] = [
     ['', `Any verdict for ${rowLabel(figures)}`],
-    ['wrong', 'any wrong trace'],
-    ['by-wrong-path', 'right result by a wrong path'],
+    ...Object.entries(KINDS).map(([kind, [label]]): [string, string] => [kind, label]),
     ...[...present].sort().map((verdict): [string, string] => [verdict, markOf(verdict).text]),
   ];
   const variants = [...new Set(view.cases.flatMap(({ variant }) => variant ?? []))];

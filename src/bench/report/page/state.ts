@@ -18,7 +18,7 @@ export function chooseRow(row: number): void {
 
 export interface Filters {
   text: string;
-  /** A verdict, `wrong` for any error, `by-wrong-path`, or empty for all. */
+  /** A trace's verdict, a kind of answer such as `wrong-and-sure`, or empty for all. */
   verdict: string;
   variant: string;
   /** How many rows are listed. */
