@@ -9,6 +9,8 @@ import { Snapshots } from '../values/snapshots';
 
 /** Recording stops once this much of the timeout is spent, so that what it has can still be sent. */
 const TIME_SHARE = 0.7;
+/** While windows are still to come, the first steps end at this share. */
+const FIRST_SHARE = 0.15;
 
 interface KnownSite {
   kind: number;
@@ -43,7 +45,7 @@ interface Frame {
 }
 
 measure<'values'>('values', ({ request, channel }) => {
-  const { steps: firstSteps, windowSteps = 0 } = request.options;
+  const { steps, windowSteps = 0 } = request.options;
   const lines = (request.options.windows ?? []).map(({ visits, ...line }): Watched => ({
     ...line,
     place: null,
@@ -70,7 +72,8 @@ measure<'values'>('values', ({ request, channel }) => {
   const members = { reading: false };
   let [running, stopAt, outputChars] = [false, 0, 0];
   /** How many steps were taken, the step before which recording pauses, and the windows to come. */
-  let [taken, until] = [0, firstSteps];
+  let [taken, until] = [0, steps];
+  let [firstSteps, firstEndAt, windowEnd] = [steps, 0, 0];
   let openings = lines.reduce((count, { visits }) => count + visits.length, 0);
 
   const report = (): void =>
@@ -146,7 +149,12 @@ measure<'values'>('values', ({ request, channel }) => {
     if (watched && watched.visits[watched.next] === watched.count + 1) {
       watched.next++;
       openings--;
-      if (step + windowSteps > until) until = step + windowSteps;
+      windowEnd = step + windowSteps;
+      if (windowEnd > until) until = windowEnd;
+    }
+    if (step > 0 && step < firstSteps && openings > 0 && now() > firstEndAt) {
+      firstSteps = step;
+      until = windowEnd;
     }
     if (step >= until && openings === 0) finish();
     if ((step < until || step % 1024 === 0) && now() > stopAt) finish();
@@ -189,6 +197,7 @@ measure<'values'>('values', ({ request, channel }) => {
     importing: (active) => (members.reading = running && !active),
     begin() {
       stopAt = now() + request.timeoutSeconds * 1000 * TIME_SHARE;
+      firstEndAt = now() + request.timeoutSeconds * 1000 * FIRST_SHARE;
       members.reading = running = true;
     },
     end: () => (members.reading = running = false),

@@ -29,6 +29,8 @@ _OUTPUT_CHARS = 1_000_000
 _NEAREST_CALLERS = 20
 #: Recording stops, with what it has, at this share of the pass's time.
 _TIME_SHARE = 0.7
+#: While windows are still to come, the first steps end at this share.
+_FIRST_SHARE = 0.15
 _IS_FUNCTION = 0x1
 _READS_LOCALS = {"locals", "vars", "exec", "eval", "f_locals"}
 #: Before 3.13, `f_locals` is a copy that the frame keeps, and that would keep its values alive.
@@ -74,11 +76,14 @@ class Values(FirstSteps):
         self._output_room = _OUTPUT_CHARS
         self._unsent = True
         self._just_called = False
-        self._deadline = 0.0
+        self._deadline = self._first_deadline = 0.0
+        self._window_end = 0
         super().__init__(session)
 
     def start(self) -> None:
-        self._deadline = perf_counter() + _TIME_SHARE * self.session.request.timeout_seconds
+        now, seconds = perf_counter(), self.session.request.timeout_seconds
+        self._deadline = now + _TIME_SHARE * seconds
+        self._first_deadline = now + _FIRST_SHARE * seconds
         super().start()
 
     def take(self, site: Site) -> None:
@@ -98,6 +103,9 @@ class Values(FirstSteps):
             # A class's body runs in a frame of its own, which is shown as part of the function's.
             if live.f_code.co_flags & _IS_FUNCTION:
                 frame.live = live
+        is_first = step % 64 == 63 and step < self._first_steps
+        if is_first and self._openings and perf_counter() > self._first_deadline:
+            self._first_steps, self._until = step, self._window_end
         is_done = step >= self._until and not self._openings
         if is_done or (step % 64 == 63 and perf_counter() > self._deadline):
             self._stack.clear()
@@ -115,7 +123,8 @@ class Values(FirstSteps):
         visit = (*line, self._visits[line] + 1)
         if visit in self._openings:
             self._openings.remove(visit)
-            self._until = max(self._until, step + self._window_steps)
+            self._window_end = step + self._window_steps
+            self._until = max(self._until, self._window_end)
         if step < self._until:
             self._record(step, frame)
         self._visits[line] += 1
