@@ -52,6 +52,8 @@ function leaderboard(rows: Row[]): Blocks {
   const [title, shown] = ['Leaderboard', headlinesFor('leaderboard', rows)];
   const [main, ...rest] = shown;
   const others = rest.filter((each) => each !== OVER_BASELINE);
+  // With every column, a terminal has room for the counts and checkpoints only in a second table.
+  const below = others.length > 3 ? others.slice(0, 2) : [];
   const explained = Object.values<Headline[]>(HEADLINES)
     .flat()
     .filter(({ of }) => rows.some(of));
@@ -63,8 +65,8 @@ function leaderboard(rows: Row[]): Blocks {
       'leaderboard',
       title,
       inTerminal(
-        board(title, rows, [main, ...others.slice(-2)], main),
-        board('The whole call', rows, others.slice(0, -2)),
+        board(title, rows, [main, ...others.filter((each) => !below.includes(each))], main),
+        board('The whole call', rows, below),
       ),
       withRoom(
         board(title, rows, shown, main),
