@@ -45,6 +45,7 @@ export function withFigures(run: Run): Run {
     peakBytes: 3_800_000,
     seconds: 0.1,
     steadySeconds: 0.09,
+    checkpoints: undefined,
     notMeasured: {},
     ...rankHotSpots(
       { seconds, bytes: costs({ 10: 3_000_000, 7: 1_000_000 }) },

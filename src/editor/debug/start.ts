@@ -124,6 +124,8 @@ export async function debugCheckpoint(context: EditorContext, index: unknown): P
       'Use Step Through This Run.',
     );
   }
+  // The value is the point, and by itself the editor shows variables only for its first session.
+  await vscode.commands.executeCommand('workbench.view.debug');
   await start(replayOf(run, { atCheckpoint: chosen.index }));
 }
 
