@@ -88,6 +88,7 @@ const PROGRAMS: BuildOptions = {
     cli: 'src/cli/start.ts',
     'cli-main': 'src/cli/main.ts',
     extension: 'src/editor/extension.ts',
+    'local-model': 'src/predict/local/model-process.ts',
   },
   outdir: 'dist',
   external: ['vscode', './vendor/*'],

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { TOOLS_DIR } from '../../scripts/tools/cache';
@@ -13,7 +14,7 @@ const capital = (country: string, city: string) => [
 ];
 const env = { FORETRACE_ALLOW_DOWNLOAD: '1' };
 
-describe('a real model, in process', () => {
+describe('a real model, in a process of its own', () => {
   let chat: Chat;
   beforeAll(async () => {
     // The runtime is installed as on a user's first use, and then kept for later runs.
@@ -41,6 +42,17 @@ describe('a real model, in process', () => {
     const onProgress = (status: string) => status.startsWith('answering') && cancel.abort();
     const reply = chat.complete(user('Write a long story.'), { signal: cancel.signal, onProgress });
     await expect(reply).rejects.toMatchObject({ name: 'AbortError' });
+  });
+
+  it.skipIf(process.platform === 'win32')('fails alone when its process dies', async () => {
+    const reply = chat.complete(user('Write a long story.'), {
+      onProgress(status) {
+        if (status !== 'reading the prompt') return;
+        const own = execFileSync('pgrep', ['-P', String(process.pid), '-f', 'local-model.js']);
+        process.kill(Number(own), 'SIGKILL');
+      },
+    });
+    await expect(reply).rejects.toThrow("The local model's process stopped (SIGKILL)");
   });
 
   it('refuses a prompt that it would have to cut', async () => {

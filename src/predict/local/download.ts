@@ -22,7 +22,7 @@ export interface DownloadOptions {
 
 const sizeOf = (file: string): number => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
 
-export const isDownloaded = (remote: RemoteFile, file: string): boolean =>
+export const isDownloaded = (remote: Pick<RemoteFile, 'bytes'>, file: string): boolean =>
   sizeOf(file) === remote.bytes;
 
 /** `file` appears only once all of it has come and its checksum is right. A later call resumes. */
@@ -58,7 +58,7 @@ export async function download(
     throw new InputError(
       'not-downloaded',
       `Cannot download ${remote.url}: ${messageOf((error as Error).cause ?? error)}.`,
-      'Run the command again to resume, or get a GGUF file another way and use --model local:PATH.',
+      'Try again to resume, or get a GGUF file another way and choose that (--model local:PATH).',
     );
   }
   await rm(part, { force: true });

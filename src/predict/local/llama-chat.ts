@@ -1,12 +1,9 @@
+import { fork, type ChildProcess } from 'node:child_process';
 import { statSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
-import { messageOf } from '../../core/errors';
-import { abbreviate, formatCount } from '../../core/format';
 import { DEFAULTS } from '../../core/limits';
+import { shippedFile } from '../../host/locations';
 import { ChatError, collectReply, type Chat, type ChatMessage } from '../chat';
-import type { ReplyEnd, ReplySink } from '../chat';
-import { importRuntime } from './node-llama-cpp';
-import type { ChatWrapper, LlamaModel, LlamaModule, ChatEntry } from './node-llama-cpp';
+import type { AskContext, ReplyEnd, ReplySink } from '../chat';
 
 export interface LlamaChatOptions {
   /** The runtime's main file. */
@@ -19,115 +16,102 @@ export interface LlamaChatOptions {
   maxTokens?: number;
 }
 
-/** Small models often repeat themselves for ever. */
-const MAX_TOKENS = 4096;
-const FEWEST_TOKENS = 64;
-/** The runtime starts to forget the prompt a little before the context is full. */
-const SPARE_TOKENS = 8;
-
-interface Loaded {
-  module: LlamaModule;
-  model: LlamaModel;
-  wrapper: ChatWrapper;
+export interface Job extends Omit<LlamaChatOptions, 'label' | 'timeoutSeconds'> {
+  messages: readonly ChatMessage[];
 }
+
+/** What the model's process says about a job. */
+export type News =
+  | { type: 'status'; text: string }
+  | { type: 'piece'; part: 'text' | 'reasoning'; text: string }
+  | { type: 'end'; end: ReplyEnd }
+  | ({ type: 'failure' } & Pick<ChatError, 'kind' | 'problem' | 'nextStep'>);
+
+/** A model stays loaded for this long after a reply, and then gives its memory back. */
+const IDLE_MS = 120_000;
+const idle = new Map<string, { child: ChildProcess; timer: NodeJS.Timeout }>();
 
 /** One answer already takes most of the cores, so all local models take turns. */
 let busy: Promise<unknown> = Promise.resolve();
 
-/** A model that runs in this process. It is loaded when first asked, so a cached reply is free. */
+/**
+ * A model in a process of its own, where it can neither block nor crash this one. It is loaded
+ * when first asked, so a cached reply is free.
+ */
 export function llamaChat(options: LlamaChatOptions): Chat {
-  const { file, temperature, maxTokens, timeoutSeconds = DEFAULTS.modelTimeoutSeconds } = options;
+  const { runtime, file, temperature, maxTokens } = options;
+  const { timeoutSeconds = DEFAULTS.modelTimeoutSeconds } = options;
   const { size, mtimeMs } = statSync(file);
-  let loading: Promise<Loaded> | undefined;
+  const version = JSON.stringify([file, size, mtimeMs]);
   return {
     model: options.label,
     identity: JSON.stringify(['local', file, size, mtimeMs, temperature ?? 0, maxTokens]),
     sampling: { temperature: temperature ?? 0, maxTokens },
     sharesMachine: true,
     complete(messages, context) {
-      let working: Promise<unknown> | undefined;
-      const produce = async (sink: ReplySink): Promise<ReplyEnd> => {
-        if (loading === undefined) context.onProgress?.('loading the model');
-        const loaded = await (loading ??= load(options));
-        sink.signal.throwIfAborted();
-        context.onProgress?.('reading the prompt');
-        return generate(loaded, messages, options, sink);
-      };
+      const job = { runtime, file, temperature, maxTokens, messages };
       const reply = busy.then(() =>
-        collectReply(timeoutSeconds, context, (sink) => (working = produce(sink))),
+        collectReply(timeoutSeconds, context, (sink) => run(job, version, sink, context)),
       );
-      // A reply that timed out settles before the runtime has let go of the cores.
-      busy = Promise.allSettled([reply]).then(() => working?.catch(() => undefined));
+      busy = reply.catch(() => undefined);
       return reply;
     },
   };
 }
 
-async function load({ runtime, file }: LlamaChatOptions): Promise<Loaded> {
-  let logged = '';
-  try {
-    const module = await importRuntime(runtime);
-    const llama = await module.getLlama({
-      build: 'never',
-      skipDownload: true,
-      progressLogs: false,
-      logLevel: 'error',
-      logger: (_, message) => (logged ||= message),
-    });
-    // Its threads spin while they wait for each other, so one that loses its core stalls them all.
-    const spare = Math.max(1, availableParallelism() - 1);
-    if (llama.gpu === false) llama.maxThreads = Math.min(llama.cpuMathCores, spare);
-    const model = await llama.loadModel({ modelPath: file });
-    return { module, model, wrapper: module.resolveChatWrapper(model) };
-  } catch (error) {
-    throw new ChatError(
-      'server',
-      `Cannot load ${file}: ${abbreviate(logged || messageOf(error), 300)}.`,
-      'Check that the file is whole, that it is a chat model, and that it fits in memory.',
-    );
-  }
+function take(version: string): ChildProcess {
+  const kept = idle.get(version);
+  idle.delete(version);
+  clearTimeout(kept?.timer);
+  if (kept?.child.connected) return kept.child;
+  return fork(shippedFile('dist/local-model.js'), {
+    execArgv: [],
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', FORETRACE_API_KEY: undefined },
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+  });
 }
 
-async function generate(
-  { module, model, wrapper }: Loaded,
-  messages: readonly ChatMessage[],
-  options: LlamaChatOptions,
-  sink: ReplySink,
-): Promise<ReplyEnd> {
-  const chatHistory = messages.map(({ role, content }): ChatEntry =>
-    role === 'user' ? { type: 'user', text: content } : { type: 'model', response: [content] },
+function keep(version: string, child: ChildProcess): void {
+  const timer = setTimeout(() => {
+    idle.delete(version);
+    child.kill('SIGKILL');
+  }, IDLE_MS);
+  for (const handle of [timer, child, child.channel]) handle?.unref();
+  idle.set(version, { child, timer });
+}
+
+const stopped = (how: string): ChatError =>
+  new ChatError(
+    'server',
+    `The local model's process stopped (${how}).`,
+    'Check that the file is whole and fits in memory, and try again.',
   );
-  chatHistory.push({ type: 'model', response: [] });
-  const { contextText } = wrapper.generateContextState({ chatHistory });
-  const promptTokens = contextText.tokenize(model.tokenizer).length;
-  const room = model.trainContextSize - promptTokens - SPARE_TOKENS;
-  if (room < FEWEST_TOKENS) {
-    throw new ChatError(
-      'prompt-too-long',
-      `The prompt has ${formatCount(promptTokens)} tokens, and this model's context holds ${formatCount(model.trainContextSize)}.`,
-      'Use a model with a larger context.',
-    );
-  }
-  const maxTokens = Math.min(options.maxTokens ?? MAX_TOKENS, room);
-  const context = await model.createContext({
-    contextSize: promptTokens + maxTokens + SPARE_TOKENS,
-  });
-  try {
-    const contextSequence = context.getSequence();
-    const chat = new module.LlamaChat({ contextSequence, chatWrapper: wrapper });
-    const { metadata } = await chat.generateResponse(chatHistory, {
-      signal: sink.signal,
-      maxTokens,
-      temperature: options.temperature ?? 0,
-      // A right trace repeats itself, and the default would punish the model for that.
-      repeatPenalty: false,
-      onResponseChunk: ({ type, text }) => sink.write(type ? 'reasoning' : 'text', text),
+
+function run(job: Job, version: string, sink: ReplySink, context: AskContext): Promise<ReplyEnd> {
+  const child = take(version);
+  const kill = (): void => void child.kill('SIGKILL');
+  sink.signal.addEventListener('abort', kill);
+  return new Promise<ReplyEnd>((resolve, reject) => {
+    child.removeAllListeners('message').removeAllListeners('error').removeAllListeners('exit');
+    child.on('error', ({ message }) => reject(stopped(message)));
+    child.on('exit', (code, signal) => reject(stopped(signal ?? `exit code ${code}`)));
+    child.on('message', (news: News) => {
+      if (news.type === 'status') context.onProgress?.(news.text);
+      else if (news.type === 'piece') sink.write(news.part, news.text);
+      else if (news.type === 'end') resolve(news.end);
+      else reject(new ChatError(news.kind, news.problem, news.nextStep));
     });
-    return {
-      finish: metadata.stopReason === 'maxTokens' ? 'length' : 'stop',
-      usage: { promptTokens, replyTokens: contextSequence.tokenMeter.usedOutputTokens },
-    };
-  } finally {
-    await context.dispose();
-  }
+    child.send(job);
+  })
+    .then(
+      (end) => {
+        keep(version, child);
+        return end;
+      },
+      (error: unknown) => {
+        kill();
+        throw error;
+      },
+    )
+    .finally(() => sink.signal.removeEventListener('abort', kill));
 }

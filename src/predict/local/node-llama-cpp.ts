@@ -57,7 +57,6 @@ interface LlamaChat {
   generateResponse(
     history: ChatEntry[],
     options: {
-      signal: AbortSignal;
       maxTokens: number;
       temperature: number;
       repeatPenalty: false;
