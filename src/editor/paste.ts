@@ -15,6 +15,11 @@ const LAST_NAME = 'pastedModel';
 /** The prompt that was copied last, and the call that it asked about. */
 let copied: { prompt: Prompt; style: PromptStyle; call: string } | undefined;
 
+/** With a name for the reply, none is asked for. A menu gives a command other things. */
+interface Naming {
+  replyName?: string;
+}
+
 function askable(context: EditorContext): Run {
   const { run } = context.current.required();
   if (run.question !== null) return run;
@@ -25,7 +30,7 @@ function askable(context: EditorContext): Run {
   );
 }
 
-export async function copyPrompt(context: EditorContext): Promise<void> {
+export async function copyPrompt(context: EditorContext, naming?: Naming): Promise<void> {
   if (context.current.run === undefined) {
     // The trace settles what is asked, so the call has to run first.
     await vscode.commands.executeCommand('foretrace.measure');
@@ -40,10 +45,11 @@ export async function copyPrompt(context: EditorContext): Promise<void> {
     [message, ...copied.prompt.warnings].join(' '),
     'Paste reply',
     'foretrace.pasteReply',
+    { replyName: naming?.replyName },
   );
 }
 
-export async function pasteReply(context: EditorContext): Promise<void> {
+export async function pasteReply(context: EditorContext, naming?: Naming): Promise<void> {
   const run = askable(context);
   const answer = await predict(suppliedAsker(await vscode.env.clipboard.readText(), ''), run);
   if (answer.error !== null) {
@@ -53,12 +59,14 @@ export async function pasteReply(context: EditorContext): Promise<void> {
   if (copied && !sent && !(await scoreAnyway(copied.call))) return;
 
   const { globalState } = context.extension;
-  const name = await vscode.window.showInputBox({
-    title: 'Paste reply',
-    prompt: 'Which model wrote it? A reply of the same name is replaced.',
-    value: globalState.get(LAST_NAME, 'chat window'),
-    validateInput: (text) => (text.trim() === '' ? 'Type a name.' : undefined),
-  });
+  const name =
+    naming?.replyName ??
+    (await vscode.window.showInputBox({
+      title: 'Paste reply',
+      prompt: 'Which model wrote it? A reply of the same name is replaced.',
+      value: globalState.get(LAST_NAME, 'chat window'),
+      validateInput: (text) => (text.trim() === '' ? 'Type a name.' : undefined),
+    }));
   if (name === undefined) return;
   if (context.current.run?.id !== run.id) {
     throw new InputError(

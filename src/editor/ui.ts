@@ -14,10 +14,15 @@ export async function confirmed(
 }
 
 /** A notification whose button runs a command. */
-export function offerCommand(message: string, button: string, command: string): void {
+export function offerCommand(
+  message: string,
+  button: string,
+  command: string,
+  ...args: unknown[]
+): void {
   void vscode.window
     .showInformationMessage(withoutLinks(message), button)
-    .then((choice) => choice && vscode.commands.executeCommand(command));
+    .then((choice) => choice && vscode.commands.executeCommand(command, ...args));
 }
 
 /** Sets `foretrace.NAME` for the manifest's `when` clauses. */

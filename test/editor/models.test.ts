@@ -1,5 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { expect } from 'vitest';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { expect, vi } from 'vitest';
+import { TOOLS_DIR } from '../../scripts/tools/cache';
+import { smallModel } from '../../scripts/tools/model';
+import { findRuntime, installRuntime, runtimeDir } from '../../src/predict/local/runtime';
 import { chatServer, respond, withModels } from '../support/chat-server';
 import {
   ALL_RIGHT,
@@ -136,4 +140,28 @@ test('a model that the editor does not offer is named in the error', async ({ ed
   await editor.check('sums.py', 'total', CALL);
   await editor.notification('The editor does not offer vscode:gone/one');
   await eventually(() => code.gutter()).toEqual(ONLY_MEASURED);
+});
+
+test('the local model asks before its download, and a model file answers', async ({ editor }) => {
+  await editor.settings({ ...TRACE_ONLY, 'foretrace.models': undefined });
+  editor.addFiles({ 'sums.py': TOTAL });
+  const code = await editor.open('sums.py');
+  await editor.palette('Foretrace: Choose Model');
+  await editor.quickInput.pick('a download of 1.12 GB');
+  await editor.answerDialog(/Qwen2.5-Coder.*1\.12 GB, Apache-2.0/, 'Cancel');
+  await editor.statusItem('baseline (no model)');
+
+  vi.stubEnv('FORETRACE_CACHE_DIR', path.join(TOOLS_DIR, 'local'));
+  if (findRuntime() === null) await installRuntime();
+  const runtimes = path.dirname(runtimeDir());
+  vi.unstubAllEnvs();
+  const cache = await editor.evaluate(() => process.env.FORETRACE_CACHE_DIR!);
+  mkdirSync(cache, { recursive: true });
+  symlinkSync(runtimes, path.join(cache, 'runtimes'));
+  const model = { provider: 'local', model: await smallModel(), maxTokens: 2 };
+  await editor.settings({ 'foretrace.models': [model] });
+  await editor.check('sums.py', 'total', CALL);
+  await eventually(() => code.lenses()).toContainEqual(
+    expect.stringMatching(/^local:SmolLM2-135M.*no readable prediction/),
+  );
 });

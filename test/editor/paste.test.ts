@@ -33,3 +33,24 @@ test('a prompt is copied, and the reply from any chat window is scored', async (
   await editor.command('foretrace.pasteReply');
   await editor.answerDialog('against a different run?', 'Cancel');
 });
+
+test('with the chat window chosen, a run copies its prompt and waits for the reply', async ({
+  editor,
+}) => {
+  await editor.settings({ 'foretrace.measure': ['trace'], 'foretrace.models': undefined });
+  editor.addFiles({ 'search.py': SEARCH });
+  const code = await editor.open('search.py');
+  await editor.palette('Foretrace: Choose Model');
+  await editor.quickInput.pick('chat window');
+  await editor.statusItem('chat window');
+  await editor.check('search.py', 'find', FIND);
+  expect(await clipboard(editor)).toContain('find([1, 3], 3)');
+
+  await copy(editor, '{"trace": [2, 3, 2, 3, 2, 5]}');
+  const paste = await editor.statusItem('Paste reply');
+  await paste.click();
+  await eventually(() => code.lenses()).toContainEqual(
+    expect.stringMatching(/chat window.*trace 4\/5/),
+  );
+  await paste.waitFor({ state: 'hidden' });
+});

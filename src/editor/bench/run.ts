@@ -14,7 +14,7 @@ import { writeSuite } from '../../bench/suite/suite-file';
 import { askingOnce } from '../../observe/repeats';
 import { confirmRepeat, mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
-import { chosenAskers } from '../models/chosen';
+import { requiredAskers } from '../models/chosen';
 import { checkOptions, passLimits, setting } from '../settings';
 import { workspaceStorage } from '../storage';
 import { chosenRuntimes } from '../target';
@@ -73,7 +73,7 @@ export async function benchmark(context: EditorContext, file?: vscode.Uri): Prom
   const runtimes = near && (await chosenRuntimes(near));
   const { only, ask, scope } = checkOptions(near);
   const limits = passLimits(near);
-  const models = await chosenAskers(context);
+  const models = await requiredAskers(context);
   const out = (await context.results.history()).folderOf(BENCHMARK, digestOf(choice.suite));
 
   const benched = await context.work.run('Benchmarking', async ({ signal, onProgress: show }) => {

@@ -1,14 +1,17 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
+import type { Run } from '../../core/run';
 import type { Asker } from '../../predict/asker';
 import type { TargetSpec } from '../../languages/target';
+import { whyUnreached } from '../../core/unreached';
 import { shortCall } from '../../check/report/call';
 import { pickFunction } from '../calls/function';
 import { bare } from '../calls/offers';
 import { pickCall } from '../calls/picker';
 import { isTrusted, mayRunCode } from '../consent';
 import type { EditorContext } from '../context';
-import { chosenAskers } from '../models/chosen';
+import { askChatWindow } from '../models/chat-window';
+import { chosenAskers, chosenModels, isChatWindow } from '../models/chosen';
 import { pickModels } from '../models/picker';
 import { sourceIn } from '../run-documents';
 import { checkOptions } from '../settings';
@@ -23,11 +26,16 @@ async function start(context: EditorContext, spec: TargetSpec, predict: boolean)
   const options = checkOptions(vscode.Uri.file(spec.file));
   const asks = predict && options.only.includes('trace');
   const askers: Asker[] = asks ? await chosenAskers(context) : [];
+  const chatWindow = asks ? chosenModels().find(isChatWindow) : undefined;
   const title = shortCall(spec, 40);
   context.log.info(`Running ${title} in ${spec.file}`);
-  await showLive(context, title, askers, (watchers) =>
-    checkInEditor(spec, askers, options, watchers),
-  );
+  let run: Run | undefined;
+  await showLive(context, title, askers, async (watchers) => {
+    const replyLater = chatWindow !== undefined;
+    return (run = await checkInEditor(spec, askers, { ...options, replyLater }, watchers));
+  });
+  const isAskable = run?.question && run.id === context.current.run?.id && !whyUnreached(run);
+  if (chatWindow && isAskable) await askChatWindow(context, chatWindow);
 }
 
 /** The call that the user picks and agrees to run. */
@@ -75,5 +83,8 @@ export async function askModel(context: EditorContext): Promise<void> {
     throw new InputError('not-in-run', 'This run has no trace to ask about.', 'Use Predict & run.');
   }
   const choices = await pickModels(context, 'Ask which model about this run?');
-  if (choices) await askAboutShown(context, await chosenAskers(context, choices));
+  if (!choices) return;
+  const [askers, chatWindow] = [await chosenAskers(context, choices), choices.find(isChatWindow)];
+  if (chatWindow) await askChatWindow(context, chatWindow);
+  if (askers.length > 0) await askAboutShown(context, askers);
 }

@@ -20,14 +20,14 @@ function namingSetting(run: Run, reason: string): Run {
 export async function checkInEditor(
   spec: TargetSpec,
   askers: readonly Asker[],
-  settings: CheckSettings,
+  { replyLater = false, ...settings }: CheckSettings & { replyLater?: boolean },
   { signal, onProgress, onUpdate }: Watchers,
 ): Promise<Run> {
   const leftOut = settings.explain ? 'not in foretrace.measure' : 'foretrace.runOnce is on';
   const run = await check(spec, {
     ...settings,
     models: askers,
-    explain: settings.explain && askers.length > 0,
+    explain: settings.explain && (replyLater || askers.length > 0),
     signal,
     onProgress,
     onUpdate: (update) => {

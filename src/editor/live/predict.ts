@@ -8,7 +8,7 @@ import { verdictLine } from '../../check/report/overlay/lens';
 import { predict } from '../../api';
 import { showLive } from '../check/live';
 import type { EditorContext } from '../context';
-import { chosenAskers } from '../models/chosen';
+import { requiredAskers } from '../models/chosen';
 import { withoutLinks } from '../plain-text';
 import { checkOptions } from '../settings';
 import { offerCommand } from '../ui';
@@ -21,7 +21,7 @@ export async function predictFromHere(context: EditorContext): Promise<void> {
   if (stepping)
     throw new InputError('in-use', 'The session is being stepped.', 'Wait, or cancel that first.');
   const paused = await pausedHere();
-  const askers = await chosenAskers(context);
+  const askers = await requiredAskers(context);
   const { ask, timeoutSeconds } = checkOptions();
   const { id, name, line } = paused.stack[0]!;
   const all = await answerOf(variablesOf(paused.link, id));

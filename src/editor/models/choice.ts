@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type * as z from 'zod';
 import type { ModelChoices } from './setting';
 
@@ -5,10 +6,14 @@ import type { ModelChoices } from './setting';
 export type ModelChoice = z.infer<typeof ModelChoices>[number];
 
 export const BASELINE: ModelChoice = { provider: 'baseline' };
+export const LOCAL: ModelChoice = { provider: 'local' };
+export const CHAT_WINDOW: ModelChoice = { provider: 'chat' };
 
-/** As `--model` would name it. */
+/** As its predictions are named. */
 export function nameOf({ provider, model }: ModelChoice): string {
+  if (provider === 'chat') return model ?? 'chat window';
   if (model === undefined) return provider;
+  if (provider === 'local') return `local:${path.basename(model)}`;
   return provider === 'custom' ? model : `${provider}:${model}`;
 }
 

@@ -12,9 +12,12 @@ import { setting } from '../settings';
 import { distinct, nameOf, type ModelChoice } from './choice';
 import { editorChat } from './editor-chat';
 import { storedKey } from './keys';
+import { readyLocalChat } from './local';
 import { ModelChoices } from './setting';
 
 export const chosenModels = (): ModelChoice[] => distinct(setting('models', ModelChoices));
+
+export const isChatWindow = ({ provider }: ModelChoice): boolean => provider === 'chat';
 
 export function baseUrlOf(choice: ModelChoice): string {
   const baseUrl = choice.baseUrl ?? presetNamed(choice.provider)?.baseUrl;
@@ -34,6 +37,7 @@ async function chatFor(
   const timeoutSeconds = setting('modelTimeoutSeconds', z.number().positive());
   const [model, name] = [choice.model ?? '', nameWith(nameOf(choice), choice)];
   if (choice.provider === 'vscode') return editorChat(model, name, timeoutSeconds, choice);
+  if (choice.provider === 'local') return readyLocalChat(choice, timeoutSeconds);
   const baseUrl = baseUrlOf(choice);
   const url = parseBaseUrl(baseUrl);
   const hasNamesake = among.some(
@@ -50,18 +54,31 @@ async function chatFor(
   });
 }
 
-/** One for each chosen model, `baseline` too. */
+/** One for each chosen model, `baseline` too, but not for the chat window: the user asks that. */
 export function chosenAskers(context: EditorContext, choices = chosenModels()): Promise<Asker[]> {
   const options = {
     style: setting('promptStyle', z.enum(PROMPT_STYLES)),
     cache: setting('cacheReplies', z.boolean()),
   };
   return Promise.all(
-    choices.map(async (choice) =>
-      choice.provider === 'baseline'
-        ? BASELINE
-        : modelAsker(await chatFor(context, choice, choices), options),
-    ),
+    choices
+      .filter((choice) => !isChatWindow(choice))
+      .map(async (choice) =>
+        choice.provider === 'baseline'
+          ? BASELINE
+          : modelAsker(await chatFor(context, choice, choices), options),
+      ),
+  );
+}
+
+/** For work that is pointless with nobody to ask. */
+export async function requiredAskers(context: EditorContext): Promise<Asker[]> {
+  const askers = await chosenAskers(context);
+  if (askers.length > 0) return askers;
+  throw new InputError(
+    'bad-model',
+    'This needs a model that Foretrace can ask by itself, and only the chat window is chosen.',
+    'Pick one in Foretrace: Choose Model.',
   );
 }
 

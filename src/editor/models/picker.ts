@@ -1,16 +1,20 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
+import { formatBytes } from '../../core/format';
 import { parseBaseUrl } from '../../predict/endpoint/address';
-import { PRESETS } from '../../predict/presets';
+import { DEFAULT_MODEL, hasDefaultModel } from '../../predict/local';
+import { presetNamed, PRESETS } from '../../predict/presets';
 import { nameWith } from '../../predict/sampling';
 import type { EditorContext } from '../context';
 import { withoutIcons } from '../plain-text';
-import { BASELINE, distinct, isSameModel, nameOf, type ModelChoice } from './choice';
+import { BASELINE, CHAT_WINDOW, distinct, isSameModel, LOCAL, nameOf } from './choice';
+import type { ModelChoice } from './choice';
 import { baseUrlOf, chosenModels } from './chosen';
 import { ModelChoices } from './setting';
 import { connect } from './connect';
 import { idOf } from './editor-chat';
 import { askForKey } from './keys';
+import { chooseModelFile, readied } from './local';
 import { tune } from './tune';
 
 const [KNOWN, MOST_KNOWN] = ['knownModels', 12];
@@ -39,6 +43,10 @@ function describe(choice: ModelChoice): vscode.QuickPickItem {
   const kinds: Record<string, string> = {
     baseline: "no model: a guess from the code's structure",
     vscode: 'through the editor',
+    chat: 'copies the prompt for any chat model, and you paste the reply',
+    local:
+      choice.model ??
+      `${DEFAULT_MODEL.name}, on this machine${hasDefaultModel() ? '' : `: a download of ${formatBytes(DEFAULT_MODEL.bytes)}`}`,
   };
   const description = kinds[choice.provider] ?? choice.baseUrl ?? '';
   return {
@@ -73,11 +81,13 @@ export async function pickModels(
   const ready = distinct([
     ...known(context),
     BASELINE,
+    LOCAL,
+    CHAT_WINDOW,
     ...offered.map((model) => ({ provider: 'vscode', model: idOf(model) })),
   ]);
   const used = inUse();
   const items: Item[] = [
-    separator('Ready'),
+    separator('Models'),
     ...ready.map((choice) => {
       const item = describe(choice);
       const icon = used.some((other) => isSameModel(choice, other)) ? 'check' : 'blank';
@@ -87,9 +97,14 @@ export async function pickModels(
         choose: () => Promise.resolve([choice]),
       };
     }),
+    {
+      label: '$(file-binary) A model file of your own…',
+      description: 'GGUF, on this machine',
+      choose: () => chooseModelFile().then((choice) => choice && [choice]),
+    },
     { label: '$(checklist) Several at once…', choose: () => chooseSeveral(ready) },
     ...used
-      .filter(({ provider }) => provider !== 'baseline')
+      .filter(({ provider }) => provider !== 'baseline' && provider !== 'chat')
       .map((choice) => ({
         label: '$(settings) Temperature, output limit and effort…',
         description: describe(choice).label,
@@ -108,10 +123,12 @@ export async function pickModels(
     placeHolder: 'Your code is sent only to the model that you choose',
   });
   const choices = await picked?.choose?.();
-  if (choices) {
-    const latest = distinct([...choices, ...known(context)]).slice(0, MOST_KNOWN);
-    await context.extension.globalState.update(KNOWN, latest);
+  if (!choices) return undefined;
+  for (const choice of choices) {
+    if (choice.provider === 'local' && !(await readied(context, choice))) return undefined;
   }
+  const latest = distinct([...choices, ...known(context)]).slice(0, MOST_KNOWN);
+  await context.extension.globalState.update(KNOWN, latest);
   return choices;
 }
 
@@ -125,7 +142,7 @@ export async function chooseModel(context: EditorContext): Promise<void> {
 
 export async function setApiKey(context: EditorContext): Promise<void> {
   const endpoints = known(context).filter(
-    ({ provider }) => !['baseline', 'vscode'].includes(provider),
+    ({ provider }) => provider === 'custom' || presetNamed(provider),
   );
   const origins = [...new Set(endpoints.map((choice) => parseBaseUrl(baseUrlOf(choice)).origin))];
   if (origins.length === 0) {

@@ -11,7 +11,7 @@ import { pickFunction } from '../calls/function';
 import { pickCall } from '../calls/picker';
 import { isTrusted, mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
-import { chosenAskers } from '../models/chosen';
+import { requiredAskers } from '../models/chosen';
 import { beside } from '../page';
 import { refusalOf } from '../plain-text';
 import { keepAndOpen } from '../results/viewer';
@@ -22,7 +22,7 @@ import { specFor, specOfRun } from '../target';
 async function showCliff(context: EditorContext, spec: TargetSpec, sizes: Sizes): Promise<void> {
   const uri = vscode.Uri.file(spec.file);
   if (!(await mayRunManyTimes(context, uri, 'a study'))) return;
-  const askers = await chosenAskers(context);
+  const askers = await requiredAskers(context);
   const { timeoutSeconds, maxMemoryBytes, confirmRepeat, scope } = checkOptions(uri);
   const most = sizes.values.length || DEFAULTS.cliffRequests;
   const study = await context.work.run(
@@ -93,7 +93,7 @@ export async function shake(context: EditorContext, uri?: vscode.Uri): Promise<v
   const call = target && (await pickCall(context, target));
   if (!call || !(await mayRunManyTimes(context, target.document.uri, 'a study'))) return;
   const spec = await specFor(target.document.uri, call);
-  const askers = await chosenAskers(context);
+  const askers = await requiredAskers(context);
   const study = await context.work.run('Shake it', (task) =>
     shakeIt(spec, askers, { ...checkOptions(target.document.uri), ...task }),
   );
