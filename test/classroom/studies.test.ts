@@ -3,7 +3,8 @@ import path from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { devPython } from '../../scripts/tools/python';
 import { findCliff } from '../../src/study/cliff';
-import { galleryFile, lessons, recordedRun } from '../../src/classroom/gallery';
+import { galleryFile, lessons, recordedRun, recordingFile } from '../../src/classroom/gallery';
+import { repliesView } from '../../src/classroom/recorded-replies';
 import { shakeIt } from '../../src/study/shake-it';
 import { readStored } from '../../src/results/stored';
 import { STUDY } from '../../src/study/kind';
@@ -181,5 +182,25 @@ test.each(lessons())('the recording of $file is of that program and call', (less
     lesson.call,
   ]);
   expect(actual.outcome?.kind).toBe('returned');
-  expect(predictions).toEqual([]);
+  expect(predictions[0]).toMatchObject({ model: 'a large chat model', origin: 'supplied' });
+  for (const { prompt } of predictions) expect(prompt).toContain(`predict ${lesson.call}`);
+  expect(readFileSync(recordingFile(lesson), 'utf8')).not.toMatch(/\/(tmp|home|root|Users)\//);
+});
+
+test("the gallery says what the lessons' texts say the large model got wrong", () => {
+  const wrong = lessons().flatMap((lesson) => {
+    const [large] = repliesView(recordedRun(lesson)).replies;
+    return large!.right ? [] : [[lesson.file, large!.mistakes.replace(/ Right on.*/, '')]];
+  });
+  expect(wrong).toEqual([
+    ['drift.py', 'Wrong on counts, checkpoints and result.'],
+    ['hot_line.py', 'Wrong on checkpoints. It was sure of its checkpoints.'],
+    ['dice.js', 'Wrong on counts, checkpoints and result.'],
+  ]);
+  expect(repliesView(recordedRun(lessons()[0]!)).rows).toContainEqual(
+    expect.objectContaining({
+      actual: 'stock = 443 at visit 1,000',
+      cells: expect.arrayContaining([expect.objectContaining({ text: 'stock = 343' })]),
+    }),
+  );
 });

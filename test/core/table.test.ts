@@ -15,7 +15,9 @@ import { predict } from '../../src/predict/predict';
 import { buildPrompt } from '../../src/predict/prompt';
 
 const file = path.join(__dirname, '../../media/gallery/hot_line.ftrace');
-const run = Run.parse(JSON.parse(readFileSync(file, 'utf8')));
+const recorded = Run.parse(JSON.parse(readFileSync(file, 'utf8')));
+// Every figure is to be judged, however busy the machine that recorded it was.
+const run = { ...recorded, actual: { ...recorded.actual, busy: undefined }, predictions: [] };
 
 async function judged(reply: object): Promise<Prediction> {
   return judge(run, await predict(suppliedAsker(JSON.stringify(reply), 'reply'), run));

@@ -80,16 +80,18 @@ test('a lesson opens with its recorded run, and the lessons stay in sight', asyn
   await editor.settings({ 'foretrace.openReport': true });
   await editor.palette('Foretrace: Open the Gallery of Lessons');
   const recorded = editor.webview().getByRole('button', { name: 'See what really happens' });
-  await recorded.first().click();
+  await recorded.nth(1).click();
   await eventually(() => editor.textEditor('long_loop.py').gutter()).toMatchObject({ 2: 'ran' });
   await editor.textEditor('long_loop.py').lens('returned 16').waitFor();
-  await recorded.nth(1).click();
-  await eventually(() => editor.textEditor('recursion.py').gutter()).toMatchObject({ 2: 'ran' });
+  const first = editor.webview().locator('#lesson-0');
+  await first.getByText('Predicted beside actual').click();
+  await first.getByRole('button', { name: 'Show the marks of a large chat model' }).click();
+  await editor.textEditor('drift.py').lens('result ✗').waitFor();
 });
 
 test('a lesson is predicted by the chosen model, or by the student', async ({ editor }) => {
   await editor.palette('Foretrace: Open the Gallery of Lessons');
-  const lesson = editor.webview().locator('#lesson-3');
+  const lesson = editor.webview().locator('#lesson-4');
   await lesson.getByRole('button', { name: 'Predict & run' }).click();
   await eventually(() => editor.textEditor('familiar.py').gutter()).toMatchObject({ 3: 'agrees' });
   await lesson.getByRole('button', { name: 'Predict it yourself' }).click();

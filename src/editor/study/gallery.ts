@@ -31,7 +31,8 @@ async function openLesson(context: EditorContext, posted: unknown): Promise<void
   if (!lesson) return;
   const run = recordedRun(lesson);
   if (message.type === 'recorded') {
-    await context.current.showImported(run);
+    const { model } = message;
+    await context.current.showImported(model ? run : { ...run, predictions: [] }, model);
     return moveAside(page);
   }
   const uri = editableCopy(context.extension, galleryFile(lesson.file));
