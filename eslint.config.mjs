@@ -73,8 +73,15 @@ export default defineConfig(
   },
   // Programs that Foretrace measures are called from outside, so their functions look unused.
   {
-    files: ['examples/**', 'suites/**', 'media/gallery/**', 'test/fixtures/**'],
+    files: [
+      'examples/**',
+      'suites/**',
+      'media/gallery/**',
+      'test/fixtures/**',
+      'scripts/trust/*.cjs',
+    ],
     rules: { '@typescript-eslint/no-unused-vars': 'off' },
   },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   layerRules,
 );

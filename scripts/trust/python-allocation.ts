@@ -102,7 +102,9 @@ async function main(): Promise<void> {
       `| ${[name, exact.first, named, percent(off), percent(sampled.error)].join(' | ')} |`,
     );
   }
-  console.log(`\n${calls.length - misses} of ${calls.length} agree. ${beyond} are beyond their stated error.`);
+  console.log(
+    `\n${calls.length - misses} of ${calls.length} agree. ${beyond} are beyond their stated error.`,
+  );
   if (misses > MOST_MISSES || beyond > MOST_MISSES) process.exitCode = 1;
 }
 

@@ -36,7 +36,7 @@ export async function passWithinBudget<P extends Costly>(
   pass: P,
 ): Promise<PassResult<P>> {
   const run = (changes: Partial<OptionsOf<Costly>>): Promise<PassResult<P>> =>
-    observation.pass(pass, { ...budgetFor(observation, pass), ...changes } as OptionsOf<P>);
+    observation.pass(pass, { ...budgetFor(observation, pass), ...changes });
   const { project, passes } = observation;
   if (!project.language.memory.followsBlocks) return run({});
   if (passes.sparing) return run({ plain: observation.run.actual.trace === null });

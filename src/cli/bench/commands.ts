@@ -15,7 +15,6 @@ import { LIMITS } from '../../core/limits';
 import { SHAKES } from '../../core/variant';
 import {
   lazily,
-  numberWhere,
   repeated,
   seconds,
   someOf,
