@@ -1,12 +1,7 @@
 /** Whether a model knows when it is wrong. A claim is one judged figure with a confidence. */
 import { SURE } from '../../core/confidence';
 import { meanOfCalls, shareOfCalls, total, type Estimate } from './bootstrap';
-import type { Result } from './result';
-
-export interface Claim {
-  confidence: number;
-  right: boolean;
-}
+import type { Claim, Result } from './result';
 
 export interface Calibration {
   claims: number;

@@ -14,9 +14,8 @@ import { AMOUNTS, FIGURES, RANKINGS, type Amount, type Ranking } from '../../cor
 import { whatIsKnown } from '../../predict/prompt/known';
 import { asksForThreads } from '../../predict/prompt/sections';
 import { judgeTruth } from '../true-answer';
-import type { Claim } from './calibration';
 import { gestalt, sameSteps, withoutRepeats } from './gestalt';
-import { wholeCallResult, type WholeCallResult } from './whole-call';
+import { wholeCallResult, type WholeCallResult } from './whole-call-result';
 
 /** A value for each amount, under its field's name. */
 export type Amounts<Value> = Record<Amount['field'], Value | null>;
@@ -46,6 +45,11 @@ export interface CaseFacts extends Amounts<number> {
   unreached: string | null;
   /** What is not judged even of a right answer. */
   unjudgeable: Unjudged;
+}
+
+export interface Claim {
+  confidence: number;
+  right: boolean;
 }
 
 export interface TraceResult {
