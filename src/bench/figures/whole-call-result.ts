@@ -52,15 +52,3 @@ export function wholeCallResult(
     checkpoints: checkpoints.length > 0 ? checkpoints : null,
   };
 }
-
-/** Whether each of the four answers that can be worked out exactly is right, if it is judged. */
-function exactParts(result: Result): [FigureId, boolean][] {
-  const values = result.checkpoints?.filter(({ right }) => right !== null) ?? [];
-  const parts: [FigureId, boolean | null | undefined][] = [
-    ['trace', result.trace?.fair],
-    ['counts', result.lineCounts?.exact],
-    ['checkpoints', values.length > 0 ? values.every(({ right }) => right) : null],
-    ['outcome', result.outcomeCorrect],
-  ];
-  return parts.filter((part): part is [FigureId, boolean] => typeof part[1] === 'boolean');
-}
