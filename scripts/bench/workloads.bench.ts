@@ -90,8 +90,6 @@ async function programRows(commands: Commands): Promise<BenchRow[]> {
         plain: () => commands.plain(file, call),
         whole: () => commands.whole(file, call),
         traced: () => commands.traced(file, call),
-        Scalene: () => file === PY && commands.scalene(call),
-        memray: () => file === PY && commands.memray(call),
       },
       ROUNDS,
       { warmUp: false },
@@ -103,7 +101,9 @@ async function programRows(commands: Commands): Promise<BenchRow[]> {
     wholes.push(row('every figure', times.whole, 16));
     rows.push(wholes.at(-1)!, row('`--only trace`', times.traced, file === PY ? 3 : 4));
     for (const peer of file === PY ? (['Scalene', 'memray'] as const) : []) {
-      const theirs = times[peer];
+      // Once is enough for a tool that takes up to 25 times as long as the call.
+      const task = (): string => (peer === 'memray' ? commands.memray : commands.scalene)(call);
+      const { theirs } = await medianSeconds({ theirs: task }, 1, { warmUp: false });
       const ratio = Number((theirs / plain).toPrecision(2));
       rows.push({
         ...wholes.at(-1)!,
