@@ -1,4 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
+import path from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 /** They need only the Node and Python on PATH, and take under a minute together. */
@@ -15,6 +17,12 @@ const QUICK = [
   'test/report/{anchors,overlay,text,view}.test.ts',
   'test/review/{apply,inputs,statistics,structure}.test.ts',
 ];
+
+// A version manager's stand-in for `python3` takes ten times as long to start as Python does.
+const python = spawnSync('python3', ['-c', 'import sys; print(sys.executable)'])
+  .stdout?.toString()
+  .trim();
+if (python) process.env.PATH = [path.dirname(python), process.env.PATH].join(path.delimiter);
 
 const inCi = Boolean(process.env.CI);
 const common = {

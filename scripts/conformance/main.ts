@@ -6,6 +6,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
+import { setCertificatesAside } from '../tools/certificates';
 import { javascriptTargets } from './javascript';
 import { pythonTargets } from './python';
 import type { ConformanceTarget } from './target';
@@ -43,6 +44,7 @@ async function main(): Promise<void> {
   const targets = all
     .filter((target) => names.length === 0 || names.some((name) => isNamed(target, name)))
     .filter(({ edge }) => edge || !flags.edges);
+  setCertificatesAside();
   if (flags.child) return void process.send!(await targets[0]!.run());
   const [waiting, results] = [[...targets], new Map<ConformanceTarget, Result>()];
   const work = async (): Promise<void> => {

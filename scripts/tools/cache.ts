@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { restoreCertificates, setCertificatesAside } from './certificates';
 
 /** Development tools live outside the clone, so that every clone shares them. */
 export const TOOLS_DIR =
@@ -24,11 +25,13 @@ export function installOnce(name: string, install: (dir: string) => void): strin
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 250);
       continue;
     }
+    const wereAside = restoreCertificates();
     try {
       for (const stale of [done, dir]) rmSync(stale, { recursive: true, force: true });
       install(dir);
       writeFileSync(done, '');
     } finally {
+      if (wereAside) setCertificatesAside();
       rmSync(lock, { recursive: true, force: true });
     }
   }

@@ -3,6 +3,9 @@ import { cpSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { workspace } from '../support/workspace';
+import { restoreCertificates } from '../../scripts/tools/certificates';
+
+restoreCertificates();
 
 const ROOT = path.join(__dirname, '../..');
 

@@ -16,6 +16,7 @@ import {
   WRONG_REPLY,
 } from './support/programs';
 import { eventually, test } from './support/test';
+import { restoreCertificates } from '../../scripts/tools/certificates';
 
 test("the picker lists a server's models, and its key goes to that origin alone", async ({
   editor,
@@ -152,6 +153,7 @@ test('the local model asks before its download, and a model file answers', async
   await editor.statusItem('baseline (no model)');
 
   vi.stubEnv('FORETRACE_CACHE_DIR', path.join(TOOLS_DIR, 'local'));
+  restoreCertificates();
   if (findRuntime() === null) await installRuntime();
   const runtimes = path.dirname(runtimeDir());
   vi.unstubAllEnvs();

@@ -8,6 +8,9 @@ import { importRuntime } from '../../src/predict/local/node-llama-cpp';
 import { findRuntime, installRuntime } from '../../src/predict/local/runtime';
 import { chatServer, respond, type Script } from '../support/chat-server';
 import { workspace } from '../support/workspace';
+import { restoreCertificates } from '../../scripts/tools/certificates';
+
+restoreCertificates();
 
 const MODEL = randomBytes(11_000_000);
 const facts = { bytes: MODEL.length, sha256: createHash('sha256').update(MODEL).digest('hex') };

@@ -6,6 +6,9 @@ import { smallModel } from '../../scripts/tools/model';
 import type { Chat } from '../../src/predict/chat';
 import { askersFor } from '../../src/predict/models';
 import { workspace } from '../support/workspace';
+import { restoreCertificates } from '../../scripts/tools/certificates';
+
+restoreCertificates();
 
 const user = (content: string) => [{ role: 'user' as const, content }];
 const capital = (country: string, city: string) => [

@@ -3,6 +3,9 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import fc from 'fast-check';
 import { afterAll } from 'vitest';
+import { setCertificatesAside } from '../../scripts/tools/certificates';
+
+setCertificatesAside();
 
 fc.configureGlobal({ seed: Number(process.env.FORETRACE_SEED ?? 20261225) });
 
