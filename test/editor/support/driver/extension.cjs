@@ -1,6 +1,5 @@
 const net = process.getBuiltinModule('node:net');
 const readline = process.getBuiltinModule('node:readline');
-// eslint-disable-next-line @typescript-eslint/no-require-imports -- the host offers it no other way
 const vscode = require('vscode');
 
 /** Runs the functions that the test sends, one JSON line each, and answers with their results. */
