@@ -2,25 +2,28 @@
  * What the editor, the command line, agents and other people's programs call: see docs/api.md.
  * Each function loads its code on first use, and rejects with `InputError` for bad input.
  */
+import type { PublicFunction } from './api/arguments';
 import type * as Options from './api/options';
 import type { Summary } from './bench/figures/summary';
 import { BENCH_DEFAULTS } from './bench/options';
+import type { Recorded } from './bench/record/record';
 import type { Benched } from './bench/runner/bench';
 import type { Run } from './core/run';
 import type { TargetSpec } from './languages/target';
 import type { Asker } from './predict/asker';
 import type { Review } from './review/format';
 import type { ReviewSpec } from './review/spec';
+import type { Cliff, Shaking } from './study/study';
 
 export type * from './api/options';
 export { InputError, type ErrorCode } from './core/errors';
 export type { Prediction } from './core/prediction';
-export type { Asker, Review, ReviewSpec, Run, TargetSpec };
+export type { Asker, Cliff, Recorded, Review, ReviewSpec, Run, Shaking, TargetSpec };
 export type Benchmark = Summary & Benched;
 
 /** Checks the arguments and finds the models, before any code runs. */
 async function begin(
-  name: 'check' | 'predict' | 'review' | 'bench',
+  name: PublicFunction,
   first: object,
   options: Omit<Options.PredictOptions, 'onProgress'>,
 ): Promise<Asker[]> {
@@ -55,6 +58,25 @@ export async function review(
 ): Promise<Review> {
   const askers = await begin('review', { spec }, options);
   return (await import('./review/review')).review(spec, { ...options, askers });
+}
+
+/** Asks about a call at several sizes, to find the smallest at which each model fails. */
+export async function cliff(spec: TargetSpec, options: Options.CliffOptions): Promise<Cliff> {
+  const askers = await begin('cliff', { spec }, options);
+  const { name = 'n', values = [] } = options.sizes ?? {};
+  return (await import('./study/cliff')).findCliff(spec, { name, values }, askers, options);
+}
+
+/** Asks about a call again after each change to the code that keeps what it does. */
+export async function shake(spec: TargetSpec, options: Options.ShakeOptions): Promise<Shaking> {
+  const askers = await begin('shake', { spec }, options);
+  return (await import('./study/shake-it')).shakeIt(spec, askers, options);
+}
+
+/** Makes a suite from the calls that a project's tests make, and writes it to `out`. */
+export async function record(project: string, options: Options.RecordOptions): Promise<Recorded> {
+  (await import('./api/arguments')).checkArguments('record', { project, options });
+  return (await import('./bench/record/record')).recordSuite(project, options);
 }
 
 /** Scores the models on a suite's file, `builtin`, `builtin:quick` or `builtin:hard`. Its work stays in `out`. */

@@ -8,7 +8,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { recordSuite } from '../../src/bench/record/record';
 import { runBench } from '../../src/bench/runner/bench';
-import { loadSuite, writeSuite } from '../../src/bench/suite/suite-file';
+import { loadSuite } from '../../src/bench/suite/suite-file';
 import type { Progress } from '../../src/core/progress';
 import { pythonWith } from '../tools/environments';
 import { sourceOf } from '../trust/python-tools';
@@ -47,16 +47,15 @@ export async function bench(): Promise<BenchRow[]> {
       onProgress,
     });
     const recording = secondsSince(start);
-    if (cases.length < KEPT.calls + KEPT.tests) throw new Error(`Only ${cases.length} were kept.`);
+    if (cases < KEPT.calls + KEPT.tests) throw new Error(`Only ${cases} were kept.`);
 
-    writeSuite(out, cases);
     start = performance.now();
     const options = { runtimes, out: path.join(dir, 'measured') };
     await runBench(loadSuite(out, {}), [], options, () => undefined);
     const measuring = secondsSince(start);
     return [
       {
-        work: `\`suite record\` on flask, keeping ${cases.length} cases`,
+        work: `\`suite record\` on flask, keeping ${cases} cases`,
         ours: recording,
         peer: `${TIMES_THE_SUITE} × pytest + measuring those cases`,
         theirs: TIMES_THE_SUITE * suite + measuring,

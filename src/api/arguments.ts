@@ -3,11 +3,12 @@ import * as z from 'zod';
 import { LARGEST_SIZE, PROMPTS } from '../bench/options';
 import { InputError } from '../core/errors';
 import { LIMITS } from '../core/limits';
+import type { Sizes } from '../core/sizes';
 import { SHAKES } from '../core/variant';
 import { EFFORTS, MEASUREMENTS, SCOPES } from '../core/vocabulary';
 import type { TargetSpec } from '../languages/target';
 import type { ReviewSpec } from '../review/spec';
-import type { BenchOptions, CheckOptions, PredictOptions, ReviewOptions } from './options';
+import type * as Options from './options';
 
 /** A schema for every field of `Value`, and for no other. */
 const fieldsOf = <Value>(
@@ -24,11 +25,18 @@ const fieldsOf = <Value>(
   );
 
 const [text, flag, amount] = [z.string(), z.boolean(), z.number().positive()];
-const [texts, count, callback] = [z.array(text), z.int().min(1), z.function()];
+const [texts, whole, count, callback] = [
+  z.array(text),
+  z.int().min(0),
+  z.int().min(1),
+  z.function(),
+];
 const runtimes = z.record(text, text.optional());
 const code = { file: text, function: text, stdin: text, overrides: z.record(text, text), runtimes };
 
+const watching = { signal: z.instanceof(AbortSignal), onProgress: callback };
 const asking = {
+  ...watching,
   models: z.array(
     z.union([text, z.object({ model: text, reply: text }), z.object({ origin: text })]),
   ),
@@ -38,16 +46,10 @@ const asking = {
   temperature: z.number().min(0).nullable(),
   maxTokens: count,
   reasoningEffort: z.enum(EFFORTS),
-  signal: z.instanceof(AbortSignal),
-  onProgress: callback,
 };
 const predicting = { ...asking, prompt: z.enum(['direct', 'cot']), onUpdate: callback };
-const measuring = {
-  only: z.array(z.enum(MEASUREMENTS)),
-  timeoutSeconds: amount,
-  maxMemoryBytes: amount,
-  confirmRepeat: callback,
-};
+const running = { timeoutSeconds: amount, maxMemoryBytes: amount, confirmRepeat: callback };
+const measuring = { ...running, only: z.array(z.enum(MEASUREMENTS)) };
 const tracing = {
   ask: count.max(LIMITS.ask),
   maxSteps: count.max(LIMITS.maxSteps),
@@ -55,18 +57,23 @@ const tracing = {
   recorder: z.enum(['probe', 'dap']),
 };
 
+const checking = {
+  ...{ ...predicting, ...measuring, ...tracing },
+  ...{ explain: flag, checkpoints: flag, adapterFolder: text },
+};
+const studying = { ...checking, models: asking.models.min(1) };
+const [seed, shakes] = [z.int(), z.array(z.enum(SHAKES))];
+const spec = fieldsOf<TargetSpec>(
+  { ...code, call: text, setup: text, test: text, root: text },
+  'file',
+);
+
 const ARGUMENTS = {
-  check: {
-    spec: fieldsOf<TargetSpec>(
-      { ...code, call: text, setup: text, test: text, root: text },
-      'file',
-    ),
-    options: fieldsOf<CheckOptions>({
-      ...{ ...predicting, ...measuring, ...tracing },
-      ...{ values: flag, explain: flag, checkpoints: flag, adapterFolder: text },
-    }),
+  check: { spec, options: fieldsOf<Options.CheckOptions>({ ...checking, values: flag }) },
+  predict: {
+    run: z.object({ format: count }),
+    options: fieldsOf<Options.PredictOptions>(predicting),
   },
-  predict: { run: z.object({ format: count }), options: fieldsOf<PredictOptions>(predicting) },
   review: {
     spec: fieldsOf<ReviewSpec>(
       {
@@ -75,23 +82,44 @@ const ARGUMENTS = {
         calls: z.array(z.object({ call: text, setup: text.optional() })),
         sizes: z.object({ name: text, values: z.array(z.number()).min(1) }),
         tolerance: z.number().min(0),
-        seed: z.int(),
-        searchInputs: z.int().min(0),
+        seed,
+        searchInputs: whole,
       },
       'file',
     ),
-    options: fieldsOf<ReviewOptions>({ ...asking, ...measuring, confirmSend: callback }),
+    options: fieldsOf<Options.ReviewOptions>({ ...asking, ...measuring, confirmSend: callback }),
+  },
+  cliff: {
+    spec,
+    options: fieldsOf<Options.CliffOptions>(
+      {
+        ...studying,
+        requests: count,
+        sizes: fieldsOf<Sizes>({ name: text, values: z.array(whole) }),
+      },
+      'models',
+    ),
+  },
+  shake: { spec, options: fieldsOf<Options.ShakeOptions>({ ...studying, seed, shakes }, 'models') },
+  record: {
+    project: text,
+    options: fieldsOf<Options.RecordOptions>(
+      {
+        ...{ ...watching, ...running, out: text, runtimes, seed, jobs: count },
+        ...{ calls: whole, tests: whole, perFunction: count, seconds: amount },
+      },
+      'out',
+    ),
   },
   bench: {
     suite: text,
-    options: fieldsOf<BenchOptions>(
+    options: fieldsOf<Options.BenchOptions>(
       {
         ...{ ...asking, ...measuring, ...tracing, out: text, runtimes, approve: callback },
         ...{ samples: count.max(1000), chunkSteps: count, concurrency: count, jobs: count },
-        ...{ requestsPerMinute: amount, budgetTokens: amount, seed: z.int() },
+        ...{ requestsPerMinute: amount, budgetTokens: amount, seed, shakes },
         sizes: z.array(count.max(LARGEST_SIZE)),
         prompts: z.array(z.enum(PROMPTS)),
-        shakes: z.array(z.enum(SHAKES)),
         shard: z.object({ index: count, count }),
       },
       'out',
@@ -99,7 +127,9 @@ const ARGUMENTS = {
   },
 };
 
-export function checkArguments(name: keyof typeof ARGUMENTS, given: object): void {
+export type PublicFunction = keyof typeof ARGUMENTS;
+
+export function checkArguments(name: PublicFunction, given: object): void {
   const issue = z.object(ARGUMENTS[name]).safeParse(given).error?.issues[0];
   if (issue === undefined) return;
   throw new InputError(

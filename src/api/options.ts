@@ -2,6 +2,8 @@
 import type { BuiltinOptions } from '../bench/options';
 import type { BenchOptions as SuiteOptions } from '../bench/runner/bench';
 import type { CheckOptions as MeasureOptions, Watchers } from '../check/check';
+import type { Sizes } from '../core/sizes';
+import type { Shake } from '../core/variant';
 import type { Asker } from '../predict/asker';
 import type { Sampling } from '../predict/sampling';
 import type { ReviewOptions as CompareOptions } from '../review/spec';
@@ -32,6 +34,26 @@ export interface CheckOptions
   /** Also records the variables at each step, for the debugger. */
   values?: boolean;
 }
+
+/** A study needs a model. It measures only the trace, whatever `only` says. */
+export interface StudyOptions extends Omit<CheckOptions, 'values'> {
+  models: NonNullable<ModelOptions['models']>;
+}
+
+export interface CliffOptions extends StudyOptions {
+  /** The variable that holds the size, `n` by default. With no `values`, they are searched for. */
+  sizes?: Partial<Sizes>;
+  /** The most sizes that a search asks each model about. */
+  requests?: number;
+}
+
+export interface ShakeOptions extends StudyOptions {
+  seed?: number;
+  /** The changes to make. By default, all. */
+  shakes?: readonly Shake[];
+}
+
+export type { RecordOptions } from '../bench/record/record';
 
 export interface ReviewOptions extends ModelOptions, Omit<CompareOptions, 'askers'> {}
 

@@ -1,17 +1,15 @@
-import { findCliff } from '../study/cliff';
+import * as api from '../api';
 import { RUN } from '../check/kind';
 import { writeWhole } from '../host/files';
 import { jsonText } from '../results/forms';
 import { smallestFailure } from '../study/failure';
 import { STUDY } from '../study/kind';
-import { shakeIt } from '../study/shake-it';
 import { parseSizes } from '../core/sizes';
 import { runsOf, type Study } from '../study/study';
 import { describeEffects } from '../core/effects';
 import { plural } from '../core/format';
 import type { Shake } from '../core/variant';
-import type { TargetSpec } from '../languages/target';
-import type { CheckOptions } from '../check/check';
+
 import { checkOptionsOf, targetSpecOf, type CheckFlags } from './check-call';
 import { requireAskers, type PredictFlags } from './askers';
 import { cancelSignal, EXIT, fail, reportFailedModels } from './exit';
@@ -23,7 +21,7 @@ export type StudyFlags = CheckFlags & PredictFlags;
 async function conduct<Kind extends Study>(
   file: string,
   flags: StudyFlags,
-  work: (spec: TargetSpec, options: CheckOptions) => Promise<Kind>,
+  work: (spec: api.TargetSpec, options: api.CheckOptions) => Promise<Kind>,
 ): Promise<Kind> {
   const print = printerOf(STUDY, flags);
   const spec = await targetSpecOf(file, flags);
@@ -46,13 +44,13 @@ export async function cliff(
   flags: StudyFlags & { size: string; requests: number },
 ): Promise<void> {
   const sizes = parseSizes(flags.size, { nameAlone: true });
-  const askers = await requireAskers(flags);
+  const models = await requireAskers(flags);
   const { requests, out = [] } = flags;
   const runFiles = out.filter((name) => name.endsWith(RUN.extension));
   const study = await conduct(
     file,
     { ...flags, out: out.filter((name) => !runFiles.includes(name)) },
-    (spec, options) => findCliff(spec, sizes, askers, { ...options, requests }),
+    (spec, options) => api.cliff(spec, { ...options, models, sizes, requests }),
   );
   const failure = smallestFailure(study);
   for (const name of runFiles) {
@@ -70,8 +68,8 @@ export async function shake(
   file: string,
   flags: StudyFlags & { seed: number; change?: Shake[] },
 ): Promise<void> {
-  const askers = await requireAskers(flags);
+  const models = await requireAskers(flags);
   await conduct(file, flags, (spec, options) =>
-    shakeIt(spec, askers, { ...options, seed: flags.seed, kinds: flags.change }),
+    api.shake(spec, { ...options, models, seed: flags.seed, shakes: flags.change }),
   );
 }

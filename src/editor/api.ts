@@ -17,5 +17,8 @@ export const EXPORTS: typeof api = {
   ...api,
   check: whenTrusted(api.check),
   review: whenTrusted(api.review),
+  cliff: whenTrusted(api.cliff),
+  shake: whenTrusted(api.shake),
+  record: whenTrusted(api.record),
   bench: whenTrusted(api.bench),
 };

@@ -11,11 +11,11 @@ import { STUDY_FORMAT, type Shaking } from './study';
 export async function shakeIt(
   spec: TargetSpec,
   askers: readonly Asker[],
-  options: CheckOptions & { seed?: number; kinds?: readonly Shake[] } = {},
+  options: CheckOptions & { seed?: number; shakes?: readonly Shake[] } = {},
 ): Promise<Shaking> {
-  const { seed = 1, kinds = SHAKES, signal, timeoutSeconds, maxMemoryBytes } = options;
+  const { seed = 1, shakes = SHAKES, signal, timeoutSeconds, maxMemoryBytes } = options;
   // Each kind of change may be tried in two forms.
-  const confirmRepeat = askingAhead(options.confirmRepeat, () => 2 * kinds.length);
+  const confirmRepeat = askingAhead(options.confirmRepeat, () => 2 * shakes.length);
   const limits = { signal, timeoutSeconds, maxMemoryBytes, confirmRepeat };
   const progress = (label: string) => (status: string) =>
     options.onProgress?.(`${label}: ${status}`);
@@ -41,7 +41,7 @@ export async function shakeIt(
     variants: [],
     skipped: [],
   };
-  for (const kind of kinds) {
+  for (const kind of shakes) {
     progress(kind)('checking that it runs the same');
     const named = { ...spec, function: functionToName(traced.target) };
     const shaken = await shake(traced, kind, seed, { spec: named, ...limits });

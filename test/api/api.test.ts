@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { bench, check, InputError, predict, review } from '../../src/api';
+import { bench, check, cliff, InputError, predict, record, review, shake } from '../../src/api';
 import { chatServer } from '../support/chat-server';
 import { foretrace } from '../support/cli';
 import { TOTAL, TOTAL_STEPS } from '../support/total';
@@ -53,7 +53,28 @@ test('bench gives the figures, and keeps its work in the folder', async () => {
   expect(requests).toHaveLength(1);
 });
 
+test('cliff and shake give a study of the sizes and changes that are asked for', async () => {
+  const [file, models] = [fileOf(), ['baseline']];
+  const { points } = await cliff(
+    { file, call: 'total([1] * n)' },
+    { models, sizes: { values: [2] } },
+  );
+  expect(points.map(({ size, run }) => [size, run.predictions[0].model])).toEqual([
+    [2, 'baseline'],
+  ]);
+  const { variants } = await shake({ file, call }, { models, shakes: ['rename'] });
+  expect(variants.map(({ kind }) => kind)).toEqual(['rename']);
+});
+
 test.each([
+  ['bad-option', 'options.models', () => cliff({ file: 'a.py', call }, { models: [] })],
+  [
+    'bad-option',
+    'options.shakes.0',
+    () => shake({ file: 'a.py', call }, { models: ['baseline'], shakes: ['x'] }),
+  ],
+  ['bad-option', 'options.out', () => record('.', {})],
+  ['not-found', 'not a folder', () => record('nosuch', { out: 'suite.jsonl' })],
   ['bad-option', 'Unrecognized key: "model"', () => check({ file: 'a.py', call }, { model: 'x' })],
   ['bad-option', 'options.only.0', () => check({ file: 'a.py', call }, { only: ['speed'] })],
   ['bad-option', 'its spec', () => check('a.py')],

@@ -5,6 +5,7 @@ import { devPython } from '../../scripts/tools/python';
 import { gather } from '../../src/bench/record/gather';
 import type { GatherOptions } from '../../src/bench/record/findings';
 import { recordSuite } from '../../src/bench/record/record';
+import { loadSuite } from '../../src/bench/suite/suite-file';
 import { workspace } from '../support/workspace';
 
 test("a Python project's calls are recorded, but not those that vary, and none leaves its test to touch a file", async () => {
@@ -49,7 +50,8 @@ test("a Python project's calls are recorded, but not those that vary, and none l
     tests: 1,
     runtimes: { python: await devPython() },
   };
-  const { cases, dropped } = await recordSuite(root, options);
+  const { dropped } = await recordSuite(root, options);
+  const { cases } = loadSuite(options.out);
   expect(
     cases.map(({ file, setup, call, test, function: name }) => [file, name, setup, call ?? test]),
   ).toEqual([
@@ -60,7 +62,12 @@ test("a Python project's calls are recorded, but not those that vary, and none l
     ['test_shop.py', undefined, undefined, 'test_shop.py::test_total'],
   ]);
   expect(dropped).toEqual({ notDeterministic: 1, notRepeatable: 0 });
-  expect(readdirSync(root).sort()).toEqual(['pyproject.toml', 'shop.py', 'test_shop.py']);
+  expect(readdirSync(root).sort()).toEqual([
+    'pyproject.toml',
+    'shop.py',
+    'suite.jsonl',
+    'test_shop.py',
+  ]);
 });
 
 test("a JavaScript project's functions become calls, and its methods are reached through their test", async () => {
@@ -85,8 +92,9 @@ test("a JavaScript project's functions become calls, and its methods are reached
       });
     `,
   });
-  const { cases } = await recordSuite(root, { out: path.join(root, 'suites/a.jsonl'), tests: 0 });
-  expect(cases).toMatchObject([
+  const out = path.join(root, 'suites/a.jsonl');
+  await recordSuite(root, { out, tests: 0 });
+  expect(loadSuite(out).cases).toMatchObject([
     { file: '../sum.js', function: 'Box.size', test: 'sum.test.js::sizes' },
     { file: '../sum.js', function: 'sum', call: 'sum(1, 2, 3)' },
   ]);
@@ -219,7 +227,8 @@ test('Cancel gives the cases that were checked, unless they would replace a suit
       onProgress: ({ doing, done }) => doing === 'Checking calls' && done > 0 && cancel.abort(),
     });
   };
-  expect((await record()).cases).toHaveLength(1);
+  await record();
+  expect(loadSuite(out).cases).toHaveLength(1);
   writeFileSync(out, '');
   await expect(record()).rejects.toMatchObject({ name: 'AbortError' });
 });

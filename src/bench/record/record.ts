@@ -13,6 +13,7 @@ import { BUCKET_NAMES, bucketOf } from '../figures/accuracy';
 import { groupBy, interleaved } from '../../core/lists';
 import { RECORD_DEFAULTS } from '../options';
 import type { Case } from '../suite/case';
+import { writeSuite } from '../suite/suite-file';
 import { CaseChecker, type Sized } from './case-checker';
 import { functionOf, type Candidate, type GatherOptions } from './findings';
 import { gather, type Gathered } from './gather';
@@ -25,8 +26,10 @@ export interface RecordOptions extends Partial<GatherOptions> {
   perFunction?: number;
 }
 
+/** What `suite record --json` prints. */
 export interface Recorded {
-  cases: Case[];
+  format: 1;
+  cases: number;
   calls: number;
   functions: number;
   tests: number;
@@ -43,7 +46,7 @@ const THROUGH_TESTS = 2;
 const INSTALLED_OR_BUILT =
   /^(\..*|__pycache__|node_modules|site-packages|build|dist|out|coverage)$/;
 
-/** If it is cancelled once some cases have been checked, it gives those. */
+/** If it is cancelled once some cases have been checked, it writes those. */
 export async function recordSuite(project: string, given: RecordOptions): Promise<Recorded> {
   const { calls = RECORD_DEFAULTS.calls, tests = RECORD_DEFAULTS.tests } = given;
   const { perFunction = RECORD_DEFAULTS.perFunction, seconds = RECORD_DEFAULTS.seconds } = given;
@@ -73,8 +76,11 @@ export async function recordSuite(project: string, given: RecordOptions): Promis
   if (isEmpty || existsSync(given.out)) given.signal?.throwIfAborted();
   if (isEmpty) throw nothingFound(project, found, checker.problem);
   const lengths = groupBy(kept, ({ steps }) => bucketOf(steps));
+  const cases = [kept, keptTests].flatMap((list) => casesOf(list, project, given.out));
+  writeSuite(given.out, cases);
   return {
-    cases: [kept, keptTests].flatMap((list) => casesOf(list, project, given.out)),
+    format: 1,
+    cases: cases.length,
     calls: kept.length,
     functions: groupBy(kept, ({ candidate }) => functionOf(candidate)).size,
     tests: keptTests.length,

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import * as api from '../../api';
 import { exportExamples, SPLITS } from '../../bench/fine-tuning';
 import type { BuiltinOptions } from '../../bench/options';
-import { recordSuite } from '../../bench/record/record';
 import { runBench } from '../../bench/runner/bench';
 import type { Case } from '../../bench/suite/case';
 import { loadSuite, writeSuite } from '../../bench/suite/suite-file';
@@ -55,8 +55,8 @@ export async function record(project: string, flags: RecordFlags): Promise<void>
   const { out, calls, tests, perFunction, seed, jobs } = flags;
   refuseToReplace(out, flags);
   say("This runs the project's tests and doctests, some of them several times.");
-  const { cases, ...found } = await withProgressBar((watching) =>
-    recordSuite(project, {
+  const found = await withProgressBar((watching) =>
+    api.record(project, {
       ...{ out, calls, tests, perFunction, seed, jobs, ...watching },
       seconds: flags.testTime,
       ...limitsOf(flags),
@@ -64,14 +64,14 @@ export async function record(project: string, flags: RecordFlags): Promise<void>
       runtimes: runtimesOf(flags),
     }),
   );
-  writeSuite(out, cases);
+
   const { problems, dropped } = found;
   for (const problem of problems.slice(0, PROBLEMS_SHOWN)) say(`warning: ${problem}`);
   if (problems.length > PROBLEMS_SHOWN) say(`and ${problems.length - PROBLEMS_SHOWN} more`);
   const lengths = Object.entries(found.byLength).map(
     ([name, count]) => `${name}: ${formatCount(count)}`,
   );
-  print(flags, { cases: cases.length, ...found }, [
+  print(flags, found, [
     `Saved ${out}: ${plural(found.calls, 'call')} of ${plural(found.functions, 'function')}, and ${plural(found.tests, 'whole test')}.`,
     `Calls by steps asked: ${lengths.join(', ')}.`,
     `Dropped: ${formatCount(dropped.notDeterministic)} not deterministic, ${formatCount(dropped.notRepeatable)} that could not be made again.`,

@@ -2,15 +2,13 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { bench } from '../../api';
+import { bench, record } from '../../api';
 import { digestOf } from '../../bench/digest';
 import { BENCHMARK } from '../../bench/kind';
 import { PROMPTS, type Tier } from '../../bench/options';
-import { recordSuite } from '../../bench/record/record';
 import { inheritedText } from '../../bench/report/words';
 import { progressText, type Progress } from '../../core/progress';
 import { estimateText, type Tokens } from '../../bench/runner/tokens';
-import { writeSuite } from '../../bench/suite/suite-file';
 import { askingOnce } from '../../observe/repeats';
 import { confirmRepeat, mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
@@ -37,13 +35,13 @@ async function pickSuite(storage: string): Promise<Choice | undefined> {
   const folders = vscode.workspace.workspaceFolders ?? [];
   const own = folders.flatMap(({ name, uri }) => {
     const suite = path.join(storage, digestOf(uri.fsPath), `${name}.jsonl`);
-    const record = {
+    const anew = {
       label: 'Record calls from the tests',
       description: name,
       choice: { suite, record: uri },
     };
     const again = { label: 'The calls recorded last time', description: name, choice: { suite } };
-    return existsSync(suite) ? [again, record] : [record];
+    return existsSync(suite) ? [again, anew] : [anew];
   });
   const picked = await vscode.window.showQuickPick<vscode.QuickPickItem & { choice?: Choice }>(
     [
@@ -86,9 +84,8 @@ export async function benchmark(context: EditorContext, file?: vscode.Uri): Prom
     };
     if (choice.record) {
       const options = { ...shared, ...limits, out: choice.suite };
-      const { cases, problems } = await recordSuite(choice.record.fsPath, options);
+      const { problems } = await record(choice.record.fsPath, options);
       for (const problem of problems) context.log.warn(problem);
-      writeSuite(choice.suite, cases);
     }
     return bench(choice.suite, {
       ...{ ...shared, ...limits, out, approve, models, only, ask, scope },

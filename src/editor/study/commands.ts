@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { findCliff as studyCliff, requireSize } from '../../study/cliff';
+import * as api from '../../api';
+import { requireSize } from '../../study/cliff';
 import { smallestFailure } from '../../study/failure';
 import { STUDY } from '../../study/kind';
-import { shakeIt } from '../../study/shake-it';
 import { plural } from '../../core/format';
 import { DEFAULTS } from '../../core/limits';
 import { parseSizes, type Sizes } from '../../core/sizes';
@@ -22,13 +22,15 @@ import { specFor, specOfRun } from '../target';
 async function showCliff(context: EditorContext, spec: TargetSpec, sizes: Sizes): Promise<void> {
   const uri = vscode.Uri.file(spec.file);
   if (!(await mayRunManyTimes(context, uri, 'a study'))) return;
-  const askers = await requiredAskers(context);
+  const models = await requiredAskers(context);
   const { timeoutSeconds, maxMemoryBytes, confirmRepeat, scope } = checkOptions(uri);
   const most = sizes.values.length || DEFAULTS.cliffRequests;
   const study = await context.work.run(
     `Find the cliff, in up to ${plural(most, 'request')}`,
     (task) =>
-      studyCliff(spec, sizes, askers, {
+      api.cliff(spec, {
+        models,
+        sizes,
         timeoutSeconds,
         maxMemoryBytes,
         confirmRepeat,
@@ -93,9 +95,9 @@ export async function shake(context: EditorContext, uri?: vscode.Uri): Promise<v
   const call = target && (await pickCall(context, target));
   if (!call || !(await mayRunManyTimes(context, target.document.uri, 'a study'))) return;
   const spec = await specFor(target.document.uri, call);
-  const askers = await requiredAskers(context);
+  const models = await requiredAskers(context);
   const study = await context.work.run('Shake it', (task) =>
-    shakeIt(spec, askers, { ...checkOptions(target.document.uri), ...task }),
+    api.shake(spec, { models, ...checkOptions(target.document.uri), ...task }),
   );
   if (study) await keepAndOpen(context, STUDY, study, beside());
 }
