@@ -3,14 +3,14 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { readRun, SAVED_RUN } from '../../src/check/run-file';
 import { parseStored } from '../../src/results/stored';
+import { withLaterFigures } from '../results/support';
 import { workspace } from '../support/workspace';
 
 const FIXTURE = path.join(__dirname, '../fixtures/formats/run-1.ftrace');
 const TEXT = readFileSync(FIXTURE, 'utf8');
 
 test('a run in format 1 opens whole', () => {
-  // It gains a null for each figure that is newer than it.
-  expect(readRun(FIXTURE)).toMatchObject(JSON.parse(TEXT));
+  expect(readRun(FIXTURE)).toEqual(withLaterFigures(TEXT));
 });
 
 test.each([

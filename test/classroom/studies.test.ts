@@ -17,6 +17,7 @@ import { curveOf } from '../../src/study/report/cliff-view';
 import { studyView } from '../../src/study/report/document';
 import { check } from '../../src/check/check';
 import { shake } from '../../src/check/shake';
+import { withLaterFigures } from '../results/support';
 import { foretrace } from '../support/cli';
 import { workspace } from '../support/workspace';
 
@@ -172,7 +173,7 @@ test('a mistake in the call ends a study before any model is asked', async () =>
 
 test.each(['cliff-1.ftstudy', 'shake-1.ftstudy'])('%s opens whole', (name) => {
   const file = path.join(__dirname, '../fixtures/formats', name);
-  expect(readStored(file, STUDY)).toMatchObject(JSON.parse(readFileSync(file, 'utf8')));
+  expect(readStored(file, STUDY)).toEqual(withLaterFigures(readFileSync(file, 'utf8')));
 });
 
 test.each(lessons())('the recording of $file is of that program and call', (lesson) => {

@@ -18,3 +18,23 @@ export function storeAsFirstRelease(dir: string): void {
   const entry = { id, createdAt, target, models: [], summary: '' };
   writeFileSync(path.join(dir, `runs/${id}.json`), JSON.stringify(entry));
 }
+
+/** What a prediction from 0.1.0 gains when it is read: each later figure, as not predicted. */
+const LATER_FIGURES = {
+  predicted: { counts: null, checkpoints: null, confidence: null },
+  scores: { countsExact: null, countsLogError: null, checkpointsRight: null },
+  judgement: {
+    counts: { verdict: 'not-predicted', lines: [] },
+    checkpoints: { verdict: 'not-predicted', right: 0, judged: 0, items: [] },
+  },
+};
+
+/** All of a file that 0.1.0 saved, with only those additions. */
+export const withLaterFigures = (text: string): unknown =>
+  JSON.parse(text, (key, value) => {
+    if (key !== 'predictions') return value;
+    for (const prediction of value)
+      for (const [part, added] of Object.entries(LATER_FIGURES))
+        prediction[part] &&= { ...added, ...prediction[part] };
+    return value;
+  });
