@@ -28,7 +28,7 @@ const forNode: BuildOptions = {
 
 /** Large libraries get files of their own, so that start-up does not even parse them. */
 const LARGE =
-  /^(openai|node-fetch|@babel\/parser|@lezer\/python|@modelcontextprotocol\/sdk\/.+|@vscode\/debugadapter|@secretlint\/(core|secretlint-rule-preset-recommend)|iconv-lite|jschardet|sucrase)$/;
+  /^(openai|node-fetch|@babel\/parser|@lezer\/python|@modelcontextprotocol\/sdk\/.+|@vscode\/debugadapter|@secretlint\/(core|secretlint-rule-preset-recommend)|csv-(parse|stringify)\/sync|iconv-lite|jschardet|sucrase)$/;
 const vendored = new Map<string, string>();
 const vendor: Plugin = {
   name: 'vendor',

@@ -130,7 +130,8 @@ const ARGUMENTS = {
 export type PublicFunction = keyof typeof ARGUMENTS;
 
 export function checkArguments(name: PublicFunction, given: object): void {
-  const issue = z.object(ARGUMENTS[name]).safeParse(given).error?.issues[0];
+  // Compiling a schema costs more than its one use does.
+  const issue = z.object(ARGUMENTS[name]).safeParse(given, { jitless: true }).error?.issues[0];
   if (issue === undefined) return;
   throw new InputError(
     'bad-option',

@@ -1,10 +1,9 @@
-import { check, type Asker, type CheckOptions, type TargetSpec } from '../api';
-import { RUN } from '../check/kind';
+import { setTimeout } from 'node:timers/promises';
+import { check, type Asker, type CheckOptions, type Run, type TargetSpec } from '../api';
 import { requireAskers, type PredictFlags } from './askers';
 import { cancelSignal, reportFailedModels } from './exit';
 import { limitsOf, runtimesOf, type CallFlags, type MeasureFlags, type OutputFlags } from './flags';
 import { readProgramInput } from './input';
-import { printerOf } from './printer';
 import { withProgress } from './progress';
 import { confirmRepeatOf } from './questions';
 
@@ -38,7 +37,11 @@ export function checkOptionsOf(flags: MeasureFlags): CheckOptions {
 
 /** `run` and `check`: they differ only in whether anything predicts. */
 async function measure(file: string, flags: CheckFlags, askers: Asker[]): Promise<void> {
-  const print = printerOf(RUN, flags);
+  const printer = async (): Promise<(run: Run) => Promise<void>> =>
+    (await import('./printer')).printerOf((await import('../check/kind')).RUN, flags);
+  // A mistake in `--out` must cost no measurement. Else the report's code loads while a probe starts.
+  const print = flags.out ? printer() : setTimeout(0).then(printer);
+  if (flags.out) await print;
   const spec = await targetSpecOf(file, flags);
   // A run that is only printed can never take a reply.
   const isKept = askers.length > 0 || flags.json || flags.out?.length;
@@ -46,7 +49,9 @@ async function measure(file: string, flags: CheckFlags, askers: Asker[]): Promis
   const run = await withProgress((onProgress) =>
     check(spec, { ...options, models: askers, values: flags.values, onProgress }),
   );
-  await print(run);
+  await (
+    await print
+  )(run);
   reportFailedModels(run.predictions);
 }
 

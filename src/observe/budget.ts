@@ -15,11 +15,7 @@ const SHARE_OF_TIMEOUT = { usual: 0.6, exactPeak: 0.8 };
 
 type Costly = keyof typeof BUDGETS;
 
-function budgetFor(
-  { run, passes, project, untouchedSeconds }: Observation,
-  pass: Costly,
-): OptionsOf<Costly> {
-  const seconds = run.actual.seconds ?? untouchedSeconds;
+function budgetFor({ passes, project, seconds }: Observation, pass: Costly): OptionsOf<Costly> {
   const exact = pass === 'memory' && project.language.memory.followsBlocks;
   const { times, leastSeconds } = exact ? EXACT_PEAK : BUDGETS[pass];
   const wanted = Math.max(leastSeconds, (seconds ?? (exact ? Infinity : 0)) * times);

@@ -29,6 +29,7 @@ interface Line {
   unordered: string | undefined;
 }
 
+type Reading = Omit<MeasuredCheckpoint, 'step'>;
 type Found = MessagesOf<'checkpoints'>['checkpoints']['lines'][number];
 
 function linesOf(run: Run, trace: Trace): Line[] {
@@ -74,14 +75,20 @@ export async function measureCheckpoints(
   const runs = lines.some(needsRun);
   const found = (runs && barred) || (await observation.orReason(() => settle(observation, lines)));
   if (typeof found === 'string') observation.notMeasured('checkpoints', found);
-  observation.measured({ checkpoints: typeof found === 'string' ? null : found });
+  observation.measured({ checkpoints: typeof found === 'string' ? null : withSteps(run, found) });
   observation.publish();
 }
 
-async function settle(
-  observation: Observation,
-  lines: Line[],
-): Promise<MeasuredCheckpoint[] | string> {
+/** Finds each visit in the path. Both lists are in the question's order. */
+function withSteps({ question, actual, sources }: Run, readings: Reading[]): MeasuredCheckpoint[] {
+  const { places } = actual.trace!.path;
+  return readings.map((own, index) => {
+    const place = placeOfStep(question!.checkpoints![index]!.line, sources)!;
+    return { ...own, step: own.visit === null ? null : indexOfVisit(places, place, own.visit) };
+  });
+}
+
+async function settle(observation: Observation, lines: Line[]): Promise<Reading[] | string> {
   const { run, draws } = observation;
   const started = performance.now();
   const first = await visit(observation, lines);
@@ -91,7 +98,7 @@ async function settle(
 
   const sources = chance?.sources ?? [...new Set(draws.map(({ source }) => source))];
   const isQuick = (performance.now() - started) * RERUNS.count < RERUNS.budgetSeconds * 1000;
-  const others: MeasuredCheckpoint[][] = [];
+  const others: Reading[][] = [];
   while (isQuick && !effects && lines.some(needsRun) && others.length < RERUNS.count) {
     const again = await visit(observation, lines, others.length + 1);
     if (typeof again === 'string') break;
@@ -110,7 +117,7 @@ async function visit(
   observation: Observation,
   lines: Line[],
   variation?: number,
-): Promise<MeasuredCheckpoint[] | string> {
+): Promise<Reading[] | string> {
   const { run } = observation;
   const asked = lines.filter(needsRun);
   let found: Found[] = [];
@@ -132,14 +139,8 @@ async function visit(
       return distorted ?? 'the run that records them did not end';
     found = sent.lines;
   }
-  const { places } = run.actual.trace!.path;
   const measured = lines.flatMap((line) =>
-    line.checkpoints
-      .map((checkpoint) => reading(checkpoint, line, found[asked.indexOf(line)]))
-      .map((own) => ({
-        ...own,
-        step: own.visit === null ? null : indexOfVisit(places, line.place, own.visit),
-      })),
+    line.checkpoints.map((checkpoint) => reading(checkpoint, line, found[asked.indexOf(line)])),
   );
   return run.question!.checkpoints!.map(({ id }) => measured.find((own) => own.id === id)!);
 }
@@ -148,7 +149,7 @@ function reading(
   { id, visit: wanted, name }: Checkpoint,
   { names, hits, isWhole, unordered }: Line,
   { visits, taken }: Found = { visits: 0, taken: [] },
-): Omit<MeasuredCheckpoint, 'step'> {
+): Reading {
   const unread = (reason: string, visit: number | null = null) =>
     ({ id, state: 'unread', value: null, reason, visit }) as const;
   if (unordered) return unread(unordered);
@@ -164,7 +165,8 @@ function reading(
 }
 
 function indexOfVisit(places: readonly Place[], place: Place, visit: number): number | null {
-  let left = visit;
-  const index = places.findIndex((each) => each === place && --left === 0);
+  if (visit > places.length) return null;
+  let index = places.indexOf(place);
+  for (let seen = 1; seen < visit && index >= 0; seen++) index = places.indexOf(place, index + 1);
   return index < 0 ? null : index;
 }

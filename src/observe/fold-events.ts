@@ -18,6 +18,9 @@ const FLAGS: Record<SiteKind, number> = {
   task: 0,
 };
 
+export const takesStep = (kind: SiteKind | undefined): boolean =>
+  kind !== undefined && (FLAGS[kind] & STEP) !== 0;
+
 /** What each site means, in a form that is quick to look up for millions of events. */
 export interface SiteTable {
   flags: Uint8Array;

@@ -88,6 +88,11 @@ export class Observation {
     );
   }
 
+  /** The untouched call's time, as well as it is known so far. */
+  get seconds(): number | null {
+    return this.run.actual.seconds ?? this.untouchedSeconds;
+  }
+
   /** Runs a pass and takes in what every pass reports. Nothing is published yet. */
   async pass<P extends EntryPass>(
     pass: P,
@@ -102,7 +107,7 @@ export class Observation {
     const request = { pass, entry: this.entry as EntryOf<P>, options, ...how };
     const { status } = this.audience;
     const tick = (soFar: PassSoFar<P>): void => {
-      const callSeconds = this.untouchedSeconds ?? this.first.callSeconds;
+      const callSeconds = this.seconds ?? this.first.callSeconds;
       status?.set(request, passProgress(request, soFar, callSeconds));
       onTick?.(soFar);
     };

@@ -56,7 +56,7 @@ export function scaledTo(
 /** Shares out the run's time among its lines and stacks. A string says why that could not be done. */
 export function measureProfile(observation: Observation): Promise<Profile | string> {
   return ifPossible(observation, 'profile', async () => {
-    const timed = observation.run.actual.seconds ?? observation.untouchedSeconds;
+    const timed = observation.seconds;
     if (timed !== null && timed < JUDGEABLE_SECONDS) return TOO_SHORT;
     // The call is known to end, so the sampler's cost must not count against its timeout.
     const known = timed ?? observation.first.callSeconds ?? 0;

@@ -2,6 +2,7 @@
 import { plural } from '../core/format';
 import { sum } from '../core/numbers';
 import type { EntryPass, PassRequest } from '../languages/protocol';
+import { takesStep } from './fold-events';
 import type { PassSoFar } from './pass';
 
 const DOING: Record<EntryPass, string> = {
@@ -17,8 +18,8 @@ const DOING: Record<EntryPass, string> = {
   debuggee: 'Stepping through the call',
 };
 
-/** What a pass with no budget adds to the call's time, roughly. */
-const SLOWER = 1.3;
+/** Roughly how many times the call's time a pass takes. One with a budget seldom needs more of it. */
+const SLOWER = { plain: 1.3, budgeted: 6 };
 
 const budgetOf = ({ options }: PassRequest<EntryPass>): number | null =>
   'budgetSeconds' in options ? options.budgetSeconds : null;
@@ -31,15 +32,16 @@ function doing(request: PassRequest<EntryPass>): string {
 
 function expectedSeconds(request: PassRequest<EntryPass>, callSeconds: number): number {
   const budget = budgetOf(request);
-  if (request.pass !== 'time') return budget ?? callSeconds * SLOWER;
-  // However long, a call is timed once from fresh state and once warm.
-  return callSeconds + (budget ? Math.max(budget, callSeconds) : 0);
+  // A long call is timed once from fresh state and once warm.
+  if (request.pass === 'time') return callSeconds + (budget ? Math.max(budget, callSeconds) : 0);
+  if (budget === null) return callSeconds * SLOWER.plain;
+  return Math.min(budget, callSeconds * SLOWER.budgeted);
 }
 
 function stepsIn({ sites, hits }: PassSoFar<'trace'>['sent']): number {
   const steps = new Set(
     sites.flatMap(({ first, sites: batch }) =>
-      batch.flatMap(([, kind], at) => (kind === 'step' || kind === 'enter-step' ? first + at : [])),
+      batch.flatMap(([, kind], at) => (takesStep(kind) ? first + at : [])),
     ),
   );
   return sum(

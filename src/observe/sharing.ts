@@ -14,7 +14,7 @@ const GROWTH = 4;
 /** A call that uses less of a processor than this mostly waits. With more than `SEVERAL`, it uses several. */
 const [WAITS, SEVERAL] = [0.25, 1.25];
 /** Another process's start-up would take a large part of a shorter call's samples. */
-const LONG_SECONDS = 0.25;
+const SAMPLED_BESIDE_SECONDS = 0.25;
 
 export interface Sharing {
   /** How many passes may run at once. */
@@ -38,7 +38,7 @@ export interface Appetite {
 
 export function sharingOf(call: Appetite, machine: { cores: number; bytes: number }): Sharing {
   if (call.reachesOut) return ONE_BY_ONE;
-  const long = (call.seconds ?? 0) >= LONG_SECONDS;
+  const long = (call.seconds ?? 0) >= SAMPLED_BESIDE_SECONDS;
   const byCores = long && call.cores < WAITS ? machine.cores / WAITS : machine.cores;
   const passes = Math.floor(Math.min(byCores, machine.bytes / (call.bytes * GROWTH)));
   return passes > 1 ? { passes, withProfile: long && call.cores < SEVERAL } : ONE_BY_ONE;
@@ -70,8 +70,9 @@ function sharingFor(observation: Observation, times: Times | null): Sharing {
 export function sideBySide(observation: Observation, times: Times | null): Schedule {
   const { passes, withProfile } = sharingFor(observation, times);
   const scheduler = new Scheduler(passes);
+  let shares = passes > 1;
   return async (pass, start) => {
-    if (passes > 1 && (pass !== 'profile' || withProfile)) {
+    if (shares && (pass !== 'profile' || withProfile)) {
       // Two runs can still get in each other's way, as over a fixed name in the temporary folder.
       try {
         const result = await scheduler.take('shared', start);
@@ -79,6 +80,7 @@ export function sideBySide(observation: Observation, times: Times | null): Sched
       } catch (error) {
         if (!isAboutTheCall(error)) throw error;
       }
+      shares = false;
     }
     return scheduler.take('alone', start);
   };

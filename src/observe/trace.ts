@@ -7,7 +7,7 @@ import { functionAt, functionsNamed, scopeFilter, targetRange } from '../core/sc
 import { lineOf, placeOf, sourceOf, type Place } from '../core/step';
 import type { SiteKind } from '../languages/passes';
 import type { OptionsOf } from '../languages/protocol';
-import { foldEvents, siteTable } from './fold-events';
+import { foldEvents, siteTable, takesStep } from './fold-events';
 import { handOver, type HandOver } from './hand-over';
 import type { AnyPassResult, PassResult } from './pass';
 
@@ -26,8 +26,7 @@ interface Site {
   kind: SiteKind;
 }
 
-const isStep = (site: Site | undefined): site is Site =>
-  site?.kind === 'step' || site?.kind === 'enter-step';
+const isStep = (site: Site | undefined): site is Site => takesStep(site?.kind);
 
 /** Turns the `trace` pass's events into a trace. `own` is the target file, as far as it is known. */
 export function readTrace(
