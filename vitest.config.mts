@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 
 /** They need only the Node and Python on PATH, and take under a minute together. */
 const QUICK = [
@@ -24,11 +25,42 @@ const python = spawnSync('python3', ['-c', 'import sys; print(sys.executable)'])
   .trim();
 if (python) process.env.PATH = [path.dirname(python), process.env.PATH].join(path.delimiter);
 
+const TESTS = readdirSync(path.join(import.meta.dirname, 'test'), {
+  recursive: true,
+  encoding: 'utf8',
+})
+  .map((file) => path.posix.join('test', ...file.split(path.sep)))
+  .filter((file) => file.endsWith('.test.ts') && !file.startsWith('test/fixtures/'));
+
+/** A module that is loaded under a mock, or as on another system, stays that way. */
+const changesModules = (file: string): boolean =>
+  /^vi\.mock\(|\bvi\.doMock\(|\bpretend\(/m.test(
+    readFileSync(path.join(import.meta.dirname, file), 'utf8'),
+  );
+const ISOLATED = TESTS.filter(changesModules);
+const SHARING = TESTS.filter((file) => !ISOLATED.includes(file));
+
+/**
+ * Loading the source takes longer than most files' tests do, so a worker loads it once and runs one
+ * file after another. The files that change modules get a worker each, in a project of their own.
+ */
+function withIsolated({
+  exclude = [],
+  ...test
+}: NonNullable<TestProjectInlineConfiguration['test']> & { name: string }) {
+  return [
+    { test: { ...test, exclude: [...exclude, ...ISOLATED], isolate: false } },
+    { test: { ...test, exclude: [...exclude, ...SHARING], name: `isolated-${test.name}` } },
+  ];
+}
+
 const inCi = Boolean(process.env.CI);
 const common = {
   testTimeout: 120_000,
   hookTimeout: 300_000,
   setupFiles: ['test/support/setup.ts'],
+  // Fewer collections of short-lived objects.
+  execArgv: ['--min-semi-space-size=32', '--max-semi-space-size=32'],
 };
 const withTools = { ...common, globalSetup: ['test/support/install-tools.ts'] };
 
@@ -37,16 +69,15 @@ export default defineConfig({
     // Tests spend much of their time waiting for other processes.
     maxWorkers: availableParallelism() + 2,
     reporters: ['default', ...(inCi ? ['./test/support/retry-reporter.ts'] : [])],
+    globalSetup: ['test/support/caches.ts'],
     projects: [
-      { test: { ...common, name: 'quick', include: QUICK, env: { FORETRACE_QUICK: '1' } } },
-      {
-        test: {
-          ...withTools,
-          name: 'unit',
-          include: ['test/**/*.test.ts'],
-          exclude: [...QUICK, 'test/fixtures/**', 'test/editor/**', '**/*.alone.test.ts'],
-        },
-      },
+      ...withIsolated({ ...common, name: 'quick', include: QUICK, env: { FORETRACE_QUICK: '1' } }),
+      ...withIsolated({
+        ...withTools,
+        name: 'unit',
+        include: ['test/**/*.test.ts'],
+        exclude: [...QUICK, 'test/fixtures/**', 'test/editor/**', '**/*.alone.test.ts'],
+      }),
       {
         // Known answers for time and hot spots need a machine that does nothing else.
         test: {

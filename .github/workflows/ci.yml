@@ -36,4 +36,4 @@ jobs:
         run: .ci/run
       # The editor tests drive code-server, which has no Windows build.
       - if: runner.os == 'Windows'
-        run: npm ci --engine-strict && npm test -- --project unit --project alone
+        run: npm ci --engine-strict && npm test -- --project '*unit' --project alone

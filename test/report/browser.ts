@@ -2,12 +2,23 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
-import { afterAll, expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { launchBrowser } from '../../scripts/tools/browser';
+import { afterFile } from '../support/after-file';
 import { workspace } from '../support/workspace';
 
 let browser: Promise<Browser> | undefined;
-afterAll(async () => (await browser)?.close());
+
+/** One browser serves a file's tests. */
+function sharedBrowser(): Promise<Browser> {
+  if (browser !== undefined) return browser;
+  const launched = (browser = launchBrowser());
+  afterFile.push(async () => {
+    browser = undefined;
+    await (await launched).close();
+  });
+  return launched;
+}
 
 /**
  * Opens a page from a file with the network off. The test fails if the page asks for anything,
@@ -19,9 +30,7 @@ export async function openPage(
   { editor = false, ...options }: BrowserContextOptions & { editor?: boolean } = {},
 ): Promise<Page> {
   const url = pathToFileURL(path.join(workspace({ 'page.html': html }), 'page.html')).href;
-  const context = await (
-    await (browser ??= launchBrowser())
-  ).newContext({ offline: true, ...options });
+  const context = await (await sharedBrowser()).newContext({ offline: true, ...options });
   const page = await context.newPage();
   const problems: string[] = [];
   page.setDefaultTimeout(20_000);
