@@ -2,24 +2,21 @@ import { openSync } from 'node:fs';
 import path from 'node:path';
 import { threadId } from 'node:worker_threads';
 import { writeAll, type Channel } from '../channel';
+import { HELD, HOLDER, WRITTEN } from './buffer-state';
 import { newHits, newTally, type Tally } from './tally';
 
 // Taken now, because a program may replace them.
-const { compareExchange, store, wait } = Atomics;
+const { compareExchange, load, store, wait } = Atomics;
 
 /** Small enough to stay in the processor's cache. */
-export const BATCH = 16_384;
+export const BATCH = 65_536;
 /** Room to go on in while the stack is too deep for a write. */
 const SPARE = 1_000_000;
 
-/** `state[WRITTEN]` is how many events the file holds, or -1 while the buffer does not continue it. */
-export const WRITTEN = 0;
-/** `state[HOLDER]` stands for the one thread that may use the file and the tally's totals, or is 0. */
-const HOLDER = 1;
 const PATIENCE_MS = 200;
 const SELF = threadId + 1;
 
-/** A thread's latest events, in memory that other threads can read. Unused places hold 0. */
+/** A thread's latest events, in memory that other threads can read. */
 export interface EventBuffer {
   thread: number;
   /** The `trace` pass's limit on the steps written. */
@@ -37,20 +34,13 @@ export function newEventBuffer(dir: string, thread: number, maxSteps: number): E
     maxSteps,
     descriptor: openSync(path.join(dir, `events-${thread}.bin`), 'w+'),
     events: shared(BATCH + SPARE),
-    state: shared(2).fill(-1, WRITTEN, WRITTEN + 1),
+    state: shared(4).fill(-1, WRITTEN, WRITTEN + 1),
     tally: newTally(),
   };
 }
 
 export const bytesOf = (events: Int32Array, count = events.length): Uint8Array =>
   new Uint8Array(events.buffer, 0, 4 * count);
-
-const ZEROS = Buffer.alloc(64);
-
-/** A typed array's own `fill` writes shared memory one item at a time, and a Buffer's does not. */
-export function clear(events: Int32Array, count: number): void {
-  Buffer.from(events.buffer, 0, 4 * count).fill(ZEROS);
-}
 
 /** Waits for any other thread. A thread that ran out of stack while holding it may take it again. */
 export function hold({ state }: EventBuffer, patienceMs = Infinity): boolean {
@@ -79,8 +69,7 @@ export const rescueEvents = (buffer: EventBuffer): void =>
   ifFree(buffer, () => {
     const { descriptor, events, state } = buffer;
     const written = state[WRITTEN]!;
-    if (written >= 0)
-      writeAll(descriptor, bytesOf(events, Math.max(0, events.indexOf(0))), 4 * written);
+    if (written >= 0) writeAll(descriptor, bytesOf(events, load(state, HELD)), 4 * written);
   });
 
 /** The last `hits` counts, so they are sent only while the buffer is held. */

@@ -2,21 +2,13 @@ import { readSync } from 'node:fs';
 import { withOwnBuiltins } from '../builtins';
 import { writeAll, type Channel } from '../channel';
 import type { Unit } from '../runtime';
-import {
-  BATCH,
-  bytesOf,
-  clear,
-  hold,
-  release,
-  sendHits,
-  WRITTEN,
-  type EventBuffer,
-} from './event-buffer';
+import { HELD, MOST, WRITTEN } from './buffer-state';
+import { BATCH, bytesOf, hold, release, sendHits, type EventBuffer } from './event-buffer';
 import { StepLimit } from './step-limit';
 import { setCounting } from './tally';
 
 // Taken now, because a program may replace them.
-const { floor, max, min } = Math;
+const { floor, min } = Math;
 
 /** A crash loses what is in the buffer, so the first events are written one at a time. */
 const WRITTEN_SINGLY = 100;
@@ -28,10 +20,9 @@ export class EventLog {
   readonly record: (site: number) => void;
   /** The target function's name, once it has been entered. */
   target: string | null = null;
-  /** The next place in the buffer, and how many events it may hold before they are written. */
-  private readonly cursor = { next: 0, most: 0 };
+  /** Absent until the trace is long, so that V8 takes it as a constant both before and after. */
+  declare limit?: StepLimit;
   private readonly units: Unit[] = [];
-  private limit: StepLimit | null = null;
   private recording = false;
   private written = 0;
 
@@ -39,8 +30,7 @@ export class EventLog {
     private readonly buffer: EventBuffer,
     private readonly channel: Channel,
   ) {
-    const { cursor } = this;
-    const { events, tally } = buffer;
+    const { events, state, tally } = buffer;
     const { credit } = tally;
     // V8 does not inline through a proxy, so the writing is not compiled into every hot loop.
     const flush = new Proxy(() => this.flush(), {});
@@ -49,22 +39,7 @@ export class EventLog {
         credit[site] = 0;
         setCounting(tally, site, true);
       });
-    this.record = (site) => {
-      const left = credit[site]!;
-      if (left > 0) {
-        if (left > 1) credit[site] = left - 1;
-        else renew(site);
-        return;
-      }
-      events[cursor.next++] = site;
-      if (cursor.next <= cursor.most) return;
-      try {
-        flush();
-      } catch (error) {
-        // The program is close to the end of the stack. The events wait in the buffer's spare room.
-        if ((error as Error).name !== 'RangeError') throw error;
-      }
-    };
+    this.record = recorder(this, credit, renew, events, state, flush);
   }
 
   add(unit: Unit): void {
@@ -99,31 +74,27 @@ export class EventLog {
 
   private withLimit(work: (limit: StepLimit) => void): void {
     const { limit, buffer } = this;
-    if (limit === null) return;
+    if (limit === undefined) return;
     hold(buffer);
     withOwnBuiltins(() => work(limit));
     release(buffer);
   }
 
   private flush(): void {
-    const { buffer, cursor, recording } = this;
+    const { buffer, recording } = this;
     const { events, state } = buffer;
-    const count = cursor.next;
+    const count = state[HELD]!;
     const isLong = recording && this.written + count > EVENTS_PER_STEP * buffer.maxSteps;
     if (isLong) reserveStack();
     hold(buffer);
     if (isLong) withOwnBuiltins(() => this.appendLimited(events.subarray(0, count)));
     else if (recording) this.append(events, count);
-    cursor.next = 0;
-    state[WRITTEN] = -1;
-    // Those that follow the count are left from a time when the stack was too deep to clear them.
-    if (events[0] !== 0) clear(events, max(count, events.indexOf(0, count)));
-    cursor.most = !recording
-      ? BATCH
-      : this.written < WRITTEN_SINGLY
-        ? 0
-        : min(BATCH, floor(this.written / 4));
-    if (recording) state[WRITTEN] = this.written;
+    const { written } = this;
+    state[HELD] = 0;
+    state[WRITTEN] = recording ? written : -1;
+    // The system is quickest with writes that begin and end at round places in the file.
+    const room = BATCH - 1 - (written % BATCH);
+    state[MOST] = !recording ? BATCH : written < WRITTEN_SINGLY ? 0 : min(room, floor(written / 4));
     release(buffer);
   }
 
@@ -150,6 +121,34 @@ export class EventLog {
     }
     return limit;
   }
+}
+
+/** The hot path. It uses only parameters, so that the code which V8 inlines is as short as can be. */
+function recorder(
+  log: EventLog,
+  credit: Int32Array,
+  renew: (site: number) => void,
+  events: Int32Array,
+  state: Int32Array,
+  flush: () => void,
+): EventLog['record'] {
+  return (site) => {
+    if (log.limit !== undefined) {
+      const left = credit[site]!;
+      if (left > 1) return void (credit[site] = left - 1);
+      if (left > 0) return renew(site);
+    }
+    const at = state[HELD]!;
+    events[at] = site;
+    state[HELD] = at + 1;
+    if (at < state[MOST]!) return;
+    try {
+      flush();
+    } catch (error) {
+      // The program is close to the end of the stack. The events wait in the buffer's spare room.
+      if ((error as Error).name !== 'RangeError') throw error;
+    }
+  };
 }
 
 /** Overflows the stack now, if counting a batch and writing it could do so half-way. */
