@@ -144,14 +144,19 @@ async function growthRows(commands: Commands): Promise<BenchRow[]> {
       1,
       { warmUp: false },
     );
-    const held = async (call: string): Promise<number> => {
+    const held = async (call: string): Promise<{ traced: number; untouched: number }> => {
       const runtimes = { python: commands.python };
       const target = { file: path.join(commands.dir, file), call, runtimes };
-      return (await onePass(target, 'trace', { maxSteps: 1_000_000 })).highestBytes;
+      const traced = await onePass(target, 'trace', { maxSteps: 1_000_000 });
+      const untouched = await onePass(target, 'time', { budgetSeconds: 0 }, { once: true });
+      return { traced: traced.highestBytes, untouched: untouched.highestBytes };
     };
     const work = `Tracing \`${many}\`, ${Math.round(steps[1]! / steps[0]!)}× the steps`;
     const peer = `\`${few}\``;
-    const bytes = { ours: await held(many), theirs: await held(few) };
+    const [long, short] = [await held(many), await held(few)];
+    // What the longer call itself holds more, such as its list of primes, is not the probe's.
+    const own = Math.max(0, long.untouched - short.untouched);
+    const bytes = { ours: long.traced - own, theirs: short.traced };
     rows.push(
       { work, peer, ...times, unit: 'seconds', goal: 12 },
       { work: `${work}: the probe's memory`, peer, ...bytes, unit: 'bytes', goal: 1.2 },
