@@ -44,6 +44,8 @@ export const Runtime = z.object({
   memoryMeaning: z.string(),
   /** Memory is not judged when both sides are under this. */
   memoryFloorBytes: z.number(),
+  /** What compiling code during the call can add to one line, in a runtime that does so. */
+  compiling: z.object({ seconds: z.number(), bytes: z.number() }).optional(),
 });
 export type Runtime = z.infer<typeof Runtime>;
 

@@ -77,6 +77,8 @@ export interface Language {
     /** Its probe follows each block, in rewritten code. That is exact, and worth a longer wait. */
     followsBlocks?: boolean;
   };
+  /** As in a run's `runtime`. */
+  compiling?: { seconds: number; bytes: number };
   /** The order of its sets changes with a seed, which `ProbeRequest.variation` picks. */
   seedsHashes?: boolean;
   /**

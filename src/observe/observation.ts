@@ -79,6 +79,7 @@ export class Observation {
         machine: machineKind(),
         memoryMeaning: language.memory.meaning,
         memoryFloorBytes: language.memory.floorBytes,
+        ...(language.compiling && { compiling: language.compiling }),
       },
       {
         file,

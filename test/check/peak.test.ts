@@ -95,6 +95,28 @@ test('a sampled figure says so, and is not judged where its error could turn the
   expect([50, 75, 85, 99].map(second)).toEqual(['wrong', 'not-judged', 'not-judged', 'right']);
 });
 
+test('a ranking that compiling could lead is not judged, and any other is', () => {
+  const verdictsFor = (key: 'seconds' | 'bytes', costs: number[], compiles = true): string[] => {
+    const field = key === 'bytes' ? 'allocLines' : 'hotLines';
+    const ranked = costs.map((cost, index) => {
+      return { file: 'a.py', line: 2 + index, hits: 1, seconds: 0, bytes: 0, [key]: cost };
+    });
+    const compiling = compiles ? { seconds: 0.003, bytes: 400_000 } : undefined;
+    const run = withActual(
+      { ...plain, runtime: { ...plain.runtime, compiling } },
+      { seconds: 0.1, [field]: ranked },
+    );
+    return [2, 3].map((line) => judged(run, { [field]: [line] }).judgement![field].verdict);
+  };
+  const [both, neither] = [['right', 'wrong'], Array(2).fill('not-judged')];
+  expect(verdictsFor('bytes', [120_000, 80_000])).toEqual(neither);
+  expect(verdictsFor('bytes', [120_000, 80_000], false)).toEqual(both);
+  expect(verdictsFor('bytes', [500_000, 80_000])).toEqual(both);
+  expect(verdictsFor('seconds', [0.002, 0.0015, 0.001])).toEqual(neither);
+  expect(verdictsFor('seconds', [0.002, 0.0005])).toEqual(both);
+  expect(verdictsFor('seconds', [0.004, 0.003, 0.003])).toEqual(both);
+});
+
 test('a process and its children are added up by the moment, and a repeated rise counts once', () => {
   const own = [0, 50, 0, 50, 0, 0];
   const samples = own.map((bytes, time): [number, number, [string, number]] => [

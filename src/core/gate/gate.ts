@@ -5,7 +5,7 @@ import type { Run } from '../run';
 import { neutralFrom } from '../score/neutral-trace';
 import { ruleOf } from '../score/rules';
 import { byChance } from './chance';
-import { onBusyMachine } from './machine';
+import { ledByCompiling, onBusyMachine } from './machine';
 import { allocatesUnseen, memoryLeftOut, withinSamplingError } from './memory';
 import { lost, unreached } from './missing';
 import { ranUnseen } from './unseen';
@@ -25,6 +25,7 @@ const OBJECTIONS: readonly Objection[] = [
   memoryLeftOut,
   allocatesUnseen,
   withinSamplingError,
+  ledByCompiling,
   onBusyMachine,
 ];
 

@@ -1,8 +1,9 @@
 /** Figures that this machine could not measure well enough to hold against a prediction. */
-import { RANKINGS } from '../figures';
+import { LINE_RANKINGS, RANKINGS } from '../figures';
 import { formatSeconds } from '../format';
 import type { Unjudged } from '../judgement';
 import { RIGHT_WITHIN } from '../limits';
+import { sum } from '../numbers';
 import type { Prediction } from '../prediction';
 import type { Run } from '../run';
 
@@ -24,6 +25,26 @@ export function onBusyMachine({ actual }: Run, { predicted, judgement }: Predict
     const ranked = judgement[id].verdict;
     if (profile && (ranked === 'right' || ranked === 'wrong'))
       found[id] = 'the machine was busy, and waiting for a processor shifts the shares';
+  }
+  return found;
+}
+
+/**
+ * A runtime that compiles code as it first runs charges that to whichever line got there. It can
+ * lead a ranking whose costs are all small. No one line's compiling takes most of a call's time.
+ */
+export function ledByCompiling({ actual, runtime }: Run, { judgement }: Prediction): Unjudged {
+  const found: Unjudged = {};
+  for (const { field, quantity } of LINE_RANKINGS) {
+    const costs = actual[field]?.map((line) => line[quantity.key] ?? 0) ?? [];
+    const [lead = Infinity] = costs;
+    const isMost = quantity.key === 'seconds' && lead * 2 > sum(costs);
+    if (lead >= (runtime.compiling?.[quantity.key] ?? 0) || isMost) continue;
+    for (const { id } of RANKINGS.filter((ranking) => ranking.quantity === quantity)) {
+      const verdict = judgement?.[id].verdict;
+      if (verdict === 'right' || verdict === 'wrong')
+        found[id] = `the first line's ${quantity.format(lead)} may be only the runtime's compiling`;
+    }
   }
   return found;
 }

@@ -22,6 +22,7 @@ export const javascript: Language = {
     meaning: `${PEAK_MEANING}. Garbage is not counted`,
     floorBytes: 1_000_000,
   },
+  compiling: { seconds: 0.003, bytes: 400_000 },
   decode: (bytes) => Promise.resolve(decodeUtf8(bytes)),
   looseRoot: (file) => path.dirname(file),
   findRuntime: async ({ root, chosen }) => (await import('./node-runtime')).findNode(root, chosen),
