@@ -38,6 +38,9 @@ const RENAMED = /\bas ([\p{L}\d_$]+)/gu;
 const CHANGED_BY_CALL =
   /^\s*(?:await )?(?:([\p{L}\d_$.]+)\.[\p{L}\d_$]+\(|([\p{L}\d_$]+)\[|[\p{L}\d_$]+\(([\p{L}\d_$.]+))/u;
 
+/** A line that begins with a call which only reports something. */
+export const LOGGING = /^\s*(debug|print|warn\w*|_?log(ger|ging)?|console)(\.\w+)?\(.*/i;
+
 /** What stands before an assignment's `=`, which is not that of a keyword argument. */
 function assignedIn(line: string): string {
   const before = ASSIGNED.exec(line)?.[1] ?? '';

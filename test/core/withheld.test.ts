@@ -382,6 +382,13 @@ describe('the state of the machine', () => {
     expect(await verdicts(run, 'trace', [3, 4, 5], [4, 5])).toEqual(['right', 'wrong']);
   });
 
+  test('excuses nothing for a switch that only turns logging on', async () => {
+    const head = 'import os; debug = print if os.environ.get("V") else len';
+    const files = python(`${head}\ndef g():\n    debug("g")\n    return 1`, 'g()');
+    const run = await traced(files, { call: 'f()' });
+    expect(await verdicts(run, 'outcome', returned('0'))).toEqual(['wrong']);
+  });
+
   test.each([
     [python('import ast', 'list(ast.walk(ast.parse("1")))'), undefined],
     [python('import os', 'os.environ["V"]'), 'os.environ["V"] = "1"'],

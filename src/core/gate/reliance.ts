@@ -4,7 +4,7 @@ import type { CodeMap } from '../code-map';
 import type { OutlineFunction } from '../outline';
 import type { Shown } from '../prediction';
 import { lineOf, type Place } from '../step';
-import { boundBy, changedBy, parametersIn, wordsOf } from '../words';
+import { boundBy, changedBy, LOGGING, parametersIn, wordsOf } from '../words';
 
 /** A statement that some frame is at, and the unknown thing that it relies on, if any. */
 export interface Running {
@@ -17,6 +17,8 @@ export interface Running {
 interface Statement {
   reads: string[];
   changes: string[];
+  /** It does more than log, or call a method of something unknown. */
+  passesOn: boolean;
   /** The first of the prompt's unknowns that it reads, and that is not its function's own name. */
   source: Shown['unknown'][number] | undefined;
 }
@@ -74,9 +76,8 @@ export class Reliance {
     stack.push(running);
     if (what === undefined) return running;
 
-    // A call such as `log.debug(x)`, on something unknown, passes nothing on.
-    const { changes, source } = this.statementAt(place);
-    if (changes.length > 0 && changes.every((name) => name === source?.name)) return running;
+    const { changes, passesOn } = this.statementAt(place);
+    if (!passesOn) return running;
     this.mark(changes, what);
     for (let at = stack.length - 1; at > 0; at--) {
       const caller = stack[at - 1]!;
@@ -146,7 +147,9 @@ export class Reliance {
       const text = lines.map((line) => code.text(line)).join('\n');
       const [reads, own] = [wordsOf(text), this.localsAt(place)];
       const source = this.shown.unknown.find(({ name }) => reads.includes(name) && !own.has(name));
-      statement = { reads, changes: changedBy(text), source };
+      const changes = changedBy(text);
+      const staysUnknown = changes.length > 0 && changes.every((name) => name === source?.name);
+      statement = { reads, changes, source, passesOn: !staysUnknown && !LOGGING.test(text) };
       this.statements.set(place, statement);
     }
     return statement;
