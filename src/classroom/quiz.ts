@@ -6,7 +6,7 @@ import { judge } from '../core/judge';
 import type { OutlineFunction, Source } from '../core/outline';
 import { inScope } from '../core/question';
 import type { Run } from '../core/run';
-import { functionsNamed } from '../core/scope';
+import { calleesOf, functionsNamed } from '../core/scope';
 import { placeOf, type Step } from '../core/step';
 import { wholeCallQuiz, type WholeCallQuiz } from './whole-call';
 
@@ -101,13 +101,8 @@ function reachable(sources: readonly Source[], start: OutlineFunction[]): Set<Ou
       sources.findIndex(({ outline }) => outline.functions.includes(caller)),
       1,
     );
-    for (const name of code.body(near, caller).flatMap(({ calls }) => calls)) {
-      const names = [name, `${name}.__init__`, `${name}.constructor`];
-      for (const source of sources) {
-        for (const callee of names.flatMap((each) => functionsNamed(source, each)))
-          found.add(callee);
-      }
-    }
+    for (const name of code.body(near, caller).flatMap(({ calls }) => calls))
+      for (const { item } of calleesOf(sources, name)) found.add(item);
   }
   return found;
 }

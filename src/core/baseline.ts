@@ -5,7 +5,7 @@ import type { OutlineFunction, Statement } from './outline';
 import { NOTHING_PREDICTED } from './answer';
 import type { Predicted } from './prediction';
 import type { Run } from './run';
-import { functionsNamed } from './scope';
+import { calleesOf, functionsNamed } from './scope';
 import { placeOf, stepAt, type Place } from './step';
 import { isAsked, termsOf, testFunctionOf } from './terms';
 
@@ -169,11 +169,7 @@ class Walk {
 
   /** Enters the function or constructor of that name, if there is just one. */
   callNamed(name: string): void {
-    const found = this.code.sources.flatMap((source, index) =>
-      [name, `${name}.__init__`, `${name}.constructor`]
-        .flatMap((each) => functionsNamed(source, each))
-        .map((item) => ({ near: placeOf(index, item.line), item })),
-    );
+    const found = calleesOf(this.code.sources, name);
     if (found.length === 1) this.call(found[0]!.near, found[0]!.item);
   }
 }

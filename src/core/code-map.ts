@@ -95,6 +95,13 @@ export class CodeMap {
     return this.file(place)?.headers.get(lineOf(place));
   }
 
+  /** For a line of a function's header, the place of that function's first step. */
+  entered(place: Place): Place | undefined {
+    const header = this.header(place);
+    const first = header && this.body(place, header)[0];
+    return first && this.beside(place, first.line);
+  }
+
   clause(place: Place): Clause | undefined {
     return this.file(place)?.clauses.get(lineOf(place));
   }

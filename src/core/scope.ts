@@ -2,7 +2,7 @@ import type { Trace } from './actual';
 import type { OutlineFunction, Source } from './outline';
 import type { Run } from './run';
 import type { Scope } from './vocabulary';
-import { sourceOf, type Place } from './step';
+import { placeOf, sourceOf, type Place } from './step';
 
 export interface LineRange {
   from: number;
@@ -61,3 +61,24 @@ export function targetFunction({
   const range = targetRange(sources[0]!, target.function, actual.trace?.hits ?? []);
   return functionsNamed(sources[0]!, target.function).find(({ endLine }) => endLine === range?.to);
 }
+
+/** `parse` of `Parser.parse`. */
+export const lastName = (name: string): string => name.split('.').at(-1)!;
+
+/** What a call of `name` may enter: a function, or a class's constructor. */
+export const calleeNames = (name: string): string[] => [
+  name,
+  `${name}.__init__`,
+  `${name}.constructor`,
+];
+
+/** The functions that a call of `name` may enter, each with a place in its file. */
+export const calleesOf = (
+  sources: readonly Source[],
+  name: string,
+): { near: Place; item: OutlineFunction }[] =>
+  sources.flatMap((source, index) =>
+    calleeNames(name)
+      .flatMap((each) => functionsNamed(source, each))
+      .map((item) => ({ near: placeOf(index, item.line), item })),
+  );

@@ -28,9 +28,7 @@ export function stepPlace({ timeline }: Replay, source: number, line: number): P
   const { code } = timeline;
   const place = placeOf(source, line);
   if (timeline.places.includes(place)) return place;
-  const header = code.header(place);
-  const first = header && code.body(place, header)[0];
-  return first ? code.beside(place, first.line) : (code.continued(place) ?? place);
+  return code.entered(place) ?? code.continued(place) ?? place;
 }
 
 /** A breakpoint that can stop, or why this one never will. */

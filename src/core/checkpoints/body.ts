@@ -2,6 +2,7 @@
 import type { CodeMap } from '../code-map';
 import { linesAt } from '../gate/reliance';
 import type { OutlineFunction, Statement } from '../outline';
+import { calleeNames, lastName } from '../scope';
 import { placeOf, type Place } from '../step';
 import { codeOf, parametersIn } from '../words';
 import { assignmentsIn, type Assignment } from './assignments';
@@ -42,9 +43,10 @@ export class Body {
     const outer = this.item.name.replace(/[^.]*$/, '');
     const helpers = new Map([...this.inner(), ...this.called()].map((each) => [each.item, each]));
     const helped = [...helpers.values()].flatMap((helper) => {
+      const short = lastName(helper.item.name);
       const isInner = helper.item.name.startsWith(`${this.item.name}.`);
-      if (!isInner && (outer === '' || helper.item.name !== outer + helper.lastName())) return [];
-      const callers = this.statements.filter(({ calls }) => calls.includes(helper.lastName()));
+      if (!isInner && (outer === '' || helper.item.name !== outer + short)) return [];
+      const callers = this.statements.filter(({ calls }) => calls.includes(short));
       const isShared = ({ name }: Write): boolean =>
         /^(?:self|this)\./.test(name) ||
         (isInner && own.some((write) => write.name === name.split('.')[0]));
@@ -66,7 +68,7 @@ export class Body {
 
   /** Every function with a name that it calls. */
   called(): Body[] {
-    return this.named((name) => [name, `${name}.__init__`, `${name}.constructor`]);
+    return this.named(calleeNames);
   }
 
   /** The methods by which an object that it makes is walked or called. */
@@ -78,7 +80,7 @@ export class Body {
 
   /** The arguments of each call that it makes of `other`. Another object's method may only share its name. */
   callsOf(other: Body): string[][] {
-    const name = other.lastName();
+    const name = lastName(other.item.name);
     if (!this.statements.some(({ calls }) => calls.includes(name))) return [];
     const receiver = other.item.name.includes('.') ? String.raw`(?:(?!super\b)[\w$]+\.)?` : '';
     const call = String.raw`(?<![\w$.])${receiver}${escaped(name)}\(((?:[^()]|\([^()]*\))*)\)`;
@@ -88,10 +90,6 @@ export class Body {
         .split(',')
         .map((each) => each.trim()),
     );
-  }
-
-  private lastName(): string {
-    return this.item.name.split('.').at(-1)!;
   }
 
   private lines(from: number, to: number): string {

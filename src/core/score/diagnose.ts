@@ -41,9 +41,8 @@ export function diagnose(fork: Fork): Diagnosis {
 function meant(code: CodeMap, listed: Place | null): Place | undefined {
   if (listed === null) return undefined;
   if (code.owner(listed)) return listed;
-  const [header, clause] = [code.header(listed), code.clause(listed)];
-  const first = header && code.body(listed, header)[0];
-  if (first) return code.beside(listed, first.line);
+  const [first, clause] = [code.entered(listed), code.clause(listed)];
+  if (first) return first;
   for (let place = listed; clause && code.within(listed, clause, place); place++) {
     if (code.owner(place)) return place;
   }

@@ -1,5 +1,6 @@
 import type { CodeMap } from '../code-map';
 import type { Notation } from '../judgement';
+import { lastName } from '../scope';
 import { lineOf, type Place } from '../step';
 import type { Moment } from './moments';
 
@@ -33,11 +34,10 @@ export class NotationRules {
     if (code.text(listed) === undefined) return null;
     if (code.isNotCode(listed)) return 'not-code';
     // The header of the target function lies just outside its scope, and is judged as a header.
-    const header = code.header(listed);
-    const first = header && code.body(listed, header)[0];
+    const first = code.entered(listed);
     // A function with no statement has no step, so a call of it can show only as its header.
-    if (header && !first && code.owner(listed) === undefined) return 'function-header';
-    if (first && this.inScope(code.beside(listed, first.line))) return null;
+    if (code.header(listed) && !first && code.owner(listed) === undefined) return 'function-header';
+    if (first && this.inScope(first)) return null;
     return this.inScope(listed) ? null : 'outside-scope';
   }
 
@@ -57,9 +57,8 @@ export class NotationRules {
   leadsInto(listed: Place, step: Place | null, entry: boolean): Notation | null {
     const { code } = this;
     const [header, clause] = [code.header(listed), code.clause(listed)];
-    if (header && entry && code.within(listed, header, step)) {
-      if (code.body(listed, header)[0]?.line === lineOf(step!)) return 'function-header';
-    }
+    if (header && entry && code.within(listed, header, step) && code.entered(listed) === step)
+      return 'function-header';
     return clause && code.within(listed, clause, step) ? 'clause-keyword' : null;
   }
 
@@ -71,7 +70,7 @@ export class NotationRules {
     if (code.isOneLineLoop(place)) return false;
     if (!code.beginsFunction(place)) return true;
     const owner = code.owner(place)!;
-    const ownName = owner.name.split('.').at(-1)!;
+    const ownName = lastName(owner.name);
     return (
       statements.every(({ kind, calls }) => kind === 'simple' && !calls.includes(ownName)) &&
       code.body(place, owner).at(-1)!.line > lineOf(place)

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { InputError } from '../../core/errors';
+import { lastName } from '../../core/scope';
 import { withPlainLineEndings } from '../../host/files';
 import type { Syntax } from '../../languages/language';
 import { readSource } from '../../languages/target';
@@ -50,9 +51,7 @@ export async function gatherSeeds(
   const changed = changedFunctions(pair, syntax).flatMap(({ old }) => old?.name ?? []);
   const given = (spec.calls ?? []).map(tidy).filter(({ call }) => call !== '');
   const words = new Set(given.flatMap(({ call }) => call.split(/[^\p{L}\p{N}_$]+/u)));
-  const called = functions
-    .filter(({ name }) => words.has(name.split('.').at(-1)!))
-    .map(({ name }) => name);
+  const called = functions.filter(({ name }) => words.has(lastName(name))).map(({ name }) => name);
   // When only a helper in another file changed, any of this file's functions may show it.
   const near = [...new Set([...(spec.function ? [spec.function] : []), ...changed, ...called])];
   const names = (near.length > 0 ? near : functions.map(({ name }) => name)).slice(
@@ -84,7 +83,7 @@ export async function gatherSeeds(
   for (const testFile of [...new Set(reaching.map((test) => test.file))].slice(0, MOST.testFiles)) {
     // Running a test that cannot be read says why.
     const text = await readSource(path.resolve(root, testFile)).catch(() => '');
-    const calls = names.flatMap((name) => syntax.inputs.findCalls(text, name.split('.').at(-1)!));
+    const calls = names.flatMap((name) => syntax.inputs.findCalls(text, lastName(name)));
     // A call that needs the test's own variables would only fail.
     const known = new Set(syntax.inputs.findNames(pair.text.old));
     const closed = calls.filter((call) =>

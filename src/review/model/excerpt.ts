@@ -1,5 +1,6 @@
 /** The part of a file that a model needs: some functions, and what they use in that file. */
 import { orNothing } from '../../core/errors';
+import { lastName } from '../../core/scope';
 import { overlap, type Span } from '../../core/spans';
 import type { Language, Syntax } from '../../languages/language';
 import { holdsLine, placedFunctions } from '../versions/changes';
@@ -65,7 +66,7 @@ export function excerptOf(
       if (isNamed || (isData && statement.names.length === 0 && fills(statement))) keep(statement);
     }
     for (const found of functions) {
-      const name = found.name.split('.').at(-1)!;
+      const name = lastName(found.name);
       const isInKept = statements.some((one) => kept.has(one) && overlap(one, found));
       if (variables.has(name) || (isInKept && words.has(name))) keep(found);
     }

@@ -3,6 +3,7 @@ import { InputError } from '../../core/errors';
 import { formatBytes, formatCount, formatSeconds } from '../../core/format';
 import { peakOf, risingLines } from '../../core/peak';
 import type { Run } from '../../core/run';
+import { lastName } from '../../core/scope';
 import { lineOf, sourceOf } from '../../core/step';
 import { withPlainLineEndings } from '../../host/files';
 import { languageNamed } from '../../languages/registry';
@@ -125,15 +126,12 @@ export async function suggestOptimization(
   );
   // A reply may first quote the original, and end with an example of use.
   const rewrites = blocks.flatMap(({ code }) => {
-    const declares =
-      syntax.findFunctions(plainCodeOf(code), file).length > 0 ||
-      (code.includes(name.split('.').at(-1)!) && code.trim().includes('\n'));
+    const plain = plainCodeOf(code);
+    const defines = syntax.findFunctions(plain, file).length > 0;
+    const declares = defines || (code.includes(lastName(name)) && code.trim().includes('\n'));
     const spliced =
-      declares &&
-      splice(text, unmasked(plainCodeOf(code), outgoing), { file, target: name }, syntax);
-    return spliced && spliced !== text
-      ? [{ spliced, defines: syntax.findFunctions(plainCodeOf(code), file).length > 0 }]
-      : [];
+      declares && splice(text, unmasked(plain, outgoing), { file, target: name }, syntax);
+    return spliced && spliced !== text ? [{ spliced, defines }] : [];
   });
   const chosen = rewrites.findLast(({ defines }) => defines) ?? rewrites[0];
   if (chosen === undefined) {

@@ -1,3 +1,4 @@
+import { lastName } from '../../core/scope';
 import { edited, overlap, type Edit, type Span } from '../../core/spans';
 import { withPlainLineEndings } from '../../host/files';
 import type { FoundFunction, Syntax } from '../../languages/language';
@@ -40,8 +41,6 @@ export function plainCodeOf(pasted: string): string {
     .join('\n\n');
 }
 
-const lastName = ({ name }: FoundFunction): string => name.split('.').at(-1)!;
-
 /**
  * The file with each function, class or constant of `code` in the place of its namesake, and
  * whatever is new just before the first of those. Code that rewrites nothing by name takes the
@@ -71,7 +70,8 @@ export function splice(
   const namesakeOf = (found: FoundFunction): Placed | undefined => {
     const alike = ownFunctions.filter(
       (other) =>
-        other.name === found.name || (!found.name.includes('.') && lastName(other) === found.name),
+        other.name === found.name ||
+        (!found.name.includes('.') && lastName(other.name) === found.name),
     );
     return (
       alike.find(({ name }) => name === target) ??
@@ -143,6 +143,6 @@ function renamed(code: string, functions: readonly FoundFunction[], target: Foun
   const draft = functions.at(-1);
   if (draft === undefined) return code;
   return code.replace(/[\p{L}\p{N}_$]+/gu, (word) =>
-    word === lastName(draft) ? lastName(target) : word,
+    word === lastName(draft.name) ? lastName(target.name) : word,
   );
 }
