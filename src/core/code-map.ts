@@ -1,3 +1,4 @@
+import { splitLines } from './format';
 import { append } from './lists';
 import type { Clause, OutlineFunction, Source, Statement, StatementKind } from './outline';
 import { lineOf, placeOf, sourceOf, type Place } from './step';
@@ -30,7 +31,7 @@ const fileMaps = new WeakMap<Source, FileMap>();
 function mapFile({ text, outline }: Source): FileMap {
   const { statements, functions } = outline;
   const map: FileMap = {
-    texts: text.replace(/\n$/, '').split('\n'),
+    texts: splitLines(text),
     starting: new Map(),
     continuing: new Map(),
     headers: new Map(),

@@ -41,3 +41,6 @@ export function abbreviate(text: string, length: number): string {
   const line = text.replace(/\s+/g, ' ').trim();
   return line.length <= length ? line : `${line.slice(0, length - 1)}…`;
 }
+
+/** A final newline begins no line. */
+export const splitLines = (text: string): string[] => text.replace(/\n$/, '').split('\n');

@@ -1,5 +1,6 @@
 import { InputError } from '../core/errors';
 import type { RecordedValue } from '../core/recording';
+import { Scanner } from '../core/scanner';
 import { parseLiteral } from '../core/score/literal';
 import type { Literal } from '../core/score/literal-types';
 import type { Locals, VariableHistory } from './history';
@@ -49,13 +50,9 @@ export function isTrue(value: RecordedValue | undefined): boolean {
  * that can be answered from recorded values: no code runs.
  */
 export function compileExpression(text: string, history: VariableHistory): Expression {
-  let at = 0;
-  const take = (pattern: RegExp): string | undefined => {
-    pattern.lastIndex = at;
-    const found = pattern.exec(text);
-    if (found) at = pattern.lastIndex;
-    return found ? (found[1] ?? found[0]) : undefined;
-  };
+  const scanner = new Scanner(text);
+  /** The pattern's group, or else all that it matched. */
+  const take = (pattern: RegExp): string | undefined => scanner.take(pattern)?.at(-1);
   const refuse = (): never => {
     throw new InputError(
       'unsupported',

@@ -1,5 +1,5 @@
 /** How much of a long list or text is shown. */
-import { formatCount, plural } from '../core/format';
+import { formatCount, plural, splitLines } from '../core/format';
 import type { Listing } from './listing';
 
 export const LIMITS = {
@@ -33,7 +33,7 @@ export function shortened(text: string, most: number): string {
 
 /** The first and last lines of a long text. */
 export function headAndTail(text: string, most: number): string[] {
-  const lines = text.replace(/\r\n/g, '\n').replace(/\n$/, '').split('\n');
+  const lines = splitLines(text.replaceAll('\r\n', '\n'));
   if (lines.length <= most + 1) return lines;
   const half = Math.floor(most / 2);
   return [

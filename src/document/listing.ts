@@ -60,8 +60,6 @@ export function shownRanges(
   return shown;
 }
 
-export const splitLines = (text: string): string[] => text.replace(/\n$/, '').split('\n');
-
 /** Every line of the file is in exactly one row. */
 export function listingRows(listing: Listing, lines: readonly string[]): ListingRow[] {
   const notes = new Map(listing.notes.map((note) => [note.line, note]));

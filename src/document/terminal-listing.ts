@@ -1,8 +1,8 @@
-import { plural } from '../core/format';
+import { plural, splitLines } from '../core/format';
 import type { Doc } from './blocks';
 import type { LineNote, Listing } from './listing';
 import { DIVERGENCE_GLYPH, formatShare, PREDICTED_HOT_GLYPH } from './words';
-import { hasHeat, legendOf, listingRows, splitLines } from './listing';
+import { hasHeat, legendOf, listingRows } from './listing';
 import { table } from './terminal-table';
 import {
   bar,

@@ -1,5 +1,6 @@
 /** Finds secrets in text that is about to go to a model. */
 import type { Argument } from '../core/actual';
+import { edited } from '../core/spans';
 
 type Range = readonly [from: number, to: number];
 
@@ -84,14 +85,13 @@ function masked(text: string, ranges: readonly Range[]): Masked {
     else merged.push([from, to]);
   }
   const placeholders = new Map<string, string>();
-  let [result, at] = ['', 0];
-  for (const [from, to] of merged) {
+  const edits = merged.map(([from, to]) => {
     const secret = text.slice(from, to);
     if (!placeholders.has(secret)) placeholders.set(secret, `<secret-${placeholders.size + 1}>`);
-    [result, at] = [result + text.slice(at, from) + placeholders.get(secret), to];
-  }
+    return { from, to, text: placeholders.get(secret)! };
+  });
   const secrets = new Map([...placeholders].map(([secret, placeholder]) => [placeholder, secret]));
-  return { text: result + text.slice(at), secrets };
+  return { text: edited(text, edits), secrets };
 }
 
 /** Code with a placeholder for each secret, known by its value or by the name that it is given. */

@@ -3,6 +3,7 @@
  * models mix the three, and because a saved run is judged with no interpreter at hand.
  */
 
+import { Scanner } from '../scanner';
 import { constructed } from './constructed';
 import type { Call, Literal } from './literal-types';
 
@@ -42,29 +43,29 @@ export function parseLiteral(text: string, language?: string): Literal | null {
   }
 }
 
-class Reader {
-  private at = 0;
-
+class Reader extends Scanner {
   /** `rounds`: a whole number past 2⁵³ is a float whose last digits mean nothing, unless it ends in n. */
   constructor(
-    private readonly text: string,
+    text: string,
     private readonly rounds: boolean,
-  ) {}
+  ) {
+    super(text);
+  }
 
   whole(): Literal {
     const items = [this.value(0)];
     const tuple = this.sees(',');
-    while (this.take(',') && !this.ended()) items.push(this.value(0));
+    while (this.skip(',') && !this.ended()) items.push(this.value(0));
     if (!this.ended()) throw new NotALiteral();
     return tuple ? { kind: 'tuple', items } : items[0]!;
   }
 
   private value(depth: number): Literal {
     if (depth > MOST_NESTED) throw new NotALiteral();
-    if (this.take('[')) return { kind: 'list', items: this.items(']', depth).items };
-    if (this.take('{')) return this.braces(depth);
+    if (this.skip('[')) return { kind: 'list', items: this.items(']', depth).items };
+    if (this.skip('{')) return this.braces(depth);
     if (this.sees('<')) return this.member(depth);
-    if (this.take('(')) {
+    if (this.skip('(')) {
       const { items, commas } = this.items(')', depth);
       return items.length === 1 && commas === 0 ? items[0]! : { kind: 'tuple', items };
     }
@@ -74,32 +75,32 @@ class Reader {
   private member(depth: number): Literal {
     const names = this.match(MEMBER)?.[1];
     if (names === undefined) throw new NotALiteral();
-    const holds = this.take('?') ? null : this.value(depth + 1);
-    if (!this.take('>')) throw new NotALiteral();
+    const holds = this.skip('?') ? null : this.value(depth + 1);
+    if (!this.skip('>')) throw new NotALiteral();
     return { kind: 'member', name: names.split('|').sort().join('|'), holds };
   }
 
   private items(close: string, depth: number) {
     const [items, names]: [Literal[], (string | null)[]] = [[], []];
     let commas = 0;
-    while (!this.take(close)) {
+    while (!this.skip(close)) {
       if (items.length > commas) throw new NotALiteral();
       names.push(this.match(/([\p{L}_][\p{L}\p{N}_]*) ?=(?!>)/uy)?.[1] ?? null);
       items.push(this.value(depth + 1));
-      if (this.take(',')) commas++;
+      if (this.skip(',')) commas++;
     }
     return { items, names, commas };
   }
 
   private braces(depth: number): Literal {
     const [items, entries]: [Literal[], [Literal, Literal][]] = [[], []];
-    while (!this.take('}')) {
+    while (!this.skip('}')) {
       const key = this.value(depth + 1);
-      if (this.take(':') || this.take('=>')) {
+      if (this.skip(':') || this.skip('=>')) {
         const bare = key.kind === 'call' && key.items.length === 0;
         entries.push([bare ? { kind: 'text', value: key.name } : key, this.value(depth + 1)]);
       } else items.push(key);
-      if (!this.take(',') && !this.sees('}')) throw new NotALiteral();
+      if (!this.skip(',') && !this.sees('}')) throw new NotALiteral();
     }
     if (items.length > 0 && entries.length > 0) throw new NotALiteral();
     return items.length > 0 ? { kind: 'set', items } : { kind: 'map', entries };
@@ -151,7 +152,7 @@ class Reader {
       name: name === 'Buffer.from' ? 'Buffer' : flags[0]!,
       items: [],
     };
-    if (this.take('(')) {
+    if (this.skip('(')) {
       if (call.name === 'defaultdict') this.match(FACTORY);
       const { items, names } = this.items(')', depth);
       Object.assign(call, { items }, names.some(Boolean) && { names });
@@ -173,7 +174,7 @@ class Reader {
     return this.text.startsWith(token, this.at);
   }
 
-  private take(token: string): boolean {
+  private skip(token: string): boolean {
     const seen = this.sees(token);
     if (seen) this.at += token.length;
     return seen;
@@ -181,10 +182,7 @@ class Reader {
 
   private match(pattern: RegExp): RegExpExecArray | null {
     this.sees('');
-    pattern.lastIndex = this.at;
-    const found = pattern.exec(this.text);
-    if (found) this.at = pattern.lastIndex;
-    return found;
+    return this.take(pattern);
   }
 }
 

@@ -1,7 +1,7 @@
 import { classHighlighter, highlightCode } from '@lezer/highlight';
 import { parser as javascript } from '@lezer/javascript';
 import { parser as python } from '@lezer/python';
-import { splitLines } from '../listing';
+import { splitLines } from '../../core/format';
 import { h, type Child } from './dom';
 
 /** A longer file would take a noticeable time to parse, so it is shown plain. */

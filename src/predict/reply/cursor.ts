@@ -1,3 +1,5 @@
+import { Scanner } from '../../core/scanner';
+
 const ESCAPES: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
 const CLOSING_QUOTES: Record<string, string> = { '"': '"', "'": "'", '“': '”', '‘': '’' };
 const EXCERPT_CHARS = 200;
@@ -7,25 +9,12 @@ const ELISION = /\.\.\.|…|and so on|\betc\b|omitted|truncated|\d more\b|repeat
  * Reads JSON as models write it: with comments, any quotes, and an end that may be missing. It
  * only moves forward, so that reading takes linear time, and it never fills in what is not there.
  */
-export class Cursor {
+export class Cursor extends Scanner {
   /** Set when a skipped comment stands for something left out. */
   passedElision = false;
 
-  constructor(
-    readonly text: string,
-    public at = 0,
-  ) {}
-
   get char(): string {
     return this.text.charAt(this.at);
-  }
-
-  /** Moves past a match of a sticky or global pattern. */
-  take(pattern: RegExp): RegExpExecArray | null {
-    pattern.lastIndex = this.at;
-    const match = pattern.exec(this.text);
-    if (match) this.at = pattern.lastIndex;
-    return match;
   }
 
   sees(sticky: RegExp): boolean {

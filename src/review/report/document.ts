@@ -6,6 +6,7 @@ import {
   formatCount,
   formatSeconds,
   plural,
+  splitLines,
 } from '../../core/format';
 import { card, cards, code, details, dim, list, mono, notice, only } from '../../document/blocks';
 import { blocksOf, prose, section, styled, table, widgetsFor } from '../../document/blocks';
@@ -22,7 +23,6 @@ import {
   type Review,
   type Timing,
 } from '../format';
-import { linesOf } from '../versions/changes';
 import { fileView, type FileView } from './diff-view';
 import { growthView, type GrowthView } from './growth-view';
 import * as words from './words';
@@ -90,7 +90,7 @@ function coverage({ behaviour }: Review): Blocks {
 
 function unreachedLines({ files }: Review): Inline[] {
   return files.flatMap(({ file, text, unreached }) => {
-    const lines = linesOf(text.new);
+    const lines = splitLines(text.new);
     return (unreached ?? []).map((line) => [
       { text: `${file.new}:${line}`, widget: { name: 'line', data: { file: file.new, line } } },
       ' '.repeat(2 + Math.max(0, String(lines.length).length - String(line).length)),

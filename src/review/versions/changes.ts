@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { splitLines } from '../../core/format';
 import { groupBy } from '../../core/lists';
 import type { Span } from '../../core/spans';
 import type { Datum } from '../../languages/inputs';
@@ -12,10 +13,8 @@ export type LinePair = Both<number | null>;
 /** Past this many edits, two texts count as wholly different. */
 const MOST_EDITS = 4000;
 
-export const linesOf = (text: string): string[] => text.replace(/\n$/, '').split('\n');
-
 export function alignLines(text: Both<string>): LinePair[] {
-  const [old, next] = [linesOf(text.old), linesOf(text.new)];
+  const [old, next] = [splitLines(text.old), splitLines(text.new)];
   const parts = diffArrays(old, next, { maxEditLength: MOST_EDITS }) ?? [
     { removed: true, added: false, count: old.length },
     { removed: false, added: true, count: next.length },

@@ -1,4 +1,5 @@
 /** What must stay at the top of a source file, above any code that is added. */
+import { Scanner } from '../../core/scanner';
 
 const COMMENT = /(?:#|\/\/).*|\/\*[^]*?\*\//y;
 /** A docstring, or a directive such as 'use strict'. */
@@ -14,28 +15,24 @@ const PRAGMA =
 
 /** The offset just past the header, or 0 if there is none. */
 export function headerEnd(text: string): number {
-  let [at, end, inLicence] = [0, 0, false];
-  const take = (pattern: RegExp): string | undefined => {
-    pattern.lastIndex = at;
-    const found = pattern.exec(text)?.[0];
-    at += found?.length ?? 0;
-    return found;
-  };
+  const scanner = new Scanner(text);
+  const take = (pattern: RegExp): string | undefined => scanner.take(pattern)?.[0];
+  let [end, inLicence] = [0, false];
   for (;;) {
-    const before = at;
+    const before = scanner.at;
     const gap = take(/\s*/y)!;
     // Only the comments that touch the first statement can be about it.
     if (/\n\s*\n/.test(gap)) [end, inLicence] = [before, false];
     const comment = take(COMMENT);
     if (comment === undefined) {
       if (!STATEMENTS.some(take)) return end;
-      [end, inLicence] = [at, false];
+      [end, inLicence] = [scanner.at, false];
       continue;
     }
     const isBlock = comment.startsWith('/*');
     const isLicence: boolean = LICENCE.test(comment) || (inLicence && !isBlock);
     const trails = before > 0 && end === before && !gap.includes('\n');
-    if (isLicence || trails || PRAGMA.test(comment)) end = at;
+    if (isLicence || trails || PRAGMA.test(comment)) end = scanner.at;
     inLicence = isLicence && !isBlock;
   }
 }

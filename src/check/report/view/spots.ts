@@ -1,6 +1,7 @@
+import { splitLines } from '../../../core/format';
 import type { Run } from '../../../core/run';
 import { lineOf, placeOfStep, sourceOf, type Step } from '../../../core/step';
-import { splitLines, type Spot } from '../../../document/listing';
+import { type Spot } from '../../../document/listing';
 
 /** Finds the lines that a run's steps name. Each file is split once, when first needed. */
 export class SourceLines {
