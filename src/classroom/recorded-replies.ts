@@ -4,7 +4,7 @@ import { checkpointsOf } from '../check/report/view/checkpoints';
 import { figuresOf } from '../check/report/view/figures';
 import type { Figure } from '../check/report/view/types';
 import { withFirstWrong } from '../check/report/view/whole-call';
-import { wrongAndSure } from '../core/confidence';
+import { isRight, wrongAndSure } from '../core/confidence';
 import type { Prediction } from '../core/prediction';
 import type { Run } from '../core/run';
 import { listed, type Mark } from '../document/words';
@@ -16,8 +16,7 @@ export interface RepliesView {
   rows: { label: string; actual: string; cells: { text: string; verdict: Mark | null }[] }[];
 }
 
-const isWrong = ({ state }: Figure): boolean =>
-  state === 'wrong' || state === 'too-low' || state === 'too-high';
+const isWrong = ({ state }: Figure): boolean => isRight(state ?? undefined) === false;
 
 function mistakesOf(run: Run, prediction: Prediction): { right: boolean; mistakes: string } {
   if (prediction.predicted === null) {

@@ -11,19 +11,20 @@ export interface Stake {
   right: boolean;
 }
 
-const IS_RIGHT: Record<string, boolean | undefined> = {
-  right: true,
-  wrong: false,
-  'too-low': false,
-  'too-high': false,
-};
+/** Null for a verdict that is neither right nor wrong, such as one that was not judged. */
+export const isRight = (verdict: string | undefined): boolean | null =>
+  verdict === 'right'
+    ? true
+    : ['wrong', 'too-low', 'too-high'].includes(verdict ?? '')
+      ? false
+      : null;
 
 /** One for each figure that has a confidence and was judged right or wrong. */
 export function stakesOf({ predicted, judgement }: Prediction): Stake[] {
   return FIGURES.flatMap((figure) => {
     const [confidence, judged] = [predicted?.confidence?.[figure.id], judgement?.[figure.id]];
-    const right = IS_RIGHT[typeof judged === 'string' ? judged : (judged?.verdict ?? '')];
-    return confidence === undefined || right === undefined ? [] : { figure, confidence, right };
+    const right = isRight(typeof judged === 'string' ? judged : judged?.verdict);
+    return confidence === undefined || right === null ? [] : { figure, confidence, right };
   });
 }
 

@@ -1,3 +1,4 @@
+import { isRight } from './confidence';
 import { FIGURES } from './figures';
 import { gate } from './gate/gate';
 import { givenIn } from './gate/given';
@@ -6,7 +7,7 @@ import { recordOf } from './lists';
 import type { Answer, Prediction } from './prediction';
 import type { Run } from './run';
 import { contradictionsIn } from './score/contradictions';
-import { isRight, ruleOf } from './score/rules';
+import { ruleOf } from './score/rules';
 
 const NO_SCORES: Scores = recordOf(
   FIGURES.flatMap<keyof Scores>(({ scores }) => scores),

@@ -1,7 +1,7 @@
 /** One answer to one case, boiled down to what the figures need. */
 import type { Outcome } from '../../core/actual';
 import { CodeMap, isTest } from '../../core/code-map';
-import { stakesOf } from '../../core/confidence';
+import { isRight, stakesOf } from '../../core/confidence';
 import type { DivergenceKind, Unjudged } from '../../core/judgement';
 import { amountIn } from '../../core/peak';
 import type { PredictedOutcome, Prediction } from '../../core/prediction';
@@ -143,19 +143,13 @@ export function resultOf(
         : null,
     predictsFailure: said && failing(said, facts.isTest),
     ...amounts(({ field }) => prediction?.predicted?.[field]),
-    withinTwofold: amounts(({ id }) => WITHIN.get(prediction?.judgement?.[id].verdict)),
+    withinTwofold: amounts(({ id }) => isRight(prediction?.judgement?.[id].verdict)),
     rankings: scored && rankingResults(run, scored, unjudged),
     claims: scored ? stakesOf(scored).map(({ confidence, right }) => ({ confidence, right })) : [],
     promptTokens: prediction?.usage?.promptTokens ?? null,
     replyTokens: prediction?.usage?.replyTokens ?? null,
   };
 }
-
-const WITHIN = new Map<string | undefined, boolean>([
-  ['right', true],
-  ['too-low', false],
-  ['too-high', false],
-]);
 
 /** Saying nothing is scored as wrong, but not where the right answer would have earned nothing. */
 function unjudgedOf({ predicted, unjudged }: Prediction, { unjudgeable }: CaseFacts): Unjudged {

@@ -1,5 +1,6 @@
 /** How each kind of figure is judged. */
 import type { Outcome } from '../actual';
+import { isRight } from '../confidence';
 import type { Amount, Figure, Ranking } from '../figures';
 import type { Judgement, Scores } from '../judgement';
 import { JUDGEABLE_SECONDS } from '../limits';
@@ -28,9 +29,6 @@ interface Rule<Some extends Figure> {
   /** The answer that is right. Undefined if nothing was measured. */
   truth(figure: Some, run: Run): Predicted[Some['field']] | undefined;
 }
-
-export const isRight = (verdict: string): boolean | null =>
-  verdict === 'right' ? true : verdict === 'wrong' ? false : null;
 
 /** These already say that nothing was compared. */
 const isOpen = (verdict: string): boolean =>

@@ -1,4 +1,5 @@
 import { abbreviate, formatBytes, formatCount, formatFactor, plural } from '../../core/format';
+import { RIGHT_WITHIN } from '../../core/limits';
 import {
   missesMemory,
   peaksOf,
@@ -217,14 +218,11 @@ export function announcement(review: Review): string {
   return `${headline(review)}.${rest}`;
 }
 
-/** A claim about an amount holds if it is within this factor of what was measured. */
-const CLOSE = 2;
-
 type ClaimRow = [subject: string, claimed: string, measured: string, judged: Mark];
 
 function amountMark(claimed: number, measured: number): Mark {
   const factor = claimed / measured;
-  if (factor <= CLOSE && factor >= 1 / CLOSE) return right(`within ${CLOSE}×`);
+  if (factor <= RIGHT_WITHIN && factor >= 1 / RIGHT_WITHIN) return right(`within ${RIGHT_WITHIN}×`);
   return wrong(
     factor > 1 ? `${formatFactor(factor)} too high` : `${formatFactor(1 / factor)} too low`,
   );
