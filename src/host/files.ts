@@ -82,6 +82,13 @@ export function whenNotBusy(rename: () => void): void {
   }
 }
 
+export const cannotWrite = (
+  file: string,
+  error: unknown,
+  nextStep = 'Choose another path.',
+): InputError =>
+  new InputError('cannot-write', `Cannot write ${file}: ${messageOf(error)}.`, nextStep);
+
 /** Writes all of a file or none of it, and makes its folder. A link stays a link. */
 export function writeWhole(file: string, content: string | Uint8Array): void {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- keeps it out of the probe
@@ -92,11 +99,7 @@ export function writeWhole(file: string, content: string | Uint8Array): void {
     mkdirSync(path.dirname(file), { recursive: true });
     whenNotBusy(() => sync(file, '', { tmpfileCreated, fsync: false }));
   } catch (error) {
-    throw new InputError(
-      'cannot-write',
-      `Cannot write ${file}: ${messageOf(error)}.`,
-      'Choose another path.',
-    );
+    throw cannotWrite(file, error);
   }
 }
 

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs
 import path from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import * as z from 'zod';
-import { InputError } from '../core/errors';
+import { InputError, orNothing } from '../core/errors';
 import { writeWhole } from '../host/files';
 import { jsonText } from './forms';
 import { isFolderKind, type Description, type FileKind, type ResultKind } from './kind';
@@ -97,23 +97,16 @@ export class History {
   }
 
   private readCard(kept: Kept): Entry | undefined {
-    try {
-      const text = readFileSync(`${this.folderOf(kept.kind, kept.id)}.json`, 'utf8');
-      const card = Card.parse(JSON.parse(text));
-      return card.modified === kept.modified ? { ...kept, ...card } : undefined;
-    } catch {
-      return undefined;
-    }
+    const file = `${this.folderOf(kept.kind, kept.id)}.json`;
+    const card = orNothing(() => Card.parse(JSON.parse(readFileSync(file, 'utf8'))));
+    return card?.modified === kept.modified ? { ...kept, ...card } : undefined;
   }
 
   private writeCard(kept: Kept, description: Description): Entry {
     const { kind, id, modified } = kept;
     const card = { createdAt: new Date(modified).toISOString(), ...description, modified };
-    try {
-      writeWhole(`${this.folderOf(kind, id)}.json`, JSON.stringify(card));
-    } catch {
-      // A card only saves time, and a full disk is when the list is needed to delete from.
-    }
+    // A card only saves time, and a full disk is when the list is needed to delete from.
+    orNothing(() => writeWhole(`${this.folderOf(kind, id)}.json`, JSON.stringify(card)));
     return { ...kept, ...card };
   }
 }
@@ -131,10 +124,4 @@ async function describeFile({ kind, file }: Kept): Promise<Description> {
 }
 
 /** None if there is no such folder: another window may have just removed it. */
-function namesIn(dir: string): string[] {
-  try {
-    return readdirSync(dir);
-  } catch {
-    return [];
-  }
-}
+const namesIn = (dir: string): string[] => orNothing(() => readdirSync(dir)) ?? [];

@@ -33,14 +33,7 @@ export function parseStored<Value>(text: string, name: string, kind: StoredKind<
   } catch {
     throw damaged(text.trim() === '' ? 'it is empty' : 'it is not whole JSON', 'bad-json');
   }
-  const format = (data as { format?: unknown } | null)?.format;
-  if (typeof format === 'number' && format > kind.format) {
-    throw new InputError(
-      'newer-format',
-      `${name} is in format ${format}, and this release reads up to format ${kind.format}.`,
-      'Update Foretrace.',
-    );
-  }
+  refuseNewerFormat(name, (data as { format?: unknown } | null)?.format, kind.format);
   const parsed = kind.schema.safeParse(data);
   if (!parsed.success) {
     const { path, message } = parsed.error.issues[0]!;
@@ -49,4 +42,13 @@ export function parseStored<Value>(text: string, name: string, kind: StoredKind<
   const fault = kind.fault?.(parsed.data);
   if (fault) throw damaged(fault);
   return parsed.data;
+}
+
+export function refuseNewerFormat(name: string, format: unknown, newest: number): void {
+  if (typeof format !== 'number' || format <= newest) return;
+  throw new InputError(
+    'newer-format',
+    `${name} is in format ${format}, and this release reads up to format ${newest}.`,
+    'Update Foretrace.',
+  );
 }

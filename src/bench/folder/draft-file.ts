@@ -1,7 +1,6 @@
 import { closeSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { InputError, messageOf } from '../../core/errors';
-import { isBusy, whenNotBusy } from '../../host/files';
+import { cannotWrite, isBusy, whenNotBusy } from '../../host/files';
 
 /** A file too large to hold in memory, which appears whole or not at all. */
 export class DraftFile {
@@ -43,13 +42,8 @@ export class DraftFile {
     } catch (error) {
       // Windows replaces no file that a spreadsheet has open.
       const isOpen = isBusy(error) && (error as NodeJS.ErrnoException).syscall === 'rename';
-      throw new InputError(
-        'cannot-write',
-        `Cannot write ${this.file}: ${messageOf(error)}.`,
-        isOpen
-          ? 'Close the program that has it open, and run the same command again.'
-          : 'Choose another path.',
-      );
+      const advice = 'Close the program that has it open, and run the same command again.';
+      throw cannotWrite(this.file, error, isOpen ? advice : undefined);
     }
   }
 }

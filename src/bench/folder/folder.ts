@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import { InputError, messageOf, orNothing } from '../../core/errors';
+import { InputError, orNothing } from '../../core/errors';
 import { Source } from '../../core/outline';
 import { Answer } from '../../core/prediction';
 import { Run } from '../../core/run';
 import type { Shake } from '../../core/variant';
-import { writeWhole } from '../../host/files';
+import { cannotWrite, writeWhole } from '../../host/files';
 import { ChatReply } from '../../predict/chat';
 import { danglingReference } from '../../check/run-file';
 import { readStored } from '../../results/stored';
@@ -188,10 +188,6 @@ async function claim(dir: string): Promise<() => void> {
     return await lockFolder(dir);
   } catch (error) {
     if (error instanceof InputError) throw error;
-    throw new InputError(
-      'cannot-write',
-      `Cannot write to ${dir}: ${messageOf(error)}.`,
-      'Choose another folder.',
-    );
+    throw cannotWrite(`to ${dir}`, error, 'Choose another folder.');
   }
 }

@@ -1,6 +1,8 @@
 import { appendFileSync, closeSync, existsSync, ftruncateSync, openSync, readSync } from 'node:fs';
 import type * as z from 'zod';
-import { InputError, messageOf, orNothing } from '../../core/errors';
+import { orNothing } from '../../core/errors';
+import { cannotWrite } from '../../host/files';
+import { refuseNewerFormat } from '../../results/stored';
 
 const FORMAT = 1;
 const CHUNK_BYTES = 1 << 20;
@@ -41,11 +43,7 @@ export class Journal<Value> {
     try {
       appendFileSync(this.file, line);
     } catch (error) {
-      throw new InputError(
-        'cannot-write',
-        `Cannot write ${this.file}: ${messageOf(error)}.`,
-        'Make room, and run the same command to go on.',
-      );
+      throw cannotWrite(this.file, error, 'Make room, and run the same command to go on.');
     }
     this.places.set(key, [this.size, line.length]);
     this.size += line.length;
@@ -62,13 +60,7 @@ export class Journal<Value> {
       rest = Buffer.concat([rest, chunk.subarray(0, read)]);
       for (let end; (end = rest.indexOf(NEWLINE) + 1) > 0; rest = rest.subarray(end)) {
         const { format, key } = lineOf(rest.subarray(0, end)) ?? {};
-        if (typeof format === 'number' && format > FORMAT) {
-          throw new InputError(
-            'newer-format',
-            `${this.file} is in format ${format}, and this release reads up to format ${FORMAT}.`,
-            'Update Foretrace.',
-          );
-        }
+        refuseNewerFormat(this.file, format, FORMAT);
         if (typeof key === 'string') this.places.set(key, [this.size, end]);
         this.size += end;
       }
