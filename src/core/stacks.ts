@@ -1,6 +1,7 @@
 /** Turns sampled stacks into the run's call tree: small, and in step with its hot functions. */
 import type { CallTree, Frame } from './actual';
 import type { LineCost } from './hot-spots';
+import { groupBy } from './lists';
 import { sum } from './numbers';
 import type { Source } from './outline';
 import { functionAt } from './scope';
@@ -126,10 +127,7 @@ export function callTreeOf(
 /** The nodes, each before those that it called, and the longest of those first. */
 export function inDrawingOrder(tree: CallTree): number[] {
   const totals = totalsOf(tree);
-  const children = new Map<number | null, number[]>();
-  tree.nodes.forEach(({ parent }, at) =>
-    children.set(parent, [...(children.get(parent) ?? []), at]),
-  );
+  const children = groupBy(tree.nodes.keys(), (at) => tree.nodes[at]!.parent);
   const below = (node: number | null): number[] =>
     (children.get(node) ?? []).sort((a, b) => totals[a]! - totals[b]!);
   const order: number[] = [];

@@ -42,7 +42,7 @@ export function bootstrap<Item extends { task: string }>(
   return { value, low: quantile(values, TAIL), high: quantile(values, 1 - TAIL) };
 }
 
-const ratio = (sums: Float64Array): number => sums[0]! / sums[1]!;
+export const ratio = (sums: Float64Array): number => sums[0]! / sums[1]!;
 
 export const total = <Item>(
   items: readonly Item[],

@@ -1,6 +1,6 @@
 /** Bogomolov and Zharov's figures: outcome, memory, time and hot spots. */
 import { RANKINGS, type Amount, type Ranking } from '../../core/figures';
-import { bootstrap, meanOfCalls, shareOfCalls, total, type Estimate } from './bootstrap';
+import { bootstrap, meanOfCalls, ratio, shareOfCalls, total, type Estimate } from './bootstrap';
 import type { Result } from './result';
 
 export interface OutcomeFigures {
@@ -43,7 +43,7 @@ function f1(results: readonly Result[]): Estimate | null {
       2 * total(own, (each) => each.facts.fails! && each.predictsFailure === true),
       total(own, (each) => Number(each.facts.fails) + Number(each.predictsFailure)),
     ],
-    (sums) => sums[0]! / sums[1]!,
+    ratio,
   );
 }
 

@@ -1,4 +1,5 @@
 import { formatCount, plural } from '../../core/format';
+import { sum } from '../../core/numbers';
 import type { Run } from '../../core/run';
 import { trueCounts } from '../../core/score/counts';
 import type { ChatMessage, ChatReply } from '../../predict/chat';
@@ -76,7 +77,7 @@ export class Budget {
   /** Undefined once the budget is exhausted. */
   async within<Result>(estimate: Tokens, work: () => Promise<Result>): Promise<Result | undefined> {
     const needed = totalOf(estimate);
-    const reserved = (): number => [...this.underWay.values()].reduce((a, b) => a + b, 0);
+    const reserved = (): number => sum([...this.underWay.values()]);
     while (!this.exhausted && totalOf(this.spent) + reserved() + needed > this.limit) {
       if (this.underWay.size === 0) this.exhausted = true;
       else await Promise.allSettled([Promise.race(this.underWay.keys())]);

@@ -11,7 +11,7 @@ import {
   type Rules,
   type Spot,
 } from './structure';
-import { valueText } from './value-text';
+import { valueText, type ValueText } from './value-text';
 
 /** A difference, with what a test would assert to catch it. */
 export interface Evidence extends Difference {
@@ -146,10 +146,8 @@ function valueEvidence(
   kind: Difference['kind'],
   trials: Both<Trial>,
 ): Evidence {
-  const textsAt = (at: Spot, limit: number): Both<{ text: string; literal: boolean }> => ({
-    old: valueText(at.old, trials.old.nodes, limit),
-    new: valueText(at.new, trials.new.nodes, limit),
-  });
+  const textsAt = (at: Spot, limit: number): Both<ValueText> =>
+    onBothSides((side) => valueText(at[side], trials[side].nodes, limit));
   const spots = reachable(spot);
   const whole = spots.slice(0, 4).findIndex((at) => {
     const { old, new: next } = textsAt(at, SHORT_CHARS);

@@ -18,10 +18,8 @@ const COLD = { seconds: 0.001, share: 0.25 };
 
 const PROMISING = 1.15;
 
-const sliced = (samples: PairSamples, from: number, to?: number): PairSamples => ({
-  old: samples.old.slice(from, to),
-  new: samples.new.slice(from, to),
-});
+const sliced = (samples: PairSamples, from: number, to?: number): PairSamples =>
+  onBothSides((side) => samples[side].slice(from, to));
 
 function speedFrom(pairs: readonly Pair[], remembers: boolean | null): Speed {
   const isCold = (side: Side): boolean => {

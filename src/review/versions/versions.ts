@@ -6,7 +6,7 @@ import { LIMITS } from '../../core/limits';
 import { decodeUtf8, readUserFile, realPath, relativeTo } from '../../host/files';
 import { findLanguage, languageOf } from '../../languages/registry';
 import { projectRoot, readSource, resolveProject, type Project } from '../../languages/target';
-import type { Both } from '../format';
+import { onBothSides, type Both } from '../format';
 import type { VersionsSpec } from '../spec';
 import { Commit } from './git';
 
@@ -95,12 +95,10 @@ const listed = (names: readonly string[]): string =>
 const textIfAny = (file: string): string | undefined =>
   orNothing(() => decodeUtf8(readUserFile(file, 'file', MOST_DATA_BYTES)));
 
-function pairOf({ old, new: next }: Both<Project>): FilePair {
-  return {
-    file: { old: relativeTo(old.root, old.file), new: relativeTo(next.root, next.file) },
-    text: { old: old.overrides[old.file]!, new: next.overrides[next.file]! },
-  };
-}
+const pairOf = (projects: Both<Project>): FilePair => ({
+  file: onBothSides((side) => relativeTo(projects[side].root, projects[side].file)),
+  text: onBothSides((side) => projects[side].overrides[projects[side].file]!),
+});
 
 const ofOneFile = (projects: Both<Project>, labels: Both<string>): Versions => ({
   projects,
