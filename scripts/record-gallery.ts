@@ -25,7 +25,7 @@ import { jsonText } from '../src/results/forms';
 import { galleryModel } from './tools/model';
 
 const LARGE_MODEL = 'a large chat model';
-const SMALL_MODEL_OPTIONS = { maxTokens: 256, timeoutSeconds: 1800, cache: false };
+const SMALL_MODEL_OPTIONS = { maxTokens: 256, modelTimeoutSeconds: 1800, cache: false };
 
 const nameOf = ({ file }: Lesson): string => path.parse(file).name;
 

@@ -28,13 +28,13 @@ async function begin(
   options: Omit<Options.PredictOptions, 'onProgress'>,
 ): Promise<Asker[]> {
   (await import('./api/arguments')).checkArguments(name, { ...first, options });
-  const { models = [], modelTimeoutSeconds: timeoutSeconds, prompt: style } = options;
+  const { models = [], prompt: style } = options;
   const { askersFor } = await import('./predict/models');
   const { suppliedAsker } = await import('./predict/asker');
   const given = models.map((one) =>
     typeof one === 'string' || 'origin' in one ? one : suppliedAsker(one.reply, one.model),
   );
-  return askersFor(given, { ...options, timeoutSeconds, style });
+  return askersFor(given, { ...options, style });
 }
 
 /** Measures one call or test, and judges what each model predicts. With no model, it only measures. */

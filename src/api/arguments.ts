@@ -5,8 +5,9 @@ import { InputError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import type { Sizes } from '../core/sizes';
 import { SHAKES } from '../core/variant';
-import { EFFORTS, MEASUREMENTS, SCOPES } from '../core/vocabulary';
+import { MEASUREMENTS, SCOPES } from '../core/vocabulary';
 import type { TargetSpec } from '../languages/target';
+import { Sampling } from '../predict/sampling';
 import type { ReviewSpec } from '../review/spec';
 import type * as Options from './options';
 
@@ -37,15 +38,13 @@ const code = { file: text, function: text, stdin: text, overrides: z.record(text
 const watching = { signal: z.instanceof(AbortSignal), onProgress: callback };
 const asking = {
   ...watching,
+  ...Sampling.shape,
   models: z.array(
     z.union([text, z.object({ model: text, reply: text }), z.object({ origin: text })]),
   ),
   baseUrl: text,
   modelTimeoutSeconds: amount,
   cache: flag,
-  temperature: z.number().min(0).nullable(),
-  maxTokens: count,
-  reasoningEffort: z.enum(EFFORTS),
 };
 const predicting = { ...asking, prompt: z.enum(['direct', 'cot']), onUpdate: callback };
 const running = { timeoutSeconds: amount, maxMemoryBytes: amount, confirmRepeat: callback };

@@ -5,7 +5,7 @@ import type { CheckOptions as MeasureOptions, Watchers } from '../check/check';
 import type { Sizes } from '../core/sizes';
 import type { Shake } from '../core/variant';
 import type { Asker } from '../predict/asker';
-import type { Sampling } from '../predict/sampling';
+import type { ModelOptions as AskingOptions } from '../predict/models';
 import type { ReviewOptions as CompareOptions } from '../review/spec';
 
 /** A reply that was given elsewhere, such as in a chat window, with a name to show for it. */
@@ -14,14 +14,9 @@ export interface SuppliedReply {
   reply: string;
 }
 
-export interface ModelOptions extends Sampling {
+export interface ModelOptions extends AskingOptions {
   /** Names as `--model` takes them, such as `baseline` or `openai:gpt-4o-mini`, and replies. */
   models?: readonly (string | SuppliedReply | Asker)[];
-  /** An OpenAI-compatible endpoint for those names. Its key is `FORETRACE_API_KEY`. */
-  baseUrl?: string;
-  modelTimeoutSeconds?: number;
-  /** False neither reads nor writes the cache of replies. */
-  cache?: boolean;
 }
 
 export interface PredictOptions extends ModelOptions, Watchers {

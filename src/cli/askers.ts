@@ -1,11 +1,11 @@
 import path from 'node:path';
-import type { ModelOptions as ApiOptions } from '../api';
+import type { ModelOptions } from '../api';
 import { UNNAMED } from '../core/answer';
 import { InputError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { suppliedAsker, type Asker } from '../predict/asker';
-import { askersFor, type ModelOptions } from '../predict/models';
-import type { Sampling } from '../predict/sampling';
+import { askersFor } from '../predict/models';
+import type { PromptStyle } from '../predict/prompt';
 import { cancelSignal } from './exit';
 import type { ModelFlags } from './flags';
 import { readFileOrStdin } from './input';
@@ -15,34 +15,22 @@ export interface AskerFlags extends ModelFlags {
 }
 
 export interface PredictFlags extends AskerFlags {
-  prompt: ModelOptions['style'];
+  prompt: PromptStyle;
 }
 
-function samplingOf({ temperature, maxTokens, reasoningEffort }: ModelFlags): Sampling {
+export function modelOptionsOf(flags: ModelFlags): ModelOptions {
+  const { model: models, baseUrl, cache, maxTokens, reasoningEffort } = flags;
   return {
-    temperature: temperature === 'default' ? null : temperature,
-    maxTokens,
-    reasoningEffort,
+    ...{ models, baseUrl, cache, maxTokens, reasoningEffort },
+    modelTimeoutSeconds: flags.modelTimeout,
+    temperature: flags.temperature === 'default' ? null : flags.temperature,
   };
-}
-
-export function modelOptionsOf(flags: ModelFlags): ApiOptions {
-  const { model: models, baseUrl, cache, modelTimeout: modelTimeoutSeconds } = flags;
-  return { models, baseUrl, cache, modelTimeoutSeconds, ...samplingOf(flags) };
 }
 
 /** The models and replies that the flags name, checked before any code runs. */
-export async function askersOf(flags: AskerFlags, more: ModelOptions = {}): Promise<Asker[]> {
-  const { model = [], baseUrl, cache, modelTimeout: timeoutSeconds } = flags;
-  const options = {
-    baseUrl,
-    cache,
-    timeoutSeconds,
-    signal: cancelSignal(),
-    ...samplingOf(flags),
-    ...more,
-  };
-  const askers = await askersFor(model, options);
+export async function askersOf(flags: AskerFlags, style?: PromptStyle): Promise<Asker[]> {
+  const options = { ...modelOptionsOf(flags), style, signal: cancelSignal() };
+  const askers = await askersFor(flags.model ?? [], options);
   for (const file of new Set(flags.prediction)) {
     const reply = await readFileOrStdin(file, 'reply', LIMITS.replyBytes);
     askers.push(suppliedAsker(reply, file === '-' ? UNNAMED.supplied : path.basename(file)));
@@ -52,7 +40,7 @@ export async function askersOf(flags: AskerFlags, more: ModelOptions = {}): Prom
 
 /** For a command that has nothing to do without a prediction. */
 export async function requireAskers(flags: PredictFlags): Promise<Asker[]> {
-  const askers = await askersOf(flags, { style: flags.prompt });
+  const askers = await askersOf(flags, flags.prompt);
   if (askers.length > 0) return askers;
   throw new InputError(
     'bad-option',

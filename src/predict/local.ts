@@ -10,6 +10,7 @@ import { llamaChat } from './local/llama-chat';
 import { importRuntime } from './local/node-llama-cpp';
 import { findRuntime, installRuntime, RUNTIME, runtimeDir } from './local/runtime';
 import { terminalDialogue, type Dialogue } from './local/terminal';
+import type { Sampling } from './sampling';
 
 /** Trained on code, openly licensed, published as GGUF by its makers, and quick with no GPU. */
 export const DEFAULT_MODEL = {
@@ -22,11 +23,10 @@ export const DEFAULT_MODEL = {
   sha256: 'cc324af070c2ecbfd324a30884d2f951a7ff756aba85cb811a6ec436933bb046',
 };
 
-export interface LocalOptions {
+export interface LocalOptions extends Sampling {
   env?: NodeJS.ProcessEnv;
   timeoutSeconds?: number;
-  temperature?: number | null;
-  maxTokens?: number;
+
   signal?: AbortSignal;
   dialogue?: Dialogue;
 }

@@ -9,15 +9,18 @@ import { nameWith, samplingIn, splitName, type Sampling } from './sampling';
 
 /** Its `Sampling` is for the models whose names do not give their own. */
 export interface ModelOptions extends Sampling {
-  /** Where every model but `baseline` and `local:PATH` is asked, in place of a preset's own address. */
+  /** An OpenAI-compatible endpoint for every model but `baseline` and `local:PATH`. Its key is `FORETRACE_API_KEY`. */
   baseUrl?: string;
-  /** `process.env` unless given. */
-  env?: NodeJS.ProcessEnv;
-  timeoutSeconds?: number;
-  /** `direct` unless given. */
-  style?: PromptStyle;
+  modelTimeoutSeconds?: number;
   /** False neither reads nor writes the cache of replies. */
   cache?: boolean;
+}
+
+interface AskerOptions extends ModelOptions {
+  /** `process.env` unless given. */
+  env?: NodeJS.ProcessEnv;
+  /** `direct` unless given. */
+  style?: PromptStyle;
   /** Cancels a local model's download. */
   signal?: AbortSignal;
 }
@@ -30,7 +33,7 @@ const FORMS = `Use baseline, local, PRESET:MODEL (${PRESETS.map(({ id }) => id).
  */
 export async function askersFor(
   models: readonly (string | Asker)[],
-  options: ModelOptions = {},
+  options: AskerOptions = {},
 ): Promise<Asker[]> {
   const askers: Asker[] = [];
   // One at a time, because a local model may ask on the terminal before it is downloaded.
@@ -42,26 +45,26 @@ export async function askersFor(
   return askers;
 }
 
-async function chatFor(label: string, options: ModelOptions): Promise<Chat> {
+async function chatFor(label: string, options: AskerOptions): Promise<Chat> {
   const { model: spec, own } = splitName(label);
-  const sampling = { ...samplingIn(options), ...own };
+  const settings = { ...samplingIn(options), ...own, timeoutSeconds: options.modelTimeoutSeconds };
   // A server may well call its model "local".
   if (/^local(:|$)/.test(spec) && (spec !== 'local' || options.baseUrl === undefined)) {
     const { localChat } = await import('./local');
     const file = spec === 'local' ? null : spec.slice('local:'.length);
-    const chat = await localChat(file, { ...options, ...sampling });
+    const chat = await localChat(file, { ...options, ...settings });
     return { ...chat, model: nameWith(chat.model, own) };
   }
-  const { timeoutSeconds } = options;
+
   const endpoint = endpointFor(spec, options);
   const { openAiChat } = await import('./openai-chat');
-  return openAiChat({ ...endpoint, ...sampling, label, timeoutSeconds });
+  return openAiChat({ ...endpoint, ...settings, label });
 }
 
 /** Where a spec's requests go, and with which key. */
 export function endpointFor(
   spec: string,
-  { baseUrl, env = process.env }: ModelOptions,
+  { baseUrl, env = process.env }: AskerOptions,
 ): Endpoint & { model: string } {
   // Only a preset's name is a prefix: Ollama's own names have colons too.
   const [, prefix = '', rest = ''] = /^([^:]*):(.*)$/s.exec(spec) ?? [];

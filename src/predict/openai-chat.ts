@@ -17,7 +17,6 @@ export interface OpenAiChatOptions extends Endpoint, Sampling {
   label?: string;
   /** For the whole answer, with its retries. */
   timeoutSeconds?: number;
-  retries?: number;
 }
 
 const RETRIES = 3;
@@ -25,7 +24,7 @@ const LIST_TIMEOUT_SECONDS = 15;
 
 /** A model behind any OpenAI-compatible endpoint. Throws `InputError` for a bad URL or key. */
 export function openAiChat(options: OpenAiChatOptions): Chat {
-  const { model, maxTokens, reasoningEffort, retries = RETRIES } = options;
+  const { model, maxTokens, reasoningEffort } = options;
   // At 0 a run can be repeated.
   const { temperature = advisesAgainstZero(model) ? null : 0 } = options;
   const connection = new Connection(options);
@@ -62,7 +61,7 @@ export function openAiChat(options: OpenAiChatOptions): Chat {
               const request = { body: sent.body(model, messages), stream: sent.isStreamed, signal };
               return readCompletion(client.post(path, request), sent, sink);
             },
-            { ...context, signal, deadline, retries },
+            { ...context, signal, deadline, retries: RETRIES },
             adapt,
           );
           return sent.warnings.length > 0 ? { ...end, warnings: [...sent.warnings] } : end;

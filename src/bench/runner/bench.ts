@@ -13,14 +13,13 @@ import { askModels, estimateOf, wantedAnswers, type Asked, type AskOptions } fro
 import { measureCases, type MeasureOptions } from './measure';
 import type { Tokens } from './tokens';
 
-export interface BenchOptions extends AskOptions, Omit<MeasureOptions, 'dir'>, Partial<Measuring> {
+/** Its `Sampling` is what the models were made with. Answers given under other values are not used. */
+export interface BenchOptions
+  extends AskOptions, Sampling, Omit<MeasureOptions, 'dir'>, Partial<Measuring> {
   out: string;
   prompts?: readonly PromptName[];
   samples?: number;
-  /** What the models were made with. Answers given under other values are not used. */
-  temperature?: number | null;
-  maxTokens?: number;
-  reasoningEffort?: Sampling['reasoningEffort'];
+
   chunkSteps?: number;
   shakes?: readonly Shake[];
   shard?: Shard;

@@ -4,16 +4,15 @@ import { DEFAULTS } from '../../core/limits';
 import { shippedFile } from '../../host/locations';
 import { ChatError, collectReply, type Chat, type ChatMessage } from '../chat';
 import type { AskContext, ReplyEnd, ReplySink } from '../chat';
+import type { Sampling } from '../sampling';
 
-export interface LlamaChatOptions {
+export interface LlamaChatOptions extends Sampling {
   /** The runtime's main file. */
   runtime: string;
   /** A GGUF file. */
   file: string;
   label: string;
   timeoutSeconds?: number;
-  temperature?: number | null;
-  maxTokens?: number;
 }
 
 export interface Job extends Omit<LlamaChatOptions, 'label' | 'timeoutSeconds'> {
