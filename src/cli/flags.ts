@@ -3,6 +3,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { formatCount } from '../core/format';
 import { bytesOfMegabytes, DEFAULTS, LIMITS, type PassLimits } from '../core/limits';
 import { EFFORTS, MEASUREMENTS, SCOPES, type Measurement, type Scope } from '../core/vocabulary';
+import type { TargetSpec } from '../languages/target';
 import type { Sampling } from '../predict/sampling';
 import { LANGUAGES } from '../languages/registry';
 
@@ -55,13 +56,8 @@ export function someOf<Name extends string>(choices: readonly Name[]): (text: st
   };
 }
 
-export interface CallFlags {
-  call?: string;
-  setup?: string;
-  test?: string;
-  function?: string;
-  stdin?: string;
-}
+/** `stdin` names a file. */
+export type CallFlags = Pick<TargetSpec, 'call' | 'setup' | 'test' | 'function' | 'stdin'>;
 
 export function withCallFlags(command: Command): Command {
   return command

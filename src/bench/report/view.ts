@@ -1,7 +1,7 @@
 /** What the benchmark's page is drawn from: plain data. */
 import type { Doc } from '../../document/blocks';
 import type { Estimate } from '../figures/bootstrap';
-import type { Amounts, ErrorKind } from '../figures/result';
+import type { Amounts, CaseFacts, ErrorKind } from '../figures/result';
 import type { Summary } from '../figures/summary';
 import type { CurveName } from './curves';
 import type { Amount, FigureId } from '../../core/figures';
@@ -23,14 +23,10 @@ export interface AnswerRow extends Amounts<number> {
   setAside?: Amount['id'][];
 }
 
-export interface CaseRow extends Amounts<number> {
-  id: string;
+export interface CaseRow
+  extends Amounts<number>, Pick<CaseFacts, 'id' | 'topic' | 'language' | 'steps' | 'callSteps'> {
   variant: Shake | null;
   call: string;
-  topic: string | null;
-  language: string;
-  steps: number;
-  callSteps: number | null;
   /** The pack that holds its overlay, and its place there. Null past the page's size limit. */
   overlay: [pack: number, index: number] | null;
   answers: AnswerRow[];

@@ -23,14 +23,12 @@ export interface SaveFlags {
   json?: boolean;
 }
 
-export interface RecordFlags extends SaveFlags, RuntimeFlags, RepeatFlags {
-  calls: number;
-  tests: number;
-  perFunction: number;
-  testTime: number;
-  seed: number;
-  jobs?: number;
-}
+export type RecordFlags = SaveFlags &
+  RuntimeFlags &
+  RepeatFlags &
+  Pick<api.RecordOptions, 'calls' | 'tests' | 'perFunction' | 'seed' | 'jobs'> & {
+    testTime: number;
+  };
 
 export interface ExportFlags extends TruthFlags, SaveFlags {
   holdout: number;

@@ -144,8 +144,10 @@ function divergenceAt(judged: Case, { parting }: Alignment, origin: Answer['orig
   };
 }
 
+type Hits = Pick<LineVerdict, 'predictedHits' | 'askedHits' | 'totalHits'>;
+
 function lineVerdicts(code: CodeMap, trace: Trace, rows: Row[]): LineVerdict[] {
-  const lines = new Map<Place, Pick<LineVerdict, 'predictedHits' | 'askedHits' | 'totalHits'>>();
+  const lines = new Map<Place, Hits>();
   for (const { place, hits, threadHits } of trace.hits) {
     lines.set(place, { predictedHits: 0, askedHits: 0, totalHits: hits + threadHits });
   }
@@ -168,11 +170,7 @@ function lineVerdicts(code: CodeMap, trace: Trace, rows: Row[]): LineVerdict[] {
 }
 
 function verdictOf(
-  {
-    predictedHits,
-    askedHits,
-    totalHits,
-  }: Pick<LineVerdict, 'predictedHits' | 'askedHits' | 'totalHits'>,
+  { predictedHits, askedHits, totalHits }: Hits,
   partial: boolean,
 ): LineVerdict['verdict'] {
   if (predictedHits === askedHits) return askedHits === 0 ? 'outside' : 'agrees';
