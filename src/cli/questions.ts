@@ -1,32 +1,9 @@
-/** Questions for a user at a terminal. */
-import { printable } from '../core/printable';
+/** Asks before a call with side effects is repeated. */
+import { ask, canAsk, isYes } from '../host/terminal';
 import { askingOnce, repeatQuestion, type ConfirmRepeat, type Repeated } from '../observe/repeats';
 import { cancelSignal } from './exit';
 import type { RepeatFlags } from './flags';
 import { say, withoutProgress } from './progress';
-
-export const canAsk = (): boolean =>
-  Boolean(process.stderr.isTTY && process.stdin.isTTY) && !process.stdin.readableEnded;
-
-/** The answer in lower case, which is empty at the end of the input. Ctrl+C rejects. */
-export async function ask(question: string): Promise<string> {
-  const { createInterface } = await import('node:readline');
-  const signal = cancelSignal();
-  process.stderr.write(`${printable(question)} `);
-  let answer: string | undefined;
-  if (canAsk()) {
-    const lines = createInterface({ input: process.stdin, terminal: false, signal });
-    answer = await new Promise<string | undefined>((resolve) =>
-      lines.once('line', resolve).once('close', () => resolve(undefined)),
-    );
-    lines.close();
-  }
-  if (answer === undefined) process.stderr.write('\n');
-  signal.throwIfAborted();
-  return answer?.trim().toLowerCase() ?? '';
-}
-
-export const isYes = (answer: string): boolean => answer === 'y' || answer === 'yes';
 
 /** Undefined with no flag and nobody to ask: the call is then repeated, with a note. */
 export function confirmRepeatOf(
@@ -38,7 +15,7 @@ export function confirmRepeatOf(
   const confirm: ConfirmRepeat = (effects, mostRuns) =>
     withoutProgress(async () => {
       const { seen, question, otherwise } = repeatQuestion(effects, mostRuns, repeated);
-      return isYes(await ask(`${seen}\n${question} ${otherwise} [y/N]`));
+      return isYes(await ask(`${seen}\n${question} ${otherwise} [y/N]`, cancelSignal()));
     });
   return repeated === 'suite' ? askingOnce(confirm) : confirm;
 }

@@ -3,9 +3,10 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { writeWhole } from '../host/files';
 import { cacheDir } from '../host/locations';
+import { ask, canAsk, isYes } from '../host/terminal';
 import { describeOutgoing, type ConfirmSend } from '../review/model/outgoing';
+import { cancelSignal } from './exit';
 import { say, withoutProgress } from './progress';
-import { ask, canAsk, isYes } from './questions';
 
 /** Always says what goes where. On a terminal it also asks, once for each project and endpoint. */
 export function confirmSendOf({ send }: { send?: boolean }): ConfirmSend {
@@ -18,6 +19,7 @@ export function confirmSendOf({ send }: { send?: boolean }): ConfirmSend {
       for (;;) {
         const answer = await ask(
           "Send it, and this project's later reviews? [y/N, or s to show the text]",
+          cancelSignal(),
         );
         if (answer === 's' || answer === 'show') {
           say(`\n${outgoing.text}\n`);

@@ -1,5 +1,6 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { statSync } from 'node:fs';
+import pLimit from 'p-limit';
 import { DEFAULTS } from '../../core/limits';
 import { shippedFile } from '../../host/locations';
 import { ChatError, collectReply, type Chat, type ChatMessage } from '../chat';
@@ -31,7 +32,7 @@ const IDLE_MS = 120_000;
 const idle = new Map<string, { child: ChildProcess; timer: NodeJS.Timeout }>();
 
 /** One answer already takes most of the cores, so all local models take turns. */
-let busy: Promise<unknown> = Promise.resolve();
+const oneAtATime = pLimit(1);
 
 /**
  * A model in a process of its own, where it can neither block nor crash this one. It is loaded
@@ -49,11 +50,9 @@ export function llamaChat(options: LlamaChatOptions): Chat {
     sharesMachine: true,
     complete(messages, context) {
       const job = { runtime, file, temperature, maxTokens, messages };
-      const reply = busy.then(() =>
+      return oneAtATime(() =>
         collectReply(timeoutSeconds, context, (sink) => run(job, version, sink, context)),
       );
-      busy = reply.catch(() => undefined);
-      return reply;
     },
   };
 }

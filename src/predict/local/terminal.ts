@@ -1,6 +1,6 @@
-import { createInterface } from 'node:readline';
 import { formatBytes } from '../../core/format';
 import { printable } from '../../core/printable';
+import { ask, canAsk, isYes } from '../../host/terminal';
 
 /** How set-up speaks with the user. */
 export interface Dialogue {
@@ -14,10 +14,12 @@ const BAR_WIDTH = 24;
 
 /** All on stderr, so that `--json` stays clean. A log gets a line for each tenth, and no bar. */
 export function terminalDialogue(env: NodeJS.ProcessEnv, signal?: AbortSignal): Dialogue {
-  const { stdin, stderr } = process;
+  const { stderr } = process;
+  const confirm = (question: string): Promise<boolean> =>
+    ask(`${question} [y/N]`, signal).then(isYes);
   let shown = -1;
   return {
-    confirm: stdin.isTTY && stderr.isTTY && !env.CI ? (text) => confirm(text, signal) : null,
+    confirm: canAsk() && !env.CI ? confirm : null,
     say: (line) => void stderr.write(`${printable(line)}\n`),
     progress(done, total) {
       const share = done / total;
@@ -30,16 +32,4 @@ export function terminalDialogue(env: NodeJS.ProcessEnv, signal?: AbortSignal): 
       stderr.write(stderr.isTTY ? `\r${bar} ${figures}\x1b[K${end}` : `${figures}\n`);
     },
   };
-}
-
-async function confirm(question: string, signal?: AbortSignal): Promise<boolean> {
-  process.stderr.write(`${printable(question)} [y/N] `);
-  // The terminal keeps its own line editing, so Ctrl+C is still a signal.
-  const lines = createInterface({ input: process.stdin, terminal: false, signal });
-  const answer = await new Promise<string>((resolve) => {
-    lines.once('line', resolve).once('close', () => resolve(''));
-  });
-  lines.close();
-  signal?.throwIfAborted();
-  return /^y(es)?$/i.test(answer.trim());
 }
