@@ -74,14 +74,7 @@ export async function review(spec: ReviewSpec, options: ReviewOptions = {}): Pro
       speed: null,
       peakBytes: { old: null, new: null },
     }));
-    const wanted = {
-      cases: unmeasured,
-      given: check.given,
-      remembers: check.remembers,
-      varies: check.examiner.unstable.size > 0,
-      function: spec.function ?? null,
-      only,
-    };
+    const wanted = { cases: unmeasured, check, function: spec.function ?? null, only };
     const goesOn = behaviour.finding === null && (await passes.mayRepeat());
     const { cases, memoryRatio, growth, heat, notes }: Measured = goesOn
       ? await measureCases(versions.projects, wanted, passes)

@@ -22,21 +22,20 @@ export interface Asked {
   ask: number;
 }
 
+export interface Asking {
+  code: CodeMap;
+  inScope: (place: Place) => boolean;
+  ask: number;
+}
+
 export function prepareAsked(
-  code: CodeMap,
-  steps: { path: Path; indexes: readonly number[]; cut: boolean; ask: number },
-  inScope: (place: Place) => boolean,
+  { code, inScope, ask }: Asking,
+  { path, indexes, cut }: { path: Path; indexes: readonly number[]; cut: boolean },
   undercounted?: readonly Place[],
 ): Asked {
-  const moments = momentsOf(steps.path, steps.indexes, code);
-  const { cut, ask } = steps;
-  return {
-    code,
-    moments,
-    rules: new NotationRules(code, moments, inScope, undercounted),
-    cut,
-    ask,
-  };
+  const moments = momentsOf(path, indexes, code);
+  const rules = new NotationRules(code, moments, inScope, undercounted);
+  return { code, moments, rules, cut, ask };
 }
 
 /** Whether the real step is a loop's last test, and the prediction is past that loop already. */

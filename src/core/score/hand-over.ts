@@ -3,7 +3,7 @@ import type { Trace } from '../actual';
 import type { Predicted } from '../prediction';
 import type { Question, Run } from '../run';
 import { placeOfStep, sourceOf, type Place, type Step } from '../step';
-import type { Asking } from './tasks';
+import type { Asking } from './asked';
 import { judgeThreads } from './threads';
 
 type Traces = Pick<Predicted, 'trace' | 'threads'>;

@@ -3,8 +3,8 @@ import { countsOf } from '../lists';
 import { firstIndexes } from '../question';
 import type { Place } from '../step';
 import { stretchesOf, type Stretch } from './align';
-import { prepareAsked, type Asked, type Row } from './asked';
-import type { Asking, Task } from './tasks';
+import { prepareAsked, type Asked, type Asking, type Row } from './asked';
+import type { Task } from './tasks';
 
 /** Tasks that read alike can be fitted in very many ways. The search gives up after this many. */
 const MOST_TRIES = 2_000;
@@ -143,16 +143,8 @@ function movesFrom(
   return moves.sort((a, b) => a.stretch.steps - b.stretch.steps || notation(b) - notation(a));
 }
 
-function askedOf(
-  { path, from, to, entries, steps, cut }: Task,
-  { code, inScope, ask }: Asking,
-): Asked {
-  const places = path.places.slice(from, to);
-  const own = {
-    places,
-    depths: path.depths.slice(from, to),
-    entries,
-  };
-  const indexes = firstIndexes(own, inScope, steps.length);
-  return prepareAsked(code, { path: own, indexes, cut, ask }, inScope);
+function askedOf({ path, from, to, entries, steps, cut }: Task, asking: Asking): Asked {
+  const own = { places: path.places.slice(from, to), depths: path.depths.slice(from, to), entries };
+  const indexes = firstIndexes(own, asking.inScope, steps.length);
+  return prepareAsked(asking, { path: own, indexes, cut });
 }

@@ -4,12 +4,7 @@ import { isLoop, type CodeMap } from '../code-map';
 import { countsOf } from '../lists';
 import { sum } from '../numbers';
 import type { Place } from '../step';
-
-export interface Asking {
-  code: CodeMap;
-  inScope: (place: Place) => boolean;
-  ask: number;
-}
+import type { Asking } from './asked';
 
 export interface Task {
   /** Its thread, and where it lies in that thread's path. */

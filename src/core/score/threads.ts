@@ -5,9 +5,9 @@ import { firstIndexes, inScope } from '../question';
 import type { Question, Run } from '../run';
 import { stepAt, type Place } from '../step';
 import { align, type Alignment } from './align';
-import { prepareAsked, type Row } from './asked';
+import { prepareAsked, type Asking, type Row } from './asked';
 import { readAsTasks } from './share-out';
-import { keptAll, tasksOf, type Asking } from './tasks';
+import { keptAll, tasksOf } from './tasks';
 
 /** Comparing every pair costs their product, so threads past this many pair off in order. */
 const MOST_PAIRED = 32;
@@ -65,11 +65,12 @@ function workOf(run: Run, { scope, ask }: Question) {
 }
 
 /** Lays each predicted thread over the real one that fits it best, to show which lines differ. */
-function pairOff(trace: Trace, listed: (Place | null)[][], { code, ask, inScope }: Asking): Row[] {
+function pairOff(trace: Trace, listed: (Place | null)[][], asking: Asking): Row[] {
+  const { ask, inScope } = asking;
   const real = trace.threadPaths.flatMap((path) => {
     const indexes = firstIndexes(path, inScope, ask + 1);
-    const steps = { path, indexes: indexes.slice(0, ask), cut: indexes.length > ask, ask };
-    return indexes.length === 0 ? [] : [prepareAsked(code, steps, inScope)];
+    const steps = { path, indexes: indexes.slice(0, ask), cut: indexes.length > ask };
+    return indexes.length === 0 ? [] : [prepareAsked(asking, steps)];
   });
 
   const errors = ({ rows }: Alignment): number =>
@@ -89,11 +90,8 @@ function pairOff(trace: Trace, listed: (Place | null)[][], { code, ask, inScope 
     threadsLeft.delete(thread);
     alignments.push(alignment);
   }
-  const none = prepareAsked(
-    code,
-    { path: { places: [], depths: [], entries: [] }, indexes: [], cut: false, ask },
-    inScope,
-  );
+  const path = { places: [], depths: [], entries: [] };
+  const none = prepareAsked(asking, { path, indexes: [], cut: false });
   for (const thread of threadsLeft) alignments.push(align(real[thread]!, [], false));
   for (const guess of guessesLeft) alignments.push(align(none, listed[guess]!, false));
   return alignments.flatMap(({ rows }) => rows);

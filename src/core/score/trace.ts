@@ -50,12 +50,8 @@ export function judgeTrace(
     return known.get(step)!;
   };
   const listed = steps.map(resolve);
-  const asked = prepareAsked(
-    code,
-    { path: trace.path, indexes: question.pathIndexes, cut: question.cut, ask: question.ask },
-    passes,
-    trace.undercounted,
-  );
+  const asks = { path: trace.path, indexes: question.pathIndexes, cut: question.cut };
+  const asked = prepareAsked(asking, asks, trace.undercounted);
   const judged: Case = { run, question, predicted, steps, listed, asked };
   const alignment = align(asked, listed, predicted.traceCut);
   const { rows, parting, surplus } = alignment;

@@ -6,7 +6,7 @@ import { testEntry, type CallEntry } from '../../languages/project';
 import type { Project } from '../../languages/target';
 import type { PassRunner } from '../../observe/pass-runner';
 import type { Profile } from '../../observe/profile';
-import type { Examined } from '../behaviour/examiner';
+import type { BehaviourCheck } from '../behaviour/behaviour';
 import { projectsForTests } from '../behaviour/tests';
 import {
   missesMemory,
@@ -38,12 +38,8 @@ export interface Measured {
 
 interface Wanted {
   cases: Case[];
-  /** The behaviour check's runs of the cases that are calls, in order. */
-  given: readonly Examined[];
-  /** By index, whether a version ran other lines when the case was called again. */
-  remembers: ReadonlyMap<number, boolean>;
-  /** Two runs of the original have been seen to differ. */
-  varies: boolean;
+  /** It has run the cases that are calls, in order. */
+  check: BehaviourCheck;
   function: string | null;
   only: readonly Measurement[];
 }
@@ -54,7 +50,8 @@ export async function measureCases(
   wanted: Wanted,
   passes: PassRunner,
 ): Promise<Measured> {
-  const { only, given } = wanted;
+  const { only, check } = wanted;
+  const varies = check.examiner.unstable.size > 0;
   const cases = wanted.cases.map((one) => ({ ...one, peakBytes: { ...one.peakBytes } }));
   const notes: Note[] = only.includes('time')
     ? []
@@ -67,26 +64,26 @@ export async function measureCases(
     const calls = onBothSides((side): CallEntry => ({
       kind: 'call',
       // An iterator, such as a `map`, has done none of its work when it is returned.
-      call: given[index]?.trials[side].drawn ? inputs.drained(call!) : call!,
+      call: check.given[index]?.trials[side].drawn ? inputs.drained(call!) : call!,
       setup: setup || null,
       function: null,
     }));
     return { projects: versions, calls };
   });
   const resources = workloads.map((workload) =>
-    onBothSides((side) => new Resources(workload, side, wanted.varies, passes)),
+    onBothSides((side) => new Resources(workload, side, varies, passes)),
   );
   const { whole, least, most } = BUDGET_SECONDS;
   const budgetSeconds = Math.max(least, Math.min(most, whole / cases.length));
 
   for (const [index, one] of cases.entries()) {
     const which = cases.length > 1 ? ` case ${index + 1} of ${cases.length}` : ' both versions';
-    const trials = given[index]?.trials;
+    const trials = check.given[index]?.trials;
     const estimate = trials ? Math.max(trials.old.seconds, trials.new.seconds) : 1;
     const onPair = (count: number): void => passes.say(`Timing${which}, round ${count + 1}`);
     try {
       if (only.includes('time')) {
-        const remembers = wanted.remembers.get(index) ?? null;
+        const remembers = check.remembers.get(index) ?? null;
         const plan = { estimate, remembers, budgetSeconds, onPair };
         const timed = await compareSpeed(workloads[index]!, plan, passes);
         one.speed = timed.speed;
