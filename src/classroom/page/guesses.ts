@@ -7,6 +7,7 @@ import type { Step } from '../../core/step';
 import { stepLabel } from '../../document/words';
 import { h, select, type Child } from '../../document/page/dom';
 import { recall } from '../../document/page/host';
+import { field } from './field';
 import type { Edit, Session } from './session';
 import { sureness } from './whole-call-form';
 
@@ -32,25 +33,15 @@ export function guessForm(session: Session, now: () => Attempt, edit: Edit): HTM
   const attempt = now();
   const problems = recall('problems shown', false) ? problemsOf(attempt) : {};
 
-  const input = (name: 'result' | Amount['id'], placeholder: string, more = {}): HTMLElement =>
-    h('input', {
-      key: name,
-      id: name,
-      value: attempt[name],
-      placeholder,
-      autocomplete: 'off',
-      spellcheck: 'false',
-      on: { input: ({ target }) => edit({ [name]: (target as HTMLInputElement).value }, false) },
-      ...more,
-    });
+  const input = (name: 'result' | Amount['id'], placeholder: string, more = {}): Child =>
+    field(
+      { key: name, id: name, value: attempt[name], placeholder, ...more },
+      (text) => edit({ [name]: text }, false),
+      problems[name],
+    );
   const amount = ({ id: name, title, quantity }: Amount): Child => [
     h('label', { for: name }, title),
-    input(
-      name,
-      `a number and ${quantity.hint.units}`,
-      problems[name] && { 'aria-invalid': 'true', 'aria-describedby': `${name}-problem` },
-    ),
-    problems[name] && h('span', { id: `${name}-problem`, class: 'bad problem' }, problems[name]),
+    input(name, `a number and ${quantity.hint.units}`),
   ];
   const endings = Object.entries(ENDINGS) as [Attempt['ending'], string][];
   const offered = session.run.target.test === null ? endings.slice(0, 3) : endings;

@@ -9,6 +9,7 @@ import { formatShare, stepLabel } from '../../document/words';
 import type { Attempt } from '../messages';
 import { problemsOf } from '../quiz-answer';
 import { NEVER } from '../whole-call';
+import { field } from './field';
 import type { Edit, Session } from './session';
 
 const SURENESS = [0.1, 0.3, 0.5, 0.7, 0.9, 0.99];
@@ -31,31 +32,18 @@ export function sureness(id: FigureId, now: () => Attempt, edit: Edit): Child {
 export function wholeCallForm({ quiz, lines }: Session, now: () => Attempt, edit: Edit): Child {
   const { counts, checkpoints } = quiz.whole;
   const problems = recall('problems shown', false) ? problemsOf(now()) : {};
-  const input = (field: 'counts' | 'checkpoints', name: string, more: object): HTMLElement =>
-    h('input', {
-      key: `${field} ${name}`,
-      value: now()[field][name] ?? '',
-      class: 'mono',
-      autocomplete: 'off',
-      spellcheck: 'false',
-      on: {
-        input: ({ target }) =>
-          edit({ [field]: { ...now()[field], [name]: (target as HTMLInputElement).value } }, false),
-      },
-      ...more,
-    });
+  const input = (part: 'counts' | 'checkpoints', name: string, more: object): Child =>
+    field(
+      { key: `${part} ${name}`, value: now()[part][name] ?? '', class: 'mono', ...more },
+      (text) => edit({ [part]: { ...now()[part], [name]: text } }, false),
+      problems[`${part} ${name}`],
+    );
   const countRows = counts.map((step, at) => {
-    const [id, problem] = [`count-${at}`, problems[`counts ${step}`]];
+    const id = `count-${at}`;
     const text = abbreviate(lines.textAt(lines.spotOf(step)) ?? '', 22);
     return [
       h('label', { for: id }, capitalized(stepLabel(step)), ' ', h('code', null, text)),
-      input('counts', String(step), {
-        id,
-        inputmode: 'numeric',
-        placeholder: 'times',
-        ...(problem && { 'aria-invalid': 'true', 'aria-describedby': `${id}-problem` }),
-      }),
-      problem && h('span', { id: `${id}-problem`, class: 'bad problem' }, problem),
+      input('counts', String(step), { id, inputmode: 'numeric', placeholder: 'times' }),
     ];
   });
   const visits = [...groupBy(checkpoints, ({ visit }) => visit)];
