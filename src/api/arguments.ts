@@ -119,7 +119,9 @@ const ARGUMENTS = {
         ...{ requestsPerMinute: amount, budgetTokens: amount, seed, shakes },
         sizes: z.array(count.max(LARGEST_SIZE)),
         prompts: z.array(z.enum(PROMPTS)),
-        shard: z.object({ index: count, count }),
+        shard: z
+          .object({ index: count, count })
+          .refine((one) => one.index <= one.count, 'past the last'),
       },
       'out',
     ),

@@ -14,14 +14,14 @@ interface Checked {
 }
 
 /** Statements inside functions that the change touches, and that never ran. */
-function unreachedIn(
+export function unreachedIn(
   pair: FilePair,
   { outline }: Source,
   reached: ReadonlySet<number> | undefined,
 ): number[] {
   const changed = changedLines(pair.text).new;
   const isTouched = (from: number, to: number): boolean =>
-    from <= to && (changed.has(from) || isTouched(from + 1, to));
+    Array.from({ length: to - from + 1 }).some((_, at) => changed.has(from + at));
   // A clause's own line is not marked in every language, and its body speaks for it.
   const lines = outline.statements
     .filter(

@@ -80,6 +80,11 @@ test.each([
   ['bad-option', 'its spec', () => check('a.py')],
   ['bad-option', 'spec.calls.0', () => review({ file: 'a.py', ref: 'HEAD', calls: [call] })],
   ['bad-option', 'options.out', () => bench('builtin')],
+  [
+    'bad-option',
+    'options.shard',
+    () => bench('builtin', { out: 'x', shard: { index: 3, count: 2 } }),
+  ],
   ['bad-model', 'nosuch', () => check({ file: 'a.py', call }, { models: ['nosuch'] })],
   ['not-found', 'nosuch.py', () => check({ file: 'nosuch.py', call })],
 ])('bad input rejects with the code %s, and names %s', async (code, named, start) => {

@@ -5,6 +5,7 @@ import axe from 'axe-core';
 import MarkdownIt from 'markdown-it';
 import { expect, onTestFinished, test } from 'vitest';
 import { launchBrowser } from '../../scripts/tools/browser';
+import { unreachedIn } from '../../src/review/changed-files';
 import { reviewDocument } from '../../src/review/report/document';
 import { renderHtml } from '../../src/document/html';
 import { renderMarkdown } from '../../src/document/markdown';
@@ -163,4 +164,11 @@ test('in the diff editor, the verdict leaves a long header for a short line, whe
     '5 6.98 ms, slo',
     '3 not reached',
   ]);
+});
+
+test('a change at the end of a statement of 50,000 lines is found to be unreached', () => {
+  const table = (last: number) => `def f():\n  return [\n${'1,\n'.repeat(50_000)}${last}]\n`;
+  const pair = { file: { old: 'a.py', new: 'a.py' }, text: { old: table(1), new: table(2) } };
+  const statements = [{ kind: 'return', owner: 0, line: 2, headerEnd: 50_003 }];
+  expect(unreachedIn(pair, { outline: { statements } }, new Set())).toEqual([2]);
 });
