@@ -29,7 +29,7 @@ export const taskMean = <Item extends { task: string }>(
 ): Estimate | null => meanOfTasks(items, (own) => total(own, valueOf) / own.length);
 
 /** The paper's buckets, each holding its upper edge. */
-export const LENGTH_BUCKETS = [
+const LENGTH_BUCKETS = [
   { name: '1–3', most: 3 },
   { name: '4–5', most: 5 },
   { name: '6–10', most: 10 },

@@ -156,7 +156,7 @@ export class Folder {
   }
 }
 
-export const isBenchFolder = (dir: string): boolean => existsSync(path.join(dir, FILES.plan));
+const isBenchFolder = (dir: string): boolean => existsSync(path.join(dir, FILES.plan));
 
 function readPlan(dir: string): Plan {
   if (!isBenchFolder(dir)) {

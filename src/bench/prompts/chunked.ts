@@ -70,7 +70,7 @@ function partPrompt(known: Known, trace: Step[], state: string | null, size: num
 }
 
 /** The text of the reply's last "state" field. Null if it says that the call has ended. */
-export function stateIn(reply: string): string | null {
+function stateIn(reply: string): string | null {
   const { answer } = splitReasoning(reply);
   const field = [...answer.matchAll(/["']state["']\s*:\s*/g)].at(-1);
   if (field === undefined) return null;

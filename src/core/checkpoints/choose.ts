@@ -6,7 +6,7 @@ import { stepAt, type Place } from '../step';
 import { Body } from './body';
 import { candidatesIn, type Candidate } from './candidates';
 
-export const VISITS = [10, 100, 1_000, 10_000, 'last'] as const;
+const VISITS = [10, 100, 1_000, 10_000, 'last'] as const;
 const MOST = { variables: 3, lines: 2, functions: 60 };
 /** What a candidate's worth loses for each call between it and the target, and for each rival on its line. */
 const LOSS = { call: 0.5, rival: 0.75 };

@@ -10,7 +10,7 @@ import { isAsked, termsOf } from '../terms';
 import { leftBehind } from './hand-over';
 
 /** A count that is off by no more than this share of the true one has a mark of its own. */
-export const CLOSE_WITHIN = 0.1;
+const CLOSE_WITHIN = 0.1;
 
 export interface JudgedCounts {
   verdict: CountsVerdict;

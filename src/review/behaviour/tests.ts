@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors';
-import { testEntry, type TestEntry } from '../../languages/project';
+import { testEntry } from '../../languages/project';
 import type { Project } from '../../languages/target';
 import type { PassResult } from '../../observe/pass';
 import type { PassRunner } from '../../observe/pass-runner';
@@ -12,14 +12,6 @@ export function projectsForTests({ old, new: next }: Both<Project>): Both<Projec
   const overrides = { ...next.overrides, [old.file]: next.overrides[next.file]! };
   return { old, new: { ...next, file: old.file, overrides } };
 }
-
-export const runTestOnce = (
-  project: Project,
-  entry: TestEntry,
-  passes: PassRunner,
-  watch = false,
-): Promise<PassResult<'time'>> =>
-  passes.run(project, { pass: 'time', entry, options: ONE_CALL, watch, once: true });
 
 function resultOf({ outcome }: PassResult<'time'>): { result: TestResult; said: string } {
   const stopped =
@@ -50,8 +42,14 @@ export async function compareTest(
   watch: boolean,
 ): Promise<ComparedTest> {
   const projects = projectsForTests(versions);
-  const run = (side: Side) =>
-    runTestOnce(projects[side], testEntry(id), passes, watch).then(resultOf);
+  const once = {
+    pass: 'time',
+    entry: testEntry(id),
+    options: ONE_CALL,
+    watch,
+    once: true,
+  } as const;
+  const run = (side: Side) => passes.run(projects[side], once).then(resultOf);
   const runNew = (): ReturnType<typeof run> =>
     run('new').catch((error: unknown) => {
       if (error instanceof InputError) return { result: 'error', said: `: ${error.problem}` };

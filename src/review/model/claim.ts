@@ -58,7 +58,7 @@ function claimFrom(model: string, prompt: string | null, reply: string, answer =
 }
 
 /** Only a model is sent the prompt. A failure is a claim with `error`: it rejects only on abort. */
-export async function claimOf(asker: Asker, prompt: string, context: AskContext): Promise<Claim> {
+async function claimOf(asker: Asker, prompt: string, context: AskContext): Promise<Claim> {
   const { model } = asker;
   if (asker.origin === 'baseline') return claimFrom(model, null, BASELINE_REPLY);
   if (asker.origin === 'supplied')

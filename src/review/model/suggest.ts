@@ -86,7 +86,7 @@ function measuredSection({ actual, sources }: Run): string {
 }
 
 /** `run` is the original, measured. */
-export async function suggestionPrompt(run: Run, name: string): Promise<Outgoing> {
+async function suggestionPrompt(run: Run, name: string): Promise<Outgoing> {
   const { call, setup, test, testSource, language } = run.target;
   const prompt = paragraphs(
     `Make ${name} faster, in this ${languageNamed(language)?.name ?? language} code.`,
