@@ -148,29 +148,34 @@ export interface ModelFlags extends Pick<Sampling, 'maxTokens' | 'reasoningEffor
   cache: boolean;
 }
 
-const temperature = numberWhere(
-  (value) => value >= 0 && value <= 2,
-  'Give a number from 0 to 2, or default.',
-);
+const temperature = (text: string): number | 'default' =>
+  text === 'default'
+    ? text
+    : numberWhere(
+        (value) => value >= 0 && value <= 2,
+        'Give a number from 0 to 2, or default.',
+      )(text);
 
-/** `hidden`: for a command that accepts the shared flags but asks no model. */
-export function withEndpointFlags(command: Command, hidden = false): Command {
-  const options = [
-    new Option('--model-timeout <seconds>', "the longest that a model's answer may take")
-      .argParser(seconds)
-      .default(DEFAULTS.modelTimeoutSeconds),
-    new Option(
-      '--temperature <t>',
-      "0 to 2, or default for the server's own (usually 0)",
-    ).argParser((text) => (text === 'default' ? text : temperature(text))),
-    new Option('--max-tokens <n>', 'the most tokens in one reply').argParser(
-      wholeNumber(1, 10_000_000),
-    ),
-    new Option('--reasoning-effort <level>', 'how hard a reasoning model thinks').choices(EFFORTS),
-    new Option('--no-cache', 'ask again, even if the answer is in the cache'),
-  ];
-  for (const option of options) command.addOption(option.hideHelp(hidden));
+/** For a command that accepts some of the shared flags, but has no use for them. */
+export function withHidden(command: Command, withFlags: (command: Command) => Command): Command {
+  const before = command.options.length;
+  for (const option of withFlags(command).options.slice(before)) option.hideHelp();
   return command;
+}
+
+export function withEndpointFlags(command: Command): Command {
+  const effort = new Option('--reasoning-effort <level>', 'how hard a reasoning model thinks');
+  return command
+    .option(
+      '--model-timeout <seconds>',
+      "the longest that a model's answer may take",
+      seconds,
+      DEFAULTS.modelTimeoutSeconds,
+    )
+    .option('--temperature <t>', "0 to 2, or default for the server's own (usually 0)", temperature)
+    .option('--max-tokens <n>', 'the most tokens in one reply', wholeNumber(1, 10_000_000))
+    .addOption(effort.choices(EFFORTS))
+    .option('--no-cache', 'ask again, even if the answer is in the cache');
 }
 
 export function withModelFlags(command: Command): Command {

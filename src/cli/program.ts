@@ -13,6 +13,7 @@ import {
   wholeNumber,
   withCallFlags,
   withEndpointFlags,
+  withHidden,
   withMeasureFlags,
   withModelFlags,
   withOutputFlags,
@@ -33,7 +34,7 @@ export function createProgram(): Command {
     program.command(name).description(description);
 
   const run = withCallFlags(add('run', 'measure one call, with no model'));
-  withEndpointFlags(withOutputFlags(withValuesFlag(withMeasureFlags(run))), true);
+  withHidden(withOutputFlags(withValuesFlag(withMeasureFlags(run))), withEndpointFlags);
   run.action(lazily(() => import('./check-call'), 'run'));
 
   const check = withCallFlags(
@@ -59,7 +60,7 @@ export function createProgram(): Command {
     'prompt',
     'print the prompt for a chat window; score the reply with check --prediction',
   );
-  withEndpointFlags(withMeasureFlags(withPromptFlag(withCallFlags(prompt))), true)
+  withHidden(withMeasureFlags(withPromptFlag(withCallFlags(prompt))), withEndpointFlags)
     .option('--json', 'print the prompt, its style and its warnings as one JSON document')
     .option('--out <path>', 'write the prompt to a file instead')
     .action(lazily(() => import('./print-prompt'), 'printPrompt'));

@@ -20,6 +20,7 @@ import {
   someOf,
   wholeNumber,
   withEndpointFlags,
+  withHidden,
   withMeasureFlags,
   withModelFlags,
   withRepeatFlags,
@@ -82,14 +83,6 @@ function withGateFlags(command: Command): Command {
       "exit with 1 if a model's share of right traces is under this: 0.6 or 60%",
       share,
     );
-}
-
-/** For a command that accepts the shared flags but runs nothing. */
-function withUnusedFlags(command: Command): Command {
-  const before = command.options.length;
-  withMeasureFlags(command);
-  for (const option of command.options.slice(before)) option.hideHelp();
-  return command;
 }
 
 function withSaveFlags(command: Command, what = 'file'): Command {
@@ -206,6 +199,6 @@ export function addBenchCommands(program: Command): void {
     )
     .option('--model <name>', 'score only the rows with this in their Model column')
     .option('--case <id>', "show one case of a benchmark's folder, as check would");
-  withEndpointFlags(withUnusedFlags(withGateFlags(score)), true);
+  withHidden(withHidden(withGateFlags(score), withMeasureFlags), withEndpointFlags);
   score.action(lazily(() => import('./score'), 'score'));
 }
