@@ -171,3 +171,18 @@ test('present refuses a run with no trace, and replaces no file unasked', async 
   expect(readFileSync(path.join(cwd, 'a.class.html'), 'utf8')).toBe('mine');
   expect(existsSync(path.join(cwd, 'untraced.class.html'))).toBe(false);
 });
+
+test("a long call's count that cannot be read is marked, and is scored once it is mended", async () => {
+  const long = await traced({ 'total.py': TOTAL }, 'total([1] * 300)');
+  const page = await openPage(renderPresentation(long, { start: 'quiz' }));
+  await page.getByRole('button', { name: 'Every line' }).click();
+  const score = page.getByRole('button', { name: 'Score my prediction' });
+  const count = page.getByLabel(/^Line 3/);
+  await count.fill('many');
+  await score.click();
+  const problem = `#${await count.getAttribute('aria-describedby')}`;
+  expect(await textOf(page, problem)).toEqual(['Give a whole number, such as 12,000.']);
+  await count.fill('301');
+  await score.click();
+  expect((await textOf(page, '#scoreboard tr')).join()).toContain('Line 3 ✓ 301');
+});
