@@ -9,6 +9,12 @@ import { assignmentsIn, type Assignment } from './assignments';
 
 export type Write = Assignment & { statement: Statement };
 
+export interface Call {
+  /** False for another object's method, which may only share the name. */
+  isCertain: boolean;
+  given: string[];
+}
+
 const escaped = (name: string): string => name.replace(/[$.]/g, '\\$&');
 
 export class Body {
@@ -78,18 +84,19 @@ export class Body {
     );
   }
 
-  /** The arguments of each call that it makes of `other`. Another object's method may only share its name. */
-  callsOf(other: Body): string[][] {
+  /** Each call that it makes of `other`. */
+  callsOf(other: Body): Call[] {
     const name = lastName(other.item.name);
     if (!this.statements.some(({ calls }) => calls.includes(name))) return [];
-    const receiver = other.item.name.includes('.') ? String.raw`(?:(?!super\b)[\w$]+\.)?` : '';
+    const receiver = other.item.name.includes('.') ? String.raw`((?!super\b)[\w$]+\.)?` : '()';
     const call = String.raw`(?<![\w$.])${receiver}${escaped(name)}\(((?:[^()]|\([^()]*\))*)\)`;
-    return [...this.text().matchAll(new RegExp(call, 'g'))].map(([, given]) =>
-      given!
+    return [...this.text().matchAll(new RegExp(call, 'g'))].map(([, object, given]) => ({
+      isCertain: !object || /^(?:self|this|cls)\.$/.test(object),
+      given: given!
         .replace(/\([^()]*\)|\[[^\]]*\]/g, '()')
         .split(',')
         .map((each) => each.trim()),
-    );
+    }));
   }
 
   private lines(from: number, to: number): string {

@@ -3,7 +3,8 @@ import { isLoop } from '../code-map';
 import { groupBy } from '../lists';
 import type { Statement } from '../outline';
 import type { Place } from '../step';
-import { isUsedAsObject, type Body, type Write } from './body';
+import { namesIn } from '../words';
+import { isUsedAsObject, type Body, type Call, type Write } from './body';
 
 export interface Candidate {
   place: Place;
@@ -40,36 +41,37 @@ export function candidatesIn(body: Body): Candidate[] {
   const [first] = statements;
   if (first === undefined || statements.length > MOST_STATEMENTS) return [];
   const loops = statements.filter((statement) => isLoop(statement) && leads(statement));
-  const recurs =
-    leads(first) &&
-    !isLoop(first) &&
-    [body, ...body.called()].some((each) => each.callsOf(body).length > 0);
-  if (!recurs && loops.length === 0) return [];
+  const calls =
+    leads(first) && !isLoop(first)
+      ? [body, ...body.called()].flatMap((each) => each.callsOf(body))
+      : [];
+  if (calls.length === 0 && loops.length === 0) return [];
 
   const [text, writes] = [body.text(), groupBy(body.writes(), ({ name }) => name)];
   const mayBeScalar = (name: string): boolean =>
     !isUsedAsObject(name, text) && !writes.get(name)?.some(({ builds }) => builds);
   const names = [...writes.keys()].filter(mayBeScalar);
   return [
-    ...(recurs ? atEntry(body).filter(({ name }) => mayBeScalar(name)) : []),
+    ...atEntry(body, calls, writes).filter(({ name }) => mayBeScalar(name)),
     ...loops.flatMap((loop) => new Loop(body, loop, writes).candidates(names)),
   ];
 }
 
-/** The parameters that a recursive call changes. */
-function atEntry(body: Body): Candidate[] {
-  const [parameters, calls] = [body.parameters(), body.callsOf(body)];
+/** The parameters that a recursive call is seen to change. */
+function atEntry(body: Body, calls: Call[], writes: Map<string, Write[]>): Candidate[] {
+  const parameters = body.parameters().filter((name, at) => at > 0 || !/^(?:self|cls)$/.test(name));
   const place = body.placeOf(body.statements[0]!.line);
   return parameters.flatMap((name, at) => {
-    // `self` is a parameter and no argument, so places are counted from either end.
-    const isPassedOn = (given: string[]): boolean =>
-      [given[at], given[given.length - parameters.length + at]].includes(name) ||
-      given.includes(`${name}=${name}`);
-    if (calls.length > 0 && calls.every(isPassedOn)) return [];
-    const counts = calls
-      .flat()
-      .some((given) => /^[\w$]+ ?[-+*/>]/.test(given) && given.startsWith(name));
-    return { place, name, worth: counts ? WORTH.argument : WORTH.leftOver, isIndex: false };
+    const worths = calls.map(({ given, isCertain }) => {
+      const byName = given.find((each) => each.startsWith(`${name}=`))?.slice(name.length + 1);
+      const value = byName ?? (/^\w+=[^=]|^\*|^\.\.\./.test(given[at] ?? '') ? '' : given[at]);
+      if (!value) return 0;
+      if (namesIn(value).includes(name) && /[-+*/%>]/.test(value)) return WORTH.argument;
+      const isNew = value !== name || writes.get(name)?.some(({ role }) => role === 'update');
+      return isCertain && isNew ? WORTH.leftOver : 0;
+    });
+    const worth = Math.max(0, ...worths);
+    return worth > 0 ? { place, name, worth, isIndex: false } : [];
   });
 }
 
@@ -112,6 +114,23 @@ class Loop {
     return this.body.code.ancestors(this.body.placeOf(line));
   }
 
+  /** It is part of a pass of `loop` after which the header may be visited again. */
+  private comesBack(statement: Statement, loop: Statement): boolean {
+    if (statement === loop || !holds(loop, statement)) return statement === loop;
+    const around = this.ancestors(statement);
+    const last = this.body.statements.findLast(
+      ({ parent, arm }) => parent === statement.parent && arm === statement.arm,
+    );
+    const isLastPass =
+      around.find((each) => isLoop(each) || each.kind === 'switch') === loop &&
+      !this.ancestors(loop).some(isLoop);
+    const leaves = last?.kind === 'return' || (last?.kind === 'break' && isLastPass);
+    const mayGoOn = this.body.statements.some(
+      (each) => each.kind === 'continue' && each.line > statement.line && each.line < last!.line,
+    );
+    return !leaves || mayGoOn || around[0]?.kind === 'try';
+  }
+
   /** False for a variable of another block. */
   private isVisible(name: string): boolean {
     const { loop, around } = this;
@@ -131,12 +150,12 @@ class Loop {
   private worthOf(name: string): number {
     const { loop, around } = this;
     const writes = this.writes.get(name)!;
-    const inside = writes.filter(({ statement }) => holds(loop, statement));
+    const inside = writes.filter(({ statement }) => this.comesBack(statement, loop));
     const before = writes.filter(({ statement }) => statement.line < loop.startLine);
     if (inside.some((write) => write.statement === loop && isIndex(write))) return WORTH.index;
     if (inside.length === 0) {
       const outer = before.filter(({ statement }) =>
-        around.some((each) => isLoop(each) && holds(each, statement)),
+        around.some((each) => isLoop(each) && this.comesBack(statement, each)),
       );
       return outer.length === 0 ? 0 : outer.some(isIndex) ? WORTH.outerIndex : WORTH.leftOver;
     }
