@@ -145,7 +145,7 @@ const TABLE = [
     alsoCalled:
       '(?:(?:(?:wall|wall clock|execution|run|running|elapsed) )?time|duration)(?: estimate)?',
     ask: () =>
-      '"seconds": a number: the wall time of this run, with the project\'s caches empty, on an idle machine. Waiting counts. Loading and set-up do not.',
+      '"seconds": a number: the wall time on an idle machine, with the project\'s caches empty. Waiting counts; loading and set-up do not.',
     meaning: () => 'Wall time of a first call, with no probe attached.',
     guess: (steps) => Math.max(1, steps) * 5e-8,
   },
@@ -163,7 +163,7 @@ const TABLE = [
     leader: 'hot line',
     called: 'hot(?:test)? lines?',
     ask: ({ elsewhere }) =>
-      `"hotLines": up to 5 lines, of any code above, that take the most time, the hottest first. A line's time includes libraries, and waiting while no thread computes, but not the project's functions that it calls. ${elsewhere}`,
+      `"hotLines": up to 5 lines of any code above, by time, the hottest first. Libraries count, and waiting while no thread computes, but not the project's functions that a line calls. ${elsewhere}`,
   },
   {
     id: 'hotFunctions',

@@ -287,6 +287,60 @@ describe('a value from a project file that took no step', () => {
   });
 });
 
+describe('a function that is not shown', () => {
+  const long = (head: string) =>
+    `def ${head}:\n${'    x = "padding padding padding"\n'.repeat(400)}    return 9\n`;
+  const main = dedent(`
+    from lib import far
+    def f(box, other=None):
+        if box.n > 5 or other == 0 and far():
+            return 1
+        return 2
+    class Box:
+        def __init__(self, n):
+            if n < 0:
+                raise ValueError(hidden())
+            self.n = n
+    def through(make):
+        return Box(make())
+  `);
+  const files = {
+    'm.py': main + long('hidden()') + long('count()'),
+    'lib.py': long('far()'),
+  };
+
+  test('excuses an answer only if the set-up may have built the input with it', async () => {
+    // Each set-up leaves a box of 9, so one run stands for them all.
+    const real = await traced(files, { setup: 'box = Box(9)', call: 'f(box)' });
+    const verdictsAfter = async (setup: string) => {
+      const actual = { ...real.actual, arguments: [] };
+      const run = { ...real, target: { ...real.target, setup }, actual };
+      return [
+        ...(await verdicts(run, 'trace', [3, 4], [3, 5])),
+        ...(await verdicts(run, 'outcome', returned('2'))),
+      ];
+    };
+    const excused = expect.stringMatching(/^it may depend on code in \w+.py/) as string;
+    for (const setup of [
+      'box = Box(hidden())',
+      'box = Box(far())',
+      'import lib\nbox = Box(lib.far())',
+      'box = through(hidden)',
+      'def mine():\n    return hidden()\nbox = Box(mine())',
+    ])
+      expect(await verdictsAfter(setup), setup).toEqual(['right', excused, excused]);
+    for (const setup of [
+      'box = Box(9)',
+      'spare = hidden()\nbox = Box(9)',
+      'box = Box(9)\nbox.later = far\nbox.last = hidden',
+      'box = Box(8 + [1].count(1))',
+      'def hidden():\n    return 9\nbox = Box(hidden())',
+      'far = 9\nbox = Box(far)',
+    ])
+      expect(await verdictsAfter(setup), setup).toEqual(['right', 'wrong', 'wrong']);
+  });
+});
+
 describe('an answer that stands in the prompt', () => {
   const givenFor = async (run: Run, outcome: object) =>
     (await scored(run, { outcome })).judgement!.given?.outcome;

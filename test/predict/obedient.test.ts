@@ -264,7 +264,7 @@ async function scored(run: Run, reply: object) {
 
 /** Of all the steps, those that the prompt's "trace" field tells a reader to list. */
 function obeying(prompt: string, steps: Step[]): Step[] {
-  const [, words, most] = /"trace": the line number(.*) give the first (\d+) /.exec(prompt)!;
+  const [, words, most] = /"trace": the line number(.*) Stop after (\d+) /.exec(prompt)!;
   const [, from, to = from] =
     /only the steps in the text of \S+ lines? (\d+)(?: to (\d+))?/.exec(words) ?? [];
   const listed = steps.filter((step) => {

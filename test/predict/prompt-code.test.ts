@@ -55,29 +55,29 @@ describe('the code in a prompt', () => {
     const run = await traced(files, { call: 'Box().put(1)' });
     expect(listingOf(run)).toBe(
       dedent(`
-        1| import json, re
+        1|import json, re
         …
-        3| BASE = 2
-        4| LIMIT = max( BASE * 5, 0, )
+        3|BASE = 2
+        4|LIMIT = max(BASE * 5, 0,)
         …
-        9| try:
-        10|     from math import floor
-        11| except ImportError:
-        12|     floor = int
-        13| NAMES = {}
-        14| NAMES['a'] = re.compile('a')
-        15| class Box:
-        20|     size = 1
-        21|     def put(self, n):
-        23|         if n > LIMIT:
-        24|             return too_big()
-        25|         return fits(n + self.size)
-        26|     def other(self):
-        27|         return 0
-        28| def fits(n):
-        29|     return floor(n), NAMES
-        30| def too_big():
-        31|     return None
+        9|try:
+        10|\tfrom math import floor
+        11|except ImportError:
+        12|\tfloor = int
+        13|NAMES = {}
+        14|NAMES['a'] = re.compile('a')
+        15|class Box:
+        20|\tsize = 1
+        21|\tdef put(self, n):
+        23|\t\tif n > LIMIT:
+        24|\t\t\treturn too_big()
+        25|\t\treturn fits(n + self.size)
+        26|\tdef other(self):
+        27|\t\treturn 0
+        28|def fits(n):
+        29|\treturn floor(n), NAMES
+        30|def too_big():
+        31|\treturn None
         …
       `),
     );
@@ -124,9 +124,97 @@ describe('the code in a prompt', () => {
       { call: 'new module.exports().put()' },
     );
     const listing = listingOf(run);
-    expect(listing).toMatch(/BASE = 2[^]*8\| +return this.size[^]*size = BASE[^]*5\| add\('a'\)/);
+    expect(listing).toMatch(/BASE = 2[^]*8\|\t+return this.size[^]*size = BASE[^]*5\|add\('a'\)/);
     expect(listing).toContain('sizes[name] = 1');
     expect(listing).not.toMatch(/unused|padding|A box|other/);
+  });
+
+  it('loses no meaning by being compact', async () => {
+    const python = dedent(`
+      default_text = """a  # kept
+          b"""  # gone
+      def f(n):
+        if n:  # gone
+                n += len('x # kept') + \\
+         1
+        return n, default_text
+    `);
+    expect(
+      listingOf(await traced({ 'm.py': python + pythonFiller('far', 200) }, { call: 'f(1)' })),
+    ).toBe(
+      `1|default_text = """a  # kept\n2|    b"""\n3|def f(n):\n4|\tif n:\n5|\t\tn += len('x # kept') + \\\n6|\t\t1\n7|\treturn n, default_text\n…\n`,
+    );
+    const script = dedent(`
+      function f(a, b) {
+          let url = 'http://x'; // gone
+          a++;
+          [a, b] = [b, a];
+          while (a-- > 5);
+          return / \\/\\/ /.test(url); /* gone */
+      }
+    `);
+    expect(listingOf(await traced({ 'm.js': script + scriptFiller }, { call: 'f(1, 2)' }))).toBe(
+      `1|function f(a, b) {\n2|\tlet url = 'http://x'\n3|\ta++;\n4|\t[a, b] = [b, a]\n5|\twhile (a-- > 5);\n6|\treturn / \\/\\/ /.test(url) }\n…\n`,
+    );
+  });
+
+  it('has the entries of a table that it names, or all if a key is worked out', async () => {
+    const table = dedent(`
+      const sizes = {};
+      const add = (name, size) => {
+        sizes[name] = size;
+      };
+      add('small', 1);
+      add('large', sizes.small * 9);
+      add('huge', 99);
+      module.exports = {
+        sizes,
+        FIRST: 1,
+        SECOND: 2,
+      };
+    `);
+    const main = dedent(`
+      const {
+        sizes, /* } */
+        FIRST,
+        SECOND,
+      } = require('./table');
+      const all = require('./table');
+      function named() {
+        return sizes.large + FIRST;
+      }
+      function worked(key) {
+        return sizes[key] + Object.keys(all).length;
+      }
+    `);
+    const files = { 'm.cjs': main + scriptFiller, 'table.js': table };
+    const named = await traced(files, { call: 'named()' });
+    expect(listingOf(named)).toMatch(/add\('small'[^]*add\('large'[^]*FIRST: 1/);
+    expect(listingOf(named)).not.toMatch(/huge|SECOND: 2/);
+    expect(whatIsKnown(named)).toMatchObject({ warnings: [], shown: { unknown: [] } });
+    const worked = await traced(files, { call: 'worked("hu" + "ge")' });
+    expect(listingOf(worked)).toMatch(/huge[^]*SECOND: 2/);
+  });
+
+  it('has the function of a checkpoint, and an import only if it tells something', async () => {
+    const main = dedent(`
+      from lib import SAME
+      from lib import OTHER as renamed
+      def f(n):
+          return rare(n) if n < 0 else SAME + renamed
+      def rare(n):
+          total = 0
+          for i in range(n):
+              total += i
+    `);
+    const padding = '    x = "padding padding padding"\n'.repeat(50);
+    const code = {
+      'm.py': main + padding + pythonFiller('far', 200),
+      'lib.py': 'SAME = 1\nOTHER = 2\n',
+    };
+    const listing = listingOf(await traced(code, { call: 'f(1)' }, { scope: 'file' }));
+    expect(listing).toMatch(/OTHER as renamed[^]*7\|\tfor i[^]*SAME = 1/);
+    expect(listing).not.toContain('import SAME');
   });
 
   it('has all of the target past the budget, and warns of code that ran and is not shown', async () => {
@@ -134,7 +222,7 @@ describe('the code in a prompt', () => {
     const text = `def f():\n${prose}${'    x = 1\n'.repeat(300)}    return long()\n${pythonFiller('long', 300)}`;
     const run = await traced({ 'm.py': text }, { call: 'f()' });
     const { code, warnings } = whatIsKnown(run, 2000);
-    expect(code[0].listing).toMatch(/^1\| def f\(\):\n404\| +x = 1[^]*return long\(\)\n…$/);
+    expect(code[0].listing).toMatch(/^1\|def f\(\):\n404\|\tx = 1[^]*return long\(\)\n…$/);
     expect(warnings[0]).toContain('cut the code of long');
     expect(whatIsKnown(run).warnings).toEqual([]);
     const profiled = { ...run, sources: [...run.sources, { ...run.sources[0], file: 'hot.py' }] };

@@ -18,7 +18,7 @@ describe('a prompt', () => {
       'find([1, 3], 3)',
       run.runtime.version,
       run.runtime.machine,
-      'give the first 200',
+      'Stop after 200 steps',
     ]) {
       expect(text).toContain(part);
     }
@@ -95,10 +95,17 @@ describe('a prompt', () => {
     expect(text).not.toMatch(/`except`|await`|`finally|Comprehensions|thread alone|calling thread/);
   });
 
+  it('has no example beside much code', async () => {
+    const code = { 'm.py': `def f():\n${'    x = "padding padding padding"\n'.repeat(200)}` };
+    const text = promptOf(await traced(code, { call: 'f()' }));
+    expect(text).toContain('A step is a statement starting');
+    expect(text).not.toContain('An example');
+  });
+
   it('names the scope, and keeps code with a fence in it fenced', async () => {
     const code = { 'm.py': 'def f():\n    return g("```")\ndef g(s):\n    return s\n' };
     const text = promptOf(await traced(code, { call: 'f()' }, { scope: 'function', ask: 7 }));
-    expect(text).toMatch(/only the steps in the text of f,.* the first 7 /);
+    expect(text).toMatch(/only the steps in the text of f,.* Stop after 7 /);
     expect(text).toContain('m.py:\n````\n1| def f():');
   });
 

@@ -3,11 +3,11 @@ import type { Language, Sentence } from '../language';
 const CALLBACK = /[(,=:]\s*(async )?function\b|=>/;
 
 const RULES: Sentence[] = [
-  "A step is a statement starting, written as the statement's first line. A declaration of variables is one step. Function headers, declarations of functions, classes and types, braces and `else` are not steps. Nothing is recorded on coming back to a statement after a call.",
-  "Consecutive steps on one line in one call are one step, but a loop's test always counts: `if (a) return b;` is one step.",
+  'A step is a statement starting, written as its first line. A declaration of variables is one step. Function headers, declarations of functions, classes and types, braces, `else` and coming back from a call are not steps.',
+  "Consecutive steps on one line in one call are one, as in `if (a) return b;`, but a loop's test always counts.",
   [
     /\b(for|while)( await)?\s*\(/,
-    "A loop's header is a step each time it is tested, the last, failing test included: `for (let i = 0; i < 3; i++)` is four steps, and so is `for (const x of [1, 2, 3])`. The first comes before the initialiser or the iterable is evaluated, and each later one before the update runs or the next item is fetched. `break` makes no last test.",
+    "A loop's header is a step at each test, so four for three passes, and three if `break` ends the third. The step comes before any of the header runs or the next item is fetched.",
   ],
   [
     /while\s*\((true|1)\)|for\s*\([^;\n]*;\s*;/,
@@ -24,7 +24,7 @@ const RULES: Sentence[] = [
   [CALLBACK, "The statements in a callback's block are steps."],
   [
     /=>\s*[^\s{]/,
-    "An arrow function that directly initialises a variable, property or field has one step for its expression body, at the body's first line. An inline callback's expression body belongs to its statement and has no step, but a function that it calls takes its steps each time.",
+    "An arrow's expression body is a step, at its own first line, only if the arrow directly initialises a variable, property or field. Either way, a function that it calls takes its steps each time.",
   ],
   [/\bclass\b/, "A field's initialiser is not a step."],
   [/\bimport\(|^[ \t]+.*\brequire\(/m, 'What runs while a module loads takes no steps.'],
@@ -53,7 +53,7 @@ export const convention: Language['convention'] = {
   rules: RULES,
   names: [
     [/\bclass\b/, 'A method is "Parser.parse", and a constructor "Parser.constructor".'],
-    [CALLBACK, 'A callback in parse that has a block and no name is "parse.<anonymous>".'],
+    [CALLBACK, 'An unnamed callback with a block in parse is "parse.<anonymous>".'],
   ],
   countsBetweenItems: true,
   example: {

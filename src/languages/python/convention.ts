@@ -6,10 +6,10 @@ const DEFINES_IN_A_FUNCTION =
   /^( *)(?:async )?def .*\n(?:\1[ )].*\n|\n)*?\1 +(?:async )?(?:def|class) /m;
 
 const RULES: Sentence[] = [
-  "A step is a statement starting, written as the statement's first line. A called function's own `def` line, `else:` and docstrings are not steps. Nothing is recorded on coming back to a statement after a call.",
+  "A step is a statement starting, written as its first line. A called function's own `def` line, `else:`, docstrings and coming back from a call are not steps.",
   [
     /^\s*(async )?(for|while)\b.*[:(\\[]/m,
-    "A loop's header is a step each time it is tested, the last, failing test included: `for i in range(3)` is four steps. Each comes before the iterable is evaluated or its next item is fetched. `break` makes no last test.",
+    "A loop's header is a step at each test, so four for three passes, and three if `break` ends the third. The step comes before the iterable is evaluated or its next item is fetched.",
   ],
   [/\bwhile (True|1)\b/, '`while True` is tested on every pass.'],
   [starting('elif|except|case'), '`elif`, `except` and `case` are steps when they are tested.'],
@@ -29,7 +29,7 @@ const RULES: Sentence[] = [
   ],
   [
     /\blambda\b|\S.* for |^\s*for .*[^:]$/m,
-    'Comprehensions and lambdas belong to their statement and add no steps, but a function that they call takes its steps each time.',
+    'Comprehensions and lambdas add no steps, but a function that they call takes its steps each time.',
   ],
   [/\byield\b/, 'A generator takes steps only as its items are fetched, and none for resuming.'],
   [

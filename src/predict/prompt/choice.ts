@@ -1,12 +1,15 @@
 /** Chooses the parts of the code that a prompt shows, those that the question needs first. */
 import { sum } from '../../core/numbers';
-import { isImport, type Part } from './parts';
+import { codeOf, namesIn } from '../../core/words';
+import { isExports, isImport, type Part } from './parts';
 import type { Reference, References } from './references';
 
 /** What the run tells of the code. It matters only when not everything is shown. */
 export interface Needs {
   /** The target function, with any other of its name. */
   target: Part[];
+  /** The functions with a checkpoint, whether or not they ran. */
+  watched: Part[];
   /** The parts that took steps in the question's scope, and outside it. Each has the most needed first. */
   inScope: Part[];
   outside: Part[];
@@ -33,6 +36,8 @@ const SIBLINGS = { share: 0.1, chars: 800 };
 export const sizeOf = (parts: readonly Part[]): number =>
   sum(parts.map(({ code, lines }) => code.length + 1 + 5 * lines.length));
 
+const isFree = ({ isMember, holder }: Part): boolean => !isMember || isExports(holder);
+
 export class Choice {
   readonly kept = new Set<Part>();
   /** What the call relies on, whether or not it fitted. */
@@ -41,12 +46,18 @@ export class Choice {
   /** What the code that is shown names besides. */
   private readonly named: Part[][] = [];
   private readonly followed = new Set<Part>();
+  /** The names in the call and in the code that is kept. */
+  private readonly words: Set<string>;
+  /** Data that is read only if its object turns out to be named. */
+  private readonly doubtful: Part[] = [];
 
   constructor(
     private readonly references: References,
     private readonly needs: Needs,
     private readonly budget: number,
-  ) {}
+  ) {
+    this.words = new Set(needs.given.flatMap(namesIn));
+  }
 
   keepAll(parts: Part[]): void {
     for (const part of parts) this.keep([part], Infinity);
@@ -72,7 +83,14 @@ export class Choice {
       untraced = this.follow(fresh, room);
     }
     for (const part of untraced) this.needed.add(part);
+    for (const part of this.likely(this.doubtful)) this.need([part], this.size + budget / 4);
+    for (const part of needs.watched) this.keep(this.withShortData([part]), this.size + budget / 4);
     this.addSiblings();
+  }
+
+  /** For parts that nothing shown can reach after all. */
+  drop(parts: Part[]): void {
+    for (const part of parts) for (const set of [this.kept, this.needed]) set.delete(part);
   }
 
   /** Shows what might have run as well, so that what is shown does not give the path away. */
@@ -114,6 +132,9 @@ export class Choice {
     return found.flatMap(({ parts: all, isCall }) => {
       const parts = this.likely(all);
       const data = parts.filter(({ name }) => name === null);
+      this.doubtful.push(
+        ...all.filter((part) => !part.name && part.changes[0] && !parts.includes(part)),
+      );
       const functions = parts.flatMap((part) =>
         part.isClass ? this.references.constructorsOf(part) : part.name === null ? [] : part,
       );
@@ -123,9 +144,13 @@ export class Choice {
     });
   }
 
-  /** Any class may have a member of some name, but only one that is shown is likely to be meant. */
+  /** Anything may have a member of some name. One is meant only if its class is shown, or its object named. */
   private likely(parts: Part[]): Part[] {
-    return parts.filter(({ isMember, holder }) => !isMember || !holder || this.kept.has(holder));
+    return parts.filter((part) => {
+      const [owner] = part.changes;
+      if (isFree(part)) return true;
+      return (!part.holder || this.kept.has(part.holder)) && (!owner || this.words.has(owner));
+    });
   }
 
   /** With the short definitions that they read, and those that these read. */
@@ -143,7 +168,7 @@ export class Choice {
   }
 
   private isShortData(parts: Part[]): boolean {
-    const isPlain = (part: Part): boolean => part.name === null && !part.isClass && !part.isMember;
+    const isPlain = (part: Part): boolean => part.name === null && !part.isClass && isFree(part);
     return parts.every(isPlain) && (sizeOf(parts) <= SHORT_CHARS || parts.every(isImport));
   }
 
@@ -165,6 +190,9 @@ export class Choice {
     const size = this.size + sizeOf([...added]);
     if (size > limit || [...added].some((part) => this.needs.isPrivate(part))) return;
     this.size = size;
-    for (const part of added) this.kept.add(part);
+    for (const part of added) {
+      this.kept.add(part);
+      for (const name of namesIn(codeOf(part.code))) this.words.add(name);
+    }
   }
 }

@@ -15,7 +15,8 @@ import { looksSecret } from '../secrets';
 import { Choice, sizeOf, type Needs } from './choice';
 import type { Imported } from './imports';
 import { listingOf } from './listing';
-import { linesOf, partsOf, type Part } from './parts';
+import { plainImports, unreadEntries } from './needless';
+import { isOnlyImport, linesOf, partsOf, type Part } from './parts';
 import { References, type DividedFile } from './references';
 
 /** About 10,000 tokens. */
@@ -62,6 +63,15 @@ export function sliceCode(run: Run, given: string, budget: number): Sliced {
   const isVerbatim = isWhole && prose <= PROSE_CHARS + all.length;
   if (isWhole) choice.keepAll(all);
   choice.choose();
+  const importsOf = (file: string): Imported[] =>
+    references.files().find(({ source }) => source.file === file)!.imports;
+  const ran = new Set([...needs.inScope, ...needs.outside]);
+  if (!isWhole) {
+    const imports = references.files().flatMap((file) => file.imports);
+    const unread = unreadEntries([...new Set([...choice.kept, ...choice.needed])], imports, given);
+    choice.drop(unread.filter((part) => !ran.has(part)));
+    choice.drop(plainImports([...choice.kept], importsOf, given).filter((part) => !ran.has(part)));
+  }
 
   // A run lists its files in the order in which they ran.
   const [first, ...others] = references.files();
@@ -75,7 +85,6 @@ export function sliceCode(run: Run, given: string, budget: number): Sliced {
     ),
   );
   const cut = new Set(listings.flatMap((each) => each.cut));
-  const ran = new Set([...needs.inScope, ...needs.outside]);
   const parts = references.files().flatMap((file) =>
     file.parts.map((part) => {
       const whole = choice.kept.has(part) && !cut.has(part);
@@ -140,6 +149,7 @@ function needsOf(run: Run, stepped: DividedFile[], given: string): Needs {
   const started = new Set([...hits.keys()].flatMap((place) => linesAt(code, place)));
   const steps = [question?.steps ?? [], ...(question?.threads ?? [])].flat();
   const asked = new Set(steps.map((step) => placeOfStep(step, sources)));
+  const watched = new Set(question?.checkpoints?.map(({ line }) => placeOfStep(line, sources)));
   const passes = isAsked(termsOf(run));
 
   const ran = stepped
@@ -157,9 +167,14 @@ function needsOf(run: Run, stepped: DividedFile[], given: string): Needs {
 
   return {
     target: stepped[0]!.parts.filter(({ lines }) => named.some((line) => lines.includes(line))),
+    watched: stepped
+      .flatMap(({ parts }) => parts)
+      .filter((part) => placesOf(part).some((place) => watched.has(place))),
     inScope: ran.flatMap(({ part, isInScope }) => (isInScope ? part : [])),
     outside: ran.flatMap(({ part, isInScope }) => (isInScope ? [] : part)),
     reading(part, onlyRun) {
+      // An import names more than the code uses, and each use is followed to its definition.
+      if (isOnlyImport(part)) return [];
       const [texts, places] = [linesOf(part.code), placesOf(part)];
       if (onlyRun && !places.some((place) => started.has(place))) return [];
       return texts.flatMap((text, at) => {

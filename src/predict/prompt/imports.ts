@@ -22,6 +22,7 @@ const PYTHON_IMPORT = /^[ \t]*import +([^#;\n]*)/gm;
 const JS_IMPORT = /\b(?:import|export) +(?!type )([^'";]{1,2000}?)from +['"](\.[^'"]*)['"]/g;
 const JS_REQUIRE =
   /(\{[^=;{}]{1,2000}\}|(?<![\w$.])[\w$]{1,100}) *= *require\(['"](\.[^'"]*)['"]\)/g;
+const JS_COMMENT = /\s\/\*.*?\*\/|\s\/\/ .*/g;
 const JS_ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.json'];
 
 /** `text` stands in `file`. With the project gone from the disk, nothing is found. */
@@ -81,7 +82,8 @@ function pythonImports(from: string, text: string, firstOf: Finder): Imported[] 
 }
 
 function scriptImports(from: string, text: string, firstOf: Finder): Imported[] {
-  const statements = [...text.matchAll(JS_IMPORT), ...text.matchAll(JS_REQUIRE)];
+  const bare = text.replace(JS_COMMENT, '');
+  const statements = [...bare.matchAll(JS_IMPORT), ...bare.matchAll(JS_REQUIRE)];
   return statements.flatMap(([, clause, specifier]) => {
     const base = posix.join(posix.dirname(from), specifier!.replace(/\.[cm]?[jt]sx?$|\.json$/, ''));
     const file = firstOf(JS_ENDINGS.flatMap((end) => [base + end, `${base}/index${end}`]));

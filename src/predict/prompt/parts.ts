@@ -38,7 +38,7 @@ const MODIFIERS =
 const CLASS = pattern(`${MODIFIERS}(?:(${NAME}) = )?class\\b ?(${NAME})?`);
 const ENUM = pattern(`${MODIFIERS}enum (${NAME})`);
 const FUNCTION = pattern(
-  `${MODIFIERS}(?:(?:def|function ?\\*?) ?(${NAME})|([\\p{L}\\d_$.]+) = (?:async )?(?:function\\b|(?:\\([^)]*\\)|${NAME}) =>))`,
+  `${MODIFIERS}(?:(?:def|function)\\b ?\\*? ?(${NAME})|([\\p{L}\\d_$.]+) = (?:async )?(?:function\\b|(?:\\([^)]*\\)|${NAME}) =>))`,
 );
 const METHOD = pattern(`${MODIFIERS}(?:[gs]et |\\* ?)?(${NAME})\\(.*\\{$`);
 const FIELD = pattern(`${MODIFIERS}(${NAME})[!?]?\\s*[:=;]`);
@@ -50,8 +50,11 @@ const ALTERED = pattern(
 );
 const DECLARED = pattern(`\\b(?:def|class|function) (${NAME})`, 'g');
 const FUNCTION_BODY = /^(( *)\S.*?(?:\bfunction\b|=>).*|( *)def .*)(?:\n\2\3 .*)+/gm;
+const FALLBACK = /^[^(]*=[^(]*(\|\||\?\?) ?function\b/;
 const KEYWORD = /^(import|from|as|export|default|const|let|var|type|if|for|try|else|self|this)$/;
 const CONTINUES = /^\s*([)\]}.?:|&]|(else|elif|except|finally|catch)\b)/;
+const ONLY_IMPORTS = /^\s*(import|from) [^;]*;?$|^[^=]*= require\([^)]*\)[,;]?$/;
+const EXPORTS_OBJECT = /^(module\.exports ?= ?|export default )\{$/;
 const CONSTRUCTOR = /^\s*(def __(init|new)__|constructor)\(/;
 
 export const linesOf = (text: string): string[] => text.replace(/\n$/, '').split('\n');
@@ -61,6 +64,14 @@ const indentOf = (line: string): number => line.search(/\S/);
 
 export const isImport = ({ name, code }: Part): boolean =>
   name === null && /^\s*(import|from) |\brequire\(/m.test(code);
+
+/** It opens the object that a module exports, whose entries are as free-standing as constants. */
+export const isExports = (part: Part | null): boolean =>
+  part !== null && EXPORTS_OBJECT.test(part.code.split('\n', 1)[0]!);
+
+/** It does nothing else. */
+export const isOnlyImport = ({ name, code }: Part): boolean =>
+  name === null && ONLY_IMPORTS.test(code);
 
 /**
  * Blocks are found by indentation, and stretched to what the outline knows. So a file with an empty
@@ -107,13 +118,16 @@ export function partsOf(source: Source, wanted: ReadonlySet<OutlineFunction>): P
     return blocksIn(lines).flatMap(({ own, head }) => {
       const [first, outlined] = [texts[head]!, functions.get(head)];
       const type = CLASS.exec(first);
-      const name = type ? null : functionName(first, outlined, holder);
+      // In `var f = native || function other() {`, the name may well stand for something else.
+      const isData = type || (FALLBACK.test(first) && !wantedLines.has(head));
+      const name = isData ? null : functionName(first, outlined, holder);
       const inner = own.filter((line) => line > head);
-      const isDivided = type
-        ? inner.length > 0
-        : !wantedLines.has(head) &&
-          inner.some((line) => wantedLines.has(line)) &&
-          textOf(own).length > WHOLE_BLOCK_CHARS;
+      const isDivided =
+        type || EXPORTS_OBJECT.test(first)
+          ? inner.length > 0
+          : !wantedLines.has(head) &&
+            inner.some((line) => wantedLines.has(line)) &&
+            textOf(own).length > WHOLE_BLOCK_CHARS;
       // `var a = 1,` with a line for each further name.
       const isList = /^\s*(var|let|const) [^{[].*,$/.test(first) && !type;
       if (isList && inner.length > 0 && inner.every((line) => DECLARATOR.test(texts[line]!))) {
@@ -131,9 +145,11 @@ export function partsOf(source: Source, wanted: ReadonlySet<OutlineFunction>): P
         ...{ file, lines: shown, code: textOf(shown), name, ...names, holder },
         isClass: type !== null,
         isScope: isDivided && outlined !== undefined && !type,
-        isFrame: isField
-          ? !isBuilt || /^\s*__/.test(first)
-          : holder !== null && name === null && !type && !statements.has(head),
+        isFrame: isExports(holder)
+          ? first.includes('...')
+          : isField
+            ? !isBuilt || /^\s*__/.test(first)
+            : holder !== null && name === null && !type && !statements.has(head),
       };
       if (!isDivided) return part;
       // What closes the block, or begins its next arm, stands as far out as its head.

@@ -16,7 +16,7 @@ const SCRIPT = {
   comment: /^\s*(\/\/|$)/,
   block: /^\s*(\/\*)/,
   token: new RegExp(
-    String.raw`(\x60|/\*)|${STRING}|//.*|(?<=[=(,:[!&|?] ?|return )/(?:\[(?:[^\]\\]|\\.)*\]|[^/\\[]|\\.)+/`,
+    String.raw`(\x60|/\*)|${STRING}|//.*|(?<=[=(,:[!&|?>+] ?|return )/(?:\[(?:[^\]\\]|\\.)*\]|[^/\\[]|\\.)+/`,
     'g',
   ),
 };
@@ -33,25 +33,45 @@ function closed(line: string, opening: string, from: number): number {
   return -1;
 }
 
-/** For each line. A line on which the outline has a statement is always code. */
-export function kindsOf({ file, outline }: Source, lines: readonly string[]): LineKind[] {
+/** What ends a line after its code. One with a lone quote stays, lest it be the end of a string. */
+function isComment(line: string, at: number): boolean {
+  const rest = line.slice(at);
+  const isPaired = (quote: string): boolean => rest.split(quote).length % 2 === 1;
+  return (
+    /\s/.test(line[at - 1] ?? '') &&
+    /^(#|\/\/|\/\*((?!\*\/).)*\*\/\s*$)/.test(rest) &&
+    [...'\'"`'].every(isPaired)
+  );
+}
+
+export interface ScannedLine {
+  kind: LineKind;
+  /** Without a comment at its end. */
+  code: string;
+  /** It ends inside a string or a comment. */
+  isOpen: boolean;
+}
+
+/** A line on which the outline has a statement is always code. */
+export function scanned({ file, outline }: Source, lines: readonly string[]): ScannedLine[] {
   const { comment, block, token } = isPython(file) ? PYTHON : SCRIPT;
   const starts = new Set(outline.statements.map(({ line }) => line));
   let [open, inProse, previous] = [undefined as string | undefined, false, ''];
   return lines.map((line, index) => {
-    let [kind, at]: [LineKind, number] = [open ? 'quoted' : 'code', 0];
+    const prose: ScannedLine = { kind: 'prose', code: line, isOpen: false };
+    let [kind, at, code]: [LineKind, number, string] = [open ? 'quoted' : 'code', 0, line];
     if (starts.has(index + 1)) [kind, open, inProse] = ['code', undefined, false];
     else if (open === undefined) {
-      if (comment.test(line)) return 'prose';
+      if (comment.test(line)) return prose;
       const found = block.exec(line);
       const isOperand = isPython(file) && /[([{,=+%\\]\s*(#.*)?$/.test(previous);
       if (found && !isOperand) [open, inProse, at] = [found[1], true, found[0].length];
     }
     if (inProse) {
       at = closed(line, open!, at);
-      if (at < 0) return 'prose';
+      if (at < 0) return prose;
       [open, inProse] = [undefined, false];
-      if (comment.test(line.slice(at))) return 'prose';
+      if (comment.test(line.slice(at))) return prose;
     }
     previous = line;
     while (at >= 0) {
@@ -61,9 +81,13 @@ export function kindsOf({ file, outline }: Source, lines: readonly string[]): Li
       } else {
         token.lastIndex = at;
         const found = line.length > SCANNED_CHARS ? null : token.exec(line);
+        if (found && isComment(line, found.index)) code = line.slice(0, found.index).trimEnd();
         [open, at] = [found?.[1], found ? token.lastIndex : -1];
       }
     }
-    return kind;
+    return { kind, code, isOpen: open !== undefined };
   });
 }
+
+export const kindsOf = (source: Source, lines: readonly string[]): LineKind[] =>
+  scanned(source, lines).map(({ kind }) => kind);

@@ -1,9 +1,9 @@
 /** Finds the parts that a piece of code names, in its own file and through its imports. */
 import { append } from '../../core/lists';
 import type { Source } from '../../core/outline';
-import { codeOf } from '../../core/words';
+import { codeOf, namesIn } from '../../core/words';
 import { projectImports, type Imported } from './imports';
-import { EXPORTED, isImport, type Part } from './parts';
+import { EXPORTED, isExports, isImport, type Part } from './parts';
 import { isPython } from './prose';
 
 export interface Reference {
@@ -25,6 +25,8 @@ export interface Indexed extends DividedFile {
 
 const USE =
   /((?<!\.\.)\.|\b(?:map|filter|reduce|forEach|sort)\(|\bkey=|@)?([\p{L}_$#][\p{L}\d_$]*)(?=(\()?)/gu;
+/** A name that is an argument by itself. If it is a function's, that may be called. */
+export const HANDED = /(?<=[(,]\s?|[(,] ?\w+=)[\p{L}_$][\p{L}\d_$]*(?=[^()\n]*\))(?=[,)])/gu;
 const CONSTRUCTOR = /^(__(init|new|post_init)__|constructor)$/;
 const REEXPORTS = 3;
 
@@ -74,21 +76,46 @@ export class References {
     const home = part ? this.indexed.get(part.file)! : this.stepped[0]!;
     const own = part ? [] : projectImports(this.root, home.source.file, lines.join('\n'));
     const locals = part ? localsOf(part) : new Set();
+    // What a set-up hands to a function may be called there.
+    const handed = new Set(part ? [] : codeOf(lines.join('\n')).match(HANDED));
     const uses = new Map<string, Reference>();
     for (const [, lead, name, bracket] of lines.flatMap((line) => [
       ...codeOf(line).matchAll(USE),
     ])) {
-      const [isMember, isCall] = [lead === '.', Boolean(bracket ?? (lead && !/[.@]/.test(lead)))];
+      const isMember = lead === '.';
+      const isCall =
+        Boolean(bracket ?? (lead && !/[.@]/.test(lead))) || (!isMember && handed.has(name!));
       const key = `${isMember} ${isCall} ${name}`;
       if (uses.has(key) || (!isMember && locals.has(name))) continue;
       const near = isMember ? this.members(name!, home) : this.visible(name!, home, part);
       const far = this.imported(name!, [...own, ...home.imports], isMember, REEXPORTS);
       const found = [...near, ...far];
       const anywhere = (): Part[] => this.stepped.flatMap((file) => this.visible(name!, file));
-      const parts = !part && found.every(isImport) ? [...found, ...anywhere()] : found;
+      const isUnplaced =
+        !part && found.every(isImport) && (!isMember || this.mayFollowDot(name!, lines));
+      const parts = isUnplaced ? [...found, ...anywhere()] : found;
       uses.set(key, { parts: parts.filter((each) => each !== part), isCall });
     }
     return [...uses.values()].filter(({ parts }) => parts.length > 0);
+  }
+
+  /** Whether `x.name` in the set-up may mean what a file defines, and not a built-in method. */
+  private mayFollowDot(name: string, lines: string[]): boolean {
+    const statements = this.stepped.flatMap(({ parts }) => parts.filter((part) => !part.name));
+    const imports = [
+      ...lines.filter((line) => /\b(import|require)\b/.test(line)).flatMap(namesIn),
+      ...statements.filter(isImport).flatMap(({ defines }) => defines),
+    ];
+    const roots = lines.flatMap((line) =>
+      (line.match(/[\w$.]+/g) ?? []).flatMap((path) => {
+        const [root, ...rest] = path.split('.');
+        return rest.includes(name) ? root! : [];
+      }),
+    );
+    return (
+      roots.some((root) => imports.includes(root)) ||
+      statements.some(({ code }) => code.includes(name) && namesIn(codeOf(code)).includes(name))
+    );
   }
 
   private index(file: DividedFile): Indexed {
@@ -148,7 +175,11 @@ export class References {
         ...new Set([...this.visible(each.name, file), ...exported]),
         ...this.imported(each.name, file.imports, false, depth - 1),
       ];
-      return found.length > 0 ? found : (file.named.get(EXPORTED) ?? []);
+      const whole = (part: Part): Part[] => [
+        part,
+        ...(isExports(part) ? this.membersOf(part) : []),
+      ];
+      return found.length > 0 ? found : (file.named.get(EXPORTED) ?? []).flatMap(whole);
     });
   }
 }

@@ -1,3 +1,4 @@
+import { sum } from '../../core/numbers';
 import { languageNamed } from '../../languages/registry';
 import type { Known } from './known';
 import { numberLines } from './listing';
@@ -18,11 +19,14 @@ export const paragraphs = (...parts: (string | null | false | undefined)[]): str
 
 export function taskSection({ language, pausedAt }: Known): string {
   const name = languageNamed(language)?.name ?? language;
-  const what = pausedAt === null ? 'when it is called' : 'next, as a debugger steps through it';
-  return `Predict what this ${name} code does ${what}. Work it out by reading: do not run it or use any tool.`;
+  const what = pausedAt === null ? '' : ' next, as a debugger steps through it';
+  return `Predict what this ${name} code does${what}. Only read it: run nothing and use no tool.`;
 }
 
-/** What a step is, with one worked example. */
+/** The example adds nothing to the rules. It helps a small model, which cannot follow more code than this. */
+const EXAMPLE_UP_TO_CHARS = 5_000;
+
+/** What a step is. */
 export function conventionSection(known: Known): string {
   const { language, pausedAt, figures } = known;
   if (!figures.some(({ kind }) => kind === 'trace')) return '';
@@ -33,14 +37,14 @@ export function conventionSection(known: Known): string {
       "A trace lists, in order, the line of each stop that the debugger makes as it steps through the code. It follows the debugger's own stops, so a line is listed again each time that it stops there.",
     );
   }
+  const rules = sentencesFor(known, convention.rules).map((rule) => `- ${rule}`);
+  const section = paragraphs('## What a trace is', rules.join('\n'));
+  if (sum(known.code.map(({ listing }) => listing.length)) > EXAMPLE_UP_TO_CHARS) return section;
   const { source, call, trace, value } = convention.example;
   const outcome = `{"kind": "returned", "value": ${JSON.stringify(value)}}`;
   return paragraphs(
-    '## What a trace is',
-    sentencesFor(known, convention.rules)
-      .map((rule) => `- ${rule}`)
-      .join('\n'),
-    'An example, which is not the code to predict:',
+    section,
+    'An example, not the code to predict:',
     fenced(numberLines(source).join('\n')),
     `For \`${call}\` the answer starts: {"trace": [${trace.join(', ')}], "outcome": ${outcome}}`,
   );
@@ -50,7 +54,7 @@ export function codeSection({ code, isAbridged }: Known): string {
   return paragraphs(
     '## The code',
     isAbridged &&
-      'Documentation is left out, as is the code at `…`. What is shown may or may not run.',
+      `Comments and the code at \`…\` are left out${code.length > 1 ? ', as are imports of shown code' : ''}. What is shown may or may not run.`,
     ...code.map(({ file, listing }) => `${file}:\n${fenced(listing)}`),
   );
 }
@@ -72,13 +76,13 @@ export function callSection(known: Known): string {
   return paragraphs(
     '## The call',
     setup && `This set-up has already run, and takes no steps:\n${fenced(setup)}`,
-    call && `This is evaluated once, in ${file} after it has loaded:\n${fenced(call)}`,
+    call && `Once ${file} has loaded, this is evaluated in it:\n${fenced(call)}`,
     test && `The test ${test} is run.`,
     testSource && fenced(testSource),
     extent(known),
     values && `${entered}\n${fenced(values)}`,
     stdin && `Standard input holds:\n${fenced(stdin)}`,
-    `It runs on ${runtime.version}, on ${runtime.machine}.`,
+    `It runs on ${runtime.version}, ${runtime.machine}.`,
   );
 }
 
@@ -89,7 +93,7 @@ export const asksForThreads = (known: Known): boolean =>
 /** One line for each field of the reply, the trace first. */
 export function answerFields(known: Known): string[] {
   const { code, file, language, entry, ask, runtime } = known;
-  const trace = `"trace": the line number of each step, in order. ${scopeRule(known)} If there are more than ${ask} steps, give the first ${ask} and stop. Write each out, with no "..." and no comments.`;
+  const trace = `"trace": the line number of each step, in order. ${scopeRule(known)} Stop after ${ask} steps, and use no "..." or comments.`;
   if (entry === 'paused') return [trace];
   const terms = {
     memoryMeaning: runtime.memoryMeaning,
@@ -112,7 +116,7 @@ export function answerFields(known: Known): string[] {
 export function answerSection(fields: string[], instruction: string): string {
   return paragraphs(
     '## Your answer',
-    'The answer is one JSON object with these fields:',
+    'One JSON object with these fields:',
     fields.map((field) => `- ${field.trim()}`).join('\n'),
     instruction,
   );

@@ -7,10 +7,12 @@ import { linesAt } from '../../core/gate/reliance';
 import type { Shown } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import { entryOf } from '../../core/terms';
-import { changedBy, codeOf, wordsOf } from '../../core/words';
+import { boundBy, changedBy, codeOf, namesIn, wordsOf } from '../../core/words';
 import type { Sliced } from './code';
 import { projectImports } from './imports';
-import { EXPORTED, isImport } from './parts';
+import { EXPORTED, isExports, isImport, isOnlyImport } from './parts';
+import { isPython } from './prose';
+import { HANDED } from './references';
 import { surroundings } from './surroundings';
 
 /** Code that gives names their values. */
@@ -34,8 +36,10 @@ const WRITES_FILE = /write(_text|_bytes|File)|open\(.*['"][wax]b?\+?['"]/;
 /** Of an exception only the class counts, and its name tells that. */
 const EXCEPTION = /(Error|Exception|Warning)$/;
 const SPECIAL_METHOD = /\.__(?!init__)\w+__$/;
-const ONLY_IMPORTS = /^\s*(import|from) [^;]*;?$|= require\([^)]*\)[,;]?$/;
-const LOGGING = /^\s*(debug|print|warn\w*|_?log\w*|console)(\.\w+)?\(.*/gim;
+/** Lines that give no value to code which ran to its end. */
+const IDLE = /^\s*((debug|print|warn\w*|_?log\w*|console)(\.\w+)?\(|raise |throw ).*/gim;
+/** `a.b = c = function`, whose body has not run for being assigned. */
+const ONLY_A_FUNCTION = /^[\w$.\s=]+=\s*(async )?function\b[^]*\};?$/;
 const CONSTRUCTOR = /\.(__init__|constructor)$/;
 /** What a value depends on: something left out, in words, or random numbers. */
 type Gap = string | typeof DRAWN;
@@ -75,30 +79,57 @@ export function recordShown(
   const functions = code.parts.filter(({ name }) => name !== null);
   // What these do is followed step by step.
   const traced = new Set(functions.flatMap(({ defines, ran }) => (ran ? defines : [])));
+  const test = unshownTestFile(run, code.stepped);
+  const imports = [{ file: target.file, text: target.setup ?? '' }, ...test]
+    .flatMap(({ file, text }) => projectImports(target.root, file, text))
+    .concat(code.imports);
+  // Any other function is never meant by `x.name(`.
+  const mayFollowDot = new Set([
+    ...imports.flatMap(({ name, isMember }) => (isMember ? name : [])),
+    ...code.parts.flatMap((part) => (part.name === null ? namesIn(codeOf(part.code)) : [])),
+  ]);
   for (const part of code.parts) {
     const { name, defines, changes, whole, needed, file } = part;
     const cut = `code in ${file} that the prompt does not show`;
     if (name === null) {
       const names = [...defines, ...changes];
-      if (ONLY_IMPORTS.test(part.code)) definitions.push(randomIn(part.code));
-      else if (whole && !part.isClass)
-        definitions.push({ defines: names, words: wordsOf(part.code), isData: true });
+      if (isOnlyImport(part)) definitions.push(randomIn(part.code));
+      else if (whole && ONLY_A_FUNCTION.test(part.code)) {
+        const called = defines.map((each) => `${each}(`);
+        definitions.push({ defines: called, words: usesIn(part.code, file), isData: false });
+      } else if (whole && !part.isClass)
+        definitions.push({ defines: names, words: usesIn(part.code, file), isData: true });
       else if (needed && !isImport(part)) add(names, cut);
     } else if (!part.ran && !SPECIAL_METHOD.test(name)) {
       // A constructor is reached through its class, and a function that is only named decides nothing.
-      const own = CONSTRUCTOR.test(name) ? (part.holder?.defines ?? []) : defines;
-      const called = own.filter((each) => !traced.has(each)).map((each) => `${each}(`);
+      const names = CONSTRUCTOR.test(name) ? (part.holder?.defines ?? []) : defines;
+      const called = names.filter((each) => !traced.has(each)).map((each) => `${each}(`);
       // Its header holds types, which decide nothing.
-      const words = wordsOf(part.code.replace(/^[^]*?[:{]\n/, '').replace(LOGGING, ''));
+      const words = usesIn(part.code.replace(/^[^]*?[:{]\n/, '').replace(IDLE, ''), file);
       if (whole) definitions.push({ defines: called, words, isData: false });
-      else if (needed) add([...called, ...(part.isMember ? [] : own)], cut, false);
-      else if (!part.isMember) add(called, cut, false);
+      else if (needed) add([...called, ...called.map(nameIn).map(handed)], cut, false);
+      else if (!part.isMember)
+        add(
+          called.map((call) => (mayFollowDot.has(call.slice(0, -1)) ? call : bare(call))),
+          cut,
+          false,
+        );
     }
   }
+  // Once the set-up has given a name a value, it means that and not the project's.
+  const bound = new Set<string>();
+  const asMeant = (word: string): string => {
+    const name = nameIn(word);
+    // What the set-up hands on may be called there.
+    return bound.has(name) ? own(name) : word === handed(name) ? `${name}(` : word;
+  };
   for (const [what, text] of scripts) {
     let end = 0;
     for (const statement of statementsOf(text ?? '')) {
-      const definition = definitionOf(statement);
+      const { binds, ...definition } = definitionOf(statement, target.file);
+      definition.words = definition.words.map(asMeant);
+      for (const name of binds) bound.add(name);
+      definition.defines.push(...definition.defines.map(own));
       if ((end += statement.length) <= textChars) definitions.push(definition);
       else add(definition.defines, cutOff(what));
     }
@@ -108,21 +139,28 @@ export function recordShown(
     code.parts.flatMap((part) => (part.whole && !isImport(part) ? part.defines : [])),
   );
   // What a file that took steps has and the prompt lacks is recorded above.
-  const isKnown = (file: string, name: string): boolean =>
-    code.stepped.includes(file) ||
-    code.parts.some(
-      (part) =>
-        part.file === file &&
-        part.whole &&
-        (part.defines.includes(name) || part.defines.includes(EXPORTED)),
+  const isKnown = (file: string, name: string): boolean => {
+    const parts = code.parts.filter((part) => part.file === file);
+    const named = parts.filter(({ defines }) => defines.includes(name));
+    const exported = parts.filter(({ defines }) => defines.includes(EXPORTED));
+    const isCutInside = parts.some(({ holder, needed }) => needed && isExports(holder));
+    return (
+      code.stepped.includes(file) ||
+      named.some(({ whole }) => whole) ||
+      (named.length === 0 && !isCutInside && exported.some(({ whole }) => whole))
     );
-  const test = unshownTestFile(run, code.stepped);
-  const besides = [{ file: target.file, text: target.setup ?? '' }, ...test].flatMap(
-    ({ file, text }) => projectImports(target.root, file, text),
-  );
-  for (const { local, name, file } of [...code.imports, ...besides]) {
-    if (!isKnown(file, name) && !isShown.has(name) && !EXCEPTION.test(name))
-      add([local], `${name} in ${file}, which the prompt does not show`);
+  };
+  for (const { local, name, file } of imports) {
+    if (isKnown(file, name) || isShown.has(name) || EXCEPTION.test(name)) continue;
+    const what = `${name} in ${file}, which the prompt does not show`;
+    const named = code.parts.filter((part) => part.file === file && part.defines.includes(name));
+    // A step that called such a function would have led to steps of its own.
+    const isFunction = named.length > 0 && named.every((part) => part.name !== null);
+    add(
+      [isFunction ? `${local}(` : local],
+      what,
+      !isFunction || run.actual.trace?.recorder !== 'probe',
+    );
   }
   if (code.isAbridged) add(['__doc__'], 'a docstring, which the prompt does not show');
   for (const { file, text } of test) {
@@ -130,7 +168,7 @@ export function recordShown(
       (statement) =>
         !/^(import|from|@)/.test(statement) && !target.testSource?.includes(statement.trim()),
     );
-    const names = left.flatMap((statement) => definitionOf(statement).defines);
+    const names = left.flatMap((statement) => definitionOf(statement, file).defines);
     add(names, `code in ${file} that the prompt does not show`, false);
   }
   for (const { file, function: name } of run.actual.trace?.unseen ?? []) {
@@ -181,7 +219,11 @@ export function recordShown(
   );
   const what = isCut
     ? cutOff(target.call === null ? 'the test' : 'the call')
-    : dependsOn(wordsOf(entry).filter((word) => !followed.has(word)));
+    : dependsOn(
+        usesIn(entry, target.file)
+          .map(asMeant)
+          .filter((word) => !followed.has(word.trim())),
+      );
   // A test's fixtures, and what it does before the call, take no steps that are asked for.
   const needsArguments = what !== undefined || ['paused', 'call-in-test'].includes(entryOf(run));
   const inFull = (needsArguments ? args : [])
@@ -215,16 +257,38 @@ function randomIn(text: string): Definition {
     : { defines: [], words: [], isData: false };
 }
 
-function definitionOf(text: string): Definition {
-  const words = wordsOf(text);
+/** The words for a call with no dot before it, a name that is an argument, and the set-up's own variable. */
+const handed = (name: string): string => `,${name}`;
+const bare = (call: string): string => ` ${call}`;
+const nameIn = (word: string): string => word.replace(/^[ ,]|\($/g, '');
+const own = (name: string): string => `=${name}`;
+
+/** Its words, but for those that only label an argument, or a value in a JavaScript object. */
+function usesIn(text: string, file: string): string[] {
+  const label = isPython(file) ? /(?<=[(,]\s*)\w+=(?!=)/g : /(?<=[{,]\s*)[\w$]+:/g;
+  const code = codeOf(text).replace(label, '');
+  const calls = code.match(/(?<![\p{L}\d_$.])[\p{L}_$][\p{L}\d_$]*\(/gu) ?? [];
+  return [...wordsOf(code), ...calls.map(bare), ...(code.match(HANDED) ?? []).map(handed)];
+}
+
+/** `binds`: the names that it gives new values, whatever they were. */
+function definitionOf(text: string, file: string): Definition & { binds: string[] } {
+  const words = usesIn(text, file);
   const declared = /^\s*(?:(?:export|async) )*(?:def|function\*?|class) ([\p{L}\d_$]+)/u.exec(text);
-  if (declared) return { defines: [declared[1]!], words, isData: false };
-  if (/^\s*(import |from |sys\.path\b)/.test(text)) return randomIn(text);
+  if (declared) {
+    const [name] = declared.slice(1) as [string];
+    const used = words.filter((word) => nameIn(word) !== name);
+    return { defines: [name], binds: [name], words: used, isData: false };
+  }
+  if (/^\s*(import |from |sys\.path\b)/.test(text)) return { ...randomIn(text), binds: [] };
   // A keyword argument on a line of its own defines nothing.
   const lines = codeOf(text)
     .split('\n')
     .filter((line) => !/^\s+\w+=\S/.test(line));
-  return { defines: lines.flatMap(changedBy), words, isData: true };
+  const binds = /\brequire\(/.test(text) ? [] : boundBy(lines[0] ?? '');
+  // What stands before the `=` is not read.
+  const read = usesIn(text.replace(/^(?:const |let |var )?[\w$]+ ?=(?!=)/, ''), file);
+  return { defines: lines.flatMap(changedBy), binds, words: read, isData: true };
 }
 
 /** The test's file, if it took no step, and so only the test itself is in the prompt. */

@@ -3,6 +3,7 @@ import { abbreviate } from '../../core/format';
 import type { Sentence } from '../../languages/language';
 import { languageNamed } from '../../languages/registry';
 import type { Known } from './known';
+import { unnumbered } from './listing';
 
 const ASYNC = /\b(async|await|Promise)\b/;
 /** Code that may hand work to another thread, perhaps inside a library. */
@@ -10,9 +11,9 @@ const MAY_HAND_OVER = /thread|executor|worker|pool|client|async/i;
 
 /** All the code that the prompt shows, without line numbers. */
 export const textOf = ({ code, call, setup, testSource }: Known): string =>
-  [...code.map(({ listing }) => listing.replace(/^\d+\| ?/gm, '')), call, setup, testSource].join(
-    '\n',
-  );
+  [...code.map(({ listing }) => unnumbered(listing)), call, setup, testSource].join('\n');
+
+export const mayHandOver = (known: Known): boolean => MAY_HAND_OVER.test(textOf(known));
 
 /** Those that bear on the code that is shown. What ran has no say, so their choice tells nothing. */
 export function sentencesFor(known: Known, sentences: readonly Sentence[]): string[] {
@@ -43,7 +44,7 @@ export function extent(known: Known): string {
   const { entry, function: name, language, pausedAt, file } = known;
   switch (entry) {
     case 'call':
-      return 'Predict all of that expression, with any constructors and calls in its arguments. As part of the run, an awaitable value is awaited, and a generator is drained into a list.';
+      return 'Predict all of that expression, inner constructors and calls too. In the run, an awaitable value is awaited, and a generator drained into a list.';
     case 'test':
       return 'Predict the whole test, from its first statement to its end, with every call that it makes. What the runner does before and after that, such as fixtures and hooks, takes no steps.';
     case 'call-in-test': {
@@ -68,11 +69,7 @@ export function scopeRule(known: Known): string {
     return `List only the stops in this call of ${known.function ?? 'the paused code'}, until it returns. Step over every call, recursive ones too.`;
   }
   const own = `The test's own statements are ${known.testLines ? 'steps too' : 'not listed'}.`;
-  return [
-    placesRule(known),
-    known.entry === 'test' && own,
-    MAY_HAND_OVER.test(textOf(known)) && threadRule(known),
-  ]
+  return [placesRule(known), known.entry === 'test' && own, mayHandOver(known) && threadRule(known)]
     .filter(Boolean)
     .join(' ');
 }
@@ -85,7 +82,7 @@ function placesRule({ scope, lines, file, function: name, code }: Known): string
   if (scope !== 'project' || code.length === 1) {
     return `List only the steps in ${file}, whatever calls them.`;
   }
-  return `List the steps in all the files above, and step over any other code. Write a line outside ${file} as "path:line".`;
+  return `List the steps in all the files above, and no others. Write a line outside ${file} as "path:line".`;
 }
 
 /** The same whether or not the call does hand over, since that is part of the answer. */
@@ -98,7 +95,7 @@ export const threadsField = ({ ask }: Known): string =>
   `"threads": only if other threads take such steps and "trace" does not hold them, a list with one trace for each of them, each cut at ${ask} steps. Share a pool's tasks among its threads in any way, since only the tasks' own steps are judged.`;
 
 const VALUE =
-  '{"kind": "returned", "value": a string that holds the result as a literal}, or {"kind": "raised", "exception": the name of its class}';
+  '{"kind": "returned", "value": a literal in a string}, {"kind": "raised", "exception": its class name}';
 const NEVER_ENDS = '{"kind": "timeout"} if it never ends';
 
 export function outcomeField({ entry, function: name }: Known): string {

@@ -1,10 +1,11 @@
 /** The questions about the whole of a call, and about the answer's own confidence. */
 import { groupBy } from '../../core/lists';
 import type { Known } from './known';
+import { mayHandOver } from './terms';
 
 /** The same whether or not the trace is cut, since that is part of the answer. */
-export const countsField = ({ ask, threads }: Known): string =>
-  `"counts": only if there are more than ${ask} steps, an object from each line that "trace" may list to the number of steps that it takes in the whole run${threads ? ', on all threads together' : ''}, such as {"2": 1, "3": 5001}. A line that you leave out counts as 0. Give your best estimate where you cannot work it out.`;
+export const countsField = (known: Known): string =>
+  `"counts": only if there are more than ${known.ask} such steps, each line's steps in the whole run${known.threads && mayHandOver(known) ? ', on all threads together' : ''}, as in {"2": 1, "3": 5001}. A line left out is 0. Estimate if you must.`;
 
 export function checkpointsField({ checkpoints }: Known): string[] {
   if (checkpoints.length === 0) return [];
@@ -16,7 +17,7 @@ export function checkpointsField({ checkpoints }: Known): string[] {
     return `\n  - ${what}, by visit: ${visits.join(', ')}`;
   });
   return [
-    `"checkpoints": an object from each id below to the variable's value just before that visit, as a string that holds a literal, or to null if that visit never comes: {"a": "41", "b": null}. A visit is a step on that line. Count them from 1 through the whole run, over every call and every time that the loop is begun, with its last, failing tests. A visit to a loop's header comes before any of the header runs, so its variable is still that of the pass before. A variable that has no value there, or is no number, string, boolean or the like, is not judged.${lines.join('')}`,
+    `"checkpoints": for each id below, the variable's value just before that visit, as a literal in a string, or null if the visit never comes: {"a": "41", "b": null}. Visits are the line's steps, counted from 1 over the whole run. A loop's own variable is then still that of the pass before. An object or an unset variable is not judged.${lines.join('')}`,
   ];
 }
 
@@ -26,5 +27,10 @@ export function confidenceField({ checkpoints, figures }: Known): string {
       figure.kind === 'ranking' ? figure.leader : figure.kind !== 'checkpoints' || checkpoints[0],
     )
     .map(({ id }) => `"${id}"`);
-  return `"confidence": an object from ${ids.join(', ')} to the probability, from 0 to 1, that your answer is right: all of it exactly, but memory and time within a factor of 2, and of the hot lines the first.`;
+  const amounts = figures.flatMap(({ kind, name }) => (kind === 'amount' ? name : []));
+  const eased = [
+    amounts.length > 0 && `for ${amounts.join(' and ')} within 2×`,
+    ids.includes('"hotLines"') && 'for hot lines the first',
+  ].filter(Boolean);
+  return `"confidence": an object from ${ids.join(', ')} to the probability (0 to 1) that it is exactly right${eased.length > 0 ? `; ${eased.join(', ')}` : ''}.`;
 }
