@@ -1,5 +1,5 @@
 /**
- * Measures ten calls twice: looking at every step, and sampling as for a long call. The two should
+ * Measures twenty calls twice: looking at every step, and sampling as for a long call. The two should
  * name the same first line for allocation, and each sampled figure should be within its error.
  *
  *   npm run build && npx tsx scripts/trust/javascript-allocation.ts [NAME…]
@@ -19,6 +19,11 @@ const PACKAGES = [
   'lodash@4.17.21',
   'js-yaml@4.1.0',
   'acorn@8.15.0',
+  'diff@7.0.0',
+  'mustache@4.2.0',
+  'papaparse@5.4.1',
+  'picomatch@4.0.2',
+  'minimist@1.2.8',
 ];
 const many = (count: number, item: string): string =>
   `const input = Array.from({ length: ${count} }, (_, n) => ${item})`;
@@ -29,6 +34,15 @@ const CALLS: Record<string, [file: string, call: string, setup?: string]> = {
   'Building a string': ['own/hungry.js', 'table(150_000)'],
   'A late spike': ['own/hungry.js', 'lateSpike(200_000)'],
   'Async batches': ['own/hungry.js', 'batches(150_000)'],
+  'Merge sort': ['own/hungry.js', 'mergeSort(input).length', many(30_000, '(n * 7919) % 30_011')],
+  'A flood fill': ['own/hungry.js', 'flood(250)'],
+  'Log lines': [
+    'own/hungry.js',
+    'logLines(input)',
+    many(80_000, '`GET /items/${n % 500}?page=${n} ${200 + (n % 3)}`'),
+  ],
+  'Copying state': ['own/hungry.js', 'reducer(60_000)'],
+  'Big integers': ['own/hungry.js', 'factorial(12_000)'],
   marked: [
     'marked/lib/marked.esm.js',
     'marked(input).length',
@@ -54,8 +68,35 @@ const CALLS: Record<string, [file: string, call: string, setup?: string]> = {
     'parse(input, { ecmaVersion: 2022, locations: true }).body.length',
     `${many(400, '`function f${n}(a, b) { return a.map((x) => x * ${n} + b); }\n`')}.join('')`,
   ],
+  diff: [
+    'diff/lib/index.es6.js',
+    "diffLines(input.join(''), input.filter((_, n) => n % 7).join('')).length",
+    many(2000, '`line ${n}\n`'),
+  ],
+  mustache: [
+    'mustache/mustache.mjs',
+    "mustache.render('{{#input}}<li>{{name}}: {{at.x}}</li>{{/input}}', { input }).length",
+    many(15_000, '({ name: `<item ${n}>`, at: { x: n } })'),
+  ],
+  papaparse: [
+    'papaparse/papaparse.js',
+    'module.exports.parse(input, { header: true, dynamicTyping: true }).data.length',
+    `${many(10_000, '`${n},"a ""${n}"" b",c\n`')}.join('')`,
+  ],
+  picomatch: [
+    'picomatch/lib/picomatch.js',
+    'input.map((glob) => picomatch.makeRe(glob)).length',
+    many(1200, '`src/**/part${n}/{a,b}*.@(js|ts)`'),
+  ],
+  minimist: [
+    'minimist/index.js',
+    'Object.keys(module.exports(input)).length',
+    many(15_000, '`--group${n % 50}.key${n}=${n}`'),
+  ],
 };
 
+/** A tie does not count as the same line. */
+const MOST_THAT_DIFFER = 1;
 const EXHAUSTIVE = { seconds: null, budgetSeconds: 1e6 };
 const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);
 const percent = (share: number): string => `${Math.round(100 * share)}%`;
@@ -68,7 +109,8 @@ const byPlace = (lines: Lines): Map<string, number> =>
       .map(({ file, line, bytes }) => [`${file}:${line}`, bytes]),
   );
 
-async function rowFor(spec: TargetSpec): Promise<string[]> {
+/** The cells of a call's row, and whether each sampled figure is within its error. */
+async function rowFor(spec: TargetSpec): Promise<{ cells: string[]; within: boolean }> {
   const timed = await onePass(spec, 'time', { budgetSeconds: 0 });
   const seconds = timed.sent.time.at(-1)!.first[0]!;
   // A long call's budget, without the least that keeps a short call exact.
@@ -80,19 +122,28 @@ async function rowFor(spec: TargetSpec): Promise<string[]> {
   const [all, some] = [byPlace(exact!.lines), byPlace(drawn!.lines)];
   const places = [...all.keys(), ...some.keys()];
   const worst = Math.max(...places.map((at) => Math.abs((all.get(at) ?? 0) - (some.get(at) ?? 0))));
-  const [first, named] = [places[0]!, [...some.keys()][0]];
+  const [first, named] = [places[0]!, [...some.keys()][0]!];
+  const [most, second = 0] = [...all.values()];
+  const [total, error] = [sum([...some.values()]), drawn!.sampled?.error ?? 0];
+  const isTie = some.get(named)! - (some.get(first) ?? 0) < error * total;
 
   const [peak, sampled] = (await both('memory')).map(({ sent }) => sent.memory[0]!);
-  const stated = (found?: { error: number }): string => (found ? percent(found.error) : 'exact');
-  return [
-    first === named ? 'same' : `${named}, not ${first}`,
-    percent(worst / sum([...some.values()])),
-    stated(drawn!.sampled),
+  const off = Math.abs(sampled!.peakBytes - peak!.peakBytes) / sampled!.peakBytes;
+  const cells = [
+    first === named ? 'same' : isTie ? 'a tie' : 'another',
+    percent((most! - second) / sum([...all.values()])),
+    percent(worst / total),
+    drawn!.sampled ? percent(error) : 'exact',
     megabytes(peak!.peakBytes),
     megabytes(sampled!.peakBytes),
-    percent(Math.abs(sampled!.peakBytes - peak!.peakBytes) / sampled!.peakBytes),
-    stated(sampled!.sampled),
+    sampled!.sampled ? megabytes(sampled!.sampled.error * sampled!.peakBytes) : 'exact',
   ];
+  const isWithin = (share: number, found?: { error: number }): boolean =>
+    found === undefined || share <= found.error;
+  return {
+    cells,
+    within: isWithin(worst / total, drawn!.sampled) && isWithin(off, sampled!.sampled),
+  };
 }
 
 async function main(names: string[]): Promise<void> {
@@ -103,12 +154,15 @@ async function main(names: string[]): Promise<void> {
     cpSync(path.join(__dirname, 'javascript'), path.join(dir, 'own'), { recursive: true });
     writeFileSync(path.join(dir, 'own', 'package.json'), '{}');
     console.log(
-      '| Call | First line | Worst line, off by | Stated | Peak, MB | Sampled | Off by | Stated |',
+      '| Call | First line | Its lead | Worst line, off by | Stated | Peak, MB | Sampled | Stated, ± |',
     );
+    let differ = 0;
     for (const [name, [file, call, setup]] of Object.entries(CALLS)) {
       if (names.length > 0 && !names.includes(name)) continue;
-      const row = await rowFor({ file: path.join(dir, file), call, setup });
-      console.log(`| ${[name, ...row].join(' | ')} |`);
+      const { cells, within } = await rowFor({ file: path.join(dir, file), call, setup });
+      console.log(`| ${[name, ...cells].join(' | ')} |`);
+      if (cells[0] !== 'same') differ++;
+      if (!within || differ > MOST_THAT_DIFFER) process.exitCode = 1;
     }
   } finally {
     rmSync(dir, { recursive: true, force: true });

@@ -16,6 +16,11 @@ function worker() {
   return inWorker('new Array(1e7).fill(1).length');
 }
 
+// 160: V8 copies the array when it first gets a fraction
+function workerOfFractions() {
+  return inWorker('new Array(1e7).fill(1.5).length');
+}
+
 // 200
 function twoWorkers() {
   const hold =

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { onePass } from '../../scripts/tools/one-pass';
 import type { Trace } from '../../src/core/actual';
 import { placeOf, sourceOf } from '../../src/core/step';
+import { SiteDraws } from '../../src/languages/javascript/probe/resources/site-draws';
 import { project, runIn, runtimes } from './running';
 
 const MB = 1e6;
@@ -119,6 +120,12 @@ function holds() {
   nap(150);
   kept[0] = null;
   nap(150);
+}
+function afterGarbage() {
+  for (let i = 0; i < 4000; i++) kept[0] = new Array(2000).fill(i);
+  const rows = [];
+  for (let i = 0; i < 250; i++) rows.push(new Array(1000).fill(i));
+  return rows.length;
 }`;
 
 const hungry = (call: string) => ({
@@ -142,6 +149,32 @@ test('a sampled peak has a brief spike late in a hot loop, and its line', async 
   expect(peakBytes / MB).toBeCloseTo(30, 0);
   expect(sampled!.error).toBeLessThan(0.5);
   expect(curve!.peakAt).toEqual({ file: 'a.js', line: 5 });
+});
+
+test('a small peak is found at the end of its phase, after much garbage', async () => {
+  const { peakBytes } = (await onePass(hungry('afterGarbage()'), 'memory', EXACT)).sent.memory[0]!;
+  expect(peakBytes / MB).toBeGreaterThan(1.8);
+  expect(peakBytes / MB).toBeLessThan(2.4);
+});
+
+test("sites are drawn by their bytes, and each one's draws stand for all of its runs", () => {
+  const draws = new SiteDraws();
+  const [runs, found] = [200_000, [] as { picked: number; estimate: number }[]];
+  for (const [site, bytes] of [0, 10, 100].entries()) {
+    draws.owe(site, 3);
+    draws.expect(site, bytes);
+    const seen = (found[site] = { picked: 0, estimate: 0 });
+    for (let run = 0; run < runs; run++) {
+      draws.due[site]!--;
+      const chance = draws.chanceOf(site);
+      if (!draws.take(site)) continue;
+      seen.picked++;
+      seen.estimate += 1 / chance;
+    }
+  }
+  expect(found[0]!.picked).toBe(3);
+  expect(found[2]!.picked / found[1]!.picked).toBeCloseTo(10, 0);
+  for (const { estimate } of found.slice(1)) expect(estimate / runs).toBeCloseTo(1, 1);
 });
 
 test('sampled allocation has the rare large ones', async () => {

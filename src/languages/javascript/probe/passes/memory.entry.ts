@@ -47,16 +47,18 @@ measure<'memory'>('memory', ({ request, channel, watchdog }) => {
     report() {
       const at = new LineCosts().addSites(units, { [peak.site]: 1 }).all();
       sendSources(channel, units, at);
+      const isSampled = pace.skipped || peak.deferred;
       channel.send({
         type: 'memory',
-        peakBytes: peak.bytes,
+        // The error is a share of the peak, and no share of 0 would reach what may have been missed.
+        peakBytes: isSampled && peak.bytes === 0 ? 1 : peak.bytes,
         residentBytes,
         pid,
         curve: {
           points: peak.curve.points(peak.time),
           peakAt: at[0] ? { file: at[0].unit.name, line: at[0].line } : null,
         },
-        sampled: pace.skipped || peak.deferred ? { error: peak.error } : undefined,
+        sampled: isSampled ? { error: peak.error } : undefined,
       });
     },
   };

@@ -22,9 +22,21 @@ interface SiteBytes {
   draws: number;
   finds: number;
   ticked: number;
+  /** The runs that were followed, and their bytes, apart from large ones. */
+  runs: number;
+  ofRuns: number;
 }
 
-const none = (): SiteBytes => ({ known: 0, drawn: 0, variance: 0, draws: 0, finds: 0, ticked: 0 });
+const none = (): SiteBytes => ({
+  known: 0,
+  drawn: 0,
+  variance: 0,
+  draws: 0,
+  finds: 0,
+  ticked: 0,
+  runs: 0,
+  ofRuns: 0,
+});
 
 /**
  * Shares out the bytes allocated between looks. Their sum is always known. Those of a run that was
@@ -47,7 +59,9 @@ export class LineBytes {
     if (steps === 1 && (weight > 0 || bytes > LARGE_BYTES)) {
       site.known += bytes;
       if (bytes > HEAVY_BYTES) pace.favour(from);
-      if (weight <= 1 || bytes > LARGE_BYTES) return;
+      if (bytes > LARGE_BYTES) return;
+      pace.expect(from, (site.ofRuns += bytes) / ++site.runs);
+      if (weight <= 1) return;
       site.draws++;
       if (bytes > 0) site.finds += bytes > HEAVY_BYTES ? Infinity : 1;
       site.drawn += bytes * (weight - 1);

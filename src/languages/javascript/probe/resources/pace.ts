@@ -1,17 +1,19 @@
 import type { OptionsOf } from '../../../protocol';
 import { now } from '../clock';
 import type { Unit } from '../runtime';
-import { MOST_SITES } from '../trace/tally';
 import type { Watchdog } from '../watchdog';
 import { ALARM, AT, LEFT, TICKING } from './alarm';
+import { passedOver, SiteDraws } from './site-draws';
 
 // Taken now, because a program may replace them.
-const { floor, imul, log, max, min } = Math;
+const { floor, max, min } = Math;
 
 /** Every site gets a look this many times, so that code which seldom runs is never sampled. */
 const FIRST_RUNS = 32;
 /** While sampling, about this many steps are drawn in a millisecond. */
 const DRAWS_PER_MS = 40;
+/** If what each site allocates is known, this share of them is drawn by that. */
+const BY_BYTES = 0.75;
 /** The pace is set anew after this many looks. A longer time than `mostMs` for them is the program's own. */
 const ROUND = { looks: 64, mostMs: 1 };
 /** A buffer or an array this long is worth a look. */
@@ -40,13 +42,12 @@ export class Pace {
   weight = 0;
   first = false;
 
-  /** For each site, below zero while it is owed looks. */
-  private readonly owed = new Int8Array(new SharedArrayBuffer(MOST_SITES));
+  private readonly sites = new SiteDraws();
+  private byBytes = 0;
   /** One step in `period` is drawn, and the next after `untilDraw` more. */
   private period = 1;
   private untilDraw = 0;
   private granted = 0;
-  private random = 0x9e3779b9 | 0;
   private readonly round = { began: 0, looks: 0, steps: 0 };
   /** What looking at every step may still cost, and when it must stop in any case. */
   private exactMs: number;
@@ -58,10 +59,9 @@ export class Pace {
     private readonly watchdog: Watchdog,
     look: (site: number) => void,
   ) {
-    const { cells, owed } = this;
     // A long call cannot be followed to its end in any case, so little is spent on trying.
     this.exactMs = max(20, 1000 * (budget.budgetSeconds / 2 - 2 * (budget.seconds ?? 0)));
-    [this.step, this.pause] = hooks(cells, owed, apart(look));
+    [this.step, this.pause] = hooks(this.cells, this.sites.due, apart(look));
   }
 
   /** The site of the statement that was running until this look, or 0. */
@@ -81,12 +81,18 @@ export class Pace {
   };
 
   add({ first, sites }: Unit): void {
-    for (let at = 0; at < sites.length; at++) this.owed[first + at] = -FIRST_RUNS;
+    for (let at = 0; at < sites.length; at++) this.sites.owe(first + at, FIRST_RUNS);
   }
 
   /** Asks for a look at each of a site's next few runs. */
   favour(site: number): void {
-    if (!this.late) this.owed[site] = min(this.owed[site]!, -8);
+    if (!this.late) this.sites.owe(site, 8);
+  }
+
+  /** Tells what one run of a site allocates, so that the draws go where the bytes are. */
+  expect(site: number, bytes: number): void {
+    this.byBytes = BY_BYTES;
+    this.sites.expect(site, bytes);
   }
 
   begin(): void {
@@ -94,7 +100,7 @@ export class Pace {
     this.round.began = now();
     this.exactUntil = this.round.began + 700 * budgetSeconds;
     this.endsAt = this.round.began + 1000 * budgetSeconds;
-    this.owed[0] = -FIRST_RUNS;
+    this.sites.owe(0, FIRST_RUNS);
     this.cells[AT] = this.cells[LEFT] = this.cells[ALARM] = 0;
     this.running = true;
   }
@@ -120,20 +126,20 @@ export class Pace {
 
   /** Each look in the call must do this once. With `follow`, a run that has weight gets a look at its end. */
   advance(site: number, follow = false): void {
-    const { cells, owed, round } = this;
+    const { cells, sites, round } = this;
     this.steps = this.granted - cells[LEFT]!;
     this.skipped ||= this.steps > 1;
     this.ticks = -cells[ALARM]!;
     if (this.ticks > 0) cells[ALARM] = 0;
     this.untilDraw -= this.steps;
     const drawn = this.untilDraw < 0;
-    this.first = owed[site] === -FIRST_RUNS;
-    this.weight = owed[site]! < 0 ? 1 : drawn ? this.period : 0;
-    if (owed[site]! < 0) owed[site]!++;
+    this.first = sites.owed[site] === FIRST_RUNS;
+    const chance = 1 - (1 - 1 / this.period) * (1 - sites.chanceOf(site));
+    this.weight = sites.take(site) || drawn ? 1 / chance : 0;
     round.steps += this.steps;
     const isOver = ++round.looks === ROUND.looks;
     if (isOver) this.setPeriod();
-    if (drawn || isOver) this.untilDraw = this.period === 1 ? 0 : this.draw();
+    if (drawn || isOver) this.untilDraw = passedOver(1 / this.period);
     cells[LEFT] = this.granted = follow && this.weight > 0 ? 0 : this.untilDraw;
   }
 
@@ -141,38 +147,32 @@ export class Pace {
     const { round, cells } = this;
     const time = now();
     this.exactMs -= min(time - round.began, ROUND.mostMs);
-    if (this.exactMs < 0 || time > this.exactUntil)
-      this.period = max(1, min(1e6, floor(round.steps / (time - round.began) / DRAWS_PER_MS)));
+    if (this.exactMs < 0 || time > this.exactUntil) {
+      const wanted = (time - round.began) * DRAWS_PER_MS;
+      this.period = max(1, min(1e6, floor(round.steps / (wanted * (1 - this.byBytes)))));
+      this.sites.aimAt(wanted * this.byBytes);
+    }
     round.began = time;
     round.looks = round.steps = 0;
     if (this.period === 1 || cells[TICKING]) return;
     cells[TICKING] = 1;
     this.watchdog.give({ alarm: cells });
   }
-
-  /** Each step is as likely to be drawn as any other, so no loop can fall in time with the draws. */
-  private draw(): number {
-    this.random = (this.random + 0x9e3779b9) | 0;
-    let bits = imul(this.random ^ (this.random >>> 16), 0x85ebca6b);
-    bits = imul(bits ^ (bits >>> 13), 0xc2b2ae35);
-    const uniform = (((bits ^ (bits >>> 16)) >>> 0) + 1) / 2 ** 32;
-    return floor(log(uniform) / log(1 - 1 / this.period));
-  }
 }
 
 /** With parameters and plain numbers only, so that the code which V8 inlines is as short as can be. */
 function hooks(
   cells: Int32Array,
-  owed: Int8Array,
+  due: Int32Array,
   look: (site: number) => void,
 ): [Pace['step'], Pace['pause']] {
   return [
     (site) => {
-      if ((--cells[LEFT]! | cells[ALARM]! | owed[site]!) < 0) look(site);
+      if ((--cells[LEFT]! | cells[ALARM]! | --due[site]!) < 0) look(site);
       cells[AT] = site;
     },
     (site) => {
-      if ((--cells[LEFT]! | cells[ALARM]! | owed[site]!) < 0) look(site);
+      if ((--cells[LEFT]! | cells[ALARM]! | --due[site]!) < 0) look(site);
     },
   ];
 }

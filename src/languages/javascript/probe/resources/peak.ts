@@ -9,6 +9,7 @@ const { max, min } = Math;
 
 /** How far memory in use must pass the peak before a collection shows whether it is live. */
 const GAP = { least: 64_000, most: 4_000_000 };
+const NARROW = { young: GAP.least, full: GAP.least };
 /** The same as a share of the peak. A site's first run may end a phase, so it is looked at closely. */
 const SHARE = { usual: 0.1, first: 0.02 };
 /** No figure is closer than this, sampled or not. */
@@ -20,6 +21,8 @@ const YOUNG_LOAD = { least: 0.05, most: 0.2 };
  * for memory that is far past the peak, for a site's first run, and for both, when the figure itself is at stake.
  */
 const ALLOWANCE = { atOnce: 0.1, overCall: 0.25, far: 0.4, first: 0.6, both: 1.5, curve: 0.1 };
+/** A further share, for looking at first runs with the narrowest gaps. */
+const CLOSE_SHARE = 0.1;
 /** Even a large budget gives the curve no more time than this, or than the call's own. */
 const CURVE = { looks: 50, mostMs: 2000 };
 
@@ -46,7 +49,9 @@ export class Peak {
   private settled = 0;
   private owing = false;
   private mostRise = 0;
-  private readonly gap = { young: GAP.least, full: GAP.least };
+  /** The most that was in use when a full collection was made for the peak. */
+  private mostExamined = 0;
+  private readonly gap = { ...NARROW };
   /** On the clock: when the latest look and the latest young collection ended. */
   private readonly ended = { look: 0, young: 0 };
   /** In the call's own time: the look before this one, and the latest full collection. */
@@ -55,7 +60,7 @@ export class Peak {
   private least = Infinity;
   /** The latest reading, the least that a look allocates, and the sum of that since a collection. */
   private readonly own = { last: 0, each: 1000, garbage: 0 };
-  private readonly spent = { peak: 0, curve: 0, latest: 0 };
+  private readonly spent = { peak: 0, close: 0, curve: 0, latest: 0 };
   private readonly callMs: number;
   private readonly spareMs: number;
 
@@ -64,9 +69,9 @@ export class Peak {
     this.spareMs = max(1000 * budgetSeconds - 1.5 * this.callMs, 200 * budgetSeconds);
   }
 
-  /** How far below the truth `bytes` may be, as a share of it. */
+  /** How far from the truth `bytes` may be, as a share of it. */
   get error(): number {
-    return max(SHARE.usual, (this.bound - this.bytes - FLOOR_BYTES) / max(1, this.bytes));
+    return max(SHARE.usual, max(FLOOR_BYTES, this.bound - this.bytes) / max(1, this.bytes));
   }
 
   /** Takes what is live now as nothing. */
@@ -79,22 +84,31 @@ export class Peak {
   }
 
   look(pace: Pace, site: number): void {
+    const { spent, own } = this;
     this.keepTime();
     pace.advance(site);
     const inUse = this.inUse();
-    const rise = inUse - this.own.last;
+    const rise = inUse - own.last;
     // Garbage widens the gaps, which must not hide a spike.
     const isSpike = rise > FLOOR_BYTES && (pace.first || rise > 2 * this.mostRise);
     this.mostRise = max(this.mostRise, rise);
     this.raiseBound(pace, inUse);
     const share = SHARE[pace.first ? 'first' : 'usual'];
-    const limit = this.bytes + max(isSpike ? GAP.least : this.gap.full, this.bytes * share);
-    const isNew = isSpike || inUse > this.settled + this.gap.young;
+    // Nor must they hide the end of a phase.
+    const isClose = pace.first && spent.close < this.spareMs * CLOSE_SHARE;
+    const gap = isSpike || isClose ? NARROW : this.gap;
+    const limit = this.bytes + max(gap.full, this.bytes * share);
+    const isNew = isSpike || inUse > this.settled + gap.young;
     if (inUse > limit && (isNew || (this.owing && this.affords(pace.first, inUse)))) {
-      this.examine(pace, limit);
+      const began = now();
+      const fullMs = this.examine(pace, limit);
+      if (isClose) spent.close += now() - began;
+      else spent.peak += fullMs;
       // The step that made this much may well make more.
       if (pace.ticks > 1) pace.favour(site);
-    } else if (this.curveWants(inUse, pace.first)) this.spent.curve += this.findLive(pace.from);
+    } else if (this.curveWants(inUse, pace.first)) spent.curve += this.findLive(pace.from);
+    // What a gap let pass may have been live.
+    this.bound = max(this.bound, own.last - own.garbage);
     this.ended.look = now();
   }
 
@@ -127,7 +141,8 @@ export class Peak {
     this.time += max(passed - 2 * this.least, this.least / 50);
   }
 
-  private examine(pace: Pace, limit: number): void {
+  /** Returns the milliseconds that a full collection took, if one was made. */
+  private examine(pace: Pace, limit: number): number {
     const { gap, ended } = this;
     const began = now();
     this.collect.young();
@@ -139,20 +154,24 @@ export class Peak {
     else if (load < YOUNG_LOAD.least) gap.young = max(GAP.least, gap.young / 2);
 
     this.owing = this.settled > limit;
-    if (!this.owing) return;
+    if (!this.owing) return 0;
     if (!this.affords(pace.first, this.settled)) {
       this.deferred = true;
       this.bound = max(this.bound, this.settled);
-      return;
+      return 0;
     }
     const known = this.bytes;
-    this.spent.peak += this.findLive(pace.from);
+    this.mostExamined = max(this.mostExamined, this.settled);
+    const fullMs = this.findLive(pace.from);
     gap.full = this.bytes - known > gap.full / 2 ? GAP.least : min(GAP.most, gap.full * 2);
+    return fullMs;
   }
 
   private affords(first: boolean, inUse: number): boolean {
     const { spent, spareMs } = this;
     const isFar = inUse > 1.5 * this.bytes + GAP.most;
+    // Memory can double only a few times.
+    if (inUse > 2 * this.mostExamined + GAP.most) return spent.peak < spareMs * ALLOWANCE.both;
     if (first) return spent.peak < spareMs * (isFar ? ALLOWANCE.both : ALLOWANCE.first);
     if (isFar && spent.peak + spent.latest < spareMs * ALLOWANCE.far) return true;
     const progress = min(1, this.time / this.callMs || 1);
