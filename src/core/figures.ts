@@ -145,7 +145,7 @@ const TABLE = [
     alsoCalled:
       '(?:(?:(?:wall|wall clock|execution|run|running|elapsed) )?time|duration)(?: estimate)?',
     ask: () =>
-      '"seconds": a number: the wall time on an idle machine, with the project\'s caches empty. Waiting counts; loading and set-up do not.',
+      '"seconds": a number: the wall time of a first call in a new process, on an idle machine. Waiting counts; loading and set-up do not.',
     meaning: () => 'Wall time of a first call, with no probe attached.',
     guess: (steps) => Math.max(1, steps) * 5e-8,
   },

@@ -52,7 +52,10 @@ const double = (x) => 2 * x;
 export const convention: Language['convention'] = {
   rules: RULES,
   names: [
-    [/\bclass\b/, 'A method is "Parser.parse", and a constructor "Parser.constructor".'],
+    [
+      /\bclass\b|\bprototype\b|\bthis\.\w+ = function\b/,
+      'A method is "Parser.parse", and a constructor "Parser.constructor".',
+    ],
     [CALLBACK, 'An unnamed callback with a block in parse is "parse.<anonymous>".'],
   ],
   countsBetweenItems: true,

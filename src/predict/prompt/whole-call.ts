@@ -17,7 +17,7 @@ export function checkpointsField({ checkpoints }: Known): string[] {
     return `\n  - ${what}, by visit: ${visits.join(', ')}`;
   });
   return [
-    `"checkpoints": for each id below, the variable's value just before that visit, as a literal in a string, or null if the visit never comes: {"a": "41", "b": null}. Visits are the line's steps, counted from 1 over the whole run. A loop's own variable is then still that of the pass before. An object or an unset variable is not judged.${lines.join('')}`,
+    `"checkpoints": for each id below, the variable's value just before that visit, as a literal in a string, or null if the visit never comes: {"a": "41", "b": null}. Visits are the line's steps, counted from 1 over the whole run. A loop's own variable is then still that of the pass before. Any answer will do for an object, a long string or an unset variable.${lines.join('')}`,
   ];
 }
 
