@@ -3,6 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
+import { bindImports } from './test/support/bind-imports';
+import SlowFirst from './test/support/sequencer';
 
 /** They need only the Node and Python on PATH, and take under a minute together. */
 const QUICK = [
@@ -51,7 +53,7 @@ function withIsolated({
   return [
     { test: { ...test, exclude: [...exclude, ...ISOLATED], isolate: false } },
     { test: { ...test, exclude: [...exclude, ...SHARING], name: `isolated-${test.name}` } },
-  ];
+  ].map((project) => ({ ...project, plugins: [bindImports] }));
 }
 
 const inCi = Boolean(process.env.CI);
@@ -59,17 +61,18 @@ const common = {
   testTimeout: 120_000,
   hookTimeout: 300_000,
   setupFiles: ['test/support/setup.ts'],
-  // Fewer collections of short-lived objects.
-  execArgv: ['--min-semi-space-size=32', '--max-semi-space-size=32'],
+  // A worker runs most code only briefly, so V8 should spend less on optimizing and collecting.
+  execArgv: ['--no-turbo-inlining', '--min-semi-space-size=32', '--max-semi-space-size=32'],
 };
 const withTools = { ...common, globalSetup: ['test/support/install-tools.ts'] };
 
 export default defineConfig({
   test: {
     // Tests spend much of their time waiting for other processes.
-    maxWorkers: availableParallelism() + 2,
+    maxWorkers: availableParallelism() + 1,
     reporters: ['default', ...(inCi ? ['./test/support/retry-reporter.ts'] : [])],
     globalSetup: ['test/support/caches.ts'],
+    sequence: { sequencer: SlowFirst },
     projects: [
       ...withIsolated({ ...common, name: 'quick', include: QUICK, env: { FORETRACE_QUICK: '1' } }),
       ...withIsolated({

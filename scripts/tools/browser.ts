@@ -4,7 +4,15 @@ import path from 'node:path';
 import { chromium, type Browser } from 'playwright-core';
 import { installOnce } from './cache';
 
-const NAMES = ['chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser', 'chrome'];
+/** The headless shell comes first: a whole browser spends two seconds on each window's own parts. */
+const NAMES = [
+  'chromium-headless-shell',
+  'chromium',
+  'google-chrome',
+  'google-chrome-stable',
+  'chromium-browser',
+  'chrome',
+];
 
 /** Without these, Chromium calls its maker's servers at every start. */
 const QUIET = [
@@ -46,7 +54,7 @@ function installBrowser(): void {
   const fromDebian =
     process.getuid?.() === 0 &&
     run('apt-get', 'update', '-qq') &&
-    run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', 'chromium');
+    run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', 'chromium-headless-shell');
   if (fromDebian) return;
   const playwright = path.join(__dirname, '../../node_modules/playwright-core/cli.js');
   execFileSync(process.execPath, [playwright, 'install', '--no-shell', 'chromium'], {

@@ -15,7 +15,8 @@ export function installOnce(name: string, install: (dir: string) => void): strin
   const dir = path.join(TOOLS_DIR, name);
   const [done, lock] = [`${dir}.done`, `${dir}.lock`];
   mkdirSync(TOOLS_DIR, { recursive: true });
-  while (!existsSync(done) || !existsSync(dir)) {
+  const isInstalled = (): boolean => existsSync(done) && existsSync(dir);
+  while (!isInstalled()) {
     try {
       mkdirSync(lock);
     } catch (error) {
@@ -27,6 +28,8 @@ export function installOnce(name: string, install: (dir: string) => void): strin
     }
     const wereAside = restoreCertificates();
     try {
+      // Another process may have finished just before the lock was taken.
+      if (isInstalled()) break;
       for (const stale of [done, dir]) rmSync(stale, { recursive: true, force: true });
       install(dir);
       writeFileSync(done, '');

@@ -1,9 +1,8 @@
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
-import { expect, vi } from 'vitest';
-import { TOOLS_DIR } from '../../scripts/tools/cache';
+import { expect } from 'vitest';
 import { smallModel } from '../../scripts/tools/model';
-import { findRuntime, installRuntime, runtimeDir } from '../../src/predict/local/runtime';
+import { modelRuntime } from '../../scripts/tools/model-runtime';
 import { chatServer, respond, withModels } from '../support/chat-server';
 import {
   ALL_RIGHT,
@@ -16,7 +15,6 @@ import {
   WRONG_REPLY,
 } from './support/programs';
 import { eventually, test } from './support/test';
-import { restoreCertificates } from '../../scripts/tools/certificates';
 
 test("the picker lists a server's models, and its key goes to that origin alone", async ({
   editor,
@@ -152,11 +150,7 @@ test('the local model asks before its download, and a model file answers', async
   await editor.answerDialog(/Qwen2.5-Coder.*1\.12 GB, Apache-2.0/, 'Cancel');
   await editor.statusItem('baseline (no model)');
 
-  vi.stubEnv('FORETRACE_CACHE_DIR', path.join(TOOLS_DIR, 'local'));
-  restoreCertificates();
-  if (findRuntime() === null) await installRuntime();
-  const runtimes = path.dirname(runtimeDir());
-  vi.unstubAllEnvs();
+  const runtimes = path.dirname((await modelRuntime()).dir);
   const cache = await editor.evaluate(() => process.env.FORETRACE_CACHE_DIR!);
   mkdirSync(cache, { recursive: true });
   symlinkSync(runtimes, path.join(cache, 'runtimes'));

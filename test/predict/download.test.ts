@@ -1,27 +1,17 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, it, vi } from 'vitest';
-import { TOOLS_DIR } from '../../scripts/tools/cache';
+import { describe, expect, it } from 'vitest';
+import { modelRuntime } from '../../scripts/tools/model-runtime';
 import { download } from '../../src/predict/local/download';
 import { importRuntime } from '../../src/predict/local/node-llama-cpp';
-import { findRuntime, installRuntime } from '../../src/predict/local/runtime';
 import { chatServer, respond, type Script } from '../support/chat-server';
 import { workspace } from '../support/workspace';
-import { restoreCertificates } from '../../scripts/tools/certificates';
-
-restoreCertificates();
 
 const MODEL = randomBytes(11_000_000);
 const facts = { bytes: MODEL.length, sha256: createHash('sha256').update(MODEL).digest('hex') };
 
-/** The runtime is installed as on a user's first use, and then kept for later runs. */
-async function runtime() {
-  vi.stubEnv('FORETRACE_CACHE_DIR', path.join(TOOLS_DIR, 'local'));
-  const file = findRuntime() ?? (await installRuntime());
-  vi.unstubAllEnvs();
-  return importRuntime(file);
-}
+const runtime = async () => importRuntime((await modelRuntime()).file);
 
 /** Serves the asked range of the model. After `most` bytes it hangs up, or with `stall` waits. */
 const serve =

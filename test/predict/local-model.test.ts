@@ -1,14 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { TOOLS_DIR } from '../../scripts/tools/cache';
 import { smallModel } from '../../scripts/tools/model';
+import { LOCAL_CACHE } from '../../scripts/tools/model-runtime';
 import type { Chat } from '../../src/predict/chat';
 import { askersFor } from '../../src/predict/models';
 import { workspace } from '../support/workspace';
-import { restoreCertificates } from '../../scripts/tools/certificates';
-
-restoreCertificates();
 
 const user = (content: string) => [{ role: 'user' as const, content }];
 const capital = (country: string, city: string) => [
@@ -20,8 +17,7 @@ const env = { FORETRACE_ALLOW_DOWNLOAD: '1' };
 describe('a real model, in a process of its own', () => {
   let chat: Chat;
   beforeAll(async () => {
-    // The runtime is installed as on a user's first use, and then kept for later runs.
-    vi.stubEnv('FORETRACE_CACHE_DIR', path.join(TOOLS_DIR, 'local'));
+    vi.stubEnv('FORETRACE_CACHE_DIR', LOCAL_CACHE);
     [chat] = await askersFor([`local:${await smallModel()}`], { env, maxTokens: 16 });
   });
   afterAll(() => vi.unstubAllEnvs());
