@@ -3,8 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
-import { bindImports } from './test/support/bind-imports';
-import SlowFirst from './test/support/sequencer';
+import { bindImports } from './test/support/bind-imports.mts';
+import SlowFirst from './test/support/sequencer.mts';
 
 /** They need only the Node and Python on PATH, and take under a minute together. */
 const QUICK = [

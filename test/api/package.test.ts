@@ -29,7 +29,7 @@ test('a TypeScript program that installs the packed file type-checks, and runs a
   // Packing builds anew, which must not happen under the other tests.
   const copy = workspace({});
   const isSource = (file: string) =>
-    !/^(node_modules|dist|test|\.git)$/.test(path.relative(ROOT, file));
+    !/^(node_modules|dist|test|\.git|\.\w+_cache)$/.test(path.relative(ROOT, file));
   cpSync(ROOT, copy, { recursive: true, filter: isSource });
   symlinkSync(path.join(ROOT, 'node_modules'), path.join(copy, 'node_modules'), 'junction');
   const dir = workspace({
