@@ -30,8 +30,9 @@ export async function saveAs<Result>(
   const uri = await vscode.window.showSaveDialog({
     title,
     defaultUri: folder && vscode.Uri.joinPath(folder.uri, name),
+    // The dialog knows only a name's last ending, and would add to one such as `.speedscope.json`.
     filters: Object.fromEntries(
-      [usual, ...forms].map(({ label, extension }) => [label, [extension.slice(1)]]),
+      [usual, ...forms].map(({ label, extension }) => [label, extension.split('.').slice(-1)]),
     ),
   });
   if (!uri) return undefined;

@@ -50,6 +50,20 @@ test('the diff shows where the traces part, and the run is saved to a file', asy
   expect((await foretrace(['show', editor.path('mine.ftrace')])).stdout).toContain('wrong branch');
 });
 
+test('the profile is exported for speedscope, under the name that was given', async ({
+  editor,
+}) => {
+  await editor.settings({ 'foretrace.measure': ['profile'] });
+  editor.addFiles({ 'sums.py': TOTAL });
+  await editor.open('sums.py');
+  await editor.check('sums.py', 'total', { call: 'total(range(200000))' }, 'measure');
+  await editor.command('foretrace.exportProfile');
+  await editor.quickInput.pick('speedscope');
+  await editor.saveAs('mine.speedscope.json');
+  const profile = JSON.parse(readFileSync(editor.path('mine.speedscope.json'), 'utf8'));
+  expect(profile.shared.frames).toContainEqual(expect.objectContaining({ name: 'total' }));
+});
+
 test('a trace opens as coloured text with its long loop folded', async ({ editor }) => {
   await editor.settings(TRACE_ONLY);
   editor.addFiles({ 'sums.py': TOTAL });

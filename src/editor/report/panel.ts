@@ -76,7 +76,12 @@ export const exportRun = ({ current }: EditorContext): Promise<void> =>
 export async function exportProfile({ current }: EditorContext): Promise<void> {
   const { run } = current.finished();
   callTreeIn(run);
-  const title = 'Save the profile, as .cpuprofile or .speedscope.json';
-  const uri = await saveAs(title, `${RUN.stem(run)}.cpuprofile`, PROFILE_FORMS, run);
+  const picked = await vscode.window.showQuickPick(
+    PROFILE_FORMS.map((form) => ({ label: form.label, description: form.extension, form })),
+    { title: 'Export the profile in which form?' },
+  );
+  if (!picked) return;
+  const { form } = picked;
+  const uri = await saveAs(`Save the ${form.label}`, RUN.stem(run) + form.extension, [form], run);
   if (uri?.path.endsWith('.cpuprofile')) await vscode.commands.executeCommand('vscode.open', uri);
 }
