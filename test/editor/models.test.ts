@@ -50,6 +50,35 @@ test("the picker lists a server's models, and its key goes to that origin alone"
   expect(JSON.stringify(other.requests[0]!.headers)).not.toContain('sesame');
 });
 
+test("the picker sets one model's temperature, output limit and effort", async ({ editor }) => {
+  const { quickInput } = editor;
+  const server = await chatServer(RIGHT_REPLY);
+  await editor.useEndpoint(server.baseUrl);
+  await editor.settings(TRACE_ONLY);
+  editor.addFiles({ 'sums.py': TOTAL });
+  await editor.open('sums.py');
+  await editor.command('foretrace.chooseModel');
+  await quickInput.pick('Temperature, output limit and effort');
+  await quickInput.pick(/^Temperature\s*not set/);
+  await quickInput.waitFor('from 0 to 2');
+  await quickInput.type('0,7');
+  await quickInput.widget.locator('.monaco-inputbox.error').waitFor();
+  await quickInput.enter('0.7');
+  await quickInput.pick('Output limit');
+  await quickInput.waitFor('the most tokens');
+  await quickInput.enter('4000');
+  await quickInput.pick('Reasoning effort');
+  await quickInput.pick('medium');
+  await quickInput.pick('Done');
+  await eventually(() =>
+    editor.evaluate((vscode) => vscode.workspace.getConfiguration().get('foretrace.models')),
+  ).toMatchObject([{ reasoningEffort: 'medium' }]);
+  await editor.check('sums.py', 'total', CALL);
+  expect(server.requests).toMatchObject([
+    { body: { temperature: 0.7, max_tokens: 4000, reasoning_effort: 'medium' } },
+  ]);
+});
+
 test('an endpoint that fails costs only its prediction, and its words stay text', async ({
   editor,
 }) => {
