@@ -182,7 +182,11 @@ export class ReplaySession extends DebugSession {
     const arrival = make(replay);
     return {
       body: command === 'continue' ? { allThreadsContinued: true } : undefined,
-      after: () => stage.show(arrival, this.pausesAt('end') && !hadEnded),
+      after: () => {
+        // A client cannot know that a request of ours moves, and would keep the last stop's words.
+        if (command.startsWith('foretrace/')) this.tell('continued', { threadId: THREAD });
+        stage.show(arrival, this.pausesAt('end') && !hadEnded);
+      },
     };
   }
 

@@ -61,7 +61,10 @@ test.each([
   expect(client.printed.console).toContain('Here line 7 goes past the 3,000 visits predicted');
   expect(client.printed.console).not.toContain('Checkpoint total at the last visit');
 
+  // Without this event, the editor goes on showing the words of the stop before.
+  const continued = client.waitForEvent('continued');
   expect(await client.go(WRONG_CHECKPOINT_REQUEST)).toBe(3);
+  expect((await continued).body).toEqual({ threadId: 1 });
   expect(await client.value('total')).toBe(String(last));
   expect((await client.scope('Run')).step).toBe('110,002 of 110,003, past those kept');
   await expect(client.go(WRONG_CHECKPOINT_REQUEST)).rejects.toThrow('no later wrong checkpoint');
