@@ -20,10 +20,18 @@ export const GALLERY = 'foretrace.gallery';
 /** A page holds all that it needs, so it may read no file. */
 export const PAGE_OPTIONS = { enableScripts: true, localResourceRoots: [] };
 
-/** The column for a new page. A reload leaves empty the one that had a page, so that is used first. */
+const isPage = (tab: vscode.Tab | undefined): boolean =>
+  tab?.input instanceof vscode.TabInputWebview || tab?.input instanceof vscode.TabInputCustom;
+
+/**
+ * The column for a new page. It joins the page that it was asked for from, since a third column
+ * would squeeze the code. A reload leaves empty the one that had a page, so that is used too.
+ */
 export const beside = (): vscode.ViewColumn =>
-  vscode.window.tabGroups.all.find(({ tabs }, index) => index > 0 && tabs.length === 0)
-    ?.viewColumn ?? vscode.ViewColumn.Beside;
+  vscode.window.tabGroups.all.find(
+    ({ tabs, isActive, activeTab }, index) =>
+      index > 0 && (tabs.length === 0 || (isActive && isPage(activeTab))),
+  )?.viewColumn ?? vscode.ViewColumn.Beside;
 
 /**
  * Takes a page out of the first column, where code has just opened over it. Any sooner, that column

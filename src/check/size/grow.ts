@@ -87,7 +87,7 @@ export class Grower {
     const [text, { options }] = [way.at(size), this];
     const tooLarge = { size, steps: Infinity, variety: 0 };
     if (!text || text.setup.length + text.call.length > MOST_CHARS) return tooLarge;
-    options.onProgress?.(`Looking for a larger call: ${size}`);
+    options.onProgress?.(`Looking for a larger call, of size ${size}`);
     try {
       const run = await check({ ...this.spec, ...text }, [], {
         signal: options.signal,
