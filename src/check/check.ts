@@ -87,6 +87,8 @@ export async function check(
     await sequence.runFirst();
     status.clear(observation);
     await maskCaptured(observation);
+    // With no verdict to show on the first steps, the whole trace says more than they do.
+    if (!asking.soFar.some(Boolean)) early = undefined;
     const doubtful = looksWrong(observation);
     if (!doubtful) publish();
     const crossChecked = sequence.crossCheck().then(() => {

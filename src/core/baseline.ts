@@ -6,7 +6,7 @@ import { NOTHING_PREDICTED } from './answer';
 import type { Predicted } from './prediction';
 import type { Run } from './run';
 import { calleesOf, functionsNamed } from './scope';
-import { placeOf, stepAt, type Place } from './step';
+import { placeOf, placeOfStep, stepAt, type Place } from './step';
 import { isAsked, termsOf, testFunctionOf } from './terms';
 
 /** Round numbers that fit no program in particular. */
@@ -58,7 +58,8 @@ export function guessFromStructure(run: Run): Predicted {
 /** Its loops are too short for any numbered visit, and a variable that it cannot see is 0. */
 function wholeCall({ sources, question }: Run, hits: Map<Place, number>): Partial<Predicted> {
   const values = question?.checkpoints?.map(
-    ({ id, visit }) => [id, visit === 'last' ? '0' : null] as const,
+    ({ id, line, visit }) =>
+      [id, visit === 'last' && hits.has(placeOfStep(line, sources)!) ? '0' : null] as const,
   );
   return {
     counts: Object.fromEntries([...hits].map(([place, count]) => [stepAt(place, sources), count])),

@@ -162,6 +162,8 @@ export const CountedLine = z.object({
   actual: z.number(),
   /** Why it is right, though the two numbers differ. */
   notation: Notation.optional(),
+  /** Why it is not judged. */
+  reason: z.string().optional(),
 });
 export type CountedLine = z.infer<typeof CountedLine>;
 

@@ -31,7 +31,7 @@ export async function diffTrace({ current }: EditorContext): Promise<void> {
     'vscode.diff',
     listing(run, `predicted by ${prediction.model}`, predicted),
     listing(run, `actual for ${prediction.model}`, actual),
-    `Predicted by ${shortLabel(prediction)} ↔ Actual`,
+    `Predicted by ${shortLabel(run, prediction)} ↔ Actual`,
     { viewColumn: vscode.ViewColumn.Two },
   );
 }

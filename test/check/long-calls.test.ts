@@ -66,6 +66,23 @@ describe('a long call', () => {
     expect(requests).toHaveLength(1);
   });
 
+  test('shows its whole trace as soon as it has ended, while no answer has come', async () => {
+    const root = workspace(GATED);
+    const models = await askersFor(['m'], {
+      baseUrl: (await chatServer(REPLY)).baseUrl,
+      cache: false,
+    });
+    const updates: Run[] = [];
+    const onUpdate = (update: Run): void => {
+      updates.push(update);
+      if ((update.question?.scopeSteps ?? 0) > 6) writeFileSync(path.join(root, 'go'), '');
+    };
+    const entry = { file: path.join(root, 'm.py'), call: 'f()', runtimes };
+    await check(entry, { only: ['trace'], ask: 6, models, onUpdate });
+    const early = updates.filter(({ actual }) => actual.trace?.running);
+    expect(early.filter(({ question }) => question!.scopeSteps > 6)).toHaveLength(1);
+  });
+
   test('is asked about again if its end changes the prompt', async () => {
     const { run, requests } = await gated('m.py', 'f("late")');
     expect(requests.map(({ prompt }) => prompt.includes('def g()'))).toEqual([false, true]);

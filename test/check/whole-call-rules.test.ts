@@ -205,7 +205,10 @@ describe('the gate', () => {
       null,
       'not-judged',
     ]);
-    expect((await counting({ ...excused, ...stands }, changes)).scores.countsExact).toBe(false);
+    const mixed = await counting({ ...excused, ...stands }, changes);
+    expect(mixed.scores.countsExact).toBe(false);
+    for (const line of mixed.judgement!.counts.lines)
+      expect(line.reason !== undefined).toBe(line.verdict === 'not-judged');
   });
 
   test('lets right counts stand where there is only doubt, without the lines not shown', async () => {
@@ -278,6 +281,18 @@ test('wrong and sure takes only figures that were judged', async () => {
 test('baseline is judged on both, and earns no checkpoint by its nulls', async () => {
   const { scores } = await judged(guessFromStructure(await real()));
   expect(scores).toMatchObject({ countsExact: false, checkpointsRight: 0 });
+});
+
+test('the baseline gives no value at a line that it never comes to', async () => {
+  const run = await real();
+  const checkpoints = [3, 10].map((line) => ({
+    id: `at${line}`,
+    line,
+    visit: 'last' as const,
+    name: 'total',
+  }));
+  const guess = guessFromStructure({ ...run, question: { ...run.question!, checkpoints } });
+  expect(guess.checkpoints).toEqual({ at3: '0', at10: null });
 });
 
 describe('a reply', () => {

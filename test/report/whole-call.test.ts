@@ -31,6 +31,33 @@ beforeEach(async () => {
   run ??= await answered();
 });
 
+test('the counts of a call that is still running are only those so far, and say so', async () => {
+  const trace = { ...measured.actual.trace!, partial: true, running: true };
+  const running = { ...measured, actual: { ...measured.actual, trace, outcome: null } };
+  const reply = driftingReply({ counts: { 2: 1, 3: 60_001, 4: 2 } });
+  const early = await addPredictions(running, [suppliedAsker(reply, 'm')]);
+  const [prediction] = early.predictions;
+  expect(summaryLine(early, prediction)).toMatch(/^counts 0\/\d lines so far/);
+  const marks = lineMarks(early, prediction!, 'digits.py');
+  expect(marks.find(({ line }) => line === 3)!.counts).toBe('30,001× so far');
+  const facts = factsByLine(early, prediction!, 'digits.py').get(3)!;
+  expect(lineHover(early, prediction!, facts)).toContain('the call had not ended');
+  expect(renderPlain(runDocument(early))).toMatch(
+    /lines not judged, because the call had not ended/,
+  );
+});
+
+test("a lens has only those of a model's settings that tell it from the others", async () => {
+  const names = ['m,temperature=1,max-tokens=5', 'm,temperature=1,max-tokens=9', 'n,temperature=1'];
+  const askers = names.map((name) => suppliedAsker(driftingReply(), name));
+  const several = await addPredictions(measured, askers);
+  expect(several.predictions.map((each) => verdictLine(several, each).split(':')[0])).toEqual([
+    'm, max-tokens=5',
+    'm, max-tokens=9',
+    'n',
+  ]);
+});
+
 test('the summary leads with the whole call, and never gives the first steps full marks', async () => {
   expect(verdictLine(run, run.predictions[0]!)).toBe(
     'm: counts 4/6 lines · checkpoints ✗ at visit 10,000 · result ✗ (90% sure) · first 200 steps ✓',

@@ -30,7 +30,8 @@ function joined(parts: readonly Part[]): string {
     parts.filter((part) => typeof part !== 'string'),
     ({ shared }) => shared,
   );
-  const rest = [...groups].map(([shared, group]) => {
+  const pendingLast = [...groups].sort(([a], [b]) => Number(a === null) - Number(b === null));
+  const rest = pendingLast.map(([shared, group]) => {
     const names = listed(group.map(({ name }) => name));
     return shared === null ? `measuring ${names}…` : `${names} ${shared}`;
   });
@@ -138,6 +139,9 @@ export function tokensText(answers: readonly Pick<Answer, 'usage' | 'cached'>[])
   return [used, cache].filter(Boolean).join(' ');
 }
 
+/** A model's name, and then each of its settings, such as `temperature=1`. */
+export const nameParts = (model: string): string[] => model.split(/,\s*(?=[\w-]+=)/);
+
 /** Who predicted. Whatever is no model says so. */
 export function modelLabel(
   { model, origin }: Pick<Answer, 'model' | 'origin'>,
@@ -149,5 +153,5 @@ export function modelLabel(
     supplied: model.toLowerCase() === UNNAMED.supplied ? '' : ' (supplied reply)',
     person: model === UNNAMED.person ? '' : ' (a person)',
   };
-  return `${abbreviate(model, 80)}${suffix[origin]}`;
+  return `${abbreviate(nameParts(model).join(', '), 80)}${suffix[origin]}`;
 }

@@ -1,7 +1,7 @@
 /** The sections of a run's report on the whole call: checkpoints by depth, and counts. */
 import { because, formatCount, plural } from '../../core/format';
 import type { CountedLine } from '../../core/judgement';
-import { groupBy } from '../../core/lists';
+import { countsOf, groupBy } from '../../core/lists';
 import type { Run } from '../../core/run';
 import { dim, mono, only, prose, section, table, widgetsFor } from '../../document/blocks';
 import type { Action, Blocks, Inline } from '../../document/blocks';
@@ -82,8 +82,9 @@ function verdictCell(line: CountedLine): Inline {
   return { ...mark, text: note ? 'right' : 'exact', note };
 }
 
-const errorOf = ({ predicted, actual }: CountedLine): number =>
-  Math.abs(Math.log((1 + (predicted ?? actual)) / (1 + actual)));
+/** A line that is not judged must not crowd out a mistake. */
+const errorOf = ({ verdict, predicted, actual }: CountedLine): number =>
+  verdict === 'not-judged' ? 0 : Math.abs(Math.log((1 + (predicted ?? actual)) / (1 + actual)));
 
 /** Of many lines, it has those that are furthest off. */
 function countsTable(run: Run, lines: SourceLines, all: readonly CountedLine[]): Blocks {
@@ -102,10 +103,12 @@ function countsTable(run: Run, lines: SourceLines, all: readonly CountedLine[]):
       ];
     });
   const numbers = ['Predicted', 'Actual'].map((title) => ({ title, right: true }));
-  const more = all.length - worst.size;
+  const rest = all.filter((each) => !worst.has(each));
+  const orExcused = rest.some(({ verdict }) => verdict === 'not-judged') ? ', or not judged' : '';
   return [
     table({ label: 'Counts', columns: ['Line', ...numbers, 'Verdict', 'Code'], rows }),
-    more > 0 && prose(dim(`Left out: ${plural(more, 'line')} no further off than these.`)),
+    rest.length > 0 &&
+      prose(dim(`Left out: ${plural(rest.length, 'line')} no further off than these${orExcused}.`)),
   ];
 }
 
@@ -123,5 +126,8 @@ export function countsSection(run: Run, shown: Comparison, lines: SourceLines): 
     ),
     // The source follows at once there, with every line's count.
     only(['terminal'], countsTable(run, lines, off)),
+    [...countsOf(off.flatMap(({ reason }) => reason ?? []))].map(([reason, count]) =>
+      prose(dim(`? ${because(`${plural(count, 'line')} not judged`, reason)}`)),
+    ),
   );
 }

@@ -38,10 +38,10 @@ export function excuseWholeCall(run: Run, prediction: Prediction): [Prediction, 
       const place = placeOfStep(`${line.file}:${line.line}`, run.sources)!;
       // A line that was not shown was not asked.
       if (excuses.isHidden(place) && line.verdict !== 'right')
-        return { ...line, verdict: 'not-judged' };
+        return { ...line, verdict: 'not-judged', reason: 'the prompt does not show the line' };
       const own = excuses.ofCount(line, place);
       reason ??= own;
-      return own ? { ...line, verdict: 'not-judged' } : line;
+      return own ? { ...line, verdict: 'not-judged', reason: own } : line;
     });
     const judged = countsFrom(lines);
     verdicts.counts = judged.verdict;
@@ -75,6 +75,7 @@ export function whyCountsAreShort({
 }: Run): string | undefined {
   if (outcome?.kind === 'timeout') return 'the call was stopped before it ended';
   if (outcome?.kind === 'crashed') return 'the call crashed';
+  if (trace?.running) return 'the call had not ended';
   const whole = SCOPES.slice(0, SCOPES.findIndex((name) => name === trace?.wholeScope) + 1);
   const isShort = trace?.partial && !whole.some((name) => name === question?.scope);
   return isShort ? 'recording stopped before the call ended' : undefined;

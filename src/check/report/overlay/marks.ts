@@ -3,6 +3,7 @@ import type { CountedLine } from '../../../core/judgement';
 import type { Prediction } from '../../../core/prediction';
 import { printable } from '../../../core/printable';
 import type { Run } from '../../../core/run';
+import { isMiscounted } from '../../../core/score/counts';
 import { shortCall } from '../call';
 import { allocatedText, outcomeText } from '../view/measured';
 import {
@@ -46,10 +47,13 @@ function wholeCount({ verdict, predicted, actual }: CountedLine): string {
   return predicted === 0 ? `ran ${times(actual)}, not predicted` : both;
 }
 
-function countsOf({ hits, verdict, count, unseen }: LineFacts): string {
+function countsOf({ actual }: Run, { hits, verdict, count, unseen }: LineFacts): string {
   if (unseen !== undefined) {
     const predicted = count?.predicted ?? verdict?.predictedHits;
     return `${predicted ? `predicted ${times(predicted)}, ` : ''}not traced`;
+  }
+  if (actual.trace?.running && !(count ? isMiscounted(count) : verdict)) {
+    return hits && hits > 1 ? `${times(hits)} so far` : '';
   }
   if (count) return wholeCount(count);
   if (!verdict || verdict.verdict === 'outside') return hits && hits > 1 ? times(hits) : '';
@@ -106,7 +110,7 @@ export function lineMarks(run: Run, prediction: Prediction | null, file: string)
       line,
       gutter: facts.unseen ? 'not-judged' : (lineState(facts) ?? (facts.hits ? 'ran' : null)),
       heat: heatOf(facts.costs?.hotLines?.share),
-      counts: countsOf(facts) + reasonFor(facts),
+      counts: countsOf(run, facts) + (run.actual.trace?.running ? '' : reasonFor(facts)),
       checkpoint: missed ? printable(`✗ ${missed.name} at ${visitName(missed.visit)}`) : '',
       divergence:
         facts.diverges && kind

@@ -89,8 +89,10 @@ function card({ id, title, actual, missing, predicted, verdict, ndcg }: Ranking)
       ndcg !== null &&
         h(
           'small',
-          { title: 'How near the predicted order is to the measured one, from 0 to 1' },
-          ` NDCG@5 ${ndcg.toFixed(2)}`,
+          {
+            title: 'How well the first five are ranked: 1 is the best order. Papers call it NDCG@5',
+          },
+          ` order (0 to 1): ${ndcg.toFixed(2)}`,
         ),
     ),
     roving(

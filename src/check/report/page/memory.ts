@@ -15,7 +15,7 @@ const MOST_ABOVE = 3;
 /** Memory creeps on up after the line that made the peak. */
 const NEARLY = 0.99;
 
-function drawing({ points, peakBytes, predicted }: MemoryView): HTMLElement {
+function drawing({ points, peakBytes, peakText, predicted }: MemoryView): HTMLElement {
   const near = predicted.map(({ value }) => value).filter((each) => each <= peakBytes * MOST_ABOVE);
   const top = Math.max(peakBytes, ...near) * (near.length < predicted.length ? 1.35 : 1.1);
   const labelRoom = (top * LABEL_HEIGHT) / (HEIGHT - MARGIN.top - MARGIN.bottom);
@@ -38,7 +38,7 @@ function drawing({ points, peakBytes, predicted }: MemoryView): HTMLElement {
   const highest = Math.max(...points.map(([, bytes]) => bytes));
   const peak = points.find(([, bytes]) => bytes >= highest * NEARLY)!;
   const said = guesses.map(({ name, said }) => ` ${name}: ${said}.`).join('');
-  const label = `Memory over the call. The peak is ${formatBytes(peakBytes)}.${said}`;
+  const label = `Memory over the call. The peak is ${peakText}.${said}`;
   const steps = { x: '0', y: '1', curve: 'step-before' } as const;
   const halo = { stroke: COLOURS.page, strokeWidth: 4, paintOrder: 'stroke', fontWeight: 600 };
 
@@ -89,7 +89,7 @@ const lineAt = (key: string, { spot, label, code }: NamedLine): Child => [
 ];
 
 export function memory(view: MemoryView): Child {
-  const { peakBytes, peakAt, rises, ofProcess, predicted } = view;
+  const { peakText, peakAt, rises, ofProcess, predicted } = view;
   const others = rises.length > 1 || rises[0]?.label !== peakAt?.label ? rises : [];
   const caption = [
     ofProcess
@@ -109,7 +109,7 @@ export function memory(view: MemoryView): Child {
       h(
         'li',
         null,
-        h('strong', null, `Peak of ${formatBytes(peakBytes)}`),
+        h('strong', null, `Peak of ${peakText}`),
         peakAt && [' at ', lineAt('memory peak', peakAt)],
       ),
       others.map((rise, at) =>

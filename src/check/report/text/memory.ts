@@ -1,5 +1,4 @@
 /** Memory over the call's time, for the terminal and Markdown. */
-import { formatBytes } from '../../../core/format';
 import { aligned, dim, mono, prose, type Blocks } from '../../../document/blocks';
 import type { MemoryView } from '../view/memory';
 
@@ -18,14 +17,10 @@ export function sparkline(points: MemoryView['points'], top: number): string {
   }).join('');
 }
 
-export function memoryText({ points, peakBytes, peakAt }: MemoryView): Blocks {
+export function memoryText({ points, peakBytes, peakText, peakAt }: MemoryView): Blocks {
   if (peakBytes < LEAST_BYTES) return null;
   return [
     aligned([[dim('Memory over the call  '), sparkline(points, peakBytes)]]),
-    peakAt &&
-      prose([
-        dim(`Its peak, ${formatBytes(peakBytes)}, is at ${peakAt.label}: `),
-        mono(peakAt.code),
-      ]),
+    peakAt && prose([dim(`Its peak, ${peakText}, is at ${peakAt.label}: `), mono(peakAt.code)]),
   ];
 }

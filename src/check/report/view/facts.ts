@@ -109,7 +109,7 @@ export const whyLineNotJudged = (
   facts: LineFacts,
 ): string | undefined =>
   lineState(facts) === 'not-judged'
-    ? prediction?.unjudged?.[facts.count ? 'counts' : 'trace']
+    ? (facts.count?.reason ?? prediction?.unjudged?.[facts.count ? 'counts' : 'trace'])
     : undefined;
 
 export const factsByLine = (

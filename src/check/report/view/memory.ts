@@ -1,9 +1,11 @@
+import { FIGURE } from '../../../core/figures';
 import { abbreviate } from '../../../core/format';
 import { peakOf, risingLines } from '../../../core/peak';
 import type { Run } from '../../../core/run';
 import { asWritten } from '../../../core/score/rankings';
 import type { Spot } from '../../../document/listing';
 import { stepLabel } from '../../../document/words';
+import { measuredAmount } from './measured';
 import type { SourceLines } from './spots';
 import type { Amounts } from './types';
 
@@ -18,6 +20,8 @@ export interface MemoryView {
   /** A share of the call, and the most bytes held since the point before. */
   points: [number, number][];
   peakBytes: number;
+  /** As the figure's row has it, so that a sampled one says so. */
+  peakText: string;
   ofProcess: boolean;
   peakAt: NamedLine | null;
   rises: (NamedLine & { bytes: number })[];
@@ -38,6 +42,7 @@ export function memoryOf(run: Run, lines: SourceLines, amounts: Amounts[]): Memo
   return {
     points,
     peakBytes: peak.bytes,
+    peakText: measuredAmount(run, FIGURE.memory).text,
     ofProcess: peak.ofProcess,
     peakAt: (peakAt && named(peakAt)[0]) ?? null,
     rises: risingLines(run.actual).flatMap((rise) =>
