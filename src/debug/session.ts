@@ -180,13 +180,12 @@ export class ReplaySession extends DebugSession {
     const hadEnded = replay.ended;
     replay.stopsAtDivergences = this.pausesAt('divergence');
     const arrival = make(replay);
+    // A client cannot know that a request of ours moves, and would keep the last stop's words. This
+    // goes before the response: VS Code loses a `stopped` that follows it at once.
+    if (command.startsWith('foretrace/')) this.tell('continued', { threadId: THREAD });
     return {
       body: command === 'continue' ? { allThreadsContinued: true } : undefined,
-      after: () => {
-        // A client cannot know that a request of ours moves, and would keep the last stop's words.
-        if (command.startsWith('foretrace/')) this.tell('continued', { threadId: THREAD });
-        stage.show(arrival, this.pausesAt('end') && !hadEnded);
-      },
+      after: () => stage.show(arrival, this.pausesAt('end') && !hadEnded),
     };
   }
 

@@ -37,13 +37,27 @@ test('the counts of a call that is still running are only those so far, and say 
   const reply = driftingReply({ counts: { 2: 1, 3: 60_001, 4: 2 } });
   const early = await addPredictions(running, [suppliedAsker(reply, 'm')]);
   const [prediction] = early.predictions;
-  expect(summaryLine(early, prediction)).toMatch(/^counts 0\/\d lines so far/);
-  const marks = lineMarks(early, prediction!, 'digits.py');
-  expect(marks.find(({ line }) => line === 3)!.counts).toBe('30,001× so far');
-  const facts = factsByLine(early, prediction!, 'digits.py').get(3)!;
-  expect(lineHover(early, prediction!, facts)).toContain('the call had not ended');
-  expect(renderPlain(runDocument(early))).toMatch(
-    /lines not judged, because the call had not ended/,
+  expect(summaryLine(early, prediction)).toMatch(/^counts 0\/\d lines, 2 not judged/);
+  const header = (shown: typeof prediction | null) =>
+    lineMarks(early, shown, 'digits.py').find(({ line }) => line === 3)!;
+  expect(header(null).counts).toBe('30,001× so far');
+  expect(header(prediction)).toMatchObject({
+    gutter: 'agrees',
+    counts: expect.stringContaining('(30,001× so far)'),
+  });
+});
+
+test('a count that is not judged says why, even beside one that is wrong', async () => {
+  const trace = { ...measured.actual.trace!, partial: true };
+  const stopped = { ...measured, actual: { ...measured.actual, trace } };
+  const reply = driftingReply({ counts: { 2: 1, 3: 60_001, 4: 2 } });
+  const mixed = await addPredictions(stopped, [suppliedAsker(reply, 'm')]);
+  const [prediction] = mixed.predictions;
+  expect(prediction!.scores.countsExact).toBe(false);
+  const facts = factsByLine(mixed, prediction!, 'digits.py').get(3)!;
+  expect(lineHover(mixed, prediction!, facts)).toContain('recording stopped');
+  expect(renderPlain(runDocument(mixed))).toContain(
+    '2 lines not judged, because recording stopped',
   );
 });
 

@@ -8,7 +8,6 @@ import type { Benchmark } from '../../bench/report/view';
 import { PageMessage } from '../../document/messages';
 import type { EditorContext } from '../context';
 import { goToLine } from '../overlay/commands';
-import { beside } from '../page';
 import { withFolder } from '../results/read';
 import { openResult, type Controls, type Opened } from '../results/viewer';
 
@@ -26,7 +25,7 @@ export async function openBenchmark(_: EditorContext, uri?: vscode.Uri): Promise
       })) ?? []);
   if (picked === undefined) return;
   const isPlan = path.posix.basename(picked.path) === FILES.plan;
-  await openResult(BENCHMARK, isPlan ? picked : vscode.Uri.joinPath(picked, FILES.plan), beside());
+  await openResult(BENCHMARK, isPlan ? picked : vscode.Uri.joinPath(picked, FILES.plan));
 }
 
 /** Lays the case that is open on the page over its code. */

@@ -3,7 +3,6 @@ import type { CountedLine } from '../../../core/judgement';
 import type { Prediction } from '../../../core/prediction';
 import { printable } from '../../../core/printable';
 import type { Run } from '../../../core/run';
-import { isMiscounted } from '../../../core/score/counts';
 import { shortCall } from '../call';
 import { allocatedText, outcomeText } from '../view/measured';
 import {
@@ -52,13 +51,11 @@ function countsOf({ actual }: Run, { hits, verdict, count, unseen }: LineFacts):
     const predicted = count?.predicted ?? verdict?.predictedHits;
     return `${predicted ? `predicted ${times(predicted)}, ` : ''}not traced`;
   }
-  if (actual.trace?.running && !(count ? isMiscounted(count) : verdict)) {
-    return hits && hits > 1 ? `${times(hits)} so far` : '';
-  }
   if (count) return wholeCount(count);
-  if (!verdict || verdict.verdict === 'outside') return hits && hits > 1 ? times(hits) : '';
+  const soFar = actual.trace?.running ? ' so far' : '';
+  if (!verdict || verdict.verdict === 'outside') return hits && hits > 1 ? times(hits) + soFar : '';
   const { predictedHits, askedHits, totalHits } = verdict;
-  const inAll = totalHits > askedHits ? ` (${times(totalHits)} in all)` : '';
+  const inAll = totalHits > askedHits ? ` (${times(totalHits)}${soFar || ' in all'})` : '';
   switch (verdict.verdict) {
     case 'agrees':
       return totalHits > 1 ? `${times(askedHits)}${inAll}` : '';
@@ -110,7 +107,7 @@ export function lineMarks(run: Run, prediction: Prediction | null, file: string)
       line,
       gutter: facts.unseen ? 'not-judged' : (lineState(facts) ?? (facts.hits ? 'ran' : null)),
       heat: heatOf(facts.costs?.hotLines?.share),
-      counts: countsOf(run, facts) + (run.actual.trace?.running ? '' : reasonFor(facts)),
+      counts: countsOf(run, facts) + reasonFor(facts),
       checkpoint: missed ? printable(`✗ ${missed.name} at ${visitName(missed.visit)}`) : '',
       divergence:
         facts.diverges && kind

@@ -6,9 +6,12 @@ import type { Run } from '../../../core/run';
 import { isMiscounted } from '../../../core/score/counts';
 import { formatShare, type LineState } from '../../../document/words';
 
-/** Empty for a call whose trace was asked in full, since that says more than counts do. */
-export const countedLines = ({ question }: Run, prediction?: Prediction | null): CountedLine[] =>
-  (question?.cut && prediction?.judgement?.counts.lines) || [];
+/** Empty where the steps asked say more: if they are all of the call, or it has not ended. */
+export const countedLines = (
+  { question, actual }: Run,
+  prediction?: Prediction | null,
+): CountedLine[] =>
+  (question?.cut && !actual.trace?.running && prediction?.judgement?.counts.lines) || [];
 
 export function countState({ verdict, predicted, actual }: CountedLine): LineState {
   if (verdict === 'right') return 'agrees';

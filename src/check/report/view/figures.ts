@@ -119,14 +119,10 @@ function compared(
     const predicted = absent(verdict.text, abbreviate(unread.text, 60));
     return { predicted, verdict, state: 'not-understood', unjudged: reason };
   }
-  const verdict = markOf(prediction, entry, actual);
-  // Until the call ends, only the lines that are already past their count can be judged.
-  if (entry.kind === 'counts' && verdict.tone === 'bad' && run.actual.trace?.running)
-    verdict.text += ' so far';
   return {
     actual: entry.kind === 'trace' && said ? askedTrace(run, actual) : actual,
     predicted: said ?? absent('not predicted'),
-    verdict,
+    verdict: markOf(prediction, entry, actual),
     state: verdictOf(prediction, entry),
     unjudged: reason,
   };

@@ -48,7 +48,9 @@ export function markOf(prediction: Prediction, figure: Figure, actual: Reading):
       (line) => line.verdict === 'right' || isMiscounted(line),
     );
     const exact = lines.filter((line) => line.verdict === 'right');
-    mark.text = `${formatCount(exact.length)}/${plural(lines.length, 'line')}${rest}`;
+    const excused = judgement!.counts.lines.filter((line) => line.verdict === 'not-judged').length;
+    const others = excused > 0 ? `, ${formatCount(excused)} not judged` : '';
+    mark.text = `${formatCount(exact.length)}/${plural(lines.length, 'line')}${others}${rest}`;
   }
   if (figure.kind === 'checkpoints' && isTallied)
     mark.text = `${judgement!.checkpoints.right}/${judgement!.checkpoints.judged}${rest}`;
