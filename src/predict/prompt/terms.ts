@@ -77,7 +77,8 @@ export function scopeRule(known: Known): string {
 function placesRule({ scope, lines, file, function: name, code }: Known): string {
   if (lines !== null) {
     const where = lines.to > lines.from ? `lines ${lines.from} to ${lines.to}` : `line ${lines.to}`;
-    return `List only the steps in the text of ${name}, ${where}, whenever they run.`;
+    const whose = name === 'default' ? 'the default export' : name;
+    return `List only the steps in the text of ${whose}, ${where}, whenever they run.`;
   }
   if (scope !== 'project' || code.length === 1) {
     return `List only the steps in ${file}, whatever calls them.`;
