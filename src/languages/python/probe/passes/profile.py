@@ -109,9 +109,8 @@ class Profiler(Meter):
         return self._thread_clock if minds_signals else self._signal_clock
 
     def start(self) -> None:
-        if self.runs:
-            # Or some line of this call would pay for collecting the last one's modules.
-            gc.collect()
+        # Or whichever line came next would pay for collecting what loading left.
+        gc.collect()
         self.runs.append(Run())
         self._caller, self._clock = get_ident(), self._choose_clock()
         self._threads.begin()
