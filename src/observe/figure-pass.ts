@@ -32,7 +32,7 @@ export function trusted<Found>(
 /** Takes in the files that these lines are in, so that they can be ranked and shown. */
 export function addSources(
   observation: Observation,
-  result: AnyPassResult,
+  result: Pick<AnyPassResult, 'sent'>,
   lines: LineCost[],
 ): void {
   const { sources } = observation.run;

@@ -102,7 +102,7 @@ export class Observation {
       onTick,
       timeoutSeconds = this.passes.timeoutSeconds,
       ...how
-    }: Pick<PassRequest, 'watch' | 'variation'> &
+    }: Pick<PassRequest, 'watch' | 'variation' | 'once'> &
       Partial<Pick<PassSettings<P>, 'onTick' | 'timeoutSeconds'>> = {},
   ): Promise<PassResult<P>> {
     const request = { pass, entry: this.entry as EntryOf<P>, options, ...how };

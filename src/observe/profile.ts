@@ -4,8 +4,10 @@ import { JUDGEABLE_SECONDS } from '../core/limits';
 import { sum } from '../core/numbers';
 import { callTreeOf } from '../core/stacks';
 import type { MessagesOf } from '../languages/protocol';
+import { fillsCache, withMoreSamples } from './cold-profile';
 import { addSources, ifPossible, trusted } from './figure-pass';
 import type { Observation } from './observation';
+import type { PassResult } from './pass';
 
 /** A run that takes this much longer than it could was held up for a large part of its time. */
 const HELD_UP = 1.5;
@@ -64,9 +66,18 @@ export function measureProfile(observation: Observation): Promise<Profile | stri
       observation.passes.timeoutSeconds,
       known * MOST_DISTORTION + SPARE_SECONDS,
     );
-    const result = await observation.pass('profile', { seconds: timed }, { timeoutSeconds });
-    const profile = trusted(observation, result, result.sent.profile);
-    if (typeof profile === 'string') return profile;
+    const isCold = fillsCache(observation);
+    const results: PassResult<'profile'>[] = [];
+    const sample = async (): Promise<MessagesOf<'profile'>['profile'] | string> => {
+      const how = { timeoutSeconds, ...(isCold && { once: true }) };
+      const result = await observation.pass('profile', { seconds: timed }, how);
+      results.push(result);
+      return trusted(observation, result, result.sent.profile);
+    };
+    const first = await sample();
+    if (typeof first === 'string') return first;
+    const profile =
+      isCold && !observation.passes.sparing ? await withMoreSamples(first, sample) : first;
     const seconds = timed ?? profile.seconds;
     if (seconds < JUDGEABLE_SECONDS || (profile.samples ?? Infinity) < LEAST_SAMPLES)
       return TOO_SHORT;
@@ -74,7 +85,8 @@ export function measureProfile(observation: Observation): Promise<Profile | stri
     if (!lines.some(({ cost }) => cost > 0) && observation.run.actual.trace?.projectSteps !== 0)
       return "no sample fell on the project's lines";
     await noteBusyProfile(observation, profile.seconds);
-    addSources(observation, result, lines);
+    const source = results.flatMap(({ sent }) => sent.source);
+    addSources(observation, { sent: { ...results[0]!.sent, source } }, lines);
     if (profile.stacks && lines.length > 0)
       observation.measured({
         callTree: callTreeOf(profile.stacks, lines, observation.run.sources),

@@ -69,14 +69,17 @@ test('a sleep is timed within 10%, also behind a cache in another module', async
   expect(steadySeconds).toBeLessThan(0.001);
 });
 
-test("a first call that fills a library's cache is repeated in new processes", async () => {
+test("a first call that fills a library's cache is timed and sampled in new processes", async () => {
   const source = `
     import sys, time
     def main():
         if not hasattr(sys, 'warmed'):
-            sys.warmed = time.sleep(0.02)`;
-  const { actual } = await measure(source, 'main()', { only: ['time'] });
-  expect([actual.timing!.method, actual.seconds! >= 0.02]).toEqual(['new-process', true]);
+            sys.warmed = time.sleep(0.02)
+        time.sleep(0.03)`;
+  const { actual } = await measure(source, 'main()', { only: ['time', 'profile'] });
+  expect([actual.timing!.method, actual.seconds! >= 0.05]).toEqual(['new-process', true]);
+  expect(actual.hotLines!.slice(0, 2).map(({ line }) => line)).toEqual([5, 4]);
+  expect(actual.hotLines![1].seconds! / actual.seconds!).toBeCloseTo(0.4, 1);
 });
 
 test('sampling does not wake a program that listens for every signal', async () => {

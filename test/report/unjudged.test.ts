@@ -206,7 +206,7 @@ test('a study counts an answer that was not judged as neither right nor wrong', 
   const [cliff] = studyView(study).models;
   expect(curveOf(study, 0).map(({ reached }) => reached)).toEqual([10, null]);
   expect(cliff!.finding).toContain(
-    `No cliff: every answer that was judged is right, up to n = 1 (10 steps). Not judged at n = 2, because ${WHY}.`,
+    `No cliff up to n = 1 (10 steps): every answer that was judged is right. Not judged at n = 2, because ${WHY}.`,
   );
 
   const variants = [{ kind: 'rename' as const, run: unlucky, lines: [...Array(11).keys()] }];

@@ -110,7 +110,7 @@ function findingOf({ name, points }: Cliff, index: number): string {
   const { held, failed } = edgeOf(points, index);
   if (failed === undefined)
     return held
-      ? `No cliff: every answer that was judged is right, up to ${at(held)}.`
+      ? `No cliff up to ${at(held)}: every answer that was judged is right.`
       : 'No trace could be judged.';
   const recovers = points.filter(({ size, run }) => size > failed.size && holdsIn(run, index));
   const again =
