@@ -34,17 +34,20 @@ const TESTS = readdirSync(path.join(import.meta.dirname, 'test'), {
   .map((file) => path.posix.join('test', ...file.split(path.sep)))
   .filter((file) => file.endsWith('.test.ts') && !file.startsWith('test/fixtures/'));
 
-/** A module that is loaded under a mock, or as on another system, stays that way. */
-const changesModules = (file: string): boolean =>
-  /^vi\.mock\(|\bvi\.doMock\(|\bpretend\(/m.test(
+/**
+ * A module that is loaded under a mock, or as on another system, stays that way. The inspector
+ * sees, and slows, all the code that a worker has loaded.
+ */
+const changesWorker = (file: string): boolean =>
+  /^vi\.mock\(|\bvi\.doMock\(|\bpretend\(|^import \{.* 'node:inspector/m.test(
     readFileSync(path.join(import.meta.dirname, file), 'utf8'),
   );
-const ISOLATED = TESTS.filter(changesModules);
+const ISOLATED = TESTS.filter(changesWorker);
 const SHARING = TESTS.filter((file) => !ISOLATED.includes(file));
 
 /**
  * Loading the source takes longer than most files' tests do, so a worker loads it once and runs one
- * file after another. The files that change modules get a worker each, in a project of their own.
+ * file after another. The files that change a worker get one each, in a project of their own.
  */
 function withIsolated({
   exclude = [],
