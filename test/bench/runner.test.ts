@@ -169,9 +169,9 @@ test('models, prompts and samples multiply, within the budget and past a 429', a
     respond(429, { error: 'Slow down.' }, { 'retry-after-ms': '50' })(request, response);
   });
   const flags = ['--prompt', 'cot,stateful', '--samples', '2', '--rpm', '600'];
-  const short = await bench(server.baseUrl, ...flags, '--budget', '3500');
+  const short = await bench(server.baseUrl, ...flags, '--budget', '1750');
   expect([short.code, short.json.budgetExhausted]).toEqual([1, true]);
-  expect(short.json.spent.promptTokens + short.json.spent.replyTokens).toBeLessThanOrEqual(3500);
+  expect(short.json.spent.promptTokens + short.json.spent.replyTokens).toBeLessThanOrEqual(1750);
   const { json } = await bench(server.baseUrl, ...flags);
   expect(json.models.map(({ prompt, counts }: never) => [prompt, counts['answered']])).toEqual([
     ['cot', 2],
