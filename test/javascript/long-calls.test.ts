@@ -165,7 +165,6 @@ test("sites are drawn by their bytes, and each one's draws stand for all of its 
     draws.expect(site, bytes);
     const seen = (found[site] = { picked: 0, estimate: 0 });
     for (let run = 0; run < runs; run++) {
-      draws.due[site]!--;
       const chance = draws.chanceOf(site);
       if (!draws.take(site)) continue;
       seen.picked++;

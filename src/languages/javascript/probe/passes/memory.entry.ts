@@ -34,11 +34,11 @@ measure<'memory'>('memory', ({ request, channel, watchdog }) => {
     },
     begin() {
       // What one collection finalizes, only the next can free.
-      for (let turn = 0; turn < 3; turn++) peak.reset();
+      for (let turn = 0; turn < 2; turn++) peak.reset();
       risen = residentRise();
       pace.begin();
-      // Those readings left garbage.
-      peak.reset();
+      // Those readings left garbage, which a collection that has already begun would keep.
+      for (let turn = 0; turn < 2; turn++) peak.reset();
     },
     end() {
       peak.end(pace);

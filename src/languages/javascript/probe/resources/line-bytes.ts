@@ -21,10 +21,12 @@ interface SiteBytes {
   variance: number;
   draws: number;
   finds: number;
+  /** The two largest parts of `drawn`. */
+  largest: number;
+  second: number;
   ticked: number;
-  /** The runs that were followed, and their bytes, apart from large ones. */
-  runs: number;
-  ofRuns: number;
+  /** The runs that were followed, how many of them allocated, and how much. Large ones are left out. */
+  followed: { runs: number; finds: number; bytes: number };
 }
 
 const none = (): SiteBytes => ({
@@ -33,10 +35,31 @@ const none = (): SiteBytes => ({
   variance: 0,
   draws: 0,
   finds: 0,
+  largest: 0,
+  second: 0,
   ticked: 0,
-  runs: 0,
-  ofRuns: 0,
+  followed: { runs: 0, finds: 0, bytes: 0 },
 });
+
+const findsIn = (bytes: number): number => (bytes > HEAVY_BYTES ? Infinity : bytes > 0 ? 1 : 0);
+const areStray = (finds: number, runs: number): boolean =>
+  finds <= STRAY.finds + STRAY.share * runs;
+
+/** Adds a run, and gives the bytes to expect of the next. */
+function meanWith(followed: SiteBytes['followed'], bytes: number): number {
+  followed.runs++;
+  followed.bytes += bytes;
+  followed.finds += findsIn(bytes);
+  return areStray(followed.finds, followed.runs) ? 0 : followed.bytes / followed.runs;
+}
+
+/** One draw may meet a lump of V8's own, such as compiled code, so the largest counts only as the second does. */
+function withoutStrays(site: SiteBytes): SiteBytes {
+  const { drawn, variance, largest, second } = site;
+  return areStray(site.finds, site.draws)
+    ? { ...site, drawn: 0, variance: 0 }
+    : { ...site, drawn: drawn - largest + second, variance: variance - largest ** 2 + second ** 2 };
+}
 
 /**
  * Shares out the bytes allocated between looks. Their sum is always known. Those of a run that was
@@ -60,11 +83,14 @@ export class LineBytes {
       site.known += bytes;
       if (bytes > HEAVY_BYTES) pace.favour(from);
       if (bytes > LARGE_BYTES) return;
-      pace.expect(from, (site.ofRuns += bytes) / ++site.runs);
+      pace.expect(from, meanWith(site.followed, bytes));
       if (weight <= 1) return;
       site.draws++;
-      if (bytes > 0) site.finds += bytes > HEAVY_BYTES ? Infinity : 1;
-      site.drawn += bytes * (weight - 1);
+      site.finds += findsIn(bytes);
+      const part = bytes * (weight - 1);
+      site.drawn += part;
+      site.second = max(site.second, min(site.largest, part));
+      site.largest = max(site.largest, part);
       site.variance += bytes * bytes * weight * (weight - 1);
       return;
     }
@@ -84,12 +110,9 @@ export class LineBytes {
   /** Each site's bytes, and how many bytes may be on a wrong site or on none. */
   result(): { bytes: number[]; doubt: number } {
     const { unknown } = this;
-    const sites = Array.from(this.sites, (site = none()) =>
-      site.finds > STRAY.finds + STRAY.share * site.draws
-        ? site
-        : { ...site, drawn: 0, variance: 0 },
-    );
-    const total = (field: keyof SiteBytes): number => sum(sites.map((site) => site[field]));
+    const sites = Array.from(this.sites, (site = none()) => withoutStrays(site));
+    const total = (field: 'drawn' | 'ticked' | 'variance'): number =>
+      sum(sites.map((site) => site[field]));
     const [drawn, ticked] = [total('drawn'), total('ticked')];
     const small = max(0, unknown.small);
     const drawnScale = drawn > 0 ? min(1, small / drawn) : 0;

@@ -61,7 +61,11 @@ export class Pace {
   ) {
     // A long call cannot be followed to its end in any case, so little is spent on trying.
     this.exactMs = max(20, 1000 * (budget.budgetSeconds / 2 - 2 * (budget.seconds ?? 0)));
-    [this.step, this.pause] = hooks(this.cells, this.sites.due, apart(look));
+    const [{ cells }, { due }, lookApart] = [this, this.sites, apart(look)];
+    [this.step, this.pause] = hooks(cells, due, (site) => {
+      if ((cells[LEFT]! | cells[ALARM]!) < 0 || due[site] === -1) lookApart(site);
+      else due[site]!++;
+    });
   }
 
   /** The site of the statement that was running until this look, or 0. */
@@ -164,15 +168,15 @@ export class Pace {
 function hooks(
   cells: Int32Array,
   due: Int32Array,
-  look: (site: number) => void,
+  lookIfDue: (site: number) => void,
 ): [Pace['step'], Pace['pause']] {
   return [
     (site) => {
-      if ((--cells[LEFT]! | cells[ALARM]! | --due[site]!) < 0) look(site);
+      if ((--cells[LEFT]! | cells[ALARM]! | due[site]!) < 0) lookIfDue(site);
       cells[AT] = site;
     },
     (site) => {
-      if ((--cells[LEFT]! | cells[ALARM]! | --due[site]!) < 0) look(site);
+      if ((--cells[LEFT]! | cells[ALARM]! | due[site]!) < 0) lookIfDue(site);
     },
   ];
 }

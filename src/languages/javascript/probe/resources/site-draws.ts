@@ -3,7 +3,7 @@ import { MOST_SITES } from '../trace/tally';
 // Taken now, because a program may replace them.
 const { floor, imul, log, max, min } = Math;
 
-const NEVER = 2 ** 30 - 1;
+const MOST_PASSED = 2 ** 29;
 const LEAST_GRAIN = 16;
 
 let random = 0x9e3779b9 | 0;
@@ -11,23 +11,22 @@ let random = 0x9e3779b9 | 0;
 /** How many to pass over before a draw. Each has the same chance, so no loop can fall in time with the draws. */
 export function passedOver(chance: number): number {
   if (chance >= 1) return 0;
-  if (chance <= 0) return NEVER;
   random = (random + 0x9e3779b9) | 0;
   let bits = imul(random ^ (random >>> 16), 0x85ebca6b);
   bits = imul(bits ^ (bits >>> 13), 0xc2b2ae35);
   const uniform = (((bits ^ (bits >>> 16)) >>> 0) + 1) / 2 ** 32;
-  return min(NEVER, floor(log(uniform) / log(1 - chance)));
+  return min(MOST_PASSED, floor(log(uniform) / log(1 - chance)));
 }
 
 /** Picks runs of each site: all those that it is owed, and then others in step with its bytes. */
 export class SiteDraws {
-  /** For the hot path: how many more of each site's runs are passed over. */
+  /** For the hot path. Each run of a site counts up to -1, where it is picked. At 0, none is. */
   readonly due = new Int32Array(new SharedArrayBuffer(4 * MOST_SITES));
   /** How many runs in a row each site is owed. */
   readonly owed = new Int8Array(new SharedArrayBuffer(MOST_SITES));
-  private readonly bytes = new Float32Array(new SharedArrayBuffer(4 * MOST_SITES));
-  /** The chance with which `due` was drawn. */
-  private readonly chances = new Float32Array(new SharedArrayBuffer(4 * MOST_SITES));
+  private readonly bytes: number[] = [];
+  /** The chance with which `due` was drawn, for the sites that have bytes. */
+  private readonly chances: number[] = [];
   /** One run is drawn for about this many bytes. */
   private grain = 1000;
   private drawn = 0;
@@ -45,17 +44,14 @@ export class SiteDraws {
 
   /** The chance that the run which now begins had. */
   chanceOf(site: number): number {
-    return this.chances[site]!;
+    return this.owed[site]! > 0 ? 1 : (this.chances[site] ?? 0);
   }
 
   /** Whether that run was picked. */
   take(site: number): boolean {
-    if (this.due[site]! >= 0) return false;
-    const picked = this.chanceOf(site) > 0;
-    if (this.owed[site]! > 0) this.owed[site]!--;
-    else this.drawn++;
-    this.plan(site);
-    return picked;
+    if (this.due[site]! < -1) this.due[site]!++;
+    else if (this.due[site] === -1) return this.pick(site);
+    return false;
   }
 
   /** Draws more or fewer from now on, given how many there should have been since the last time. */
@@ -65,8 +61,17 @@ export class SiteDraws {
     this.drawn = 0;
   }
 
+  private pick(site: number): true {
+    if (this.owed[site]! > 0) this.owed[site]!--;
+    else this.drawn++;
+    this.plan(site);
+    return true;
+  }
+
   private plan(site: number): void {
-    this.chances[site] = this.owed[site]! > 0 ? 1 : min(1, this.bytes[site]! / this.grain);
-    this.due[site] = passedOver(this.chanceOf(site));
+    const bytes = this.bytes[site];
+    if (bytes !== undefined) this.chances[site] = min(1, bytes / this.grain);
+    const chance = this.chanceOf(site);
+    this.due[site] = chance > 0 ? -1 - passedOver(chance) : 0;
   }
 }
