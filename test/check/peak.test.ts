@@ -90,6 +90,8 @@ test('a sampled figure says so, and is not judged where its error could turn the
   const text = measurementText(sampled(1));
   expect(text).toContain('Peak memory: about 10 MB (sampled, ±8%)');
   expect(text).toContain('allocated (sampled, ±5%)');
+  const loose = withActual(plain, { sampled: { memory: { error: 3 } } });
+  expect(measurementText(loose)).toContain('about 10 MB (sampled, at most 40 MB)');
   const second = (bytes: number) =>
     judged(sampled(bytes), { allocLines: [3] }).judgement!.allocLines.verdict;
   expect([50, 75, 85, 99].map(second)).toEqual(['wrong', 'not-judged', 'not-judged', 'right']);

@@ -126,7 +126,8 @@ function peakReading({ actual }: Run, prediction?: Prediction): Reading {
   // The peak may leave out too much for a prediction to be judged by it.
   const inDoubt = range !== null && prediction?.judgement?.memory.verdict === 'not-judged';
   const details = [
-    error !== null && sampledText(error),
+    error !== null &&
+      (error < 1 ? sampledText(error) : `sampled, at most ${formatBytes(bytes * (1 + error))}`),
     inDoubt && `the process grew by ${formatBytes(actual.processPeakBytes!)}`,
   ].filter(Boolean);
   if (details.length === 0) return reading(text);
