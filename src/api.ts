@@ -29,6 +29,7 @@ async function begin(
 ): Promise<Asker[]> {
   (await import('./api/arguments')).checkArguments(name, { ...first, options });
   const { models = [], prompt: style } = options;
+  if (models.length === 0) return [];
   const { askersFor } = await import('./predict/models');
   const { suppliedAsker } = await import('./predict/asker');
   const given = models.map((one) =>

@@ -23,7 +23,7 @@ const OUTPUT_CHARS = 400;
 /** A run for an agent: the facts that it would otherwise guess, the most useful first. */
 export function measurementText(run: Run): string {
   const { target, runtime, actual } = run;
-  const sampled = samplingOf(run, FIGURE.allocLines);
+  const [byTime, byBytes] = [FIGURE.hotLines, FIGURE.allocLines].map((one) => samplingOf(run, one));
   const rises = risingLines(actual).map((rise) => ({ ...rise, hits: null, seconds: null }));
   const lines = [
     `${abbreviate(target.call ?? target.test ?? '', 200)} in ${target.file}, on ${runtime.version}`,
@@ -34,10 +34,10 @@ export function measurementText(run: Run): string {
     ...run.notes.map(({ text }) => `Note: ${abbreviate(text, 300)}`),
     ...stepLines(run),
     ...(actual.hotLines
-      ? ranking(run, 'Hot lines by time', actual.hotLines, 'seconds')
+      ? ranking(run, `Hot lines by time${byTime}`, actual.hotLines, 'seconds')
       : [figure('Hot lines', missing(run, 'profile'))]),
     ...ranking(run, 'Hot functions by own time', actual.hotFunctions, 'seconds'),
-    ...ranking(run, `Lines by bytes allocated${sampled}`, actual.allocLines, 'bytes'),
+    ...ranking(run, `Lines by bytes allocated${byBytes}`, actual.allocLines, 'bytes'),
     ...ranking(run, "Lines during which the process's memory rose", rises, 'bytes'),
     ...printed('stdout', actual.output?.stdout),
     ...printed('stderr', actual.output?.stderr),

@@ -257,9 +257,9 @@ export const ProcessMemory = z.object({
 });
 export type ProcessMemory = z.infer<typeof ProcessMemory>;
 
-/** A figure that was estimated from samples, to keep its pass within its budget. */
+/** A figure that was estimated from samples. */
 export const Sampled = z.object({
-  /** How far it may be off: 0.1 is 10% of the peak, or of all the bytes allocated. */
+  /** How far it may be off: 0.1 is 10% of the peak, of the time, or of all the bytes allocated. */
   error: z.number(),
 });
 export type Sampled = z.infer<typeof Sampled>;
@@ -280,7 +280,10 @@ export const Actual = z.object({
   processMemory: ProcessMemory.optional(),
   /** What `peakBytes` counts, over time. */
   memoryCurve: MemoryCurve.optional(),
-  sampled: z.object({ memory: Sampled.optional(), allocation: Sampled.optional() }).optional(),
+  sampled: z
+    .object({ memory: Sampled, profile: Sampled, allocation: Sampled })
+    .partial()
+    .optional(),
   seconds: z.number().nullable(),
   steadySeconds: z.number().nullable(),
   /** How `seconds` was found: it is the median of `repeats`, with these quartiles. */

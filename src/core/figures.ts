@@ -15,6 +15,8 @@ export interface PromptTerms {
   elsewhere: string;
   /** How the language names its functions. */
   names: string;
+  /** What its runtime does not count as an allocation. */
+  reuse: string;
 }
 
 interface Entry {
@@ -190,7 +192,8 @@ const TABLE = [
     title: 'Lines by allocation',
     row: 'Memory allocated',
     called: 'alloc(?:ation)? lines?',
-    ask: () => '"allocLines" and "allocFunctions": the same by bytes allocated, freed or not.',
+    ask: ({ reuse }) =>
+      `"allocLines" and "allocFunctions": the same by bytes allocated, freed or not. ${reuse}`,
   },
   {
     id: 'allocFunctions',

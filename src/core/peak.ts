@@ -17,18 +17,20 @@ export interface Peak {
   error: number | null;
 }
 
+/** Whether a process that grew by `bytes` may hold more than its allocator's peak says. */
+export const mayHoldMore = (bytes: number, peakBytes: number): boolean =>
+  bytes > peakBytes * CLEARLY_ABOVE.factor + CLEARLY_ABOVE.bytes;
+
 export function peakOf(actual: Actual): Peak | null {
   const { peakBytes, processPeakBytes, processMemory: whole } = actual;
   if (peakBytes === null) return null;
   const error = actual.sampled?.memory?.error ?? null;
   const own = { bytes: peakBytes, ofProcess: false, curve: actual.memoryCurve, range: null, error };
   if (whole === undefined) return own;
-  const isAbove = (bytes: number, by: typeof FAR_ABOVE): boolean =>
-    bytes > peakBytes * by.factor + by.bytes;
   const range = { least: Math.max(peakBytes, whole.leastBytes), most: whole.mostBytes ?? Infinity };
-  if (processPeakBytes != null && isAbove(whole.leastBytes, FAR_ABOVE))
+  if (processPeakBytes != null && whole.leastBytes > peakBytes * FAR_ABOVE.factor + FAR_ABOVE.bytes)
     return { bytes: processPeakBytes, ofProcess: true, curve: whole.curve, range, error: null };
-  const inDoubt = whole.mostBytes === null || isAbove(processPeakBytes ?? 0, CLEARLY_ABOVE);
+  const inDoubt = whole.mostBytes === null || mayHoldMore(processPeakBytes ?? 0, peakBytes);
   return inDoubt ? { ...own, range: { ...range, least: peakBytes } } : own;
 }
 

@@ -67,6 +67,8 @@ export interface Language {
     rules: readonly Sentence[];
     /** How constructors and callbacks are named among the hot functions. */
     names: readonly Sentence[];
+    /** What the runtime hands out without allocating. */
+    reuse?: string;
     /** With a test and a generator: whether what the test does between its items is measured. */
     countsBetweenItems: boolean;
     example: { source: string; call: string; trace: number[]; value: string };

@@ -158,6 +158,8 @@ export const PASSES = {
         use: z.array(ProcessorUse).optional(),
         /** A repeat in this process would not be fresh, so `first` has only one time. */
         newProcess: z.boolean(),
+        /** How far the process grew in the very first call, and its size before, if that is known. */
+        grew: z.object({ bytes: z.number(), fromBytes: z.number() }).nullish(),
       }),
     },
   },

@@ -1,11 +1,12 @@
 /** The call's peak memory: the allocator's, and then the whole process's if that may be more. */
 import { formatBytes } from '../core/format';
-import { peakOf } from '../core/peak';
+import { mayHoldMore, peakOf } from '../core/peak';
 import { passWithinBudget } from './budget';
 import { addSources, ifPossible, trusted } from './figure-pass';
 import type { Observation } from './observation';
 import { whyUnsupported } from './pass';
 import { processMemoryOf } from './process-memory';
+import type { Times } from './time';
 
 /** A process that grew by no more than this beside the allocator's peak holds nothing else. */
 const NOTHING_ELSE = { factor: 1.15, bytes: 4_000_000 };
@@ -15,8 +16,14 @@ const SURELY_MORE = { factor: 5, bytes: 64_000_000 };
 export const usedChild = ({ run }: Observation): boolean =>
   run.notes.some(({ code }) => code === 'child-process');
 
-/** The peak that `peakOf` chooses. Both go into the run. A string says why there is none. */
-export function measureMemory(observation: Observation): Promise<number | string> {
+/**
+ * The peak that `peakOf` chooses. Both go into the run. A string says why there is none.
+ * `untouched`: how the process grew with nothing attached.
+ */
+export function measureMemory(
+  observation: Observation,
+  untouched?: Times['grew'],
+): Promise<number | string> {
   return ifPossible(observation, 'memory', async () => {
     const result = await passWithinBudget(observation, 'memory');
     const found = trusted(observation, result, result.sent.memory);
@@ -30,10 +37,16 @@ export function measureMemory(observation: Observation): Promise<number | string
     const grewWithin = ({ factor, bytes }: typeof NOTHING_ELSE): boolean =>
       residentBytes !== null && residentBytes <= peakBytes * factor + bytes;
 
+    // The untouched call may have filled freed heap, but no more than its process had.
+    const most =
+      untouched && Math.min(untouched.bytes + untouched.fromBytes, residentBytes ?? Infinity);
+    const isAllKnown = most ? !mayHoldMore(most, peakBytes) : grewWithin(NOTHING_ELSE);
+    const grown = Math.min(untouched?.bytes ?? Infinity, residentBytes ?? Infinity);
+
     // Nothing goes into the run before it is known which peak is the figure.
     const whole =
-      !hasChild && grewWithin(NOTHING_ELSE)
-        ? { processPeakBytes: Math.max(0, residentBytes!) }
+      !hasChild && isAllKnown
+        ? { processPeakBytes: Math.max(0, grown) }
         : await observation.orReason(() => measureProcess(observation, peakBytes, hasChild));
     if (curve?.peakAt) addSources(observation, result, [{ ...curve.peakAt, cost: 1 }]);
     observation.sampled('memory', found.sampled);

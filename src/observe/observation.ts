@@ -189,7 +189,7 @@ export class Observation {
     this.measured({ notMeasured: { ...this.run.actual.notMeasured, [figure]: reason } });
   }
 
-  sampled(figure: 'memory' | 'allocation', sampled: Sampled | undefined): void {
+  sampled(figure: keyof NonNullable<Actual['sampled']>, sampled: Sampled | undefined): void {
     if (sampled) this.measured({ sampled: { ...this.run.actual.sampled, [figure]: sampled } });
   }
 

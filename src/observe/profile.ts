@@ -55,6 +55,13 @@ export function scaledTo(
   }));
 }
 
+/** Two standard errors of the gap between the two hottest lines, as a share of all the time. */
+export function leadError(lines: readonly LineCost[], samples: number): number {
+  const costs = lines.map(({ cost }) => cost).sort((a, b) => b - a);
+  const [first = 0, second = 0] = costs.slice(0, 2).map((cost) => cost / (sum(costs) || 1));
+  return 2 * Math.sqrt((first + second - (first - second) ** 2) / samples);
+}
+
 /** Shares out the run's time among its lines and stacks. A string says why that could not be done. */
 export function measureProfile(observation: Observation): Promise<Profile | string> {
   return ifPossible(observation, 'profile', async () => {
@@ -85,6 +92,8 @@ export function measureProfile(observation: Observation): Promise<Profile | stri
     if (!lines.some(({ cost }) => cost > 0) && observation.run.actual.trace?.projectSteps !== 0)
       return "no sample fell on the project's lines";
     await noteBusyProfile(observation, profile.seconds);
+    if (profile.samples && lines.length > 0)
+      observation.sampled('profile', { error: leadError(lines, profile.samples) });
     const source = results.flatMap(({ sent }) => sent.source);
     addSources(observation, { sent: { ...results[0]!.sent, source } }, lines);
     if (profile.stacks && lines.length > 0)

@@ -35,7 +35,7 @@ export async function measureResources(
   // In this order, the pass that may have to run alone and the longest one begin first.
   const results = await Promise.allSettled([
     profiled,
-    take('memory', () => measureMemory(observation)),
+    take('memory', () => measureMemory(observation, times?.grew)),
     only.includes('profile') && spots.measureAllocation(profiled),
     ...others.map((measure) => measure()),
   ]);

@@ -2,6 +2,7 @@ import type { Actual, Busy } from '../core/actual';
 import { JUDGEABLE_SECONDS } from '../core/limits';
 import { median, quantile, sum } from '../core/numbers';
 import type { ProcessorUse } from '../languages/passes';
+import type { MessagesOf } from '../languages/protocol';
 import type { PassResult } from './pass';
 
 /** Repeats get this many times the call's own length, within the bounds below. */
@@ -23,6 +24,7 @@ export interface Times {
   first: { seconds: number; use?: ProcessorUse }[];
   steady: number[];
   newProcess: boolean;
+  grew?: MessagesOf<'time'>['time']['grew'];
 }
 
 export function timeBudget(estimate: number | null): number {

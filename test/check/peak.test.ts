@@ -10,6 +10,7 @@ import { factsByLine } from '../../src/check/report/view/facts';
 import type { Run } from '../../src/core/run';
 import { renderMarkdown } from '../../src/document/markdown';
 import { processMemoryOf } from '../../src/observe/process-memory';
+import { leadError } from '../../src/observe/profile';
 import { judged } from './support';
 import { traced, withActual } from '../report/runs';
 
@@ -95,6 +96,20 @@ test('a sampled figure says so, and is not judged where its error could turn the
   const second = (bytes: number) =>
     judged(sampled(bytes), { allocLines: [3] }).judgement!.allocLines.verdict;
   expect([50, 75, 85, 99].map(second)).toEqual(['wrong', 'not-judged', 'not-judged', 'right']);
+});
+
+test('a hot line is judged only on enough samples to tell it from its rival', () => {
+  const lines = [45, 30, 25].map((cost, index) => ({ file: 'a.py', line: 2 + index, cost }));
+  const hotLines = lines.map(({ cost, ...at }) => ({ ...at, hits: 1, seconds: cost, bytes: null }));
+  const verdictsOn = (samples: number): string[] => {
+    const sampled = { profile: { error: leadError(lines, samples) } };
+    const run = withActual(plain, { seconds: 100, hotLines, sampled });
+    return [2, 3].map((line) => judged(run, { hotLines: [line] }).judgement!.hotLines.verdict);
+  };
+  expect(leadError(lines, 900)).toBeCloseTo(0.057, 3);
+  expect(verdictsOn(900)).toEqual(['right', 'wrong']);
+  expect(verdictsOn(200)).toEqual(['right', 'not-judged']);
+  expect(verdictsOn(25)).toEqual(['not-judged', 'not-judged']);
 });
 
 test('a ranking that compiling could lead is not judged, and any other is', () => {

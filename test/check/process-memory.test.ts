@@ -83,6 +83,18 @@ test('a call that does not grow the process is not run again for it', async () =
   expect(actual.processPeakBytes).toBeLessThan(4.1e6);
 });
 
+test("small objects need no further run, since the untouched one shows the process's growth", async () => {
+  const call = 'len([[n] for n in range(500_000)])';
+  const { actual } = await checked(PYTHON, call, { only: ['time', 'memory'] });
+  expect(actual.processMemory).toBeUndefined();
+  expect(Math.abs(actual.processPeakBytes! / actual.peakBytes! - 1)).toBeLessThan(0.2);
+});
+
+test('native memory in freed heap is found, though the untouched process did not grow', async () => {
+  const run = await checked(PYTHON, 'table()', { only: ['time', 'memory'], setup: HEAVY });
+  expect(Math.abs(peakOf(run.actual)!.bytes / 80e6 - 1)).toBeLessThan(0.2);
+});
+
 test('where programs must be asked, a child is seen, and more of it may have been missed', async () => {
   pretend(process.platform === 'win32' ? 'win32' : 'darwin');
   const run = await checked(NODE, 'child(1000)', { only: ['memory'] });

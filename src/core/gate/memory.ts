@@ -64,14 +64,14 @@ export function withinSamplingError({ actual }: Run, prediction: Prediction): Un
     if (isRightFor(said, least, most) && !isRightFor(said, most, least))
       found.memory = `the peak was sampled, and lies between ${formatBytes(Math.max(0, least))} and ${formatBytes(most)}`;
   }
-  const error = actual.sampled?.allocation?.error ?? 0;
-  for (const { id, field } of RANKINGS.filter(({ pass }) => error > 0 && pass === 'allocation')) {
+  for (const { id, field, pass, quantity } of RANKINGS) {
     const { verdict, ranks } = judgement[id];
-    if (verdict !== 'right' && verdict !== 'wrong') continue;
-    const costs = actual[field]!.map(({ bytes }) => bytes ?? 0);
+    const error = actual.sampled?.[pass]?.error;
+    if (!error || (verdict !== 'right' && verdict !== 'wrong')) continue;
+    const costs = actual[field]!.map((item) => item[quantity.key] ?? 0);
     const [named, rival] = [costs[ranks[0] ?? -1] ?? 0, costs[ranks[0] === 0 ? 1 : 0] ?? 0];
     if (Math.abs(named - rival * NEARLY_HOTTEST) < sum(costs) * error)
-      found[id] = 'the allocations were sampled, and the lead is within their error';
+      found[id] = 'the ranking was sampled, and the lead is within its error';
   }
   return found;
 }

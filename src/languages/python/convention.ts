@@ -61,6 +61,7 @@ export const convention: Language['convention'] = {
     [DEFINES_IN_A_FUNCTION, 'A function inside another is "parse.inner".'],
     [/\blambda\b|\S.* for /, 'A lambda or comprehension is part of the function that holds it.'],
   ],
+  reuse: "A tuple, float or other object that CPython's free lists supply is no allocation.",
   countsBetweenItems: false,
   example: {
     source: SOURCE,

@@ -102,6 +102,7 @@ export function answerFields(known: Known): string[] {
         ? `Write a line outside ${file} as "path:line".`
         : '',
     names: sentencesFor(known, languageNamed(language)?.convention.names ?? []).join(' '),
+    reuse: languageNamed(language)?.convention.reuse ?? '',
   };
   const fields = known.figures.flatMap((figure) => {
     if (figure.kind === 'trace')

@@ -140,9 +140,7 @@ export const allocatedText = ({ actual }: Run, bytes: number): string =>
 
 /** Follows a ranking's title if it was sampled. */
 export const samplingOf = ({ actual }: Run, { pass }: Ranking): string =>
-  pass === 'allocation' && actual.sampled?.allocation
-    ? ` (${sampledText(actual.sampled.allocation.error)})`
-    : '';
+  actual.sampled?.[pass]?.error ? ` (${sampledText(actual.sampled[pass].error)})` : '';
 
 /** The warm time, if it is far from that of a first call. */
 export function distinctSteadySeconds({ seconds, steadySeconds }: Actual): number | null {

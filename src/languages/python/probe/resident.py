@@ -183,12 +183,15 @@ class ResidentPeak:
         self.base: int | None = None
         self._peak = self._highest = self._child = self._freed = 0
 
-    def reset(self, closely: bool = False) -> None:
-        """`closely`: `freed` and `largest_child` will be asked for too."""
+    def reset(self, closely: bool = False, untouched: bool = False) -> None:
+        """`closely`: `freed` and `largest_child` will be asked for too.
+
+        `untouched`: freed heap is not given back, since taking it again would cost the call time.
+        """
         kinds = {"linux": LinuxGauge, "darwin": MacGauge, "win32": WindowsGauge}
         try:
             gauge = self._gauge = self._gauge or kinds.get(sys.platform, Gauge)()
-            if gauge.read()[0] > _LARGE:
+            if not untouched and gauge.read()[0] > _LARGE:
                 gauge.give_back()
             if closely:
                 self._child, self._freed = gauge.largest_child(), gauge.freed()

@@ -2,7 +2,7 @@ import type { ProcessorUse } from '../../../passes';
 import { shielded, withOwnBuiltins } from '../builtins';
 import { now } from '../clock';
 import { measure } from '../measure';
-import { processorUse } from '../resources/process';
+import { processorUse, residentGauge } from '../resources/process';
 
 /** The first calls' part of the budget. The warm ones get the rest. */
 const FRESH_SHARE = 0.6;
@@ -26,6 +26,8 @@ measure<'time'>('plain', ({ request, channel }) => {
   let began = 0;
   let before: ProcessorUse | undefined;
   let newProcess = true;
+  let gauge: ReturnType<typeof residentGauge> | undefined;
+  let grew: { bytes: number; fromBytes: number } | undefined;
   const report = shielded((): void => {
     const seconds = (list: number[]): number[] => list.map((time) => time / 1000);
     channel.send({
@@ -35,12 +37,14 @@ measure<'time'>('plain', ({ request, channel }) => {
       // The earlier ones ran while V8 was still optimizing.
       steady: seconds(steady.slice(steady.length >> 1)),
       newProcess,
+      grew,
     });
   });
 
   return {
     timed: true,
     begin() {
+      gauge ??= withOwnBuiltins(residentGauge);
       before = processorUse();
       began = now();
     },
@@ -56,6 +60,8 @@ measure<'time'>('plain', ({ request, channel }) => {
       const waited = (spent?.waited ?? 0) * 1000;
       times[times.length] = times === steady && waited < time ? time - waited : time;
       if (spent && times === first) use[use.length] = spent;
+      const { base, hidden, read } = gauge!;
+      grew ??= withOwnBuiltins(() => ({ bytes: Math.max(hidden, read() - base), fromBytes: base }));
     },
     async repeat(again) {
       report();

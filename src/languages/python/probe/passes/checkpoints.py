@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from _operator import itemgetter, methodcaller
-from itertools import chain, count, repeat
+from itertools import chain, repeat
 from sys import _getframe
 
 from ..instrument import Instrument, Meter, SourceFile
@@ -74,15 +74,25 @@ class Visits:
     def __init__(self, names: list[str], wanted: list[int]) -> None:
         self._names = names
         self._taken: list[dict[str, object]] = []
-        self._counter = count()
-        stretches: list[Iterable[object]] = []
+        #: Each visit takes an item from one of these, so what they have left gives the count.
+        self._stretches: list[Any] = []
+        parts: list[Iterable[object]] = []
         for before, visit in zip([0, *wanted], wanted):
-            stretches += [repeat(None, visit - before - 1), map(self._take, [visit])]
-        self._tick = zip(self._counter, chain(*stretches, repeat(None))).__next__
-        self.switch(False)
+            passed, taken = repeat(None, visit - before - 1), repeat(visit, 1)
+            self._stretches += [passed, taken]
+            parts += [passed, map(self._take, taken)]
+        self._stretches.append(repeat(None, sys.maxsize))
+        self._ticks = chain(*parts, self._stretches[-1])
+        self._most, self._visits = self._left(), 0
+        self.step = bool
+
+    def _left(self) -> int:
+        return sum(stretch.__length_hint__() for stretch in self._stretches)
 
     def switch(self, counting: bool) -> None:
-        self.step = self._tick if counting else bool
+        if self.step is not bool:
+            self._visits = self._most - self._left()
+        self.step = self._ticks.__next__ if counting else bool
 
     def _take(self, visit: int) -> None:
         frame = _getframe(1)
@@ -92,7 +102,9 @@ class Visits:
             self._taken.append({"visit": visit, "values": _read(frame, self._names)})
 
     def _later_tests(self) -> Iterator[object]:
-        return chain([None], map(methodcaller("step"), repeat(self)))
+        # Only a loop that begins outside the call has to ask each time whether it counts.
+        asking = map(methodcaller("step"), repeat(self))
+        return chain([None], asking if self.step is bool else self._ticks)
 
     def tested(self, iterable: Any) -> Iterator[Any]:
         return map(itemgetter(1), zip(self._later_tests(), iter(iterable)))
@@ -102,7 +114,7 @@ class Visits:
         return iterable if begin is None else _TestedAsync(begin(iterable), self._later_tests())
 
     def found(self) -> dict[str, object]:
-        return {"visits": next(self._counter), "taken": self._taken}
+        return {"visits": self._visits, "taken": self._taken}
 
     def __reduce__(self) -> tuple[object, ...]:
         same = borrow("functools").partial(borrow("typing").cast, None)

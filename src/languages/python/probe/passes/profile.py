@@ -86,7 +86,7 @@ class Profiler(Meter):
         except (Compiling, RuntimeError):
             pass  # Or the stack is at its limit, or the set of tasks changed meanwhile.
         else:
-            run.ticks += seconds / self._clock.period
+            run.ticks += max(1, (seconds - self._clock.rested) / self._clock.period)
             seconds -= lost
             run.seconds += seconds
             if state == COMPUTES:

@@ -7,6 +7,7 @@ from time import perf_counter
 from ..instrument import Meter
 from ..processor import processor_use
 from ..report import Failure
+from ..resident import ResidentPeak
 from ..session import Session
 
 _MOST_REPEATS = 200
@@ -57,6 +58,25 @@ class Stopwatch(Meter):
         return [time - wait if wait < time else time for time, wait in zip(self.times, waits)]
 
 
+class FirstStopwatch(Stopwatch):
+    """Also reads how far the process grew, before it starts and after it stops."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.grew: dict[str, int | None] | None = None
+        self._resident = ResidentPeak()
+
+    def start(self) -> None:
+        self._resident.reset(untouched=True)
+        super().start()
+
+    def stop(self) -> None:
+        super().stop()
+        growth = self._resident.growth()
+        if growth is not None:
+            self.grew = {"bytes": growth, "fromBytes": self._resident.base}
+
+
 def _repeat(session: Session, fresh: bool, seconds: float, like: type) -> Stopwatch | None:
     """At least one more call. None if the call cannot be repeated, or then ends another way."""
     watch, deadline = Stopwatch(), perf_counter() + seconds
@@ -74,7 +94,7 @@ def _repeat(session: Session, fresh: bool, seconds: float, like: type) -> Stopwa
 
 def run(session: Session) -> None:
     session.open()
-    watch = Stopwatch()
+    watch = FirstStopwatch()
     error = type(session.measure(watch).error)
     if not watch.times:
         return
@@ -89,6 +109,7 @@ def run(session: Session) -> None:
             use=watch.uses[:1] + uses,
             steady=steady,
             newProcess=again is None,
+            grew=watch.grew,
         )
 
     send([])

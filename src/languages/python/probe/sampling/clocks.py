@@ -42,7 +42,9 @@ class Clock:
         self._ticks = 0
         self._running = False
         self._interval = sys.getswitchinterval()
-        self._rests_until = 0.0
+        self._rests_until = self._last_cost = 0.0
+        #: How much of the time since the last look was a rest, in which no look could come.
+        self.rested = 0.0
         self._late = False
 
     def _wind(self) -> float:
@@ -60,12 +62,14 @@ class Clock:
         return passed * self.period if self._running else 0.0
 
     def _take(self, tops: Tops, seconds: float) -> None:
-        """After a costly look, as through many threads or tasks, the next ones are left out."""
+        """After costly looks, as through many threads or tasks, the next ones are left out."""
         began = thread_time()
         self._look(tops, seconds, self._late)
-        cost = thread_time() - began
-        if cost > self.period / 2 and cost > _COARSEST_CLOCK:
-            self._rests_until = perf_counter() + cost * _REST
+        own = thread_time() - began
+        # One alone may only have been the first into a file.
+        cost, self._last_cost = min(own, self._last_cost), own
+        self.rested = cost * _REST if cost > max(self.period / 2, _COARSEST_CLOCK) else 0.0
+        self._rests_until = perf_counter() + self.rested
 
     def start(self) -> None:
         raise NotImplementedError
