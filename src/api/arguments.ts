@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { LARGEST_SIZE, PROMPTS } from '../bench/options';
 import { InputError } from '../core/errors';
+import { Invocation } from '../core/invocation';
 import { LIMITS } from '../core/limits';
 import type { Sizes } from '../core/sizes';
 import { SHAKES } from '../core/variant';
@@ -62,10 +63,7 @@ const checking = {
 };
 const studying = { ...checking, models: asking.models.min(1) };
 const [seed, shakes] = [z.int(), z.array(z.enum(SHAKES))];
-const spec = fieldsOf<TargetSpec>(
-  { ...code, call: text, setup: text, test: text, root: text },
-  'file',
-);
+const spec = fieldsOf<TargetSpec>({ ...code, ...Invocation.shape, root: text }, 'file');
 
 const ARGUMENTS = {
   check: { spec, options: fieldsOf<Options.CheckOptions>({ ...checking, values: flag }) },

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { InputError } from '../core/errors';
+import { Invocation, isSameInvocation } from '../core/invocation';
 import { readUserText, realPath, writeWhole } from '../host/files';
 import { parseStored } from '../results/stored';
 
@@ -15,25 +16,18 @@ const SavedCall = z
     /** Relative to the project's root, with forward slashes. */
     file: z.string(),
     function: z.string(),
-    call: z.string().optional(),
-    setup: z.string().optional(),
-    test: z.string().optional(),
-    stdin: z.string().optional(),
+    ...Invocation.shape,
   })
-  .refine(({ call, test }) => !call !== !test, 'expected either "call" or "test"');
+  .refine(
+    ({ call, test, script }) => [call, test, script].filter(Boolean).length === 1,
+    'expected either "call", "test" or "script"',
+  );
 export type SavedCall = z.infer<typeof SavedCall>;
 
 const SavedCalls = z.looseObject({ format: z.literal(1), calls: z.array(SavedCall) });
 type SavedCalls = z.infer<typeof SavedCalls>;
 
 export const savedCallsFile = (root: string): string => path.join(root, '.foretrace', 'calls.json');
-
-type Call = Pick<SavedCall, 'call' | 'setup' | 'test' | 'stdin'>;
-
-export const isSameCall = (a: Call, b: Call): boolean =>
-  (['call', 'setup', 'test', 'stdin'] as const).every(
-    (field) => (a[field] ?? '').trim() === (b[field] ?? '').trim(),
-  );
 
 const fileOf = ({ file }: SavedCall): string =>
   path.posix.normalize(file.trim().replaceAll('\\', '/'));
@@ -57,7 +51,7 @@ function read(root: string, shownAs?: string): SavedCalls {
     const hint =
       error.code === 'bad-json'
         ? 'JSON allows no comment and no trailing comma'
-        : 'an entry has "file", "function", and either "call" or "test"';
+        : 'an entry has "file", "function", and either "call", "test" or "script"';
     throw new InputError(error.code, error.problem, `Mend it: ${hint}.`);
   }
 }
@@ -102,7 +96,7 @@ export function savedCallProblems(root: string, file: string, functions: string[
 export function setSaved(root: string, call: SavedCall, saved: boolean): void {
   const stored = read(root);
   const calls = stored.calls.filter(
-    (other) => !(isFor(other, call.file, call.function) && isSameCall(other, call)),
+    (other) => !(isFor(other, call.file, call.function) && isSameInvocation(other, call)),
   );
   const wasSaved = calls.length < stored.calls.length;
   if (saved === wasSaved) return;

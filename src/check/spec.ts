@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { invocationIn } from '../core/invocation';
 import { functionToName, type Run } from '../core/run';
 import type { TargetSpec } from '../languages/target';
 
@@ -11,11 +12,8 @@ export function specOf({ target, sources, runtime }: Run): TargetSpec {
   return {
     file: absolute(target.file),
     root: target.root,
-    call: target.call ?? undefined,
-    setup: target.setup ?? undefined,
-    test: target.test ?? undefined,
+    ...invocationIn(target),
     function: functionToName(target),
-    stdin: target.stdin ?? undefined,
     overrides: Object.fromEntries(sources.map(({ file, text }) => [absolute(file), text])),
     runtimes: { [target.language]: runtime.executable },
   };

@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { check, type Asker, type CheckOptions, type Run, type TargetSpec } from '../api';
+import { invocationIn } from '../core/invocation';
 import { requireAskers, type PredictFlags } from './askers';
 import { cancelSignal, reportFailedModels } from './exit';
 import { limitsOf, runtimesOf, type CallFlags, type MeasureFlags, type OutputFlags } from './flags';
@@ -13,14 +14,11 @@ export async function targetSpecOf(
   file: string,
   flags: CallFlags & MeasureFlags,
 ): Promise<TargetSpec> {
-  const { call, setup, test, stdin } = flags;
   return {
     file,
-    call,
-    setup,
-    test,
+    ...invocationIn(flags),
     function: flags.function,
-    stdin: await readProgramInput(stdin),
+    stdin: await readProgramInput(flags.stdin),
     runtimes: runtimesOf(flags),
   };
 }

@@ -1,6 +1,7 @@
 /** The flags that commands share. Declaring them loads nothing heavy. */
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { formatCount } from '../core/format';
+import type { Invocation } from '../core/invocation';
 import { bytesOfMegabytes, DEFAULTS, LIMITS, type PassLimits } from '../core/limits';
 import { EFFORTS, MEASUREMENTS, SCOPES, type Measurement, type Scope } from '../core/vocabulary';
 import type { TargetSpec } from '../languages/target';
@@ -57,7 +58,7 @@ export function someOf<Name extends string>(choices: readonly Name[]): (text: st
 }
 
 /** `stdin` names a file. */
-export type CallFlags = Pick<TargetSpec, 'call' | 'setup' | 'test' | 'function' | 'stdin'>;
+export type CallFlags = Invocation & Pick<TargetSpec, 'function'>;
 
 export function withCallFlags(command: Command): Command {
   return command
@@ -65,7 +66,13 @@ export function withCallFlags(command: Command): Command {
     .option('--call <expr>', "an expression in the file's scope; all of it is measured")
     .option('--setup <code>', 'code to run first, unmeasured')
     .option('--test <id>', 'a test to run in place of a call, such as tests/test_a.py::test_b')
-    .option('--function <name>', 'the target function; with --test, only its first call counts')
+    .option('--script', 'run the whole file as the main program; its arguments follow --')
+    .allowExcessArguments()
+    .hook('preAction', (own) => void own.setOptionValue('args', own.args.slice(1)))
+    .option(
+      '--function <name>',
+      'the target function; with --test or --script, only its first call counts',
+    )
     .option('--stdin <file>', 'a file for the program to read as its input, or - for this input');
 }
 

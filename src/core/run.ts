@@ -1,13 +1,15 @@
 import * as z from 'zod';
 import { Actual, Note } from './actual';
+import { Invocation } from './invocation';
 import { Source } from './outline';
 import { Prediction } from './prediction';
 import { Recording } from './recording';
 import { StepSchema } from './schemas';
 import { RUN_FORMAT, SCOPES } from './vocabulary';
 
-/** The call that a run is about. Exactly one of `call` and `test` is set, except in a debugger. */
+/** What a run is about. Exactly one of `call`, `test` and `script` is set, except in a debugger. */
 export const RunTarget = z.object({
+  ...Invocation.shape,
   /** Relative to `root`, with forward slashes. */
   file: z.string(),
   /** The project's root on the machine that made the run. */

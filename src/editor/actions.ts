@@ -1,3 +1,4 @@
+import { hasEntry } from '../core/invocation';
 import type { ReportAction } from '../check/report/document';
 import { checkpointsOf, debuggable } from '../check/report/view/checkpoints';
 import type { Shown } from './current-run';
@@ -27,7 +28,7 @@ export const ACTIONS: readonly RunAction[] = [
     title: 'Run again',
     command: 'foretrace.rerun',
     places: ['hover', 'report'],
-    when: ({ run: { target } }) => (target.call ?? target.test) !== null,
+    when: ({ run: { target } }) => hasEntry(target),
   },
   {
     title: 'Ask another model',
@@ -39,7 +40,7 @@ export const ACTIONS: readonly RunAction[] = [
     title: 'Find where it breaks',
     command: 'foretrace.findWhereItBreaks',
     places: ['hover', 'report'],
-    when: ({ run: { target, question } }) => question && (target.call ?? target.test) !== null,
+    when: ({ run: { target, question } }) => question && hasEntry(target),
   },
   {
     title: 'Present',

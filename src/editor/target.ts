@@ -2,7 +2,9 @@ import path from 'node:path';
 import { PVSC_EXTENSION_ID, PythonExtension } from '@vscode/python-extension';
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { callText } from '../check/report/call';
 import { InputError } from '../core/errors';
+import { hasEntry, invocationIn, type Invocation } from '../core/invocation';
 import { functionToName, type Run } from '../core/run';
 import { findLanguage, LANGUAGES } from '../languages/registry';
 import type { TargetSpec } from '../languages/target';
@@ -11,7 +13,7 @@ import { sourceIn, uriOfSource } from './run-documents';
 import { setting } from './settings';
 import { confirmed } from './ui';
 
-export type CallSpec = Pick<TargetSpec, 'call' | 'setup' | 'test' | 'function' | 'stdin'>;
+export type CallSpec = Invocation & Pick<TargetSpec, 'function'>;
 
 async function selectedPython(uri: vscode.Uri): Promise<string | undefined> {
   if (!vscode.extensions.getExtension(PVSC_EXTENSION_ID)) return undefined;
@@ -51,17 +53,15 @@ export function requireFile({ scheme }: vscode.Uri): void {
 }
 
 /** A call in a file as it stands in the editor, with every other unsaved source file too. */
-export async function specFor(
-  uri: vscode.Uri,
-  { call, setup, test, function: name, stdin }: CallSpec,
-): Promise<TargetSpec> {
+export async function specFor(uri: vscode.Uri, call: CallSpec): Promise<TargetSpec> {
   requireFile(uri);
   const unsaved = vscode.workspace.textDocuments.filter(
     (document) =>
       document.isDirty && document.uri.scheme === 'file' && findLanguage(document.fileName),
   );
   return {
-    ...{ call, setup, test, function: name, stdin },
+    ...invocationIn(call),
+    function: call.function,
     file: uri.fsPath,
     overrides: Object.fromEntries(
       unsaved.map((document) => [document.fileName, document.getText()]),
@@ -72,8 +72,8 @@ export async function specFor(
 
 /** A run's call, to make again in today's code. Undefined if the user will not run a stranger's. */
 export async function specOfRun(context: EditorContext, run: Run): Promise<TargetSpec | undefined> {
-  const { call, setup, test, stdin, root, file } = run.target;
-  if (call === null && test === null) {
+  const { setup, root, file } = run.target;
+  if (!hasEntry(run.target)) {
     throw new InputError(
       'unsupported',
       'This run was recorded in a debug session, so it has no call to make again.',
@@ -96,13 +96,7 @@ export async function specOfRun(context: EditorContext, run: Run): Promise<Targe
     );
   }
   const question = 'This call came from a saved file. Run it on this machine?';
-  const code = [setup, call ?? test].filter(Boolean).join('\n');
+  const code = [setup, callText(run.target)].filter(Boolean).join('\n');
   if (imported && !(await confirmed(question, 'Run', code))) return undefined;
-  return specFor(uri, {
-    call: call ?? undefined,
-    setup: setup ?? undefined,
-    test: test ?? undefined,
-    stdin: stdin ?? undefined,
-    function: functionToName(run.target),
-  });
+  return specFor(uri, { ...invocationIn(run.target), function: functionToName(run.target) });
 }

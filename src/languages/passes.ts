@@ -100,7 +100,7 @@ export type VisitedValue = z.infer<typeof VisitedValue>;
 /** Roughly a call's steps in each scope. Without it, calls must be traced to choose among them. */
 const LinesRun = z.record(z.enum(SCOPES), z.number()).nullish();
 
-const ANY_ENTRY = ['call', 'test'] as const;
+const ANY_ENTRY = ['call', 'test', 'script'] as const;
 
 /** Every pass: the kinds of entry that it runs, its options, and its own messages by their `type`. */
 export const PASSES = {

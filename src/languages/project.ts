@@ -11,7 +11,7 @@ export interface ProjectFiles {
 interface AnyEntry {
   /** Statements that run first, and are not measured. */
   setup: string | null;
-  /** The target function, if it is known. In a test, only its first call is measured. */
+  /** The target function, if it is known. In a test or a script, only its first call is measured. */
   function: string | null;
 }
 
@@ -25,8 +25,14 @@ export interface TestEntry extends AnyEntry {
   test: string;
 }
 
+/** The target file as the main program. */
+export interface ScriptEntry extends AnyEntry {
+  kind: 'script';
+  args: string[];
+}
+
 /** A way into a project. */
-export type Entry = CallEntry | TestEntry;
+export type Entry = CallEntry | TestEntry | ScriptEntry;
 
 export const testEntry = (test: string, name: string | null = null): TestEntry => ({
   kind: 'test',

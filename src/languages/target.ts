@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../core/errors';
 import { formatBytes } from '../core/format';
+import type { Invocation } from '../core/invocation';
 import { LIMITS } from '../core/limits';
 import { readUserFile, realPath, withPlainLineEndings } from '../host/files';
 import type { Language } from './language';
@@ -21,10 +22,7 @@ export interface ProjectSpec {
 }
 
 /** A project and an entry into it, as the user gives them. */
-export interface TargetSpec extends ProjectSpec {
-  call?: string;
-  setup?: string;
-  test?: string;
+export interface TargetSpec extends ProjectSpec, Invocation {
   function?: string;
 }
 
@@ -63,13 +61,23 @@ export function entryOf(spec: TargetSpec): Entry {
   const [call, test] = [spec.call?.trim(), spec.test?.trim()];
   const setup = spec.setup?.trim() ? withPlainLineEndings(spec.setup) : null;
   const shared = { setup, function: spec.function ?? null };
-  if (call && !test) return { kind: 'call', call, ...shared };
-  if (test && !call) return { kind: 'test', test, ...shared };
-  throw new InputError(
-    'bad-option',
-    call ? 'Both a call and a test were given.' : 'There is nothing to run.',
-    'Give either a call (--call EXPR) or a test (--test ID).',
-  );
+  const { script, args = [] } = spec;
+  if (args.length > 0 && !script) {
+    const problem = `Only a script takes arguments, such as ${args[0]}.`;
+    throw new InputError('bad-option', problem, 'Add --script, or put quotes around the call.');
+  }
+  const given = [call && 'a call', test && 'a test', script && 'a script'].filter(Boolean);
+  if (given.length !== 1) {
+    throw new InputError(
+      'bad-option',
+      given.length > 1
+        ? `Both ${given[0]} and ${given[1]} were given.`
+        : 'There is nothing to run.',
+      'Give either a call (--call EXPR), a test (--test ID) or --script.',
+    );
+  }
+  if (call) return { kind: 'call', call, ...shared };
+  return test ? { kind: 'test', test, ...shared } : { kind: 'script', args, ...shared };
 }
 
 export async function resolveProject(spec: ProjectSpec): Promise<Project> {

@@ -71,6 +71,7 @@ export class Observation {
         stdin,
         function: entry.function,
         ...(entry.kind === 'test' && { wholeTest: entry.function === null }),
+        ...(entry.kind === 'script' && { script: true, args: entry.args }),
         ...(unsaved.length > 0 && { unsaved }),
       },
       {

@@ -4,10 +4,17 @@ import { abbreviate } from '../../core/format';
 import { printable } from '../../core/printable';
 import type { RunTarget } from '../../core/run';
 
-type Called = { [Field in 'call' | 'test' | 'function']?: RunTarget[Field] } & { file: string };
+type Called = Partial<Pick<RunTarget, 'call' | 'test' | 'function' | 'script' | 'args'>> & {
+  file: string;
+};
+
+const quoted = (word: string): string =>
+  /^[\w./=:@,+-]+$/.test(word) ? word : JSON.stringify(word);
 
 export const callText = (target: Called): string =>
-  target.call ?? target.test ?? target.function ?? target.file;
+  target.script
+    ? [target.file, ...(target.args ?? []).map(quoted)].join(' ')
+    : (target.call ?? target.test ?? target.function ?? target.file);
 
 /** `tests/test_a.py::test_b` as its file, which may be empty, and the rest. */
 export function testParts(id: string): { file: string; name: string } {

@@ -1,16 +1,11 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../../core/errors';
+import { invocationIn, isSameInvocation } from '../../core/invocation';
 import { realPath, relativeTo } from '../../host/files';
 import { projectRoot } from '../../languages/target';
 import type { ModelAsker } from '../../predict/asker';
 import { suggestCalls } from '../../predict/suggest-calls';
-import {
-  isSameCall,
-  savedCalls,
-  savedCallsFile,
-  setSaved,
-  savedCallProblems,
-} from '../../check/saved-calls';
+import { savedCalls, savedCallsFile, setSaved, savedCallProblems } from '../../check/saved-calls';
 import type { EditorContext } from '../context';
 import { textOf } from '../run-documents';
 import type { CallSpec } from '../target';
@@ -68,7 +63,8 @@ export class Offers {
       ...(test === null ? this.tests : [{ group: 'ownTest' as const, call: { test } }]),
     ];
     return offers.filter(
-      ({ call }, index) => offers.findIndex((other) => isSameCall(call, other.call)) === index,
+      ({ call }, index) =>
+        offers.findIndex((other) => isSameInvocation(call, other.call)) === index,
     );
   }
 
@@ -121,23 +117,23 @@ export class Offers {
   }
 
   isSaved(call: CallSpec): boolean {
-    return this.saved.some((other) => isSameCall(call, other));
+    return this.saved.some((other) => isSameInvocation(call, other));
   }
 
   toggleSaved(call: CallSpec): void {
     setSaved(
       this.root,
-      { file: this.file, function: this.name, ...bare(call) },
+      { file: this.file, function: this.name, ...invocationIn(call) },
       !this.isSaved(call),
     );
     this.readSaved();
   }
 
   async remember(call: CallSpec): Promise<void> {
-    const others = this.earlier().filter((other) => !isSameCall(call, other));
+    const others = this.earlier().filter((other) => !isSameInvocation(call, other));
     await this.context.extension.workspaceState.update(
       this.key,
-      [bare(call), ...others].slice(0, MOST_EARLIER),
+      [invocationIn(call), ...others].slice(0, MOST_EARLIER),
     );
   }
 
@@ -147,14 +143,9 @@ export class Offers {
 
   private readSaved(): void {
     try {
-      this.saved = savedCalls(this.root, this.file, this.name, 'It').map(bare);
+      this.saved = savedCalls(this.root, this.file, this.name, 'It').map(invocationIn);
     } catch (error) {
       this.problems = [messageOf(error)];
     }
   }
-}
-
-/** Only what a call is made of: a saved one may hold other fields, which must not reach a run. */
-export function bare({ call, setup, test, stdin }: CallSpec): CallSpec {
-  return { call, setup: setup || undefined, test, stdin };
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../core/errors';
 import { abbreviate } from '../../core/format';
+import { invocationIn } from '../../core/invocation';
 import { testParts } from '../../check/report/call';
 import type { EditorContext } from '../context';
 import { chosenModel } from '../models/chosen';
@@ -8,7 +9,7 @@ import { withoutIcons } from '../plain-text';
 import type { CallSpec } from '../target';
 import { editCall } from './draft';
 import type { PickedFunction } from './function';
-import { GROUPS, bare, Offers, type Offer } from './offers';
+import { GROUPS, Offers, type Offer } from './offers';
 
 type Choice = { run: CallSpec } | { edit: CallSpec } | 'type' | 'mend';
 
@@ -194,5 +195,5 @@ export async function pickCall(
   await offers.remember(call);
   // A test that is itself the target is traced whole, whatever its framework calls its function.
   const isOwnTest = call.test !== undefined && call.test === target.function.test;
-  return { ...bare(call), function: isOwnTest ? undefined : target.function.name };
+  return { ...invocationIn(call), function: isOwnTest ? undefined : target.function.name };
 }

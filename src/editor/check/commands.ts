@@ -6,7 +6,7 @@ import type { TargetSpec } from '../../languages/target';
 import { whyUnreached } from '../../core/unreached';
 import { shortCall } from '../../check/report/call';
 import { pickFunction } from '../calls/function';
-import { bare } from '../calls/offers';
+import { invocationIn } from '../../core/invocation';
 import { pickCall } from '../calls/picker';
 import { isTrusted, mayRunCode } from '../consent';
 import type { EditorContext } from '../context';
@@ -46,7 +46,7 @@ export async function chooseSpec(
   const target = isTrusted() && (await pickFunction(uri, name));
   if (!target) return undefined;
   const call = given
-    ? { ...bare(given), function: target.function.name }
+    ? { ...invocationIn(given), function: target.function.name }
     : await pickCall(context, target);
   return call && (await mayRunCode(context)) ? specFor(target.document.uri, call) : undefined;
 }

@@ -12,6 +12,7 @@ import { DIVERGENCE_REQUESTS, WRONG_CHECKPOINT_REQUEST } from '../../debug/proto
 import { pickFunction } from '../calls/function';
 import { pickCall } from '../calls/picker';
 import { mayRunCode } from '../consent';
+import { isSameInvocation } from '../../core/invocation';
 import type { EditorContext } from '../context';
 import type { Shown } from '../current-run';
 import { withoutIcons } from '../plain-text';
@@ -66,9 +67,7 @@ export async function withCall(
     run.actual.trace !== null &&
     run.sources.length === 1 &&
     sourceIn(run, document)?.text === textOf(document) &&
-    (['call', 'setup', 'test', 'stdin'] as const).every(
-      (part) => run.target[part] === (call[part] || null),
-    );
+    isSameInvocation(run.target, call);
   if (isShown) return { ...given, ...replayOf(run) };
   const what = call.call ?? call.test ?? '';
   return { ...given, ...named(what), program: document.fileName, call: what, __picked: call };

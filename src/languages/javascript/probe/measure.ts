@@ -26,6 +26,7 @@ export function measure<P extends MeasuredPass>(
   if (process.env[VITEST_WORKER] !== undefined) return joinVitestWorker(variant, makeMeter);
   servePass<P>((probe) => {
     const { entry }: ProbeRequest<MeasuredPass> = probe.request;
+    if (entry.kind === 'script') throw new Error('Scripts are not supported in JavaScript yet.');
     return entry.kind === 'call'
       ? measureCall(probe, entry, variant, makeMeter)
       : measureTest(probe, entry, variant, makeMeter);
