@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { check, type Asker, type CheckOptions, type Run, type TargetSpec } from '../api';
 import { invocationIn } from '../core/invocation';
-import { requireAskers, type PredictFlags } from './askers';
+import type { PredictFlags } from './askers';
 import { cancelSignal, reportFailedModels } from './exit';
 import { limitsOf, runtimesOf, type CallFlags, type MeasureFlags, type OutputFlags } from './flags';
 import { readProgramInput } from './input';
@@ -56,5 +56,6 @@ async function measure(file: string, flags: CheckFlags, askers: Asker[]): Promis
 export const run = (file: string, flags: CheckFlags): Promise<void> => measure(file, flags, []);
 
 export async function checkCall(file: string, flags: CheckFlags & PredictFlags): Promise<void> {
+  const { requireAskers } = await import('./askers');
   await measure(file, flags, await requireAskers(flags));
 }
