@@ -68,7 +68,10 @@ export function withCallFlags(command: Command): Command {
     .option('--test <id>', 'a test to run in place of a call, such as tests/test_a.py::test_b')
     .option('--script', 'run the whole file as the main program; its arguments follow --')
     .allowExcessArguments()
-    .hook('preAction', (own) => void own.setOptionValue('args', own.args.slice(1)))
+    .hook('preAction', (own) => {
+      own.setOptionValue('args', own.args.slice(1));
+      if (own.getOptionValue('script')) own.setOptionValue('cwd', process.cwd());
+    })
     .option(
       '--function <name>',
       'the target function; with --test or --script, only its first call counts',

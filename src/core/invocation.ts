@@ -10,6 +10,8 @@ export const Invocation = z
     /** The whole file is the main program, with `args` on its command line. */
     script: z.boolean(),
     args: z.array(z.string()),
+    /** The folder that a script runs in, from the project's root. By default, the root. */
+    cwd: z.string(),
   })
   .partial();
 export type Invocation = z.infer<typeof Invocation>;

@@ -29,10 +29,16 @@ export interface TestEntry extends AnyEntry {
 export interface ScriptEntry extends AnyEntry {
   kind: 'script';
   args: string[];
+  /** The folder that it runs in, absolute or from the root. By default, the root. */
+  cwd?: string;
 }
 
 /** A way into a project. */
 export type Entry = CallEntry | TestEntry | ScriptEntry;
+
+/** Whether the target file's own statements are steps. No function is then the target. */
+export const measuresTopLevel = (entry: Entry): boolean =>
+  entry.kind === 'script' && entry.function === null;
 
 export const testEntry = (test: string, name: string | null = null): TestEntry => ({
   kind: 'test',

@@ -4,8 +4,8 @@ import type { Entry, ProjectFiles } from './project';
 
 /**
  * How Foretrace talks to a probe, in any language. One process runs one pass, in the project's
- * root. It reads a `ProbeRequest` from a JSON file, and appends `ProbeMessage`s as JSON Lines to
- * `report.jsonl` in `dir`. Files work alike on every system, and outlive a crash.
+ * root or a script's `cwd`. It reads a `ProbeRequest` from a JSON file, and appends `ProbeMessage`s
+ * as JSON Lines to `report.jsonl` in `dir`. Files work alike on every system, and outlive a crash.
  *
  * The probe's stdin is a pipe that Foretrace holds open and never writes to. Its end means that
  * Foretrace is gone: the probe then removes `dir` and kills its own process tree. On Windows, where

@@ -61,7 +61,7 @@ export function entryOf(spec: TargetSpec): Entry {
   const [call, test] = [spec.call?.trim(), spec.test?.trim()];
   const setup = spec.setup?.trim() ? withPlainLineEndings(spec.setup) : null;
   const shared = { setup, function: spec.function ?? null };
-  const { script, args = [] } = spec;
+  const { script, args = [], cwd } = spec;
   if (args.length > 0 && !script) {
     const problem = `Only a script takes arguments, such as ${args[0]}.`;
     throw new InputError('bad-option', problem, 'Add --script, or put quotes around the call.');
@@ -77,7 +77,7 @@ export function entryOf(spec: TargetSpec): Entry {
     );
   }
   if (call) return { kind: 'call', call, ...shared };
-  return test ? { kind: 'test', test, ...shared } : { kind: 'script', args, ...shared };
+  return test ? { kind: 'test', test, ...shared } : { kind: 'script', args, cwd, ...shared };
 }
 
 export async function resolveProject(spec: ProjectSpec): Promise<Project> {

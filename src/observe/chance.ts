@@ -93,7 +93,7 @@ async function rerun(observation: Observation, variation: number): Promise<Run> 
     return { ...run, actual: { ...run.actual, outcome } };
   }
   const result = await observation.pass('trace', { maxSteps: question.ask }, { variation });
-  const { trace, sources } = readTrace(result, run.sources[0]!, entry.function, question.ask);
+  const { trace, sources } = readTrace(result, run.sources[0]!, entry, question.ask);
   const again = { ...run, sources, actual: { ...run.actual, outcome: result.outcome, trace } };
   return { ...again, question: poseQuestion(again, question.scope, question.ask) };
 }

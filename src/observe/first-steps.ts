@@ -37,7 +37,7 @@ export function watchFirstSteps(
     const { sent } = soFar;
     // The whole trace reports a `function` that the file does not have.
     const read = orNothing(() =>
-      readTrace({ sent, events, ended: 'done' }, run.sources[0]!, entry.function, ask),
+      readTrace({ sent, events, ended: 'done' }, run.sources[0]!, entry, ask),
     );
     if (!read || read.trace.path.places.length === 0) return;
     const traced: Run = {

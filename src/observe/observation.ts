@@ -16,7 +16,13 @@ import type {
 } from '../languages/protocol';
 import type { Project } from '../languages/target';
 import { endAlike, howItEnded } from './endings';
-import type { AnyPassResult, PassResult, PassSettings, PassSoFar } from './pass';
+import {
+  workingFolder,
+  type AnyPassResult,
+  type PassResult,
+  type PassSettings,
+  type PassSoFar,
+} from './pass';
 import type { PassRunner } from './pass-runner';
 import { passProgress } from './progress';
 
@@ -59,6 +65,7 @@ export class Observation {
     const unsaved = Object.keys(project.overrides)
       .filter((other) => other !== project.file)
       .map((other) => relativeTo(root, other));
+    const cwd = relativeTo(root, workingFolder(project, entry));
     this.run = newRun(
       {
         file,
@@ -72,6 +79,7 @@ export class Observation {
         function: entry.function,
         ...(entry.kind === 'test' && { wholeTest: entry.function === null }),
         ...(entry.kind === 'script' && { script: true, args: entry.args }),
+        ...(cwd && { cwd }),
         ...(unsaved.length > 0 && { unsaved }),
       },
       {

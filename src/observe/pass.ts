@@ -1,12 +1,14 @@
-import { writeFileSync } from 'node:fs';
+import { statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Outcome, Output } from '../core/actual';
-import { InputError } from '../core/errors';
+import { InputError, orNothing } from '../core/errors';
 import type { PassLimits } from '../core/limits';
 import { uniqueWord } from '../core/random';
+import { realPath } from '../host/files';
 import { cacheDir } from '../host/locations';
 import { checkScratchFolder, withScratchFolder } from '../host/scratch';
 import type { Language } from '../languages/language';
+import type { Entry } from '../languages/project';
 import type {
   CommonMessages,
   MessagesOf,
@@ -126,7 +128,7 @@ async function runIn<P extends Pass>(
   const { command, args, env } = language.probeCommand(executable, requestFile, request);
 
   const startedAt = performance.now();
-  const tree = startTree(command, args, { cwd: project.root, env });
+  const tree = startTree(command, args, { cwd: workingFolder(project, request.entry), env });
   const stdout = new CapturedStream(tree.child.stdout, request.marker);
   const stderr = new CapturedStream(tree.child.stderr, request.marker);
   // Loaded only now, so that the schemas load while the probe's runtime starts.
@@ -175,6 +177,14 @@ async function runIn<P extends Pass>(
     children: memory.children,
     events: readEvents(dir),
   };
+}
+
+export function workingFolder({ root }: Project, entry: Entry | null): string {
+  if (entry?.kind !== 'script' || entry.cwd === undefined) return root;
+  const folder = path.resolve(root, entry.cwd);
+  if (orNothing(() => statSync(folder).isDirectory())) return realPath(folder);
+  const problem = `The script is to run in ${folder}, and there is no such folder.`;
+  throw new InputError('not-found', problem, 'Mend its "cwd", or leave that out.');
 }
 
 function neverBegan(project: Project, { limit, how }: Ending, stderr: string): InputError {

@@ -6,6 +6,7 @@ import type { Source } from '../core/outline';
 import { functionAt, functionsNamed, scopeFilter, targetRange } from '../core/scope';
 import { lineOf, placeOf, sourceOf, type Place } from '../core/step';
 import type { SiteKind } from '../languages/passes';
+import { measuresTopLevel, type Entry } from '../languages/project';
 import type { OptionsOf } from '../languages/protocol';
 import { foldEvents, siteTable, takesStep } from './fold-events';
 import { handOver, type HandOver } from './hand-over';
@@ -29,12 +30,7 @@ interface Site {
 const isStep = (site: Site | undefined): site is Site => takesStep(site?.kind);
 
 /** Turns the `trace` pass's events into a trace. `own` is the target file, as far as it is known. */
-export function readTrace(
-  result: Traced,
-  own: Source,
-  wantedFunction: string | null,
-  maxSteps: number,
-): ReadTrace {
+export function readTrace(result: Traced, own: Source, entry: Entry, maxSteps: number): ReadTrace {
   const sites: Site[] = [];
   for (const { file, first, sites: batch } of result.sent.sites) {
     batch.forEach(([line, kind], offset) => (sites[first + offset] = { file, line, kind }));
@@ -51,11 +47,13 @@ export function readTrace(
   const inOwnFile = (id: number): boolean => isStep(sites[id]) && sites[id].file === own.file;
   const eventsOf = (thread: number): Int32Array => result.events.get(thread) ?? new Int32Array();
   const firstOwn = threads.map((thread) => eventsOf(thread).find(inOwnFile)).find(Boolean);
-  const name = targetFunctionName(
-    sources[0]!,
-    result.sent.entered.at(-1)?.function ?? wantedFunction,
-    firstOwn === undefined ? undefined : sites[firstOwn]!.line,
-  );
+  const name = measuresTopLevel(entry)
+    ? null
+    : targetFunctionName(
+        sources[0]!,
+        result.sent.entered.at(-1)?.function ?? entry.function,
+        firstOwn === undefined ? undefined : sites[firstOwn]!.line,
+      );
   const hitsOf = (onPath: (id: number) => number): Trace['hits'] => {
     const byPlace = new Map<Place, Trace['hits'][number]>();
     for (const id of ran) {
@@ -69,7 +67,7 @@ export function readTrace(
   const callerHits = hitsOf((id) => totals[0]![id]!);
   const range = targetRange(sources[0]!, name, callerHits);
 
-  const passes = scopeFilter(wantedFunction === null ? 'file' : 'function', range);
+  const passes = scopeFilter(entry.function === null ? 'file' : 'function', range);
   const handed = callerHits.some((line) => line.hits > 0 && passes(line.place))
     ? null
     : handOver(

@@ -22,7 +22,7 @@ export async function traceWithProbe(
   const onTick = onFirstSteps && watchFirstSteps(observation, asked, onFirstSteps);
   const result = await observation.firstPass('trace', { maxSteps }, onTick);
   const { run, entry } = observation;
-  const read = readTrace(result, run.sources[0]!, entry.function, maxSteps);
+  const read = readTrace(result, run.sources[0]!, entry, maxSteps);
   const entered = result.sent.entered.at(-1);
   observation.change({ sources: read.sources, target: { ...run.target, function: read.function } });
   observation.measured({ trace: read.trace, arguments: entered?.arguments ?? null });

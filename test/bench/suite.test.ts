@@ -45,6 +45,10 @@ test.each([
   [`${LINES}\n{"id": "c"`, /line 3 is not whole JSON/],
   [`${LINES}\n${JSON.stringify(A)}`, /line 3 repeats the id "a" of line 1/],
   [JSON.stringify({ ...A, call: undefined }), /neither "call" nor "test"/],
+  [JSON.stringify({ ...A, script: true }), /both "call" and "script"/],
+  [JSON.stringify({ ...A, args: ['-v'] }), /is not a "script"/],
+  [JSON.stringify({ ...A, script: 'a.py' }), /neither true nor false/],
+  ["id,file,script,args\na,a.py,yes,--name 'a b'", /"args" that are not a list/],
   [JSON.stringify({ ...A, file: 'a.py' }), /both "file" and "source"/],
   [JSON.stringify({ ...A, language: 'cobol' }), /"cobol", which is none of/],
   [JSON.stringify({ ...B, language: 'python' }), /but it is JavaScript/],
@@ -54,6 +58,16 @@ test.each([
   ['\n', /is empty/],
 ])('a faulty suite is refused with its line and cause: %#', (text, message) => {
   expect(() => parseSuite(text, 'suite')).toThrow(message);
+});
+
+test.each([
+  '{"id": "a", "file": "a.py", "script": true, "args": ["--top", 2]}',
+  'id,file,script,args\na,a.py,TRUE,--top 2',
+  'id;file;call;script;args\na;a.py;;yes;"[""--top"", ""2""]"',
+])('a script and its arguments are read from %s', (text) => {
+  expect(parseSuite(text, 'suite')).toEqual([
+    { id: 'a', file: 'a.py', language: 'python', script: true, args: ['--top', '2'] },
+  ]);
 });
 
 /** A text with a few characters taken out and put in. */

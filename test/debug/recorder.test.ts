@@ -42,6 +42,24 @@ async function agreeing(spec: TargetSpec, options: CheckOptions = {}): Promise<R
 }
 
 describe('debugpy gives the probe’s trace', () => {
+  test('of a script, and not of what it imports', async () => {
+    const dir = workspace({
+      'main.py': `
+        import late
+        class Box:
+            size = 2
+            def twice(self):
+                return self.size * 2
+        for n in range(2):
+            print(Box().twice())
+      `,
+      'late.py': 'def h():\n    return 1\nh()\n',
+    });
+    const run = await agreeing({ file: path.join(dir, 'main.py'), script: true });
+    expect(run.question!.steps).toEqual([1, 2, 3, 4, 6, 7, 5, 6, 7, 5, 6]);
+    expect(run.sources[0]!.outline.functions).toHaveLength(1);
+  });
+
   test('of an unsaved buffer, a lazy import, and an argument whose repr must not run', async () => {
     const dir = workspace({
       'a [1]/main.py': '# on disk\n',

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { invocationIn } from '../../core/invocation';
 import { writeWhole } from '../../host/files';
 import type { TargetSpec } from '../../languages/target';
 import { digestOf } from '../digest';
@@ -21,8 +22,7 @@ export function fileOf(file: string, dir: string): string {
 
 /** The call that a case names. Inline source becomes a project of one file. */
 export function specOfCase(each: Case, { dir, scratch, runtimes }: Surroundings): TargetSpec {
-  const { call, setup, test, stdin } = each;
-  const spec = { call, setup, test, stdin, function: each.function, runtimes };
+  const spec = { ...invocationIn(each), function: each.function, runtimes };
   if (each.file !== undefined) return { ...spec, file: fileOf(each.file, dir) };
   const root = path.resolve(scratch, digestOf(each.source));
   const file = path.join(root, `program${dialectOf(each.language)!.extension}`);

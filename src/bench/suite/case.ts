@@ -1,11 +1,12 @@
 import path from 'node:path';
+import { orNothing } from '../../core/errors';
 import { abbreviate } from '../../core/format';
 import { withPlainLineEndings } from '../../host/files';
 import type { Language } from '../../languages/language';
 import { findLanguage, LANGUAGES } from '../../languages/registry';
 import { RecordFault, textField, type Fields } from '../records';
 
-/** One line of a suite. It has one of `file` and `source`, and one of `call` and `test`. */
+/** One line of a suite. It has one of `file` and `source`, and one of `call`, `test` and `script`. */
 export interface Case {
   id: string;
   /** Relative to the suite's folder. */
@@ -15,6 +16,8 @@ export interface Case {
   setup?: string;
   call?: string;
   test?: string;
+  script?: true;
+  args?: string[];
   function?: string;
   stdin?: string;
   /** The cases of one task are averaged together. By default, those of one function. */
@@ -53,7 +56,9 @@ export function caseOf(fields: Fields): Case {
   const [call, test] = [word('call'), word('test')];
   if (id === undefined) throw new RecordFault('has no "id"');
   exactlyOne({ file, source });
-  exactlyOne({ call, test });
+  const [script, args] = [isScript(fields), argumentsOf(fields)];
+  exactlyOne({ call, test, script });
+  if (args && !script) throw new RecordFault('has "args", but is not a "script"');
   return {
     id,
     file,
@@ -62,6 +67,8 @@ export function caseOf(fields: Fields): Case {
     setup: text('setup'),
     call,
     test,
+    script,
+    args,
     function: word('function'),
     stdin: text('stdin'),
     task: word('task'),
@@ -70,11 +77,30 @@ export function caseOf(fields: Fields): Case {
   };
 }
 
-function exactlyOne(pair: Record<string, string | undefined>): void {
-  const [first, second] = Object.keys(pair);
-  const given = Object.values(pair).filter(Boolean).length;
-  if (given === 0) throw new RecordFault(`has neither "${first}" nor "${second}"`);
-  if (given === 2) throw new RecordFault(`has both "${first}" and "${second}"`);
+function isScript({ script = false }: Fields): true | undefined {
+  const said = typeof script === 'string' ? script.trim() : JSON.stringify(script);
+  if (/^(true|yes|1)$/i.test(said)) return true;
+  if (/^(false|no|0|)$/i.test(said)) return undefined;
+  throw new RecordFault('has a "script" that is neither true nor false');
+}
+
+/** A table's cell holds the list as JSON, or else plain words. */
+function argumentsOf({ args = [] }: Fields): string[] | undefined {
+  const read = (text: string): unknown =>
+    /["'[]/.test(text) ? orNothing<unknown>(() => JSON.parse(text)) : (text.match(/\S+/g) ?? []);
+  const words = typeof args === 'string' ? read(args) : args;
+  const isWord = (word: unknown): boolean => typeof word === 'string' || typeof word === 'number';
+  if (!Array.isArray(words) || !words.every(isWord))
+    throw new RecordFault('has "args" that are not a list such as ["--top", "2"]');
+  return words.length > 0 ? words.map(String) : undefined;
+}
+
+function exactlyOne(choices: Record<string, unknown>): void {
+  const quoted = (name: string): string => `"${name}"`;
+  const names = Object.keys(choices);
+  const [first, second] = names.filter((name) => choices[name]).map(quoted);
+  if (!first) throw new RecordFault(`has neither ${names.map(quoted).join(' nor ')}`);
+  if (second) throw new RecordFault(`has both ${first} and ${second}`);
 }
 
 function languageFor(name: string | undefined, file: string | undefined): string {

@@ -22,7 +22,8 @@ export function suiteRecords(): RecordKind<Case> {
     if ('codeindices' in fields || 'functioncall' in fields) return coconutCase(fields, nth);
     // A table leaves out an empty input, as for `f()`.
     const isCrux =
-      !('call' in fields || 'test' in fields) && ('input' in fields || 'output' in fields);
+      !['call', 'test', 'script'].some((name) => name in fields) &&
+      ('input' in fields || 'output' in fields);
     return isCrux ? cruxEvalCase(fields) : caseOf(fields);
   };
   return {
@@ -30,6 +31,7 @@ export function suiteRecords(): RecordKind<Case> {
     headers: [
       ['id', 'call'],
       ['id', 'test'],
+      ['id', 'script'],
       ['functioncall', 'codeindices'],
       ['code', 'input'],
     ],

@@ -10,6 +10,7 @@ import { Breakpoints } from './breakpoints';
 import type { Debuggee } from './debuggee';
 import { stackOf, type Stopped } from './link';
 import { StopReader, type Stop, type StopFrame } from './stops';
+import { TOP_LEVEL_FRAME, withTopLevelAsFunction } from './top-level';
 import { Watch } from './watch';
 
 /** After this many stops in a row with no step, their statement's breakpoints are lifted. */
@@ -29,6 +30,8 @@ export class Follower {
   gaveUp = false;
   /** The call has begun and not ended. */
   inCall = false;
+  /** The target file, as the pass sent it. */
+  own: Source;
   private readonly sources: Source[];
   private readonly breakpoints: Breakpoints;
   private readonly sourceNumbers = new Map<string, number>();
@@ -40,9 +43,16 @@ export class Follower {
   constructor(
     private readonly debuggee: Debuggee,
     private readonly adapter: DebugAdapter,
-    private readonly call: { root: string; own: Source; scope: Scope | 'auto'; ask: number },
+    private readonly call: {
+      root: string;
+      own: Source;
+      topLevel: boolean;
+      scope: Scope | 'auto';
+      ask: number;
+    },
     private readonly onProgress?: (status: string) => void,
   ) {
+    this.own = call.own;
     this.sources = [call.own];
     this.watch = new Watch(this.sources, call.scope, call.ask);
     this.reader = new StopReader(this.sources);
@@ -99,8 +109,10 @@ export class Follower {
   private async takePause(name: string, stack: DebugProtocol.StackFrame[]): Promise<void> {
     const { sources, ranks } = await this.debuggee.state();
     for (const source of sources) {
-      if (source.file === this.call.own.file) this.sources[0] = source;
-      else this.sources.push(source);
+      if (source.file === this.own.file) {
+        this.own = source;
+        this.sources[0] = this.call.topLevel ? withTopLevelAsFunction(source) : source;
+      } else this.sources.push(source);
     }
     this.sourceNumbers.clear();
     this.watch.ranks = new Map(ranks);
@@ -121,10 +133,14 @@ export class Follower {
   }
 
   private projectFrames(stack: DebugProtocol.StackFrame[]): StopFrame[] {
-    return stack.toReversed().flatMap((frame) => {
+    const frames = stack.toReversed().flatMap((frame) => {
       const source = this.sourceNumber(frame);
       return source < 0 ? [] : { name: frame.name, place: placeOf(source, frame.line) };
     });
+    const [first] = frames;
+    if (this.call.topLevel && first?.name === this.adapter.loadingFrame && !sourceOf(first.place))
+      first.name = TOP_LEVEL_FRAME;
+    return frames;
   }
 
   /** The lines on which stops could not be told from steps, as `file:line`. */

@@ -2,6 +2,7 @@ import type { Note } from '../../core/actual';
 import { InputError } from '../../core/errors';
 import { placeOfStep } from '../../core/step';
 import type { DebugAdapter } from '../../languages/debug-adapter';
+import { measuresTopLevel } from '../../languages/project';
 import type { Observation } from '../observation';
 import type { PassResult } from '../pass';
 import { targetFunctionName } from '../trace';
@@ -36,7 +37,8 @@ export async function traceThrough(
   const { timeoutSeconds, options } = passes;
   options.signal?.throwIfAborted();
   const debuggee = new Debuggee(project, entry, adapter, { ...options, ...wanted, timeoutSeconds });
-  const call = { root: project.root, own: observation.run.sources[0]!, ...wanted };
+  const own = observation.run.sources[0]!;
+  const call = { root: project.root, own, topLevel: measuresTopLevel(entry), ...wanted };
   const follower = new Follower(debuggee, adapter, call, options.onProgress);
   let result: PassResult<'debuggee'>;
   try {
@@ -55,7 +57,8 @@ export async function traceThrough(
     );
   }
   const { trace, sources } = follower.watch.finish(!follower.gaveUp, wanted.maxSteps);
-  const name = targetFunctionName(sources[0]!, follower.watch.target?.name ?? entry.function);
+  sources[0] = follower.own;
+  const name = targetFunctionName(follower.own, follower.watch.target?.name ?? entry.function);
   observation.takeIn(result);
   const { target, runtime } = observation.run;
   observation.change({ sources, target: { ...target, function: name } });

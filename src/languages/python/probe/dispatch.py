@@ -39,14 +39,24 @@ def main(request_file: str) -> None:
     process.finish()
 
 
-def child(request_file: str) -> None:
-    """Makes a spawned child import the same text as its parent, and say what it runs."""
+def child(request_file: str) -> dict[str, object]:
+    """Makes a spawned child import the same text as its parent, and say what it runs.
+
+    Returns the names to add to its main module.
+    """
     from .steps.elsewhere import SpawnedChild
 
     request = Request(request_file)
     project = Project(request)
+    project.top_level = None
     if request.watch or request.variation:
         from .watch.start import start_watching
 
         start_watching(request, project)
-    Importer(project, SpawnedChild(request) if request.name == "trace" else None).install()
+    importer = Importer(project, SpawnedChild(request) if request.name == "trace" else None)
+    importer.install()
+    if not request.is_script:
+        return {}
+    from .script.spawning import load_in_child
+
+    return {"__getattr__": load_in_child(project, importer).__getattribute__}

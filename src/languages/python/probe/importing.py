@@ -167,7 +167,7 @@ class Importer:
 
         if file not in self._plain:
             text = self._project.text_of(file)
-            self._plain[file] = compile_rewritten(text, file, None, False, None)
+            self._plain[file] = compile_rewritten(text, file, self._project.compile_flags)
         return self._plain[file]
 
     def constants_for(self, source: SourceFile, facts: Any) -> dict[str, object]:
@@ -176,16 +176,19 @@ class Importer:
             known = self._constants.setdefault(source.path, [])
             constants = next((found for other, found in known if other == facts), None)
             if constants is None:
-                again = SourceFile(source.path, source.name, source.text, source.outline, facts)
+                again = self._source(source.path, source.text, source.outline, facts)
                 constants = {} if self._instrument is None else self._instrument.constants(again)
                 known.append((facts, constants))
             return constants
 
+    def _source(self, file: str, text: str, outline: Any, facts: Any) -> SourceFile:
+        name, top_level = self._project.relative(file), file == self._project.top_level
+        return SourceFile(file, name, text, outline, facts, top_level)
+
     def _load(self, file: str) -> CodeType:
         text = self._project.text_of(file)
         code, outline, facts = self._compile(file, text, None)
-        source = SourceFile(file, self._project.relative(file), text, outline, facts)
-        self.sources[file] = source
+        source = self.sources[file] = self._source(file, text, outline, facts)
         constants = self.constants_for(source, facts)
         if constants:
             code = bind(code, constants)
@@ -200,16 +203,17 @@ class Importer:
 
     def _compile(self, file: str, text: str, function: str | None) -> Compiled:
         instrument = None if self._instrument is None else self._instrument.for_file(file)
-        is_target = file == self._project.target
+        is_target, top_level = file == self._project.target, file == self._project.top_level
+        flags = self._project.compile_flags
 
         def build() -> Compiled:
             if instrument is None and function is None:
-                return compile(text, file, "exec", dont_inherit=True), None, None
+                return compile(text, file, "exec", flags, dont_inherit=True), None, None
             from .rewrite.compiling import compile_rewritten
 
-            return compile_rewritten(text, file, instrument, is_target, function)
+            return compile_rewritten(text, file, flags, instrument, is_target, function, top_level)
 
-        key = repr((file, instrument and (instrument.name, is_target), function))
+        key = repr((file, instrument and (instrument.name, is_target, top_level), function, flags))
         compiled: Compiled = self._cache.get(key, text.encode("utf-8", "replace"), build)
         return compiled
 

@@ -32,13 +32,21 @@ class Meter:
 class SourceFile:
     """A file of the project's, as the instrument's `rewrite` left it."""
 
-    def __init__(self, path: str, name: str, text: str, outline: Any, facts: Any) -> None:
+    def __init__(
+        self, path: str, name: str, text: str, outline: Any, facts: Any, top_level: bool = False
+    ) -> None:
         self.path = path
         #: Relative to the root, with forward slashes.
         self.name = name
         self.text = text
         self.outline = outline
         self.facts = facts
+        #: Its top level is measured. That of any other file belongs to the line that imports it.
+        self.top_level = top_level
+
+    def name_of(self, function: int | None) -> str:
+        """`function` is a statement's `owner` in the outline."""
+        return "(top level)" if function is None else self.outline["functions"][function]["name"]
 
 
 class Instrument:
@@ -54,7 +62,7 @@ class Instrument:
         return self
 
     def rewrite(self, tree: Module, text: str, is_target: bool) -> Any:
-        """Changes `tree` in place. Returns facts for `constants`, which `marshal` can store."""
+        """Changes its `scopes_of` in place. Returns facts for `constants`, fit for `marshal`."""
         raise NotImplementedError
 
     def compiled(self, code: CodeType) -> CodeType:

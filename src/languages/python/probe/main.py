@@ -49,6 +49,7 @@ if __name__ == "__main__":
     import_probe(sys.argv[2])
     __import__(PACKAGE + ".dispatch", fromlist=["main"]).main(sys.argv[1])
 elif __name__ == "__mp_main__":
-    request_file, cache = os.environ["FORETRACE_PROBE"].split(os.pathsep, 1)
-    import_probe(cache)
-    __import__(PACKAGE + ".dispatch", fromlist=["child"]).child(request_file)
+    _request_file, _cache = os.environ["FORETRACE_PROBE"].split(os.pathsep, 1)
+    import_probe(_cache)
+    # What the parent pickled from a script is looked for in this module.
+    globals().update(__import__(PACKAGE + ".dispatch", fromlist=["child"]).child(_request_file))

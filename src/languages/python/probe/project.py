@@ -37,6 +37,10 @@ class Project:
         self.root = request.root
         self.target = request.file
         self.cache_dir = request.cache_dir
+        #: The file whose top level is measured. Its code runs in whatever scope it is given.
+        self.top_level = self.target if request.top_level else None
+        #: For `compile`, with each of the project's files. They may allow a top-level `await`.
+        self.compile_flags = 0
         self._overrides = {normcase(path): text for path, text in request.overrides.items()}
         self._overridden = request.overrides
         self._known: dict[str, str | None] = {}

@@ -19,11 +19,15 @@ class Request:
         self.root: str = fields["root"]
         self.file: str = fields["file"]
         self.overrides: dict[str, str] = fields["overrides"]
-        entry: dict[str, str | None] = fields["entry"] or {}
-        self.call = entry.get("call")
-        self.test = entry.get("test")
-        self.setup = entry.get("setup")
-        self.function = entry.get("function")
+        entry: dict[str, Any] = fields["entry"] or {}
+        self.call: str | None = entry.get("call")
+        self.test: str | None = entry.get("test")
+        self.setup: str | None = entry.get("setup")
+        self.function: str | None = entry.get("function")
+        self.is_script: bool = entry.get("kind") == "script"
+        self.args: list[str] = entry.get("args", [])
+        #: The target file's own statements are measured, as those of a function are.
+        self.top_level = self.is_script and self.function is None
         self.stdin: str = fields["stdin"]
         self.marker: str = fields["marker"]
         self.timeout_seconds: float = fields["timeoutSeconds"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from . import calls, process
-from .failures import failure_of
+from .failures import advice_on_import, failure_of
 from .importing import Importer
 from .instrument import Instrument, Meter, SourceFile
 from .outcome import Ending
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
+    from .script.main_program import MainProgram
     from .watch.start import Watchers
     from .window import Window
 
@@ -35,6 +36,7 @@ class Session:
         self._headroom = 0
         self._window: Window | None = None
         self._watchers: Watchers | None = None
+        self._script: MainProgram | None = None
         self._namespace: dict[str, Any] = {}
         self._compiled: dict[tuple[str, str], CodeType] = {}
         self._begun = False
@@ -43,7 +45,8 @@ class Session:
 
     def open(self, instrument: Instrument | None = None) -> None:
         """From here on, imports find the project, and its files go through `instrument`."""
-        if self.request.test is not None and self.request.function is not None:
+        is_whole = self.request.test is not None or self.request.is_script
+        if is_whole and self.request.function is not None:
             from .window import Window
 
             self._window = Window(self.request.function)
@@ -54,7 +57,12 @@ class Session:
         self._headroom = 0 if instrument is None else instrument.headroom
         self.importer = Importer(self.project, instrument, self._window)
         self.importer.install()
-        sys.path[:0] = self.project.search_path()
+        if self.request.is_script:
+            from .script.main_program import MainProgram
+
+            self._script = MainProgram(self, self._window, self._headroom)
+        else:
+            sys.path[:0] = self.project.search_path()
         if self.request.test is not None:
             # Now, because a pass may go on to turn on something that slows every import.
             try:
@@ -77,7 +85,7 @@ class Session:
                 self.send_source(source)
 
     def measure(self, meter: Meter, fresh: bool = True) -> Ending:
-        """Runs the request's call or test. The first time, it reports the start and outcome.
+        """Runs the request's entry. The first time, it reports the start and outcome.
 
         A repeat that cannot be made, or may not be, raises `Failure`.
         """
@@ -93,6 +101,8 @@ class Session:
             ending = MeasuredTest(self, meter, self._window, self._headroom).run()
             # Its outline is wanted even if the test never imported it.
             self._guarded(lambda: self.importer.code_of(self.project.target))
+        elif self._script is not None:
+            ending = self._script.run(meter)
         else:
             code = self._code("call", self.request.call or "")
             if fresh:
@@ -127,16 +137,17 @@ class Session:
             return load()
         except BaseException as error:
             what = f"{self.project.relative(self.project.target)} does not import"
-            raise failure_of(error, what, self.project, "Mend it, so that it imports.") from None
+            next_step = advice_on_import(error, self.project, self.request)
+            raise failure_of(error, what, self.project, next_step) from None
 
-    def run_setup(self, setup: str | None) -> None:
-        """Runs statements in the scope that `load` last gave."""
+    def run_setup(self, setup: str | None, namespace: dict[str, Any] | None = None) -> None:
+        """Runs statements, by default in the scope that `load` last gave."""
         if self.request.stdin:
             process.rewind_stdin()
         if setup is not None:
             code = self._code("set-up", setup)
             try:
-                calls.run_setup(code, self._namespace)
+                calls.run_setup(code, namespace or self._namespace)
             except BaseException as error:
                 what = "The set-up failed"
                 raise failure_of(error, what, self.project, "Mend the set-up.") from None

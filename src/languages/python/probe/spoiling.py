@@ -5,6 +5,7 @@ from __future__ import annotations
 from os.path import join
 
 from .codes import CODE
+from .failures import frames_of
 from .instrument import PLACEHOLDER
 from .project import PROBE_FOLDER
 from .values.classes import FUNCTION
@@ -39,14 +40,6 @@ def _chain(error: BaseException) -> list[BaseException]:
     return errors
 
 
-def _frames(error: BaseException) -> list[FrameType]:
-    frames, trace = [], error.__traceback__
-    while trace is not None:
-        frames.append(trace.tb_frame)
-        trace = trace.tb_next
-    return frames
-
-
 def _inspects(frame: FrameType, plain: PlainCode) -> bool:
     def code_of(value: Any) -> object:
         if type(value) is FUNCTION:
@@ -61,7 +54,7 @@ def _inspects(frame: FrameType, plain: PlainCode) -> bool:
 
 def why_spoiled(error: BaseException, plain: PlainCode) -> str | None:
     for one in _chain(error):
-        kind, frames = type(one).__name__, _frames(one)
+        kind, frames = type(one).__name__, [frame for frame, _ in frames_of(one)]
         last = frames[-1].f_code.co_filename if frames else ""
         if last.startswith(_HOOKS) and last != _PASSES_ON and not isinstance(one, _ANYWHERE):
             return f"the tracer itself raised {kind}"

@@ -46,7 +46,7 @@ class Checked(Instrument, Meter):
     def add_file(self, source: SourceFile) -> None:
         places = self._places[source.path] = {}
         for statement in source.outline["statements"]:
-            if statement["owner"] is not None:
+            if statement["owner"] is not None or source.top_level:
                 lines = range(statement["startLine"], statement["headerEnd"] + 1)
                 places.update(dict.fromkeys(lines, (source.path, statement["line"])))
 

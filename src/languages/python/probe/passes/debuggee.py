@@ -117,7 +117,10 @@ class Debuggee(Meter):
         if get_ident() != self._thread:
             return False
         frame = self._paused_frame()
-        return frame is None or not frame.f_code.co_name.startswith("<")
+        if frame is None:
+            return True
+        name, file = frame.f_code.co_name, frame.f_code.co_filename
+        return name[0] != "<" or (name, file) == ("<module>", self._session.project.top_level)
 
     def _paused_frame(self) -> FrameType | None:
         """The debugger evaluates on top of the program's own stack."""

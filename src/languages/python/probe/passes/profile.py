@@ -36,6 +36,8 @@ _WARM = 0.5
 #: A program that takes the timer's signal, or whose event loop every signal wakes, gets no timer.
 _SIGNAL_WORDS = ("SIGALRM", "ITIMER_REAL", "set_wakeup_fd", "add_signal_handler")
 _WOKEN_BY_SIGNALS = ("trio", "twisted.internet.reactor", "uvloop")
+#: A script has yet to import them.
+_IMPORTS = ("import trio", "from trio", "from twisted", "import uvloop")
 
 
 def _period_for(seconds: float | None) -> float:
@@ -104,7 +106,7 @@ class Profiler(Meter):
         if self._signal_clock is None or not self._signal_clock.is_intact():
             return self._thread_clock
         minds_signals = any(name in sys.modules for name in _WOKEN_BY_SIGNALS) or any(
-            word in text for text in texts for word in _SIGNAL_WORDS
+            word in text for text in texts for word in (*_SIGNAL_WORDS, *_IMPORTS)
         )
         return self._thread_clock if minds_signals else self._signal_clock
 

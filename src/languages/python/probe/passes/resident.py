@@ -75,7 +75,8 @@ class ResidentMeter(Meter):
         """The project's innermost line. An import belongs to the line that asked."""
         while frame is not None:
             code = frame.f_code
-            if code.co_filename in self._sources and code.co_name != "<module>":
+            source = self._sources.get(code.co_filename)
+            if source is not None and (source.top_level or code.co_name != "<module>"):
                 return code.co_filename, line or frame.f_lineno or code.co_firstlineno
             frame, line = frame.f_back, None
         return None

@@ -113,8 +113,9 @@ def run(session: Session) -> None:
         )
 
     send([])
-    # Pytest keeps state between runs, so a test is only repeated in a new process.
-    if budget == 0 or session.request.test is not None or first > _LONGEST_REPEATED:
+    # Pytest keeps state between runs, and a script's imports are part of its time. So those are
+    # only repeated in a new process.
+    if budget == 0 or session.request.call is None or first > _LONGEST_REPEATED:
         return
     warm = _repeat(session, False, budget / 3, error)
     steady = warm.without_waiting() if warm else []

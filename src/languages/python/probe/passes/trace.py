@@ -73,11 +73,11 @@ class Tracer(StepRecorder):
             self._entry.learn(source.outline["functions"])
         first = len(self._sites) + 1
         constants = {**super().constants(source), "entry": self._entry}
-        functions = [CountedFunction() for _ in source.outline["functions"]]
+        functions = {i: CountedFunction() for i in [None, *range(len(source.outline["functions"]))]}
         for number, (_, kind, function) in enumerate(source.facts):
             if kind in ("step", "enter-step"):
                 constants[f"counter{number}"] = functions[function].counter(first + number)
-        for index, counted in enumerate(functions):
+        for index, counted in functions.items():
             constants[f"gate{index}"] = counted.gate
             self._uncounted[source, index] = counted
         return constants
@@ -125,7 +125,7 @@ class Tracer(StepRecorder):
 
     def _count(self, site: Site, tally: Tally) -> None:
         """The first thread that is done with a function's steps counts them from now on."""
-        awaited = "the file" in self._scopes_of(site) and self._entry.wanted[site.function]
+        awaited = "the file" in self._scopes_of(site) and self._entry.awaits(site.function)
         if self.recording and not awaited and site.owner in self._uncounted:
             self._counted.append(self._uncounted.pop(site.owner))
             tally.take_over(self._counted[-1])

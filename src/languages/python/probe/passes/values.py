@@ -13,6 +13,7 @@ from ..recursion import claim_hook_frames
 from ..session import Session
 from ..steps.first_steps import FirstSteps
 from ..steps.loops import program_frame
+from ..values.classes import FUNCTION
 from ..values.output import tap_output
 from ..values.snapshots import Snapshots
 
@@ -35,6 +36,22 @@ _IS_FUNCTION = 0x1
 _READS_LOCALS = {"locals", "vars", "exec", "eval", "f_locals"}
 #: Before 3.13, `f_locals` is a copy that the frame keeps, and that would keep its values alive.
 _LOCALS_ARE_COPIED = sys.version_info < (3, 13)
+#: A top level's imports and definitions, which would bury its variables.
+_DEFINED = (type, type(sys), FUNCTION, type(len))
+
+
+def _variables_of(frame: FrameType) -> list[tuple[str, object]]:
+    scope = frame.f_locals
+    found = list(scope.items())
+    if not frame.f_code.co_flags & _IS_FUNCTION:
+        return [
+            (name, value)
+            for name, value in found
+            if type(name) is str and name[:2] != "__" and not issubclass(type(value), _DEFINED)
+        ]
+    if _LOCALS_ARE_COPIED and _READS_LOCALS.isdisjoint(frame.f_code.co_names):
+        scope.clear()
+    return found
 
 
 class _Frame:
@@ -101,7 +118,7 @@ class Values(FirstSteps):
         if frame.live is None or step < self._until:
             live = program_frame(_getframe(1))
             # A class's body runs in a frame of its own, which is shown as part of the function's.
-            if live.f_code.co_flags & _IS_FUNCTION:
+            if live.f_code.co_flags & _IS_FUNCTION or live.f_code.co_name == "<module>":
                 frame.live = live
         is_first = step % 64 == 63 and step < self._first_steps
         if is_first and self._openings and perf_counter() > self._first_deadline:
@@ -142,7 +159,7 @@ class Values(FirstSteps):
             frame.number = len(self._frames)
             self._frames.append(
                 {
-                    "name": frame.site.source.outline["functions"][frame.site.function]["name"],
+                    "name": frame.site.source.name_of(frame.site.function),
                     "caller": None if caller is None else caller.number,
                     "calledFrom": self._place(caller.site.source.name, caller.site.line)
                     if caller is not None and caller.site.is_step
@@ -174,10 +191,8 @@ class Values(FirstSteps):
     def _look_at(self, frame: _Frame, step: int) -> None:
         if frame.live is None or frame.number is None:
             return
-        known, scope, of = frame.variables, frame.live.f_locals, self._snapshots.of_variable
-        now = {name: of(value) + 1 for name, value in list(scope.items())}
-        if _LOCALS_ARE_COPIED and _READS_LOCALS.isdisjoint(frame.live.f_code.co_names):
-            scope.clear()
+        known, of = frame.variables, self._snapshots.of_variable
+        now = {name: of(value) + 1 for name, value in _variables_of(frame.live)}
         if now != known:
             for name, value in {**dict.fromkeys(known, 0), **now}.items():
                 if known.get(name) != value:

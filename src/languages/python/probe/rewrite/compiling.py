@@ -6,7 +6,7 @@ import gc
 
 from ..recursion import limit_raised
 from ..report import Failure
-from .nodes import ast
+from .nodes import At, ast, split_docstring
 from .outline import outline_of
 
 TYPE_CHECKING = False
@@ -26,9 +26,18 @@ def parse(text: str, file: str, mode: str = "exec") -> Any:
 
 
 def compile_rewritten(
-    text: str, file: str, instrument: Instrument | None, is_target: bool, window: str | None
+    text: str,
+    file: str,
+    flags: int,
+    instrument: Instrument | None = None,
+    is_target: bool = False,
+    window: str | None = None,
+    top_level: bool = False,
 ) -> tuple[CodeType, Any, Any]:
-    """The code, the outline and the instrument's facts. `window` names a function to measure."""
+    """The code, the outline and the instrument's facts. `window` names a function to measure.
+
+    With `top_level`, the instrument rewrites the file's own statements as it does a function's.
+    """
     collecting = gc.isenabled()
     # A tree has no cycles, and looking for them among its many nodes is slow.
     gc.disable()
@@ -36,16 +45,30 @@ def compile_rewritten(
         with limit_raised(_DEPTH_FOR_TREES):
             tree = parse(text, file)
             outline = outline_of(tree, text)
+            preamble = _open_top_level(tree) if top_level else []
             facts = None if instrument is None else instrument.rewrite(tree, text, is_target)
+            tree.body[:0] = preamble
             if window is not None:
                 from .window import open_window
 
                 open_window(tree, window, [function["name"] for function in outline["functions"]])
-            code = _compile(tree, text, file)
+            code = _compile(tree, text, file, flags)
             return code if instrument is None else instrument.compiled(code), outline, facts
     finally:
         if collecting:
             gc.enable()
+
+
+def _open_top_level(tree: Any) -> list[ast.stmt]:
+    """Makes it one of the `scopes_of` the tree. Takes out and returns what no hook may precede."""
+    preamble, body = split_docstring(tree.body) if tree.body else ([], [])
+    for index, statement in enumerate(body):
+        if not isinstance(statement, ast.ImportFrom) or statement.module != "__future__":
+            break
+        preamble.append(statement)
+        body[index] = At(statement.lineno).node("Pass")
+    tree.body, tree.measured = body, bool(body)
+    return preamble
 
 
 def rewrite_copies(
@@ -73,12 +96,12 @@ def rewrite_copies(
     return tree, facts
 
 
-def _compile(tree: ast.Module, text: str, file: str) -> CodeType:
+def _compile(tree: ast.Module, text: str, file: str, flags: int) -> CodeType:
     try:
-        return compile(tree, file, "exec", dont_inherit=True)
+        return compile(tree, file, "exec", flags, dont_inherit=True)
     except SyntaxError as error:
         # If the file itself is at fault, this raises its own error.
-        compile(text, file, "exec", dont_inherit=True)
+        compile(text, file, "exec", flags, dont_inherit=True)
         raise Failure(
             "unsupported",
             f"Line {error.lineno} of {file} is nested too deeply to instrument ({error.msg}).",

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _SHORT_LOOP = 3
 
 
-def gate_is_open(at: At, function: int) -> Any:
+def gate_is_open(at: At, function: int | None) -> Any:
     test = at.node("Attribute", at.attribute(f"gate{function}", "owner"), "_is_owned", ast.Load())
     return at.node("Call", test, [], [])
 

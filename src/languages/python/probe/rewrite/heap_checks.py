@@ -13,10 +13,10 @@ from .nodes import (
     At,
     ast,
     blocks,
-    functions_of,
     is_step,
     kind_of,
     replace_parts,
+    scopes_of,
     split_docstring,
 )
 from .steps import is_compiled
@@ -135,8 +135,8 @@ class _Rewriter:
 def add_heap_checks(tree: ast.Module, text: str, gates: bool) -> list[CheckFacts]:
     """Returns each check, in the order of the placeholders' numbers."""
     rewriter = _Rewriter(gates)
-    for _, function in list(functions_of(tree)):
-        docstring, body = split_docstring(function.body)
-        if body and not is_compiled(function, text):
-            function.body = docstring + rewriter.function(body)
+    for scope in scopes_of(tree):
+        docstring, body = split_docstring(scope.body)
+        if body and not is_compiled(scope, text):
+            scope.body = docstring + rewriter.function(body)
     return rewriter.checks

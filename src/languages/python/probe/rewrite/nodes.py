@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from typing import Any, Union
 
     Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
+    Scope = Union[Function, ast.Module]
 else:
     import _ast as ast
 
@@ -97,6 +98,14 @@ def is_generator(function: Function) -> bool:
     )
 
 
+def awaits(scope: Scope) -> bool:
+    return any(
+        isinstance(node, (ast.Await, ast.AsyncFor, ast.AsyncWith)) or getattr(node, "is_async", 0)
+        for statement in statements_in(scope)
+        for node in (statement, *own_parts(statement))
+    )
+
+
 def is_string(statement: ast.AST) -> bool:
     value = statement.value if isinstance(statement, ast.Expr) else None
     return isinstance(value, ast.Constant) and isinstance(value.value, str)
@@ -126,6 +135,17 @@ def functions_of(tree: ast.AST, prefix: str = "") -> Iterator[tuple[str, Functio
                 yield prefix + statement.name, statement
             named = isinstance(statement, (*FUNCTIONS, ast.ClassDef))
             yield from functions_of(statement, f"{prefix}{statement.name}." if named else prefix)
+
+
+def is_measured(tree: ast.Module) -> bool:
+    """Whether its top level is: see `compile_rewritten`."""
+    return getattr(tree, "measured", False)
+
+
+def scopes_of(tree: ast.Module) -> list[Scope]:
+    """All that an instrument rewrites: each function, and the top level if that is measured."""
+    functions: list[Scope] = [function for _, function in functions_of(tree)]
+    return [tree, *functions] if is_measured(tree) else functions
 
 
 class At:

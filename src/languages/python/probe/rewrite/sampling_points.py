@@ -8,7 +8,7 @@ statement's own line. See cheap_points.py for how it comes to cost next to nothi
 from __future__ import annotations
 
 from ..sampling.points import POINT
-from .nodes import FUNCTIONS, LOOPS, At, ast, functions_of, is_step, kind_of, replace_parts
+from .nodes import FUNCTIONS, LOOPS, At, ast, is_step, kind_of, replace_parts, scopes_of
 from .steps import is_compiled
 
 TYPE_CHECKING = False
@@ -71,6 +71,6 @@ def _compound(statement: Any, may_raise: bool) -> None:
 
 
 def add_sampling_points(tree: ast.Module, text: str) -> None:
-    for _, function in list(functions_of(tree)):
-        if not is_compiled(function, text):
-            function.body = _block(function.body)
+    for scope in scopes_of(tree):
+        if not is_compiled(scope, text):
+            scope.body = _block(scope.body)

@@ -16,9 +16,11 @@ from .nodes import (
     LOOPS,
     At,
     ast,
+    awaits,
     blocks,
     functions_of,
     is_generator,
+    is_measured,
     is_step,
     kind_of,
     split_docstring,
@@ -32,16 +34,16 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..steps.sites import SiteFacts
-    from .nodes import Function
+    from .nodes import Function, Scope
 
     Hooked = Callable[[list[Any]], list[Any]]
 
 _COMPILERS = {"jit", "njit", "cfunc", "vectorize", "guvectorize", "stencil"}
 
 
-def is_compiled(function: Function, text: str) -> bool:
+def is_compiled(scope: Scope, text: str) -> bool:
     """Numba compiles such a function from its bytecode, so it takes no steps and bears no hook."""
-    called = (getattr(node, "func", node) for node in function.decorator_list)
+    called = (getattr(node, "func", node) for node in getattr(scope, "decorator_list", ()))
     names = {getattr(node, "attr", None) or getattr(node, "id", None) for node in called}
     return bool(names & _COMPILERS) and "numba" in text
 
@@ -78,13 +80,18 @@ class StepRewriter:
         self._reports_entry = reports_entry
         self._counts = counts
         self._sites: list[SiteFacts] = []
-        self._function = -1
+        self._function: int | None = None
         self._suspends = self._copies = self._only_counts = False
         self._last_line = 0
 
     def rewrite(self, tree: ast.Module) -> list[SiteFacts]:
         """Returns each site, in the order of the placeholders' numbers."""
         self.watch_order(tree)
+        if is_measured(tree):
+            self._suspends = awaits(tree)
+            self._copies = self._counts and not self._suspends
+            # It begins only once, while its gate is still closed, so only its loops get copies.
+            tree.body = self._framed(tree.body[0].lineno, tree.body)
         for index, (_, function) in enumerate(list(functions_of(tree))):
             if not is_compiled(function, self._text):
                 self._function = getattr(function, "index", index)
@@ -126,33 +133,34 @@ class StepRewriter:
         self._copies = self._counts and not self._suspends and not hasattr(function, "index")
         self._last_line = 0
         docstring, body = split_docstring(function.body)
+        at = At(body[0].lineno if body else function.lineno)
+
+        def hooked(body: list[Any]) -> list[Any]:
+            report = [self._entry_report(function, at)] if self._reports_entry else []
+            return report + self._framed(function.lineno, body)
+
         function.body = docstring + self._gated(
-            function,
-            body,
-            lambda body: self._framed(function, body),
-            lambda copy: self._block(copy, None),
+            function, body, hooked, lambda copy: self._block(copy, None)
         )
 
-    def _framed(self, function: Function, body: list[Any]) -> list[Any]:
-        """A function's body, with hooks at its steps and at its frame's two ends."""
-        line = next((statement.lineno for statement in body), function.lineno)
+    def _framed(self, header: int, body: list[Any]) -> list[Any]:
+        """A scope's body, with hooks at its steps and at its frame's two ends."""
+        line = next((statement.lineno for statement in body), header)
         at, first = At(line), len(self._sites)
         plain_start = (
             bool(body) and is_step(body[0]) and not isinstance(body[0], (ast.While, ast.For))
         )
         body = self._block(body, None)
         if self._suspends:
-            sites = [self._site(function.lineno, kind) for kind in ("enter", "resume", "leave")]
+            sites = [self._site(header, kind) for kind in ("enter", "resume", "leave")]
             body.insert(0, at.run("suspensions", "begin", *map(at.placeholder, sites)))
         else:
             if plain_start:
                 self._sites[first] = (line, "enter-step", self._function)
                 del body[0]
-            enter = first if plain_start else self._site(function.lineno, "enter")
-            leave = at.node("Expr", self._hook(self._site(function.lineno, "leave"), at))
+            enter = first if plain_start else self._site(header, "enter")
+            leave = at.node("Expr", self._hook(self._site(header, "leave"), at))
             body = [at.run("thread", "step", at.placeholder(enter)), at.finally_(body, leave)]
-        if self._reports_entry:
-            body.insert(0, self._entry_report(function, at))
         return body
 
     def _loop_body(self, loop: Any, site: int | None) -> list[Any]:

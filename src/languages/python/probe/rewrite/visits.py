@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .nodes import FUNCTIONS, At, ast, blocks, functions_of, is_step
+from .nodes import FUNCTIONS, At, ast, blocks, is_step, scopes_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 
 def add_ticks(tree: ast.Module, lines: list[int]) -> None:
     """The placeholder for a line's `Visits` is that line's number."""
-    for _, function in list(functions_of(tree)):
-        _add_within(function, set(lines))
+    for scope in scopes_of(tree):
+        _add_within(scope, set(lines))
 
 
 def _add_within(outer: Any, left: set[int]) -> None:

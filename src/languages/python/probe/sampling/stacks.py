@@ -30,7 +30,7 @@ _CARRIERS = (
     *(os.path.join(_ASYNCIO, f"{name}.py") for name in ("base_events", "events", "windows_events")),
 )
 _IMPORTER = os.path.join(PROBE_FOLDER, "importing.py")
-_LIBRARY, _PROJECT, _MODULE, _CARRIER, _COMPILER = range(5)
+_LIBRARY, _PROJECT, _TOP_LEVEL, _MODULE, _CARRIER, _COMPILER = range(6)
 
 
 class Compiling(Exception):
@@ -72,14 +72,15 @@ class Stacks:
 
     def _function(self, path: str, index: int | None) -> int:
         source = self._sources[path]
-        if index is None:
-            return self._frame("project", "(top level)", source.name, 1)
-        function = source.outline["functions"][index]
-        return self._frame("project", function["name"], source.name, function["line"])
+        line = 1 if index is None else source.outline["functions"][index]["line"]
+        return self._frame("project", source.name_of(index), source.name, line)
 
     def _learn(self, code: CodeType) -> tuple[int, int, CodeType]:
         path, line, kind, frame = code.co_filename, code.co_firstlineno, _LIBRARY, -1
-        if path in self._sources and code.co_name == "<module>":
+        is_module = path in self._sources and code.co_name == "<module>"
+        if is_module and self._sources[path].top_level:
+            kind, frame = _TOP_LEVEL, self._function(path, None)
+        elif is_module:
             kind = _MODULE
         elif path in self._sources:
             # A lambda, a comprehension or a class's body is a part of the function around it.
@@ -103,9 +104,9 @@ class Stacks:
         while frame is not None:
             code = frame.f_code
             kind, index, _ = codes.get(id(code)) or self._learn(code)
-            if kind == _PROJECT and place is None:
+            if place is None and (kind == _PROJECT or kind == _TOP_LEVEL):
                 statement = self.statement_at(code.co_filename, _line_of(frame, line))
-                if statement is None or statement["kind"] == "definition":
+                if statement is None or (statement["kind"] == "definition" and kind == _PROJECT):
                     # A frame that is only just starting was interrupted for its caller's work.
                     index = last
                 else:

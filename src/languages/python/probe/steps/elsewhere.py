@@ -36,7 +36,7 @@ class FirstVisits(dict["Any", None]):
     def __init__(self, request: Request, site_of: Callable[[Any], Site]) -> None:
         self._request, self._site_of, self._sign = request, site_of, _sign(request)
         self._report: Report | None = None
-        self._sent: set[tuple[str, int]] = set()
+        self._sent: set[tuple[str, int | None]] = set()
 
     def __missing__(self, token: Any) -> None:
         site = self._site_of(token)
@@ -47,7 +47,8 @@ class FirstVisits(dict["Any", None]):
         if recording and key not in self._sent:
             self._sent.add(key)
             self._report = self._report or Report(self._request.dir, self._request.timeout_seconds)
-            function = site.source.outline["functions"][site.function]
+            functions = site.source.outline["functions"]
+            function = None if site.function is None else functions[site.function]
             self._report.send("unseen", **hole(key[0], function, "it ran in a child process"))
 
 

@@ -22,7 +22,7 @@ def names_matching(name: str, names: list[str]) -> set[str]:
     return {name} if name in names else {whole for whole in names if whole.endswith("." + name)}
 
 
-def _named_by(call: str) -> list[str]:
+def named_by(call: str) -> list[str]:
     """The names in a call, the outermost first: `parse`, then `Parser`, in `Parser(t).parse()`."""
     from ..rewrite.nodes import ast, children
 
@@ -50,7 +50,9 @@ def ranks_of(request: Request, names: list[str]) -> list[int]:
     if request.function is not None:
         meant = names_matching(request.function, names)
         return [0 if name in meant else NEVER for name in names]
-    said = _named_by(request.call or "None")
+    if request.top_level:
+        return [NEVER] * len(names)
+    said = named_by(request.call or "None")
     return [_rank(name, said) for name in names]
 
 
@@ -64,7 +66,7 @@ class EnterWatch(Portable):
         self._best = NEVER
         self._chosen: int | None = None
         #: The calling thread itself has reached the target, so it has not handed it over.
-        self.on_caller = False
+        self.on_caller = request.top_level
 
     def learn(self, functions: list[dict[str, Any]]) -> None:
         self._functions = functions
@@ -95,12 +97,15 @@ class EnterWatch(Portable):
             ],
         )
 
-    def candidates(self, function: int) -> list[str]:
+    def awaits(self, function: int | None) -> bool:
+        return function is not None and self.wanted[function]
+
+    def candidates(self, function: int | None) -> list[str]:
         """The names of it and of those around it that are, or may yet prove to be, the target."""
         best, functions = self._best, self._functions
         chosen = None if self._chosen is None else functions[self._chosen]["name"]
         found = []
-        index: int | None = function
+        index = function
         while index is not None:
             if functions[index]["name"] == chosen or self._ranks[index] < best:
                 found.append(functions[index]["name"])

@@ -102,7 +102,7 @@ class StepRecorder(Instrument, Meter):
         functions = len(source.outline["functions"])
         return {
             **{str(number): token for number, token in enumerate(tokens)},
-            **dict.fromkeys(map("gate{}".format, range(functions)), Gate()),
+            **dict.fromkeys(map("gate{}".format, [None, *range(functions)]), Gate()),
             "next": next,
             "hooks": self._hooks,
             "thread": self.thread,

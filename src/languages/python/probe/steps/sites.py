@@ -6,12 +6,14 @@ from .portable import here_or
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Optional
+
     from ..instrument import SourceFile
 
-    #: A line, a `SiteKind` of passes.ts, and an index into the outline's functions.
-    SiteFacts = tuple[int, str, int]
-    #: One function in one compilation of its file.
-    Function = tuple["SourceFile", int]
+    #: A line, a `SiteKind` of passes.ts, and the statement's `owner` in the outline.
+    SiteFacts = tuple[int, str, Optional[int]]
+    #: One function, or the top level, in one compilation of its file.
+    Function = tuple["SourceFile", Optional[int]]
 
 
 class Site:

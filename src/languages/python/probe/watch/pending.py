@@ -12,12 +12,15 @@ _WAIT_SECONDS = 0.1
 _POLL_SECONDS = 0.002
 
 
-def _has_workers() -> bool:
-    threading, processes = sys.modules.get("threading"), sys.modules.get("multiprocessing.process")
+def has_threads() -> bool:
     # The main thread is a `_MainThread`, and the probe's are at most a `_DummyThread`.
-    kinds = {type(one).__name__ for one in getattr(threading, "enumerate", list)()}
-    others = kinds - {"_MainThread", "_DummyThread"}
-    return bool(others or (processes and processes.active_children()))
+    kinds = {type(one).__name__ for one in getattr(sys.modules.get("threading"), "enumerate", list)()}
+    return bool(kinds - {"_MainThread", "_DummyThread"})
+
+
+def _has_workers() -> bool:
+    processes = sys.modules.get("multiprocessing.process")
+    return has_threads() or bool(processes and processes.active_children())
 
 
 def wait_for_pending(report: Report) -> None:

@@ -1,0 +1,1 @@
+"""Runs the target file as the main program."""

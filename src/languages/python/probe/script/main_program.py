@@ -1,0 +1,105 @@
+"""Runs a script as `python FILE ARG…` does, from its first statement to its exit handlers."""
+
+from __future__ import annotations
+
+import atexit
+import sys
+
+from .. import process, recursion
+from ..failures import failure_of
+from ..outcome import Ending
+from ..report import Failure
+from ..values.classes import FUNCTION
+from . import shutdown
+from .main_module import new_main_module, program_name, set_search_path
+from .preloading import compile_ahead
+from .spawning import send_children_through_probe
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import CodeType
+
+    from ..instrument import Meter
+    from ..session import Session
+    from ..window import Window
+
+
+class MainProgram:
+    def __init__(self, session: Session, window: Window | None, headroom: int) -> None:
+        self._session, self._window, self._headroom = session, window, headroom
+        self._project = session.project
+        self._name = self._project.relative(self._project.target)
+        set_search_path(self._project)
+        send_children_through_probe()
+        # Those of a debugger, say, must not run with the script's.
+        atexit._clear()
+        # As on a terminal, so that its lines and those of its children are in order in every pass.
+        sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
+
+    def run(self, meter: Meter) -> Ending:
+        session, window = self._session, self._window
+        code = self._load()
+        if window is None:
+            session.begin()
+            error = self._run_to_exit(code, meter.start, meter.stop)
+        else:
+            session.report.send("started")
+            window.arm(meter, session.begin, session.end)
+            error = self._run_to_exit(code, bool, window.close)
+        session.importer.forget()
+        shutdown.release_main(error, self._project)
+        process.leave_if_forked(error)
+        if window is not None and window.ending is not None:
+            return window.ending
+        if error is not None:
+            self._explain(error)
+        return Ending(error=error)
+
+    def _load(self) -> CodeType:
+        session, project = self._session, self._project
+        if session.calls:
+            # Its imports would cost nothing the second time, and its pools are shut.
+            raise Failure("unsupported", "A script runs once in a process.", "Start another.")
+        try:
+            code = session.importer.code_of(project.target)
+        except (SyntaxError, ValueError) as error:
+            raise failure_of(error, f"{self._name} does not compile", project, "Mend it.") from None
+        compile_ahead(session.importer, project)
+        sys.argv[:] = [program_name(project), *session.request.args]
+        module = sys.modules["__main__"] = new_main_module(project, "__main__")
+        if "multiprocessing" in sys.modules:
+            sys.modules["__mp_main__"] = module
+        session.run_setup(session.request.setup, vars(module))
+        return code
+
+    def _run_to_exit(
+        self, code: CodeType, start: Callable[[], object], stop: Callable[[], None]
+    ) -> BaseException | None:
+        """Returns what it failed with. The meter stops while that is being handled."""
+        main = FUNCTION(code, vars(sys.modules["__main__"]))
+        recursion.discount_frames(self._headroom)
+        start()
+        try:
+            main()
+        except BaseException as error:
+            shutdown.announce(error)
+            shutdown.wind_down()
+            stop()
+            return None if shutdown.is_success(error) else error
+        shutdown.wind_down()
+        stop()
+        return None
+
+    def _explain(self, error: BaseException) -> None:
+        """Raises `Failure` for an ending that leaves nothing to ask about."""
+        request, project = self._session.request, self._project
+        if self._window is not None:
+            what = f"{self._name} ended before it called {request.function}"
+            next_step = "Give the script the arguments (-- ARG…) or the input (--stdin) that it needs."
+            raise failure_of(error, what, project, next_step)
+        if isinstance(error, ModuleNotFoundError) and error.name:
+            raise failure_of(error, f"{self._name} cannot run", project, "")
+        if isinstance(error, EOFError) and not request.stdin:
+            text = "The script read its standard input, and was given none."
+            self._session.report.note("no-input", text)
