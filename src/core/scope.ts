@@ -9,6 +9,9 @@ export interface LineRange {
   to: number;
 }
 
+/** Stands for a function where a script's own statements need one. */
+export const TOP_LEVEL = { name: '(top level)', line: 1 };
+
 /** The innermost function that holds the statement on a line. */
 export function functionAt(
   source: Pick<Source, 'outline'>,

@@ -10,8 +10,9 @@ const ENOUGH_SAMPLES = 200;
 const MOST = { processes: 8, seconds: 1.5 };
 
 /** In a runtime that compiles as it runs, nearly every first call is slower, with no cache. */
-export const fillsCache = ({ run }: Observation): boolean =>
-  run.actual.timing?.method === 'new-process' && run.runtime.compiling === undefined;
+export const fillsCache = ({ run, entry }: Observation): boolean =>
+  entry.kind === 'script' ||
+  (run.actual.timing?.method === 'new-process' && run.runtime.compiling === undefined);
 
 /** Adds the samples of more processes, while there are few. `sample` gives a string if it fails. */
 export async function withMoreSamples(

@@ -1,4 +1,5 @@
 import { types } from 'node:util';
+import { before } from './builtins';
 
 /** How a call ended. With `fatal`, it would have taken an ordinary process with it. */
 export type Ending =
@@ -23,18 +24,31 @@ const { getOwnPropertyDescriptor, getPrototypeOf } = Reflect;
 
 let interrupt: ((error: unknown) => void) | undefined;
 
+let catching = false;
+
+function onUncaught(error: unknown): void {
+  const programHandlesIt = process.listenerCount('uncaughtException') > 1;
+  if (!programHandlesIt) interrupt?.(error);
+}
+
+const onIdle = (): void => interrupt?.(new NeverSettles());
+
 /** Turns what would end the process into the ending of the attempt that is under way. */
 export function catchInterruptions(): void {
-  process.on('uncaughtException', (error) => {
-    const programHandlesIt = process.listenerCount('uncaughtException') > 1;
-    if (!programHandlesIt) interrupt?.(error);
-  });
-  process.on('beforeExit', () => interrupt?.(new NeverSettles()));
-  process.exit = (code) => {
-    const exit = new ProcessExit(String(code ?? process.exitCode ?? 0));
+  catching = true;
+  process.on('uncaughtException', onUncaught).on('beforeExit', onIdle);
+  before(process, ['exit'], ([code]) => {
+    if (!catching) return;
+    const exit = new ProcessExit(String((code as number | undefined) ?? process.exitCode ?? 0));
     interrupt?.(exit);
     throw exit;
-  };
+  });
+}
+
+/** Leaves them to Node again. */
+export function allowInterruptions(): void {
+  catching = false;
+  process.off('uncaughtException', onUncaught).off('beforeExit', onIdle);
 }
 
 /** Looks for `then` without running a getter or a proxy's trap. */

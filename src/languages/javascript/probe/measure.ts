@@ -9,6 +9,7 @@ import { shieldedMeter, type Meter } from './meter';
 import { failureOf, servePass, type MakeMeter, type Probe } from './probe';
 import { joinVitestWorker, measureTest } from './runners/measure-test';
 import { VITEST_WORKER } from './runners/vitest';
+import { measureScript } from './script/measure-script';
 import { reportIfSpoiled } from './spoiled';
 import { hookThreads } from './threads';
 import { outcomeOf } from './values/describe';
@@ -16,7 +17,7 @@ import { watchedMeter } from './watch/start';
 
 type MeasuredPass = EntryPass | 'extract';
 
-/** Makes a pass that runs the request's call or test, with `variant` added to the project's code. */
+/** Makes a pass that runs the request's entry, with `variant` added to the project's code. */
 export function measure<P extends MeasuredPass>(
   variant: Variant,
   makePlainMeter: MakeMeter<P>,
@@ -26,7 +27,7 @@ export function measure<P extends MeasuredPass>(
   if (process.env[VITEST_WORKER] !== undefined) return joinVitestWorker(variant, makeMeter);
   servePass<P>((probe) => {
     const { entry }: ProbeRequest<MeasuredPass> = probe.request;
-    if (entry.kind === 'script') throw new Error('Scripts are not supported in JavaScript yet.');
+    if (entry.kind === 'script') return measureScript(probe, entry, variant, makeMeter);
     return entry.kind === 'call'
       ? measureCall(probe, entry, variant, makeMeter)
       : measureTest(probe, entry, variant, makeMeter);

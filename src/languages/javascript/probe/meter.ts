@@ -3,7 +3,7 @@ import { shielded } from './builtins';
 import type { Listener } from './runtime';
 import type { EventBuffer } from './trace/event-buffer';
 
-/** One way of measuring a call or a test. It lives in the process where the user's code runs. */
+/** One way of measuring a call, a test or a script. It lives in the process where the user's code runs. */
 export interface Meter extends Listener {
   /** It reads the clock, so the probe's own threads must have gone quiet. */
   timed?: boolean;
@@ -16,7 +16,7 @@ export interface Meter extends Listener {
   /** These two run just around the call, and around each repeat. */
   begin(): void;
   end(ending: Ending): void;
-  /** Runs the call more times. Tests are not repeated, nor is a call that would end the process. */
+  /** Runs the call more times. Tests and scripts are not repeated, nor is a call that would end the process. */
   repeat?(again: Again): Promise<void>;
   /** Sends what was measured. It is the last thing called. */
   report: () => void;

@@ -122,6 +122,8 @@ export class Runtime {
         resolve: (name: string): string => pathToFileURL(createRequire(file).resolve(name)).href,
       }),
       scope: (): void => {},
+      mainBegins: (): void => {},
+      topEnds: (): void => {},
       watching: false,
     };
     this.members = Object.assign(listener.members ?? {}, ours);

@@ -16,7 +16,7 @@ export function blockOnOutput(): void {
  * Gives the program the user's text as its standard input, since the real one is the pipe that
  * Foretrace holds open. Returns a function that rewinds it.
  */
-export function replaceStdin({ stdin, dir }: ProbeRequest): () => void {
+export function replaceStdin({ stdin, dir, entry }: ProbeRequest): () => void {
   const { openSync, closeSync, writeFileSync } = fs;
   const file = path.join(dir, 'stdin.txt');
   let descriptor: number | undefined;
@@ -37,16 +37,18 @@ export function replaceStdin({ stdin, dir }: ProbeRequest): () => void {
     const slots: unknown[] = Array.isArray(stdio) ? stdio : [stdio, stdio, stdio];
     if (isInherited(slots[0])) given[at] = { ...given[at]!, stdio: slots.with(0, opened()) };
   };
-  before(fs, ['readFileSync', 'readFile', 'readSync', 'read', 'openSync', 'open'], ownFile);
+  before(fs, ['readFileSync', 'readFile', 'readSync', 'read', 'openSync', 'open', 'fstatSync'], ownFile);
   before(fs.promises, ['readFile', 'open'], ownFile);
   before(childProcess, ['spawn', 'spawnSync', 'execSync', 'execFileSync'], shielded(childInput));
+  // A script's lines must come as late as real ones do, or it may not be listening yet.
+  const newStream = (): Readable =>
+    entry?.kind === 'script'
+      ? fs.createReadStream(file, { fd: opened(), autoClose: false })
+      : Object.assign(Readable.from([Buffer.from(stdin)], { objectMode: false }), { fd: 0 });
   Object.defineProperty(process, 'stdin', {
     configurable: true,
     enumerable: true,
-    get: () =>
-      (stream ??= Object.assign(Readable.from([Buffer.from(stdin)], { objectMode: false }), {
-        fd: 0,
-      })),
+    get: () => (stream ??= newStream()),
   });
   return () => {
     if (descriptor !== undefined) closeSync(descriptor);

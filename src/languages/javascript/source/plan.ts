@@ -1,5 +1,6 @@
 import type * as t from '@babel/types';
 import type { Clause, Outline, OutlineFunction, Statement } from '../../../core/outline';
+import { TOP_LEVEL } from '../../../core/scope';
 import { givenName, lastName, qualifiedName } from './names';
 import {
   bare,
@@ -18,16 +19,24 @@ export interface Plan {
   text: string;
   program: t.Program;
   functions: PlannedFunction[];
+  /** The top level, if the file is the main program. */
+  top: PlannedFrame | null;
   steps: PlannedStep[];
   outline: Outline;
 }
 
-export interface PlannedFunction {
-  node: t.Function | t.StaticBlock;
+/** Code that takes steps in a frame of its own. */
+export interface PlannedFrame {
+  node: t.Function | t.StaticBlock | t.Program;
+  /** Among the outline's functions. The top level has -1. */
   index: number;
   item: OutlineFunction;
   steps: PlannedStep[];
   suspensions: (t.AwaitExpression | t.YieldExpression)[];
+}
+
+export interface PlannedFunction extends PlannedFrame {
+  node: t.Function | t.StaticBlock;
 }
 
 export interface PlannedStep {
@@ -35,11 +44,11 @@ export interface PlannedStep {
   node: t.Node;
   index: number;
   item: Statement;
-  owner: PlannedFunction | null;
+  owner: PlannedFrame | null;
 }
 
 interface Context {
-  owner: PlannedFunction | null;
+  owner: PlannedFrame | null;
   /** The compound statement around this place, and which of its blocks. */
   parent: number | null;
   arm?: Statement['arm'];
@@ -90,7 +99,19 @@ export function labelled(node: t.Node): t.Node {
   return parent?.type === 'LabeledStatement' ? labelled(parent) : node;
 }
 
-export function planOf(ast: t.File, text: string): Plan {
+export const bodyOf = ({ node }: PlannedFrame): t.Node =>
+  node.type === 'StaticBlock' || node.type === 'Program' ? node : node.body;
+
+const ownerIndex = ({ owner }: Context): number | null =>
+  owner === null || owner.index < 0 ? null : owner.index;
+
+function topLevelOf(node: t.Program): PlannedFrame {
+  const item = { ...TOP_LEVEL, startLine: 1, headerEnd: 1, endLine: lastLine(node), parent: null };
+  return { node, index: -1, item, steps: [], suspensions: [] };
+}
+
+export function planOf(ast: t.File, text: string, isMain = false): Plan {
+  const top = isMain ? topLevelOf(ast.program) : null;
   const functions: PlannedFunction[] = [];
   const steps: PlannedStep[] = [];
   const clauses: Clause[] = [];
@@ -138,7 +159,7 @@ export function planOf(ast: t.File, text: string): Plan {
       endLine: lastLine(node),
       parent: context.parent,
       ...(context.arm && { arm: context.arm }),
-      owner: context.owner?.index ?? null,
+      owner: ownerIndex(context),
       calls: [],
     };
     const step = { node, index: steps.length, item, owner: context.owner };
@@ -157,7 +178,7 @@ export function planOf(ast: t.File, text: string): Plan {
       startLine: firstLine(node),
       headerEnd: hasBlock ? firstLine(body) : Math.max(line, firstLine(bare(body)) - 1),
       endLine: lastLine(node),
-      parent: context.owner?.index ?? null,
+      parent: ownerIndex(context),
     };
     const owner: PlannedFunction = {
       node,
@@ -226,7 +247,7 @@ export function planOf(ast: t.File, text: string): Plan {
     for (const child of childrenOf(node)) visit(child, context);
   }
 
-  visit(ast.program, { owner: null, parent: null, step: null, inline: false });
+  visit(ast.program, { owner: top, parent: null, step: null, inline: false });
   for (const { node, item } of steps) {
     if (node.type === 'ForOfStatement' && node.await) item.suspends = true;
   }
@@ -235,5 +256,5 @@ export function planOf(ast: t.File, text: string): Plan {
     clauses,
     functions: functions.map(({ item }) => item),
   };
-  return { text, program: ast.program, functions, steps, outline };
+  return { text, program: ast.program, functions, top, steps, outline };
 }

@@ -1,4 +1,4 @@
-import type { PlannedFunction, PlannedStep } from '../../source/plan';
+import type { PlannedFrame, PlannedStep } from '../../source/plan';
 import { isLoop, spanOf } from '../../source/tree';
 import type { Draft } from './draft';
 import { LAYER } from './edits';
@@ -10,14 +10,14 @@ const callsOut = ({ item }: PlannedStep): boolean =>
  * Keeps in `__ftAt[0]` the statement that is calling or waiting. V8's profiler does not say which
  * line a library was called from. Code that calls nothing is left alone, so that it costs the same.
  */
-export function addCallMarks(draft: Draft, fn: PlannedFunction): void {
+export function addCallMarks(draft: Draft, fn: PlannedFrame): void {
   if (!fn.steps.some(callsOut)) return;
   const markOf = ({ item }: PlannedStep): string =>
     `__ftAt[0]=${draft.site({ kind: 'step', line: item.line, owner: fn.index })}`;
   const [first] = fn.steps;
   const isBody = fn.node.type === 'ArrowFunctionExpression' && fn.node.body === first!.node;
   const opening = isBody ? markOf(first!) : '';
-  draft.aroundBody(fn, `var __ftFrom=__ftAt[0];try{${opening};`, '}finally{__ftAt[0]=__ftFrom}');
+  draft.aroundBodyFinally(fn, `var __ftFrom=__ftAt[0];${opening}`, '__ftAt[0]=__ftFrom');
   if (isBody) return;
 
   fn.steps.forEach((step, at) => {

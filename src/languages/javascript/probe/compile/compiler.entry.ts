@@ -35,7 +35,7 @@ export function compile(job: Job, formatFor: (facts: Facts) => Format, load: Loa
   const { file, variant, watch } = job;
   const parsed = parse(job.text, file);
   const text = job.text.endsWith('\n') ? job.text : `${job.text}\n`;
-  const plan = planOf(parsed, text);
+  const plan = planOf(parsed, text, job.isMain);
   const found = survey(plan.program, text, file);
   const format = formatFor(found.facts);
   const draft = new Draft(plan);
@@ -43,13 +43,14 @@ export function compile(job: Job, formatFor: (facts: Facts) => Format, load: Loa
   const test = job.test === null ? null : keepOneTest(draft, job.test, file);
   const watched = watch ? watchedIn(plan, watch) : [];
   for (const fn of watched) addWatch(draft, fn, watch!.whole);
-  for (const fn of variant === 'plain' || variant === 'visits' ? [] : plan.functions) {
+  const frames = plan.top ? [plan.top, ...plan.functions] : plan.functions;
+  for (const fn of variant === 'plain' || variant === 'visits' ? [] : frames) {
     if (variant === 'calls') addCallMarks(draft, fn);
     else addSteps(draft, fn, variant);
     if (variant === 'conditions') addConditions(draft, fn);
   }
   for (const line of job.visited ?? []) addVisits(draft, line);
-  if (isMarking(variant)) addSizes(draft);
+  for (const fn of isMarking(variant) ? frames : []) addSizes(draft, fn);
   if (variant === 'memory') addResults(draft);
   addModuleEdges(draft, job, found, format);
 
@@ -59,6 +60,8 @@ export function compile(job: Job, formatFor: (facts: Facts) => Format, load: Loa
     facts: found.facts,
     sites: draft.sites,
     outline: plan.outline,
+    ...(job.isMain && { isMain: true }),
+    needs: found.needs,
     declared: found.declared,
     watched: watched.map(({ index }) => index),
     test,

@@ -1,5 +1,5 @@
 import type * as t from '@babel/types';
-import type { PlannedFunction } from '../../source/plan';
+import type { PlannedFrame } from '../../source/plan';
 import { bare, parentOf, textOf } from '../../source/tree';
 import type { Draft } from './draft';
 
@@ -12,7 +12,7 @@ export function testOf(node: t.Node): t.Node | null {
 }
 
 /** Makes each test report its operands as the program evaluates them. `__ftk` numbers its step. */
-export function addConditions(draft: Draft, fn: PlannedFunction): void {
+export function addConditions(draft: Draft, fn: PlannedFrame): void {
   const source = (node: t.Node): string => textOf(node, draft.plan.text).replace(/\s*\n\s*/g, ' ');
   const quote = JSON.stringify;
 

@@ -1,5 +1,5 @@
 import type * as t from '@babel/types';
-import { labelled, type Plan, type PlannedFunction } from '../../source/plan';
+import { bodyOf, labelled, type Plan, type PlannedFrame } from '../../source/plan';
 import { boundNames, isFunction, parentOf, spanOf, walk, type Span } from '../../source/tree';
 import { Edits, LAYER } from './edits';
 import { siteToken, type Site } from './job';
@@ -7,13 +7,13 @@ import { siteToken, type Site } from './job';
 const STATEMENT_LISTS = /^(Program|BlockStatement|StaticBlock|SwitchCase|TSModuleBlock)$/;
 
 /** A block's statements, without its braces and directives. */
-function insideOf(block: t.BlockStatement | t.StaticBlock): Span {
-  const end = block.end! - 1;
+function insideOf(block: t.BlockStatement | t.StaticBlock | t.Program): Span {
+  const end = block.type === 'Program' ? (block.body.at(-1) ?? block).end! : block.end! - 1;
   return { start: block.body[0]?.start ?? end, end };
 }
 
 /** Visits the function's own code, and not that of the functions inside it. */
-export function walkOwn(fn: PlannedFunction, visit: (node: t.Node) => void): void {
+export function walkOwn(fn: PlannedFrame, visit: (node: t.Node) => void): void {
   walk(fn.node, (node) => {
     if (node !== fn.node && (isFunction(node) || node.type === 'StaticBlock')) return false;
     visit(node);
@@ -25,7 +25,7 @@ export function walkOwn(fn: PlannedFunction, visit: (node: t.Node) => void): voi
 export class Draft {
   readonly sites: Site[] = [];
   readonly edits: Edits;
-  private readonly opened = new Set<PlannedFunction>();
+  private readonly opened = new Set<PlannedFrame>();
 
   constructor(readonly plan: Plan) {
     this.edits = new Edits(plan.text);
@@ -41,9 +41,10 @@ export class Draft {
     this.edits.wrap(spanOf(node), LAYER.expression, before, after);
   }
 
-  /** Puts statements around a statement, with its labels. */
+  /** Puts statements around a statement, with its labels or its `export`. */
   aroundStatement(node: t.Node, before: string, after = ''): void {
-    const whole = labelled(node);
+    const parent = parentOf(node)!;
+    const whole = parent.type === 'ExportNamedDeclaration' ? parent : labelled(node);
     // Without its semicolon, an edited end could run on into the next line.
     const closed = this.plan.text[node.end! - 1] === ';' ? after : `;${after}`;
     const listed = STATEMENT_LISTS.test(parentOf(whole)!.type);
@@ -56,8 +57,9 @@ export class Draft {
   }
 
   /** Puts statements around all of a function's own. The first added are the outermost. */
-  aroundBody(fn: PlannedFunction, before: string, after = ''): void {
-    const body = fn.node.type === 'StaticBlock' ? fn.node : fn.node.body;
+  aroundBody(fn: PlannedFrame, before: string, after = ''): void {
+    const body = bodyOf(fn);
+    if (body.type === 'Program') return this.edits.wrap(insideOf(body), LAYER.body, before, after);
     const hasBlock = body.type === 'BlockStatement' || body.type === 'StaticBlock';
     const span = hasBlock ? insideOf(body) : spanOf(body);
     if (!this.opened.has(fn)) {
@@ -71,11 +73,20 @@ export class Draft {
   }
 
   /**
+   * As `aroundBody`, but `last` runs however the body ends. A top level cannot stand in a `try`, so
+   * the probe calls `__ft.topEnds` if that is cut short.
+   */
+  aroundBodyFinally(fn: PlannedFrame, before: string, last: string): void {
+    if (fn.node.type !== 'Program') return this.aroundBody(fn, `${before};try{`, `}finally{${last}}`);
+    this.aroundBody(fn, `${before};__ft.topEnds=()=>{${last}};`, ';__ft.topEnds();');
+  }
+
+  /**
    * The body may end up inside a `try`. In a block, a function cannot share its name with a `var`
    * or another function, as it can at the top of a body. Such a one is declared under a new name.
    */
   private freeClashingDeclarations(
-    fn: PlannedFunction,
+    fn: PlannedFrame,
     body: t.BlockStatement | t.StaticBlock,
   ): void {
     const declarations = body.body.filter((node) => node.type === 'FunctionDeclaration');

@@ -1,6 +1,6 @@
 import type * as t from '@babel/types';
 import type { SiteKind } from '../../../passes';
-import type { PlannedFunction } from '../../source/plan';
+import type { PlannedFrame } from '../../source/plan';
 import { firstLine, spanOf } from '../../source/tree';
 import { walkOwn, type Draft } from './draft';
 import { LAYER } from './edits';
@@ -18,8 +18,8 @@ export interface Suspending {
 
 const KEEP_CALLER = '__ftFrom=__ftAt[0]';
 
-const suspends = ({ node }: PlannedFunction): boolean =>
-  node.type !== 'StaticBlock' && Boolean(node.async || node.generator);
+const suspends = ({ node }: PlannedFrame): boolean =>
+  node.type === 'Program' || (node.type !== 'StaticBlock' && Boolean(node.async || node.generator));
 
 /**
  * As `addFrame`, but a call's end reports the caller's statement, which `__ftAt[0]` held before.
@@ -28,7 +28,7 @@ const suspends = ({ node }: PlannedFunction): boolean =>
  */
 export function addMarkedFrame(
   draft: Draft,
-  fn: PlannedFunction,
+  fn: PlannedFrame,
   enter: string,
 ): Suspending | null {
   const returns: t.ReturnStatement[] = [];
@@ -56,7 +56,7 @@ export function addMarkedFrame(
 /** Reports each call's beginning and end. `enter` is the code for the beginning. */
 export function addFrame(
   draft: Draft,
-  fn: PlannedFunction,
+  fn: PlannedFrame,
   enter: string,
   marking = false,
 ): Suspending | null {
@@ -64,10 +64,12 @@ export function addFrame(
     draft.site({ kind, line, owner: fn.index });
   const left = marking ? '__ftFrom' : site('leave', fn.item.endLine);
   if (!suspends(fn)) {
-    draft.aroundBody(fn, `${enter};try{`, `}finally{__fts(${left})}`);
+    draft.aroundBodyFinally(fn, enter, `__fts(${left})`);
     return null;
   }
-  draft.aroundBody(fn, `var __fto=1;${enter};try{`, `}finally{__fto&&__fts(${left})}`);
+  const leave = `__fts(${left},void(__fto=0))`;
+  const last = fn.node.type === 'Program' ? leave : `__fts(${left})`;
+  draft.aroundBodyFinally(fn, `var __fto=1;${enter}`, `__fto&&${last}`);
   const resumeSite = (node: t.Node): string => site('resume', firstLine(node));
   const resumed = (node: t.Node): string =>
     marking ? `(${KEEP_CALLER},${resumeSite(node)})` : resumeSite(node);
@@ -100,5 +102,5 @@ export function addFrame(
       draft.edits.wrap(spanOf(node.argument), LAYER.statement, '__ft.pass((', `)${leaving}`);
     }
   });
-  return { leave: `__fts(${left},void(__fto=0))`, resume };
+  return { leave, resume };
 }

@@ -55,6 +55,8 @@ export interface Job {
   options: TypeScriptOptions;
   /** Calls are evaluated in its scope. */
   isTarget: boolean;
+  /** It runs as the main program, so its top level takes steps. */
+  isMain?: boolean;
   watch: Watch | null;
   /** The title of the one test in it that is to run. */
   test: string | null;
@@ -75,7 +77,7 @@ export interface Facts {
 export interface Site {
   line: number;
   kind: SiteKind;
-  /** An index into the outline's functions. */
+  /** An index into the outline's functions, or -1 outside them. */
   owner: number;
   /** A condition is about to be tested. */
   tests?: true;
@@ -90,6 +92,9 @@ export interface Compiled {
   facts: Facts;
   sites: Site[];
   outline: Outline;
+  isMain?: true;
+  /** The modules that its top level names, and how. */
+  needs: [specifier: string, by: 'import' | 'require'][];
   /** What the top of the file declares or imports. */
   declared: string[];
   /** The functions that `watch` chose, as indexes into the outline's. */

@@ -58,14 +58,19 @@ export function addModuleEdges(draft: Draft, job: Job, found: Survey, format: Fo
   if (format === 'module' && found.facts.compiled && !job.declaredModule) {
     before += commonJsNames(job, found);
   }
-  if (job.isTarget && format !== 'source') {
+  if (job.isMain) {
+    // The first import runs once all the modules are read and linked, and before any of them.
+    if (format === 'module') before += 'import"data:text/javascript,__ft.mainBegins()";import.meta.main=true;';
+    else before += '__ft.mainBegins();';
+  } else if (job.isTarget && format !== 'source') {
     // Turning `import` into `require` renames what was imported, so it is handed over by name.
     const imported = converted ? found.imported.map((name) => `${quote(name)}:${name}`) : [];
     before += `__ft.scope(function(){return eval(arguments[0])},()=>({${imported.join()}}),(name)=>import(name));`;
   }
-  if (job.variant !== 'plain') {
-    const file = quote(job.file);
-    before += `__ft.register(${file},"${format}",${siteToken(0)});__ft.importing(0,${file});`;
+  const file = quote(job.file);
+  if (job.variant !== 'plain') before += `__ft.register(${file},"${format}",${siteToken(0)});`;
+  if (job.variant !== 'plain' && !job.isMain) {
+    before += `__ft.importing(0,${file});`;
     after += ';__ft.imported();';
     for (const node of found.topLevelAwaits.filter((wait) => !isHoisted(wait))) {
       draft.aroundExpression(node, '__ft.importing(', `,${file})`);

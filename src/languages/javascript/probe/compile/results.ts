@@ -29,7 +29,8 @@ function makesValue(node: t.Node): boolean {
 /** Hands each call's result to `__ft.held`, which sees a temporary while it is still alive. */
 export function addResults(draft: Draft): void {
   walk(draft.plan.program, (outer) => {
-    if (!isFunction(outer) && !/^Class\w*Property$/.test(outer.type)) return true;
+    const isTop = outer === draft.plan.top?.node;
+    if (!isTop && !isFunction(outer) && !/^Class\w*Property$/.test(outer.type)) return true;
     walk(outer, (node) => {
       if (makesValue(node) && !beginsConstructor(node)) {
         const site = draft.site({ kind: 'step', line: firstLine(node), owner: -1 });

@@ -1,6 +1,6 @@
 import type * as t from '@babel/types';
 import { countsOf } from '../../../../core/lists';
-import { labelled, type PlannedFunction, type PlannedStep } from '../../source/plan';
+import { labelled, type PlannedFrame, type PlannedStep } from '../../source/plan';
 import { isLoop, parentOf } from '../../source/tree';
 
 /**
@@ -44,7 +44,7 @@ function indexAmong(siblings: readonly t.Node[], node: t.Node): number {
   return low;
 }
 
-export function settleSameLine({ steps }: PlannedFunction): SameLine {
+export function settleSameLine({ steps }: PlannedFrame): SameLine {
   const byNode = new Map(steps.map((step) => [step.node, step]));
   const merged = new Set(
     steps.filter(({ node, item }) => {

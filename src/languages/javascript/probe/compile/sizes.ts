@@ -1,4 +1,5 @@
 import { lastName } from '../../source/names';
+import type { PlannedFrame } from '../../source/plan';
 import { isCall } from '../../source/tree';
 import { walkOwn, type Draft } from './draft';
 
@@ -6,8 +7,7 @@ const CONSTRUCTS = /(Array|Buffer)$/;
 const ALLOCATES = /^alloc(Unsafe(Slow)?)?$/;
 
 /** Hands the length of each new buffer or array to `__ft.sized`. */
-export function addSizes(draft: Draft): void {
-  for (const fn of draft.plan.functions) {
+export function addSizes(draft: Draft, fn: PlannedFrame): void {
     walkOwn(fn, (node) => {
       if (!isCall(node)) return;
       const [length] = node.arguments;
@@ -15,5 +15,4 @@ export function addSizes(draft: Draft): void {
       if (length && length.type !== 'SpreadElement' && makes.test(lastName(node.callee) ?? ''))
         draft.aroundExpression(length, '__ft.sized(', ')');
     });
-  }
 }

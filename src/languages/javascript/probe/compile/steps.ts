@@ -1,5 +1,5 @@
 import type * as t from '@babel/types';
-import { labelled, type PlannedFunction, type PlannedStep } from '../../source/plan';
+import { bodyOf, labelled, type PlannedFrame, type PlannedStep } from '../../source/plan';
 import { findToken, isLoop, parentOf, spanOf } from '../../source/tree';
 import { testOf } from './conditions';
 import type { Draft } from './draft';
@@ -30,7 +30,7 @@ const iterates = (node: t.Node): node is t.ForXStatement =>
   node.type === 'ForOfStatement' || node.type === 'ForInStatement';
 
 /** Makes a function report its steps by the trace convention, as calls of `__fts(site)`. */
-export function addSteps(draft: Draft, fn: PlannedFunction, variant: Variant): void {
+export function addSteps(draft: Draft, fn: PlannedFrame, variant: Variant): void {
   const marking = isMarking(variant);
   const none = new Set<PlannedStep>();
   const { merged, doubtful } = marking ? { merged: none, doubtful: none } : settleSameLine(fn);
@@ -52,7 +52,7 @@ export function addSteps(draft: Draft, fn: PlannedFunction, variant: Variant): v
     return doubtful.has(step) && kind === 'step' ? `__ftl===${line}||(${code})` : code;
   };
 
-  const body = fn.node.type === 'StaticBlock' ? fn.node : fn.node.body;
+  const body = bodyOf(fn);
   const [first] = fn.steps;
   const opensAtOnce =
     first !== undefined &&

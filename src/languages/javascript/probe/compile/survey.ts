@@ -1,14 +1,16 @@
 import type * as t from '@babel/types';
 import { isTypeScript } from '../../source/extensions';
+import { lastName } from '../../source/names';
 import { usesFlow } from '../../source/parse';
 import { boundNames, isFunction, isTypeOnly, parentOf, walk } from '../../source/tree';
-import type { Facts } from './job';
+import type { Compiled, Facts } from './job';
 
 /** What a file uses that bears on how it is compiled. */
 export interface Survey {
   facts: Facts;
   jsx: boolean;
   declared: string[];
+  needs: Compiled['needs'];
   /** Imported names that the code uses as values. */
   imported: string[];
   importsDefault: boolean;
@@ -36,9 +38,20 @@ function namesDeclaredBy(statement: t.Node): string[] {
   return boundNames('id' in statement ? (statement.id ?? null) : statement);
 }
 
+function neededBy(node: t.Node): Compiled['needs'][number] | null {
+  const requires = node.type === 'CallExpression' && lastName(node.callee) === 'require';
+  const { source, importKind, exportKind } = node as Partial<
+    t.ImportDeclaration & t.ExportAllDeclaration
+  >;
+  const named = requires ? node.arguments[0] : source;
+  if (named?.type !== 'StringLiteral' || importKind === 'type' || exportKind === 'type') return null;
+  return atTopLevel(node) ? [named.value, requires ? 'require' : 'import'] : null;
+}
+
 export function survey(program: t.Program, text: string, file: string): Survey {
   const found = {
     jsx: false,
+    needs: [] as Compiled['needs'],
     mentioned: new Set<string>(),
     metas: [] as t.Node[],
     topLevelAwaits: [] as t.AwaitExpression[],
@@ -49,6 +62,8 @@ export function survey(program: t.Program, text: string, file: string): Survey {
   let [dynamicImport, waits] = [false, false];
   walk(program, (node) => {
     const parent = parentOf(node) as Partial<t.MemberExpression & { key: t.Node }> | undefined;
+    const need = neededBy(node);
+    if (need) found.needs.push(need);
     switch (node.type) {
       case 'ImportDeclaration':
         return false;

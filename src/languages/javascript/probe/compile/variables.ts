@@ -1,5 +1,5 @@
 import type * as t from '@babel/types';
-import type { PlannedFunction, PlannedStep } from '../../source/plan';
+import type { PlannedFrame, PlannedStep } from '../../source/plan';
 import { boundNames, isFunction, parentOf, walk } from '../../source/tree';
 import { walkOwn } from './draft';
 
@@ -38,9 +38,9 @@ interface Shared {
   outer: string[];
   hoisted: { name: string; end: number }[];
 }
-const known = new WeakMap<PlannedFunction, Shared>();
+const known = new WeakMap<PlannedFrame, Shared>();
 
-function sharedBy(fn: PlannedFunction): Shared {
+function sharedBy(fn: PlannedFrame): Shared {
   const used = new Set<string>();
   walk(fn.node, (node) => {
     const parent = parentOf(node) as Partial<t.MemberExpression> | undefined;
@@ -57,7 +57,7 @@ function sharedBy(fn: PlannedFunction): Shared {
       return;
     hoisted.push(...boundNames(node.id).map((name) => ({ name, end: node.end! })));
   });
-  const outer = used.has('this') ? ['this'] : [];
+  const outer = used.has('this') && fn.node.type !== 'Program' ? ['this'] : [];
   for (let scope = parentOf(fn.node); scope; scope = parentOf(scope)) {
     outer.push(...declaredBy(scope, Infinity).filter((name) => used.has(name)));
   }
@@ -65,7 +65,7 @@ function sharedBy(fn: PlannedFunction): Shared {
 }
 
 /** The variables to show just before a step. `again` is for a loop's later tests. */
-export function variablesAt({ node }: PlannedStep, fn: PlannedFunction, again: boolean): string[] {
+export function variablesAt({ node }: PlannedStep, fn: PlannedFrame, again: boolean): string[] {
   if (!known.has(fn)) known.set(fn, sharedBy(fn));
   const { outer, hoisted } = known.get(fn)!;
   const position = again || node.type === 'DoWhileStatement' ? node.end! : node.start!;
@@ -74,9 +74,9 @@ export function variablesAt({ node }: PlannedStep, fn: PlannedFunction, again: b
   for (let scope = innermost; scope; scope = parentOf(scope)) {
     // Inside `with`, reading any name could run a getter.
     if (scope.type === 'WithStatement') return [];
-    if (scope.start! >= fn.node.start! && scope.end! <= fn.node.end! && scope.type !== 'Program') {
+    const isInside = scope.start! >= fn.node.start! && scope.end! <= fn.node.end!;
+    if (scope.type === 'Program' ? scope === fn.node : isInside)
       own.unshift(...declaredBy(scope, position));
-    }
   }
   const vars = hoisted.filter(({ end }) => end <= position).map(({ name }) => name);
   return [...new Set([...own, ...vars, ...outer])].slice(0, MOST_VARIABLES);

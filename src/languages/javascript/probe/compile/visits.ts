@@ -1,5 +1,5 @@
 import type * as t from '@babel/types';
-import { labelled, type PlannedStep } from '../../source/plan';
+import { bodyOf, labelled, type PlannedStep } from '../../source/plan';
 import { findToken, isLoop, parentOf, spanOf } from '../../source/tree';
 import type { Draft } from './draft';
 import { LAYER } from './edits';
@@ -26,7 +26,7 @@ export function addVisits(draft: Draft, { line, names }: VisitedLine): void {
 
   if (node.type === 'WhileStatement' || node.type === 'DoWhileStatement')
     return edits.wrap(spanOf(node.test), LAYER.statement, `${visit(true)},`);
-  if (parentOf(node) === owner.node) return draft.aroundBody(owner, `${visit(false)};`);
+  if (node === bodyOf(owner)) return draft.aroundBody(owner, `${visit(false)};`);
   draft.aroundStatement(node, `${visit(false)};`);
   if (node.type === 'ForStatement') {
     if (node.update) return edits.wrap(spanOf(node.update), LAYER.statement, `${visit(true)},`);

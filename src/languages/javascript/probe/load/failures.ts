@@ -36,12 +36,27 @@ function placeOf(thrown: unknown, root: string): string {
   return '';
 }
 
+const READS_INPUT =
+  /\bprocess\.(argv|stdin)\b|\bread(File)?Sync\(0\b|\/dev\/stdin|\bparseArgs\(|['"](node:)?(readline|commander|yargs|minimist|meow|cac)\b/;
+
+/** The next step for a call whose file does not load, if it may need its arguments or its input. */
+export function throughScript({ entry, file, overrides }: ProbeRequest): string | undefined {
+  if (entry?.kind !== 'call' || !READS_INPUT.test(overrides[file]!)) return undefined;
+  const name = entry.function ?? /([\w$]+)\s*\(/.exec(entry.call)?.[1] ?? 'NAME';
+  return `If it reads arguments or input as it loads, measure the function through the script: --script --function ${name} -- ARG…`;
+}
+
+/** The module that `thrown` says cannot be found, if it says so. */
+export const missingModule = (thrown: unknown): string | undefined =>
+  /^Cannot find (?:module|package) '(.*?)'/.exec(describeThrown(thrown).message)?.[1];
+
 /** Says why a file or the set-up could not run. `what` begins the sentence. */
-export function couldNotRun(what: string, thrown: unknown, { root }: ProbeRequest): InputError {
+export function couldNotRun(what: string, thrown: unknown, request: ProbeRequest, nextStep = 'Correct that, and run the call again.'): InputError {
+  const { root } = request;
   if (thrown instanceof Error && thrown.name === 'InputError' && 'problem' in thrown)
     return thrown as InputError;
   const { exception, message } = describeThrown(thrown);
-  const missing = /^Cannot find (?:module|package) '(.*?)'/.exec(message)?.[1];
+  const missing = missingModule(thrown);
   if (missing !== undefined) {
     const isOwn = missing.startsWith('.') || path.isAbsolute(missing);
     return new InputError(
@@ -59,7 +74,7 @@ export function couldNotRun(what: string, thrown: unknown, { root }: ProbeReques
       `${what}: ${exception}${placeOf(thrown, root)}: ${message.replace(/\.$/, '')}.`,
       fromBundler
         ? `If your build defines ${fromBundler[1]}, use --test, or set globalThis.${fromBundler[1]} in a file that NODE_OPTIONS="--require FILE" loads first.`
-        : 'Correct that, and run the call again.',
+        : nextStep,
     )
   );
 }

@@ -1,4 +1,4 @@
-import { createRequire, register } from 'node:module';
+import Module, { createRequire, register } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { InputError } from '../../../../core/errors';
@@ -8,7 +8,7 @@ import { bundlePath } from '../bundles';
 import type { Compiled, Snippet } from '../compile/job';
 import { Runtime, type Listener } from '../runtime';
 import { hookRequire } from './commonjs';
-import { couldNotRun } from './failures';
+import { couldNotRun, throughScript } from './failures';
 import { isLibrary } from './resolve';
 import { COUNTER, snippetFor, Sources, type Recipe } from './sources';
 
@@ -34,7 +34,15 @@ type SetUp = () => Promise<() => unknown>;
  */
 const ONLY_IMPORT_CAN =
   /^(ERR_(REQUIRE_ESM|REQUIRE_ASYNC_MODULE|PACKAGE_PATH_NOT_EXPORTED)|TypeError)$/;
-const ONLY_REQUIRE_CAN = /does not provide an export named|^Named export .* not found/;
+export const ONLY_REQUIRE_CAN = /does not provide an export named|\bNamed export .* not found/;
+
+/** A CommonJS module has more names than Node can find in its text. */
+const withAllNames =
+  (importer: Opening[2]): Opening[2] =>
+  async (name) => {
+    const found = (await importer(name)) as { default?: object };
+    return { ...found.default, ...found };
+  };
 
 /** Loads the user's code as their project does, compiled for one pass. There is one in a thread. */
 export class LoadedProject {
@@ -42,6 +50,7 @@ export class LoadedProject {
   readonly runtime: Runtime;
   private readonly require: NodeJS.Require;
   private readonly snippets = new Map<string, Snippet>();
+  private requireHooked = false;
   private importsHooked = false;
   private loads = 0;
   /** What the target file handed over as it began to run. */
@@ -63,10 +72,13 @@ export class LoadedProject {
 
   /** Takes over Node's loaders. A test runner with a loader of its own needs none of this. */
   hookLoaders(imports = false): this {
-    hookRequire(this.sources, (compiled, start) => {
-      if (compiled.facts.dynamicImport) this.hookImports();
-      this.runtime.require(start);
-    });
+    if (!this.requireHooked) {
+      hookRequire(this.sources, (compiled, start) => {
+        if (compiled.facts.dynamicImport) this.hookImports();
+        this.runtime.require(start);
+      });
+    }
+    this.requireHooked = true;
     if (imports) this.hookImports();
     return this;
   }
@@ -90,11 +102,7 @@ export class LoadedProject {
     const given = {
       ...withOwnBuiltins(undeclared),
       ...imported(),
-      __ftImport: async (name: string): Promise<unknown> => {
-        const found = (await importer(name)) as { default?: object };
-        // A CommonJS module has more names than Node can find in its text.
-        return { ...found.default, ...found };
-      },
+      __ftImport: withAllNames(importer),
     };
     const names = withOwnBuiltins(() => Object.keys(given).join());
     const setUps = new Map<Snippet, SetUp>();
@@ -114,6 +122,32 @@ export class LoadedProject {
         throw couldNotRun('The set-up failed', ending.error, this.recipe.request);
       },
     };
+  }
+
+  /**
+   * Runs statements as a module beside the target file, before that has loaded. `what` names them
+   * in an error. Throws `InputError`.
+   */
+  async runAhead(code: string, what: string): Promise<void> {
+    const { request } = this.recipe;
+    const { setup } = withOwnBuiltins(() => this.snippet(code, '0'));
+    const ending = await attempt(() => {
+      const imports = /[iI]mport\(/.test(setup);
+      // It must get the same copy of a module as the target file will.
+      const target = imports ? this.sources.compiled(request.file, this.reach) : null;
+      const requires = target?.format === 'commonjs' && target.facts.moduleSyntax;
+      if (imports || setup.includes('require(')) this.hookLoaders(imports);
+      const beside = new Module(path.join(path.dirname(request.file), '[set-up]'));
+      Object.assign(beside, { filename: beside.id, paths: this.require.resolve.paths('_') });
+      const importer = requires ? '(name)=>({default:require(name),...require(name)})' : '(name)=>import(name)';
+      (beside as Module & { _compile(code: string, file: string): void })._compile(
+        `module.exports=[${importer},async(__ftImport)=>{${setup}\n}]`,
+        beside.id,
+      );
+      const [load, run] = beside.exports as [Opening[2], (load: Opening[2]) => Promise<void>];
+      return run(withAllNames(load));
+    });
+    if (ending.kind === 'raised') throw couldNotRun(`${what} failed`, ending.error, request);
   }
 
   /** Runs a file and, unless they are `kept`, the project's modules anew. Throws `InputError`. */
@@ -142,6 +176,7 @@ export class LoadedProject {
       `${path.basename(file)} could not be loaded`,
       ending.error,
       this.recipe.request,
+      compiled && throughScript(this.recipe.request),
     );
   }
 
@@ -162,7 +197,7 @@ export class LoadedProject {
   }
 
   /** The hooks need a thread, which is slow to start, so they wait until something is imported. */
-  private hookImports(): void {
+  hookImports(): void {
     if (this.importsHooked) return;
     this.importsHooked = true;
     register(pathToFileURL(bundlePath('hooks', 'mjs')), {

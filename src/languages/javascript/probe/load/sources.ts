@@ -105,7 +105,7 @@ export class Sources {
     const job = this.jobFor(file);
     const choose = (facts: Facts): Format => formatFor(reach, job.declaredModule, facts);
     const formats: Format[] = reach === 'runner' ? ['source'] : ['commonjs', 'module'];
-    const slot = (format: Format): string => `${job.variant} ${format} ${job.isTarget} ${file}`;
+    const slot = (format: Format): string => `${job.variant} ${format} ${job.isTarget} ${job.isMain} ${file}`;
     const fits = (found?: Compiled): found is Compiled =>
       !!found && choose(found.facts) === found.format;
 
@@ -142,6 +142,7 @@ export class Sources {
       declaredModule: isDeclaredModule(file),
       options: typeScriptOptions(file),
       isTarget,
+      isMain: isTarget && request.entry?.kind === 'script',
       watch: isTarget ? watch : null,
       test: file === test?.file ? test.title : null,
       ...(visited?.length && { visited }),

@@ -66,8 +66,10 @@ measure<'profile'>('calls', ({ request, channel, watchdog }) => {
       const calling = new LineCosts().addSites(units, marked).all();
       const own = ownShares(samples, calling, profiled / 1000);
 
-      // A test goes on after this, and may need its threads.
-      const threads = threadProfiles(request.dir, request.entry.kind === 'call');
+      // The program may go on after this, and need its threads.
+      const { kind, function: named } = request.entry;
+      const goesOn = kind === 'test' || (kind === 'script' && named !== null);
+      const threads = threadProfiles(request.dir, !goesOn);
       const theirs = new Samples(threads.units);
       const spans = profile.profiles.map(({ startTime, endTime }): Span => [startTime, endTime]);
       for (const each of threads.profiles) theirs.add(each, spans);

@@ -1,14 +1,13 @@
-import type { Outline } from '../../../../core/outline';
 import type { Channel } from '../channel';
 import type { Unit } from '../runtime';
 
-/** For each line inside a function, the first line of the statement that it belongs to. */
-function statementLines({ statements, functions }: Outline): number[] {
+/** For each line that takes steps, the first line of the statement that it belongs to. */
+function statementLines({ outline: { statements, functions }, isMain }: Unit): number[] {
   const lines: number[] = [];
   const begun = new Set<number>();
   for (const { owner, line, startLine, endLine } of statements) {
-    if (owner === null) continue;
-    if (!begun.has(owner)) {
+    if (owner === null && !isMain) continue;
+    if (owner !== null && !begun.has(owner)) {
       // Entering and leaving a function cost something too, which its first statement bears.
       begun.add(owner);
       const fn = functions[owner]!;
@@ -32,9 +31,9 @@ export class LineCosts {
   private readonly lines = new Map<string, number[]>();
   private readonly costs = new Map<string, LineCost>();
 
-  /** False if the line is in no function. */
+  /** False if the line takes no steps. */
   add(unit: Unit, anyLine: number, cost: number): boolean {
-    if (!this.lines.has(unit.file)) this.lines.set(unit.file, statementLines(unit.outline));
+    if (!this.lines.has(unit.file)) this.lines.set(unit.file, statementLines(unit));
     const line = this.lines.get(unit.file)![anyLine];
     if (line === undefined) return false;
     const key = `${line} ${unit.file}`;

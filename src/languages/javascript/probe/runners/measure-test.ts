@@ -9,6 +9,7 @@ import type { Pass, ProbeRequest } from '../../../protocol';
 import { EVERY_TEST } from '../../source/test-ids';
 import { Channel } from '../channel';
 import type { Variant } from '../compile/job';
+import { firstCallOf } from '../first-call';
 import { couldNotRun } from '../load/failures';
 import { LoadedProject } from '../load/project';
 import { COUNTER, newCounters, Sources, type Recipe } from '../load/sources';
@@ -45,12 +46,10 @@ function planTest(
 ): { recipe: Recipe; test: ChosenTest; runner: RunnerName; source: string } {
   const { file, ...located } = locateTest(entry.test, request);
   const title = request.pass === 'extract' ? EVERY_TEST : located.title;
-  const watch =
-    entry.function === null ? null : { names: [entry.function], exact: true, whole: true };
   const recipe: Recipe = {
     request,
     variant,
-    watch,
+    watch: firstCallOf(entry.function),
     test: { file, title },
     counters: newCounters(),
   };

@@ -4,6 +4,7 @@ import { types } from 'node:util';
 import type { Outcome } from '../../../../core/actual';
 import { isAwaitable, type Ending } from '../attempt';
 import { withOwnBuiltins } from '../builtins';
+import { onceSettled, watchFirstCall } from '../first-call';
 import type { Meter } from '../meter';
 import type { Probe } from '../probe';
 import { reportIfSpoiled } from '../spoiled';
@@ -31,9 +32,6 @@ export const standInFor = (body: Body, wrapper: Body): Body =>
     name: { value: body.name },
     toString: { value: () => String(body) },
   });
-
-/** A generator's items went to its caller, so it has no value of its own to show. */
-const A_GENERATOR = (function* () {})();
 
 /**
  * The members of `__ft` that measure a test's code or, if a function is named, its first call
@@ -68,14 +66,8 @@ export function watchTest(
     );
     if (measured) meter.report();
   };
-  const endOnceSettled = (value: unknown, ofFunction: boolean): void => {
-    const returned = (result: unknown): void =>
-      end({ kind: 'returned', value: ofFunction ? result : undefined }, ofFunction);
-    // Only a real promise can be listened to without starting anything.
-    if (types.isPromise(value))
-      value.then(returned, (error) => end({ kind: 'raised', error }, ofFunction));
-    else returned(value);
-  };
+  const endTest = (ending: Ending): void =>
+    end(ending.kind === 'returned' ? { kind: 'returned', value: undefined } : ending, false);
 
   function run(body: Body, self: unknown, given: unknown[]): unknown {
     // node:test has no pattern for a whole title, but it tells a test its name.
@@ -107,7 +99,7 @@ export function watchTest(
       const result = Reflect.apply(body, self, given);
       const promised =
         !types.isPromise(result) && isAwaitable(result) ? Promise.resolve(result) : result;
-      if (!callsBack || types.isPromise(promised)) endOnceSettled(promised, false);
+      if (!callsBack || types.isPromise(promised)) onceSettled(promised, endTest);
       return promised;
     } catch (error) {
       end({ kind: 'raised', error }, false);
@@ -115,21 +107,11 @@ export function watchTest(
     }
   }
 
-  Object.assign(members, {
-    test(body: unknown): unknown {
-      if (typeof body !== 'function') return body;
-      return standInFor(body as Body, function (...given) {
-        return run(body as Body, this, given);
-      });
-    },
-    entered(...entry: Parameters<Required<Meter>['entered']>): boolean {
-      members.watching = false;
-      meter.entered?.(...entry);
-      begin();
-      return true;
-    },
-    threw: (error: unknown): void => end({ kind: 'raised', error }, true),
-    left: (value: unknown, isGenerator: boolean): void =>
-      endOnceSettled(isGenerator ? A_GENERATOR : value, true),
-  });
+  members.test = (body: unknown): unknown => {
+    if (typeof body !== 'function') return body;
+    return standInFor(body as Body, function (...given) {
+      return run(body as Body, this, given);
+    });
+  };
+  watchFirstCall(members, meter, begin, (ending) => end(ending, true));
 }
