@@ -4,7 +4,7 @@ import { decodeUtf8 } from '../../host/files';
 import { shippedFile } from '../../host/locations';
 import type { Language } from '../language';
 import { convention } from './convention';
-import { FOR_OTHER_HOOKS, passFlags, testStart } from './probe/flags';
+import { FOR_OTHER_HOOKS, passFlags, plugAndPlay, testStart } from './probe/flags';
 import { EXTENSIONS } from './source/extensions';
 
 const probeFile = (name: string): string => shippedFile(`dist/probes/javascript/${name}`);
@@ -55,6 +55,7 @@ export const javascript: Language = {
       ],
       env: {
         ...test?.env,
+        ...plugAndPlay(request.root, { ...process.env, ...test?.env }),
         ...FOR_OTHER_HOOKS,
         ...(process.versions.electron &&
           executable === process.execPath && { ELECTRON_RUN_AS_NODE: '1' }),

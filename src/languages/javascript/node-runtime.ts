@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { InputError, orNothing } from '../../core/errors';
 import { canRun, programsOnPath } from '../../host/programs';
+import { workspaceOf } from './probe/load/workspace';
 
 const PROGRAM = process.platform === 'win32' ? 'node.exe' : 'node';
 
@@ -43,7 +44,7 @@ function isRecentNode(executable: string, root: string): Promise<boolean> {
   });
 }
 
-/** The user's choice; else the project's Node; else the one that runs Foretrace. */
+/** The user's choice; else the Node of the project or its workspace; else the one that runs Foretrace. */
 export async function findNode(root: string, chosen?: string): Promise<string> {
   if (chosen) {
     const places =
@@ -56,8 +57,11 @@ export async function findNode(root: string, chosen?: string): Promise<string> {
       'Name a Node executable, version 20.6 or later, or name none to use the default.',
     );
   }
-  const installed = path.join(root, 'node_modules', 'node', 'bin', PROGRAM);
-  for (const found of [installed, ...pinned(root), ...programsOnPath('node')].filter(canRun)) {
+  const own = [...new Set([root, workspaceOf(root)])].flatMap((folder) => [
+    path.join(folder, 'node_modules', 'node', 'bin', PROGRAM),
+    ...pinned(folder),
+  ]);
+  for (const found of [...own, ...programsOnPath('node')].filter(canRun)) {
     if (await isRecentNode(found, root)) return found;
   }
   return process.execPath;

@@ -11,12 +11,14 @@ import type { Run } from '../../core/run';
 import { functionsNamed } from '../../core/scope';
 import { lineOf, placeOf, placeOfStep, sourceOf } from '../../core/step';
 import { isAsked, termsOf } from '../../core/terms';
+import { isInWorkspace } from '../../languages/javascript/probe/load/workspace';
 import { looksSecret } from '../secrets';
 import { Choice, sizeOf, type Needs } from './choice';
 import type { Imported } from './imports';
 import { listingOf } from './listing';
 import { plainImports, unreadEntries } from './needless';
 import { isOnlyImport, linesOf, partsOf, type Part } from './parts';
+import { isPython } from './prose';
 import { References, type DividedFile } from './references';
 
 /** About 10,000 tokens. */
@@ -123,8 +125,9 @@ function steppedFiles({ sources, actual, target }: Run): DividedFile[] {
 
 /** A run does not hold such a file, so it is read, provided that it is still what the call saw. */
 function unstepped({ target, createdAt }: Run, file: string): DividedFile | undefined {
-  if (/^\.\.\/|\.json$/.test(file) || target.unsaved?.includes(file)) return undefined;
   const where = path.join(target.root, file);
+  const isOutside = file.startsWith('../') && (isPython(file) || !isInWorkspace(target.root, where));
+  if (isOutside || file.endsWith('.json') || target.unsaved?.includes(file)) return undefined;
   try {
     const { size, mtimeMs } = statSync(where);
     if (size > LIMITS.sourceBytes || Math.floor(mtimeMs) > Date.parse(createdAt)) return undefined;

@@ -1,6 +1,11 @@
 /** Which of a file's imported names come from the project's own files, and not from a library. */
 import { existsSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import path from 'node:path';
+import { relativeTo } from '../../host/files';
+import { fileAt } from '../../languages/javascript/probe/load/files';
+import { inOwnPackage } from '../../languages/javascript/probe/load/packages';
+import { isInWorkspace, withoutVirtual } from '../../languages/javascript/probe/load/workspace';
 import { isPython } from './prose';
 
 export interface Imported {
@@ -19,9 +24,9 @@ const ITEM = new RegExp(`^\\s*(${NAME})(?:(?: as |: ?)(${NAME}))?\\s*$`, 'u');
 
 const PYTHON_FROM = /^[ \t]*from +(\.*)([\w.]*) +import +(\([^)]*\)|[^#;\n]*)/gm;
 const PYTHON_IMPORT = /^[ \t]*import +([^#;\n]*)/gm;
-const JS_IMPORT = /\b(?:import|export) +(?!type )([^'";]{1,2000}?)from +['"](\.[^'"]*)['"]/g;
+const JS_IMPORT = /\b(?:import|export) +(?!type )([^'";]{1,2000}?)from +['"]([^'"]+)['"]/g;
 const JS_REQUIRE =
-  /(\{[^=;{}]{1,2000}\}|(?<![\w$.])[\w$]{1,100}) *= *require\(['"](\.[^'"]*)['"]\)/g;
+  /(\{[^=;{}]{1,2000}\}|(?<![\w$.])[\w$]{1,100}) *= *require\(['"]([^'"]+)['"]\)/g;
 const JS_COMMENT = /\s\/\*.*?\*\/|\s\/\/ .*/g;
 const JS_ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.json'];
 
@@ -29,7 +34,7 @@ const JS_ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'
 export function projectImports(root: string, file: string, text: string): Imported[] {
   const firstOf = (files: string[]): string | undefined =>
     files.find((each) => existsSync(path.join(root, each)));
-  return (isPython(file) ? pythonImports : scriptImports)(file, text, firstOf);
+  return isPython(file) ? pythonImports(file, text, firstOf) : scriptImports(root, file, text, firstOf);
 }
 
 type Finder = (files: string[]) => string | undefined;
@@ -81,12 +86,22 @@ function pythonImports(from: string, text: string, firstOf: Finder): Imported[] 
   return [...named, ...whole];
 }
 
-function scriptImports(from: string, text: string, firstOf: Finder): Imported[] {
+/** The file that a package's name or a `#` specifier stands for, unless it is a library's. */
+function ownFile(root: string, from: string, specifier: string): string | undefined {
+  if (isBuiltin(specifier)) return undefined;
+  const found = inOwnPackage(specifier, path.join(root, from), ['node', 'import', 'require']);
+  const file = found && (found.source ?? fileAt(found.file, false));
+  return file && isInWorkspace(root, file) ? relativeTo(root, withoutVirtual(file)) : undefined;
+}
+
+function scriptImports(root: string, from: string, text: string, firstOf: Finder): Imported[] {
   const bare = text.replace(JS_COMMENT, '');
   const statements = [...bare.matchAll(JS_IMPORT), ...bare.matchAll(JS_REQUIRE)];
   return statements.flatMap(([, clause, specifier]) => {
     const base = posix.join(posix.dirname(from), specifier!.replace(/\.[cm]?[jt]sx?$|\.json$/, ''));
-    const file = firstOf(JS_ENDINGS.flatMap((end) => [base + end, `${base}/index${end}`]));
+    const file = specifier!.startsWith('.')
+      ? firstOf(JS_ENDINGS.flatMap((end) => [base + end, `${base}/index${end}`]))
+      : ownFile(root, from, specifier!);
     if (file === undefined) return [];
     const braced = /\{([^}]*)\}/.exec(clause!);
     const whole = itemsOf(clause!.replace(/\{[^}]*\}|\* +as/g, '')).flatMap((item) => {

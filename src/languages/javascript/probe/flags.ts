@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Pass } from '../../protocol';
+import { pnpOptions } from './load/workspace';
 import { optionIn, testCommands } from './runners/test-script';
 
 /** Node's own default, in kB. */
@@ -66,6 +67,13 @@ export const passFlags = (pass: Pass): string[] => FLAGS[pass] ?? [];
  * meet a cache that goes by a file's date.
  */
 export const FOR_OTHER_HOOKS = { BABEL_DISABLE_CACHE: '1', TS_NODE_TRANSPILE_ONLY: 'true' };
+
+/** As under `yarn node`, so that the program's own children find its dependencies too. */
+export function plugAndPlay(root: string, env: NodeJS.ProcessEnv): Record<string, string> {
+  const [added, given = ''] = [pnpOptions(root), env.NODE_OPTIONS];
+  if (added.length === 0 || given.includes('.pnp.cjs')) return {};
+  return { NODE_OPTIONS: [...added, given].join(' ').trim() };
+}
 
 /** Those of a `test` script's flags for Node that change what code can do, and name no module. */
 const KEPT =

@@ -6,6 +6,7 @@ import { shielded } from './builtins';
 import { isMarking, type Compiled, type Format } from './compile/job';
 import { hideAddedCode } from './function-text';
 import type { Reach, Sources } from './load/sources';
+import { withoutVirtual } from './load/workspace';
 
 /** A file whose code is running, with its sites numbered from `first`. */
 export interface Unit extends Compiled {
@@ -84,7 +85,7 @@ export class Runtime {
     const marking = isMarking(sources.recipe.variant);
     const ours = {
       register: shielded((file: string, format: Format, first: number): void => {
-        const name = relativeTo(root, file);
+        const name = relativeTo(root, withoutVirtual(file));
         const compiled = sources.compiled(file, REACHES[format]);
         listener.loaded?.({ ...compiled, name, file, text: sources.text(file), first });
       }),

@@ -19,7 +19,7 @@ export interface Plan {
   text: string;
   program: t.Program;
   functions: PlannedFunction[];
-  /** The top level, if the file is the main program. */
+  /** The top level, if it takes steps, as a script's does. */
   top: PlannedFrame | null;
   steps: PlannedStep[];
   outline: Outline;
@@ -110,8 +110,8 @@ function topLevelOf(node: t.Program): PlannedFrame {
   return { node, index: -1, item, steps: [], suspensions: [] };
 }
 
-export function planOf(ast: t.File, text: string, isMain = false): Plan {
-  const top = isMain ? topLevelOf(ast.program) : null;
+export function planOf(ast: t.File, text: string, stepsAtTop = false): Plan {
+  const top = stepsAtTop ? topLevelOf(ast.program) : null;
   const functions: PlannedFunction[] = [];
   const steps: PlannedStep[] = [];
   const clauses: Clause[] = [];

@@ -17,6 +17,7 @@ import { survey } from './survey';
 import { addVisits } from './visits';
 import { addWatch, watchedIn } from './watch';
 
+export { compileAliases } from './aliases';
 export { compileSnippet } from './snippet';
 
 function parse(text: string, file: string): t.File {
@@ -35,8 +36,8 @@ export function compile(job: Job, formatFor: (facts: Facts) => Format, load: Loa
   const { file, variant, watch } = job;
   const parsed = parse(job.text, file);
   const text = job.text.endsWith('\n') ? job.text : `${job.text}\n`;
-  const plan = planOf(parsed, text, job.isMain);
-  const found = survey(plan.program, text, file);
+  const plan = planOf(parsed, text, job.isMain && watch === null);
+  const found = survey(plan.program, job);
   const format = formatFor(found.facts);
   const draft = new Draft(plan);
 
@@ -60,7 +61,7 @@ export function compile(job: Job, formatFor: (facts: Facts) => Format, load: Loa
     facts: found.facts,
     sites: draft.sites,
     outline: plan.outline,
-    ...(job.isMain && { isMain: true }),
+    ...(plan.top && { stepsAtTop: true }),
     needs: found.needs,
     declared: found.declared,
     watched: watched.map(({ index }) => index),

@@ -55,7 +55,7 @@ export interface Job {
   options: TypeScriptOptions;
   /** Calls are evaluated in its scope. */
   isTarget: boolean;
-  /** It runs as the main program, so its top level takes steps. */
+  /** It runs as the main program, and its top level takes steps unless a function is watched. */
   isMain?: boolean;
   watch: Watch | null;
   /** The title of the one test in it that is to run. */
@@ -92,7 +92,7 @@ export interface Compiled {
   facts: Facts;
   sites: Site[];
   outline: Outline;
-  isMain?: true;
+  stepsAtTop?: true;
   /** The modules that its top level names, and how. */
   needs: [specifier: string, by: 'import' | 'require'][];
   /** What the top of the file declares or imports. */
@@ -113,11 +113,14 @@ export interface Snippet {
 
 export interface Compiler {
   compile(job: Job, formatFor: (facts: Facts) => Format, load: LoadBundle): Compiled;
+  compileAliases(text: string, file: string, load: LoadBundle): string;
   compileSnippet(
     setup: string,
     call: string,
     file: string,
     options: TypeScriptOptions,
+    /** The target file's comments that say how JSX is compiled. */
+    pragmas: string,
     load: LoadBundle,
   ): Snippet;
 }

@@ -9,6 +9,9 @@ import { Edits } from './edits';
 import type { Snippet, TypeScriptOptions } from './job';
 import { strip } from './lower';
 
+/** What Sucrase puts first for JSX, and cannot stand inside a function. */
+const JSX_IMPORT = /import (\{[\w ,]+\}) from ("[^"]+");/gy;
+
 function parsePart(code: string, file: string, what: string, nextStep: string): t.Program {
   try {
     return parseSource(code, file).program;
@@ -57,6 +60,7 @@ export function compileSnippet(
   call: string,
   file: string,
   options: TypeScriptOptions,
+  pragmas: string,
   load: LoadBundle,
 ): Snippet {
   const loose = file.replace(/\.m([jt]s)$/i, '.$1');
@@ -80,8 +84,17 @@ export function compileSnippet(
     isTypeScript(file)
       ? /[<:!]|\b(as|satisfies|type|interface|enum|class)\b/.test(code)
       : /<\/|\/>/.test(code);
-  // JSX in a call has no import of its own to lean on.
-  const plain = (code: string): string =>
-    mayHaveTypes(code) ? strip(code, file, { ...options, jsx: 'react' }, load) : code;
-  return { setup: plain(prepared), call: plain(wrapped), awaits, names: namesIn(outer.expression) };
+  // Where the project does not say how to compile JSX, a set-up that brings React decides.
+  const jsx = options.jsx ?? (/\bReact\b/.test(setup) ? 'react' : undefined);
+  let runtime = '';
+  const plain = (code: string): string => {
+    if (!mayHaveTypes(code)) return code;
+    const stripped = strip(`${code}\n/*${pragmas}*/`, file, { ...options, jsx }, load);
+    return stripped.replace(JSX_IMPORT, (_all, names: string, from: string) => {
+      runtime += `var ${names.replaceAll(' as ', ':')}=await __ftImport(${from});`;
+      return '';
+    });
+  };
+  const parts = { setup: plain(prepared), call: plain(wrapped) };
+  return { ...parts, setup: runtime + parts.setup, awaits, names: namesIn(outer.expression) };
 }

@@ -3,7 +3,7 @@ import { isTypeScript } from '../../source/extensions';
 import { lastName } from '../../source/names';
 import { usesFlow } from '../../source/parse';
 import { boundNames, isFunction, isTypeOnly, parentOf, walk } from '../../source/tree';
-import type { Compiled, Facts } from './job';
+import type { Compiled, Facts, Job } from './job';
 
 /** What a file uses that bears on how it is compiled. */
 export interface Survey {
@@ -48,7 +48,12 @@ function neededBy(node: t.Node): Compiled['needs'][number] | null {
   return atTopLevel(node) ? [named.value, requires ? 'require' : 'import'] : null;
 }
 
-export function survey(program: t.Program, text: string, file: string): Survey {
+export function survey(program: t.Program, { text, file, options }: Job): Survey {
+  const named = [options.jsxFactory ?? 'React', options.jsxFragmentFactory ?? 'React'];
+  /** What JSX may be compiled to. */
+  const factories = [...named, ...(text.match(/(?<=@jsx(Frag)?\s+)[\w$]+/g) ?? [])].map(
+    (name) => name.split('.')[0]!,
+  );
   const found = {
     jsx: false,
     needs: [] as Compiled['needs'],
@@ -76,6 +81,7 @@ export function survey(program: t.Program, text: string, file: string): Survey {
       case 'JSXElement':
       case 'JSXFragment':
         found.jsx = true;
+        for (const name of factories) found.mentioned.add(name);
         break;
       case 'MetaProperty':
         if (node.meta.name === 'import') found.metas.push(node);

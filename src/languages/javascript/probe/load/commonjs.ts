@@ -26,12 +26,17 @@ interface Loader {
 /** Makes `require` find and compile the project's files. `run` is given each to run. */
 export function hookRequire(sources: Sources, run: Run): void {
   const loader = Module as unknown as Loader;
-  const resolver = new Resolver(sources.recipe.request.overrides);
+  const resolver = new Resolver(sources.recipe.request);
 
   const resolve = loader._resolveFilename;
   loader._resolveFilename = function (specifier, parent, ...rest) {
     const importer = parent?.filename;
-    const preferred = importer && withOwnBuiltins(() => resolver.preferred(specifier, importer));
+    const preferred =
+      importer &&
+      withOwnBuiltins(() => {
+        specifier = resolver.aliased(specifier, importer);
+        return resolver.preferred(specifier, importer, ['node', 'require']);
+      });
     if (preferred) return preferred;
     try {
       return Reflect.apply(resolve, this, [specifier, parent, ...rest]);

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { InputError } from '../../../../core/errors';
 import type { ProbeRequest } from '../../../protocol';
 import { describeThrown } from '../values/describe';
-import { isLibrary } from './resolve';
+import { howToInstall, isInWorkspace } from './workspace';
 
 const BROWSER_NAMES =
   /^(window|document|navigator|location|(local|session)Storage|indexedDB|alert|confirm|prompt|customElements|requestAnimationFrame|getComputedStyle|matchMedia|Image|Audio|DOMParser|FileReader|XMLHttpRequest|(HTML|SVG)\w*Element|(Mutation|Resize|Intersection)Observer) is not defined$/;
@@ -29,9 +29,8 @@ function placeOf(thrown: unknown, root: string): string {
     /(?:^|\(|at )((?:file:|\/|\w:\\).*?):(\d+)(?::\d+\)?)?$/gm,
   )) {
     const file = found!.startsWith('file:') ? fileURLToPath(found!) : found!;
-    const inside = path.relative(root, file);
-    if (inside.startsWith('..') || isLibrary(file) || path.dirname(file) === __dirname) continue;
-    return ` at ${inside}:${line}`;
+    if (isInWorkspace(root, file) && path.dirname(file) !== __dirname)
+      return ` at ${path.relative(root, file)}:${line}`;
   }
   return '';
 }
@@ -62,7 +61,7 @@ export function couldNotRun(what: string, thrown: unknown, request: ProbeRequest
     return new InputError(
       'does-not-load',
       `${what}: ${process.execPath} (Node ${process.versions.node}) cannot find the module '${missing}'.`,
-      isOwn ? 'Check the import.' : `Install the project's dependencies (npm install in ${root}).`,
+      isOwn ? 'Check the import.' : howToInstall(root),
     );
   }
   const fromBundler =

@@ -7,11 +7,13 @@ import {
   type LoadHook,
   type ResolveHook,
 } from 'node:module';
+import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { orNothing } from '../../../../core/errors';
 import { serveStandIns, standIns } from './other-hooks';
-import { assetValue, isAsset, isLibrary, Resolver } from './resolve';
+import { assetValue, isAsset, Resolver } from './resolve';
 import { COUNTER, Sources, type Recipe } from './sources';
+import { isLibrary } from './workspace';
 
 let sources: Sources;
 let resolver: Resolver;
@@ -24,7 +26,7 @@ export const initialize: InitializeHook<{ recipe: Recipe; probeFile: string }> =
   });
   sources = new Sources(data.recipe);
   serveStandIns();
-  resolver = new Resolver(data.recipe.request.overrides);
+  resolver = new Resolver(data.recipe.request);
 };
 
 const fileOf = (url: string | undefined): string | null =>
@@ -55,13 +57,15 @@ function lenientlyResolved(specifier: string, importer: string, error: unknown):
   return orNothing(() => createRequire(importer).resolve(specifier)) ?? null;
 }
 
-export const resolve: ResolveHook = async (specifier, context, next) => {
+export const resolve: ResolveHook = async (written, context, next) => {
   const importer = fileOf(context.parentURL);
+  const aliased = importer ? resolver.aliased(written, importer) : written;
+  const specifier = path.isAbsolute(aliased) && aliased !== written ? pathToFileURL(aliased).href : aliased;
   const at = (file: string): { url: string; shortCircuit: true } => ({
     url: fresh(pathToFileURL(file).href),
     shortCircuit: true,
   });
-  const preferred = importer && resolver.preferred(specifier, importer);
+  const preferred = importer && resolver.preferred(specifier, importer, context.conditions);
   if (preferred) return at(preferred);
   try {
     const found = await next(specifier, context);

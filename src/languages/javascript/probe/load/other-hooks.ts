@@ -8,10 +8,13 @@ import { fileURLToPath } from 'node:url';
  */
 export const standIns = new Map<string, string>();
 
+/** It finds files, and compiles none. */
+const PLUG_AND_PLAY = /--\S+ ("[^"]*|\S*)\.pnp\.(cjs|loader\.mjs)"?/g;
+
 /** Whether Node ran other code ahead of the probe, which may have hooked the loaders first. */
 export const hasPreloads = (): boolean =>
   /(^|\s)(-r|--require|--import|--(experimental[-_])?loader)\b/.test(
-    process.env.NODE_OPTIONS ?? '',
+    process.env.NODE_OPTIONS?.replace(PLUG_AND_PLAY, '') ?? '',
   );
 
 function standInFor([given, options]: unknown[]): string | Buffer | undefined {

@@ -9,8 +9,8 @@ import type { Compiled, Snippet } from '../compile/job';
 import { Runtime, type Listener } from '../runtime';
 import { hookRequire } from './commonjs';
 import { couldNotRun, throughScript } from './failures';
-import { isLibrary } from './resolve';
-import { COUNTER, snippetFor, Sources, type Recipe } from './sources';
+import { isLibrary } from './workspace';
+import { COUNTER, NO_CALL, snippetFor, Sources, type Recipe } from './sources';
 
 /** The top level of the target file, just after it has loaded. */
 export interface Scope {
@@ -130,7 +130,7 @@ export class LoadedProject {
    */
   async runAhead(code: string, what: string): Promise<void> {
     const { request } = this.recipe;
-    const { setup } = withOwnBuiltins(() => this.snippet(code, '0'));
+    const { setup } = withOwnBuiltins(() => this.snippet(code, NO_CALL));
     const ending = await attempt(() => {
       const imports = /[iI]mport\(/.test(setup);
       // It must get the same copy of a module as the target file will.

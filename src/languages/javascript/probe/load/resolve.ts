@@ -1,11 +1,13 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
-import { orNothing } from '../../../../core/errors';
-import { EXTENSIONS, isTypeScript } from '../../source/extensions';
+import type { ProbeRequest } from '../../../protocol';
+import { isTypeScript } from '../../source/extensions';
+import { Cache } from './cache';
+import { fileAt } from './files';
+import { inOwnPackage } from './packages';
 import { aliasesOf } from './settings';
-
-export const isLibrary = (file: string): boolean => /[\\/]node_modules[\\/]/.test(file);
+import { viteAliases } from './vite-aliases';
+import { isLibrary } from './workspace';
 
 /** Files that a bundler turns into an address or a style sheet. */
 export const isAsset = (file: string): boolean =>
@@ -17,27 +19,34 @@ export const assetValue = (file: string): string =>
     ? 'new Proxy({},{get:(_,name)=>typeof name=="string"&&name!="__esModule"?name:void 0})'
     : JSON.stringify(file);
 
-/** The sources that compile to a file of this name. */
-const sourcesOf = (file: string): string[] =>
-  /\.[cm]?jsx?$/.test(file) ? [file.replace(/js(x?)$/, 'ts$1'), file.replace(/jsx?$/, 'tsx')] : [];
-
-const isFile = (file: string): boolean =>
-  orNothing(() => statSync(file, { throwIfNoEntry: false })?.isFile()) ?? false;
-
 /** Finds what an import means to TypeScript or a bundler. Null leaves it to Node. */
 export class Resolver {
-  constructor(private readonly overrides: Record<string, string>) {}
+  private readonly overrides: Record<string, string>;
+  private readonly throughVite: ReturnType<typeof viteAliases>;
+
+  constructor({ overrides, cacheDir }: ProbeRequest) {
+    this.overrides = overrides;
+    this.throughVite = viteAliases(new Cache(cacheDir));
+  }
+
+  /** The specifier to go on with, which an alias may have changed. */
+  aliased(specifier: string, importer: string): string {
+    const isLeft = isLibrary(importer) || isPath(specifier) || isAddress(specifier);
+    return isLeft || /[\\/]vite\.config\.\w+$/.test(importer)
+      ? specifier
+      : this.throughVite(specifier, importer);
+  }
 
   /** For before Node is asked: where TypeScript would not choose as Node does. */
-  preferred(specifier: string, importer: string): string | null {
-    if (isLibrary(importer) || isBuiltin(specifier)) return null;
+  preferred(specifier: string, importer: string, conditions: string[]): string | null {
+    if (isLibrary(importer) || isBuiltin(specifier) || isAddress(specifier)) return null;
     if (isPath(specifier))
       return isTypeScript(importer) ? this.fallback(specifier, importer) : null;
     for (const alias of aliasesOf(importer)(specifier)) {
-      const found = this.fileAt(path.normalize(alias), true);
+      const found = fileAt(path.normalize(alias), true, this.overrides);
       if (found !== null) return found;
     }
-    return null;
+    return inOwnPackage(specifier, importer, conditions)?.source ?? null;
   }
 
   /** For when Node finds nothing. */
@@ -45,20 +54,12 @@ export class Resolver {
     if (isLibrary(importer) || !isPath(specifier)) return null;
     const folderOnly = /(^|\/)\.{0,2}$/.test(specifier);
     const place = path.resolve(path.dirname(importer), specifier);
-    return this.fileAt(folderOnly ? path.join(place, 'index') : place, isTypeScript(importer));
-  }
-
-  private fileAt(place: string, sourceFirst: boolean): string | null {
-    const endings = [...EXTENSIONS, '.json'];
-    const candidates = [
-      ...(sourceFirst ? [...sourcesOf(place), place] : [place, ...sourcesOf(place)]),
-      ...endings.map((ending) => place + ending),
-      ...endings.map((ending) => path.join(place, `index${ending}`)),
-    ];
-    const found = candidates.find((file) => file in this.overrides || isFile(file));
-    return found === undefined ? null : existsSync(found) ? realpathSync.native(found) : found;
+    const file = folderOnly ? path.join(place, 'index') : place;
+    return fileAt(file, isTypeScript(importer), this.overrides);
   }
 }
+
+const isAddress = (specifier: string): boolean => /^(node|data|file):/.test(specifier);
 
 const isPath = (specifier: string): boolean =>
   /^\.\.?([\\/]|$)/.test(specifier) || path.isAbsolute(specifier);

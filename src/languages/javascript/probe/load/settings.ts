@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import {
   createFilesMatcher,
@@ -7,27 +7,16 @@ import {
   parseTsconfig,
   type TsConfigResult,
 } from 'get-tsconfig';
-import { InputError, messageOf, orNothing } from '../../../../core/errors';
+import { InputError, messageOf } from '../../../../core/errors';
 import { isTypeScript } from '../../source/extensions';
 import type { TypeScriptOptions } from '../compile/job';
+import { manifestOf, packageAround, remembered } from './workspace';
 
 /** What a project's package.json and tsconfig.json say about one of its files. */
 
-function remembered<Value>(find: (key: string) => Value): (key: string) => Value {
-  const known = new Map<string, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, find(key));
-    return known.get(key)!;
-  };
-}
-
-const packageIsModule: (folder: string) => boolean = remembered((folder) => {
-  const file = path.join(folder, 'package.json');
-  if (!existsSync(file))
-    return folder !== path.dirname(folder) && packageIsModule(path.dirname(folder));
-  // Node's own loader reports a damaged package.json.
-  const read = () => JSON.parse(readFileSync(file, 'utf8').trim()) as { type?: string };
-  return orNothing(read)?.type === 'module';
+const packageIsModule = remembered((folder) => {
+  const around = packageAround(folder);
+  return around !== undefined && manifestOf(around).type === 'module';
 });
 
 export const isDeclaredModule = (file: string): boolean =>

@@ -19,8 +19,8 @@ import {
   type Watch,
 } from '../compile/job';
 import { Cache } from './cache';
-import { isLibrary } from './resolve';
 import { isDeclaredModule, typeScriptOptions } from './settings';
+import { isInWorkspace, withoutVirtual } from './workspace';
 
 // Taken now, because the probe hooks it for the program, and a test may mock it.
 const { readFileSync } = fs;
@@ -53,7 +53,7 @@ function formatFor(reach: Reach, declaredModule: boolean, facts: Facts): Format 
 
 const visitedIn = ({ root, options }: ProbeRequest<'checkpoints'>, file: string): VisitedLine[] =>
   options.lines.flatMap((asked) =>
-    asked.file === relativeTo(root, file) ? { line: asked.line, names: asked.names } : [],
+    asked.file === relativeTo(root, withoutVirtual(file)) ? { line: asked.line, names: asked.names } : [],
   );
 
 /** The project's files, compiled for one pass. The parser is loaded only when the cache misses. */
@@ -72,15 +72,12 @@ export class Sources {
     return this.isInProject(file) && this.text(file).length <= LIMITS.sourceBytes;
   }
 
-  /** Whether it is a source file of the project, of any size. */
+  /** Whether it is a source file of the project or its workspace, of any size. */
   isInProject(file: string): boolean {
     const { root, file: target } = this.recipe.request;
     if (file === target) return true;
-    const inside = path.relative(root, file);
-    const outside = inside.startsWith(`..${path.sep}`) || path.isAbsolute(inside);
     // Foretrace may itself be installed in the project.
-    if (outside || isLibrary(path.sep + inside) || path.dirname(file) === __dirname) return false;
-    return isSource(file);
+    return isInWorkspace(root, file) && path.dirname(file) !== __dirname && isSource(file);
   }
 
   /** Whether it goes through the compiler: a linked package's TypeScript does, uninstrumented. */
@@ -92,7 +89,7 @@ export class Sources {
 
   text(file: string): string {
     const text =
-      this.recipe.request.overrides[file] ?? this.texts.get(file) ?? decodeUtf8(readFileSync(file));
+      this.recipe.request.overrides[withoutVirtual(file)] ?? this.texts.get(file) ?? decodeUtf8(readFileSync(file));
     this.texts.set(file, text);
     return text;
   }
@@ -150,15 +147,21 @@ export class Sources {
   }
 }
 
+/** Stands for the call beside statements that are only run. */
+export const NO_CALL = 'void 0';
+
 /** Compiles a call and its set-up for the target file. Throws `InputError` if they do not parse. */
 export function snippetFor(request: ProbeRequest, setup: string | null, call: string): Snippet {
   const cache = new Cache(request.cacheDir);
-  const inputs = [setup ?? '', call, request.file, typeScriptOptions(request.file)] as const;
+  const { file, overrides } = request;
+  const pragmas = overrides[file]?.match(/@jsx\w*\s+[^\s*]+/g)?.join(' ') ?? '';
+  const inputs = [setup ?? '', call, file, typeScriptOptions(file), pragmas] as const;
   const compile = (): Snippet =>
     loadBundle<Compiler>('compiler').compileSnippet(...inputs, loadBundle);
   // A pass may try thousands of calls of its own making, which no later pass will want.
   const { entry } = request;
-  if (entry?.kind !== 'call' || setup !== entry.setup || call !== entry.call) return compile();
+  if (entry === null || (entry.kind === 'call' && call !== entry.call && call !== NO_CALL))
+    return compile();
   const slot = JSON.stringify(inputs);
   let snippet = cache.read<Snippet>(slot, inputs);
   if (snippet === undefined) {

@@ -2,11 +2,11 @@ import type { Channel } from '../channel';
 import type { Unit } from '../runtime';
 
 /** For each line that takes steps, the first line of the statement that it belongs to. */
-function statementLines({ outline: { statements, functions }, isMain }: Unit): number[] {
+function statementLines({ outline: { statements, functions }, stepsAtTop }: Unit): number[] {
   const lines: number[] = [];
   const begun = new Set<number>();
   for (const { owner, line, startLine, endLine } of statements) {
-    if (owner === null && !isMain) continue;
+    if (owner === null && !stepsAtTop) continue;
     if (owner !== null && !begun.has(owner)) {
       // Entering and leaving a function cost something too, which its first statement bears.
       begun.add(owner);

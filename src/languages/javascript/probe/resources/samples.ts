@@ -114,7 +114,7 @@ export class Samples {
       const probing = path.isAbsolute(file) ? file.startsWith(PROBE_FOLDER) : inProbe;
       const isModule = name === '' && lineNumber <= 0 && columnNumber <= 0;
       const line = unit && !isModule && this.written(unit, callFrame, lineNumber + 1, columnNumber);
-      const top = unit?.isMain && TOP_LEVEL;
+      const top = unit?.stepsAtTop && TOP_LEVEL;
       const owner = (line ? functionOn(unit, line, name) : undefined) ?? top;
       let [frames, running] = [below, caller];
       if (unit && owner) {

@@ -5,6 +5,7 @@ import { InputError, orNothing } from '../../../../core/errors';
 import type { ProbeRequest } from '../../../protocol';
 import { isSource } from '../../source/extensions';
 import { ID_SEPARATOR } from '../../source/test-ids';
+import { howToInstall } from '../load/workspace';
 import { dependenciesOf, testCommands, type RunnerName } from './test-script';
 
 /** `FILE::TITLE`; or a title in the target file; or a file with one test, whose title is then empty. */
@@ -53,6 +54,6 @@ export function chooseRunner(file: string, text: string, root: string): RunnerNa
   throw new InputError(
     'missing-tool',
     `${path.basename(file)} needs ${name}, which is not installed.`,
-    `Install the project's dependencies (npm install in ${root}).`,
+    howToInstall(root),
   );
 }

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isSource } from '../../source/extensions';
-import { isLibrary } from '../load/resolve';
+import { isLibrary } from '../load/workspace';
 import type { Sources } from '../load/sources';
 
 /**

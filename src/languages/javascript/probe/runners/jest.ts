@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import vm from 'node:vm';
-import { isLibrary } from '../load/resolve';
+import { isLibrary } from '../load/workspace';
 import { callersOf, instrumentedText } from './instrumented-reads';
 import { revived, namePattern, runnerFailed, type Runner } from './runner';
 import { commandFor, optionIn } from './test-script';

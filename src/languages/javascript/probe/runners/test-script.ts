@@ -1,7 +1,5 @@
-import { readFileSync } from 'node:fs';
-import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { orNothing } from '../../../../core/errors';
+import { manifestOf } from '../load/workspace';
 
 export type RunnerName = 'node:test' | 'vitest' | 'jest' | 'mocha';
 
@@ -14,15 +12,6 @@ export interface TestCommand {
   /** What Node is given, and what the runner is. */
   nodeArgs: string[];
   args: string[];
-}
-
-type Manifest = Partial<Record<string, Record<string, string>>>;
-
-function manifestOf(root: string): Manifest {
-  const file = path.join(root, 'package.json');
-  return Object(
-    orNothing<unknown>(() => JSON.parse(readFileSync(file, 'utf8').trim())),
-  ) as Manifest;
 }
 
 export function dependenciesOf(root: string): string[] {

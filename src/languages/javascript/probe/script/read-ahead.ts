@@ -1,6 +1,6 @@
 import { createRequire, isBuiltin } from 'node:module';
 import type { Compiled } from '../compile/job';
-import { isLibrary } from '../load/resolve';
+import { isLibrary } from '../load/workspace';
 import { isDeclaredModule } from '../load/settings';
 import type { Reach, Sources } from '../load/sources';
 

@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { relativeTo } from '../../../../host/files';
 import type { ProbeRequest } from '../../../protocol';
-import { isLibrary } from '../load/resolve';
+import { isInWorkspace, isLibrary } from '../load/workspace';
 
 /** Who is behind what happens now. */
 export interface Callers {
@@ -51,10 +50,7 @@ const sites = (frames: number): NodeJS.CallSite[] =>
 const asPath = (name: string): string => (name.startsWith('file:') ? fileURLToPath(name) : name);
 
 function isProjects({ root, file: target }: ProbeRequest, file: string): boolean {
-  if (file === target) return true;
-  const inside = relativeTo(root, file);
-  const outside = !path.isAbsolute(file) || inside.startsWith('../') || path.isAbsolute(inside);
-  return !outside && !isLibrary(`/${inside}`);
+  return file === target || (path.isAbsolute(file) && isInWorkspace(root, file));
 }
 
 /** The innermost caller's file, if it is a library's. This is much quicker than `findCallers`. */
