@@ -28,7 +28,7 @@ test("a CommonJS script's top level takes steps, and that of a module it loads d
   const pass = [5, 6, 'twice.js:2'];
   expect(question!.steps).toEqual([3, 4, ...pass, ...pass, 5, 8, 11, 12, 9]);
   expect(actual.trace!.path.depths).toEqual([1, 1, 1, 1, 2, 1, 1, 2, 1, 1, 1, 1, 1]);
-  expect(actual.output.stdout).toBe('loading\n12 null\nlater\n');
+  expect(actual.output!.stdout).toBe('loading\n12 null\nlater\n');
   expect(actual.outcome).toMatchObject({ kind: 'returned' });
   expect(target.function).toBeNull();
 });
@@ -52,7 +52,7 @@ test('a TypeScript module awaits at its top, reads its input, and knows that it 
   );
   expect(question!.steps).toEqual([4, 5, 6, 7, 6, 7, 6, 9]);
   expect(new Set(actual.trace!.path.depths)).toEqual(new Set([1]));
-  expect(actual.output.stdout).toBe('first\na\nb\ntrue false true\n');
+  expect(actual.output!.stdout).toBe('first\na\nb\ntrue false true\n');
 });
 
 const LAST_WORDS = "process.on('exit', (code) => console.log('exit', code));\n";
@@ -76,7 +76,7 @@ test.each([
   const node = runtimes.javascript ?? process.execPath;
   const plain = spawnSync(node, [file], { cwd, input: 'input', encoding: 'utf8' });
   const { actual } = await runIn(cwd, file, script({ stdin: 'input' }));
-  expect(actual.output.stdout).toBe(plain.stdout);
+  expect(actual.output!.stdout).toBe(plain.stdout);
   expect(actual.outcome).toMatchObject(outcome);
   expect(actual.outcome!.kind === 'returned').toBe(plain.status === 0);
 });
@@ -102,7 +102,7 @@ test("with a function, only its first call is measured, and a call is told of th
   });
   const found = await runIn(root, 'top.js', script({ args: ['5'], function: 'clip' }));
   expect([valueOf(found), found.question!.steps]).toEqual(['5', [3, 4]]);
-  expect(found.actual.output.stdout).toBe('9\n');
+  expect(found.actual.output!.stdout).toBe('9\n');
   await expect(runIn(root, 'top.js', script({ args: ['0'], function: 'clip' }))).rejects.toThrow(
     /ended before it called clip/,
   );

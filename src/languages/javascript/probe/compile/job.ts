@@ -102,6 +102,15 @@ export interface Compiled {
   test: { title: string; source: string } | null;
 }
 
+export interface SnippetJob extends Pick<Job, 'file' | 'options'> {
+  setup: string;
+  /** What an error calls the set-up. */
+  what: string;
+  call: string;
+  /** The file's comments that say how JSX is compiled. */
+  pragmas: string;
+}
+
 /** A call and its set-up as plain JavaScript. */
 export interface Snippet {
   setup: string;
@@ -114,15 +123,7 @@ export interface Snippet {
 export interface Compiler {
   compile(job: Job, formatFor: (facts: Facts) => Format, load: LoadBundle): Compiled;
   compileAliases(text: string, file: string, load: LoadBundle): string;
-  compileSnippet(
-    setup: string,
-    call: string,
-    file: string,
-    options: TypeScriptOptions,
-    /** The target file's comments that say how JSX is compiled. */
-    pragmas: string,
-    load: LoadBundle,
-  ): Snippet;
+  compileSnippet(job: SnippetJob, load: LoadBundle): Snippet;
 }
 
 export const siteToken = (site: number): string => `__ftSite${site}_`;

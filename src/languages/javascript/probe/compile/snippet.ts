@@ -6,7 +6,7 @@ import { parseSource } from '../../source/parse';
 import { isCall, isFunction, isMember, parentOf, spanOf, textOf, walk } from '../../source/tree';
 import type { LoadBundle } from '../bundles';
 import { Edits } from './edits';
-import type { Snippet, TypeScriptOptions } from './job';
+import type { Snippet, SnippetJob } from './job';
 import { strip } from './lower';
 
 /** What Sucrase puts first for JSX, and cannot stand inside a function. */
@@ -55,14 +55,8 @@ function namesIn(expression: t.Node): string[] {
   return [...new Set([...called, ...read])].filter(Boolean);
 }
 
-export function compileSnippet(
-  setup: string,
-  call: string,
-  file: string,
-  options: TypeScriptOptions,
-  pragmas: string,
-  load: LoadBundle,
-): Snippet {
+export function compileSnippet(job: SnippetJob, load: LoadBundle): Snippet {
+  const { setup, what, call, file, options, pragmas } = job;
   const loose = file.replace(/\.m([jt]s)$/i, '.$1');
   const wrapped = `(${call.replace(/;\s*(\/\/.*)?$/, '')}\n)`;
   const advice = 'Give one expression, such as find([1, 3], 3), and put statements in the set-up.';
@@ -78,7 +72,7 @@ export function compileSnippet(
   });
   const prepared = withDynamicImports(
     setup,
-    parsePart(setup, loose, 'set-up', 'Correct the set-up.'),
+    parsePart(setup, loose, what, `Correct the ${what}.`),
   );
   const mayHaveTypes = (code: string): boolean =>
     isTypeScript(file)

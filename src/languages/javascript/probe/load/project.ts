@@ -130,14 +130,14 @@ export class LoadedProject {
    */
   async runAhead(code: string, what: string): Promise<void> {
     const { request } = this.recipe;
-    const { setup } = withOwnBuiltins(() => this.snippet(code, NO_CALL));
+    const { setup } = withOwnBuiltins(() => snippetFor(request, code, NO_CALL, what));
     const ending = await attempt(() => {
       const imports = /[iI]mport\(/.test(setup);
       // It must get the same copy of a module as the target file will.
       const target = imports ? this.sources.compiled(request.file, this.reach) : null;
       const requires = target?.format === 'commonjs' && target.facts.moduleSyntax;
       if (imports || setup.includes('require(')) this.hookLoaders(imports);
-      const beside = new Module(path.join(path.dirname(request.file), '[set-up]'));
+      const beside = new Module(path.join(path.dirname(request.file), `[${what}]`));
       Object.assign(beside, { filename: beside.id, paths: this.require.resolve.paths('_') });
       const importer = requires ? '(name)=>({default:require(name),...require(name)})' : '(name)=>import(name)';
       (beside as Module & { _compile(code: string, file: string): void })._compile(
@@ -147,7 +147,7 @@ export class LoadedProject {
       const [load, run] = beside.exports as [Opening[2], (load: Opening[2]) => Promise<void>];
       return run(withAllNames(load));
     });
-    if (ending.kind === 'raised') throw couldNotRun(`${what} failed`, ending.error, request);
+    if (ending.kind === 'raised') throw couldNotRun(`The ${what} failed`, ending.error, request);
   }
 
   /** Runs a file and, unless they are `kept`, the project's modules anew. Throws `InputError`. */

@@ -151,17 +151,17 @@ export class Sources {
 export const NO_CALL = 'void 0';
 
 /** Compiles a call and its set-up for the target file. Throws `InputError` if they do not parse. */
-export function snippetFor(request: ProbeRequest, setup: string | null, call: string): Snippet {
+export function snippetFor(request: ProbeRequest, setup: string | null, call: string, what = 'set-up'): Snippet {
   const cache = new Cache(request.cacheDir);
   const { file, overrides } = request;
   const pragmas = overrides[file]?.match(/@jsx\w*\s+[^\s*]+/g)?.join(' ') ?? '';
-  const inputs = [setup ?? '', call, file, typeScriptOptions(file), pragmas] as const;
+  const inputs = { setup: setup ?? '', what, call, file, options: typeScriptOptions(file), pragmas };
   const compile = (): Snippet =>
-    loadBundle<Compiler>('compiler').compileSnippet(...inputs, loadBundle);
+    loadBundle<Compiler>('compiler').compileSnippet(inputs, loadBundle);
   // A pass may try thousands of calls of its own making, which no later pass will want.
   const { entry } = request;
-  if (entry === null || (entry.kind === 'call' && call !== entry.call && call !== NO_CALL))
-    return compile();
+  const isOwn = entry?.kind === 'call' && setup === entry.setup && call === entry.call;
+  if (call !== NO_CALL && !isOwn) return compile();
   const slot = JSON.stringify(inputs);
   let snippet = cache.read<Snippet>(slot, inputs);
   if (snippet === undefined) {
