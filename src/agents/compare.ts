@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { InputError } from '../core/errors';
 import { reviewSummary } from '../review/report/summary';
 import { review } from '../api';
-import { defineTool, fileInput, optionsFor, setupInput, timeoutInput } from './tool';
+import { startText } from '../check/report/call';
+import { defineTool, fileInput, optionsFor, scriptInputs, setupInput, timeoutInput } from './tool';
 
 const names = (description: string) => z.array(z.string()).max(20).optional().describe(description);
 
@@ -10,7 +11,7 @@ export const compareTool = defineTool({
   name: 'compare_versions',
   title: 'Compare two versions',
   description:
-    "Checks an optimization or refactoring of Python, JavaScript or TypeScript by running both versions: first whether behaviour changed (results, exceptions, mutation and output, on the given calls, on variations of them, and on the project's tests), then which is faster and by how much, and peak memory. It gives a verdict, and for changed behaviour the smallest input that shows it. Use it before claiming that a change is faster or safe. By default, file is compared with itself at git HEAD; give at most one of ref, newFile and newText. No file is changed. The code runs many times, so do not use it on code with side effects.",
+    "Checks an optimization or refactoring of Python, JavaScript or TypeScript by running both versions: first whether behaviour changed (results, exceptions, mutation and output, on the given calls, on variations of them, and on the project's tests), then which is faster and by how much, and peak memory. It gives a verdict, and for changed behaviour the smallest input that shows it. Use it before claiming that a change is faster or safe. By default, file is compared with itself at git HEAD; give at most one of ref, newFile and newText. With script, both run whole, and their output, ending and written files are compared. No file is changed. The code runs many times, so do not use it on code with side effects.",
   input: z.object({
     file: fileInput,
     ref: z
@@ -27,12 +28,15 @@ export const compareTool = defineTool({
     ),
     setup: setupInput,
     tests: names('Tests to compare and time, such as tests/test_search.py::test_found.'),
+    ...scriptInputs,
     ignoreFields: names('Fields or keys that may differ, such as a timestamp or a cache.'),
     timeoutSeconds: timeoutInput,
   }),
-  intent: ({ file, ref = 'HEAD', newFile, newText, setup, calls = [], tests = [] }) => ({
-    title: `Compare ${file} with ${newFile ?? (newText === undefined ? ref : 'a new text')}, also on varied inputs and the project's tests`,
-    code: [newText, setup, ...calls, ...tests].filter(Boolean).join('\n'),
+  intent: ({ file, ref = 'HEAD', newFile, newText, setup, calls = [], tests = [], ...rest }) => ({
+    title: `Compare ${file} with ${newFile ?? (newText === undefined ? ref : 'a new text')}, ${rest.script ? 'as scripts' : "also on varied inputs and the project's tests"}`,
+    code: [newText, setup, ...calls, ...tests, startText({ file, ...rest })]
+      .filter(Boolean)
+      .join('\n'),
     once: false,
   }),
   async run({ file, ref, newFile, newText, calls, setup, timeoutSeconds, ...rest }, host) {

@@ -2,14 +2,15 @@ import * as z from 'zod';
 import { MEASUREMENTS } from '../core/vocabulary';
 import { InputError } from '../core/errors';
 import { check } from '../api';
+import { startText } from '../check/report/call';
 import { measurementText } from './measurement-text';
-import { defineTool, fileInput, optionsFor, setupInput, timeoutInput } from './tool';
+import { defineTool, fileInput, optionsFor, scriptInputs, setupInput, timeoutInput } from './tool';
 
 export const measureTool = defineTool({
   name: 'measure_call',
   title: 'Measure a call',
   description:
-    'Runs one call of a Python, JavaScript or TypeScript function, or one test, and reports what really happened: the result or exception, the lines that ran in order, wall time, peak memory, and the hottest lines and functions. Use it instead of guessing which branch runs, why code is slow, or how much memory it takes. Give either call or test. The code may run hundreds of times; if it has side effects, set only to ["trace"], which runs it once. Hot spots are ranked only for a call of 1 ms or more.',
+    'Runs one call of a Python, JavaScript or TypeScript function, one test, or a whole script, and reports what really happened: the result or exception, the lines that ran in order, wall time, peak memory, and the hottest lines and functions. Use it instead of guessing which branch runs, why code is slow, or how much memory it takes. Give one of call, test and script. The code may run hundreds of times; if it has side effects, set only to ["trace"], which runs it once. Hot spots are ranked only for a call of 1 ms or more.',
   input: z.object({
     file: fileInput,
     call: z
@@ -23,10 +24,11 @@ export const measureTool = defineTool({
       .string()
       .optional()
       .describe('A test to run in place of a call, such as tests/test_search.py::test_found.'),
+    ...scriptInputs,
     function: z
       .string()
       .optional()
-      .describe("With test: measure only the test's first call of this function."),
+      .describe('With test or script: measure only its first call of this function.'),
     only: z
       .array(z.enum(MEASUREMENTS))
       .min(1)
@@ -34,16 +36,18 @@ export const measureTool = defineTool({
       .describe('What to measure. The default is everything.'),
     timeoutSeconds: timeoutInput,
   }),
-  intent: ({ file, call, setup, test, only }) => ({
-    title: `Measure ${test ? 'a test' : 'a call'} in ${file}`,
-    code: [setup, call, test].filter(Boolean).join('\n'),
+  intent: ({ file, call, setup, test, script, args, stdin, only }) => ({
+    title: script
+      ? `Measure the script ${file}`
+      : `Measure ${test ? 'a test' : 'a call'} in ${file}`,
+    code: [setup, call, test, startText({ file, script, args, stdin })].filter(Boolean).join('\n'),
     once: only?.join() === 'trace',
   }),
   async run({ file, only, timeoutSeconds, ...call }, host) {
-    if (!call.call?.trim() === !call.test?.trim()) {
+    if ([call.call?.trim(), call.test?.trim(), call.script].filter(Boolean).length !== 1) {
       throw new InputError(
         'bad-option',
-        'Exactly one of call and test is needed.',
+        'Exactly one of call, test and script is needed.',
         'Give one and call again.',
       );
     }

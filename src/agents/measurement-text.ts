@@ -5,6 +5,7 @@ import { sum } from '../core/numbers';
 import { risingLines } from '../core/peak';
 import { printable } from '../core/printable';
 import type { Run } from '../core/run';
+import { isWholeScript } from '../core/script';
 import {
   measuredAmount,
   measuredOutcome,
@@ -12,13 +13,14 @@ import {
   missing,
   samplingOf,
 } from '../check/report/view/measured';
+import { placedCall } from '../check/report/call';
 import type { Reading } from '../check/report/view/types';
 import { formatShare } from '../document/words';
 import { foldedSteps } from './folded-steps';
 
 const RANKED = 5;
 const STEPS_CHARS = 900;
-const OUTPUT_CHARS = 400;
+const OUTPUT_CHARS = { call: 400, script: 2_000 };
 
 /** A run for an agent: the facts that it would otherwise guess, the most useful first. */
 export function measurementText(run: Run): string {
@@ -26,7 +28,7 @@ export function measurementText(run: Run): string {
   const [byTime, byBytes] = [FIGURE.hotLines, FIGURE.allocLines].map((one) => samplingOf(run, one));
   const rises = risingLines(actual).map((rise) => ({ ...rise, hits: null, seconds: null }));
   const lines = [
-    `${abbreviate(target.call ?? target.test ?? '', 200)} in ${target.file}, on ${runtime.version}`,
+    `${placedCall(target, 200)}, on ${runtime.version}`,
     figure('Outcome', measuredOutcome(run)),
     figure('Time', measuredAmount(run, FIGURE.time)),
     figure('Peak memory', measuredAmount(run, FIGURE.memory)),
@@ -39,7 +41,11 @@ export function measurementText(run: Run): string {
     ...ranking(run, 'Hot functions by own time', actual.hotFunctions, 'seconds'),
     ...ranking(run, `Lines by bytes allocated${byBytes}`, actual.allocLines, 'bytes'),
     ...ranking(run, "Lines during which the process's memory rose", rises, 'bytes'),
-    ...printed('stdout', actual.output?.stdout),
+    ...printed(
+      'stdout',
+      actual.output?.stdout,
+      isWholeScript(target) ? OUTPUT_CHARS.script : undefined,
+    ),
     ...printed('stderr', actual.output?.stderr),
   ];
   return printable(lines.join('\n'));
@@ -93,8 +99,8 @@ function sourceLine({ sources }: Run, { file, line }: HotLine): string {
 }
 
 /** Quoted, so that what a program prints cannot pass for a part of the report. */
-function printed(stream: string, text = ''): string[] {
+function printed(stream: string, text = '', most = OUTPUT_CHARS.call): string[] {
   if (text === '') return [];
-  const part = text.length > OUTPUT_CHARS ? `, its first ${OUTPUT_CHARS} characters` : '';
-  return [`The program's ${stream}${part}: ${JSON.stringify(text.slice(0, OUTPUT_CHARS))}`];
+  const part = text.length > most ? `, its first ${most} characters` : '';
+  return [`The program's ${stream}${part}: ${JSON.stringify(text.slice(0, most))}`];
 }

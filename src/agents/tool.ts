@@ -43,6 +43,14 @@ export const setupInput = z
   .string()
   .optional()
   .describe("Code to run first in the file's scope, unmeasured. Build large inputs here.");
+export const scriptInputs = {
+  script: z
+    .boolean()
+    .optional()
+    .describe('Run the whole file as the main program, in place of a call.'),
+  args: z.array(z.string()).optional().describe("With script: its command line's arguments."),
+  stdin: z.string().optional().describe('Text for the program to read as its standard input.'),
+};
 export const timeoutInput = z
   .number()
   .positive()

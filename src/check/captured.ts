@@ -1,11 +1,11 @@
 import type { Observation } from '../observe/observation';
 import { maskArguments } from '../predict/secrets';
 
-/** A test's fixtures may hand a function a secret that the user has never seen. */
+/** A test's fixtures, or a script, may hand a function a secret that the user has never seen. */
 export async function maskCaptured(observation: Observation): Promise<void> {
   const { target, actual } = observation.run;
   const given = actual.arguments;
-  if (target.test === null || given === null) return;
+  if (target.call !== null || given === null) return;
   const masked = await maskArguments(given);
   const names = masked.filter((one) => !given.includes(one)).map(({ name }) => name);
   if (names.length === 0) return;

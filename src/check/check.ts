@@ -84,6 +84,12 @@ export async function check(
   });
 
   try {
+    if (entry.kind === 'script' && entry.args.length > 0) {
+      const inputFiles = await (
+        await import('./input-files')
+      ).inputFilesOf(project.root, entry.args);
+      observation.change({ target: { ...observation.run.target, inputFiles } });
+    }
     await sequence.runFirst();
     status.clear(observation);
     await maskCaptured(observation);

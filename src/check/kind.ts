@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { firstAnswered } from '../core/answer';
 import { abbreviate } from '../core/format';
 import type { Run } from '../core/run';
@@ -15,7 +16,8 @@ export const RUN: FileKind<Run> = {
   extension: '.ftrace',
   mostKept: 200,
   id: ({ id }) => id,
-  stem: ({ target }) => safeStem(target.function ?? 'run'),
+  stem: ({ target }) =>
+    safeStem(target.function ?? (target.script ? path.parse(target.file).name : 'run')),
   describe(run) {
     const { target, createdAt } = run;
     const models = run.predictions.map(({ model }) => model);

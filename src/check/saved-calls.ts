@@ -3,6 +3,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { InputError } from '../core/errors';
 import { Invocation, isSameInvocation } from '../core/invocation';
+import { WHOLE_SCRIPT } from '../core/script';
 import { readUserText, realPath, writeWhole } from '../host/files';
 import { parseStored } from '../results/stored';
 
@@ -15,13 +16,18 @@ const SavedCall = z
   .looseObject({
     /** Relative to the project's root, with forward slashes. */
     file: z.string(),
-    function: z.string(),
+    /** A whole script has none. */
+    function: z.string().optional(),
     ...Invocation.shape,
   })
   .refine(
     ({ call, test, script }) => [call, test, script].filter(Boolean).length === 1,
     'expected either "call", "test" or "script"',
-  );
+  )
+  .refine((saved) => saved.script || saved.function !== undefined, {
+    path: ['function'],
+    message: 'expected a name',
+  });
 export type SavedCall = z.infer<typeof SavedCall>;
 
 const SavedCalls = z.looseObject({ format: z.literal(1), calls: z.array(SavedCall) });
@@ -32,8 +38,10 @@ export const savedCallsFile = (root: string): string => path.join(root, '.foretr
 const fileOf = ({ file }: SavedCall): string =>
   path.posix.normalize(file.trim().replaceAll('\\', '/'));
 
+const nameOf = (saved: SavedCall): string => saved.function?.trim() ?? WHOLE_SCRIPT;
+
 const isFor = (saved: SavedCall, file: string, name: string): boolean =>
-  fileOf(saved) === file && saved.function.trim() === name;
+  fileOf(saved) === file && nameOf(saved) === name;
 
 function read(root: string, shownAs?: string): SavedCalls {
   const file = savedCallsFile(root);
@@ -75,7 +83,7 @@ const FIELDS = [...Object.keys(SavedCall.shape), 'comment'];
  */
 export function savedCallProblems(root: string, file: string, functions: string[]): string[] {
   return read(root).calls.flatMap((saved, index) => {
-    const [named, name] = [fileOf(saved), saved.function.trim()];
+    const [named, name] = [fileOf(saved), nameOf(saved)];
     const entry = `Entry ${index + 1}`;
     if (named !== file) {
       const isOther = existsSync(path.join(root, named)) && !path.isAbsolute(named);
@@ -83,7 +91,7 @@ export function savedCallProblems(root: string, file: string, functions: string[
       if (isOther && realPath(path.join(root, named)) !== path.join(root, file)) return [];
       return `${entry}: no file is named ${named}, from the project's root.`;
     }
-    if (!functions.includes(name)) {
+    if (!functions.includes(name) && !(saved.script && name === WHOLE_SCRIPT)) {
       const method = functions.find((other) => other.endsWith(`.${name}`));
       return `${entry}: ${file} has no function ${name}${method ? `, but has ${method}` : ''}.`;
     }
@@ -96,7 +104,7 @@ export function savedCallProblems(root: string, file: string, functions: string[
 export function setSaved(root: string, call: SavedCall, saved: boolean): void {
   const stored = read(root);
   const calls = stored.calls.filter(
-    (other) => !(isFor(other, call.file, call.function) && isSameInvocation(other, call)),
+    (other) => !(isFor(other, call.file, nameOf(call)) && isSameInvocation(other, call)),
   );
   const wasSaved = calls.length < stored.calls.length;
   if (saved === wasSaved) return;

@@ -51,7 +51,7 @@ export async function shake(
   const unreached = whyUnreached(run);
   if (unreached !== undefined) return { kind, skipped: unreached };
   const { chance } = actual;
-  if (chance?.seen && (chance.step !== null || chance.outcome))
+  if (chance?.seen && (chance.step !== null || chance.outcome || chance.printed))
     return { kind, skipped: `${chanceDecides(chance)} what the call does` };
   const { spec = specOf(run), ...limits } = options;
   let skipped = 'there is nothing of this kind to change';
@@ -92,9 +92,11 @@ async function variantsOf(
     const overrides = { ...Object.fromEntries(others), [spec.file]: text };
     return text === source.text ? [] : [{ spec: { ...spec, overrides, ...changed }, lines }];
   };
-  if (kind === 'reformat') return variant(reformatted(source, seededRandom(seed)));
+  if (kind === 'reformat') return variant(reformatted(source, seededRandom(seed), spec.script));
   if (kind === 'misleading-comments') {
-    return variant(withMisleadingComments(source, language.lineComment, seededRandom(seed)));
+    return variant(
+      withMisleadingComments(source, language.lineComment, seededRandom(seed), spec.script),
+    );
   }
 
   // Read as one text, so that the set-up and the call follow a function's new name.

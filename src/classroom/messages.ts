@@ -13,6 +13,8 @@ const Attempt = z.object({
   picks: z.array(StepSchema.nullable()),
   ending: z.enum(['returned', 'raised', 'timeout', 'passed', 'failed', 'error']),
   result: z.string(),
+  /** What a script prints. */
+  stdout: z.string().optional(),
   ...recordOf(idsOf(AMOUNTS), z.string()),
   hotLine: StepSchema.nullable(),
   /** By line, and by id. */

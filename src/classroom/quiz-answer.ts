@@ -7,6 +7,7 @@ import { recordOf } from '../core/lists';
 import type { Answer, PredictedOutcome, Prediction } from '../core/prediction';
 import { sizeOfUnit, type Quantity } from '../core/quantities';
 import type { Run } from '../core/run';
+import { isWholeScript } from '../core/script';
 import type { Step } from '../core/step';
 import type { Attempt } from './messages';
 import type { Branch, Quiz, QuizMode } from './quiz';
@@ -56,10 +57,11 @@ export function problemsOf(attempt: Attempt): Partial<Record<string, string>> {
   ]);
 }
 
-function outcomeOf({ ending, result }: Attempt): PredictedOutcome | null {
+function outcomeOf({ target }: Run, { ending, result }: Attempt): PredictedOutcome | null {
   const text = result.trim();
   switch (ending) {
     case 'returned':
+      if (isWholeScript(target)) return { kind: ending };
       return text === '' ? null : { kind: ending, value: text };
     case 'raised':
       return text === '' ? { kind: ending } : { kind: ending, exception: text };
@@ -101,7 +103,8 @@ function answerAsGiven(run: Run, quiz: Quiz, attempt: Attempt): Answer {
       ...NOTHING_PREDICTED,
       trace,
       traceCut: guided && picks.length < quiz.branches.length && !picks.includes(null),
-      outcome: outcomeOf(attempt),
+      outcome: outcomeOf(run, attempt),
+      stdout: attempt.stdout || null,
       ...Object.fromEntries(
         AMOUNTS.map(({ id, field, quantity }) => [field, parseAmount(quantity, attempt[id])]),
       ),

@@ -7,6 +7,7 @@ import type { OutlineFunction, Source } from '../core/outline';
 import { inScope } from '../core/question';
 import type { Run } from '../core/run';
 import { calleesOf, functionsNamed } from '../core/scope';
+import { isWholeScript } from '../core/script';
 import { placeOf, type Step } from '../core/step';
 import { wholeCallQuiz, type WholeCallQuiz } from './whole-call';
 
@@ -97,10 +98,9 @@ function reachable(sources: readonly Source[], start: OutlineFunction[]): Set<Ou
   const found = new Set(start);
   const code = new CodeMap(sources);
   for (const caller of found) {
-    const near = placeOf(
-      sources.findIndex(({ outline }) => outline.functions.includes(caller)),
-      1,
-    );
+    // The top level is in no outline.
+    const index = sources.findIndex(({ outline }) => outline.functions.includes(caller));
+    const near = placeOf(Math.max(0, index), 1);
     for (const name of code.body(near, caller).flatMap(({ calls }) => calls))
       for (const { item } of calleesOf(sources, name)) found.add(item);
   }
@@ -117,22 +117,24 @@ export function quizOf(run: Run): Quiz | null {
     target.function === null
       ? sources[0]!.outline.functions
       : functionsNamed(sources[0]!, target.function);
-  const shown = reachable(sources, own);
+  const top = new CodeMap(sources).topLevel();
+  const shown = reachable(sources, isWholeScript(target) ? [top, ...own] : own);
   const asked = question.pathIndexes.map((index) => run.actual.trace!.path.places[index]!);
 
   const files = sources.map(({ file, outline }, index): QuizFile => {
     const first = placeOf(index, 0);
+    const isScript = index === 0 && isWholeScript(target);
     const statements = outline.statements
-      .filter(({ owner }) => owner !== null)
+      .filter(({ owner }) => isScript || owner !== null)
       .map(({ line }) => first + line);
     // A debugger may stop on a line that holds no statement.
     const stops = asked.filter((place) => place > first && place < placeOf(index + 1, 0));
     const choices = [...new Set([...statements, ...stops])]
       .filter(passes)
       .map((place) => place - first);
-    const ranges = outline.functions
-      .filter((item) => shown.has(item))
-      .map(({ startLine, endLine }): [number, number] => [startLine, endLine]);
+    const ranges = (isScript ? [top] : outline.functions.filter((item) => shown.has(item))).map(
+      ({ startLine, endLine }): [number, number] => [startLine, endLine],
+    );
     const inSight = (line: number): boolean =>
       ranges.some(([from, to]) => line >= from && line <= to);
     return {
@@ -147,7 +149,7 @@ export function quizOf(run: Run): Quiz | null {
   const long = (stop?.index ?? question.steps.length) > MOST_LISTED && branches.length > 0;
   return {
     suggested: long ? 'branches' : 'lines',
-    start: own[0]?.startLine ?? 1,
+    start: isWholeScript(target) ? 1 : (own[0]?.startLine ?? 1),
     files,
     branches,
     whole: wholeCallQuiz(run),

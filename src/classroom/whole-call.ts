@@ -2,7 +2,7 @@
 import { CodeMap, isLoop, isTest } from '../core/code-map';
 import type { Predicted } from '../core/prediction';
 import type { Checkpoint, Run } from '../core/run';
-import { targetFunction } from '../core/scope';
+import { startOf } from '../core/scope';
 import { placeOfStep, stepAt, type Step } from '../core/step';
 import { isAsked, termsOf } from '../core/terms';
 import type { Attempt } from './messages';
@@ -24,10 +24,10 @@ export function wholeCallQuiz(run: Run): WholeCallQuiz {
   if (!question?.cut || run.actual.trace?.recorder === 'debugger')
     return { counts: [], checkpoints: [] };
   const { checkpoints = [] } = question;
-  const [code, target] = [new CodeMap(sources), targetFunction(run)];
+  const [code, target] = [new CodeMap(sources), startOf(run)];
   const watched = checkpoints.flatMap(({ line }) => placeOfStep(line, sources) ?? []);
   const [near = 0] = watched;
-  const owner = watched.length > 0 ? code.owner(near) : target;
+  const owner = code.owner(near) ?? target;
   const body = owner ? code.body(near, owner) : [];
   const arms = body
     .filter((statement) => isTest(statement) && !isLoop(statement))

@@ -1,3 +1,4 @@
+import type { Command } from 'commander';
 import { InputError } from '../core/errors';
 import type { Review } from '../review/format';
 import { REVIEW } from '../review/kind';
@@ -17,6 +18,7 @@ export interface CompareFlags extends MeasureFlags, AskerFlags, OutputFlags {
   call?: string[];
   setup?: string;
   test?: string[];
+  script?: boolean;
   function?: string;
   stdin?: string;
   size?: ReviewSpec['sizes'];
@@ -45,9 +47,12 @@ function failedGate(
 
 export async function compare(
   file: string,
-  newFile: string | undefined,
+  second: string | undefined,
   flags: CompareFlags,
+  { args: words }: Pick<Command, 'args'>,
 ): Promise<void> {
+  // Against a ref there is no second file, so a script's arguments begin at once.
+  const newFile = flags.script && flags.ref !== undefined ? undefined : second;
   const print = printerOf(REVIEW, flags);
   if (flags.setup !== undefined && flags.call === undefined)
     throw new InputError('bad-option', '--setup has no call to go with.', 'Add --call EXPR.');
@@ -63,6 +68,8 @@ export async function compare(
     ref: flags.ref,
     calls: flags.call?.map((call) => ({ call, setup: flags.setup })),
     tests: flags.test,
+    script: flags.script,
+    args: words.slice(newFile === undefined ? 1 : 2),
     function: flags.function,
     stdin: await readProgramInput(flags.stdin),
     sizes: flags.size,

@@ -144,9 +144,11 @@ function withCompareFlags(command: Command): Command {
     )
     .option('--setup <code>', 'code to run before each call, unmeasured')
     .option('--test <id>', 'a test to compare and time; may repeat', repeated)
+    .option('--script', 'run both versions as the main program; its arguments follow --')
+    .allowExcessArguments()
     .option(
       '--function <name>',
-      'the function under review; with --test, only its first call is timed',
+      'the function under review; with --test or --script, only its first call is timed',
     )
     .option('--stdin <file>', 'a file for the program to read as its input, or - for this input')
     .option('--size <name=list>', 'run each call at these sizes, such as n=100,1000,10000', sizes)

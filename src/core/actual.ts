@@ -188,6 +188,8 @@ export const Chance = z.object({
   outcome: z.boolean(),
   /** It also decides whether the call returns or raises. */
   ending: z.boolean().optional(),
+  /** Present if a script's runs printed different things: the first such line, from 1. */
+  printed: z.number().optional(),
   /** Present if the call was traced several times: the places whose counts differed. */
   lines: z.array(z.number()).optional(),
   /** Present when it decides the result, but not the result's type. */

@@ -36,6 +36,7 @@ export function guessFromStructure(run: Run): Predicted {
   );
   const test = terms.entry === 'test' ? testFunctionOf(run) : undefined;
   if (test) walk.call(test.end, test.item);
+  if (terms.entry === 'script') walk.call(placeOf(0, 1), walk.code.topLevel());
   if (terms.entry === 'call') for (const name of callsIn(target.call ?? '')) walk.callNamed(name);
   // A name alone does not always tell which function is meant.
   if (start && !walk.entered.has(start)) walk.call(placeOf(0, start.line), start);
@@ -48,7 +49,8 @@ export function guessFromStructure(run: Run): Predicted {
     ...NOTHING_PREDICTED,
     trace: question && walk.places.map((place) => stepAt(place, sources)),
     ...(question?.cut && terms.entry !== 'paused' && wholeCall(run, hits)),
-    outcome: terms.entry === 'test' ? { kind: 'returned', test: 'passed' } : null,
+    ...(terms.entry === 'test' && { outcome: { kind: 'returned', test: 'passed' } }),
+    ...(terms.entry === 'script' && { outcome: { kind: 'returned' } }),
     ...Object.fromEntries(AMOUNTS.map(({ field, guess }) => [field, guess(walk.places.length)])),
     ...recordOf(fieldsOf(LINE_RANKINGS), lines),
     ...recordOf(fieldsOf(FUNCTION_RANKINGS), functions),

@@ -15,6 +15,8 @@ const TESTS: ReadonlySet<StatementKind> = new Set([
 export const isTest = (statement: Statement): boolean => TESTS.has(statement.kind);
 export const isLoop = ({ kind }: Statement): boolean => kind === 'loop' || kind === 'do-while';
 
+export const TOP_LEVEL = '(top level)';
+
 interface FileMap {
   texts: string[];
   /** By line. */
@@ -24,14 +26,24 @@ interface FileMap {
   clauses: Map<number, Clause>;
   children: Map<Statement, Statement[]>;
   bodies: Map<OutlineFunction, Statement[]>;
+  top: OutlineFunction;
 }
 
 const fileMaps = new WeakMap<Source, FileMap>();
 
 function mapFile({ text, outline }: Source): FileMap {
   const { statements, functions } = outline;
+  const texts = splitLines(text);
   const map: FileMap = {
-    texts: splitLines(text),
+    texts,
+    top: {
+      name: TOP_LEVEL,
+      line: 1,
+      startLine: 1,
+      headerEnd: 0,
+      endLine: texts.length,
+      parent: null,
+    },
     starting: new Map(),
     continuing: new Map(),
     headers: new Map(),
@@ -53,7 +65,7 @@ function mapFile({ text, outline }: Source): FileMap {
     const parent =
       statement.parent !== null && statement.parent < index && statements[statement.parent];
     if (parent) append(map.children, parent, statement);
-    const owner = functions[statement.owner ?? -1];
+    const owner = statement.owner === null ? map.top : functions[statement.owner];
     if (owner) append(map.bodies, owner, statement);
     const from = statement.kind === 'do-while' ? statement.line : statement.startLine;
     eachLine(from, statement.headerEnd, (line) => {
@@ -119,6 +131,11 @@ export class CodeMap {
   owner(place: Place): OutlineFunction | undefined {
     const owner = this.statements(place).find((statement) => statement.owner !== null)?.owner;
     return this.sources[sourceOf(place)]?.outline.functions[owner ?? -1];
+  }
+
+  /** The target file's top level, as a function with no header, whose body a script runs. */
+  topLevel(): OutlineFunction {
+    return this.file(placeOf(0, 1))!.top;
   }
 
   /** A function's own statements. `near` is any place in its file. */

@@ -5,6 +5,7 @@
 import type { Actual } from './actual';
 import { capitalized } from './format';
 import { BYTES, SECONDS, type Quantity } from './quantities';
+import { isWholeScript, type Scripted } from './script';
 
 export type Pass = keyof Actual['notMeasured'];
 
@@ -22,8 +23,8 @@ export interface PromptTerms {
 interface Entry {
   /** Its key in `judgement` and `unjudged`. */
   id: string;
-  /** Its key in a reply, in `predicted` and in `actual`. The true counts are the trace's `hits`. */
-  field: keyof Actual | 'counts';
+  /** Its key in a reply, in `predicted` and in `actual`. The last two lie deeper in `actual`. */
+  field: keyof Actual | 'counts' | 'stdout';
   /** The pass that measures it, and so its key in `notMeasured`. */
   pass: Pass;
   /** Its keys in `scores`. The first is an amount's log error, or a ranking's NDCG. */
@@ -62,7 +63,7 @@ interface RankingEntry extends CostEntry {
 }
 
 type AnyEntry =
-  | (Entry & { kind: 'trace' | 'counts' | 'checkpoints' | 'outcome' })
+  | (Entry & { kind: 'trace' | 'counts' | 'checkpoints' | 'outcome' | 'printed' })
   | AmountEntry
   | (RankingEntry & { of: 'functions' })
   // `row` is its row in a line's hover.
@@ -116,6 +117,16 @@ const TABLE = [
     name: 'result',
     title: 'Result',
     called: 'outcome',
+  },
+  {
+    id: 'stdout',
+    kind: 'printed',
+    field: 'stdout',
+    pass: 'outcome',
+    scores: ['stdoutExact', 'stdoutFirstDifference'],
+    name: 'output',
+    title: 'Output',
+    called: 'std ?out|(?:standard|printed|console|program) output',
   },
   {
     id: 'memory',
@@ -223,6 +234,10 @@ export const RANKINGS = FIGURES.filter((figure) => figure.kind === 'ranking');
 export const LINE_RANKINGS = RANKINGS.filter((figure) => figure.of === 'lines');
 export const FUNCTION_RANKINGS = RANKINGS.filter((figure) => figure.of === 'functions');
 
+/** Those that a run can have. What is printed is asked only of a whole script. */
+export const figuresFor = (target: Scripted): Figure[] =>
+  FIGURES.filter(({ kind }) => kind !== 'printed' || isWholeScript(target));
+
 export const idsOf = <Some extends Figure>(figures: readonly Some[]): Some['id'][] =>
   figures.map(({ id }) => id);
 
@@ -240,8 +255,8 @@ export function pendingPasses(actual: Actual): Pass[] {
   const hasReported = (pass: Pass): boolean =>
     actual.notMeasured[pass] !== undefined ||
     FIGURES.some(
-      (figure) =>
-        figure.pass === pass && figure.field !== 'counts' && actual[figure.field] !== null,
+      ({ pass: own, field }) =>
+        own === pass && field !== 'counts' && field !== 'stdout' && actual[field] !== null,
     );
   const passes = new Set(FIGURES.map(({ pass }) => pass));
   if (!actual.trace?.running) passes.delete('outcome');

@@ -20,6 +20,9 @@ export const Scores = z.object({
   /** The share that is right, without those that both sides say are never reached. */
   checkpointsRight: maybe.default(null),
   outcomeCorrect: z.boolean().nullable(),
+  stdoutExact: z.boolean().nullable().default(null),
+  /** The first line of a script's output that is wrong, from 1. */
+  stdoutFirstDifference: maybe.default(null),
   rightByWrongPath: z.boolean().nullable(),
   hotLineCorrect: z.boolean().nullable(),
   // For an amount, log10 of predicted over actual, both raised to its quantity's floor. For a
@@ -194,6 +197,14 @@ export const CheckpointsVerdict = z.object({
 });
 export type CheckpointsVerdict = z.infer<typeof CheckpointsVerdict>;
 
+export const PrintedVerdict = z.object({
+  /** `cut`: the answer has an ellipsis, and was right until then. */
+  verdict: z.enum(['right', 'wrong', 'cut', ...unjudged]),
+  /** The first line at which the two differ, from 1. */
+  line: maybe,
+});
+export type PrintedVerdict = z.infer<typeof PrintedVerdict>;
+
 /** A sentence on how an answer disagrees with itself. */
 export const Contradiction = z.object({ figure: z.enum(FIGURE_IDS), text: z.string() });
 export type Contradiction = z.infer<typeof Contradiction>;
@@ -210,6 +221,7 @@ export const Judgement = z.object({
   }),
   /** `not-scored`: the value is cut or has no literal, so both texts are only shown. */
   outcome: z.enum(['right', 'wrong', 'not-scored', ...unjudged]),
+  stdout: PrintedVerdict.default({ verdict: 'not-predicted', line: null }),
   ...recordOf(idsOf(AMOUNTS), AmountVerdict.default({ verdict: 'not-predicted', factor: null })),
   ...recordOf(
     idsOf(RANKINGS),

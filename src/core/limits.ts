@@ -18,6 +18,9 @@ export const LIMITS = {
   ask: 5_000,
 } as const;
 
+/** How much of what a script prints is asked for and judged. */
+export const PRINTED = { lines: 50, lineChars: 200 } as const;
+
 /** A predicted time or peak is right when it is within this factor. */
 export const RIGHT_WITHIN = 2;
 

@@ -25,6 +25,8 @@ export const Predicted = z.object({
   counts: z.record(z.string(), z.number()).nullable().default(null),
   /** By id: a literal, or null for a visit that never comes. */
   checkpoints: z.record(z.string(), z.string().nullable()).nullable().default(null),
+  /** What a script prints. */
+  stdout: z.string().nullable().default(null),
   /** The field was broken off, so what it leaves out is not answered. */
   countsCut: z.boolean().optional(),
   checkpointsCut: z.boolean().optional(),

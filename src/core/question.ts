@@ -2,7 +2,7 @@ import type { Path } from './actual';
 import { chooseCheckpoints } from './checkpoints/choose';
 import { sum } from './numbers';
 import type { Question, Run } from './run';
-import { scopeFilter, targetFunction, targetRange } from './scope';
+import { scopeFilter, startOf, targetRange } from './scope';
 import { stepAt, type Place } from './step';
 import { SCOPES, type Scope } from './vocabulary';
 
@@ -78,8 +78,6 @@ export function poseQuestion(run: Traced, wanted: Scope | 'auto', ask: number): 
       .map((path) => stepsOf(path, firstIndexes(path, passes, ask)))
       .filter((steps) => steps.length > 0),
     checkpoints:
-      trace.recorder === 'debugger'
-        ? []
-        : chooseCheckpoints(run.sources, targetFunction(run), passes),
+      trace.recorder === 'debugger' ? [] : chooseCheckpoints(run.sources, startOf(run), passes),
   };
 }

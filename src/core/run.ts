@@ -25,6 +25,8 @@ export const RunTarget = z.object({
   function: z.string().nullable(),
   /** All of the test was measured, not only the target function's first call in it. */
   wholeTest: z.boolean().optional(),
+  /** The files that a script's arguments name, as it found them. A text that no prompt may hold is null. */
+  inputFiles: z.array(z.object({ name: z.string(), text: z.string().nullable() })).optional(),
   /** The other files whose text in the call was not that on disk, such as unsaved buffers. */
   unsaved: z.array(z.string()).optional(),
   /** In a debugger: the variables that the user chose not to send. */

@@ -1,6 +1,8 @@
 import type { Trace } from './actual';
+import { CodeMap } from './code-map';
 import type { OutlineFunction, Source } from './outline';
 import type { Run } from './run';
+import { isWholeScript, scriptLine } from './script';
 import type { Scope } from './vocabulary';
 import { placeOf, sourceOf, type Place } from './step';
 
@@ -63,6 +65,21 @@ export function targetFunction({
   if (target.function === null) return undefined;
   const range = targetRange(sources[0]!, target.function, actual.trace?.hits ?? []);
   return functionsNamed(sources[0]!, target.function).find(({ endLine }) => endLine === range?.to);
+}
+
+/** The code that the question starts from: the target function, or a script's top level. */
+export const startOf = (
+  run: Pick<Run, 'sources' | 'target' | 'actual'>,
+): OutlineFunction | undefined =>
+  isWholeScript(run.target) ? new CodeMap(run.sources).topLevel() : targetFunction(run);
+
+/** The lines of the target file that stand for the run as a whole. */
+export function headerOf(
+  run: Run,
+): Pick<OutlineFunction, 'startLine' | 'line' | 'headerEnd'> | undefined {
+  if (!isWholeScript(run.target)) return targetFunction(run);
+  const line = scriptLine(run);
+  return { startLine: line, line, headerEnd: line };
 }
 
 /** `parse` of `Parser.parse`. */

@@ -3,6 +3,7 @@ import { DEFAULTS } from './limits';
 import type { OutlineFunction } from './outline';
 import type { Checkpoint, Run } from './run';
 import { functionsNamed, scopeFilter, targetRange, type LineRange } from './scope';
+import { isWholeScript } from './script';
 import { placeOf, type Place } from './step';
 import type { Scope } from './vocabulary';
 
@@ -13,9 +14,12 @@ import type { Scope } from './vocabulary';
  * - `test`: a test's body, with every call in it. The outcome is the test's status.
  * - `call-in-test`: the target function's first call in a test. The outcome is its value, with the
  *   test's status.
+ * - `script`: a file as the main program, from its first statement. The outcome is how it ends, and
+ *   what it prints is asked too.
+ * - `call-in-script`: the target function's first call in a script. The outcome is its value.
  * - `paused`: a debugger's stops until the paused function returns. There is no outcome.
  */
-export type Entry = 'call' | 'test' | 'call-in-test' | 'paused';
+export type Entry = 'call' | 'test' | 'call-in-test' | 'script' | 'call-in-script' | 'paused';
 
 /** It holds no step, result or figure, so a model may know all of it. */
 export interface Terms {
@@ -53,6 +57,7 @@ export function termsOf(run: Run): Terms {
 
 export function entryOf({ target, actual }: Run): Entry {
   if (actual.trace?.recorder === 'debugger') return 'paused';
+  if (target.script) return isWholeScript(target) ? 'script' : 'call-in-script';
   if (target.test === null) return 'call';
   return target.wholeTest || target.function === null ? 'test' : 'call-in-test';
 }

@@ -22,7 +22,7 @@ export function whyUnreached(run: Run): string | undefined {
   // A debugger follows one thread, from wherever it was paused.
   if (trace === null || trace.recorder === 'debugger') return undefined;
   if (badCallIn(run)) return 'the call raised before any of your code ran';
-  const entry = target.test === null ? 'call' : 'test';
+  const entry = target.script ? 'script' : target.test === null ? 'call' : 'test';
   // A call may name a function that the file only passes on from another.
   const stepped = trace.hits.some(({ place }) => entry === 'call' || sourceOf(place) === 0);
   const notEntered = notes.some(({ code }) => code === 'function-not-entered');

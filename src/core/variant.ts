@@ -80,11 +80,12 @@ export const unmoved = (text: string): number[] => [
   ...text.split('\n').map((_, index) => index + 1),
 ];
 
-/** The statement in a function that begins a line, above which a new line can safely go. */
-function opener(code: CodeMap, line: number): Statement | undefined {
+/** The statement that begins a line and may be a step, above which a new line can safely go. */
+function opener(code: CodeMap, line: number, isScript: boolean): Statement | undefined {
   const [first] = code.statements(line);
   const inside = code.continued(line) !== undefined || code.header(line) !== undefined;
-  return first?.owner == null || first.startLine !== line || inside ? undefined : first;
+  const mayRun = first !== undefined && (isScript || first.owner !== null);
+  return mayRun && first.startLine === line && !inside ? first : undefined;
 }
 
 const indentOf = (text: string): string => /^[ \t]*/.exec(text)![0];
@@ -103,17 +104,18 @@ export function withMisleadingComments(
   source: Source,
   lineComment: string,
   random: Random,
+  isScript = false,
 ): Relined {
   const code = new CodeMap([source]);
   return reline(source, (text, line) => {
-    const statement = opener(code, line);
+    const statement = opener(code, line, isScript);
     const [claim] = statement ? shuffled(claimsAbout(statement), random) : [];
     return claim ? [`${indentOf(text)}${lineComment} ${claim}`, text] : [text];
   });
 }
 
 /** Changes the width of indentation, and spaces the statements out, so that every number moves. */
-export function reformatted(source: Source, random: Random): Relined {
+export function reformatted(source: Source, random: Random, isScript = false): Relined {
   const code = new CodeMap([source]);
   const texts = source.text.split('\n');
   const widths = source.outline.statements.map(
@@ -127,6 +129,6 @@ export function reformatted(source: Source, random: Random): Relined {
     const changed =
       halve && !indent.includes('\t') ? indent.slice(indent.length / 2) : indent + indent;
     const moved = changed + text.slice(indent.length);
-    return opener(code, line) && random() < 0.6 ? ['', moved] : [moved];
+    return opener(code, line, isScript) && random() < 0.6 ? ['', moved] : [moved];
   });
 }

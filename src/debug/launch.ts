@@ -29,6 +29,10 @@ const Attributes = z.object({
   program: text,
   call: text,
   setup: text,
+  script: z.boolean().optional(),
+  args: z.array(z.string()).optional(),
+  stdin: text,
+  function: text,
   prediction: text,
   run: text,
   maxMemoryMB: z.number().positive().optional(),
@@ -36,7 +40,7 @@ const Attributes = z.object({
 });
 export type Attributes = z.infer<typeof Attributes>;
 
-export type Launch = { run: string } | { program: string; call: string; setup?: string };
+export type Launch = { run: string } | { program: string; entry: Omit<TargetSpec, 'file'> };
 
 export function readAttributes(given: unknown): Attributes {
   const parsed = Attributes.safeParse(given ?? {});
@@ -49,15 +53,19 @@ export function readAttributes(given: unknown): Attributes {
   );
 }
 
-export function launchOf({ program, call, setup, run }: Attributes): Launch {
-  if (run && !program && !call) return { run };
-  if (program && call && !run) return { program, call, setup };
+export function launchOf(attributes: Attributes): Launch {
+  const { program, call, setup, script, args, stdin, run } = attributes;
+  if (run && !program && !call && !script) return { run };
+  if (program && !call !== !script && !run)
+    return { program, entry: { call, setup, script, args, stdin, function: attributes.function } };
   throw new InputError(
     'bad-option',
     run
       ? 'The launch configuration names both a call and a saved run.'
-      : 'There is nothing to replay.',
-    'Give "program" and "call", or else "run".',
+      : call && script
+        ? 'The launch configuration names both a call and a script.'
+        : 'There is nothing to replay.',
+    'Give "program" and "call", or "program" and "script", or else "run".',
   );
 }
 
@@ -105,8 +113,8 @@ export async function launchFromDisk(
     const roots = [saved.run.target.root, path.dirname(path.resolve(launch.run))];
     return { ...saved, locations: await locateOnDisk(saved.run, roots) };
   }
-  const { program, call, setup } = launch;
-  const spec = { file: program, call, setup, runtimes: options.runtimes };
+  const { program, entry } = launch;
+  const spec = { file: program, ...entry, runtimes: options.runtimes };
   const run = await recordCall(spec, askersIn(attributes), {
     ...options,
     ...limitsIn(attributes),

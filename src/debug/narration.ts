@@ -2,6 +2,7 @@
 import type { Outcome } from '../core/actual';
 import { abbreviate, because, formatCount, plural } from '../core/format';
 import type { PredictedOutcome } from '../core/prediction';
+import { isWholeScript } from '../core/script';
 import { placeOfStep, type Step } from '../core/step';
 import { NO_VALUES } from '../check/record';
 import { callText } from '../check/report/call';
@@ -13,8 +14,8 @@ import type { Replay } from './replay';
 
 type Row = [name: string, value: string];
 
-function ending({ test, ...outcome }: Outcome | PredictedOutcome): string {
-  return outcomeText(outcome).trim() + (test ? ` (test ${test})` : '');
+function ending({ run }: Replay, { test, ...outcome }: Outcome | PredictedOutcome): string {
+  return outcomeText(outcome, run.target).trim() + (test ? ` (test ${test})` : '');
 }
 
 /** Whether the replay's last step is the call's. */
@@ -24,8 +25,12 @@ export function isWhole({ run, timeline }: Replay): boolean {
 }
 
 export function endText(replay: Replay): string {
-  const { outcome } = replay.run.actual;
-  const how = outcome ? `The call ${ending(outcome)}` : '';
+  const {
+    actual: { outcome },
+    target,
+  } = replay.run;
+  const what = isWholeScript(target) ? 'script' : 'call';
+  const how = outcome ? `The ${what} ${ending(replay, outcome)}` : '';
   return isWhole(replay) ? how || 'The call ended' : `The kept steps end here${how && `. ${how}`}`;
 }
 
@@ -116,7 +121,7 @@ function traceRows(replay: Replay): Row[] {
   const { prediction, expectations, position, ended } = replay;
   const outcome = prediction?.predicted?.outcome;
   const always: Row[] = [
-    ...(outcome ? [['expected result', ending(outcome)] satisfies Row] : []),
+    ...(outcome ? [['expected result', ending(replay, outcome)] satisfies Row] : []),
     ['model', prediction?.model ?? ''],
   ];
   const expected = expectations?.at(position);

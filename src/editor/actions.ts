@@ -1,4 +1,5 @@
 import { hasEntry } from '../core/invocation';
+import { isWholeScript } from '../core/script';
 import type { ReportAction } from '../check/report/document';
 import { checkpointsOf, debuggable } from '../check/report/view/checkpoints';
 import type { Shown } from './current-run';
@@ -40,7 +41,7 @@ export const ACTIONS: readonly RunAction[] = [
     title: 'Find where it breaks',
     command: 'foretrace.findWhereItBreaks',
     places: ['hover', 'report'],
-    when: ({ run: { target, question } }) => question && hasEntry(target),
+    when: ({ run: { target, question } }) => question && hasEntry(target) && !target.script,
   },
   {
     title: 'Present',
@@ -82,7 +83,8 @@ export const ACTIONS: readonly RunAction[] = [
     title: 'Suggest an optimization',
     command: 'foretrace.suggestOptimization',
     places: ['report'],
-    when: ({ run, running, imported }) => !running && !imported && run.actual.hotLines !== null,
+    when: ({ run, running, imported }) =>
+      !running && !imported && run.actual.hotLines !== null && !isWholeScript(run.target),
   },
   {
     title: 'Diff predicted against actual',

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { PVSC_EXTENSION_ID, PythonExtension } from '@vscode/python-extension';
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { callText } from '../check/report/call';
+import { callText, startText } from '../check/report/call';
 import { InputError } from '../core/errors';
 import { hasEntry, invocationIn, type Invocation } from '../core/invocation';
 import { functionToName, type Run } from '../core/run';
@@ -96,7 +96,9 @@ export async function specOfRun(context: EditorContext, run: Run): Promise<Targe
     );
   }
   const question = 'This call came from a saved file. Run it on this machine?';
-  const code = [setup, callText(run.target)].filter(Boolean).join('\n');
+  const code = [setup, run.target.script ? startText(run.target) : callText(run.target)]
+    .filter(Boolean)
+    .join('\n');
   if (imported && !(await confirmed(question, 'Run', code))) return undefined;
   return specFor(uri, { ...invocationIn(run.target), function: functionToName(run.target) });
 }

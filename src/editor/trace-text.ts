@@ -17,7 +17,7 @@ export async function showTrace({ current }: EditorContext): Promise<void> {
   const { run } = current.required();
   const steps = run.actual.trace?.path.places.length ?? 0;
   const text = renderTraceText(run, { loops: steps > MOST_FOLDED_STEPS ? 'omit' : 'mark' });
-  const uri = listing(run, run.target.function ?? 'call', text);
+  const uri = listing(run, run.target.function ?? (run.target.script ? 'script' : 'call'), text);
   await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.Two });
   await vscode.commands.executeCommand('editor.foldAllMarkerRegions');
 }

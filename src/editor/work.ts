@@ -8,6 +8,18 @@ export interface Task {
   onProgress: (status: string) => void;
 }
 
+/** An error whose next step is a button. */
+export class MendableError extends InputError {
+  constructor(
+    { code, problem }: InputError,
+    nextStep: string,
+    readonly button: string,
+    readonly mend: () => Promise<void>,
+  ) {
+    super(code, problem, nextStep);
+  }
+}
+
 /** Runs what the user waits for, and tells them when it fails. */
 export class Work implements vscode.Disposable {
   private readonly running = new Set<AbortController>();
@@ -67,9 +79,10 @@ export class Work implements vscode.Disposable {
     const expected = error instanceof InputError || typeof error === 'string';
     this.log.error(error instanceof Error && !expected ? error : messageOf(error));
     const message = expected ? messageOf(error) : `Foretrace failed: ${messageOf(error)}`;
+    const mendable = error instanceof MendableError ? error : undefined;
     void vscode.window
-      .showErrorMessage(withoutLinks(message), 'Show log')
-      .then((choice) => choice && this.log.show());
+      .showErrorMessage(withoutLinks(message), mendable?.button ?? 'Show log')
+      .then((choice) => choice && (mendable ? this.guard(mendable.mend) : this.log.show()));
   }
 
   cancelAll(): void {

@@ -23,6 +23,14 @@ export interface FoundFunction {
   examples: Example[];
 }
 
+/** What makes a file a script. */
+export interface FoundScript {
+  /** Its guard, or else the first line. */
+  line: number;
+  /** Its work stands under a test for being the main program, so it can be imported too. */
+  guarded: boolean;
+}
+
 /** A test whose text suggests that it reaches a function. */
 export interface FoundTest {
   /** For `--test`, relative to the project's root. */
@@ -34,6 +42,8 @@ export interface FoundTest {
 /** Reading source code. It needs no interpreter, runs nothing, and survives half-typed code. */
 export interface Syntax {
   findFunctions(text: string, file: string): FoundFunction[];
+  /** Null for a library, which only defines things. */
+  findScript(text: string, file: string): FoundScript | null;
   /** What can be renamed without changing what the code does. */
   findVariables(text: string, file: string): Variable[];
   /** For a review: the inputs in a call. */
@@ -65,6 +75,8 @@ export interface Language {
   /** The trace convention for a model, and a program with a call and its trace under it. */
   convention: {
     rules: readonly Sentence[];
+    /** What else holds for a script's steps, and the exception that stands for an exit code. */
+    script: { rules: readonly Sentence[]; exit: string };
     /** How constructors and callbacks are named among the hot functions. */
     names: readonly Sentence[];
     /** What the runtime hands out without allocating. */

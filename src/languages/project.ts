@@ -40,6 +40,13 @@ export type Entry = CallEntry | TestEntry | ScriptEntry;
 export const measuresTopLevel = (entry: Entry): boolean =>
   entry.kind === 'script' && entry.function === null;
 
+export const scriptEntry = (args: string[], name: string | null = null): ScriptEntry => ({
+  kind: 'script',
+  args,
+  setup: null,
+  function: name,
+});
+
 export const testEntry = (test: string, name: string | null = null): TestEntry => ({
   kind: 'test',
   test,

@@ -57,15 +57,19 @@ export function checkSourceSize(name: string, bytes: number): void {
   );
 }
 
+/** Stray words on a command line would pass for a script's arguments. */
+export function requireScriptFor({ script, args = [] }: Invocation): void {
+  if (args.length === 0 || script) return;
+  const problem = `Only a script takes arguments, such as ${args[0]}.`;
+  throw new InputError('bad-option', problem, 'Add --script, or put quotes around the call.');
+}
+
 export function entryOf(spec: TargetSpec): Entry {
   const [call, test] = [spec.call?.trim(), spec.test?.trim()];
   const setup = spec.setup?.trim() ? withPlainLineEndings(spec.setup) : null;
   const shared = { setup, function: spec.function ?? null };
   const { script, args = [], cwd } = spec;
-  if (args.length > 0 && !script) {
-    const problem = `Only a script takes arguments, such as ${args[0]}.`;
-    throw new InputError('bad-option', problem, 'Add --script, or put quotes around the call.');
-  }
+  requireScriptFor(spec);
   const given = [call && 'a call', test && 'a test', script && 'a script'].filter(Boolean);
   if (given.length !== 1) {
     throw new InputError(

@@ -1,11 +1,13 @@
 /** Finds what chance decides, by running the call again or else from where it drew on chance. */
-import type { Chance, ChanceSource, Outcome } from '../core/actual';
+import type { Chance, ChanceSource, Outcome, Output } from '../core/actual';
 import { CodeMap, isTest } from '../core/code-map';
 import { whyCountsAreShort } from '../core/gate/whole-call';
 import { poseQuestion } from '../core/question';
 import type { Run } from '../core/run';
 import { trueCounts } from '../core/score/counts';
+import { firstDifference } from '../core/score/printed';
 import { sameTasks } from '../core/score/threads';
+import { isWholeScript } from '../core/script';
 import { placeOfStep, stepAt, type Place } from '../core/step';
 import type { CommonMessages } from '../languages/protocol';
 import { endAlike } from './endings';
@@ -84,17 +86,28 @@ function recounted(first: Run, second: Run): Place[] {
   );
 }
 
+/** The first line, from 1, at which another run of a script printed something else. */
+export function printedOtherwise(
+  { target, actual }: Run,
+  other: Output | null,
+): number | undefined {
+  if (!isWholeScript(target) || actual.output === null || other === null) return undefined;
+  const at = firstDifference(actual.output.stdout, other.stdout);
+  return at === null ? undefined : at + 1;
+}
+
 /** The same pass as the first, with another hash seed and date. */
 async function rerun(observation: Observation, variation: number): Promise<Run> {
   const { run, entry } = observation;
   const { question } = run;
   if (question === null) {
-    const { outcome } = await observation.pass('time', ONE_CALL, { variation });
-    return { ...run, actual: { ...run.actual, outcome } };
+    const { outcome, output } = await observation.pass('time', ONE_CALL, { variation });
+    return { ...run, actual: { ...run.actual, outcome, output } };
   }
   const result = await observation.pass('trace', { maxSteps: question.ask }, { variation });
   const { trace, sources } = readTrace(result, run.sources[0]!, entry, question.ask);
-  const again = { ...run, sources, actual: { ...run.actual, outcome: result.outcome, trace } };
+  const { outcome, output } = result;
+  const again = { ...run, sources, actual: { ...run.actual, outcome, output, trace } };
   return { ...again, question: poseQuestion(again, question.scope, question.ask) };
 }
 
@@ -104,12 +117,14 @@ export interface Evidence {
   passSeconds: number;
   /** How the untouched run ended, if that was otherwise than the first. */
   other?: Outcome;
+  /** The line from which the untouched run printed something else, if it did. */
+  printed?: number;
 }
 
 /** Runs the call again as often as the evidence calls for, and says what differed. */
 export async function findChance(
   observation: Observation,
-  { draws, passSeconds, other }: Evidence,
+  { draws, passSeconds, other, printed }: Evidence,
 ): Promise<Chance | undefined> {
   const { run, project } = observation;
   const sources = new Set<ChanceSource>(draws.map(({ source }) => source));
@@ -119,14 +134,14 @@ export async function findChance(
   const found: Chance = { sources: [], step: null, threads: false, outcome: false, seen: true };
   const varied = new Set<Place>();
   const differs = (): boolean =>
-    found.step !== null || found.threads || found.outcome || varied.size > 0;
+    found.step !== null || found.threads || found.outcome || varied.size > 0 || 'printed' in found;
 
   const isQuick =
     passSeconds < QUICK_SECONDS && (observation.first.callSeconds ?? 0) < LONG_SECONDS;
   const stopAt = performance.now() + BUDGET_SECONDS * 1000;
   const wantsMore = (done: number): boolean => {
     // Only a rerun can tell chance, or what the first run left behind, from a probe's fault.
-    if (other && done === 0) return true;
+    if ((other || printed) && done === 0) return true;
     if (run.actual.effects || passSeconds > BUDGET_SECONDS) return false;
     if (sources.size === 0 && !threaded && !other && !differs())
       return done === 0 && project.language.seedsHashes === true && isQuick;
@@ -142,6 +157,8 @@ export async function findChance(
     others.push(second);
     const parting = partingOf(run, again);
     if (parting !== null) found.step = Math.min(parting, found.step ?? Infinity);
+    const line = printedOtherwise(run, again.actual.output);
+    if (line) found.printed = Math.min(line, found.printed ?? printed ?? Infinity);
     for (const place of recounted(run, again)) varied.add(place);
     if (run.question && !sameTasks(run, again)) found.threads = true;
     if (first && second && !endAlike(first, second, project.language.id)) {
@@ -154,6 +171,7 @@ export async function findChance(
   // Too few runs cannot show where chance begins, or that it does not.
   const suspected = done < enough ? suspectedChance(run, draws) : undefined;
   if (!differs()) return suspected;
+  if (suspected && isWholeScript(run.target)) found.printed = 1;
   if (run.question?.cut && !suspected) found.lines = [...varied].sort((a, b) => a - b);
   if (suspected?.step != null) found.step = Math.min(suspected.step, found.step ?? Infinity);
   if (threaded && (sources.size === 0 || found.threads)) sources.add('threads');

@@ -1,7 +1,7 @@
 /** The untouched program is the authority on how the call ends. */
 import type { Outcome } from '../core/actual';
 import { CodeMap } from '../core/code-map';
-import { findChance, suspectedChance } from './chance';
+import { findChance, printedOtherwise, suspectedChance } from './chance';
 import { endAlike, howItEnded } from './endings';
 import type { Observation } from './observation';
 import type { AnyPassResult } from './pass';
@@ -75,7 +75,10 @@ export async function crossCheck(
 
   const other = differs ? outcome : undefined;
   const blamed = differs && (spoiled !== undefined || first === null);
-  const chance = blamed ? undefined : await findChance(observation, { draws, passSeconds, other });
+  const printed = printedOtherwise(run, output);
+  const evidence = { draws, passSeconds, other, printed };
+  const chance = blamed ? undefined : await findChance(observation, evidence);
+  if (printed && !chance?.printed) observation.measured({ output });
   if (differs && !(chance?.seen && chance.outcome)) {
     overrule();
     if (trace === null) return;

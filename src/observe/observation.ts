@@ -212,7 +212,9 @@ export class Observation {
     if (!chance.seen) return;
     const steps =
       (chance.step !== null || chance.threads || chance.lines?.length) && 'which steps it takes';
-    const decided = [steps, chance.outcome && 'its result'].filter(Boolean).join(' and ');
+    const decided = [steps, chance.outcome && 'its result', chance.printed && 'what it prints']
+      .filter(Boolean)
+      .join(' and ');
     this.note({
       code: 'not-deterministic',
       text: `The call is not deterministic: ${chanceDecides(chance)} ${decided}. Each figure comes from a separate run.`,

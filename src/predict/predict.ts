@@ -3,6 +3,7 @@ import { guessFromStructure } from '../core/baseline';
 import { formatCount } from '../core/format';
 import type { Answer } from '../core/prediction';
 import type { Run } from '../core/run';
+import { isWholeScript } from '../core/script';
 import { whyUnreached } from '../core/unreached';
 import { ask, type Asker, type ModelAsker, type SuppliedAsker } from './asker';
 import { isFinished, type AskContext, type ChatReply } from './chat';
@@ -26,7 +27,9 @@ export async function predict(asker: Asker, run: Run, context: AskContext = {}):
 function suppliedAnswer({ model, origin, reply, ...given }: SuppliedAsker, run: Run): Answer {
   // The prompt has a worked example, which must not be taken for the answer.
   const { answer = afterPrompt(reply), prompt = null } = given;
-  const { predicted, unread, warnings, reasoning } = readReply(answer);
+  const { predicted, unread, warnings, reasoning } = readReply(answer, {
+    prints: isWholeScript(run.target),
+  });
   const { shown, warnings: cuts } = whatIsKnown(run);
   return answerFrom({
     ...{ model, origin, prompt, reply, reasoning, predicted, unread },
@@ -51,11 +54,12 @@ export async function answerTo(
   prompt: Prompt,
   context: AskContext,
 ): Promise<Answer> {
+  const { prints } = prompt;
   const { error, reply, cached } = await ask(asker, prompt.text, context, (reply) => {
     // The user will mend the server's context and ask again.
     const seen = tokensSeenOfCutPrompt(prompt.text, reply);
     if (seen !== null && seen >= SMALLEST_CONTEXT_TOKENS) return false;
-    return readReply(reply.text).predicted?.traceCut === false;
+    return readReply(reply.text, { prints }).predicted?.traceCut === false;
   });
   const asked = answerFrom({
     model: asker.model,
@@ -70,7 +74,7 @@ export async function answerTo(
     const partial = { reply: reply?.text || null, reasoning: reply?.reasoning ?? null };
     return { ...asked, ...partial, error, errorKind: 'endpoint' };
   }
-  const read = readReply(reply.text, { brokenOff: !isFinished(reply) });
+  const read = readReply(reply.text, { brokenOff: !isFinished(reply), prints });
   return {
     ...asked,
     reply: reply.text,

@@ -21,14 +21,21 @@ export interface Prompt {
   /** For the user: what the model could not have known. */
   warnings: string[];
   shown: Shown;
+  /** It asks what a script prints. */
+  prints: boolean;
 }
 
 /** For any style's text. */
-export const promptOf = ({ warnings, shown }: Known, style: string, text: string): Prompt => ({
+export const promptOf = (
+  { warnings, shown, figures }: Known,
+  style: string,
+  text: string,
+): Prompt => ({
   text,
   style,
   warnings,
   shown,
+  prints: figures.some(({ kind }) => kind === 'printed'),
 });
 
 const INSTRUCTIONS: Record<PromptStyle, string> = {

@@ -4,7 +4,9 @@ import type { Answer, Predicted, PredictedField } from '../core/prediction';
 import { answerAmong } from './reply/choose';
 import { figureIn } from './reply/names';
 import { piecesOf } from './reply/pieces';
+import { takePrinted } from './reply/printed';
 import { splitReasoning } from './reply/reasoning';
+import { amended, nothingSaid } from './reply/said';
 
 export interface ReadReply {
   /** Null when the reply has no field that can be read. */
@@ -35,6 +37,8 @@ function wanted(field: PredictedField): [name: string, form: string] {
       return [figure.name, 'a list of line numbers'];
     case 'outcome':
       return [figure.name, 'one literal, or the class of an exception'];
+    case 'printed':
+      return [figure.name, 'one whole string'];
     case 'amount':
       return [figure.title.toLowerCase(), `one number of ${figure.quantity.key}`];
     case 'ranking':
@@ -48,10 +52,13 @@ function wanted(field: PredictedField): [name: string, form: string] {
 /**
  * Finds the answer in a model's reply, in linear time. `brokenOff` says that the model was
  * stopped, so that a list in the middle of a sentence is its working and not its answer.
+ * `prints` says that it was asked what a script prints.
  */
-export function readReply(text: string, { brokenOff = false } = {}): ReadReply {
+export function readReply(text: string, { brokenOff = false, prints = false } = {}): ReadReply {
   const { answer, reasoning } = splitReasoning(text);
-  const { said, later } = answerAmong(piecesOf(answer, brokenOff), brokenOff);
+  const printed = prints ? takePrinted(answer) : { said: nothingSaid(), rest: answer };
+  const { said: others, later } = answerAmong(piecesOf(printed.rest, brokenOff), brokenOff);
+  const said = amended(others, printed.said);
   const unread = (Object.entries(said.unread) as [PredictedField, string][]).map(
     ([field, written]) => ({ field, text: abbreviate(written, SHOWN_CHARS) }),
   );

@@ -1,23 +1,24 @@
 import type { Note } from '../core/actual';
 import type { Source } from '../core/outline';
 import type { Syntax } from '../languages/language';
-import type { BehaviourCheck } from './behaviour/behaviour';
+import type { Check } from './behaviour/check';
 import { onBothSides, SIDES, type ChangedFile, type Heat, type Side } from './format';
 import type { Measured } from './speed/measure';
 import { changedFunctions, changedLines, holdsLine } from './versions/changes';
 import type { FilePair, Versions } from './versions/versions';
 
 interface Checked {
-  check: BehaviourCheck;
+  check: Check;
   /** The search ran to its end, so what it did not reach is worth showing. */
   searched: boolean;
 }
 
-/** Statements inside functions that the change touches, and that never ran. */
+/** Statements inside functions, or anywhere in a script, that the change touches and that never ran. */
 export function unreachedIn(
   pair: FilePair,
   { outline }: Source,
   reached: ReadonlySet<number> | undefined,
+  isScript = false,
 ): number[] {
   const changed = changedLines(pair.text).new;
   const isTouched = (from: number, to: number): boolean =>
@@ -26,7 +27,10 @@ export function unreachedIn(
   const lines = outline.statements
     .filter(
       ({ kind, owner, line, headerEnd }) =>
-        owner !== null && kind !== 'except' && kind !== 'case' && isTouched(line, headerEnd),
+        (isScript || owner !== null) &&
+        kind !== 'except' &&
+        kind !== 'case' &&
+        isTouched(line, headerEnd),
     )
     .map(({ line }) => line);
   return [...new Set(lines)].filter((line) => !reached?.has(line));
@@ -40,7 +44,7 @@ export function changeNotes(
 ): Note[] {
   const { pairs, labels, added } = versions;
   const notes = [...versions.notes];
-  const borrowed = added.filter((file) => check.examiner.runners.old.sources.has(file));
+  const borrowed = added.filter((file) => check.loaded('old').has(file));
   if (borrowed.length > 0)
     notes.push({
       code: 'original-mixed',
@@ -59,7 +63,7 @@ export function changeNotes(
   return notes;
 }
 
-function runsChange(pairs: readonly FilePair[], syntax: Syntax, check: BehaviourCheck): boolean {
+function runsChange(pairs: readonly FilePair[], syntax: Syntax, check: Check): boolean {
   const loaded = pairs.filter((pair) => pair.text.old !== pair.text.new && isLoaded(pair, check));
   return loaded.some((pair) => {
     const functions = changedFunctions(pair, syntax);
@@ -73,19 +77,18 @@ function runsChange(pairs: readonly FilePair[], syntax: Syntax, check: Behaviour
   });
 }
 
-export const isLoaded = ({ file }: FilePair, { examiner }: BehaviourCheck): boolean =>
-  SIDES.some((side) => examiner.runners[side].sources.has(file[side]));
+export const isLoaded = ({ file }: FilePair, check: Check): boolean =>
+  SIDES.some((side) => check.loaded(side).has(file[side]));
 
 export function changedFilesOf(
   pairs: readonly FilePair[],
   syntax: Syntax,
-  { check, searched, heat }: Checked & { heat: Measured['heat'] },
+  { check, searched, heat, isScript }: Checked & { heat: Measured['heat']; isScript?: boolean },
 ): ChangedFile[] {
-  const { runners } = check.examiner;
   return pairs
     .filter((pair, at) => at === 0 || isLoaded(pair, check))
     .map((pair) => {
-      const source = runners.new.sources.get(pair.file.new);
+      const source = check.loaded('new').get(pair.file.new);
       const heatOf = (side: Side): Heat | null =>
         heat?.profiles[side]?.lines.flatMap(({ file, line, cost: seconds }) =>
           file === pair.file[side] && seconds > 0 ? [{ line, seconds }] : [],
@@ -95,7 +98,12 @@ export function changedFilesOf(
         functions: changedFunctions(pair, syntax).map(({ name }) => name),
         unreached:
           searched && source
-            ? unreachedIn(pair, source, check.tally.reached.get(pair.file.new))
+            ? unreachedIn(
+                pair,
+                source,
+                check.reached.get(pair.file.new),
+                isScript && pair === pairs[0],
+              )
             : null,
         heat: onBothSides(heatOf),
       };

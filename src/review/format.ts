@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { Note } from '../core/actual';
+import { joinArguments } from '../core/script';
 
 /** What `compare --json` prints and a saved review holds. What was not measured is null. */
 
@@ -36,7 +37,17 @@ export type Origin = z.infer<typeof Origin>;
 
 export const Difference = z.object({
   /** `ending`: one returns, raises, hangs or crashes, and the other does not do the same. */
-  kind: z.enum(['result', 'ending', 'mutation', 'sharing', 'output', 'observed', 'load', 'test']),
+  kind: z.enum([
+    'result',
+    'ending',
+    'mutation',
+    'sharing',
+    'output',
+    'observed',
+    'load',
+    'test',
+    'file',
+  ]),
   /** An expression such as `result[2].name`, a stream, a file or a test. */
   where: z.string(),
   old: z.string(),
@@ -73,6 +84,8 @@ export const Behaviour = z.object({
   rejectedDiffering: z.number(),
   rejectedExample: z.object({ input: Input, difference: Difference }).nullable(),
   tests: z.array(both(TestResult).extend({ id: z.string() })),
+  /** Present for a script: the files that either version wrote, which were compared too. */
+  written: z.array(z.string()).optional(),
   tolerance: z.number(),
   seed: z.number(),
 });
@@ -93,6 +106,8 @@ export const Case = z.object({
   setup: z.string(),
   call: z.string().nullable(),
   test: z.string().nullable(),
+  /** In place of both: the original's file as the main program. */
+  script: z.object({ file: z.string(), args: z.array(z.string()) }).optional(),
   size: z.object({ name: z.string(), value: z.number() }).nullable(),
   speed: z
     .object({
@@ -111,6 +126,10 @@ export const Case = z.object({
   processPeakBytes: both(z.number().nullable()).optional(),
 });
 export type Case = z.infer<typeof Case>;
+
+/** What it runs, as the user would write it. */
+export const caseText = ({ call, test, script }: Pick<Case, 'call' | 'test' | 'script'>): string =>
+  script ? joinArguments([script.file, ...script.args]) : (call ?? test ?? '');
 
 /** The peaks that are shown and compared. */
 export const peaksOf = ({ peakBytes, processPeakBytes }: Case): Both<number | null> =>

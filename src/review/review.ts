@@ -2,10 +2,12 @@ import { MEASUREMENTS } from '../core/vocabulary';
 import type { Note } from '../core/actual';
 import { describeEffects } from '../core/effects';
 import { formatCount } from '../core/format';
+import { requireScriptFor } from '../languages/target';
 import { machineKind } from '../observe/observation';
 import { requirePass } from '../observe/pass';
 import { PassRunner } from '../observe/pass-runner';
 import { BehaviourCheck } from './behaviour/behaviour';
+import type { Check } from './behaviour/check';
 import { gatherSeeds } from './behaviour/seeds';
 import { changedFilesOf, changeNotes, isLoaded } from './changed-files';
 import { onBothSides, REVIEW_FORMAT, type Case, type Input, type Review } from './format';
@@ -14,6 +16,7 @@ import { gatherClaims } from './model/claim';
 import { wordsIn } from './model/excerpt';
 import type { Outgoing } from './model/outgoing';
 import { codeUnderReview, reachedBy } from './model/under-review';
+import { ScriptCheck, scriptSeeds } from './script/script-check';
 import type { ReviewOptions, ReviewSpec } from './spec';
 import { measureCases, type Measured } from './speed/measure';
 import { overallRatio, verdictOf } from './speed/statistics';
@@ -30,13 +33,18 @@ export async function review(spec: ReviewSpec, options: ReviewOptions = {}): Pro
   const passes = new PassRunner({ ...options, signal });
   const versions = await resolveVersions(spec, spec.stdin, signal);
   const { language, root } = versions.projects.old;
+  requireScriptFor(spec);
   requirePass(language, 'behaviour');
   requirePass(language, 'time');
   if (only.includes('time')) requirePass(language, 'turns');
   const syntax = await language.syntax();
-  const seeds = await gatherSeeds(spec, versions, syntax, signal);
-  const check = new BehaviourCheck(spec, versions, syntax, passes);
-  const runtime = (): string => check.examiner.runners.old.runtime ?? language.name;
+  const seeds = spec.script
+    ? scriptSeeds(spec, versions)
+    : await gatherSeeds(spec, versions, syntax, signal);
+  const check: Check = spec.script
+    ? new ScriptCheck(spec, versions, passes)
+    : new BehaviourCheck(spec, versions, syntax, passes);
+  const runtime = (): string => check.runtime ?? language.name;
 
   const prepare = async (): Promise<Outgoing> => {
     const reached = await reachedBy(seeds.cases, check.given, versions, passes);
@@ -44,7 +52,7 @@ export async function review(spec: ReviewSpec, options: ReviewOptions = {}): Pro
     const names = wordsIn(named.join(' '));
     const code = codeUnderReview(
       versions,
-      { reached, names, isLoaded: (pair) => isLoaded(pair, check) },
+      { reached, names, isScript: spec.script, isLoaded: (pair) => isLoaded(pair, check) },
       syntax,
     );
     return claimPrompt(versions, code, seeds.cases, runtime());
@@ -83,7 +91,12 @@ export async function review(spec: ReviewSpec, options: ReviewOptions = {}): Pro
     const ratio = overallRatio(speeds);
     const { floorBytes } = language.memory;
     const searched = goesOn && behaviour.validInputs > 0;
-    const files = changedFilesOf(versions.pairs, syntax, { check, searched, heat });
+    const files = changedFilesOf(versions.pairs, syntax, {
+      check,
+      searched,
+      heat,
+      isScript: spec.script,
+    });
     const allNotes = [
       ...effectNotes(passes),
       ...changeNotes(versions, syntax, { check, searched }),

@@ -26,7 +26,10 @@ export interface ReviewSpec extends VersionsSpec {
   /** With no calls and no tests, the changed functions' saved calls and examples are used. */
   calls?: { call: string; setup?: string }[];
   tests?: string[];
-  /** The function under review, besides those that changed. In a test, only its first call is timed. */
+  /** In place of calls and tests, both versions run as the main program, with `args`. */
+  script?: boolean;
+  args?: string[];
+  /** The function under review, besides those that changed. In a test or a script, only its first call is timed. */
   function?: string;
   stdin?: string;
   /** Each call is run with this variable at each of these values. */

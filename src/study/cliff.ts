@@ -56,6 +56,8 @@ export async function findCliff(
   askers: readonly Asker[],
   options: CliffOptions = {},
 ): Promise<Cliff> {
+  if (spec.script)
+    throw noSize('A script has no size that can be made larger, but a call of its function may.');
   const study = new CliffStudy(spec, name, askers, options);
   const { cliff } = study;
   try {

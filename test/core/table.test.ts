@@ -6,7 +6,7 @@ import { figuresOf } from '../../src/check/report/view/figures';
 import { rankingsOf } from '../../src/check/report/view/rankings';
 import { SourceLines } from '../../src/check/report/view/spots';
 import { verdictOf } from '../../src/check/report/view/verdicts';
-import { FIGURES } from '../../src/core/figures';
+import { FIGURES, figuresFor } from '../../src/core/figures';
 import { judge } from '../../src/core/judge';
 import { Prediction } from '../../src/core/prediction';
 import { Run } from '../../src/core/run';
@@ -24,7 +24,9 @@ async function judged(reply: object): Promise<Prediction> {
 }
 
 // This call is too short for those two, which whole-call.test.ts covers.
-const OF_ANY_CALL = FIGURES.filter(({ kind }) => kind !== 'counts' && kind !== 'checkpoints');
+const OF_ANY_CALL = figuresFor(run.target).filter(
+  ({ kind }) => kind !== 'counts' && kind !== 'checkpoints',
+);
 
 test.each(OF_ANY_CALL)('$name is asked for, read, scored, stored and shown', async (figure) => {
   const { id, field } = figure;

@@ -70,6 +70,8 @@ export interface ModelFigures extends ByAmount, WholeCallFigures {
   errors: Partial<Record<ErrorKind, number>>;
   /** Null if no outcome was ever predicted. */
   outcome: OutcomeFigures | null;
+  /** Over the `answers` to whole scripts whose output was judged. */
+  stdout: { answers: number; exact: Estimate | null };
   hotSpots: Record<Ranking['id'], RankingFigures>;
   calibration: Calibration;
   brittleness: Brittleness[];
@@ -104,6 +106,7 @@ export function modelFiguresOf(
     ({ trace, facts, unjudged }) => trace ?? (facts.steps > 0 && unjudged.trace),
   );
   const errors = countsOf(traced.flatMap(({ trace }) => trace.error ?? []));
+  const printing = given.filter(({ stdoutExact }) => stdoutExact !== null);
   const counted = all.filter(({ promptTokens }) => promptTokens !== null);
   return {
     ...who,
@@ -143,6 +146,10 @@ export function modelFiguresOf(
     byLanguage: slices(sliced, ({ language }) => language),
     errors: Object.fromEntries([...errors].sort(([, a], [, b]) => b - a)),
     outcome: outcomeFigures(given),
+    stdout: {
+      answers: printing.length,
+      exact: shareOfCalls(printing, (each) => each.stdoutExact!),
+    },
     ...(Object.fromEntries(
       AMOUNTS.map((each) => [each.id, amountFigures(given, each)]),
     ) as ByAmount),

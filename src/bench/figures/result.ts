@@ -7,6 +7,7 @@ import { amountIn } from '../../core/peak';
 import type { PredictedOutcome, Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import { judgeOutcome } from '../../core/score/outcome';
+import { isWholeScript } from '../../core/script';
 import { whyUnreached } from '../../core/unreached';
 import { placeOfStep, stepAt, type Step } from '../../core/step';
 import type { Shake } from '../../core/variant';
@@ -76,6 +77,8 @@ export interface Result extends Amounts<number>, WholeCallResult {
   trace: TraceResult | null;
   outcomeCorrect: boolean | null;
   exceptionCorrect: boolean | null;
+  /** What a script prints. */
+  stdoutExact: boolean | null;
   /** As `facts.fails`, or null if no outcome was predicted. */
   predictsFailure: boolean | null;
   /** Null for a figure that is too small to judge, too. */
@@ -141,6 +144,7 @@ export function resultOf(
       outcomeJudged && outcome?.kind === 'raised'
         ? judgeOutcome(outcome, named || null) === 'right'
         : null,
+    stdoutExact: scored && unjudged.stdout === undefined ? stdoutResult(run, scored) : null,
     predictsFailure: said && failing(said, facts.isTest),
     ...amounts(({ field }) => prediction?.predicted?.[field]),
     withinTwofold: amounts(({ id }) => isRight(prediction?.judgement?.[id].verdict)),
@@ -166,10 +170,16 @@ function outcomeResult(
   { judgement }: Prediction,
 ): boolean | null {
   if (outcome === null || outcome.kind === 'timeout') return null;
-  if (target.wholeTest) return judgement?.outcome === 'right';
+  if (target.wholeTest || isWholeScript(target)) return judgement?.outcome === 'right';
   // For a function inside a test, "it passes" says nothing of what the function gave.
   const own = { ...outcome, test: undefined };
   return judgeOutcome(own, own) === 'right' ? judgement?.outcome === 'right' : null;
+}
+
+/** `baseline` sees no values, so it is not asked. */
+function stdoutResult({ target, actual }: Run, { origin, scores }: Prediction): boolean | null {
+  const isAsked = isWholeScript(target) && actual.output !== null && origin !== 'baseline';
+  return isAsked ? scores.stdoutExact === true : null;
 }
 
 function traceResult(run: Run, { predicted, scores, judgement }: Prediction): TraceResult {

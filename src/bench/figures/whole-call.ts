@@ -4,7 +4,7 @@ import { formatCount } from '../../core/format';
 import { meanOfCalls, shareOfCalls, total, type Estimate } from './bootstrap';
 import type { Result } from './result';
 
-/** Whether each of the four answers that can be worked out exactly is right, if it is judged. */
+/** Whether each of the answers that can be worked out exactly is right, if it is judged. */
 function exactParts(result: Result): [FigureId, boolean][] {
   const values = result.checkpoints?.filter(({ right }) => right !== null) ?? [];
   const parts: [FigureId, boolean | null | undefined][] = [
@@ -12,6 +12,7 @@ function exactParts(result: Result): [FigureId, boolean][] {
     ['counts', result.lineCounts?.exact],
     ['checkpoints', values.length > 0 ? values.every(({ right }) => right) : null],
     ['outcome', result.outcomeCorrect],
+    ['stdout', result.stdoutExact],
   ];
   return parts.filter((part): part is [FigureId, boolean] => typeof part[1] === 'boolean');
 }
@@ -19,7 +20,7 @@ function exactParts(result: Result): [FigureId, boolean][] {
 export const wrongParts = (result: Result): FigureId[] =>
   exactParts(result).flatMap(([id, right]) => (right ? [] : id));
 
-/** Null if none of the trace, the counts, the checkpoints and the result is judged. */
+/** Null if none of the trace, the counts, the checkpoints, the result and the output is judged. */
 export const isAllRight = (result: Result): boolean | null =>
   exactParts(result).length === 0 ? null : wrongParts(result).length === 0;
 

@@ -3,6 +3,7 @@ import { isRightByWrongPath } from '../figures/resources';
 import { amounts } from '../figures/result';
 import type { JudgedCase } from '../figures/summary';
 import { wrongParts } from '../figures/whole-call';
+import { callText } from '../../check/report/call';
 import { AMOUNTS, idsOf } from '../../core/figures';
 import { abbreviate } from '../../core/format';
 import { amountIn } from '../../core/peak';
@@ -16,7 +17,7 @@ export function caseRow(
   let predictions = 0;
   return {
     ...{ id, variant, topic, language, steps, callSteps, overlay },
-    call: abbreviate(run.target.call ?? run.target.test ?? '', 120),
+    call: abbreviate(callText(run.target), 120),
     ...amounts((figure) => amountIn(run.actual, figure)),
     answers: answers.map(({ row, result, prediction }) => {
       const { status, trace, unjudged } = result;

@@ -95,6 +95,7 @@ export function catalogue(row: ModelFigures): [group: string, figures: Listed[]]
         listed('outcome.testF1', 'Failing tests foreseen (0 to 1)', outcome?.testF1, 'number'),
         listed('outcome.raisedF1', 'Raising calls foreseen (0 to 1)', outcome?.raisedF1, 'number'),
         listed('outcome.exceptionClass', "Exceptions' classes right", outcome?.exceptionClass),
+        listed('stdout.exact', "Scripts' outputs right", row.stdout.exact),
       ],
     ],
     ...AMOUNTS.flatMap(({ id }): [string, Listed[]][] => [

@@ -6,6 +6,7 @@ import type { ModelFigures } from '../figures/model-figures';
 import type { JudgedCase, Summary } from '../figures/summary';
 import { checkpointsRight, isAllRight } from '../figures/whole-call';
 import type { Score } from '../score';
+import { callText } from '../../check/report/call';
 import { AMOUNTS, RANKINGS } from '../../core/figures';
 import { capitalized } from '../../core/format';
 import { amountIn } from '../../core/peak';
@@ -47,7 +48,7 @@ export const RESULTS_HEADER =
       ...RANKINGS.map(({ id }) => `${id}Ndcg`),
       ...['promptTokens', 'replyTokens', 'actualTrace', 'predictedTrace', 'error'],
       ...['unjudged', 'unjudgedBecause', 'callSteps', 'countsExact', 'countsLogError'],
-      ...['checkpointsRight', 'allRight', 'brier', 'wrongAndSure'],
+      ...['checkpointsRight', 'allRight', 'brier', 'wrongAndSure', 'stdoutExact'],
     ],
   ]);
 
@@ -58,7 +59,7 @@ export function resultRows(
 ): string {
   const list = (steps: unknown[] | null | undefined): Cell => steps && JSON.stringify(steps);
   const { id, task, topic, language, steps, branches } = facts;
-  const call = run.target.call ?? run.target.test;
+  const call = callText(run.target);
   return csvRows(
     answers.map(({ row, result, prediction }) => {
       const { trace, outcomeCorrect, lineCounts, claims } = result;
@@ -85,6 +86,7 @@ export function resultRows(
         ...(claims.length > 0
           ? [total(claims, squaredError) / claims.length, claims.some(isWrongAndSure)]
           : [null, null]),
+        result.stdoutExact,
       ];
     }),
   );

@@ -52,8 +52,15 @@ export const HEADLINES = {
       of: (row) => row.outcome?.accuracy,
     },
     {
+      title: 'Outputs right',
+      meaning: 'The share of scripts whose printed output is right in every line that was asked',
+      unit: 'share',
+      of: (row) => row.stdout.exact,
+    },
+    {
       title: 'All right',
-      meaning: 'The share of answers with no mistake in the trace, counts, checkpoints or result',
+      meaning:
+        'The share of answers with no mistake in the trace, counts, checkpoints, result or output',
       unit: 'share',
       of: (row) => row.allRight.right,
     },

@@ -3,18 +3,27 @@ import type { Actual } from '../../core/actual';
 import { abbreviate } from '../../core/format';
 import { printable } from '../../core/printable';
 import type { RunTarget } from '../../core/run';
+import { joinArguments } from '../../core/script';
 
 type Called = Partial<Pick<RunTarget, 'call' | 'test' | 'function' | 'script' | 'args'>> & {
   file: string;
 };
 
-const quoted = (word: string): string =>
-  /^[\w./=:@,+-]+$/.test(word) ? word : JSON.stringify(word);
+export function callText(target: Called): string {
+  if (!target.script) return target.call ?? target.test ?? target.function ?? target.file;
+  const command = joinArguments([target.file.split(/[\\/]/).at(-1)!, ...(target.args ?? [])]);
+  return target.function ? `${target.function} in ${command}` : command;
+}
 
-export const callText = (target: Called): string =>
-  target.script
-    ? [target.file, ...(target.args ?? []).map(quoted)].join(' ')
-    : (target.call ?? target.test ?? target.function ?? target.file);
+/** With its file, which a script's own text has already. */
+export const placedCall = (target: Called, length = Infinity): string =>
+  abbreviate(callText(target), length) + (target.script ? '' : ` in ${target.file}`);
+
+/** A script's command line and any standard input, for a user who must agree to them. */
+export const startText = ({ stdin, ...target }: Called & { stdin?: string | null }): string =>
+  [target.script && callText(target), stdin && `Standard input:\n${stdin}`]
+    .filter(Boolean)
+    .join('\n');
 
 /** `tests/test_a.py::test_b` as its file, which may be empty, and the rest. */
 export function testParts(id: string): { file: string; name: string } {
@@ -24,7 +33,7 @@ export function testParts(id: string): { file: string; name: string } {
 
 /** Where room is short. A test goes without its file, which would be all that there is room for. */
 export const shortCall = (target: Called, length: number): string =>
-  printable(abbreviate(target.call ?? testParts(callText(target)).name, length));
+  printable(abbreviate(target.test ? testParts(target.test).name : callText(target), length));
 
 /** The arguments at entry, one to a line. */
 export const argumentsText = ({ arguments: all }: Actual): string =>

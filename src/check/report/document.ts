@@ -10,6 +10,7 @@ import type { Action, Block, Blocks, Code, Doc, Inline, Tab } from '../../docume
 import { formatShare, NOTATIONS, right, wrong } from '../../document/words';
 import { argumentsText, callText } from './call';
 import { divergenceText, figureTable, rankingTables, traceRows } from './fallbacks';
+import { printedSection } from './printed';
 import { questionText, tokensText } from './summary';
 import { memoryText } from './text/memory';
 import { amountsOf } from './view/amounts';
@@ -178,6 +179,7 @@ export function runTabs(
     const wholeCall = [checkpointsSection(shown, lines, debug), countsSection(run, shown, lines)];
     const evidence = [
       advice && prose(dim(advice)),
+      printedSection(run, shown),
       run.question?.cut && wholeCall,
       divergence &&
         widget(
@@ -230,6 +232,8 @@ function inputAndOutput({ target, actual }: Run): Block {
     'Input and output',
     (call.length > TITLE_CHARS || call.includes('\n')) && folded('Call', call),
     setup?.trim() ? folded('Set-up', setup, { syntax: { language, file } }) : null,
+    folded('Standard input', target.stdin),
+    target.inputFiles?.map(({ name, text }) => folded(name, text)),
     only(['page'], folded('Arguments at entry', argumentsText(actual))),
     streams,
   );

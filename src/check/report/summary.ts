@@ -43,6 +43,7 @@ function measuredPart({ id, name, actual }: Figure): Part {
     return { name, shared: actual.state === 'absent' ? actual.text : null };
   const figure = FIGURE[id];
   if (figure.kind === 'ranking') return `${name} ${actual.bare}`;
+  if (figure.kind === 'printed') return `printed ${actual.text}`;
   return `${figure.kind === 'amount' ? figure.lead : ''}${abbreviate(actual.text, 48)}`;
 }
 
@@ -52,6 +53,7 @@ function depthWords(run: Run, prediction: Prediction, { id, state }: Figure): st
     const [first] = wrongCheckpoints(checkpointsOf(run, prediction));
     return first ? `✗ at ${visitName(first.visit)}` : null;
   }
+  if (id === 'stdout' && state === 'wrong') return `✗ at line ${prediction.judgement!.stdout.line}`;
   if (id !== 'trace' || !firstSteps(run, prediction)) return null;
   const divergence = prediction.judgement?.trace?.divergence;
   if (state === 'right') return '✓';

@@ -1,8 +1,10 @@
-/** The form for the result, the memory, the time and the hot line. */
+/** The form for the result, the output, the memory, the time and the hot line. */
 import { problemsOf } from '../quiz-answer';
 import type { Attempt } from '../messages';
 import { AMOUNTS, type Amount } from '../../core/figures';
 import { abbreviate } from '../../core/format';
+import { PRINTED } from '../../core/limits';
+import { isWholeScript } from '../../core/script';
 import type { Step } from '../../core/step';
 import { stepLabel } from '../../document/words';
 import { h, select, type Child } from '../../document/page/dom';
@@ -29,6 +31,16 @@ function hotLineChoices({ quiz, lines }: Session): [Step | null, string][] {
   );
 }
 
+function printedField(now: () => Attempt, edit: Edit): Child {
+  const box = h('textarea', {
+    ...{ key: 'stdout', id: 'stdout', class: 'mono', rows: 4, wrap: 'off', spellcheck: 'false' },
+    placeholder: `what it prints, up to ${PRINTED.lines} lines`,
+    on: { input: () => edit({ stdout: box.value }, false) },
+  });
+  box.value = now().stdout ?? '';
+  return [h('label', { for: 'stdout' }, 'Output'), box, sureness('stdout', now, edit)];
+}
+
 export function guessForm(session: Session, now: () => Attempt, edit: Edit): HTMLElement {
   const attempt = now();
   const problems = recall('problems shown', false) ? problemsOf(attempt) : {};
@@ -43,10 +55,15 @@ export function guessForm(session: Session, now: () => Attempt, edit: Edit): HTM
     h('label', { for: name }, title),
     input(name, `a number and ${quantity.hint.units}`),
   ];
-  const endings = Object.entries(ENDINGS) as [Attempt['ending'], string][];
+  const isScript = isWholeScript(session.run.target);
+  const endings = Object.entries({
+    ...ENDINGS,
+    ...(isScript && { returned: 'It ends normally' }),
+  }) as [Attempt['ending'], string][];
   const offered = session.run.target.test === null ? endings.slice(0, 3) : endings;
   const hot = hotLineChoices(session);
-  const hint = attempt.ending === 'raised' ? 'class' : attempt.ending === 'returned' && 'value';
+  const hint =
+    attempt.ending === 'raised' ? 'class' : attempt.ending === 'returned' && !isScript && 'value';
 
   return h(
     'div',
@@ -65,6 +82,7 @@ export function guessForm(session: Session, now: () => Attempt, edit: Edit): HTM
         }),
     ),
     sureness('outcome', now, edit),
+    isScript && printedField(now, edit),
     AMOUNTS.map(amount),
     h('label', { for: 'hot' }, 'Hot line'),
     select({ key: 'hot', id: 'hot' }, [[null, 'No guess'], ...hot], attempt.hotLine, (hotLine) =>

@@ -54,7 +54,8 @@ function menu({ run }: Session): Part[] {
 }
 
 document.addEventListener('keydown', (event) => {
-  const typing = event.target instanceof HTMLInputElement;
+  const typing =
+    event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
   if (!typing && !event.defaultPrevented && session?.onKey?.(event)) event.preventDefault();
 });
 

@@ -45,6 +45,7 @@ export function givens({ target, actual }: Run): Child {
     'Set-up': target.setup,
     'The test': target.testSource,
     'Standard input': target.stdin,
+    ...Object.fromEntries((target.inputFiles ?? []).map(({ name, text }) => [name, text])),
     'Arguments at entry': argumentsText(actual),
   };
   return h(

@@ -1,5 +1,6 @@
 /** What one slide shows. Nothing past `at` is drawn, not even hidden. */
 import { abbreviate, because, formatCount } from '../../core/format';
+import { isWholeScript } from '../../core/script';
 import type { Step } from '../../core/step';
 import { conditionProse, type Slides } from '../slides';
 import type { StepPair } from '../../check/report/view/step-pairs';
@@ -168,7 +169,11 @@ export function caption(slide: Slide): HTMLElement {
             h('p', { class: 'predicted' }, model),
             prediction?.error && h('p', { class: 'notice bad' }, prediction.error),
           ]
-        : h('h2', null, 'What will this call do?');
+        : h(
+            'h2',
+            null,
+            `What will this ${isWholeScript(session.run.target) ? 'script' : 'call'} do?`,
+          );
     }
     if (pair)
       return [
@@ -210,7 +215,8 @@ export function caption(slide: Slide): HTMLElement {
 /** The room cannot follow a call without its input. */
 export function inputLines({ session: { run } }: Slide): Child {
   const values = (run.actual.arguments ?? []).map(({ name, value }) => `${name} = ${value}`);
-  const lines = run.target.setup?.trim() ? run.target.setup.trim().split('\n') : values;
+  const given = (isWholeScript(run.target) ? run.target.stdin : run.target.setup)?.trim();
+  const lines = given ? given.split('\n') : values;
   const shown = lines.length > INPUT_LINES ? [...lines.slice(0, INPUT_LINES - 1), '…'] : lines;
   return (
     shown.length > 0 &&

@@ -34,6 +34,10 @@ export class Body {
 
   /** From its first statement on, with no comments or strings. */
   text(): string {
+    if (this.item === this.code.topLevel())
+      return codeOf(
+        this.statements.map(({ line, headerEnd }) => this.lines(line, headerEnd)).join('\n'),
+      );
     return codeOf(this.lines(this.statements[0]?.line ?? this.item.endLine, this.item.endLine));
   }
 

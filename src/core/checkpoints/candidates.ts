@@ -35,7 +35,7 @@ export function candidatesIn(body: Body): Candidate[] {
   const leads = (statement: Statement): boolean => {
     const [first, ...others] = code
       .statements(body.placeOf(statement.line))
-      .filter(({ owner }) => owner !== null);
+      .filter(({ owner }) => owner !== null || statement.owner === null);
     return first === statement && !others.some((other) => isLoop(other) || other.parent === null);
   };
   const [first] = statements;

@@ -30,7 +30,8 @@ export function chooseCheckpoints(
     candidates.push(
       ...found.map((each) => ({ ...each, worth: each.worth - distance * LOSS.call })),
     );
-    if (distance++ === 0 && found.length > 0) break;
+    // A script's own loops often only print what its functions have worked out.
+    if (distance++ === 0 && found.length > 0 && target !== code.topLevel()) break;
   }
   return best(candidates)
     .flatMap(({ place, name }) =>

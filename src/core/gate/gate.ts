@@ -8,6 +8,7 @@ import { byChance } from './chance';
 import { ledByCompiling, onBusyMachine } from './machine';
 import { allocatesUnseen, memoryLeftOut, withinSamplingError } from './memory';
 import { lost, unreached } from './missing';
+import { unknowablyPrinted } from './printed';
 import { ranUnseen } from './unseen';
 import { excuseWholeCall } from './whole-call';
 import { withheld } from './withheld';
@@ -21,6 +22,7 @@ const OBJECTIONS: readonly Objection[] = [
   lost,
   ranUnseen,
   byChance,
+  unknowablyPrinted,
   withheld,
   memoryLeftOut,
   allocatesUnseen,

@@ -1,5 +1,5 @@
 /** Figures for which there is nothing to compare the prediction with. */
-import { AMOUNTS, FIGURE, FIGURE_IDS, RANKINGS } from '../figures';
+import { AMOUNTS, FIGURE, figuresFor, idsOf, RANKINGS } from '../figures';
 import type { Unjudged } from '../judgement';
 import { recordOf } from '../lists';
 import type { Prediction } from '../prediction';
@@ -9,7 +9,7 @@ import { isNotAsked } from '../vocabulary';
 
 export function unreached(run: Run): Unjudged {
   const reason = whyUnreached(run);
-  return reason === undefined ? {} : recordOf(FIGURE_IDS, reason);
+  return reason === undefined ? {} : recordOf(idsOf(figuresFor(run.target)), reason);
 }
 
 export function lost({ actual }: Run, { predicted, judgement }: Prediction): Unjudged {
@@ -26,7 +26,13 @@ export function lost({ actual }: Run, { predicted, judgement }: Prediction): Unj
           ? `the value ${outcome.cut ? 'is too long to compare' : 'has no literal to compare with'}`
           : 'the answer cannot be compared as it is written';
   }
-  for (const { id, pass } of [FIGURE.counts, FIGURE.checkpoints, ...AMOUNTS, ...RANKINGS])
+  for (const { id, pass } of [
+    FIGURE.counts,
+    FIGURE.checkpoints,
+    FIGURE.stdout,
+    ...AMOUNTS,
+    ...RANKINGS,
+  ])
     if (judgement[id].verdict === 'not-measured') found[id] = notMeasured[pass];
   return Object.fromEntries(
     Object.entries(found).filter(([, reason]) => reason !== undefined && !isNotAsked(reason)),

@@ -37,6 +37,7 @@ export function withheld(run: Run, { shown, predicted, judgement }: Prediction):
     const testMissed = predicted.outcome?.test && predicted.outcome.test !== actual.outcome?.test;
     found.outcome = gaps.inOutcome() ?? mayDepend(testMissed ? shown.input?.what : undefined);
   }
+  if (judgement.stdout.verdict === 'wrong') found.stdout = gaps.inOutput();
   for (const { id, quantity } of AMOUNTS) {
     const { verdict } = judgement[id];
     const byLine = LINE_RANKINGS.find((ranking) => ranking.quantity === quantity);
@@ -116,13 +117,23 @@ class Gaps {
     const [hidden] = this.hidden;
     if (hidden !== undefined) return this.ranUnshown(hidden);
     if (trace === null) return mayDepend(this.shown.input?.what);
-    const [isWholeTest, raised] = [entryOf(run) === 'test', run.actual.outcome?.kind === 'raised'];
+    // Any statement of a test or a script may be the one that ends it.
+    const isWhole = ['test', 'script'].includes(entryOf(run));
+    const raised = run.actual.outcome?.kind === 'raised';
     return this.relying(this.paths(), this.shown, ({ place }, isOutermost, isLast) => {
       const kinds = code.statements(place);
       if (kinds.some(({ kind }) => kind === 'raise')) return this.isTest(place);
       const gives = kinds.some(({ kind, suspends }) => kind === 'return' || suspends);
-      return this.isTest(place) || (isOutermost && (gives || isWholeTest)) || (isLast && raised);
+      return this.isTest(place) || (isOutermost && (gives || isWhole)) || (isLast && raised);
     });
+  }
+
+  /** Any step may print, if only through a library. */
+  inOutput(): string | undefined {
+    const [hidden] = this.hidden;
+    if (hidden !== undefined) return this.ranUnshown(hidden);
+    if (this.trace === null) return mayDepend(this.shown.unknown[0]?.what);
+    return this.relying(this.paths(), this.shown, () => true);
   }
 
   /** `ranking` is the measured one by that cost. Without it, steps stand in for the cost. */

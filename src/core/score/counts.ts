@@ -111,10 +111,13 @@ class Spellings {
       return predicted > 0 && predicted === this.heldTests(place, loop)
         ? 'last-loop-test'
         : undefined;
+    // A definition that ran may be counted again for each call, as a header.
+    const first = this.code.entered(place);
+    const [own = 0, calls = 0] = [place, first ?? 0].map((each) => this.counts.get(each));
+    if (first !== place && calls > 0 && predicted === own + calls) return 'function-header';
     // `a = 1; b = 2` is one step, and may be counted as two.
     const allRun = statements.every(({ parent }) => parent === statements[0]!.parent);
-    const each = statements.length * (this.counts.get(place) ?? 0);
-    return allRun && predicted === each ? 'still-running' : undefined;
+    return allRun && predicted === statements.length * own ? 'still-running' : undefined;
   }
 
   private count(near: Place, { line }: Statement): number {

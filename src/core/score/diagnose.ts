@@ -2,7 +2,7 @@ import type { Outcome } from '../actual';
 import { isLoop, isTest, type CodeMap } from '../code-map';
 import type { DivergenceKind } from '../judgement';
 import type { Statement } from '../outline';
-import type { Place } from '../step';
+import { sourceOf, type Place } from '../step';
 import type { Moment } from './moments';
 
 /** The point where a prediction leaves the real path. */
@@ -20,6 +20,8 @@ export interface Fork {
   /** It was broken off, or said that the call never ends. */
   endless: boolean;
   outcome: Outcome | null;
+  /** The target file's top-level statements are steps. */
+  isScript: boolean;
 }
 
 export interface Diagnosis {
@@ -30,7 +32,7 @@ export interface Diagnosis {
 
 export function diagnose(fork: Fork): Diagnosis {
   if (fork.empty) return { kind: 'empty' };
-  const expected = fork.rest.length === 0 ? null : meant(fork.code, fork.rest[0]!);
+  const expected = fork.rest.length === 0 ? null : meant(fork, fork.rest[0]!);
   if (expected === undefined) return { kind: 'impossible-line' };
   return (
     wrongTest(fork, expected) ?? { kind: wrongCall(fork, expected) ?? otherKind(fork, expected) }
@@ -38,16 +40,20 @@ export function diagnose(fork: Fork): Diagnosis {
 }
 
 /** The step that a listed line stands for, or undefined if no call could ever run it. */
-function meant(code: CodeMap, listed: Place | null): Place | undefined {
+function meant({ code, isScript }: Fork, listed: Place | null): Place | undefined {
   if (listed === null) return undefined;
-  if (code.owner(listed)) return listed;
+  const mayRun = (place: Place): boolean =>
+    isScript && sourceOf(place) === 0
+      ? code.statements(place).length > 0
+      : code.owner(place) !== undefined;
+  if (mayRun(listed)) return listed;
   const [first, clause] = [code.entered(listed), code.clause(listed)];
   if (first) return first;
   for (let place = listed; clause && code.within(listed, clause, place); place++) {
-    if (code.owner(place)) return place;
+    if (mayRun(place)) return place;
   }
   const continued = code.continued(listed);
-  return continued !== undefined && code.owner(continued) ? continued : undefined;
+  return continued !== undefined && mayRun(continued) ? continued : undefined;
 }
 
 function wrongTest(fork: Fork, expected: Place | null): Diagnosis | undefined {

@@ -28,16 +28,17 @@ export function explain(
   const { code, moment, outcome } = fork;
   const step = (place: Place): Step => stepAt(place, code.sources);
   const parts: Part[] = [SUBJECT[told.origin]];
+  const whole = fork.isScript ? 'script' : 'call';
 
   if (kind === 'empty') parts.push(' gave no steps.');
-  else if (told.expected === null) parts.push(' expected the call to end here.');
+  else if (told.expected === null) parts.push(` expected the ${whole} to end here.`);
   else if (kind !== 'impossible-line') parts.push(` expected ${nameOf(told.expected)}.`);
   else {
     const listed = fork.rest[0] ?? null;
     const exists = listed !== null && code.text(listed) !== undefined;
     parts.push(
       ` expected ${nameOf(told.expected)}, which `,
-      exists ? 'no call runs.' : 'does not exist.',
+      exists ? (fork.isScript ? 'is no step.' : 'no call runs.') : 'does not exist.',
     );
   }
 
@@ -52,7 +53,7 @@ export function explain(
 
   const actual = moment.next;
   const called = actual !== null && moment.entry && code.owner(actual);
-  if (actual === null) parts.push(...ending(outcome));
+  if (actual === null) parts.push(...ending(outcome, whole));
   else if (called)
     parts.push(' ', { code: called.name }, ` was called, and ${nameOf(step(actual))} ran next.`);
   else if (kind === 'missed-exception')
@@ -68,8 +69,9 @@ function resultOf(statement: NonNullable<Diagnosis['test']>['statement'], held: 
   return `was ${held}`;
 }
 
-function ending(outcome: Outcome | null): Part[] {
-  if (outcome?.kind === 'raised') return [' The call raised ', { code: outcome.exception }, '.'];
+function ending(outcome: Outcome | null, whole: string): Part[] {
+  if (outcome?.kind === 'raised')
+    return [` The ${whole} raised `, { code: outcome.exception }, '.'];
   return [
     outcome?.kind === 'crashed' ? ' The process crashed.' : ' No more of the steps asked for ran.',
   ];

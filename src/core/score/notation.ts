@@ -1,7 +1,7 @@
 import type { CodeMap } from '../code-map';
 import type { Notation } from '../judgement';
 import { lastName } from '../scope';
-import { lineOf, type Place } from '../step';
+import { lineOf, sourceOf, type Place } from '../step';
 import type { Moment } from './moments';
 
 /** Decides whether a predicted line that is not the next step is only a way of writing. */
@@ -111,7 +111,8 @@ export class NotationRules {
     const takesBranch = parent && this.moments[index - 1]?.next === code.beside(place, parent.line);
     if (takesBranch) return false;
     const owner = code.owner(place);
-    const madeBeforeCall = owner === undefined || !this.functionsRun.has(owner);
+    // Of all top levels, only a script's own takes steps.
+    const madeBeforeCall = !this.functionsRun.has(owner) || (!owner && sourceOf(place) > 0);
     return madeBeforeCall || (this.firstRun.get(place) ?? Infinity) < index;
   }
 }

@@ -3,6 +3,7 @@ import type { Judgement } from '../judgement';
 import { LIMITS } from '../limits';
 import type { PredictedOutcome } from '../prediction';
 import type { RunTarget } from '../run';
+import { isWholeScript } from '../script';
 import { parseLiteral } from './literal';
 import type { Literal } from './literal-types';
 import { likeness } from './same-value';
@@ -10,8 +11,9 @@ import { likeness } from './same-value';
 export function judgeOutcome(
   actual: Outcome | null,
   predicted: PredictedOutcome | null,
-  { wholeTest = false, language }: Partial<Pick<RunTarget, 'wholeTest' | 'language'>> = {},
+  target: Partial<RunTarget> = {},
 ): Judgement['outcome'] {
+  const { wholeTest = false, language } = target;
   if (predicted === null) return 'not-predicted';
   if (actual === null) return 'not-measured';
   const verdict = (right: boolean): Judgement['outcome'] => (right ? 'right' : 'wrong');
@@ -38,6 +40,8 @@ export function judgeOutcome(
     if (predicted.exception === undefined) return 'not-scored';
     return verdict(className(actual.exception) === className(predicted.exception));
   }
+  // A script has no value.
+  if (isWholeScript(target)) return 'right';
   if (predicted.value === undefined) return wholeTest ? 'right' : 'not-scored';
   if (actual.cut || !actual.literal) return 'not-scored';
   return judgeValue(actual, predicted.value, language);

@@ -7,12 +7,14 @@ import { JUDGEABLE_SECONDS } from '../limits';
 import { amountIn } from '../peak';
 import type { Answer, Predicted, PredictedOutcome } from '../prediction';
 import type { Run } from '../run';
+import { isWholeScript } from '../script';
 import { stepAt } from '../step';
 import { judgeAmount } from './amounts';
 import { judgeCheckpoints } from './checkpoints';
 import { isMiscounted, judgeCounts, trueCounts } from './counts';
 import { neutralTrace } from './neutral-trace';
 import { judgeOutcome } from './outcome';
+import { askedLines, judgePrinted } from './printed';
 import { asWritten, functionRanks, judgeRanking, lineRanks, TOP } from './rankings';
 import { judgeTrace } from './trace';
 
@@ -84,15 +86,28 @@ const outcome: Rule<Figure<{ kind: 'outcome' }>> = {
     return { verdict, scores: { outcomeCorrect: isRight(verdict) } };
   },
   setAside: (verdict) => (isOpen(verdict) ? verdict : 'not-judged'),
-  truth: (_, { actual }) => (actual.outcome ? asPredicted(actual.outcome) : undefined),
+  truth: (_, { actual, target }) =>
+    actual.outcome ? asPredicted(actual.outcome, !isWholeScript(target)) : undefined,
 };
 
-function asPredicted(actual: Outcome): PredictedOutcome {
+function asPredicted(actual: Outcome, hasValue: boolean): PredictedOutcome {
   const { kind, test } = actual;
   if (actual.kind === 'raised') return { kind, exception: actual.exception, test };
-  const known = actual.kind === 'returned' && actual.literal && !actual.cut;
+  const known = hasValue && actual.kind === 'returned' && actual.literal && !actual.cut;
   return { kind, value: known ? actual.value : undefined, test };
 }
+
+const printed: Rule<Figure<{ kind: 'printed' }>> = {
+  judge(_, { actual, target }, { stdout }) {
+    const verdict = judgePrinted(actual.output, isWholeScript(target) ? stdout : null);
+    const stdoutExact = isRight(verdict.verdict);
+    const stdoutFirstDifference = stdoutExact === false ? verdict.line : null;
+    return { verdict, scores: { stdoutExact, stdoutFirstDifference } };
+  },
+  setAside: (judged) => (isOpen(judged.verdict) ? judged : { ...judged, verdict: 'not-judged' }),
+  truth: (_, { actual: { output }, target }) =>
+    output && isWholeScript(target) ? askedLines(output.stdout).join('\n') : undefined,
+};
 
 const amount: Rule<Amount> = {
   judge(figure, { actual, runtime }, predicted) {
@@ -135,6 +150,7 @@ const RULES: { [Kind in Figure['kind']]: Rule<Figure<{ kind: Kind }>> } = {
   counts,
   checkpoints,
   outcome,
+  printed,
   amount,
   ranking,
 };

@@ -3,6 +3,7 @@ import { CodeMap } from '../code-map';
 import type { Divergence, LineVerdict, Scores, TraceVerdict } from '../judgement';
 import type { Answer, Predicted } from '../prediction';
 import type { Question, Run } from '../run';
+import { isWholeScript } from '../script';
 import { lineOf, placeOfStep, sourceOf, stepAt, type Place, type Step } from '../step';
 import { isAsked, termsOf } from '../terms';
 import { align, type Alignment } from './align';
@@ -121,6 +122,7 @@ function divergenceAt(judged: Case, { parting }: Alignment, origin: Answer['orig
     empty: listed.every((place) => place !== null && code.isNotCode(place)),
     endless: predicted.traceCut || predicted.outcome?.kind === 'timeout',
     outcome: run.actual.outcome,
+    isScript: isWholeScript(run.target),
   };
   const diagnosis = diagnose(fork);
   const { test } = diagnosis;

@@ -7,7 +7,18 @@ import { lensAt, setContext } from '../ui';
 import { draftText, readDraft } from './draft-text';
 import type { PickedFunction } from './function';
 
-let open: { document: vscode.TextDocument; finish(run: boolean): void } | undefined;
+interface Draft<Result> {
+  language: string;
+  content: string;
+  /** Its lens, such as "Run this call". */
+  action: string;
+  /** The cursor begins at the end of this line, from 0. */
+  cursorLine: number;
+  /** Undefined keeps it open. */
+  read: (text: string) => Result | undefined;
+}
+
+let open: { document: vscode.TextDocument; action: string; finish(run: boolean): void } | undefined;
 
 /** Ends the draft that is open: runs its call or, given `false`, drops it. */
 export function runDraft(_: EditorContext, run?: unknown): void {
@@ -19,33 +30,41 @@ function lensesFor(document: vscode.TextDocument): vscode.CodeLens[] {
 
   const key = process.platform === 'darwin' ? 'Cmd+Enter' : 'Ctrl+Enter';
   return [
-    lensAt(1, { title: `$(play) Run this call (${key})`, command: 'foretrace.runDraft' }),
+    lensAt(1, { title: `$(play) ${open.action} (${key})`, command: 'foretrace.runDraft' }),
     lensAt(1, { title: 'Cancel', command: 'foretrace.runDraft', arguments: [false] }),
   ];
 }
 
-/** Opens a call in a real editor, until the user runs it or closes it. */
-export async function editCall(
-  target: PickedFunction,
-  start: CallSpec,
-): Promise<CallSpec | undefined> {
-  open?.finish(false);
+export function editCall(target: PickedFunction, start: CallSpec): Promise<CallSpec | undefined> {
   const { lineComment } = target.language;
   const content = draftText(lineComment, start.setup ?? '', start.call ?? '');
-  const document = await vscode.workspace.openTextDocument({
+  return editDraft({
     language: target.document.languageId,
     content,
+    action: 'Run this call',
+    cursorLine: start.setup ? content.split('\n').length - 2 : 1,
+    read(text) {
+      const draft = readDraft(lineComment, text);
+      if (draft.call !== '') return { ...draft, stdin: start.stdin };
+      return void vscode.window.showWarningMessage('Write the call on the last line first.');
+    },
   });
+}
+
+/** Opens a text in a real editor, until the user runs it or closes it. */
+export async function editDraft<Result>(draft: Draft<Result>): Promise<Result | undefined> {
+  open?.finish(false);
+  const { language, content, action } = draft;
+  const document = await vscode.workspace.openTextDocument({ language, content });
   const markActive = (editor?: vscode.TextEditor): unknown =>
     setContext({ inDraft: editor?.document === document });
   const listeners: vscode.Disposable[] = [];
-  const finished = new Promise<CallSpec | undefined>((resolve) => {
+  const finished = new Promise<Result | undefined>((resolve) => {
     const finish = (run: boolean): void => {
-      const draft = readDraft(lineComment, textOf(document));
-      if (!run || draft.call !== '') resolve(run ? { ...draft, stdin: start.stdin } : undefined);
-      else void vscode.window.showWarningMessage('Write the call on the last line first.');
+      const result = run ? draft.read(textOf(document)) : undefined;
+      if (!run || result !== undefined) resolve(result);
     };
-    open = { document, finish };
+    open = { document, action, finish };
     listeners.push(
       vscode.languages.registerCodeLensProvider(
         { scheme: 'untitled' },
@@ -57,12 +76,12 @@ export async function editCall(
       }),
     );
   });
-  const selection = document.lineAt(start.setup ? document.lineCount - 2 : 1).range;
+  const selection = document.lineAt(draft.cursorLine).range;
   await vscode.window.showTextDocument(document, {
     viewColumn: beside(),
     selection: new vscode.Range(selection.end, selection.end),
   });
-  const call = await finished;
+  const result = await finished;
   for (const listener of listeners) listener.dispose();
   if (open?.document === document) open = undefined;
   await markActive(undefined);
@@ -72,7 +91,7 @@ export async function editCall(
     await vscode.window.showTextDocument(document, tab.group.viewColumn);
     await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
   }
-  return call;
+  return result;
 }
 
 const shows = ({ input }: vscode.Tab, document: vscode.TextDocument): boolean =>

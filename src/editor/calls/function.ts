@@ -1,7 +1,8 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
-import type { FoundFunction, Language } from '../../languages/language';
+import { WHOLE_SCRIPT } from '../../core/script';
+import type { FoundFunction, FoundScript, Language } from '../../languages/language';
 import { languageOf } from '../../languages/registry';
 import { checkSourceSize } from '../../languages/target';
 import { withoutIcons } from '../plain-text';
@@ -12,15 +13,31 @@ export interface PickedFunction {
   document: vscode.TextDocument;
   language: Language;
   function: FoundFunction;
+  /** The file is a script too, through which the function may be reached. */
+  script?: FoundScript | null;
 }
+
+/** A file's top level, to be picked as a function is. */
+export const wholeScript = (line = 1): FoundFunction => ({
+  ...{ name: WHOLE_SCRIPT, line, startLine: line, endLine: line },
+  ...{ template: null, test: null, examples: [] },
+});
+
+/** A row for a list of functions. */
+export const labelOf = ({ name }: FoundFunction): string =>
+  name === WHOLE_SCRIPT
+    ? '$(terminal) The whole script'
+    : `$(symbol-function) ${withoutIcons(name)}`;
 
 /**
  * The function that a command is about. A lens gives its file and name; a menu only the file; a
- * key neither. Then it is the one at the cursor, or else the user chooses.
+ * key neither. Then it is the one at the cursor, or else the user chooses. With `orScript`, it may
+ * be the whole script, as it always is in a file with no function.
  */
 export async function pickFunction(
   uri?: vscode.Uri,
   name?: unknown,
+  { orScript = false } = {},
 ): Promise<PickedFunction | undefined> {
   const active = vscode.window.activeTextEditor;
   const document =
@@ -36,7 +53,10 @@ export async function pickFunction(
   const language = languageOf(document.fileName);
   const [text, file] = [textOf(document), path.basename(document.fileName)];
   checkSourceSize(file, text.length);
-  const functions = (await language.syntax()).findFunctions(text, document.fileName);
+  const syntax = await language.syntax();
+  const functions = syntax.findFunctions(text, document.fileName);
+  if (orScript && (name === WHOLE_SCRIPT || functions.length === 0))
+    return { document, language, function: wholeScript() };
   if (functions.length === 0) {
     throw new InputError(
       'not-found',
@@ -48,16 +68,17 @@ export async function pickFunction(
   const around = functions.filter(
     ({ startLine, endLine }) => startLine <= cursor && cursor <= endLine,
   );
+  const script = syntax.findScript(text, document.fileName);
   const found =
     functions.findLast((candidate) => candidate.name === name) ??
     around.findLast(({ template, test }) => template !== null || test !== null) ??
-    (await choose(functions));
-  return found && { document, language, function: found };
+    (await choose(orScript && script ? [wholeScript(script.line), ...functions] : functions));
+  return found && { document, language, function: found, script };
 }
 
 async function choose(functions: FoundFunction[]): Promise<FoundFunction | undefined> {
   const items = functions.map((found) => ({
-    label: `$(symbol-function) ${withoutIcons(found.name)}`,
+    label: labelOf(found),
     description: `line ${found.line}`,
     found,
   }));

@@ -123,7 +123,7 @@ export class Offers {
   toggleSaved(call: CallSpec): void {
     setSaved(
       this.root,
-      { file: this.file, function: this.name, ...invocationIn(call) },
+      { file: this.file, function: this.name || undefined, ...invocationIn(call) },
       !this.isSaved(call),
     );
     this.readSaved();

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../core/errors';
 import { abbreviate } from '../../core/format';
 import { invocationIn } from '../../core/invocation';
+import { WHOLE_SCRIPT } from '../../core/script';
 import { testParts } from '../../check/report/call';
 import type { EditorContext } from '../context';
 import { chosenModel } from '../models/chosen';
@@ -10,8 +11,10 @@ import type { CallSpec } from '../target';
 import { editCall } from './draft';
 import type { PickedFunction } from './function';
 import { GROUPS, Offers, type Offer } from './offers';
+import { button, SAVE, separator, UNSAVE } from './rows';
+import { pickScriptRun, scriptRow } from './script';
 
-type Choice = { run: CallSpec } | { edit: CallSpec } | 'type' | 'mend';
+type Choice = { run: CallSpec } | { edit: CallSpec } | 'type' | 'mend' | 'script';
 
 interface Item extends vscode.QuickPickItem {
   offer?: Offer;
@@ -22,17 +25,9 @@ interface Item extends vscode.QuickPickItem {
 const ROW_CHARS = 70;
 const MOST_PROBLEMS = 3;
 
-const button = (icon: string, tooltip: string): vscode.QuickInputButton => ({
-  iconPath: new vscode.ThemeIcon(icon),
-  tooltip,
-});
 const EDIT = button('edit', 'Edit before running');
-const SAVE = button('star-empty', 'Save in .foretrace/calls.json');
-const UNSAVE = button('star-full', 'Remove from .foretrace/calls.json');
 
-const separator = (label: string): Item => ({ label, kind: vscode.QuickPickItemKind.Separator });
-
-function offerItem(offer: Offer, saved: boolean): Item {
+function offerItem(offer: Offer, saved: boolean, { document }: PickedFunction): Item {
   const { call, setup, test } = offer.call;
   const hidesCode = [call, setup].some(
     (code = '') => code.length > ROW_CHARS || code.includes('\n'),
@@ -47,7 +42,8 @@ function offerItem(offer: Offer, saved: boolean): Item {
     detail:
       setup && withoutIcons(abbreviate(`Set-up: ${setup.trim().replaceAll('\n', ' ⏎ ')}`, 200)),
     iconPath: new vscode.ThemeIcon(test ? 'beaker' : 'play'),
-    buttons: [...(test ? [] : [EDIT]), saved ? UNSAVE : SAVE],
+    ...(offer.call.script && scriptRow(document.fileName, offer.call)),
+    buttons: [...(call ? [EDIT] : []), saved ? UNSAVE : SAVE],
     offer,
     choice: review ? { edit: offer.call } : { run: offer.call },
   };
@@ -74,16 +70,24 @@ function itemsFor(offers: Offers, target: PickedFunction, typed: string, model?:
   const rows = (some: Offer[]): Item[] =>
     some.flatMap((offer, index) => [
       ...(some[index - 1]?.group === offer.group ? [] : [separator(GROUPS[offer.group])]),
-      offerItem(offer, offers.isSaved(offer.call)),
+      offerItem(offer, offers.isSaved(offer.call), target),
     ]);
   const all = offers.all();
   // Tests are many and are found late. Above the rest, they would move it from under the pointer.
   const last = all.filter(({ group }) => group === 'tests' && !typed);
+  const script = action(
+    'terminal',
+    'Through the script…',
+    'script',
+    'its first call as the file runs',
+  );
   return [
     ...rows(all.filter((offer) => !last.includes(offer))),
     separator('New'),
+    ...(target.script?.guarded === false && !typed ? [script] : []),
     typed ? run : action('symbol-function', 'Type a call…', 'type', template),
     edit,
+    ...(target.script?.guarded ? [script] : []),
     ...(model ? [action('sparkle', 'Suggest calls', 'suggest', `asks ${model}`)] : []),
     ...offers.problems.slice(0, MOST_PROBLEMS).map((problem) => ({
       ...action('warning', 'Mend .foretrace/calls.json', 'mend'),
@@ -181,6 +185,7 @@ export async function pickCall(
   context: EditorContext,
   target: PickedFunction,
 ): Promise<CallSpec | undefined> {
+  if (target.function.name === WHOLE_SCRIPT) return pickScriptRun(context, target);
   const offers = new Offers(context, target);
   const choice = await choose(context, target, offers);
   if (choice === 'mend') await vscode.window.showTextDocument(vscode.Uri.file(offers.savedFile));
@@ -188,9 +193,11 @@ export async function pickCall(
   const call =
     choice === 'type'
       ? await typeCall(target)
-      : 'run' in choice
-        ? choice.run
-        : await editCall(target, choice.edit);
+      : choice === 'script'
+        ? await pickScriptRun(context, target)
+        : 'run' in choice
+          ? choice.run
+          : await editCall(target, choice.edit);
   if (call === undefined) return undefined;
   await offers.remember(call);
   // A test that is itself the target is traced whole, whatever its framework calls its function.

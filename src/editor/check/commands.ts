@@ -8,6 +8,7 @@ import { shortCall } from '../../check/report/call';
 import { pickFunction } from '../calls/function';
 import { invocationIn } from '../../core/invocation';
 import { pickCall } from '../calls/picker';
+import { pickScriptRun } from '../calls/script';
 import { isTrusted, mayRunCode } from '../consent';
 import type { EditorContext } from '../context';
 import { askChatWindow } from '../models/chat-window';
@@ -16,6 +17,7 @@ import { pickModels } from '../models/picker';
 import { sourceIn } from '../run-documents';
 import { checkOptions } from '../settings';
 import { specFor, specOfRun, type CallSpec } from '../target';
+import { MendableError } from '../work';
 import { checkInEditor } from './in-editor';
 import { askAboutShown, showLive } from './live';
 
@@ -32,10 +34,38 @@ async function start(context: EditorContext, spec: TargetSpec, predict: boolean)
   let run: Run | undefined;
   await showLive(context, title, askers, async (watchers) => {
     const replyLater = chatWindow !== undefined;
-    return (run = await checkInEditor(spec, askers, { ...options, replyLater }, watchers));
+    const checked = checkInEditor(spec, askers, { ...options, replyLater }, watchers);
+    return (run = await checked.catch((error: unknown) =>
+      offeringScript(error, context, spec, predict),
+    ));
   });
   const isAskable = run?.question && run.id === context.current.run?.id && !whyUnreached(run);
   if (chatWindow && isAskable) await askChatWindow(context, chatWindow);
+}
+
+/** A file that cannot be imported, because it is a script, can still be run to reach the function. */
+function offeringScript(
+  error: unknown,
+  context: EditorContext,
+  spec: TargetSpec,
+  predict: boolean,
+): never {
+  const isScript =
+    error instanceof InputError &&
+    error.code === 'does-not-load' &&
+    error.nextStep.includes('--script');
+  if (!isScript || !spec.function) throw error;
+  const nextStep = `Run the script, and measure its first call of ${spec.function}.`;
+  throw new MendableError(error, nextStep, 'Through the script…', async () => {
+    const target = await pickFunction(vscode.Uri.file(spec.file), spec.function);
+    const call = target && (await pickScriptRun(context, target));
+    if (call)
+      await start(
+        context,
+        await specFor(target.document.uri, { ...call, function: spec.function }),
+        predict,
+      );
+  });
 }
 
 /** The call that the user picks and agrees to run. */
@@ -43,10 +73,10 @@ export async function chooseSpec(
   context: EditorContext,
   ...[uri, name, given]: Subject
 ): Promise<TargetSpec | undefined> {
-  const target = isTrusted() && (await pickFunction(uri, name));
+  const target = isTrusted() && (await pickFunction(uri, name, { orScript: true }));
   if (!target) return undefined;
   const call = given
-    ? { ...invocationIn(given), function: target.function.name }
+    ? { ...invocationIn(given), function: target.function.name || undefined }
     : await pickCall(context, target);
   return call && (await mayRunCode(context)) ? specFor(target.document.uri, call) : undefined;
 }

@@ -58,7 +58,7 @@ export function inlineAdapter(
       return { run, model, locations: await locationsOf(run) };
     }
     const uri = vscode.Uri.file(launch.program);
-    const spec = await specFor(uri, __picked ?? { call: launch.call, setup: launch.setup });
+    const spec = await specFor(uri, __picked ?? launch.entry);
     const options = { ...checkOptions(uri), ...limitsIn(attributes), ...task };
     const askers = askersIn(attributes);
     const run = options.explain

@@ -5,7 +5,7 @@ import { InputError, messageOf } from '../../core/errors';
 import { abbreviate } from '../../core/format';
 import type { Run } from '../../core/run';
 import { launchOf, readAttributes, type Launched } from '../../debug/launch';
-import { shortCall } from '../../check/report/call';
+import { callText, shortCall } from '../../check/report/call';
 import { lacksValues } from '../../check/record';
 import { checkpointsOf, debuggable } from '../../check/report/view/checkpoints';
 import { DIVERGENCE_REQUESTS, WRONG_CHECKPOINT_REQUEST } from '../../debug/protocol';
@@ -55,7 +55,7 @@ export async function withCall(
   given: Configuration,
 ): Promise<Configuration | undefined> {
   if (given.request) return given;
-  const target = await pickFunction();
+  const target = await pickFunction(undefined, undefined, { orScript: true });
   const call = target && (await pickCall(context, target));
   if (!target || !call) return undefined;
   const { document } = target;
@@ -67,9 +67,10 @@ export async function withCall(
     run.actual.trace !== null &&
     run.sources.length === 1 &&
     sourceIn(run, document)?.text === textOf(document) &&
-    isSameInvocation(run.target, call);
+    isSameInvocation(run.target, call) &&
+    (!call.script || run.target.function === (call.function ?? null));
   if (isShown) return { ...given, ...replayOf(run) };
-  const what = call.call ?? call.test ?? '';
+  const what = callText({ ...call, file: document.fileName });
   return { ...given, ...named(what), program: document.fileName, call: what, __picked: call };
 }
 

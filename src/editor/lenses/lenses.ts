@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { WHOLE_SCRIPT } from '../../core/script';
 import type { EditorContext } from '../context';
 import { lensAt } from '../ui';
 import { functionsIn } from './functions';
@@ -13,25 +14,28 @@ export async function lensesFor(
   const wanted =
     uri.scheme === 'file' &&
     vscode.workspace.getConfiguration('foretrace', document).get('codeLens');
-  const functions = wanted ? await functionsIn(document, token) : [];
+  const found = wanted ? await functionsIn(document, token) : { functions: [], script: null };
   // Unlike an empty list, this leaves the old lenses in place until the next request.
-  if (functions === undefined) throw new vscode.CancellationError();
+  if (found === undefined) throw new vscode.CancellationError();
   const summary = context.current.shown
     ? (await import('./summary')).summaryLenses(context, document, changed)
     : [];
   const summaryLine = (summary[0]?.range.start.line ?? -1) + 1;
-  const starts = functions
-    .filter(({ template, test }) => template !== null || test !== null)
-    .flatMap(({ startLine, name }) => {
-      const lens = (title: string, command: string, tooltip: string): vscode.CodeLens =>
-        lensAt(startLine, { title, command, tooltip, arguments: [uri, name] });
-      const predict = lens(
-        '$(play) Predict & run',
-        'foretrace.predictAndRun',
-        'Ask the model what a call will do, and run it',
-      );
-      const measure = lens('Measure only', 'foretrace.measure', 'Run a call, and ask no model');
-      return startLine === summaryLine ? [predict] : [predict, measure];
-    });
+  const callable = found.functions.filter(
+    ({ template, test }) => template !== null || test !== null,
+  );
+  const script = found.script ? [{ startLine: found.script.line, name: WHOLE_SCRIPT }] : [];
+  const starts = [...script, ...callable].flatMap(({ startLine, name }) => {
+    const [what, suffix] = name === WHOLE_SCRIPT ? ['the script', ' script'] : ['a call', ''];
+    const lens = (title: string, command: string, tooltip: string): vscode.CodeLens =>
+      lensAt(startLine, { title, command, tooltip, arguments: [uri, name] });
+    const predict = lens(
+      `$(play) Predict & run${suffix}`,
+      'foretrace.predictAndRun',
+      `Ask the model what ${what} will do, and run it`,
+    );
+    const measure = lens('Measure only', 'foretrace.measure', `Run ${what}, and ask no model`);
+    return startLine === summaryLine ? [predict] : [predict, measure];
+  });
   return [...starts, ...summary];
 }

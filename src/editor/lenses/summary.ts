@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import { abbreviate } from '../../core/format';
 import { verdictLine } from '../../check/report/overlay/lens';
-import { targetFunction } from '../../core/scope';
+import { headerOf } from '../../core/scope';
 import { actionsAt } from '../actions';
 import type { EditorContext } from '../context';
 import { placementsOf } from '../overlay/placements';
@@ -23,7 +23,7 @@ export function summaryLenses(
   const placement = placements.of(document);
   if (!shown || placement?.source.file !== shown.run.target.file) return [];
   const { run, prediction, waiting, running } = shown;
-  const line = placement.lineNow(targetFunction(run)?.startLine ?? 1);
+  const line = placement.lineNow(headerOf(run)?.startLine ?? 1);
   if (line === null) return [];
 
   const lenses: vscode.CodeLens[] = [];

@@ -9,7 +9,7 @@ import {
 import { SourceLines } from '../../check/report/view/spots';
 import { factsByLine } from '../../check/report/view/facts';
 import { functionHover, lineHover } from '../../check/report/overlay/hovers';
-import { targetFunction } from '../../core/scope';
+import { headerOf } from '../../core/scope';
 import { actionsAt, DEBUG_CHECKPOINT } from '../actions';
 import type { EditorContext } from '../context';
 import { codeRange } from '../ui';
@@ -35,7 +35,7 @@ export function hoverAt(
   if (!shown || !placement) return undefined;
   const { run, prediction } = shown;
   const isHere = (line: number): boolean => placement.lineNow(line) === position.line + 1;
-  const target = placement.source.file === run.target.file ? targetFunction(run) : undefined;
+  const target = placement.source.file === run.target.file ? headerOf(run) : undefined;
   const isHeader = target !== undefined && (isHere(target.line) || isHere(target.headerEnd));
   const [line = 0, facts] =
     [...factsByLine(run, prediction, placement.source.file)].find(([line]) => isHere(line)) ?? [];

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { targetFunction } from '../../core/scope';
+import { headerOf } from '../../core/scope';
 import { headline, lineMarks, type LineMark } from '../../check/report/overlay/marks';
 import { wrongAndSureNote } from '../../check/report/view/confidence';
 import { LINE_VERDICTS } from '../../document/words';
@@ -63,7 +63,7 @@ function decorationsFor(
     });
   };
   for (const mark of lineMarks(run, prediction, source.file)) drawMark(mark, look, add);
-  const target = source.file === run.target.file ? targetFunction(run) : undefined;
+  const target = source.file === run.target.file ? headerOf(run) : undefined;
   const sure = wrongAndSureNote(prediction);
   if (target && look.notes && sure) add('mistake', target.headerEnd, sure, 'bad');
   if (target && (look.notes || stale)) {

@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
-import { InputError } from '../../core/errors';
 import { abbreviate } from '../../core/format';
 import { languageOf } from '../../languages/registry';
 import { sizedInput, usesName } from '../../review/search/sized-input';
 import { parseSizes, type Sizes } from '../../core/sizes';
 import { changedFunctions } from '../../review/versions/changes';
 import type { Versions } from '../../review/versions/versions';
+import { labelOf, wholeScript } from '../calls/function';
 import { pickCall } from '../calls/picker';
 import type { EditorContext } from '../context';
-import { refusalOf, withoutIcons, withoutLinks } from '../plain-text';
+import { refusalOf, withoutLinks } from '../plain-text';
 import { textOf } from '../run-documents';
 import type { CallSpec } from '../target';
 
@@ -26,18 +26,13 @@ export async function pickReviewCall(
   const changed = changedFunctions(pairs[0]!, syntax).flatMap((one) =>
     one.old && one.new ? one.name : [],
   );
-  const all = syntax
+  const functions = syntax
     .findFunctions(textOf(document), uri.fsPath)
     .filter(({ template }) => template !== null);
-  if (all.length === 0)
-    throw new InputError(
-      'not-found',
-      `${pairs[0]!.file.old} has no function.`,
-      'Put the code that you want to review in one.',
-    );
-  const items = all
+  const script = syntax.findScript(textOf(document), uri.fsPath);
+  const items = [...(script || functions.length === 0 ? [wholeScript()] : []), ...functions]
     .map((found) => ({
-      label: `$(symbol-function) ${withoutIcons(found.name)}`,
+      label: labelOf(found),
       description: changed.includes(found.name) ? 'changed' : '',
       found,
     }))
@@ -46,7 +41,7 @@ export async function pickReviewCall(
   const picked = isPlain
     ? items[0]
     : await vscode.window.showQuickPick(items, { title: 'Which function is to be called?' });
-  return picked && pickCall(context, { document, language, function: picked.found });
+  return picked && pickCall(context, { document, language, function: picked.found, script });
 }
 
 export async function askSizes(
@@ -79,6 +74,16 @@ export async function askSizes(
     ignoreFocusOut: true,
   });
   return typed?.trim()
-    ? { call: { ...call, setup, call: typed.trim(), test: undefined }, sizes: parsed }
+    ? {
+        call: {
+          ...call,
+          setup,
+          call: typed.trim(),
+          test: undefined,
+          script: undefined,
+          args: undefined,
+        },
+        sizes: parsed,
+      }
     : undefined;
 }

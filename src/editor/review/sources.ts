@@ -94,7 +94,9 @@ async function reviewCode(
 ): Promise<void> {
   const [file, text] = [document.fileName, base ?? textOf(document)];
   const syntax = await languageOf(file).syntax();
-  let newText = splice(text, code, { file }, syntax);
+  // Where there are only statements, there are no names to go by.
+  const isWhole = syntax.findFunctions(text, file).length === 0;
+  let newText = isWhole ? `${code.trimEnd()}\n` : splice(text, code, { file }, syntax);
   if (newText === null) {
     const items = placedFunctions(text, file, syntax).map(({ name }) => ({
       label: withoutIcons(name),

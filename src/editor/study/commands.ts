@@ -91,7 +91,7 @@ export async function findCliff(context: EditorContext, uri?: vscode.Uri): Promi
 }
 
 export async function shake(context: EditorContext, uri?: vscode.Uri): Promise<void> {
-  const target = isTrusted() && (await pickFunction(uri));
+  const target = isTrusted() && (await pickFunction(uri, undefined, { orScript: true }));
   const call = target && (await pickCall(context, target));
   if (!call || !(await mayRunManyTimes(context, target.document.uri, 'a study'))) return;
   const spec = await specFor(target.document.uri, call);

@@ -1,18 +1,33 @@
 import path from 'node:path';
-import type { FoundFunction, Syntax } from '../language';
+import type { FoundFunction, FoundScript, Syntax } from '../language';
 import { inputs } from './inputs';
 import { commentFinder, examplesIn } from './source/examples';
 import { findTests, isTestFile } from './source/find-tests';
 import { ANONYMOUS } from './source/names';
 import { parseHalfTyped } from './source/parse';
 import { planOf } from './source/plan';
+import { scriptIn } from './source/script';
 import { callTemplate } from './source/templates';
 import { testCallsIn } from './source/test-calls';
 import { bare, firstLine, lastLine, parentOf } from './source/tree';
 import { findVariables } from './variables';
 
+let latest: { source: string; file: string; parsed: ReturnType<typeof parseHalfTyped> } | undefined;
+
+/** The lenses ask for a text's functions and then for its script, which must not parse it twice. */
+function parsedFile(source: string, file: string): ReturnType<typeof parseHalfTyped> {
+  if (latest?.source !== source || latest.file !== file)
+    latest = { source, file, parsed: parseHalfTyped(source, file) };
+  return latest.parsed;
+}
+
+function findScript(source: string, file: string): FoundScript | null {
+  const parsed = parsedFile(source, file);
+  return parsed && scriptIn(parsed.ast.program, parsed.text);
+}
+
 function findFunctions(source: string, file: string): FoundFunction[] {
-  const parsed = parseHalfTyped(source, file);
+  const parsed = parsedFile(source, file);
   if (parsed === null) return [];
   const { ast, text } = parsed;
   const { functions } = planOf(ast, text);
@@ -54,4 +69,4 @@ function findFunctions(source: string, file: string): FoundFunction[] {
   return [...named, ...declared].sort((a, b) => a.startLine - b.startLine);
 }
 
-export const syntax: Syntax = { findFunctions, findVariables, findTests, inputs };
+export const syntax: Syntax = { findFunctions, findScript, findVariables, findTests, inputs };

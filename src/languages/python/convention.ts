@@ -56,6 +56,13 @@ def double(x):
 
 export const convention: Language['convention'] = {
   rules: RULES,
+  script: {
+    rules: [
+      "Each statement at the top level is a step too, `import`, `def` and `class` included, and so is each statement of a class's body. What runs while another module loads is not.",
+      [/^\s*@/m, 'With decorators, the step is the line of the keyword.'],
+    ],
+    exit: 'SystemExit',
+  },
   names: [
     [starting('class'), 'A method is "Parser.parse", and a constructor "Parser.__init__".'],
     [DEFINES_IN_A_FUNCTION, 'A function inside another is "parse.inner".'],

@@ -9,6 +9,7 @@ import type { OutlineFunction } from '../../core/outline';
 import type { Shown } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import { functionsNamed } from '../../core/scope';
+import { isWholeScript } from '../../core/script';
 import { lineOf, placeOf, placeOfStep, sourceOf } from '../../core/step';
 import { isAsked, termsOf } from '../../core/terms';
 import { isInWorkspace } from '../../languages/javascript/probe/load/workspace';
@@ -166,10 +167,13 @@ function needsOf(run: Run, stepped: DividedFile[], given: string): Needs {
       steps: sum(places.map((place) => hits.get(place)!)),
     }))
     .sort((a, b) => b.isAsked - a.isAsked || b.steps - a.steps);
-  const named = functionsNamed(sources[0]!, target.function ?? '').map(({ line }) => line);
+  const named = new Set(functionsNamed(sources[0]!, target.function ?? '').map(({ line }) => line));
+  // All of a script's top level is shown, however far it ran. A definition there may be a step.
+  for (const { line, kind } of target.script ? code.body(placeOf(0, 1), code.topLevel()) : [])
+    if (kind !== 'definition' || isWholeScript(target)) named.add(line);
 
   return {
-    target: stepped[0]!.parts.filter(({ lines }) => named.some((line) => lines.includes(line))),
+    target: stepped[0]!.parts.filter(({ lines }) => lines.some((line) => named.has(line))),
     watched: stepped
       .flatMap(({ parts }) => parts)
       .filter((part) => placesOf(part).some((place) => watched.has(place))),

@@ -1,5 +1,5 @@
 import type { Argument } from '../../core/actual';
-import { FIGURES, type Figure } from '../../core/figures';
+import { figuresFor, type Figure } from '../../core/figures';
 import { isShown } from '../../core/gate/withheld';
 import type { Shown } from '../../core/prediction';
 import type { Run } from '../../core/run';
@@ -23,6 +23,9 @@ export interface Known extends Terms {
   setup: string | null;
   testSource: string | null;
   stdin: string | null;
+  /** A script's command line, and those of the files there that may be shown. */
+  args: string[];
+  inputFiles: { name: string; text: string }[];
   /** Empty if they follow from the rest. */
   arguments: Argument[];
   /** The line that a debug session was paused on, if the trace is that session's own stops. */
@@ -82,6 +85,10 @@ export function whatIsKnown(run: Run, codeBudgetChars = CODE_BUDGET_CHARS): Know
     test: target.test,
     ...inputs,
     testSource: withoutListedTest(run, shown, inputs.testSource),
+    args: target.args ?? [],
+    inputFiles: (target.inputFiles ?? []).flatMap(({ name, text }) =>
+      text === null ? [] : { name, text },
+    ),
     arguments: needsArguments ? values : [],
     pausedAt: actual.trace?.recorder === 'debugger' ? (actual.trace.lines[0] ?? null) : null,
     runtime: {
@@ -91,7 +98,7 @@ export function whatIsKnown(run: Run, codeBudgetChars = CODE_BUDGET_CHARS): Know
     },
     code: sliced.files,
     isAbridged: sliced.isAbridged,
-    figures: FIGURES.filter((figure) => canBeJudged(run, figure)),
+    figures: figuresFor(target).filter((figure) => canBeJudged(run, figure)),
     shown,
     warnings: cutInputs.length === 0 ? [] : [couldNotHaveKnown(cutInputs)],
   };
@@ -108,7 +115,7 @@ function withoutListedTest(run: Run, shown: Shown, testSource: string | null): s
 
 /** A figure that turns out too small, or whose pass fails, is still asked for: its absence would tell. */
 function canBeJudged({ actual, question, target }: Run, figure: Figure): boolean {
-  if (figure.kind === 'outcome') return true;
+  if (figure.pass === 'outcome') return true;
   if (figure.kind !== 'amount' && figure.kind !== 'ranking') return question !== null;
   const { pass } = figure;
   const isLeftOut = isNotAsked(actual.notMeasured[pass === 'allocation' ? 'profile' : pass]);

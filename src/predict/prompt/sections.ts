@@ -2,7 +2,8 @@ import { sum } from '../../core/numbers';
 import { languageNamed } from '../../languages/registry';
 import type { Known } from './known';
 import { numberLines } from './listing';
-import { extent, outcomeField, scopeRule, sentencesFor, textOf, threadsField } from './terms';
+import { extent, outcomeField, printedField, scopeRule, sentencesFor } from './terms';
+import { textOf, threadsField } from './terms';
 import { checkpointsField, confidenceField, countsField } from './whole-call';
 
 /** The parts of a prompt, each a Markdown section, for any style to put together. */
@@ -37,7 +38,8 @@ export function conventionSection(known: Known): string {
       "A trace lists, in order, the line of each stop that the debugger makes as it steps through the code. It follows the debugger's own stops, so a line is listed again each time that it stops there.",
     );
   }
-  const rules = sentencesFor(known, convention.rules).map((rule) => `- ${rule}`);
+  const own = known.entry === 'script' ? convention.script.rules : [];
+  const rules = sentencesFor(known, [...convention.rules, ...own]).map((rule) => `- ${rule}`);
   const section = paragraphs('## What a trace is', rules.join('\n'));
   if (sum(known.code.map(({ listing }) => listing.length)) > EXAMPLE_UP_TO_CHARS) return section;
   const { source, call, trace, value } = convention.example;
@@ -59,7 +61,19 @@ export function codeSection({ code, isAbridged }: Known): string {
   );
 }
 
-/** The call or test, and all that it is given. */
+/** How a script is started, and the files that its arguments name. */
+function scriptStart({ file, args, inputFiles, stdin }: Known): string {
+  const given = args.length > 0 ? `the arguments ${JSON.stringify(args)}` : 'no arguments';
+  return paragraphs(
+    `${file} is run as the main program, with ${given}${stdin ? '' : ' and an empty standard input'}.`,
+    ...inputFiles.map(({ name, text }) => {
+      const ending = text.endsWith('\n') ? '' : ', with no newline at its end';
+      return `The file ${name} ${text ? `holds${ending}:\n${fenced(text)}` : 'is empty.'}`;
+    }),
+  );
+}
+
+/** The call, test or script, and all that it is given. */
 export function callSection(known: Known): string {
   const { file, call, test, setup, testSource, stdin, pausedAt, runtime } = known;
   const values = known.arguments
@@ -72,11 +86,13 @@ export function callSection(known: Known): string {
       values && `The variables there:\n${fenced(values)}`,
     );
   }
-  const entered = `${known.function ?? 'The function'} has these arguments in its first call${known.entry === 'call-in-test' ? '' : ', which other steps may come before'}:`;
+  const entered = `${known.function ?? 'The function'} has these arguments in its first call${known.entry.startsWith('call-in') ? '' : ', which other steps may come before'}:`;
+  const isScript = known.entry.endsWith('script');
   return paragraphs(
-    '## The call',
+    isScript ? '## The run' : '## The call',
     setup && `This set-up has already run, and takes no steps:\n${fenced(setup)}`,
     call && `Once ${file} has loaded, this is evaluated in it:\n${fenced(call)}`,
+    isScript && scriptStart(known),
     test && `The test ${test} is run.`,
     testSource && fenced(testSource),
     extent(known),
@@ -109,6 +125,7 @@ export function answerFields(known: Known): string[] {
       return asksForThreads(known) ? [trace, threadsField(known)] : trace;
     if (figure.kind === 'counts') return countsField(known);
     if (figure.kind === 'checkpoints') return checkpointsField(known);
+    if (figure.kind === 'printed') return printedField(known);
     return figure.kind === 'outcome' ? outcomeField(known) : (figure.ask?.(terms) ?? []);
   });
   return [...fields, confidenceField(known)];

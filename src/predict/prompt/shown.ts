@@ -6,6 +6,7 @@ import { CodeMap } from '../../core/code-map';
 import { linesAt } from '../../core/gate/reliance';
 import type { Shown } from '../../core/prediction';
 import type { Run } from '../../core/run';
+import { isWholeScript } from '../../core/script';
 import { entryOf } from '../../core/terms';
 import { boundBy, changedBy, codeOf, namesIn, wordsOf } from '../../core/words';
 import type { Sliced } from './code';
@@ -13,6 +14,7 @@ import { projectImports } from './imports';
 import { EXPORTED, isExports, isImport, isOnlyImport } from './parts';
 import { isPython } from './prose';
 import { HANDED } from './references';
+import { unshownInputs } from './script-inputs';
 import { surroundings } from './surroundings';
 
 /** Code that gives names their values. */
@@ -62,9 +64,16 @@ export function recordShown(
   ] as const;
   const cutOff = (what: string): string => `the end of ${what}, which the prompt had to cut`;
   const map = new CodeMap(run.sources);
-  const ranText = (run.actual.trace?.hits ?? [])
-    .flatMap(({ place }) => linesAt(map, place).map((line) => map.text(line)))
-    .join('\n');
+  const isWhole = isWholeScript(target);
+  const topLevel = code.parts.filter(
+    ({ file, name, isClass }) => target.script && file === target.file && !name && !isClass,
+  );
+  const ranText =
+    isWhole && run.actual.trace === null
+      ? run.sources[0]!.text
+      : (run.actual.trace?.hits ?? [])
+          .flatMap(({ place }) => linesAt(map, place).map((line) => map.text(line)))
+          .join('\n');
 
   // Each maps a name to what its value depends on. `data` holds those that a step may read.
   const [all, data] = [new Map<string, Gap>([['random', DRAWN]]), new Map<string, string>()];
@@ -94,6 +103,8 @@ export function recordShown(
     if (name === null) {
       const names = [...defines, ...changes];
       if (isOnlyImport(part)) definitions.push(randomIn(part.code));
+      // A script's own statements are followed step by step.
+      else if (isWhole && whole && topLevel.includes(part)) continue;
       else if (whole && ONLY_A_FUNCTION.test(part.code)) {
         const called = defines.map((each) => `${each}(`);
         definitions.push({ defines: called, words: usesIn(part.code, file), isData: false });
@@ -177,9 +188,15 @@ export function recordShown(
   }
 
   const given = [target.call, target.setup, target.testSource].join('\n');
-  if (target.stdin) {
-    if (target.stdin.length > textChars) add(READS_STDIN, cutOff('the standard input'));
-  } else if (!WRITES_FILE.test(`${given}\n${ranText}`)) {
+  if ((target.stdin?.length ?? 0) > textChars) add(READS_STDIN, cutOff('the standard input'));
+  if (target.script) {
+    // What leads up to a function's first call takes no steps.
+    for (const { words, what } of unshownInputs(target, isWhole ? ranText : run.sources[0]!.text))
+      add(
+        words.filter((word) => !isShown.has(nameIn(word))),
+        what,
+      );
+  } else if (!target.stdin && !WRITES_FILE.test(`${given}\n${ranText}`)) {
     const readers = READS_FILE.filter((word) => !isShown.has(word.slice(0, -1)));
     add(readers, 'a file that the prompt does not show');
   }
@@ -208,9 +225,11 @@ export function recordShown(
     }
   }
 
-  const entry = target.call ?? target.testSource ?? '';
+  const leadUp = isWhole ? '' : topLevel.map((part) => part.code).join('\n');
+  const entry = target.call ?? target.testSource ?? leadUp;
   // Python cuts a test's long parameters itself.
-  const isCut = entry.length > textChars || /^# This run's parameters: .*…/m.test(entry);
+  const isCut =
+    !target.script && (entry.length > textChars || /^# This run's parameters: .*…/m.test(entry));
   // A fixture calls the project's functions untraced, but an expression cannot.
   const followed = new Set(
     (target.call === null ? [] : functions)
@@ -225,7 +244,8 @@ export function recordShown(
           .filter((word) => !followed.has(word.trim())),
       );
   // A test's fixtures, and what it does before the call, take no steps that are asked for.
-  const needsArguments = what !== undefined || ['paused', 'call-in-test'].includes(entryOf(run));
+  const needsArguments =
+    what !== undefined || ['paused', 'call-in-test', 'call-in-script'].includes(entryOf(run));
   const inFull = (needsArguments ? args : [])
     .filter(({ value, cut }) => !cut && !/<\w/.test(value))
     .map(({ name }) => name);

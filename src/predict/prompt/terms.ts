@@ -1,5 +1,6 @@
 /** A question's terms in words, for every style of prompt. */
 import { abbreviate } from '../../core/format';
+import { PRINTED } from '../../core/limits';
 import type { Sentence } from '../../languages/language';
 import { languageNamed } from '../../languages/registry';
 import type { Known } from './known';
@@ -25,7 +26,7 @@ export function sentencesFor(known: Known, sentences: readonly Sentence[]): stri
 }
 
 /** Continues "Now predict …". */
-export function subject({ entry, call, test, function: name, pausedAt }: Known): string {
+export function subject({ entry, call, test, function: name, pausedAt, file }: Known): string {
   const written = abbreviate(call ?? test ?? '', 200);
   switch (entry) {
     case 'call':
@@ -34,6 +35,10 @@ export function subject({ entry, call, test, function: name, pausedAt }: Known):
       return `the whole of ${written}`;
     case 'call-in-test':
       return `the first call of ${name} in ${written}`;
+    case 'script':
+      return `the run of ${file}`;
+    case 'call-in-script':
+      return `the first call of ${name} in the run of ${file}`;
     case 'paused':
       return `from line ${pausedAt} on`;
   }
@@ -47,14 +52,18 @@ export function extent(known: Known): string {
       return 'Predict all of that expression, inner constructors and calls too. In the run, an awaitable value is awaited, and a generator drained into a list.';
     case 'test':
       return 'Predict the whole test, from its first statement to its end, with every call that it makes. What the runner does before and after that, such as fixtures and hooks, takes no steps.';
+    case 'script':
+      return 'Predict all of it, from its first statement until it ends. Its time and memory include its imports, but not the start of the runtime.';
+    case 'call-in-script':
     case 'call-in-test': {
+      const caller = entry === 'call-in-test' ? 'test' : 'script';
       const counts = languageNamed(language)?.convention.countsBetweenItems;
       return sentencesFor(known, [
-        `Predict only the test's first call of ${name}, from its first step until it returns or raises. Nothing before or after that counts.`,
+        `Predict only the ${caller}'s first call of ${name}, from its first step until it returns or raises. Nothing before or after that counts.`,
         [ASYNC, 'If it is async, its result is awaited, and other tasks that run meanwhile count.'],
         [
           /\byield\b/,
-          `If it is a generator, it runs for as long as the test draws on it, and what the test does between its items ${counts ? 'counts too' : 'does not count'}. Its result is the list of the items that it gave.`,
+          `If it is a generator, it runs for as long as the ${caller} draws on it, and what the ${caller} does between its items ${counts ? 'counts too' : 'does not count'}. Its result is the list of the items that it gave.`,
         ],
       ]).join(' ');
     }
@@ -89,17 +98,30 @@ function placesRule({ scope, lines, file, function: name, code }: Known): string
 /** The same whether or not the call does hand over, since that is part of the answer. */
 const threadRule = ({ threads, entry, file, function: name }: Known): string =>
   threads
-    ? `Follow the calling thread; but if it takes no step in ${entry === 'call-in-test' ? name : file} and hands that work to other threads, one task after another, as a web test client does, list the steps of those tasks instead.`
+    ? `Follow the calling thread; but if it takes no step in ${entry.startsWith('call-in') ? name : file} and hands that work to other threads, one task after another, as a web test client does, list the steps of those tasks instead.`
     : 'Follow the calling thread alone.';
 
 export const threadsField = ({ ask }: Known): string =>
   `"threads": only if other threads take such steps and "trace" does not hold them, a list with one trace for each of them, each cut at ${ask} steps. Share a pool's tasks among its threads in any way, since only the tasks' own steps are judged.`;
 
+export const printedField = (known: Known): string =>
+  sentencesFor(known, [
+    '"stdout": what it prints to standard output, as one string.',
+    [/\b(input|question)\(/, 'A prompt for input is printed, but the input is not echoed.'],
+    `Stop after ${PRINTED.lines} lines, cut each at ${PRINTED.lineChars} characters, and use no "...".`,
+  ]).join(' ');
+
 const VALUE =
   '{"kind": "returned", "value": a literal in a string}, {"kind": "raised", "exception": its class name}';
 const NEVER_ENDS = '{"kind": "timeout"} if it never ends';
 
-export function outcomeField({ entry, function: name }: Known): string {
+export function outcomeField({ entry, function: name, language }: Known): string {
+  if (entry === 'script') {
+    const exit = languageNamed(language)?.convention.script.exit;
+    return `"outcome": {"kind": "returned"} if it runs to its end or exits with 0, {"kind": "raised", "exception": its class name}${exit ? `, which is "${exit}" for another exit code` : ''}, or ${NEVER_ENDS}.`;
+  }
+  if (entry === 'call-in-script')
+    return `"outcome": how that call of ${name} ends: ${VALUE}, or ${NEVER_ENDS}.`;
   if (entry === 'test') {
     return `"outcome": how the test ends: {"kind": "returned", "test": "passed"}, or {"kind": "raised", "test": "failed"} if an assertion fails, or {"kind": "raised", "exception": E, "test": "error"} for any other exception, where E is the name of its class, or ${NEVER_ENDS}.`;
   }

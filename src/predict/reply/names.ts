@@ -21,7 +21,8 @@ export const figureIn = (field: PredictedField): Figure | undefined =>
 const OWN: Entry[] = [
   ['threads', { field: 'threads' }],
   ['confidences?', { field: 'confidence' }],
-  ...FIGURES.map((figure): Entry => [
+  // What is printed has a reader of its own.
+  ...FIGURES.filter(({ kind }) => kind !== 'printed').map((figure): Entry => [
     figure.called,
     { field: figure.field, unit: figure.kind === 'amount' ? figure.quantity.key : undefined },
   ]),

@@ -19,6 +19,7 @@ import { miniature } from '../search/variations';
 import { SEARCH_INPUTS, type ReviewSpec } from '../spec';
 import { changedConstants } from '../versions/changes';
 import type { Versions } from '../versions/versions';
+import type { Check } from './check';
 import { Examiner, type Attempt, type Examined } from './examiner';
 import { findingOf, loadFinding } from './finding';
 import { notesOnGiven } from './given';
@@ -40,13 +41,12 @@ const GIVEN_SECONDS = 10;
 const MOST_WRITTEN_OUT = 4;
 
 /** Compares what the two versions do: on the given calls, on what was found, then by search. */
-export class BehaviourCheck {
-  readonly tally = new Tally();
-  readonly examiner: Examiner;
-  /** The given calls, as far as they ran. */
+export class BehaviourCheck implements Check {
   given: Examined[] = [];
-  /** By index into those, whether either version ran other lines when called again. */
   readonly remembers = new Map<number, boolean>();
+  private readonly tally = new Tally();
+  readonly reached = this.tally.reached;
+  private readonly examiner: Examiner;
   private readonly search: Search;
   private readonly tests: Behaviour['tests'] = [];
   private readonly givenTests = new Map<string, ComparedTest>();
@@ -76,7 +76,18 @@ export class BehaviourCheck {
     this.search = new Search(this.examiner, this.tally, passes);
   }
 
-  /** `proposed` is called once the given calls are known to run, and gives a model's inputs. */
+  get varies(): boolean {
+    return this.examiner.unstable.size > 0;
+  }
+
+  get runtime(): string | undefined {
+    return this.examiner.runners.old.runtime;
+  }
+
+  loaded(side: Side): ReturnType<Check['loaded']> {
+    return this.examiner.runners[side].sources;
+  }
+
   async run(seeds: Seeds, proposed: () => Promise<Input[]>): Promise<Behaviour> {
     const finding = (await this.findByInputs(seeds, proposed)) ?? (await this.findByTests(seeds));
     const { tolerance = DEFAULT_TOLERANCE, seed = 0 } = this.spec;

@@ -203,7 +203,10 @@ function toldApart(spot: Spot, name: string | undefined, trials: Both<Trial>): B
   return { old: describe(spot.old, trials.old), new: describe(spot.new, trials.new) };
 }
 
-function fromFirstDifference(texts: Both<string>, quote: (text: string) => string): Both<string> {
+export function fromFirstDifference(
+  texts: Both<string>,
+  quote: (text: string) => string,
+): Both<string> {
   let at = 0;
   while (at < texts.old.length && texts.old[at] === texts.new[at]) at++;
   const from = at > SHOWN_CHARS / 2 ? at - 40 : 0;

@@ -19,7 +19,7 @@ export interface Seed {
 /** What a review starts from. */
 export interface Seeds {
   /** What is timed. Its calls are the given inputs. */
-  cases: Pick<Case, 'setup' | 'call' | 'test' | 'size'>[];
+  cases: Pick<Case, 'setup' | 'call' | 'test' | 'size' | 'script'>[];
   /** Examples in the documentation, and calls that stand in tests. */
   found: Seed[];
   /** Tests to run in both versions, the given ones first. */
@@ -108,7 +108,7 @@ export async function gatherSeeds(
       changed.length > 0
         ? `There is no call, example or test for what changed: ${changed.join(', ')}.`
         : 'There is nothing to run.',
-      'Give a call (--call EXPR) or a test (--test ID).',
+      'Give a call (--call EXPR), a test (--test ID) or --script.',
     );
   }
 

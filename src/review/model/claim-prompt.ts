@@ -1,4 +1,5 @@
 import { createTwoFilesPatch } from 'diff';
+import { plural } from '../../core/format';
 import type { Datum, InputSyntax } from '../../languages/inputs';
 import { machineKind } from '../../observe/observation';
 import { CODE_BUDGET_CHARS } from '../../predict/prompt/code';
@@ -46,22 +47,33 @@ export function claimPrompt(
   const calls = cases.map(({ setup, call, test }) =>
     call === null ? `The test ${test}` : fenced([setup, call].filter(Boolean).join('\n')),
   );
+  const { script } = cases[0]!;
+  const { stdin } = versions.projects.old;
   const prompt = paragraphs(
     `A change to ${versions.projects.old.language.name} code is meant to make it faster. Predict what measuring it will show. Code that the calls do not need is left out.`,
     ...pairs.map((pair) => changeText(pair, CODE_BUDGET_CHARS / pairs.length)),
     code.withheld.length > 0
       ? `These changed too, but their values are not shown: ${code.withheld.join(', ')}.`
       : null,
-    `Both versions will run these on ${runtime} (${machineKind()}). In each, the last line is the call that is timed, as a first call with empty caches; any lines before it are set-up.`,
-    ...calls,
+    script
+      ? `Both versions will run as the main program on ${runtime} (${machineKind()}), with the arguments ${JSON.stringify(script.args)} and ${plural(stdin?.length ?? 0, 'character')} of standard input. That run is the one call.`
+      : paragraphs(
+          `Both versions will run these on ${runtime} (${machineKind()}). In each, the last line is the call that is timed, as a first call with empty caches; any lines before it are set-up.`,
+          ...calls,
+        ),
     [
       'Reply with one JSON object that has these fields:',
-      '- "sameBehaviour": true if, for every input that the original accepts, the new version returns the same value, raises the same type of exception, prints the same, and changes and shares its arguments in the same way; else false.',
+      script
+        ? '- "sameBehaviour": true if the new version ends in the same way, prints the same and writes the same files; else false.'
+        : '- "sameBehaviour": true if, for every input that the original accepts, the new version returns the same value, raises the same type of exception, prints the same, and changes and shares its arguments in the same way; else false.',
       '- "speedup": a number, the original\'s time divided by the new version\'s, as a geometric mean over the calls. Under 1 means slower.',
       '- "memoryRatio": a number, the new version\'s peak memory divided by the original\'s, in the largest call.',
       '- "reason": one sentence.',
-      '- "inputs": up to five small inputs that are the likeliest to show a difference, each an object with the strings "setup" and "call". Use only literals and the names in the calls above.',
-    ].join('\n'),
+      !script &&
+        '- "inputs": up to five small inputs that are the likeliest to show a difference, each an object with the strings "setup" and "call". Use only literals and the names in the calls above.',
+    ]
+      .filter(Boolean)
+      .join('\n'),
   );
   return outgoingOf(
     prompt,

@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors';
 import { lineOf, sourceOf } from '../../core/step';
 import type { Syntax } from '../../languages/language';
-import { testEntry } from '../../languages/project';
+import { scriptEntry, testEntry } from '../../languages/project';
 import { Observation } from '../../observe/observation';
 import type { PassRunner } from '../../observe/pass-runner';
 import { traceWithProbe } from '../../observe/tracer';
@@ -19,7 +19,7 @@ const ONLY_A_NUMBER = /^[\w$ :]+= *([-+*/<(). \d_e]+|true|false);?$/i;
 /** By file, the lines that ran once it had loaded. */
 export type Reached = Both<Map<string, Set<number>>>;
 
-/** The calls have run already. A test is traced for this, if it may be repeated. */
+/** The calls have run already. A test or a script is traced for this, if it may be repeated. */
 export async function reachedBy(
   cases: Seeds['cases'],
   given: readonly Examined[],
@@ -32,11 +32,13 @@ export async function reachedBy(
       reached[side].set(file, (reached[side].get(file) ?? new Set<number>()).add(line));
     for (const [file, lines] of given.flatMap(({ trials }) => Object.entries(trials[side].lines)))
       for (const line of lines) add(file, line);
-    for (const { test } of cases) {
-      if (test === null || !(await passes.mayRepeat())) continue;
+    for (const { test, script } of cases) {
+      const entry = script ? scriptEntry(script.args) : test && testEntry(test);
+      // A script is shown whole, so only the other files need this.
+      if (!entry || (script && pairs.length === 1) || !(await passes.mayRepeat())) continue;
       try {
-        const project = projectsForTests(projects)[side];
-        const observation = new Observation(project, testEntry(test), passes);
+        const project = (script ? projects : projectsForTests(projects))[side];
+        const observation = new Observation(project, entry, passes);
         await traceWithProbe(observation, { maxSteps: 1, ask: 1, scope: 'project' });
         const { actual, sources } = observation.run;
         for (const { place } of actual.trace?.hits ?? [])
@@ -69,12 +71,19 @@ export function codeUnderReview(
   {
     reached,
     names,
+    isScript,
     isLoaded,
-  }: { reached: Reached; names: string[]; isLoaded: (pair: FilePair) => boolean },
+  }: {
+    reached: Reached;
+    names: string[];
+    isScript?: boolean;
+    isLoaded: (pair: FilePair) => boolean;
+  },
   syntax: Syntax,
 ): UnderReview {
   const excerpts = new Map<FilePair, FilePair>();
-  for (const pair of pairs) {
+  if (isScript) excerpts.set(pairs[0]!, pairs[0]!);
+  for (const pair of pairs.slice(excerpts.size)) {
     const lines = onBothSides((side) => reached[side].get(pair.file[side]) ?? new Set<number>());
     const changed = changedFunctions(pair, syntax).filter((one) =>
       SIDES.some((side) => [...lines[side]].some((line) => holdsLine(one[side], line))),

@@ -12,8 +12,9 @@ import { card, cards, code, details, dim, list, mono, notice, only } from '../..
 import { blocksOf, prose, section, styled, table, widgetsFor } from '../../document/blocks';
 import type { Action, Blocks, Doc, Inline } from '../../document/blocks';
 import type { Spot } from '../../document/listing';
-import { right, unjudged } from '../../document/words';
+import { listed, right, unjudged } from '../../document/words';
 import {
+  caseText,
   peaksOf,
   type Both,
   type Case,
@@ -52,6 +53,9 @@ const differenceTable = (label: string, differences: readonly Difference[]): Blo
 function findingCards(review: Review, finding: Finding): Blocks {
   const { input, earlier, foundWith, origin, differences, test } = finding;
   const syntax = syntaxOf(review);
+  const [first] = review.cases;
+  if (first?.script)
+    return cards(card(mono(caseText(first)), differenceTable('The differences', differences)));
   const caption =
     earlier.length > 0
       ? 'The last of these calls, made one after another'
@@ -71,13 +75,20 @@ function findingCards(review: Review, finding: Finding): Blocks {
 
 /** What was tried, when no difference was found. */
 function coverage({ behaviour }: Review): Blocks {
-  const { validInputs, tests, tolerance, seed } = behaviour;
+  const { validInputs, tests, tolerance, seed, written } = behaviour;
   const passed = tests.filter((test) => test.new === 'passed').length;
   const origins = words.originsText(behaviour);
   const mark = validInputs + passed > 0 ? right : unjudged;
   return [
     prose(mark(capitalized(words.behaviourText(behaviour)))),
+    written &&
+      prose(
+        dim(
+          `Compared ${listed(['how it ends', 'what it prints', ...written])}. No other input was tried.`,
+        ),
+      ),
     origins &&
+      !written &&
       prose(
         dim(
           `Tried ${origins}. Floats may differ by ${tolerance} of their size; the search's seed is ${seed}.`,
@@ -143,14 +154,14 @@ function caseRows(cases: readonly Case[]): Inline[][] {
   const bytes = (count: number | null): string =>
     count === null ? 'not measured' : formatBytes(count);
   return cases.flatMap((one) => {
-    const [{ speed, test }, peakBytes] = [one, peaksOf(one)];
+    const [{ speed, call }, peakBytes] = [one, peaksOf(one)];
     const hasMemory = peakBytes.old !== null || peakBytes.new !== null;
     const mark = speed ? words.CASE_VERDICTS[speed.verdict] : unjudged('not timed');
     const row: Inline[] = [
       [mono(words.caseLabel(one, cases)), { text: '  ', breaks: true }, mark],
       speed && timingCell(speed.first),
-      // A test is only ever timed as a first call.
-      speed && test === null && timingCell(speed.steady),
+      // A test or a script is only ever timed as a first call.
+      speed && call !== null && timingCell(speed.steady),
       hasMemory && change(bytes(peakBytes.old), bytes(peakBytes.new)),
     ];
     return speed || hasMemory ? [row] : [];

@@ -1,6 +1,7 @@
 import { abbreviate, formatBytes, formatCount, formatFactor, plural } from '../../core/format';
 import { RIGHT_WITHIN } from '../../core/limits';
 import {
+  caseText,
   missesMemory,
   peaksOf,
   type Behaviour,
@@ -36,11 +37,14 @@ export const verdictMark = (review: Review): Mark =>
 const DOUBTS: Record<string, string> = {
   'not-repeated': 'each version ran only once',
   'call-raises': 'a call raises an exception in both',
+  'script-raises': 'the script fails in both',
   'test-fails': 'a test does not pass in either',
   'change-not-run': 'the calls run no changed function',
   'original-mixed': 'the original ran some of the new code',
   'neighbours-differ': 'part of the change was left out',
   'result-varies': 'the result differs from run to run, and was not compared',
+  'output-varies': 'part of the output differs from run to run, and was not compared',
+  'effects-not-compared': 'not all that it writes or sends was compared',
   'opaque-result': 'the result could not be compared',
   'inputs-blocked': 'what it writes or sends was not compared',
   'global-differs': 'it leaves a global different',
@@ -83,6 +87,7 @@ const CHANGES: Record<Difference['kind'], string> = {
   observed: 'differs in an observed value',
   load: 'does not load',
   test: 'changes the result of a test',
+  file: 'leaves a file different',
 };
 
 /** Near 1, a third digit is what tells two ratios apart. */
@@ -107,7 +112,8 @@ export const overallOf = ({ speedup, interval }: Review): Ratio | null =>
 export const inputText = ({ setup, call }: Input): string =>
   [setup, call].filter(Boolean).join('\n');
 
-export function caseLabel({ call, test, size, setup }: Case, all: readonly Case[]): string {
+export function caseLabel(own: Case, all: readonly Case[]): string {
+  const { call, size, setup } = own;
   const ownSetup = (one: Pick<Case, 'setup' | 'size'>): string =>
     one.setup
       .split('\n')
@@ -117,7 +123,7 @@ export function caseLabel({ call, test, size, setup }: Case, all: readonly Case[
     (other) => other.call === call && ownSetup(other) !== ownSetup({ setup, size }),
   );
   const parts = [
-    abbreviate(call ?? test ?? '', 60),
+    abbreviate(caseText(own), 60),
     needsSetup && abbreviate(ownSetup({ setup, size }), 40),
     size && `${size.name} = ${formatCount(size.value)}`,
   ];
@@ -157,12 +163,13 @@ export function memoryText(review: Review): string | null {
   return `${bounded ? 'under ' : ''}${Number((memoryRatio * 100).toPrecision(2))}% of the memory`;
 }
 
-export function behaviourText({ finding, validInputs, tests }: Behaviour): string {
+export function behaviourText({ finding, validInputs, tests, written }: Behaviour): string {
   if (finding) {
     const { kind, new: said } = finding.differences[0]!;
     const how = kind === 'ending' && /^(raises [\w$]+|does not end|crashes)/.exec(said)?.[0];
     return `the new version ${how || CHANGES[kind]}`;
   }
+  if (written) return 'no difference found with the one input given';
   const passed = tests.filter((test) => test.new === 'passed').length;
   const tried = [
     (validInputs > 0 || passed === 0) && plural(validInputs, 'distinct valid input'),

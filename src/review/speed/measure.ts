@@ -2,13 +2,14 @@ import type { Note } from '../../core/actual';
 import type { Measurement } from '../../core/vocabulary';
 import { InputError } from '../../core/errors';
 import { abbreviate, formatSeconds } from '../../core/format';
-import { testEntry, type CallEntry } from '../../languages/project';
+import { scriptEntry, testEntry, type CallEntry } from '../../languages/project';
 import type { Project } from '../../languages/target';
 import type { PassRunner } from '../../observe/pass-runner';
 import type { Profile } from '../../observe/profile';
-import type { BehaviourCheck } from '../behaviour/behaviour';
+import type { Check } from '../behaviour/check';
 import { projectsForTests } from '../behaviour/tests';
 import {
+  caseText,
   missesMemory,
   onBothSides,
   peaksOf,
@@ -39,7 +40,7 @@ export interface Measured {
 interface Wanted {
   cases: Case[];
   /** It has run the cases that are calls, in order. */
-  check: BehaviourCheck;
+  check: Check;
   function: string | null;
   only: readonly Measurement[];
 }
@@ -51,16 +52,16 @@ export async function measureCases(
   passes: PassRunner,
 ): Promise<Measured> {
   const { only, check } = wanted;
-  const varies = check.examiner.unstable.size > 0;
   const cases = wanted.cases.map((one) => ({ ...one, peakBytes: { ...one.peakBytes } }));
   const notes: Note[] = only.includes('time')
     ? []
     : [{ code: 'time-left-out', text: 'Speed was not measured, because time was not asked for.' }];
   const loads: Both<number>[] = [];
   const { inputs } = await versions.old.language.syntax();
-  const workloads = cases.map(({ setup, call, test }, index): Workload => {
+  const workloads = cases.map(({ setup, call, test, script }, index): Workload => {
+    if (script) return { projects: versions, once: scriptEntry(script.args, wanted.function) };
     if (test !== null)
-      return { projects: projectsForTests(versions), test: testEntry(test, wanted.function) };
+      return { projects: projectsForTests(versions), once: testEntry(test, wanted.function) };
     const calls = onBothSides((side): CallEntry => ({
       kind: 'call',
       // An iterator, such as a `map`, has done none of its work when it is returned.
@@ -71,7 +72,7 @@ export async function measureCases(
     return { projects: versions, calls };
   });
   const resources = workloads.map((workload) =>
-    onBothSides((side) => new Resources(workload, side, varies, passes)),
+    onBothSides((side) => new Resources(workload, side, check.varies, passes)),
   );
   const { whole, least, most } = BUDGET_SECONDS;
   const budgetSeconds = Math.max(least, Math.min(most, whole / cases.length));
@@ -93,7 +94,7 @@ export async function measureCases(
       if (!(error instanceof InputError)) throw error;
       notes.push({
         code: 'not-timed',
-        text: `${abbreviate(one.call ?? one.test!, 60)} could not be timed. ${error.message}`,
+        text: `${abbreviate(caseText(one), 60)} could not be timed. ${error.message}`,
       });
     }
     for (const side of only.includes('memory') ? SIDES : []) {
@@ -117,7 +118,7 @@ export async function measureCases(
       cases.length === 1
         ? 'one tiny input, which takes'
         : 'tiny inputs, of which the longest takes';
-    const text = `The verdict on speed rests on ${what} ${formatSeconds(longest(top))}. Add a call of a realistic size, or several sizes.`;
+    const text = `The verdict on speed rests on ${what} ${formatSeconds(longest(top))}. ${top.script ? 'Give it an input of a realistic size' : 'Add a call of a realistic size, or several sizes'}.`;
     notes.unshift({ code: 'tiny-input', text });
   }
   const extra = extraLoadSeconds(loads);

@@ -1,4 +1,5 @@
 /** A case's memory and hot lines in one version, measured as `check` measures them. */
+import { callText } from '../../check/report/call';
 import type { Note } from '../../core/actual';
 import { isAboutTheCall } from '../../core/errors';
 import { abbreviate } from '../../core/format';
@@ -23,7 +24,7 @@ export class Resources {
     private readonly varies: boolean,
     passes: PassRunner,
   ) {
-    const entry = 'calls' in workload ? workload.calls[side] : workload.test;
+    const entry = 'calls' in workload ? workload.calls[side] : workload.once;
     this.observation = new Observation(workload.projects[side], entry, passes);
   }
 
@@ -52,8 +53,8 @@ export class Resources {
   ): Promise<Found | null> {
     const found = (await this.runUntouched()) ?? (await measure(this.observation));
     if (typeof found !== 'string') return found;
-    const { call, test } = this.observation.run.target;
-    const text = `The ${this.side} version's ${figure} on ${abbreviate(call ?? test!, 60)} was not measured, because ${found}.`;
+    const what = abbreviate(callText(this.observation.run.target), 60);
+    const text = `The ${this.side} version's ${figure} on ${what} was not measured, because ${found}.`;
     if (found !== TOO_SHORT) this.lost.push({ code: 'not-measured', text });
     return null;
   }

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors';
 import { median } from '../../core/numbers';
-import type { CallEntry, TestEntry } from '../../languages/project';
+import type { CallEntry, Entry } from '../../languages/project';
 import type { Project } from '../../languages/target';
 import type { PassRunner } from '../../observe/pass-runner';
 import { ONE_CALL } from '../../observe/time';
@@ -59,7 +59,7 @@ const isPromising = ({ verdict, speedup }: Timing): boolean =>
 /** For a test, or a call that leaves work pending: neither runs twice in a process. */
 async function timeFirstCalls(
   projects: Both<Project>,
-  entries: Both<CallEntry | TestEntry>,
+  entries: Both<Entry>,
   leader: Side,
   passes: PassRunner,
 ): Promise<Pair> {
@@ -76,17 +76,15 @@ async function timeFirstCalls(
       throw new InputError(
         'call-failed',
         `Nothing was timed in the ${side} version.`,
-        'Name a function that the test calls.',
+        `Name a function that the ${entries[side].kind} calls.`,
       );
     samples[side].push(Math.max(seconds, 1e-10));
   }
   return { first: samples, steady: samples, loadSeconds: null };
 }
 
-/** One case, ready to run in both versions. */
-export type Workload = { projects: Both<Project> } & (
-  { calls: Both<CallEntry> } | { test: TestEntry }
-);
+/** One case, ready to run in both versions. A test or a script runs `once` in each process. */
+export type Workload = { projects: Both<Project> } & ({ calls: Both<CallEntry> } | { once: Entry });
 
 interface Plan {
   /** About how long the slower version takes, with its set-up. */
@@ -112,7 +110,7 @@ export async function compareSpeed(
   };
   const [began, pairs] = [performance.now(), [] as Pair[]];
   const entries = onBothSides((side) =>
-    'calls' in workload ? workload.calls[side] : workload.test,
+    'calls' in workload ? workload.calls[side] : workload.once,
   );
   const offset = Math.round(Math.random());
   for (;;) {

@@ -122,6 +122,6 @@ export function lineMarks(run: Run, prediction: Prediction | null, file: string)
 /** Follows the function's header: the call, and how it ended. */
 export function headline(run: Run): string {
   const { outcome } = run.actual;
-  const ending = outcome ? ` ${abbreviate(outcomeText(outcome), 44)}` : '';
+  const ending = outcome ? ` ${abbreviate(outcomeText(outcome, run.target), 44)}` : '';
   return printable(`${shortCall(run.target, 44)}${ending}`);
 }

@@ -3,7 +3,7 @@ import { InputError } from '../../../core/errors';
 import { abbreviate, formatCount, plural } from '../../../core/format';
 import { printable } from '../../../core/printable';
 import type { Run } from '../../../core/run';
-import { callText } from '../call';
+import { placedCall } from '../call';
 import { outcomeText } from '../view/measured';
 import { unseenSentences } from '../view/unjudged';
 import { findRepetitions, type Repetition } from './repetitions';
@@ -89,7 +89,7 @@ export function renderTraceText(run: Run, options: TraceTextOptions = {}): strin
   const kept = trace.path.places.length;
   const total = `${trace.partial ? 'at least ' : ''}${plural(trace.projectSteps, 'step')}`;
   const lines = [
-    comment(`${callText(run.target)} in ${run.target.file}`),
+    comment(placedCall(run.target)),
     comment(
       kept < trace.projectSteps
         ? `${total}, of which ${formatCount(kept)} were kept: the later ones have gaps`
@@ -98,7 +98,7 @@ export function renderTraceText(run: Run, options: TraceTextOptions = {}): strin
     ...unseenSentences(run).map(comment),
     '',
     ...listPath(run, trace.path, conditionsByStep(run), options),
-    ...(outcome ? [`← ${printable(abbreviate(outcomeText(outcome), 400))}`] : []),
+    ...(outcome ? [`← ${printable(abbreviate(outcomeText(outcome, run.target), 400))}`] : []),
     ...trace.threadPaths.flatMap((path, index) => [
       '',
       comment(`Thread ${index + 2}`),

@@ -1,4 +1,4 @@
-import { FIGURE, FIGURES, type Figure as Entry } from '../../../core/figures';
+import { FIGURE, FIGURES, figuresFor, type Figure as Entry } from '../../../core/figures';
 import { abbreviate, capitalized, plural } from '../../../core/format';
 import type { Predicted, Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
@@ -12,6 +12,7 @@ import {
   outcomeReading,
   reading,
 } from './measured';
+import { measuredPrinted, predictedPrinted } from './printed';
 import type { Figure, Reading } from './types';
 import { whyNotAsked, whyNotJudged } from './unjudged';
 import { markOf, verdictOf } from './verdicts';
@@ -33,6 +34,8 @@ function measuredReading(run: Run, entry: Entry, prediction?: Prediction): Readi
       return measuredCheckpoints(run);
     case 'outcome':
       return measuredOutcome(run);
+    case 'printed':
+      return measuredPrinted(run, prediction);
     case 'amount':
       return measuredAmount(run, entry, prediction);
     case 'ranking':
@@ -45,12 +48,13 @@ function predictedReading(
   run: Run,
   entry: Entry,
   predicted: Predicted,
-  byPerson: boolean,
+  prediction: Prediction,
 ): Reading | null {
   switch (entry.kind) {
     case 'trace': {
       const { trace, traceCut } = predicted;
-      const broken = byPerson ? 'then no more were given' : 'then the reply broke off';
+      const broken =
+        prediction.origin === 'person' ? 'then no more were given' : 'then the reply broke off';
       return trace && reading(plural(trace.length, 'step'), traceCut ? broken : null);
     }
     case 'counts':
@@ -58,7 +62,9 @@ function predictedReading(
     case 'checkpoints':
       return predictedCheckpoints(predicted);
     case 'outcome':
-      return predicted.outcome && outcomeReading(predicted.outcome, null);
+      return predicted.outcome && outcomeReading(predicted.outcome, null, run.target);
+    case 'printed':
+      return predictedPrinted(run, prediction);
     case 'amount': {
       const value = predicted[entry.field];
       return value === null ? null : reading(entry.quantity.format(value));
@@ -87,16 +93,18 @@ export function firstSteps({ question }: Run, prediction?: Prediction | null): s
 
 /** The start of a long call says little, so it comes after what is about all of it. */
 const WHOLE_CALL_FIRST = FIGURES.filter(({ kind }) => kind !== 'trace').flatMap((entry): Entry[] =>
-  entry.kind === 'outcome' ? [entry, FIGURE.trace] : [entry],
+  entry.kind === 'printed' ? [entry, FIGURE.trace] : [entry],
 );
 
 /** The headline figures: measured, and with a prediction also predicted and judged. */
 export function figuresOf(run: Run, prediction?: Prediction): Figure[] {
   const start = firstSteps(run, prediction);
+  const wanted = figuresFor(run.target);
   return (start ? WHOLE_CALL_FIRST : FIGURES).flatMap((entry) => {
     const own = entry.kind === 'trace' ? start : null;
     const name = entry.kind === 'ranking' ? entry.leader : (own ?? entry.name);
-    if (name === undefined || !isShown(run, entry, prediction)) return [];
+    if (name === undefined || !wanted.includes(entry) || !isShown(run, entry, prediction))
+      return [];
     const label = entry.kind === 'ranking' || own ? capitalized(name) : entry.title;
     const actual = measuredReading(run, entry, prediction);
     const alone = { actual, predicted: null, verdict: null, state: null, unjudged: null };
@@ -111,7 +119,7 @@ function compared(
   prediction?: Prediction,
 ): Partial<Figure> {
   if (!prediction?.predicted || !prediction.judgement || whyNotAsked(prediction)) return {};
-  const said = predictedReading(run, entry, prediction.predicted, prediction.origin === 'person');
+  const said = predictedReading(run, entry, prediction.predicted, prediction);
   const unread = !said && prediction.unread?.find(({ field }) => field === entry.field);
   const reason = whyNotJudged(prediction, entry) ?? null;
   if (unread) {

@@ -7,6 +7,7 @@ import { amountIn, peakOf } from '../../../core/peak';
 import type { PredictedOutcome, Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import { asWritten } from '../../../core/score/rankings';
+import { isWholeScript, type Scripted } from '../../../core/script';
 import { formatShare, listed, stepLabel } from '../../../document/words';
 import type { Reading } from './types';
 import { unseenName } from './unjudged';
@@ -44,7 +45,8 @@ export const isMeasuring = ({ actual }: Run): boolean => pendingPasses(actual).l
 export const isTooShortToRank = ({ actual }: Run): boolean =>
   actual.hotLines === null && actual.seconds !== null && actual.seconds < JUDGEABLE_SECONDS;
 
-export function outcomeText(outcome: Outcome | PredictedOutcome): string {
+export function outcomeText(outcome: Outcome | PredictedOutcome, target: Scripted = {}): string {
+  if (outcome.kind === 'returned' && isWholeScript(target)) return 'ended normally';
   const test = outcome.test === undefined ? null : `test ${outcome.test}`;
   const message = 'message' in outcome && outcome.message ? `: ${outcome.message}` : '';
   const withTest = (text: string): string => (test === null ? text : `${test}, ${text}`);
@@ -67,9 +69,12 @@ export function outcomeText(outcome: Outcome | PredictedOutcome): string {
 export const outcomeReading = (
   outcome: Outcome | PredictedOutcome,
   detail: string | null,
+  target: Scripted,
 ): Reading => ({
-  ...reading(outcomeText(outcome), detail, true),
-  ...(outcome.kind === 'returned' && outcome.test === undefined && { bare: outcome.value }),
+  ...reading(outcomeText(outcome, target), detail, true),
+  ...(outcome.kind === 'returned' &&
+    outcome.test === undefined &&
+    !isWholeScript(target) && { bare: outcome.value }),
 });
 
 export function measuredOutcome(run: Run): Reading {
@@ -86,7 +91,7 @@ export function measuredOutcome(run: Run): Reading {
         );
   }
   const cut = outcome.kind === 'returned' && outcome.cut;
-  return outcomeReading(outcome, cut ? 'the value is cut short' : null);
+  return outcomeReading(outcome, cut ? 'the value is cut short' : null, run.target);
 }
 
 export function measuredTrace(run: Run): Reading {

@@ -4,14 +4,14 @@ import { because } from '../../../core/format';
 import { groupBy } from '../../../core/lists';
 import type { Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
-import { FIGURES, type Figure } from '../../../core/figures';
+import { figuresFor, type Figure } from '../../../core/figures';
 import { listed } from '../../../document/words';
 import { verdictOf } from './verdicts';
 
 /** Why no model was asked, if none was. Its warnings say so in full. */
 export function whyNotAsked({ predicted, error, unjudged }: Prediction): string | undefined {
   const isEmpty = Object.values(predicted ?? {}).every((value) => !value && value !== 0);
-  const isGated = FIGURES.every(({ id }) => unjudged?.[id] !== undefined);
+  const isGated = figuresFor({}).every(({ id }) => unjudged?.[id] !== undefined);
   return isEmpty && isGated && error === null ? unjudged!.trace : undefined;
 }
 
@@ -25,7 +25,10 @@ export function whyNotJudged(prediction: Prediction, figure: Figure): string | u
 /** A sentence for each reason, so that one which holds for several figures is said once. */
 export function unjudgedSentences(prediction: Prediction | null | undefined): string[] {
   if (!prediction) return [];
-  const byReason = groupBy(FIGURES, (figure) => whyNotJudged(prediction, figure));
+  const byReason = groupBy(
+    figuresFor({ script: typeof prediction.predicted?.stdout === 'string' }),
+    (figure) => whyNotJudged(prediction, figure),
+  );
   return [...byReason].flatMap(([reason, figures]) => {
     if (reason === undefined) return [];
     const names = listed(figures.map(({ name }) => name));

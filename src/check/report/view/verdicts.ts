@@ -54,6 +54,8 @@ export function markOf(prediction: Prediction, figure: Figure, actual: Reading):
   }
   if (figure.kind === 'checkpoints' && isTallied)
     mark.text = `${judgement!.checkpoints.right}/${judgement!.checkpoints.judged}${rest}`;
+  if (figure.kind === 'printed' && isTallied && judgement!.stdout.line !== null)
+    mark.text = `${verdict === 'cut' ? 'cut off' : 'wrong'} at line ${judgement!.stdout.line}`;
   if (figure.kind === 'amount' && mark.tone !== 'neutral')
     mark.text =
       verdict === 'right'

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Example, FoundFunction } from '../../language';
 import { Doctests } from './doctests';
 import { Templates } from './templates';
-import { ParsedFile, pathOf, type Definition } from './tree';
+import { parsedFile, pathOf, type Definition, type ParsedFile } from './tree';
 
 export const isTestFile = (file: string): boolean =>
   /^(test.*|.*_test)\.py$/.test(path.basename(file));
@@ -36,7 +36,7 @@ function examplesOf(file: ParsedFile, doctests: Doctests, definition: Definition
 
 /** `file` is used as given in a test's id. */
 export function findFunctions(text: string, file: string): FoundFunction[] {
-  const parsed = new ParsedFile(text);
+  const parsed = parsedFile(text);
   const [templates, doctests] = [new Templates(parsed), new Doctests(parsed)];
   const isStub = ({ decorators }: Definition): boolean =>
     decorators.some((name) => /(^|\.)overload$/.test(name));

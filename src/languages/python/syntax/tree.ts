@@ -86,6 +86,12 @@ export class ParsedFile {
   }
 }
 
+let latest: ParsedFile | undefined;
+
+/** The lenses ask for a text's functions and then for its script, which must not parse it twice. */
+export const parsedFile = (text: string): ParsedFile =>
+  latest?.text === text ? latest : (latest = new ParsedFile(text));
+
 export function childrenOf(parent: SyntaxNode | null): SyntaxNode[] {
   const children: SyntaxNode[] = [];
   for (let node = parent?.firstChild; node; node = node.nextSibling) children.push(node);
