@@ -1,9 +1,11 @@
 import * as z from 'zod';
 import { InputError } from '../core/errors';
+import { loadingText } from '../core/invocation';
+import { projectOptionsIn } from '../languages/target';
 import { reviewSummary } from '../review/report/summary';
 import { review } from '../api';
 import { startText } from '../check/report/call';
-import { defineTool, fileInput, optionsFor, scriptInputs, setupInput, timeoutInput } from './tool';
+import { defineTool, fileInput, loadingInputs, optionsFor, projectFor, scriptInputs, setupInput, timeoutInput } from './tool';
 
 const names = (description: string) => z.array(z.string()).max(20).optional().describe(description);
 
@@ -30,11 +32,12 @@ export const compareTool = defineTool({
     tests: names('Tests to compare and time, such as tests/test_search.py::test_found.'),
     ...scriptInputs,
     ignoreFields: names('Fields or keys that may differ, such as a timestamp or a cache.'),
+    ...loadingInputs,
     timeoutSeconds: timeoutInput,
   }),
   intent: ({ file, ref = 'HEAD', newFile, newText, setup, calls = [], tests = [], ...rest }) => ({
     title: `Compare ${file} with ${newFile ?? (newText === undefined ? ref : 'a new text')}, ${rest.script ? 'as scripts' : "also on varied inputs and the project's tests"}`,
-    code: [newText, setup, ...calls, ...tests, startText({ file, ...rest })]
+    code: [newText, loadingText(rest), setup, ...calls, ...tests, startText({ file, ...rest })]
       .filter(Boolean)
       .join('\n'),
     once: false,
@@ -48,10 +51,10 @@ export const compareTool = defineTool({
         'Call again with one.',
       );
     }
-    const { file: found, overrides, runtimes } = await host.locate(file);
+    const project = await projectFor(host, file, rest);
     const spec = {
-      ...{ file: found, overrides, runtimes },
       ...rest,
+      ...{ file: project.file, overrides: project.overrides, ...projectOptionsIn(project) },
       ref: given === 0 ? 'HEAD' : ref,
       newFile: newFile === undefined ? undefined : (await host.locate(newFile)).file,
       newText,

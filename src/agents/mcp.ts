@@ -4,13 +4,13 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { version } from '../../package.json';
 import { InputError, messageOf } from '../core/errors';
 import type { PassLimits } from '../core/limits';
-import type { TargetSpec } from '../languages/target';
+import type { ProjectOptions, TargetSpec } from '../languages/target';
 import { bounded } from './tool';
 import { TOOLS } from './tools';
 
 /** Serves on stdio until the client leaves or the signal aborts, and then stops what is running. */
 export async function serveMcp(
-  runtimes: TargetSpec['runtimes'],
+  project: ProjectOptions,
   limits: PassLimits,
   signal: AbortSignal,
 ): Promise<void> {
@@ -18,7 +18,7 @@ export async function serveMcp(
   // The tools run the project's code, which can do anything, so a client should ask its user.
   const annotations = { readOnlyHint: false, destructiveHint: true, openWorldHint: true };
   const locate = (file: string): Promise<TargetSpec> =>
-    Promise.resolve({ file: path.resolve(file), runtimes });
+    Promise.resolve({ ...project, file: path.resolve(file) });
 
   for (const tool of TOOLS) {
     const { title, description, input: inputSchema } = tool;

@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { MEASUREMENTS } from '../core/vocabulary';
 import { InputError } from '../core/errors';
+import { loadingText } from '../core/invocation';
 import { check } from '../api';
 import { startText } from '../check/report/call';
 import { measurementText } from './measurement-text';
-import { defineTool, fileInput, optionsFor, scriptInputs, setupInput, timeoutInput } from './tool';
+import { defineTool, fileInput, loadingInputs, optionsFor, projectFor, scriptInputs, setupInput, timeoutInput } from './tool';
 
 export const measureTool = defineTool({
   name: 'measure_call',
@@ -34,16 +35,17 @@ export const measureTool = defineTool({
       .min(1)
       .optional()
       .describe('What to measure. The default is everything.'),
+    ...loadingInputs,
     timeoutSeconds: timeoutInput,
   }),
-  intent: ({ file, call, setup, test, script, args, stdin, only }) => ({
+  intent: ({ file, call, setup, test, script, args, stdin, only, ...rest }) => ({
     title: script
       ? `Measure the script ${file}`
       : `Measure ${test ? 'a test' : 'a call'} in ${file}`,
-    code: [setup, call, test, startText({ file, script, args, stdin })].filter(Boolean).join('\n'),
+    code: [loadingText(rest), setup, call, test, startText({ file, script, args, stdin })].filter(Boolean).join('\n'),
     once: only?.join() === 'trace',
   }),
-  async run({ file, only, timeoutSeconds, ...call }, host) {
+  async run({ file, only, timeoutSeconds, prepare, root, envFile, ...call }, host) {
     if ([call.call?.trim(), call.test?.trim(), call.script].filter(Boolean).length !== 1) {
       throw new InputError(
         'bad-option',
@@ -51,7 +53,7 @@ export const measureTool = defineTool({
         'Give one and call again.',
       );
     }
-    const spec = { ...(await host.locate(file)), ...call };
+    const spec = { ...(await projectFor(host, file, { prepare, root, envFile })), ...call };
     return measurementText(
       await check(spec, { only, checkpoints: false, ...optionsFor(host, timeoutSeconds) }),
     );

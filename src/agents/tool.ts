@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import { InputError } from '../core/errors';
+import { loadingIn, type Loading } from '../core/invocation';
 import type { PassLimits } from '../core/limits';
 import type { TargetSpec } from '../languages/target';
 
@@ -51,6 +52,26 @@ export const scriptInputs = {
   args: z.array(z.string()).optional().describe("With script: its command line's arguments."),
   stdin: z.string().optional().describe('Text for the program to read as its standard input.'),
 };
+export const loadingInputs = {
+  prepare: z
+    .string()
+    .optional()
+    .describe('Code to run before the file is imported, such as imports that the file assumes.'),
+  root: z.string().optional().describe("The project's root, if the one that is found is wrong."),
+  envFile: z
+    .string()
+    .optional()
+    .describe("A file of environment variables. For Python, the default is the root's .env."),
+};
+
+/** The file and its project, with what the agent said laid over the user's own choices. */
+export async function projectFor(host: ToolHost, file: string, said: Loading): Promise<TargetSpec> {
+  const spec = { ...(await host.locate(file)), ...loadingIn(said) };
+  if (said.root) spec.root = (await host.locate(said.root)).file;
+  if (said.envFile) spec.envFile = (await host.locate(said.envFile)).file;
+  return spec;
+}
+
 export const timeoutInput = z
   .number()
   .positive()

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { LARGEST_SIZE, PROMPTS } from '../bench/options';
 import { InputError } from '../core/errors';
-import { Invocation } from '../core/invocation';
+import { Invocation, Loading } from '../core/invocation';
 import { LIMITS } from '../core/limits';
 import type { Sizes } from '../core/sizes';
 import { SHAKES } from '../core/variant';
@@ -34,7 +34,8 @@ const [texts, whole, count, callback] = [
   z.function(),
 ];
 const runtimes = z.record(text, text.optional());
-const code = { file: text, function: text, stdin: text, overrides: z.record(text, text), runtimes };
+const project = { ...Loading.shape, runtimes };
+const code = { ...project, file: text, function: text, stdin: text, overrides: z.record(text, text) };
 
 const watching = { signal: z.instanceof(AbortSignal), onProgress: callback };
 const asking = {
@@ -63,7 +64,7 @@ const checking = {
 };
 const studying = { ...checking, models: asking.models.min(1) };
 const [seed, shakes] = [z.int(), z.array(z.enum(SHAKES))];
-const spec = fieldsOf<TargetSpec>({ ...code, ...Invocation.shape, root: text }, 'file');
+const spec = fieldsOf<TargetSpec>({ ...code, ...Invocation.shape, realDatabase: flag }, 'file');
 
 const ARGUMENTS = {
   check: { spec, options: fieldsOf<Options.CheckOptions>({ ...checking, values: flag }) },
@@ -103,7 +104,7 @@ const ARGUMENTS = {
     project: text,
     options: fieldsOf<Options.RecordOptions>(
       {
-        ...{ ...watching, ...running, out: text, runtimes, seed, jobs: count },
+        ...{ ...watching, ...running, ...project, out: text, seed, jobs: count },
         ...{ calls: whole, tests: whole, perFunction: count, seconds: amount },
       },
       'out',
@@ -113,7 +114,7 @@ const ARGUMENTS = {
     suite: text,
     options: fieldsOf<Options.BenchOptions>(
       {
-        ...{ ...asking, ...measuring, ...tracing, out: text, runtimes, approve: callback },
+        ...{ ...asking, ...measuring, ...tracing, ...project, out: text, approve: callback },
         ...{ samples: count.max(1000), chunkSteps: count, concurrency: count, jobs: count },
         ...{ requestsPerMinute: amount, budgetTokens: amount, seed, shakes },
         sizes: z.array(count.max(LARGEST_SIZE)),

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { InputError } from '../core/errors';
-import { Invocation, isSameInvocation } from '../core/invocation';
+import { Invocation, isSameInvocation, withPaths } from '../core/invocation';
 import { WHOLE_SCRIPT } from '../core/script';
-import { readUserText, realPath, writeWhole } from '../host/files';
+import { readUserText, realPath, relativeTo, writeWhole } from '../host/files';
 import { parseStored } from '../results/stored';
 
 /** Calls that a project keeps, in a file that is meant to be committed. */
@@ -43,6 +43,10 @@ const nameOf = (saved: SavedCall): string => saved.function?.trim() ?? WHOLE_SCR
 const isFor = (saved: SavedCall, file: string, name: string): boolean =>
   fileOf(saved) === file && nameOf(saved) === name;
 
+/** In the file, `root` and `envFile` are relative to the folder that holds `.foretrace`. */
+const resolved = (root: string, saved: SavedCall): SavedCall =>
+  withPaths(saved, (name) => path.resolve(root, name));
+
 function read(root: string, shownAs?: string): SavedCalls {
   const file = savedCallsFile(root);
   const text = existsSync(file) ? readUserText(file, 'file of saved calls', MAX_BYTES) : '';
@@ -71,7 +75,7 @@ export function savedCalls(
   name: string,
   shownAs?: string,
 ): SavedCall[] {
-  return read(root, shownAs).calls.filter((saved) => isFor(saved, file, name));
+  return read(root, shownAs).calls.flatMap((saved) => (isFor(saved, file, name) ? resolved(root, saved) : []));
 }
 
 /** What else an entry may hold without being taken for a mistake. */
@@ -104,10 +108,11 @@ export function savedCallProblems(root: string, file: string, functions: string[
 export function setSaved(root: string, call: SavedCall, saved: boolean): void {
   const stored = read(root);
   const calls = stored.calls.filter(
-    (other) => !(isFor(other, call.file, nameOf(call)) && isSameInvocation(other, call)),
+    (other) => !(isFor(other, call.file, nameOf(call)) && isSameInvocation(resolved(root, other), call)),
   );
   const wasSaved = calls.length < stored.calls.length;
   if (saved === wasSaved) return;
-  const next = { ...stored, calls: saved ? [...calls, call] : calls };
+  const portable = withPaths(call, (name) => relativeTo(root, name) || '.');
+  const next = { ...stored, calls: saved ? [...calls, portable] : calls };
   writeWhole(savedCallsFile(root), `${JSON.stringify(next, null, 2)}\n`);
 }

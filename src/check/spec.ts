@@ -13,6 +13,7 @@ export function specOf({ target, sources, runtime }: Run): TargetSpec {
     file: absolute(target.file),
     root: target.root,
     ...invocationIn(target),
+    realDatabase: target.realDatabase,
     function: functionToName(target),
     overrides: Object.fromEntries(sources.map(({ file, text }) => [absolute(file), text])),
     runtimes: { [target.language]: runtime.executable },

@@ -3,7 +3,7 @@ import { check, type Asker, type CheckOptions, type Run, type TargetSpec } from 
 import { invocationIn } from '../core/invocation';
 import type { PredictFlags } from './askers';
 import { cancelSignal, reportFailedModels } from './exit';
-import { limitsOf, runtimesOf, type CallFlags, type MeasureFlags, type OutputFlags } from './flags';
+import { limitsOf, projectOptionsOf, type CallFlags, type MeasureFlags, type OutputFlags } from './flags';
 import { readProgramInput } from './input';
 import { withProgress } from './progress';
 import { confirmRepeatOf } from './questions';
@@ -18,8 +18,9 @@ export async function targetSpecOf(
     file,
     ...invocationIn(flags),
     function: flags.function,
+    realDatabase: flags.realDatabase,
     stdin: await readProgramInput(flags.stdin),
-    runtimes: runtimesOf(flags),
+    ...projectOptionsOf(flags),
   };
 }
 

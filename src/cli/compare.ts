@@ -6,7 +6,7 @@ import { review } from '../api';
 import type { ReviewSpec } from '../review/spec';
 import { askersOf, type AskerFlags } from './askers';
 import { cancelSignal, EXIT, fail, reportFailedModels } from './exit';
-import { limitsOf, runtimesOf, type MeasureFlags, type OutputFlags } from './flags';
+import { limitsOf, projectOptionsOf, type MeasureFlags, type OutputFlags } from './flags';
 import { readProgramInput } from './input';
 import { printerOf } from './printer';
 import { withProgress } from './progress';
@@ -79,7 +79,7 @@ export async function compare(
     seed: flags.seed,
     searchInputs: flags.search,
     findTests: flags.findTests,
-    runtimes: runtimesOf(flags),
+    ...projectOptionsOf(flags),
   };
   const options = {
     models: await askersOf(flags),

@@ -1,10 +1,10 @@
 /** The flags that commands share. Declaring them loads nothing heavy. */
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { formatCount } from '../core/format';
-import type { Invocation } from '../core/invocation';
+import type { Invocation, Loading } from '../core/invocation';
 import { bytesOfMegabytes, DEFAULTS, LIMITS, type PassLimits } from '../core/limits';
 import { EFFORTS, MEASUREMENTS, SCOPES, type Measurement, type Scope } from '../core/vocabulary';
-import type { TargetSpec } from '../languages/target';
+import type { ProjectOptions, TargetSpec } from '../languages/target';
 import type { Sampling } from '../predict/sampling';
 import { LANGUAGES } from '../languages/registry';
 
@@ -58,7 +58,7 @@ export function someOf<Name extends string>(choices: readonly Name[]): (text: st
 }
 
 /** `stdin` names a file. */
-export type CallFlags = Invocation & Pick<TargetSpec, 'function'>;
+export type CallFlags = Invocation & Pick<TargetSpec, 'function' | 'realDatabase'>;
 
 export function withCallFlags(command: Command): Command {
   return command
@@ -76,10 +76,11 @@ export function withCallFlags(command: Command): Command {
       '--function <name>',
       'the target function; with --test or --script, only its first call counts',
     )
-    .option('--stdin <file>', 'a file for the program to read as its input, or - for this input');
+    .option('--stdin <file>', 'a file for the program to read as its input, or - for this input')
+    .option('--real-database', "in a Django project, use its own database, and not a test one");
 }
 
-export interface RuntimeFlags {
+export interface RuntimeFlags extends Loading {
   timeout: number;
   maxMemory?: number;
 }
@@ -99,7 +100,10 @@ export function withRuntimeFlags(command: Command): Command {
   for (const { name, help } of LANGUAGES.map(({ runtimeOption }) => runtimeOption)) {
     command.option(`--${name} <path>`, `${help} (default: the project's, then PATH)`);
   }
-  return command;
+  return command
+    .option('--prepare <code>', 'code to run before the file is imported, unmeasured')
+    .option('--root <dir>', "the project's root (default: found from the file)")
+    .option('--env-file <file>', 'variables for the program (default for Python: .env in the root)');
 }
 
 export const limitsOf = ({ timeout, maxMemory }: RuntimeFlags): PassLimits => ({
@@ -116,12 +120,13 @@ export const withRepeatFlags = (command: Command): Command =>
     .option('--repeat', 'repeat a call that has side effects (default: ask, if on a terminal)')
     .option('--no-repeat', 'do not repeat such a call, and leave unmeasured what needs that');
 
-/** As `TargetSpec.runtimes`. */
-export function runtimesOf(flags: RuntimeFlags): Record<string, string | undefined> {
+export function projectOptionsOf(flags: RuntimeFlags): ProjectOptions {
+  const { prepare, root, envFile } = flags;
   const given = new Map<string, string>(Object.entries(flags));
-  return Object.fromEntries(
+  const runtimes = Object.fromEntries(
     LANGUAGES.map(({ id, runtimeOption }) => [id, given.get(runtimeOption.name)]),
   );
+  return { prepare, root, envFile, runtimes };
 }
 
 export interface MeasureFlags extends RuntimeFlags, RepeatFlags {

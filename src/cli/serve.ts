@@ -1,6 +1,6 @@
 /** The commands that serve a protocol on stdio. */
 import { cancelSignal } from './exit';
-import { limitsOf, runtimesOf, type MeasureFlags, type RuntimeFlags } from './flags';
+import { limitsOf, projectOptionsOf, type MeasureFlags, type RuntimeFlags } from './flags';
 
 /** Serves one session, until the client disconnects or closes the pipe. */
 export async function dap(
@@ -9,7 +9,7 @@ export async function dap(
   const { launchFromDisk } = await import('../debug/launch');
   const { ReplaySession } = await import('../debug/session');
   const { ask, scope } = flags;
-  const options = { ...limitsOf(flags), ask, scope, runtimes: runtimesOf(flags) };
+  const options = { ...limitsOf(flags), ask, scope, ...projectOptionsOf(flags) };
   const session = new ReplaySession((attributes, task) =>
     launchFromDisk(attributes, { ...options, ...task }),
   );
@@ -22,5 +22,5 @@ export async function dap(
 
 export async function mcp(flags: RuntimeFlags): Promise<void> {
   const { serveMcp } = await import('../agents/mcp');
-  await serveMcp(runtimesOf(flags), limitsOf(flags), cancelSignal());
+  await serveMcp(projectOptionsOf(flags), limitsOf(flags), cancelSignal());
 }

@@ -29,6 +29,12 @@ export const ERROR_CODES = {
 };
 export type ErrorCode = keyof typeof ERROR_CODES;
 
+/** Code that would let a file run, if it ran before the file is imported. */
+export interface Offer {
+  file: string;
+  prepare: string;
+}
+
 /** Bad input or set-up: something that the user can mend. The CLI exits with 2. */
 export class InputError extends Error {
   override readonly name = 'InputError';
@@ -39,6 +45,7 @@ export class InputError extends Error {
     readonly problem: string,
     /** What to do about it, as a sentence. */
     readonly nextStep = '',
+    readonly offer?: Offer,
   ) {
     super(`${problem} ${nextStep}`.trimEnd());
   }

@@ -1,8 +1,22 @@
 /** How a user starts the code: the fields that flags, saved calls, the editor and the API share. */
 import * as z from 'zod';
 
+/** How the project is loaded, whatever the way into it. */
+export const Loading = z
+  .object({
+    /** Code that runs before the file is imported. */
+    prepare: z.string(),
+    /** The project's root, in place of the one that would be found. */
+    root: z.string(),
+    /** A file of variables for the program, in place of its language's usual one. */
+    envFile: z.string(),
+  })
+  .partial();
+export type Loading = z.infer<typeof Loading>;
+
 export const Invocation = z
   .object({
+    ...Loading.shape,
     call: z.string(),
     setup: z.string(),
     test: z.string(),
@@ -17,17 +31,43 @@ export const Invocation = z
 export type Invocation = z.infer<typeof Invocation>;
 
 /** An invocation, or a run's target. */
-type Holder = { [Field in keyof Invocation]?: Invocation[Field] | null };
+type Holder = { [Field in keyof Invocation]?: Invocation[Field] | null } & {
+  /** Every run has a root, but it was a part of the invocation only with this. */
+  rootGiven?: boolean;
+  testSource?: unknown;
+};
 
 const FIELDS = Invocation.keyof().options;
 
 /** Those of its fields that say something. A saved call may hold others, which must not reach a run. */
 export function invocationIn(holder: Holder): Invocation {
-  const given = FIELDS.map((field) => [field, holder[field]] as const);
+  const said = 'testSource' in holder && !holder.rootGiven ? { ...holder, root: null } : holder;
+  const given = FIELDS.map((field) => [field, said[field]] as const);
   return Object.fromEntries(
     given.filter(([, value]) => (Array.isArray(value) ? value.length : value)),
   );
 }
+
+export function loadingIn(holder: Holder): Loading {
+  const { prepare, root, envFile } = invocationIn(holder);
+  return invocationIn({ prepare, root, envFile });
+}
+
+/** With each of its paths changed, as from relative to absolute. */
+export const withPaths = <Given extends Loading>(
+  given: Given,
+  change: (path: string) => string,
+): Given => ({
+  ...given,
+  ...(given.root && { root: change(given.root) }),
+  ...(given.envFile && { envFile: change(given.envFile) }),
+});
+
+/** For a user who must agree to it before it runs. */
+export const loadingText = ({ prepare, root, envFile }: Loading): string =>
+  [root && `Root: ${root}`, envFile && `Variables from: ${envFile}`, prepare]
+    .filter(Boolean)
+    .join('\n');
 
 const textOf = (holder: Holder): string =>
   JSON.stringify(invocationIn(holder), (field, value: unknown) =>

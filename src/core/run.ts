@@ -14,6 +14,10 @@ export const RunTarget = z.object({
   file: z.string(),
   /** The project's root on the machine that made the run. */
   root: z.string(),
+  /** The user named the root. */
+  rootGiven: z.boolean().optional(),
+  /** The call used the project's own databases, and not ones made for it. */
+  realDatabase: z.boolean().optional(),
   language: z.string(),
   call: z.string().nullable(),
   setup: z.string().nullable(),

@@ -1,10 +1,11 @@
 import path from 'node:path';
 import * as z from 'zod';
 import { InputError } from '../core/errors';
+import { Loading, loadingIn } from '../core/invocation';
 import { bytesOfMegabytes, LIMITS } from '../core/limits';
 import type { Run } from '../core/run';
 import { readUserText } from '../host/files';
-import type { TargetSpec } from '../languages/target';
+import { projectOptionsIn, type ProjectOptions, type TargetSpec } from '../languages/target';
 import { suppliedAsker, type Asker } from '../predict/asker';
 import { addPredictions, type CheckOptions } from '../check/check';
 import { checkAndRecord } from '../check/record';
@@ -33,6 +34,8 @@ const Attributes = z.object({
   args: z.array(z.string()).optional(),
   stdin: text,
   function: text,
+  ...Loading.shape,
+  realDatabase: z.boolean().optional(),
   prediction: text,
   run: text,
   maxMemoryMB: z.number().positive().optional(),
@@ -80,6 +83,12 @@ export function askersIn({ prediction }: Attributes): Asker[] {
 export const limitsIn = ({ maxMemoryMB }: Attributes): Pick<CheckOptions, 'maxMemoryBytes'> =>
   maxMemoryMB ? { maxMemoryBytes: bytesOfMegabytes(maxMemoryMB) } : {};
 
+/** What the attributes say of the project, to lay over the usual choices. */
+export const projectIn = ({ realDatabase, ...attributes }: Attributes): Partial<TargetSpec> => ({
+  ...loadingIn(attributes),
+  ...(realDatabase !== undefined && { realDatabase }),
+});
+
 /** Traces a call and records its variables. Nothing else is measured. */
 export function recordCall(
   spec: TargetSpec,
@@ -105,7 +114,7 @@ export async function openSaved(
 /** A launch outside the editor. */
 export async function launchFromDisk(
   attributes: Attributes,
-  options: CheckOptions & Pick<TargetSpec, 'runtimes'>,
+  options: CheckOptions & ProjectOptions,
 ): Promise<Launched> {
   const launch = launchOf(attributes);
   if ('run' in launch) {
@@ -114,7 +123,7 @@ export async function launchFromDisk(
     return { ...saved, locations: await locateOnDisk(saved.run, roots) };
   }
   const { program, entry } = launch;
-  const spec = { file: program, ...entry, runtimes: options.runtimes };
+  const spec = { file: program, ...entry, ...projectOptionsIn(options), ...projectIn(attributes) };
   const run = await recordCall(spec, askersIn(attributes), {
     ...options,
     ...limitsIn(attributes),

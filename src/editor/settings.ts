@@ -10,8 +10,8 @@ import type { ReviewOptions, ReviewSpec } from '../review/spec';
 import { confirmRepeat } from './consent';
 
 /** Reads `foretrace.NAME`. The editor only underlines a wrong value, so it is checked here. */
-export function setting<Value>(name: string, schema: z.ZodType<Value>, uri?: vscode.Uri): Value {
-  const parsed = schema.safeParse(vscode.workspace.getConfiguration('foretrace', uri).get(name));
+export function setting<Value>(name: string, schema: z.ZodType<Value>, scope?: vscode.ConfigurationScope): Value {
+  const parsed = schema.safeParse(vscode.workspace.getConfiguration('foretrace', scope).get(name));
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   const where = [name, ...(issue?.path ?? [])].map(String).join('.');

@@ -1,14 +1,18 @@
+import { statSync } from 'node:fs';
 import path from 'node:path';
 import { PVSC_EXTENSION_ID, PythonExtension } from '@vscode/python-extension';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { callText, startText } from '../check/report/call';
 import { InputError } from '../core/errors';
-import { hasEntry, invocationIn, type Invocation } from '../core/invocation';
+import { hasEntry, invocationIn, loadingIn, loadingText, withPaths, type Invocation, type Loading } from '../core/invocation';
 import { functionToName, type Run } from '../core/run';
+import { realPath } from '../host/files';
+import { usualEnvFile } from '../languages/environment';
 import { findLanguage, LANGUAGES } from '../languages/registry';
-import type { TargetSpec } from '../languages/target';
+import { rootOf, type ProjectOptions, type TargetSpec } from '../languages/target';
 import type { EditorContext } from './context';
+import { acceptedImports } from './imports';
 import { sourceIn, uriOfSource } from './run-documents';
 import { setting } from './settings';
 import { confirmed } from './ui';
@@ -27,14 +31,57 @@ async function selectedPython(uri: vscode.Uri): Promise<string | undefined> {
   }
 }
 
+const folderOf = (uri: vscode.Uri): string =>
+  vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? path.dirname(uri.fsPath);
+
+/** A setting's path, with the variables that the Python extension's settings may hold. */
+function pathIn(value: string, uri: vscode.Uri): string | undefined {
+  const folder = folderOf(uri);
+  const filled = value
+    .trim()
+    .replace(/\$\{workspace(Folder|Root)\}/g, () => folder)
+    .replace(/\$\{env[:.](\w+)\}/g, (_, name: string) => process.env[name] ?? '');
+  return filled ? path.resolve(folder, filled) : undefined;
+}
+
+const pathSetting = (name: string, uri: vscode.Uri): string | undefined =>
+  pathIn(setting(name, z.string(), uri), uri);
+
+export const rootFor = (uri: vscode.Uri): string =>
+  rootOf(realPath(uri.fsPath), { root: pathSetting('root', uri) });
+
+/** The file that `python.envFile` names, if it exists and is not the one that is read anyway. */
+function pythonEnvFile(uri: vscode.Uri): string | undefined {
+  const language = findLanguage(uri.fsPath);
+  if (language?.id !== 'python') return undefined;
+  const named = vscode.workspace.getConfiguration('python', uri).get('envFile');
+  const file = pathIn(typeof named === 'string' && named ? named : '.env', uri);
+  if (!file || !statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
+  return realPath(file) === usualEnvFile(language, rootFor(uri)) ? undefined : file;
+}
+
+/** What the settings say of the project that a file or folder is in. */
+export async function projectOptionsFor(uri: vscode.Uri): Promise<ProjectOptions> {
+  const loading = loadingIn({
+    prepare: findLanguage(uri.fsPath) && (acceptedImports(uri.fsPath) ?? prepareFor(uri)),
+    root: pathSetting('root', uri),
+    envFile: pathSetting('envFile', uri) ?? pythonEnvFile(uri),
+  });
+  return { ...loading, runtimes: await chosenRuntimes(uri) };
+}
+
+/** Code is in one language, so this setting can be given for each. */
+function prepareFor(uri: vscode.Uri): string {
+  const open = vscode.workspace.textDocuments.find((each) => each.fileName === uri.fsPath);
+  const languageId = open?.languageId ?? findLanguage(uri.fsPath)!.editorIds[0]!;
+  return setting('prepare', z.string(), { uri, languageId });
+}
+
 /** The interpreter for each language, where the user has chosen one. */
-export async function chosenRuntimes(uri: vscode.Uri): Promise<TargetSpec['runtimes']> {
-  const folder = vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? path.dirname(uri.fsPath);
+async function chosenRuntimes(uri: vscode.Uri): Promise<TargetSpec['runtimes']> {
   const configured = (name: string): string | undefined => {
-    const value = setting(name, z.string(), uri)
-      .trim()
-      .replace('${workspaceFolder}', () => folder);
-    return /[\\/]/.test(value) ? path.resolve(folder, value) : value || undefined;
+    const value = setting(name, z.string(), uri).trim();
+    return /[\\/$]/.test(value) ? pathIn(value, uri) : value || undefined;
   };
   const runtimes = Object.fromEntries(
     LANGUAGES.map(({ id, runtimeOption }) => [id, configured(`${runtimeOption.name}Path`)]),
@@ -60,13 +107,14 @@ export async function specFor(uri: vscode.Uri, call: CallSpec): Promise<TargetSp
       document.isDirty && document.uri.scheme === 'file' && findLanguage(document.fileName),
   );
   return {
+    ...(await projectOptionsFor(uri)),
     ...invocationIn(call),
     function: call.function,
     file: uri.fsPath,
     overrides: Object.fromEntries(
       unsaved.map((document) => [document.fileName, document.getText()]),
     ),
-    runtimes: await chosenRuntimes(uri),
+    realDatabase: setting('django.realDatabase', z.boolean(), uri),
   };
 }
 
@@ -96,9 +144,13 @@ export async function specOfRun(context: EditorContext, run: Run): Promise<Targe
     );
   }
   const question = 'This call came from a saved file. Run it on this machine?';
-  const code = [setup, run.target.script ? startText(run.target) : callText(run.target)]
+  // A saved run's paths are those of the machine that made it.
+  const here = path.resolve(uri.fsPath, path.relative(path.join(root, file), root));
+  const moved = (name: string): string => path.resolve(here, path.relative(root, name));
+  const loading: Loading = withPaths(loadingIn(run.target), imported ? moved : String);
+  const code = [loadingText(loading), setup, run.target.script ? startText(run.target) : callText(run.target)]
     .filter(Boolean)
     .join('\n');
   if (imported && !(await confirmed(question, 'Run', code))) return undefined;
-  return specFor(uri, { ...invocationIn(run.target), function: functionToName(run.target) });
+  return specFor(uri, { ...invocationIn(run.target), ...loading, function: functionToName(run.target) });
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { InputError, messageOf } from '../core/errors';
+import { offerImports, type Again } from './imports';
 import { withoutLinks } from './plain-text';
 
 export interface Task {
@@ -31,12 +32,13 @@ export class Work implements vscode.Disposable {
     title: string,
     task: (task: Task) => Promise<Result>,
     controller = new AbortController(),
+    again?: Again,
   ): Promise<Result | undefined> {
     try {
       return await this.withProgress(title, task, controller);
     } catch (error) {
       if (controller.signal.aborted) this.log.info(`Cancelled: ${title}`);
-      else this.showError(error);
+      else this.showError(error, again);
       return undefined;
     }
   }
@@ -75,9 +77,11 @@ export class Work implements vscode.Disposable {
   }
 
   /** A string or an `InputError` is shown as it is. Anything else is a fault of Foretrace's. */
-  showError(error: unknown): void {
+  showError(error: unknown, again?: Again): void {
     const expected = error instanceof InputError || typeof error === 'string';
     this.log.error(error instanceof Error && !expected ? error : messageOf(error));
+    const { offer, problem = '' } = error instanceof InputError ? error : {};
+    if (offer) return void this.guard(() => offerImports(problem, offer, again));
     const message = expected ? messageOf(error) : `Foretrace failed: ${messageOf(error)}`;
     const mendable = error instanceof MendableError ? error : undefined;
     void vscode.window

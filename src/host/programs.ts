@@ -8,6 +8,25 @@ export interface System {
   env: NodeJS.ProcessEnv;
 }
 
+/** Foretrace's key, and what only the editor's own processes should see. */
+const WITHHELD = /^(FORETRACE_API_KEY|ELECTRON_RUN_AS_NODE|VSCODE_ESM_ENTRYPOINT)$/i;
+
+/** Those of Foretrace's own variables that a program may have. */
+export const inheritedEnv = (): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.test(name)));
+
+/** PATH with these folders first, under the name that `env` has for it: Windows spells it `Path`. */
+export function withPathFirst(folders: string[], env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const name = 'Path' in env && !('PATH' in env) ? 'Path' : 'PATH';
+  return { [name]: [...folders, env[name]].filter(Boolean).join(path.delimiter) };
+}
+
+/** Text as one word of a command: for a POSIX shell, or on Windows for PowerShell and mostly cmd. */
+export function shellWord(text: string, platform = process.platform): string {
+  if (/^[\w ,.;=()/:-]*$/.test(text)) return `"${text}"`;
+  return `'${text.replaceAll("'", platform === 'win32' ? "''" : "'\\''")}'`;
+}
+
 export function canRun(file: string): boolean {
   try {
     accessSync(file, constants.X_OK);

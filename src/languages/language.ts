@@ -104,9 +104,22 @@ export interface Language {
   looseRoot(file: string): string;
   /** The executable to run the project with; `chosen` is the user's. Throws `InputError`. */
   findRuntime(where: { root: string; file: string; chosen?: string }): Promise<string>;
+  /** The file of variables that is read from the project's root, when the user names none. */
+  envFile?: string;
+  /** The variables that its runtime needs besides `given`, which are those of `envFile`. */
+  activate?(
+    where: { executable: string; root: string; envFile?: string },
+    given: NodeJS.ProcessEnv,
+  ): Promise<NodeJS.ProcessEnv>;
   /** What its probe can do. A figure whose pass is not here is reported as not measured. */
   passes: readonly ['trace', ...Pass[]];
-  probeCommand(executable: string, requestFile: string, request: ProbeRequest): ProbeCommand;
+  /** `env` is what the process gets before the command's own variables are laid over it. */
+  probeCommand(
+    executable: string,
+    requestFile: string,
+    request: ProbeRequest,
+    env: NodeJS.ProcessEnv,
+  ): ProbeCommand;
   /** For `--recorder dap`. It goes with the `debuggee` pass. */
   debugAdapter?(): Promise<DebugAdapter>;
   /** Loaded on first use, because parsers are large. */

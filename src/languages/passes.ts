@@ -50,7 +50,11 @@ export const COMMON_MESSAGES = {
     code: z.enum(Object.keys(ERROR_CODES) as ErrorCode[]),
     problem: z.string(),
     nextStep: z.string(),
+    /** What the request's `prepare` would have to be for the file to run. */
+    prepare: z.string().optional(),
   }),
+  /** The project cannot be loaded afresh in this process, so each first call needs a new one. */
+  loadsOnce: z.object({}),
   /** Imports and set-up are done, and the call begins. Each begins the deadline anew. */
   started: z.object({}),
   /** How the first call ended; with a test and a `function`, that function's. The last counts. */

@@ -6,6 +6,10 @@ export interface ProjectFiles {
   file: string;
   /** Text to run in place of files on disk. It always has `file`, so that every pass runs the same text. */
   overrides: Record<string, string>;
+  /** Code that runs before `file` is imported. It takes no steps, and is not measured. */
+  prepare?: string;
+  /** A call is to use the databases that the project's settings name, and not test databases. */
+  realDatabase?: boolean;
 }
 
 interface AnyEntry {

@@ -1,24 +1,34 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../core/errors';
 import { formatBytes } from '../core/format';
-import type { Invocation } from '../core/invocation';
+import { invocationIn, loadingIn, type Invocation, type Loading } from '../core/invocation';
 import { LIMITS } from '../core/limits';
 import { readUserFile, realPath, withPlainLineEndings } from '../host/files';
+import { environmentOf, type Environment } from './environment';
 import type { Language } from './language';
 import type { Entry, ProjectFiles } from './project';
 import { languageOf } from './registry';
 
+/** What the user says of a project that holds for any of its files. */
+export interface ProjectOptions extends Loading {
+  /** The interpreter that the user chose for each language, by the language's id. */
+  runtimes?: Record<string, string | undefined>;
+}
+
+export const projectOptionsIn = (holder: ProjectOptions): ProjectOptions => ({
+  ...loadingIn(holder),
+  runtimes: holder.runtimes,
+});
+
 /** A project as the user gives it. */
-export interface ProjectSpec {
+export interface ProjectSpec extends ProjectOptions {
   file: string;
   stdin?: string;
   /** Text to run in place of files on disk, by path: unsaved buffers, or another version. */
   overrides?: Record<string, string>;
-  /** The project's root, in place of the one that would be found. */
-  root?: string;
-  /** The interpreter that the user chose for each language, by the language's id. */
-  runtimes?: Record<string, string | undefined>;
+  /** A call in a Django project uses the databases that its settings name, and not test ones. */
+  realDatabase?: boolean;
 }
 
 /** A project and an entry into it, as the user gives them. */
@@ -31,6 +41,9 @@ export interface Project extends ProjectFiles {
   language: Language;
   executable: string;
   stdin: string | null;
+  environment: Environment;
+  /** What the user said, and Foretrace did not find for itself. */
+  given: Loading;
 }
 
 const PROJECT_MARKERS = ['pyproject.toml', 'setup.py', 'package.json', '.git'];
@@ -40,6 +53,14 @@ export function projectRoot(file: string): string {
     if (PROJECT_MARKERS.some((marker) => existsSync(path.join(dir, marker)))) return dir;
     if (dir === path.dirname(dir)) return languageOf(file).looseRoot(file);
   }
+}
+
+/** The root that the user gave, or else the one that is found. */
+export function rootOf(file: string, { root }: Loading): string {
+  if (!root) return projectRoot(file);
+  if (statSync(root, { throwIfNoEntry: false })?.isDirectory()) return realPath(root);
+  const nextStep = 'Name the folder that holds the project, or name none.';
+  throw new InputError('not-found', `The root ${root} is not a folder.`, nextStep);
 }
 
 export function readSource(file: string): Promise<string> {
@@ -95,13 +116,22 @@ export async function resolveProject(spec: ProjectSpec): Promise<Project> {
   checkSourceSize(spec.file, Buffer.byteLength(overrides[file] ?? ''));
   overrides[file] ??= await readSource(spec.file);
   const language = languageOf(spec.file);
-  const root = spec.root === undefined ? projectRoot(file) : realPath(spec.root);
+  const root = rootOf(file, spec);
+  const chosen = spec.runtimes?.[language.id];
+  const executable = await language.findRuntime({ root, file, chosen });
+  const prepare = spec.prepare?.trim() ? withPlainLineEndings(spec.prepare) : undefined;
+  const envFile = spec.envFile ? path.resolve(spec.envFile) : undefined;
+  const shown = [file, overrides[file], ...Object.values(invocationIn(spec))].join('\n');
   return {
     language,
-    executable: await language.findRuntime({ root, file, chosen: spec.runtimes?.[language.id] }),
+    executable,
     root,
     file,
     overrides,
     stdin: spec.stdin ?? null,
+    prepare,
+    realDatabase: spec.realDatabase,
+    environment: await environmentOf({ language, executable, root, envFile, shown }),
+    given: loadingIn({ prepare, envFile, root: spec.root && root }),
   };
 }

@@ -60,7 +60,7 @@ export class Observation {
     readonly passes: PassRunner,
     private readonly audience: Audience = {},
   ) {
-    const { language, root, stdin } = project;
+    const { language, root, stdin, given, realDatabase } = project;
     const file = relativeTo(root, project.file);
     const unsaved = Object.keys(project.overrides)
       .filter((other) => other !== project.file)
@@ -68,8 +68,11 @@ export class Observation {
     const cwd = relativeTo(root, workingFolder(project, entry));
     this.run = newRun(
       {
+        ...given,
         file,
         root,
+        ...(given.root && { rootGiven: true }),
+        ...(realDatabase && { realDatabase }),
         language: language.id,
         call: entry.kind === 'call' ? entry.call : null,
         setup: entry.setup,

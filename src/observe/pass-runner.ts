@@ -43,6 +43,8 @@ export class PassRunner {
   sparing = false;
   /** A watched call left work whose effects nobody saw, so no process may live to repeat it. */
   leftWork = false;
+  /** A probe said that the project cannot be loaded twice in one process. */
+  loadsOnce = false;
   declined = false;
   /** Somebody else shares out the machine, among this job and others. */
   readonly isScheduled: boolean;
@@ -77,6 +79,7 @@ export class PassRunner {
       );
       this.calls += result.sent.done[0]?.calls ?? (request.entry === null ? 0 : 1);
       this.leftWork ||= result.sent.waiting.length > result.sent.settled.length;
+      this.loadsOnce ||= result.sent.loadsOnce.length > 0;
       return result;
     };
     const running = this.order(request.pass, () => this.schedule(request.pass, start));

@@ -6,6 +6,7 @@ import type { PassLimits } from '../core/limits';
 import { uniqueWord } from '../core/random';
 import { realPath } from '../host/files';
 import { cacheDir } from '../host/locations';
+import { shellWord } from '../host/programs';
 import { checkScratchFolder, withScratchFolder } from '../host/scratch';
 import type { Language } from '../languages/language';
 import type { Entry } from '../languages/project';
@@ -20,6 +21,7 @@ import type { Project } from '../languages/target';
 import { CapturedStream } from './captured-stream';
 import type { ChildMemory } from './child-memory';
 import { readEvents } from './event-files';
+import { Hider } from './hide-secrets';
 import type { Following } from './memory-watch';
 import { watchProbe, type Ending } from './probe-watch';
 import { startTree } from './process-tree';
@@ -106,7 +108,9 @@ async function runIn<P extends Pass>(
   { watch = false, once = false, variation = 0, ...wanted }: PassRequest<P>,
   settings: PassSettings<P>,
 ): Promise<PassResult<P>> {
-  const { language, executable, stdin, ...files } = project;
+  const { language, executable, stdin, environment, given: _given, ...files } = project;
+  const { variables, secrets } = environment;
+  const hider = new Hider(secrets);
   const request: ProbeRequest<P> = {
     ...files,
     ...wanted,
@@ -125,15 +129,19 @@ async function runIn<P extends Pass>(
   ];
   writeFileSync(requestFile, JSON.stringify(request));
   writeFileSync(reportFile, '');
-  const { command, args, env } = language.probeCommand(executable, requestFile, request);
+  const { command, args, env } = language.probeCommand(executable, requestFile, request, {
+    ...process.env,
+    ...variables,
+  });
 
   const startedAt = performance.now();
-  const tree = startTree(command, args, { cwd: workingFolder(project, request.entry), env });
+  const cwd = workingFolder(project, request.entry);
+  const tree = startTree(command, args, { cwd, env: { ...variables, ...env } });
   const stdout = new CapturedStream(tree.child.stdout, request.marker);
   const stderr = new CapturedStream(tree.child.stderr, request.marker);
   // Loaded only now, so that the schemas load while the probe's runtime starts.
   const opening = import('./report-file').then(
-    ({ ReportFile }) => new ReportFile(reportFile, request.pass, { ...settings.on }),
+    ({ ReportFile }) => new ReportFile(reportFile, request.pass, { ...settings.on }, hider),
   );
   const { report, ending, memory } = await watchProbe(
     tree,
@@ -157,20 +165,23 @@ async function runIn<P extends Pass>(
   const { sent } = report;
   const [failure] = sent.failed;
   const done = sent.done.length > 0 || sent.waiting.length > 0;
-  if (failure) throw new InputError(failure.code, failure.problem, failure.nextStep);
-  if (!done && sent.started.length === 0) throw neverBegan(project, ending, stderr.tail());
+  if (failure) throw errorOf(failure, project);
+  if (!done && sent.started.length === 0) throw neverBegan(project, ending, hider.text(stderr.tail()));
 
   const unfinished: Outcome =
     ending.limit === 'time'
       ? { kind: 'timeout', seconds: settings.timeoutSeconds }
       : { kind: 'crashed', message: `The process ${ending.how}.` };
   const [from, to] = stdout.markedAt;
+  const printed = { stdout: stdout.text(), stderr: stderr.text(), cut: stdout.cut || stderr.cut };
+  const output = hider.within(printed);
+  sent.note.push(...hider.notes());
   return {
     sent,
     ended: done ? 'done' : unfinished.kind,
     stopped: !done && ending.limit !== undefined,
     outcome: sent.outcome.at(-1)?.outcome ?? (done ? null : unfinished),
-    output: { stdout: stdout.text(), stderr: stderr.text(), cut: stdout.cut || stderr.cut },
+    output,
     callSeconds: from === undefined || to === undefined ? null : (to - from) / 1000,
     highestBytes: memory.highest,
     passSeconds: (performance.now() - startedAt) / 1000,
@@ -185,6 +196,13 @@ export function workingFolder({ root }: Project, entry: Entry | null): string {
   if (orNothing(() => statSync(folder).isDirectory())) return realPath(folder);
   const problem = `The script is to run in ${folder}, and there is no such folder.`;
   throw new InputError('not-found', problem, 'Mend its "cwd", or leave that out.');
+}
+
+function errorOf(failure: CommonMessages['failed'], { file }: Project): InputError {
+  const { code, problem, nextStep, prepare } = failure;
+  if (prepare === undefined) return new InputError(code, problem, nextStep);
+  const withFlag = `${nextStep} Add this to the command:\n--prepare ${shellWord(prepare)}`;
+  return new InputError(code, problem, withFlag, { file, prepare });
 }
 
 function neverBegan(project: Project, { limit, how }: Ending, stderr: string): InputError {

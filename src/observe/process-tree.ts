@@ -3,12 +3,11 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { orNothing } from '../core/errors';
 import { uniqueWord } from '../core/random';
+import { inheritedEnv } from '../host/programs';
 import { readProc } from './proc';
 
 /** Inherited by all descendants, so that one which left the process group can still be found. */
 const TAG = 'FORETRACE_PROCESS';
-/** Foretrace's key, and what only the editor's own processes should see. */
-const WITHHELD = /^(FORETRACE_API_KEY|ELECTRON_RUN_AS_NODE|VSCODE_ESM_ENTRYPOINT)$/i;
 
 export interface ProcessTree {
   child: ChildProcessWithoutNullStreams;
@@ -19,13 +18,12 @@ export interface ProcessTree {
 export function startTree(
   command: string,
   args: readonly string[],
-  options: { cwd: string; env?: Record<string, string> },
+  options: { cwd: string; env?: NodeJS.ProcessEnv },
 ): ProcessTree {
   const tag = uniqueWord();
-  const inherited = Object.entries(process.env).filter(([name]) => !WITHHELD.test(name));
   const child = spawn(command, args, {
     cwd: options.cwd,
-    env: { ...Object.fromEntries(inherited), ...options.env, [TAG]: tag },
+    env: { ...inheritedEnv(), ...options.env, [TAG]: tag },
     detached: process.platform !== 'win32',
     windowsHide: true,
   });

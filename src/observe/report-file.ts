@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { abbreviate } from '../core/format';
 import { COMMON_MESSAGES, PASSES } from '../languages/passes';
 import type { CommonMessages, MessagesOf, Pass } from '../languages/protocol';
+import type { Hider } from './hide-secrets';
 
 const NEWLINE = 0x0a;
 
@@ -24,6 +25,7 @@ export class ReportFile<P extends Pass> {
     private readonly file: string,
     private readonly pass: P,
     private readonly listeners: Record<string, ((message: never) => void) | undefined>,
+    private readonly hider?: Hider,
   ) {
     this.schemas = new Map(Object.entries({ ...COMMON_MESSAGES, ...PASSES[pass].sends }));
     this.lists = Object.fromEntries([...this.schemas.keys()].map((type) => [type, []]));
@@ -52,10 +54,11 @@ export class ReportFile<P extends Pass> {
   private take(line: string): string {
     const fields: unknown = JSON.parse(line);
     const { type } = Envelope.parse(fields, { jitless: true });
-    const parsed = this.schemas.get(type)?.safeParse(fields, { jitless: true });
+    const safe = type === 'source' ? fields : (this.hider?.within(fields) ?? fields);
+    const parsed = this.schemas.get(type)?.safeParse(safe, { jitless: true });
     if (!parsed?.success) {
       const fault = parsed ? z.prettifyError(parsed.error) : 'That pass has no such message.';
-      throw new Error(`The ${this.pass} pass sent ${abbreviate(line, 200)}\n${fault}`);
+      throw new Error(`The ${this.pass} pass sent ${abbreviate(JSON.stringify(safe), 200)}\n${fault}`);
     }
     this.lists[type]!.push(parsed.data);
     if (type === 'hits') dropOlderHits(this.lists[type] as MessagesOf<'trace'>['hits'][]);

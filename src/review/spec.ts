@@ -1,11 +1,12 @@
 import type { Measurement } from '../core/vocabulary';
+import type { ProjectOptions } from '../languages/target';
 import type { RunOptions } from '../observe/pass-runner';
 import type { Asker } from '../predict/asker';
 import type { ConfirmSend } from './model/outgoing';
 import type { Sizes } from '../core/sizes';
 
 /** Where the two versions come from. Exactly one of `ref`, `newFile` and `newText` is set. */
-export interface VersionsSpec {
+export interface VersionsSpec extends ProjectOptions {
   /** With `ref` it is the new version; else it is the original. */
   file: string;
   /** The original is the project as it is in this git commit. */
@@ -18,8 +19,6 @@ export interface VersionsSpec {
   newLabel?: string;
   /** Unsaved buffers, by path. */
   overrides?: Record<string, string>;
-  /** The interpreter that the user chose for each language, by the language's id. */
-  runtimes?: Record<string, string | undefined>;
 }
 
 export interface ReviewSpec extends VersionsSpec {

@@ -5,7 +5,9 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { ENVIRONMENTS, pythonWith } from '../../scripts/tools/environments';
 import { onePass } from '../../scripts/tools/one-pass';
 import { check } from '../../src/check/check';
-import { linesOf, project, type Files, type Options } from './calls';
+import { buildPrompt } from '../../src/predict/prompt';
+import { review } from '../../src/review/review';
+import { linesOf, project, valueOf, type Files, type Options } from './calls';
 
 const SET_UP = `import os, django; os.environ['DJANGO_SETTINGS_MODULE'] = 'settings'; django.setup()`;
 const MANAGE = {
@@ -159,4 +161,38 @@ test.each<[string, Files]>([
   expect(sent.tested).toContainEqual(expect.objectContaining({ test, passed: true }));
   expect(sent.reached).toContainEqual(expect.objectContaining({ function: 'total' }));
   expect(sent.call).toEqual([]);
+});
+
+const TRACE = { only: ['trace'] } as const;
+const FILLS = 'Item.objects.create(id=1, price=3)';
+
+test.each<[string, Files]>([
+  ['manage.py', MANAGE],
+  ['the settings alone', {}],
+  ['its own set-up', { 'use.py': `${SET_UP}\nfrom shop.models import *` }],
+])('a call gets a test database from %s, afresh for each repeat', async (_, more) => {
+  const { root, spec } = site('django', more);
+  const { file, runtimes } = spec('');
+  const target = 'use.py' in more ? path.join(root, 'use.py') : file;
+  const only = 'manage.py' in more ? (['trace', 'time'] as const) : (['trace'] as const);
+  const run = await check({ file: target, runtimes, call: 'total()', setup: FILLS }, [], { only });
+  expect(valueOf(run)).toBe('3');
+  expect(buildPrompt(run, 'direct').text).toContain('with a new database');
+  if (only.length > 1) expect(run.actual.steadySeconds).toBeGreaterThan(0);
+});
+
+test('a call gets the real database when asked, and else never opens it', async () => {
+  const { file, runtimes } = site('django', MANAGE).spec('');
+  const total = (more: Options) => check({ file, runtimes, call: 'total()', ...more }, [], TRACE);
+  expect(valueOf(await total({ realDatabase: true }))).toBe('100');
+  const prepare = `from django.test.runner import DiscoverRunner as R; R.setup_databases = lambda *_, **__: 1 / 0`;
+  await expect(total({ prepare })).rejects.toThrow(/could not make a test database: Zero/);
+});
+
+test('a review compares two versions of a file of models', async () => {
+  const { file, runtimes } = site('django', MANAGE).spec('');
+  const newText = readFileSync(file, 'utf8').replace('sum(prices)', 'len(prices)');
+  const spec = { file, runtimes, newText, calls: [{ call: 'total()', setup: FILLS }] };
+  const { verdict } = await review({ ...spec, searchInputs: 0, findTests: false }, { only: [] });
+  expect(verdict).toBe('behaviour-changed');
 });

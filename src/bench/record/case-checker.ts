@@ -2,6 +2,7 @@
 import { check } from '../../check/check';
 import { DEFAULTS } from '../../core/limits';
 import type { Run } from '../../core/run';
+import { projectOptionsIn } from '../../languages/target';
 import type { Schedule } from '../../observe/pass-runner';
 import { mayRepeat } from '../../observe/repeats';
 import { digestOf } from '../digest';
@@ -94,7 +95,7 @@ export class CaseChecker {
     signal: AbortSignal,
     crossCheck: boolean,
   ): Promise<Tried | null> {
-    const { runtimes, confirmRepeat } = this.options;
+    const { confirmRepeat } = this.options;
     let traces = 0;
     const schedule: Schedule = (pass, start) => {
       if (pass === 'trace') traces++;
@@ -109,7 +110,7 @@ export class CaseChecker {
       signal,
       onProgress: undefined,
     };
-    const run = await orProblem(check({ ...candidate, runtimes }, [], options));
+    const run = await orProblem(check({ ...candidate, ...projectOptionsIn(this.options) }, [], options));
     if (typeof run === 'string') {
       this.problem ??= run;
       return null;

@@ -1,7 +1,7 @@
 /** What recording works with. */
 import type { Watching } from '../../core/progress';
 import type { MessagesOf } from '../../languages/protocol';
-import type { TargetSpec } from '../../languages/target';
+import type { ProjectOptions, TargetSpec } from '../../languages/target';
 import type { RunOptions } from '../../observe/pass-runner';
 
 /** `file` is absolute. */
@@ -15,8 +15,7 @@ export interface Findings {
   tests: (Candidate & { seconds: number; passed: boolean })[];
 }
 
-export interface GatherOptions extends Watching, Omit<RunOptions, 'onProgress'> {
-  runtimes?: TargetSpec['runtimes'];
+export interface GatherOptions extends Watching, ProjectOptions, Omit<RunOptions, 'onProgress'> {
   timeoutSeconds: number;
   /** No test is begun after this long. */
   seconds: number;

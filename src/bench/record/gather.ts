@@ -2,7 +2,7 @@
 import { groupBy } from '../../core/lists';
 import type { FoundTest } from '../../languages/language';
 import { languageOf } from '../../languages/registry';
-import { projectRoot, readSource } from '../../languages/target';
+import { readSource, rootOf } from '../../languages/target';
 import type { Candidate, Findings, GatherOptions } from './findings';
 import { TestRuns } from './test-runs';
 
@@ -13,7 +13,7 @@ export interface Gathered extends Findings {
 }
 
 export async function gather(files: string[], options: GatherOptions): Promise<Gathered> {
-  const tests = await testsAmong(files, options.signal);
+  const tests = await testsAmong(files, options);
   const testFiles = new Set(tests.map(({ file }) => file));
   const documented: Candidate[] = [];
   for (const file of files.filter((each) => !testFiles.has(each))) {
@@ -26,13 +26,13 @@ export async function gather(files: string[], options: GatherOptions): Promise<G
   return { ...found, calls, testsFound: tests.length, problems: [...runs.problems] };
 }
 
-async function testsAmong(files: string[], signal?: AbortSignal): Promise<FoundTest[]> {
+async function testsAmong(files: string[], options: GatherOptions): Promise<FoundTest[]> {
   const tests: FoundTest[] = [];
   for (const [language, own] of groupBy(files, languageOf)) {
     const syntax = await language.syntax();
-    for (const [root, inRoot] of groupBy(own, projectRoot)) {
+    for (const [root, inRoot] of groupBy(own, (file) => rootOf(file, options))) {
       const wanted = new Set(inRoot);
-      const found = await syntax.findTests({ root }, signal);
+      const found = await syntax.findTests({ root }, options.signal);
       tests.push(...found.filter(({ file }) => wanted.has(file)));
     }
   }

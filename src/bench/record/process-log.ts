@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { Effect } from '../../core/actual';
 import type { MessagesOf } from '../../languages/protocol';
-import { projectRoot } from '../../languages/target';
+import { rootOf } from '../../languages/target';
 import type { Listeners } from '../../observe/report-file';
 import type { Batch, TestFile } from './test-file';
 
@@ -44,7 +44,7 @@ export class ProcessLog {
       this.current.found.calls.push({ ...this.located(call), setup: call.setup || undefined }),
     reached: (given) => {
       const reached = this.located(given);
-      if (!this.roots.has(reached.file)) this.roots.set(reached.file, projectRoot(reached.file));
+      if (!this.roots.has(reached.file)) this.roots.set(reached.file, rootOf(reached.file, this.current.loading));
       // A project inside this one has another root, where the test's id would mean nothing.
       if (this.roots.get(reached.file) === this.current.root)
         this.current.found.reached.push(reached);

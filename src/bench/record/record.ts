@@ -3,6 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { InputError } from '../../core/errors';
+import { loadingIn, withPaths } from '../../core/invocation';
 import { DEFAULTS } from '../../core/limits';
 import { seededRandom, shuffled } from '../../core/random';
 import { realPath, relativeTo } from '../../host/files';
@@ -76,7 +77,7 @@ export async function recordSuite(project: string, given: RecordOptions): Promis
   if (isEmpty || existsSync(given.out)) given.signal?.throwIfAborted();
   if (isEmpty) throw nothingFound(project, found, checker.problem);
   const lengths = groupBy(kept, ({ steps }) => bucketOf(steps));
-  const cases = [kept, keptTests].flatMap((list) => casesOf(list, project, given.out));
+  const cases = [kept, keptTests].flatMap((list) => casesOf(list, project, given));
   writeSuite(given.out, cases);
   return {
     format: 1,
@@ -133,8 +134,9 @@ function testPool({ tests }: Gathered, wanted: number): Candidate[] {
   return [...order].slice(0, Math.ceil(wanted * 1.5)).map(({ file, test }) => ({ file, test }));
 }
 
-function casesOf(sized: Sized[], project: string, out: string): Case[] {
+function casesOf(sized: Sized[], project: string, { out, ...given }: RecordOptions): Case[] {
   const [root, dir] = [realPath(project), path.dirname(realPath(out))];
+  const loading = withPaths(loadingIn(given), (name) => relativeTo(dir, realPath(name)) || '.');
   const candidates = distinct(sized.map(({ candidate }) => candidate));
   return candidates.map(({ file, setup, call, test, function: name }) => {
     const task = name === undefined ? test! : `${relativeTo(root, file)}::${name}`;
@@ -143,7 +145,7 @@ function casesOf(sized: Sized[], project: string, out: string): Case[] {
       id: name === undefined ? task : `${task}#${digestOf([setup, call, test]).slice(0, 6)}`,
       file: relativeTo(dir, file),
       language: languageOf(file).id,
-      ...{ setup, call, test, function: name, task },
+      ...{ setup, call, test, function: name, task, ...loading },
       topic: name === undefined ? 'whole tests' : 'calls',
     };
   });

@@ -1,10 +1,11 @@
 /** How far each test file has been run, and which files may share a process. */
 import path from 'node:path';
+import type { Loading } from '../../core/invocation';
 import { groupBy } from '../../core/lists';
 import { sum } from '../../core/numbers';
 import { relativeTo } from '../../host/files';
 import { languageOf } from '../../languages/registry';
-import { projectRoot } from '../../languages/target';
+import { rootOf } from '../../languages/target';
 import type { Findings } from './findings';
 
 /** A process takes on no further file once it has this many tests, so that the cores are used. */
@@ -23,8 +24,9 @@ export class TestFile {
   constructor(
     readonly file: string,
     readonly tests: string[],
+    readonly loading: Loading = {},
   ) {
-    this.root = projectRoot(file);
+    this.root = rootOf(file, loading);
     this.name = relativeTo(this.root, file);
     this.waiting = new Set(tests);
   }

@@ -6,7 +6,7 @@ import { sum } from '../../core/numbers';
 import { seededRandom, shuffled } from '../../core/random';
 import type { FoundTest } from '../../languages/language';
 import { testEntry } from '../../languages/project';
-import { resolveProject } from '../../languages/target';
+import { projectOptionsIn, resolveProject } from '../../languages/target';
 import { PassRunner } from '../../observe/pass-runner';
 import { eachAtMost } from '../runner/each';
 import type { Findings, GatherOptions } from './findings';
@@ -28,7 +28,7 @@ export class TestRuns {
     const random = seededRandom(options.seed);
     this.files = [...groupBy(tests, ({ file }) => file)].map(([file, own]) => {
       const ids = own.map(({ id }) => id);
-      return new TestFile(file, shuffled(ids, random));
+      return new TestFile(file, shuffled(ids, random), options);
     });
     this.stopAt = performance.now() + options.seconds * 1000;
     this.mayHaveEffects = options.confirmRepeat === undefined;
@@ -109,7 +109,7 @@ export class TestRuns {
     };
     try {
       const { ended } = await passes.run(
-        await resolveProject({ file, runtimes: this.options.runtimes }),
+        await resolveProject({ file, ...projectOptionsIn(this.options) }),
         { pass: 'extract', entry: testEntry(next), options, watch: true },
         { on: log.listeners },
       );

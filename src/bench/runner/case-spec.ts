@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { invocationIn } from '../../core/invocation';
+import { invocationIn, withPaths } from '../../core/invocation';
 import { writeWhole } from '../../host/files';
-import type { TargetSpec } from '../../languages/target';
+import { projectOptionsIn, type ProjectOptions, type TargetSpec } from '../../languages/target';
 import { digestOf } from '../digest';
 import { dialectOf, type Case } from '../suite/case';
 
-export interface Surroundings {
+/** A case's own `prepare`, `root` and `envFile` come before these. */
+export interface Surroundings extends ProjectOptions {
   /** What a case's `file` is relative to. */
   dir: string;
   /** Where inline source is written. */
   scratch: string;
-  runtimes?: TargetSpec['runtimes'];
 }
 
 /** Beside the suite, or failing that in the working folder. */
@@ -21,8 +21,9 @@ export function fileOf(file: string, dir: string): string {
 }
 
 /** The call that a case names. Inline source becomes a project of one file. */
-export function specOfCase(each: Case, { dir, scratch, runtimes }: Surroundings): TargetSpec {
-  const spec = { ...invocationIn(each), function: each.function, runtimes };
+export function specOfCase(each: Case, { dir, scratch, ...usual }: Surroundings): TargetSpec {
+  const own = withPaths(invocationIn(each), (name) => path.resolve(dir, name));
+  const spec = { ...projectOptionsIn(usual), ...own, function: each.function };
   if (each.file !== undefined) return { ...spec, file: fileOf(each.file, dir) };
   const root = path.resolve(scratch, digestOf(each.source));
   const file = path.join(root, `program${dialectOf(each.language)!.extension}`);

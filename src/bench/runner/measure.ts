@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
-import { isAboutTheCall } from '../../core/errors';
+import { isAboutTheCall, orNothing } from '../../core/errors';
+import { loadingIn } from '../../core/invocation';
 import type { Run } from '../../core/run';
 import type { Shake } from '../../core/variant';
+import { projectOptionsIn, readSource, rootOf, type ProjectOptions, type TargetSpec } from '../../languages/target';
 import { realPath } from '../../host/files';
-import { projectRoot, readSource, type TargetSpec } from '../../languages/target';
 import { buildPrompt } from '../../predict/prompt';
 import { check } from '../../check/check';
 import { mayRepeat, type ConfirmRepeat } from '../../observe/repeats';
@@ -14,14 +15,13 @@ import { digestOf } from '../digest';
 import type { Folder, Truth } from '../folder/folder';
 import { FILES } from '../folder/plan';
 import type { Case } from '../suite/case';
-import { fileOf, specOfCase } from './case-spec';
+import { specOfCase } from './case-spec';
 import { eachAtMost } from './each';
 import type { Watching } from '../../core/progress';
 
-export interface MeasureOptions extends Watching {
+export interface MeasureOptions extends Watching, ProjectOptions {
   /** What the cases' files are relative to. */
   dir: string;
-  runtimes?: TargetSpec['runtimes'];
   /** How many passes may run at once. */
   jobs?: number;
   confirmRepeat?: ConfirmRepeat;
@@ -33,22 +33,22 @@ export async function measureCases(
   folder: Folder,
   {
     dir,
-    runtimes,
     jobs = availableParallelism(),
     signal,
     onProgress,
     confirmRepeat,
+    ...project
   }: MeasureOptions,
 ): Promise<void> {
   const { measuring, shakes } = folder.plan;
   const scheduler = new Scheduler();
-  const surroundings = { dir, runtimes, scratch: folder.path(FILES.scratch) };
+  const surroundings = { ...projectOptionsIn(project), dir, scratch: folder.path(FILES.scratch) };
   let done = 0;
   await eachAtMost(cases, jobs, signal, async (each, signal) => {
-    const fingerprint = digestOf([each, measuring, runtimes ?? {}]);
+    const fingerprint = digestOf([each, measuring, { ...project.runtimes, ...loadingIn(project) }]);
     const spec = (): TargetSpec => specOfCase(each, surroundings);
     let truth = folder.truth(each.id);
-    if (truth?.fingerprint !== fingerprint || !(await isCurrent(truth.run, each, dir))) {
+    if (truth?.fingerprint !== fingerprint || !(await isCurrent(truth.run, each, spec))) {
       const options = {
         ...measuring,
         signal,
@@ -113,10 +113,11 @@ function defaultTask(each: Case, run: Run | null): string {
 }
 
 /** Whether the files that ran still read the same. A case that failed or crashed is always tried again. */
-async function isCurrent(run: Run | null, each: Case, dir: string): Promise<boolean> {
+async function isCurrent(run: Run | null, each: Case, spec: () => TargetSpec): Promise<boolean> {
   if (run === null || run.actual.outcome?.kind === 'crashed') return false;
   if (each.file === undefined) return true;
-  const root = projectRoot(realPath(fileOf(each.file, dir)));
+  const root = orNothing(() => rootOf(realPath(spec().file), spec()));
+  if (root === undefined) return false;
   const same = run.sources.map(({ file, text }) =>
     readSource(path.join(root, file)).then(
       (now) => now === text,

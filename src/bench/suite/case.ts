@@ -1,15 +1,16 @@
 import path from 'node:path';
 import { orNothing } from '../../core/errors';
 import { abbreviate } from '../../core/format';
+import { loadingIn, type Loading } from '../../core/invocation';
 import { withPlainLineEndings } from '../../host/files';
 import type { Language } from '../../languages/language';
 import { findLanguage, LANGUAGES } from '../../languages/registry';
 import { RecordFault, textField, type Fields } from '../records';
 
 /** One line of a suite. It has one of `file` and `source`, and one of `call`, `test` and `script`. */
-export interface Case {
+export interface Case extends Loading {
   id: string;
-  /** Relative to the suite's folder. */
+  /** Relative to the suite's folder, as `root` and `envFile` are. */
   file?: string;
   source?: string;
   language: string;
@@ -74,6 +75,7 @@ export function caseOf(fields: Fields): Case {
     task: word('task'),
     family: word('family'),
     topic: word('topic'),
+    ...loadingIn({ prepare: text('prepare'), root: word('root'), envFile: word('envFile') }),
   };
 }
 

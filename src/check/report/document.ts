@@ -231,6 +231,7 @@ function inputAndOutput({ target, actual }: Run): Block {
     'output',
     'Input and output',
     (call.length > TITLE_CHARS || call.includes('\n')) && folded('Call', call),
+    target.prepare && folded('Before the import', target.prepare, { syntax: { language, file } }),
     setup?.trim() ? folded('Set-up', setup, { syntax: { language, file } }) : null,
     folded('Standard input', target.stdin),
     target.inputFiles?.map(({ name, text }) => folded(name, text)),
@@ -247,7 +248,9 @@ export function runDocument(
   const { id, target, runtime } = run;
   const { tabs: all, sources } = runTabs(run, actions);
   const [call, question] = [callText(target), questionText(run)];
-  const setup = abbreviate((target.setup ?? '').trim().replaceAll('\n', ' ⏎ '), SETUP_CHARS);
+  const [prepare, setup] = [target.prepare, target.setup].map((code) =>
+    abbreviate((code ?? '').trim().replaceAll('\n', ' ⏎ '), SETUP_CHARS),
+  );
   const date = run.createdAt.replace(/^(.{10})T(\d\d:\d\d).*Z$/, '$1 $2 UTC');
   return {
     id,
@@ -256,6 +259,7 @@ export function runDocument(
     title: mono(abbreviate(call, TITLE_CHARS)),
     facts: [target.file, runtime.version, runtime.machine, date].filter(Boolean),
     blocks: blocksOf(
+      prepare && only(['terminal'], prose(dim(`Before the import: ${prepare}`))),
       setup && only(['terminal'], prose(dim(`Set-up: ${setup}`))),
       question && prose(dim(question)),
       run.notes.map(({ text }) => notice('warn', text, 'Note')),

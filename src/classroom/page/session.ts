@@ -42,6 +42,7 @@ export function titleBar({ target }: Run, ...buttons: Child[]): HTMLElement {
 /** All that a model is told of the call's input. */
 export function givens({ target, actual }: Run): Child {
   const texts = {
+    'Before the import': target.prepare,
     'Set-up': target.setup,
     'The test': target.testSource,
     'Standard input': target.stdin,

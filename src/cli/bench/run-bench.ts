@@ -9,7 +9,7 @@ import { formatCount, plural } from '../../core/format';
 import type { Shake } from '../../core/variant';
 import { modelOptionsOf } from '../askers';
 import { EXIT, fail } from '../exit';
-import { limitsOf, runtimesOf, type MeasureFlags, type ModelFlags } from '../flags';
+import { limitsOf, projectOptionsOf, type MeasureFlags, type ModelFlags } from '../flags';
 import { say } from '../progress';
 import { confirmSuiteRepeat } from '../questions';
 import { conclude, type GateFlags } from './conclude';
@@ -25,7 +25,7 @@ export function truthOptions(flags: TruthFlags): Omit<api.BenchOptions, 'out'> {
   return {
     ...{ only, ask, scope, maxSteps, recorder, jobs, seed, sizes },
     ...limitsOf(flags),
-    runtimes: runtimesOf(flags),
+    ...projectOptionsOf(flags),
     shakes: flags.shake,
     confirmRepeat: confirmSuiteRepeat(flags),
   };

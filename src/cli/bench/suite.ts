@@ -11,7 +11,7 @@ import { formatCount, plural } from '../../core/format';
 import { printable } from '../../core/printable';
 import { relativeTo } from '../../host/files';
 import { cancelSignal } from '../exit';
-import { limitsOf, runtimesOf, type RepeatFlags, type RuntimeFlags } from '../flags';
+import { limitsOf, projectOptionsOf, type RepeatFlags, type RuntimeFlags } from '../flags';
 import { say } from '../progress';
 import { confirmSuiteRepeat } from '../questions';
 import { withProgressBar } from './progress-bar';
@@ -59,7 +59,7 @@ export async function record(project: string, flags: RecordFlags): Promise<void>
       seconds: flags.testTime,
       ...limitsOf(flags),
       confirmRepeat: confirmSuiteRepeat(flags),
-      runtimes: runtimesOf(flags),
+      ...projectOptionsOf(flags),
     }),
   );
 

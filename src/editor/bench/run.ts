@@ -15,7 +15,7 @@ import type { EditorContext } from '../context';
 import { requiredAskers } from '../models/chosen';
 import { checkOptions, passLimits, setting } from '../settings';
 import { workspaceStorage } from '../storage';
-import { chosenRuntimes } from '../target';
+import { projectOptionsFor } from '../target';
 import { confirmed } from '../ui';
 import { openBenchmark } from './report';
 
@@ -68,7 +68,7 @@ export async function benchmark(context: EditorContext, file?: vscode.Uri): Prom
   if (choice === undefined) return;
   const near = choice.record ?? file ?? vscode.workspace.workspaceFolders?.[0]?.uri;
   if (!(await mayRunManyTimes(context, near, 'a benchmark'))) return;
-  const runtimes = near && (await chosenRuntimes(near));
+  const project = near && (await projectOptionsFor(near));
   const { only, ask, scope } = checkOptions(near);
   const limits = passLimits(near);
   const models = await requiredAskers(context);
@@ -79,7 +79,7 @@ export async function benchmark(context: EditorContext, file?: vscode.Uri): Prom
     const shared = {
       signal,
       onProgress,
-      runtimes,
+      ...project,
       confirmRepeat: askingOnce(confirmRepeat('suite')),
     };
     if (choice.record) {

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { loadingIn } from '../../core/invocation';
 import type { EditorContext } from '../context';
 import { beside } from '../page';
 import { textOf } from '../run-documents';
@@ -45,7 +46,7 @@ export function editCall(target: PickedFunction, start: CallSpec): Promise<CallS
     cursorLine: start.setup ? content.split('\n').length - 2 : 1,
     read(text) {
       const draft = readDraft(lineComment, text);
-      if (draft.call !== '') return { ...draft, stdin: start.stdin };
+      if (draft.call !== '') return { ...loadingIn(start), ...draft, stdin: start.stdin };
       return void vscode.window.showWarningMessage('Write the call on the last line first.');
     },
   });

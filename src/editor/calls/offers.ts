@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../../core/errors';
-import { invocationIn, isSameInvocation } from '../../core/invocation';
+import { invocationIn, isSameInvocation, loadingText } from '../../core/invocation';
 import { realPath, relativeTo } from '../../host/files';
-import { projectRoot } from '../../languages/target';
 import type { ModelAsker } from '../../predict/asker';
 import { suggestCalls } from '../../predict/suggest-calls';
 import { savedCalls, savedCallsFile, setSaved, savedCallProblems } from '../../check/saved-calls';
 import type { EditorContext } from '../context';
 import { textOf } from '../run-documents';
-import type { CallSpec } from '../target';
+import { rootFor, type CallSpec } from '../target';
+import { confirmed } from '../ui';
 import type { PickedFunction } from './function';
 
 /** Each source of calls, with its heading. */
@@ -46,7 +46,7 @@ export class Offers {
     private readonly target: PickedFunction,
   ) {
     const file = realPath(target.document.fileName);
-    this.root = projectRoot(file);
+    this.root = rootFor(target.document.uri);
     this.file = relativeTo(this.root, file);
     this.name = target.function.name;
     this.key = `calls:${file}:${this.name}`;
@@ -129,12 +129,18 @@ export class Offers {
     this.readSaved();
   }
 
-  async remember(call: CallSpec): Promise<void> {
+  /** Remembers a call that is to run. False if the user declines how a saved one loads the project. */
+  async take(call: CallSpec): Promise<boolean> {
+    const loading = loadingText(call);
+    const isNew = loading !== '' && !this.earlier().some((other) => loadingText(other) === loading);
+    const question = 'This saved call changes how the project is loaded. Run it?';
+    if (isNew && !(await confirmed(question, 'Run', loading))) return false;
     const others = this.earlier().filter((other) => !isSameInvocation(call, other));
     await this.context.extension.workspaceState.update(
       this.key,
       [invocationIn(call), ...others].slice(0, MOST_EARLIER),
     );
+    return true;
   }
 
   private earlier(): CallSpec[] {

@@ -198,8 +198,7 @@ export async function pickCall(
         : 'run' in choice
           ? choice.run
           : await editCall(target, choice.edit);
-  if (call === undefined) return undefined;
-  await offers.remember(call);
+  if (call === undefined || !(await offers.take(call))) return undefined;
   // A test that is itself the target is traced whole, whatever its framework calls its function.
   const isOwnTest = call.test !== undefined && call.test === target.function.test;
   return { ...invocationIn(call), function: isOwnTest ? undefined : target.function.name };

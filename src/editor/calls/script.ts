@@ -156,6 +156,5 @@ export async function pickScriptRun(
   const stdin = choice && (await inputFrom(choice, target.document.uri));
   if (stdin === undefined) return undefined;
   const call = invocationIn({ ...choice!.call, stdin });
-  await offers.remember(call);
-  return call;
+  return (await offers.take(call)) ? call : undefined;
 }

@@ -38,7 +38,7 @@ async function start(context: EditorContext, spec: TargetSpec, predict: boolean)
     return (run = await checked.catch((error: unknown) =>
       offeringScript(error, context, spec, predict),
     ));
-  });
+  }, (prepare) => start(context, { ...spec, prepare }, predict));
   const isAskable = run?.question && run.id === context.current.run?.id && !whyUnreached(run);
   if (chatWindow && isAskable) await askChatWindow(context, chatWindow);
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Run } from '../../core/run';
-import { launchOf, limitsIn, openSaved, askersIn, recordCall } from '../../debug/launch';
+import { launchOf, limitsIn, openSaved, askersIn, projectIn, recordCall } from '../../debug/launch';
 import { ReplaySession, type Launcher } from '../../debug/session';
 import { check } from '../../api';
 import { NO_VALUES, withRecording } from '../../check/record';
@@ -58,7 +58,7 @@ export function inlineAdapter(
       return { run, model, locations: await locationsOf(run) };
     }
     const uri = vscode.Uri.file(launch.program);
-    const spec = await specFor(uri, __picked ?? launch.entry);
+    const spec = { ...(await specFor(uri, __picked ?? launch.entry)), ...projectIn(attributes) };
     const options = { ...checkOptions(uri), ...limitsIn(attributes), ...task };
     const askers = askersIn(attributes);
     const run = options.explain

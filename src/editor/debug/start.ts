@@ -87,7 +87,7 @@ export async function readyToLaunch(
   }
   const attributes = readAttributes(given);
   if ('program' in launchOf(attributes) && !(await mayRunCode(context))) return undefined;
-  const paths = (['program', 'prediction', 'run'] as const).flatMap((name) => {
+  const paths = (['program', 'prediction', 'run', 'root', 'envFile'] as const).flatMap((name) => {
     const file = attributes[name];
     return file ? [[name, path.resolve(folder?.uri.fsPath ?? '', file)] as const] : [];
   });

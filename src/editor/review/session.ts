@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
+import { loadingIn } from '../../core/invocation';
 import { withPlainLineEndings } from '../../host/files';
+import { projectOptionsIn } from '../../languages/target';
 import { announcement } from '../../review/report/words';
 import type { Review } from '../../review/format';
 import { isModel, type Asker } from '../../predict/asker';
@@ -101,7 +103,7 @@ class Session {
       'Reviewing the change',
       (task) =>
         review(
-          { ...spec, ...versions, ...wanted },
+          { ...spec, ...versions, ...loadingIn(change.call!), ...wanted },
           {
             ...options,
             ...task,
@@ -190,11 +192,11 @@ class Session {
   }
 
   private async specOf({ uri, versions, base }: Change): Promise<VersionsSpec> {
-    const { file, overrides, runtimes } = await specFor(uri, {});
+    const { file, overrides, ...project } = await specFor(uri, {});
     return {
       ...versions,
       file,
-      runtimes,
+      ...projectOptionsIn(project),
       overrides: {
         ...overrides,
         ...(base !== undefined && { [file]: withPlainLineEndings(base) }),

@@ -5,7 +5,6 @@ import { shippedFile } from '../../host/locations';
 import type { Language } from '../language';
 import { convention } from './convention';
 import { decodePython } from './decode';
-import { behindShim, findPython } from './runtime';
 
 export const python: Language = {
   id: 'python',
@@ -32,7 +31,12 @@ export const python: Language = {
     return dir;
   },
 
-  findRuntime: async (where) => behindShim(findPython(where), where.root),
+  async findRuntime(where) {
+    const { behindShim, findPython } = await import('./runtime');
+    return behindShim(findPython(where), where.root);
+  },
+  envFile: '.env',
+  activate: async (where, given) => (await import('./activate')).activate(where, given),
 
   passes: [
     'trace',
@@ -49,12 +53,12 @@ export const python: Language = {
     'extract',
     'debuggee',
   ],
-  probeCommand: (executable, requestFile, request) => ({
+  probeCommand: (executable, requestFile, request, env) => ({
     command: executable,
     args: [shippedFile('dist/probes/python/main.py'), requestFile, request.cacheDir],
     env: {
       PYTHONHASHSEED:
-        request.variation > 0 ? `${request.variation}` : process.env.PYTHONHASHSEED || '0',
+        request.variation > 0 ? `${request.variation}` : env.PYTHONHASHSEED || '0',
       PYTHONIOENCODING: 'utf-8:backslashreplace',
       // For the program's own children too: nothing may be written into the project.
       PYTHONDONTWRITEBYTECODE: '1',

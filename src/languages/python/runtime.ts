@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../../core/errors';
 import { canRun, programsOnPath, type System } from '../../host/programs';
+import { managedEnvironments } from './managers';
 
 function inEnvironment(dir: string | undefined, { platform }: System): string | undefined {
   if (!dir) return undefined;
@@ -67,12 +68,17 @@ export function findPython(
 ): string {
   if (chosen) return chosenPython(chosen, root, system);
   const folders = [...ancestors(path.dirname(file))];
+  const own = [...folders.slice(0, Math.max(0, folders.indexOf(root))), root];
+  const repository = folders.findIndex((dir) => existsSync(path.join(dir, '.git')));
+  const first = (dirs: (string | undefined)[]): string | undefined =>
+    dirs.map((dir) => inEnvironment(dir, system)).find(Boolean);
+  const { VIRTUAL_ENV, CONDA_PREFIX, CONDA_DEFAULT_ENV } = system.env;
   const found =
-    [...folders.slice(0, Math.max(0, folders.indexOf(root))), root]
-      .flatMap((dir) => ['.venv', 'venv'].map((name) => path.join(dir, name)))
-      .concat(system.env.VIRTUAL_ENV ?? [], system.env.CONDA_PREFIX ?? [])
-      .map((dir) => inEnvironment(dir, system))
-      .find(Boolean) ??
+    first(own.flatMap((dir) => ['.venv', 'venv', '.conda'].map((name) => path.join(dir, name)))) ??
+    // Every shell has conda's base active, so that is nobody's choice.
+    first([VIRTUAL_ENV, CONDA_DEFAULT_ENV === 'base' ? undefined : CONDA_PREFIX]) ??
+    first(managedEnvironments(folders.slice(0, repository + 1 || undefined), system)) ??
+    first([CONDA_PREFIX]) ??
     onPath(system.platform === 'win32' ? ['python', 'py'] : ['python3', 'python'], system);
   if (found !== undefined) return found;
   throw new InputError(

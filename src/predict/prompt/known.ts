@@ -20,6 +20,9 @@ export interface Known extends Terms {
   function: string | null;
   call: string | null;
   test: string | null;
+  prepare: string | null;
+  /** Which databases a call in a Django project has. */
+  database: 'test' | 'real' | null;
   setup: string | null;
   testSource: string | null;
   stdin: string | null;
@@ -42,6 +45,12 @@ export interface Known extends Terms {
   shown: Shown;
 }
 
+/** By the code of the note that a probe sends before the call begins. */
+const DATABASES: Record<string, Known['database']> = {
+  'test-database': 'test',
+  'real-database': 'real',
+};
+
 const TEXT_CHARS = 8_000;
 const ARGUMENT_CHARS = 2_000;
 const ALL_ARGUMENTS_CHARS = 12_000;
@@ -56,6 +65,7 @@ export function whatIsKnown(run: Run, codeBudgetChars = CODE_BUDGET_CHARS): Know
   };
   const inputs = {
     call: bounded('the call', target.call),
+    prepare: bounded('the preparation', target.prepare ?? null),
     setup: bounded('the set-up', target.setup),
     testSource: bounded("the test's source", target.testSource),
     stdin: bounded('the standard input', target.stdin),
@@ -68,7 +78,7 @@ export function whatIsKnown(run: Run, codeBudgetChars = CODE_BUDGET_CHARS): Know
     cut: cut || value.length > share,
   }));
 
-  const texts = [inputs.call, inputs.setup, inputs.testSource];
+  const texts = [inputs.call, inputs.setup, inputs.testSource, ...(inputs.prepare ? [inputs.prepare] : [])];
   const sliced = sliceCode(run, texts.join('\n'), codeBudgetChars);
   const { shown, needsArguments } = recordShown(run, sliced, values, TEXT_CHARS);
   const terms = termsOf(run);
@@ -83,6 +93,7 @@ export function whatIsKnown(run: Run, codeBudgetChars = CODE_BUDGET_CHARS): Know
     file: target.file,
     function: target.function,
     test: target.test,
+    database: run.notes.map(({ code }) => DATABASES[code]).find(Boolean) ?? null,
     ...inputs,
     testSource: withoutListedTest(run, shown, inputs.testSource),
     args: target.args ?? [],

@@ -61,6 +61,11 @@ export function codeSection({ code, isAbridged }: Known): string {
   );
 }
 
+const DATABASE = {
+  test: 'Django is set up, with a new database that holds only what migrations and set-up put in it.',
+  real: "Django is set up, with the project's own database.",
+};
+
 /** How a script is started, and the files that its arguments name. */
 function scriptStart({ file, args, inputFiles, stdin }: Known): string {
   const given = args.length > 0 ? `the arguments ${JSON.stringify(args)}` : 'no arguments';
@@ -90,6 +95,9 @@ export function callSection(known: Known): string {
   const isScript = known.entry.endsWith('script');
   return paragraphs(
     isScript ? '## The run' : '## The call',
+    known.prepare &&
+      `This ran before ${file} loaded, and takes no steps:\n${fenced(known.prepare)}`,
+    known.database && DATABASE[known.database],
     setup && `This set-up has already run, and takes no steps:\n${fenced(setup)}`,
     call && `Once ${file} has loaded, this is evaluated in it:\n${fenced(call)}`,
     isScript && scriptStart(known),

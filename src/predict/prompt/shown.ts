@@ -33,6 +33,7 @@ const READS_FILE = [
   'readFile(',
   'readFileSync(',
 ];
+const READS_DATABASE = ['objects', '_default_manager', 'cursor(', 'get_object_or_404('];
 const READS_STDIN = ['input(', 'stdin', 'open(', 'readFileSync('];
 const WRITES_FILE = /write(_text|_bytes|File)|open\(.*['"][wax]b?\+?['"]/;
 /** Of an exception only the class counts, and its name tells that. */
@@ -59,6 +60,7 @@ export function recordShown(
 ): { shown: Shown; needsArguments: boolean } {
   const { target } = run;
   const scripts = [
+    ['the preparation', target.prepare],
     ['the set-up', target.setup],
     ["the test's source", target.testSource],
   ] as const;
@@ -187,7 +189,8 @@ export function recordShown(
       add([`${name.split('.').at(-1)}(`], `${name} in ${file}, which the prompt does not show`);
   }
 
-  const given = [target.call, target.setup, target.testSource].join('\n');
+  const given = [target.call, target.prepare, target.setup, target.testSource].join('\n');
+  if (target.realDatabase) add(READS_DATABASE, 'the database, which the prompt does not show');
   if ((target.stdin?.length ?? 0) > textChars) add(READS_STDIN, cutOff('the standard input'));
   if (target.script) {
     // What leads up to a function's first call takes no steps.

@@ -11,8 +11,8 @@ const ASYNC = /\b(async|await|Promise)\b/;
 const MAY_HAND_OVER = /thread|executor|worker|pool|client|async/i;
 
 /** All the code that the prompt shows, without line numbers. */
-export const textOf = ({ code, call, setup, testSource }: Known): string =>
-  [...code.map(({ listing }) => unnumbered(listing)), call, setup, testSource].join('\n');
+export const textOf = ({ code, call, prepare, setup, testSource }: Known): string =>
+  [...code.map(({ listing }) => unnumbered(listing)), call, prepare, setup, testSource].join('\n');
 
 export const mayHandOver = (known: Known): boolean => MAY_HAND_OVER.test(textOf(known));
 

@@ -1,10 +1,12 @@
 import path from 'node:path';
 import { InputError } from '../../core/errors';
+import { isSameInvocation, loadingIn } from '../../core/invocation';
 import { lastName } from '../../core/scope';
 import { withPlainLineEndings } from '../../host/files';
+import { shellWord } from '../../host/programs';
 import type { Syntax } from '../../languages/language';
 import { readSource } from '../../languages/target';
-import { savedCalls } from '../../check/saved-calls';
+import { savedCalls, type SavedCall } from '../../check/saved-calls';
 import type { Case, Input, Origin } from '../format';
 import { usesName } from '../search/sized-input';
 import type { ReviewSpec } from '../spec';
@@ -38,6 +40,11 @@ function tidy({ setup = '', call }: { setup?: string; call: string }): Input {
     .replace(/^\n+/, '');
   return { setup: plain, call: withPlainLineEndings(call).trim().replace(/;$/, '') };
 }
+
+const flagsFor = ({ prepare, root, envFile }: SavedCall): string =>
+  Object.entries({ prepare, root, 'env-file': envFile })
+    .flatMap(([flag, value]) => (value ? `--${flag} ${shellWord(value)}` : []))
+    .join(' ');
 
 export async function gatherSeeds(
   spec: ReviewSpec,
@@ -93,8 +100,13 @@ export async function gatherSeeds(
   }
 
   let [calls, tests] = [given, spec.tests ?? []];
+  let unused: SavedCall | undefined;
   if (calls.length + tests.length === 0) {
-    const saved = names.flatMap((name) => savedCalls(root, pair.file.old, name));
+    const all = names.flatMap((name) => savedCalls(root, pair.file.old, name));
+    // How a saved call loads the project is somebody else's word, until the user gives it too.
+    const { given: loading } = versions.projects.old;
+    const saved = all.filter((one) => isSameInvocation({ ...loading, ...loadingIn(one) }, loading));
+    unused = all.find((one) => !saved.includes(one));
     const own = saved.flatMap(({ call, setup }) => (call ? [tidy({ call, setup })] : []));
     calls = (own.length > 0 ? own : examples).slice(0, MOST.ownCases);
     tests =
@@ -108,7 +120,7 @@ export async function gatherSeeds(
       changed.length > 0
         ? `There is no call, example or test for what changed: ${changed.join(', ')}.`
         : 'There is nothing to run.',
-      'Give a call (--call EXPR), a test (--test ID) or --script.',
+      `Give a call (--call EXPR), a test (--test ID) or --script.${unused ? ` To use the saved one, add:\n${flagsFor(unused)}` : ''}`,
     );
   }
 

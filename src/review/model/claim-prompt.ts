@@ -48,7 +48,7 @@ export function claimPrompt(
     call === null ? `The test ${test}` : fenced([setup, call].filter(Boolean).join('\n')),
   );
   const { script } = cases[0]!;
-  const { stdin } = versions.projects.old;
+  const { stdin, prepare } = versions.projects.old;
   const prompt = paragraphs(
     `A change to ${versions.projects.old.language.name} code is meant to make it faster. Predict what measuring it will show. Code that the calls do not need is left out.`,
     ...pairs.map((pair) => changeText(pair, CODE_BUDGET_CHARS / pairs.length)),
@@ -61,6 +61,7 @@ export function claimPrompt(
           `Both versions will run these on ${runtime} (${machineKind()}). In each, the last line is the call that is timed, as a first call with empty caches; any lines before it are set-up.`,
           ...calls,
         ),
+    prepare && `This runs before the file is imported:\n${fenced(prepare)}`,
     [
       'Reply with one JSON object that has these fields:',
       script

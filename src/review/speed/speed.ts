@@ -56,7 +56,7 @@ function isDecided({ verdict, first, steady, pairs }: Speed): boolean {
 const isPromising = ({ verdict, speedup }: Timing): boolean =>
   verdict === 'no-clear-difference' && Math.abs(Math.log(speedup)) > Math.log(PROMISING);
 
-/** For a test, or a call that leaves work pending: neither runs twice in a process. */
+/** For a test, or a call that leaves work pending or loads only once: none has two first calls in a process. */
 async function timeFirstCalls(
   projects: Both<Project>,
   entries: Both<Entry>,
@@ -117,7 +117,7 @@ export async function compareSpeed(
     onPair?.(pairs.length);
     const leader = SIDES[(pairs.length + offset) % 2]!;
     pairs.push(
-      'calls' in workload && !passes.leftWork
+      'calls' in workload && !passes.leftWork && !passes.loadsOnce
         ? await timeInTurns(workload.projects, workload.calls, { rounds, leader }, passes)
         : await timeFirstCalls(workload.projects, entries, leader, passes),
     );

@@ -5,7 +5,7 @@ import { InputError, orNothing } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { decodeUtf8, readUserFile, realPath, relativeTo } from '../../host/files';
 import { findLanguage, languageOf } from '../../languages/registry';
-import { projectRoot, readSource, resolveProject, type Project } from '../../languages/target';
+import { projectOptionsIn, projectRoot, readSource, resolveProject, type Project } from '../../languages/target';
 import { onBothSides, type Both } from '../format';
 import type { VersionsSpec } from '../spec';
 import { Commit } from './git';
@@ -37,7 +37,7 @@ export async function resolveVersions(
   stdin?: string,
   signal?: AbortSignal,
 ): Promise<Versions> {
-  const { file, ref, newFile, newText, overrides, runtimes } = spec;
+  const { file, ref, newFile, newText, overrides } = spec;
   if ([ref, newFile, newText].filter((source) => source !== undefined).length !== 1) {
     throw new InputError(
       'bad-option',
@@ -46,12 +46,14 @@ export async function resolveVersions(
     );
   }
   const resolve = (name: string, more: Record<string, string> = {}): Promise<Project> =>
-    resolveProject({ file: name, stdin, runtimes, overrides: { ...overrides, ...more } });
+    resolveProject({ ...projectOptionsIn(spec), file: name, stdin, overrides: { ...overrides, ...more } });
   const own = await resolve(file);
   if (ref !== undefined) return againstCommit(own, ref, signal);
   if (newText !== undefined) {
     const labels = { old: path.basename(file), new: spec.newLabel ?? 'new text' };
-    return ofOneFile({ old: own, new: await resolve(file, { [file]: newText }) }, labels);
+    // A value that only one of them hid would read as a difference.
+    const next = { ...(await resolve(file, { [file]: newText })), environment: own.environment };
+    return ofOneFile({ old: own, new: next }, labels);
   }
 
   if (languageOf(newFile!) !== own.language) {
@@ -66,7 +68,8 @@ export async function resolveVersions(
   const text = unsaved ?? (await readSource(newFile!));
   // Its own ending says how to read it, such as TypeScript in place of JavaScript.
   const inPlace = own.file.slice(0, -path.extname(own.file).length) + path.extname(other);
-  const place = projectRoot(other) === own.root ? other : inPlace;
+  const isInside = spec.root ? other.startsWith(own.root + path.sep) : projectRoot(other) === own.root;
+  const place = isInside ? other : inPlace;
   const next = { ...own, file: place, overrides: { ...own.overrides, [place]: text } };
   const name = (one: string): string =>
     path.basename(file) === path.basename(other) ? one : path.basename(one);

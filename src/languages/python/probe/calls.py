@@ -27,7 +27,7 @@ _PLAIN = {id(kind) for kind in (type(None), bool, int, float, str, bytes, list, 
 _loop: AbstractEventLoop | None = None
 
 
-def _dedented(text: str) -> str:
+def dedented(text: str) -> str:
     lines = text.split("\n")
     indent = min((len(line) - len(line.lstrip()) for line in lines if line.strip()), default=0)
     return "\n".join(line[indent:] for line in lines)
@@ -47,8 +47,8 @@ def compile_call(text: str) -> CodeType:
     return _compile(text.strip(), "call", "eval", next_step)
 
 
-def compile_setup(text: str) -> CodeType:
-    return _compile(_dedented(text), "set-up", "exec", "Mend the set-up.")
+def compile_setup(text: str, what: str = "set-up") -> CodeType:
+    return _compile(dedented(text), what, "exec", f"Mend the {what}.")
 
 
 def event_loop() -> AbstractEventLoop:

@@ -7,6 +7,7 @@ import sys
 
 from . import process
 from .importing import Importer
+from .preparation import Preparation
 from .project import Project
 from .report import Failure, Report
 from .request import Request
@@ -30,7 +31,8 @@ def main(request_file: str) -> None:
         session.finish()
     except Failure as failure:
         problem, next_step = failure.problem, failure.next_step
-        report.send("failed", code=failure.code, problem=problem, nextStep=next_step)
+        offer = {} if failure.prepare is None else {"prepare": failure.prepare}
+        report.send("failed", code=failure.code, problem=problem, nextStep=next_step, **offer)
     except BaseException as error:
         os.write(process.STDERR, borrow("traceback").format_exc().encode("utf-8", "replace"))
         # Without this, the end of the process would read as the call's own crash.
@@ -55,6 +57,9 @@ def child(request_file: str) -> dict[str, object]:
         start_watching(request, project)
     importer = Importer(project, SpawnedChild(request) if request.name == "trace" else None)
     importer.install()
+    if request.prepare is not None:
+        sys.path[:0] = project.search_path()
+        Preparation(request, project).run()
     if not request.is_script:
         return {}
     from .script.spawning import load_in_child

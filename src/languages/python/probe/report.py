@@ -20,6 +20,8 @@ class Failure(Exception):
         self.code = code
         self.problem = problem
         self.next_step = next_step
+        #: What the request's `prepare` would have to be for the file to run.
+        self.prepare: str | None = None
 
 
 def write_all(file: FileIO, data: bytes) -> None:

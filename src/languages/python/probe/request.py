@@ -19,6 +19,8 @@ class Request:
         self.root: str = fields["root"]
         self.file: str = fields["file"]
         self.overrides: dict[str, str] = fields["overrides"]
+        self.prepare: str | None = fields.get("prepare")
+        self.real_database: bool = fields.get("realDatabase", False)
         entry: dict[str, Any] = fields["entry"] or {}
         self.call: str | None = entry.get("call")
         self.test: str | None = entry.get("test")
@@ -35,3 +37,9 @@ class Request:
         self.once: bool = fields["once"]
         self.variation: int = fields["variation"]
         self.options: dict[str, Any] = fields["options"]
+
+    @property
+    def written(self) -> list[str]:
+        """The set-up and the call: the entry's, or those of a review's first input."""
+        first = [*self.options.get("inputs", ()), {"setup": self.setup, "call": self.call}][0]
+        return [first["setup"] or "", first["call"] or ""]

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import sys
+from _frozen_importlib import _find_spec  # type: ignore[attr-defined]
 
 from . import calls, process
 from .failures import advice_on_import, failure_of
 from .importing import Importer
 from .instrument import Instrument, Meter, SourceFile
 from .outcome import Ending
+from .preparation import Preparation
 from .project import Project
 from .report import Failure, Report
 from .request import Request
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .script.main_program import MainProgram
+    from .testing.django_calls import DjangoCalls
     from .watch.start import Watchers
     from .window import Window
 
@@ -37,6 +40,8 @@ class Session:
         self._window: Window | None = None
         self._watchers: Watchers | None = None
         self._script: MainProgram | None = None
+        self._preparation = Preparation(request, self.project)
+        self._django: DjangoCalls | None = None
         self._namespace: dict[str, Any] = {}
         self._compiled: dict[tuple[str, str], CodeType] = {}
         self._begun = False
@@ -69,6 +74,14 @@ class Session:
                 __import__("pytest")
             except Exception:
                 pass  # Running the test will meet the same error, and report it.
+        # `manage.py test` makes test databases of its own.
+        elif not self._is_manage_test() and _find_spec("django", None):
+            from .testing.django_calls import DjangoCalls
+
+            self._django = DjangoCalls(self)
+
+    def _is_manage_test(self) -> bool:
+        return self.request.args[:1] == ["test"] and self.project.target.endswith("manage.py")
 
     @property
     def sources(self) -> dict[str, SourceFile]:
@@ -112,6 +125,8 @@ class Session:
             self.begin()
             ending = calls.evaluate(code, self._namespace, meter, self._headroom)
         process.leave_if_forked(ending.error)
+        if self._django is not None:
+            self._django.check()
         self.calls += 1
         if not self._reported:
             self._reported = True
@@ -122,26 +137,40 @@ class Session:
         return ending
 
     def forget(self) -> None:
-        """Drops the project's modules, so that importing them runs them anew."""
+        """Drops the project's modules, so that importing them runs them anew, and prepares."""
+        if self._django is not None:
+            self._django.require_fresh()
         calls.abandon_loop()
         self.importer.forget()
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Does what must come before the target runs."""
+        self._preparation.run()
+        if self._django is not None:
+            self._django.set_up()
 
     def load(self) -> dict[str, Any]:
         """Imports the target and the project's other modules anew. Returns the file's scope."""
         self.forget()
-        self._namespace = vars(self._guarded(self.importer.import_target))
+        self._namespace = vars(self._guarded((self._django or self.importer).import_target))
         return self._namespace
 
     def _guarded(self, load: Callable[[], object]) -> object:
         try:
             return load()
         except BaseException as error:
+            cause = self._django and self._django.failure
+            if cause := cause or (isinstance(error, NameError) and self._preparation.offer()):
+                raise cause from None
             what = f"{self.project.relative(self.project.target)} does not import"
             next_step = advice_on_import(error, self.project, self.request)
             raise failure_of(error, what, self.project, next_step) from None
 
     def run_setup(self, setup: str | None, namespace: dict[str, Any] | None = None) -> None:
         """Runs statements, by default in the scope that `load` last gave."""
+        if self._django is not None:
+            self._django.start_over()
         if self.request.stdin:
             process.rewind_stdin()
         if setup is not None:
@@ -156,7 +185,10 @@ class Session:
         """Evaluates an expression in the scope that `load` last gave. It reports nothing."""
         code = self._code("call", call)
         self._prepare_loop()
-        return calls.evaluate(code, self._namespace, meter or Meter(), self._headroom)
+        ending = calls.evaluate(code, self._namespace, meter or Meter(), self._headroom)
+        if self._django is not None:
+            self._django.check()
+        return ending
 
     def begin(self) -> None:
         """Tells Foretrace that the first call begins: its deadline and its output start here."""
@@ -180,6 +212,8 @@ class Session:
     def finish(self) -> None:
         if self._watchers is not None:
             self._watchers.finish(self.report)
+        if self._django is not None:
+            self._django.finish()
         self.report.send("done", calls=self.calls)
 
     def _code(self, what: str, text: str) -> CodeType:

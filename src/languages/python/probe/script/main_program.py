@@ -65,6 +65,7 @@ class MainProgram:
             code = session.importer.code_of(project.target)
         except (SyntaxError, ValueError) as error:
             raise failure_of(error, f"{self._name} does not compile", project, "Mend it.") from None
+        session.prepare()
         compile_ahead(session.importer, project)
         sys.argv[:] = [program_name(project), *session.request.args]
         module = sys.modules["__main__"] = new_main_module(project, "__main__")

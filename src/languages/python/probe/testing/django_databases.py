@@ -54,27 +54,34 @@ class Databases:
         self.own: set[tuple[str, ...]] = set()
         #: Set once a write was stopped, since the test may catch what is raised.
         self.refusal: Failure | None = None
-        self._hooks: dict[str, Callable[[Any], None]] = {
-            "django.db.backends.base.creation": self._watch_creation,
-            "django.db.backends.signals": lambda signals: signals.connection_created.connect(
-                self._connected, weak=False
-            ),
-        }
-        for name in [name for name in self._hooks if name in sys.modules]:
-            self._hooks.pop(name)(sys.modules[name])
+        self._hooks: dict[str, Callable[[Any], None]] = {}
+        self.when_imported("django.db.backends.base.creation", self._watch_creation)
+        self.when_imported(
+            "django.db.backends.signals",
+            lambda signals: signals.connection_created.connect(self._connected, weak=False),
+        )
         sys.meta_path.insert(0, self)
         if "django.db" in sys.modules and is_set_up():
             for connection in sys.modules["django.db"].connections.all():
                 if connection.connection is not None:
                     self._connected(connection)
 
+    def when_imported(self, name: str, hook: Callable[[Any], None]) -> None:
+        if name in sys.modules:
+            hook(sys.modules[name])
+        else:
+            self._hooks[name] = hook
+
     def find_spec(self, name: str, path: object = None, target: object = None) -> Any:
         hook = self._hooks.pop(name, None)
         spec = hook and borrow("importlib.util").find_spec(name)
         if hook and spec:
             load = spec.loader.exec_module
+            # Whoever asks may only want to know that it exists.
+            self._hooks[name] = hook
 
             def exec_module(module: Any) -> None:
+                self._hooks.pop(name, None)
                 load(module)
                 hook(module)
 
@@ -149,7 +156,7 @@ class Databases:
     def _refuse(self, connection: Any) -> Failure:
         self.refusal = self.refusal or Failure(
             "unsupported",
-            f"{self._request.test} was stopped before it could write to "
+            f"{self._request.test or 'The call'} was stopped before it could write to "
             f"{connection.settings_dict['NAME']}, which is not a test database.",
             "Put the test in a django.test.TestCase, or use pytest-django's django_db mark, "
             f"and name '{connection.alias}' among its databases.",

@@ -1,0 +1,138 @@
+/**
+ * Measures random tests of large projects as `foretrace run FILE --test ID` does, with nothing
+ * added to the project. Each must get every figure, and pass unless its own runner fails it too.
+ * `npx tsx scripts/trust/python-projects.ts [NAME…] [--tests N] [--skip N]`, or `--folder DIR --python PATH`.
+ */
+import { execFileSync, spawnSync } from 'node:child_process';
+import { cpSync, existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { check } from '../../src/check/check';
+import { InputError } from '../../src/core/errors';
+import { seededRandom, shuffled } from '../../src/core/random';
+import { pythonSyntax } from '../../src/languages/python/syntax';
+import { installOnce } from '../tools/cache';
+import { pythonWith } from '../tools/environments';
+import { sourceOf } from './python-tools';
+
+const PYTEST = 'pytest>=8.4,<9';
+/** Each project, with what its tests need. */
+const PROJECTS = {
+  'django==5.2.6': ['asgiref', 'sqlparse', 'jinja2', 'tzdata'],
+  'sympy==1.14.0': [PYTEST, 'mpmath==1.3.0', 'hypothesis'],
+  'sphinx==8.2.3': [PYTEST, 'sphinx==8.2.3', 'defusedxml', 'typing_extensions'],
+  'pylint==3.3.8': [PYTEST, 'pylint==3.3.8', 'pytest-timeout', 'typing_extensions', 'gitpython'],
+  'xarray==2025.9.0': [PYTEST, 'xarray==2025.9.0', 'pandas<3', 'pytz', 'pytest-mypy-plugins'],
+  'scikit-learn==1.7.2': [PYTEST, 'scikit-learn==1.7.2', 'scipy<1.17'],
+};
+/** No test is drawn from a file that may use the network, or builds documents that link to it. */
+const NETWORK =
+  /socket|urlopen|import requests|http_server|network|fetch_|LiveServer|selenium|smtp|linkcheck|intersphinx|['"](latex|epub|texinfo)['"]/i;
+/** Files that are the input of other tests. */
+const SAMPLES = /(^|\/)(roots|data|regrtest_data|functional|doc|docs|examples|test_runner_apps)\//;
+
+const { values: flags, positionals: names } = parseArgs({
+  allowPositionals: true,
+  options: {
+    folder: { type: 'string' },
+    python: { type: 'string', default: 'python3' },
+    tests: { type: 'string', default: '20' },
+    skip: { type: 'string', default: '0' },
+    seed: { type: 'string', default: '1' },
+  },
+});
+
+interface Project {
+  name: string;
+  root: string;
+  python: string;
+}
+
+/** For a project with compiled parts: its wheel's files, which include its tests. */
+function fromWheel(python: string): string {
+  const ask = ['-c', 'import sysconfig; print(sysconfig.get_path("platlib"))'];
+  const installed = execFileSync(python, ask, { encoding: 'utf8' }).trim();
+  return installOnce('source-scikit-learn-1.7.2', (into) => {
+    for (const name of readdirSync(installed).filter((each) => /^sklearn$|^scikit.*libs$/.test(each)))
+      cpSync(path.join(installed, name), path.join(into, name), { recursive: true });
+    writeFileSync(path.join(into, 'pyproject.toml'), '');
+  });
+}
+
+function* projects(): Generator<Project> {
+  if (flags.folder !== undefined) {
+    const root = realpathSync(flags.folder);
+    yield { name: path.basename(root), root, python: flags.python };
+    return;
+  }
+  for (const [requirement, needs] of Object.entries(PROJECTS)) {
+    const name = requirement.split('==')[0]!;
+    if (names.length > 0 && !names.includes(name)) continue;
+    const python = pythonWith(needs);
+    const root = name === 'scikit-learn' ? fromWheel(python) : sourceOf(requirement);
+    yield { name: requirement.replace('==', ' '), root: realpathSync(root), python };
+  }
+}
+
+function passesOwnRunner({ root, python }: Project, test: string): boolean {
+  const [manage] = ['tests/runtests.py', 'manage.py'].filter((name) =>
+    existsSync(path.join(root, name)),
+  );
+  const label = test.replace('.py::', '.').replace(/\/|::/g, '.');
+  const args = !manage
+    ? ['-m', 'pytest', '-q', '-x', '-p', 'no:cacheprovider', test]
+    : manage === 'manage.py'
+      ? [manage, 'test', label]
+      : [manage, label.replace(/^tests\./, '')];
+  const env = { ...process.env, PYTHONPATH: root, PYTHONDONTWRITEBYTECODE: '1' };
+  return spawnSync(python, args, { cwd: root, env, stdio: 'ignore' }).status === 0;
+}
+
+/** What is amiss, which may be nothing. Undefined if it is skipped, or is no test to its runner. */
+async function faultsOf(project: Project, file: string, test: string): Promise<string[] | undefined> {
+  try {
+    const spec = { file, test, runtimes: { python: project.python } };
+    const { actual } = await check(spec, [], { timeoutSeconds: 300 });
+    const ending = actual.outcome?.test ?? actual.outcome?.kind;
+    const isWrong = ending !== 'passed' && passesOwnRunner(project, test);
+    return [
+      ...(isWrong ? [`it passes under its runner, and here: ${ending}`] : []),
+      ...Object.entries(actual.notMeasured).map(([figure, why]) => `no ${figure}: ${why}`),
+    ];
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const isNoTest = error.code === 'nothing-to-run' || !passesOwnRunner(project, test);
+    console.error(`  ${error.problem}`);
+    return isNoTest ? undefined : [error.message];
+  }
+}
+
+async function sample(project: Project): Promise<boolean> {
+  const all = (await pythonSyntax.findTests({ root: project.root })).filter(
+    ({ id }) => !SAMPLES.test(id),
+  );
+  const drawn = shuffled(
+    all.sort((a, b) => a.id.localeCompare(b.id, 'en')),
+    seededRandom(Number(flags.seed)),
+  );
+  let [run, whole, passedOver, skip] = [0, 0, 0, Number(flags.skip)];
+  for (const { id, file } of drawn) {
+    if (run === Number(flags.tests)) break;
+    if (NETWORK.test(readFileSync(file, 'latin1')) || skip-- > 0) continue;
+    const began = performance.now();
+    const faults = await faultsOf(project, file, id);
+    const seconds = Math.round((performance.now() - began) / 1000);
+    console.error(`${id} (${seconds} s): ${faults ? faults.join('; ') || 'whole' : 'passed over'}`);
+    if (faults === undefined) passedOver++;
+    else [run, whole] = [run + 1, whole + Number(faults.length === 0)];
+  }
+  console.log(`| ${project.name} | ${run} | ${whole} | ${passedOver} |`);
+  return run === whole;
+}
+
+async function main(): Promise<void> {
+  console.log('| Project | Tests | With every figure | Passed over |\n|---|--:|--:|--:|');
+  for (const project of projects()) if (!(await sample(project))) process.exitCode = 1;
+}
+
+void main();
