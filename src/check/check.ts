@@ -87,7 +87,7 @@ export async function check(
     if (entry.kind === 'script' && entry.args.length > 0) {
       const inputFiles = await (
         await import('./input-files')
-      ).inputFilesOf(project.root, entry.args);
+      ).inputFilesOf(project, entry);
       observation.change({ target: { ...observation.run.target, inputFiles } });
     }
     await sequence.runFirst();

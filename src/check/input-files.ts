@@ -4,6 +4,9 @@ import path from 'node:path';
 import { orNothing } from '../core/errors';
 import type { RunTarget } from '../core/run';
 import { realPath, relativeTo, withPlainLineEndings } from '../host/files';
+import type { ScriptEntry } from '../languages/project';
+import type { Project } from '../languages/target';
+import { workingFolder } from '../observe/pass';
 import { looksSecret, mayHoldSecret } from '../predict/secrets';
 
 const MOST = { files: 4, bytes: 4_000 };
@@ -13,13 +16,12 @@ const DATA = /\.(txt|csv|tsv|in|dat|md)$/i;
 const PRIVATE = /(^|\/)\./;
 
 /** Each argument that names something on disk, also as in `--input=words.txt`. */
-export function namedPaths(root: string, args: readonly string[]): string[] {
+export function namedPaths(folder: string, args: readonly string[]): string[] {
   const names = new Set(args.map((each) => each.replace(/^--?[\w-]+=/, '')));
-  return [...names].filter((name) => name && orNothing(() => statSync(path.resolve(root, name))));
+  return [...names].filter((name) => name && orNothing(() => statSync(path.resolve(folder, name))));
 }
 
-async function showableText(root: string, name: string): Promise<string | null> {
-  const file = realPath(path.resolve(root, name));
+async function showableText(root: string, file: string): Promise<string | null> {
   const within = relativeTo(root, file);
   if (!DATA.test(within) || PRIVATE.test(within) || path.isAbsolute(within)) return null;
   const text = orNothing(() => {
@@ -36,13 +38,14 @@ async function showableText(root: string, name: string): Promise<string | null> 
 
 /** Read before the script runs, since it may change them. The user named them, as they do its input. */
 export function inputFilesOf(
-  root: string,
-  args: readonly string[],
+  project: Project,
+  entry: ScriptEntry,
 ): Promise<NonNullable<RunTarget['inputFiles']>> {
+  const folder = workingFolder(project, entry);
   return Promise.all(
-    namedPaths(root, args).map(async (name, at) => ({
+    namedPaths(folder, entry.args).map(async (name, at) => ({
       name,
-      text: at < MOST.files ? await showableText(root, name) : null,
+      text: at < MOST.files ? await showableText(project.root, realPath(path.resolve(folder, name))) : null,
     })),
   );
 }

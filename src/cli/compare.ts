@@ -70,6 +70,7 @@ export async function compare(
     tests: flags.test,
     script: flags.script,
     args: words.slice(newFile === undefined ? 1 : 2),
+    cwd: flags.script ? process.cwd() : undefined,
     function: flags.function,
     stdin: await readProgramInput(flags.stdin),
     sizes: flags.size,

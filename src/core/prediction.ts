@@ -62,6 +62,8 @@ export const Shown = z.object({
   unknown: z.array(z.object({ name: z.string(), what: z.string() })),
   /** Present if the call or test draws on something that it did not give. */
   input: z.object({ what: z.string(), sizeKnown: z.boolean() }).optional(),
+  /** Present if a module that a script imports prints as it loads, in code that it did not show. */
+  printing: z.string().optional(),
   /** The target function's arguments that it gave in full. */
   inFull: z.array(z.string()),
 });

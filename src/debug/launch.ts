@@ -32,6 +32,7 @@ const Attributes = z.object({
   setup: text,
   script: z.boolean().optional(),
   args: z.array(z.string()).optional(),
+  cwd: text,
   stdin: text,
   function: text,
   ...Loading.shape,
@@ -57,10 +58,10 @@ export function readAttributes(given: unknown): Attributes {
 }
 
 export function launchOf(attributes: Attributes): Launch {
-  const { program, call, setup, script, args, stdin, run } = attributes;
+  const { program, call, setup, script, args, cwd, stdin, run } = attributes;
   if (run && !program && !call && !script) return { run };
   if (program && !call !== !script && !run)
-    return { program, entry: { call, setup, script, args, stdin, function: attributes.function } };
+    return { program, entry: { call, setup, script, args, cwd, stdin, function: attributes.function } };
   throw new InputError(
     'bad-option',
     run

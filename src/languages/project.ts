@@ -44,9 +44,13 @@ export type Entry = CallEntry | TestEntry | ScriptEntry;
 export const measuresTopLevel = (entry: Entry): boolean =>
   entry.kind === 'script' && entry.function === null;
 
-export const scriptEntry = (args: string[], name: string | null = null): ScriptEntry => ({
+export const scriptEntry = (
+  { args = [], cwd }: Partial<Pick<ScriptEntry, 'args' | 'cwd'>>,
+  name: string | null = null,
+): ScriptEntry => ({
   kind: 'script',
   args,
+  cwd,
   setup: null,
   function: name,
 });

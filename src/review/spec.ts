@@ -28,6 +28,8 @@ export interface ReviewSpec extends VersionsSpec {
   /** In place of calls and tests, both versions run as the main program, with `args`. */
   script?: boolean;
   args?: string[];
+  /** The script's working folder, from the root. */
+  cwd?: string;
   /** The function under review, besides those that changed. In a test or a script, only its first call is timed. */
   function?: string;
   stdin?: string;

@@ -114,6 +114,11 @@ test.each([
   },
 );
 
+test('what a module prints as it loads is not held against a model that did not see it', async () => {
+  const run = await script({ 's.py': 'from lib import N\nprint(N)\n', 'lib.py': 'print("hi")\nN = 1\n' });
+  expect((await answered(run, { stdout: '1' })).unjudged!.stdout).toContain('what lib.py prints');
+});
+
 test('output is judged up to the first line that chance decides', async () => {
   const text = 'import random\nprint("rolling")\nprint(random.random())\n';
   const run = await script({ 's.py': text }, { crossCheck: true });

@@ -132,6 +132,7 @@ class Gaps {
   inOutput(): string | undefined {
     const [hidden] = this.hidden;
     if (hidden !== undefined) return this.ranUnshown(hidden);
+    if (this.shown.printing) return mayDepend(this.shown.printing);
     if (this.trace === null) return mayDepend(this.shown.unknown[0]?.what);
     return this.relying(this.paths(), this.shown, () => true);
   }

@@ -31,7 +31,7 @@ const [MOST_EARLIER, MOST_TESTS] = [8, 30];
 
 /** The calls on offer for one function, from every place that has some. */
 export class Offers {
-  private readonly root: string;
+  readonly root: string;
   private readonly file: string;
   private readonly name: string;
   private readonly key: string;

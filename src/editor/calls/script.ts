@@ -7,7 +7,7 @@ import { invocationIn } from '../../core/invocation';
 import { LIMITS } from '../../core/limits';
 import { joinArguments, splitArguments, WHOLE_SCRIPT } from '../../core/script';
 import { codeOf } from '../../core/words';
-import { DATA_ENCODINGS, decodeText, readUserFile } from '../../host/files';
+import { DATA_ENCODINGS, decodeText, readUserFile, realPath, relativeTo } from '../../host/files';
 import type { EditorContext } from '../context';
 import { withoutIcons } from '../plain-text';
 import { textOf } from '../run-documents';
@@ -33,9 +33,12 @@ interface Item extends vscode.QuickPickItem {
 const READS_INPUT = /\binput\(|\bstdin\b|\b(open|readFileSync)\((0\b|\s*[,)])/;
 const EDIT_INPUT = button('edit', 'Edit its input before running');
 
+const OWN_FOLDER = button('folder', 'Run it in its own folder');
+const ROOT_FOLDER = button('root-folder', "Run it in the project's root");
+
 /** A row's text for a script's arguments and input. */
 export const scriptRow = (file: string, call: CallSpec): { label: string; detail?: string } => ({
-  label: withoutIcons(abbreviate(callText({ ...call, file }), 200)),
+  label: withoutIcons(abbreviate(callText({ ...call, file }) + (call.cwd ? `, in ${call.cwd}` : ''), 200)),
   detail:
     call.stdin &&
     withoutIcons(
@@ -47,11 +50,11 @@ function itemsFor(
   { document }: PickedFunction,
   offers: Offers,
   typed: string,
-  reads: boolean,
+  { reads, cwd }: { reads: boolean; cwd?: string },
 ): Item[] {
   const args = splitArguments(typed);
   if (args === null) return [{ label: '$(warning) Close the quote', alwaysShow: true }];
-  const description = scriptRow(document.fileName, { script: true, args }).label;
+  const description = scriptRow(document.fileName, { script: true, args, cwd }).label;
   const row = (icon: string, label: string, input?: Choice['input']): Item => ({
     ...{ label, description, input },
     iconPath: new vscode.ThemeIcon(icon),
@@ -92,9 +95,12 @@ function choose(
   } = target;
   const file = path.basename(document.fileName);
   const reads = READS_INPUT.test(codeOf(textOf(document)));
+  const folder = relativeTo(offers.root, path.dirname(realPath(document.fileName)));
+  let cwd: string | undefined;
   const picker = vscode.window.createQuickPick<Item>();
   const refresh = (): void => {
-    picker.items = itemsFor(target, offers, picker.value.trim(), reads);
+    picker.items = itemsFor(target, offers, picker.value.trim(), { reads, cwd });
+    picker.buttons = folder ? [cwd ? ROOT_FOLDER : OWN_FOLDER] : [];
   };
   Object.assign(picker, {
     title: withoutIcons(
@@ -111,7 +117,11 @@ function choose(
       const [{ call, input } = {} as Item] = picker.selectedItems;
       const args = splitArguments(picker.value);
       if (call && args?.length === 0) resolve({ call });
-      else if (args) resolve({ call: { script: true, args }, input });
+      else if (args) resolve({ call: { script: true, args, cwd }, input });
+    });
+    picker.onDidTriggerButton(() => {
+      cwd = cwd ? undefined : folder;
+      refresh();
     });
     picker.onDidTriggerItemButton(({ item: { call }, button: pressed }) => {
       if (pressed === EDIT_INPUT) resolve({ call: call!, input: 'editor' });

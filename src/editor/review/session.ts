@@ -82,13 +82,14 @@ class Session {
     const versions = await this.specOf(change);
     change.call ??= await pickReviewCall(this.context, change.uri, await resolveVersions(versions));
     if (!change.call || !(await mayRunManyTimes(this.context, change.uri, 'a review'))) return;
-    const { call, setup, test, stdin, script, args, function: name } = change.call;
+    const { call, setup, test, stdin, script, args, cwd, function: name } = change.call;
     const { spec, options } = reviewSettings(change.uri);
     const wanted = {
       calls: call ? [{ call, setup }] : [],
       tests: test ? [test] : [],
       script,
       args,
+      cwd,
       function: name,
       stdin,
       sizes: change.sizes,

@@ -53,13 +53,13 @@ export const convention: Language['convention'] = {
   rules: RULES,
   script: {
     rules: [
-      'Each statement at the top level is a step too, but no `import` declaration is. What runs while another module loads takes no steps.',
+      'Each statement at the top level is a step too, but not `import` or `export default`. What runs while another module loads takes no steps.',
       [
         /\b(then|set(Timeout|Interval|Immediate)|on|once|async)\b/,
         'The script ends once no timer, callback or promise is left to run.',
       ],
     ],
-    exit: 'ProcessExit',
+    exit: 'process.exit',
   },
   names: [
     [

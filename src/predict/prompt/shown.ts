@@ -36,6 +36,7 @@ const READS_FILE = [
 const READS_DATABASE = ['objects', '_default_manager', 'cursor(', 'get_object_or_404('];
 const READS_STDIN = ['input(', 'stdin', 'open(', 'readFileSync('];
 const WRITES_FILE = /write(_text|_bytes|File)|open\(.*['"][wax]b?\+?['"]/;
+const PRINTS = /^(print|console\.log)\(/m;
 /** Of an exception only the class counts, and its name tells that. */
 const EXCEPTION = /(Error|Exception|Warning)$/;
 const SPECIAL_METHOD = /\.__(?!init__)\w+__$/;
@@ -254,10 +255,14 @@ export function recordShown(
     .map(({ name }) => name);
   const matters = what !== undefined && (what !== DRAWN || args.some(({ cut }) => cut));
   const read = new Set(wordsOf(ranText));
+  const printing = code.parts.find(
+    (part) => isWhole && !part.whole && !part.name && !part.holder && PRINTS.test(part.code),
+  );
   const shown: Shown = {
     lines: code.lines,
     unknown: [...data].flatMap(([name, what]) => (read.has(name) ? [{ name, what }] : [])),
     inFull,
+    ...(printing && { printing: `what ${printing.file} prints as it loads, which the prompt does not show` }),
     ...(matters && {
       input:
         what === DRAWN

@@ -33,7 +33,7 @@ export async function reachedBy(
     for (const [file, lines] of given.flatMap(({ trials }) => Object.entries(trials[side].lines)))
       for (const line of lines) add(file, line);
     for (const { test, script } of cases) {
-      const entry = script ? scriptEntry(script.args) : test && testEntry(test);
+      const entry = script ? scriptEntry(script) : test && testEntry(test);
       // A script is shown whole, so only the other files need this.
       if (!entry || (script && pairs.length === 1) || !(await passes.mayRepeat())) continue;
       try {

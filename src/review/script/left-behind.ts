@@ -10,7 +10,7 @@ import { withoutAddresses } from '../../core/score/printed';
 import { realPath, relativeTo } from '../../host/files';
 import type { ScriptEntry } from '../../languages/project';
 import type { Project } from '../../languages/target';
-import type { PassResult } from '../../observe/pass';
+import { workingFolder, type PassResult } from '../../observe/pass';
 import type { PassRunner } from '../../observe/pass-runner';
 import { ONE_CALL } from '../../observe/time';
 
@@ -52,7 +52,7 @@ function endingOf(outcome: Outcome | null): string {
       return 'ends normally';
     case 'raised':
       // The words of any other exception may change, but an exit code is what a shell sees.
-      return `raises ${outcome.exception}${outcome.exception.endsWith('Exit') ? `: ${abbreviate(outcome.message, 200)}` : ''}`;
+      return `raises ${outcome.exception}${/exit$/i.test(outcome.exception) ? `: ${abbreviate(outcome.message, 200)}` : ''}`;
     case 'timeout':
       return `does not end within ${formatSeconds(outcome.seconds)}`;
     default:
@@ -67,11 +67,11 @@ export async function runScript(
   names: readonly string[],
   passes: PassRunner,
 ): Promise<LeftBehind> {
-  const { root } = project;
+  const [{ root }, folder] = [project, workingFolder(project, entry)];
   // A probe does not tell of a write to a temporary folder, which an argument may name all the same.
   const stamps = (): [string, number | undefined][] =>
-    namedPaths(root, entry.args)
-      .map((name) => realPath(path.resolve(root, name)))
+    namedPaths(folder, entry.args)
+      .map((name) => realPath(path.resolve(folder, name)))
       .map((file) => [file, statsOf(file)?.mtimeMs]);
   const before = new Map(stamps());
   const request = { entry, options: ONE_CALL, watch: true, once: true };

@@ -5,8 +5,10 @@ import { abbreviate, formatBytes } from '../../core/format';
 import { LIMITS } from '../../core/limits';
 import type { Source } from '../../core/outline';
 import { lineOf, sourceOf } from '../../core/step';
+import { relativeTo } from '../../host/files';
 import { scriptEntry, type ScriptEntry } from '../../languages/project';
 import { Observation } from '../../observe/observation';
+import { workingFolder } from '../../observe/pass';
 import type { PassRunner } from '../../observe/pass-runner';
 import { readTrace } from '../../observe/trace';
 import type { Check } from '../behaviour/check';
@@ -26,7 +28,7 @@ const MOST_DIFFERENCES = 4;
 const MOST_EFFECTS = 20;
 
 /** A script is one case, and what belongs to calls has no place beside it. */
-export function scriptSeeds(spec: ReviewSpec, { pairs }: Versions): Seeds {
+export function scriptSeeds(spec: ReviewSpec, { pairs, projects }: Versions): Seeds {
   const { calls, tests, sizes, observe, ignoreFields, args = [] } = spec;
   const given = {
     '--call': calls,
@@ -42,7 +44,8 @@ export function scriptSeeds(spec: ReviewSpec, { pairs }: Versions): Seeds {
       `${other} does not go with --script.`,
       'Leave one of them out.',
     );
-  const script = { file: pairs[0]!.file.old, args };
+  const cwd = relativeTo(projects.old.root, workingFolder(projects.old, scriptEntry(spec)));
+  const script = { file: pairs[0]!.file.old, args, ...(cwd && { cwd }) };
   return {
     cases: [{ setup: '', call: null, test: null, size: null, script }],
     found: [],
@@ -65,7 +68,7 @@ export class ScriptCheck implements Check {
     private readonly versions: Versions,
     private readonly passes: PassRunner,
   ) {
-    this.entry = scriptEntry(spec.args ?? []);
+    this.entry = scriptEntry(spec);
   }
 
   get varies(): boolean {

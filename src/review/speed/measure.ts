@@ -59,7 +59,7 @@ export async function measureCases(
   const loads: Both<number>[] = [];
   const { inputs } = await versions.old.language.syntax();
   const workloads = cases.map(({ setup, call, test, script }, index): Workload => {
-    if (script) return { projects: versions, once: scriptEntry(script.args, wanted.function) };
+    if (script) return { projects: versions, once: scriptEntry(script, wanted.function) };
     if (test !== null)
       return { projects: projectsForTests(versions), once: testEntry(test, wanted.function) };
     const calls = onBothSides((side): CallEntry => ({
