@@ -166,6 +166,7 @@ test('a script is replayed from a launch configuration, shaken, and refused by c
   const [file, start] = [path.join(root, 's.py'), { script: true, args: ['a'], stdin: 'b\n' }];
   const client = ReplayClient.overStdio('--python', runtimes.python);
   await client.begin({ program: file, ...start, filters: ['end'] });
+  await client.go('continue');
   expect(client.printed).toMatchObject({
     stdout: 'a b\n',
     console: expect.stringContaining('The script ended normally.'),
