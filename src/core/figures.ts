@@ -18,6 +18,8 @@ export interface PromptTerms {
   names: string;
   /** What its runtime does not count as an allocation. */
   reuse: string;
+  /** All of a script is measured, with its imports. */
+  isScript: boolean;
 }
 
 interface Entry {
@@ -123,7 +125,7 @@ const TABLE = [
     kind: 'printed',
     field: 'stdout',
     pass: 'outcome',
-    scores: ['stdoutExact', 'stdoutFirstDifference'],
+    scores: ['stdoutExact', 'stdoutFirstDifference', 'rightByWrongPath'],
     name: 'output',
     title: 'Output',
     called: 'std ?out|(?:standard|printed|console|program) output',
@@ -157,8 +159,10 @@ const TABLE = [
     called: 'seconds',
     alsoCalled:
       '(?:(?:(?:wall|wall clock|execution|run|running|elapsed) )?time|duration)(?: estimate)?',
-    ask: () =>
-      '"seconds": a number: the wall time of a first call in a new process, on an idle machine. Waiting counts; loading and set-up do not.',
+    ask: ({ isScript }) =>
+      isScript
+        ? '"seconds": a number: its wall time on an idle machine. Waiting counts.'
+        : '"seconds": a number: the wall time of a first call in a new process, on an idle machine. Waiting counts; loading and set-up do not.',
     meaning: () => 'Wall time of a first call, with no probe attached.',
     guess: (steps) => Math.max(1, steps) * 5e-8,
   },

@@ -8,6 +8,7 @@ import type { Answer, Prediction } from './prediction';
 import type { Run } from './run';
 import { contradictionsIn } from './score/contradictions';
 import { ruleOf } from './score/rules';
+import { isWholeScript } from './script';
 
 const NO_SCORES: Scores = recordOf(
   FIGURES.flatMap<keyof Scores>(({ scores }) => scores),
@@ -28,9 +29,10 @@ function score(run: Run, answer: Answer): Prediction {
     Object.assign(scores, judged.scores);
     Object.assign(judgement, { [figure.id]: judged.verdict });
   }
-  const { outcomeCorrect, traceExact } = scores;
-  if (outcomeCorrect !== null && traceExact !== null)
-    scores.rightByWrongPath = outcomeCorrect && !traceExact;
+  const { outcomeCorrect, stdoutExact, traceExact } = scores;
+  // That a script ends normally says too little without its output.
+  const result = outcomeCorrect && isWholeScript(run.target) ? stdoutExact : outcomeCorrect;
+  if (result !== null && traceExact !== null) scores.rightByWrongPath = result && !traceExact;
   scores.hotLineCorrect = isRight(judgement.hotLines.verdict);
   judgement.given = judgement.outcome === 'right' ? givenIn(run, answer) : undefined;
   const contradictions = contradictionsIn(run, predicted);

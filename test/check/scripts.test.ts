@@ -56,6 +56,9 @@ test('a script is asked, scored, reported, quizzed and benchmarked as a whole', 
     stdout: '3 6\n-1 4',
   });
   expect(wrong.scores).toMatchObject({ stdoutExact: false, stdoutFirstDifference: 2 });
+  const lucky = await answered(run, { ...trueReply(run), trace: [1, 2, 3] });
+  const half = await answered(run, { ...trueReply(run), trace: [1, 2, 3], stdout: '' });
+  expect([lucky, half].map(({ scores }) => scores.rightByWrongPath)).toEqual([true, false]);
   expect(wrong.judgement!.trace!.divergence).toMatchObject({ kind: 'wrong-branch', marker: 5 });
   const saved = Run.parse(JSON.parse(JSON.stringify({ ...run, predictions: [wrong] })));
   expect(renderPlain(runDocument(saved))).toMatch(/output ✗ at line 2[^]*2\W+-1 4\W+-1 6/);

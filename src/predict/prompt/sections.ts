@@ -127,6 +127,7 @@ export function answerFields(known: Known): string[] {
         : '',
     names: sentencesFor(known, languageNamed(language)?.convention.names ?? []).join(' '),
     reuse: languageNamed(language)?.convention.reuse ?? '',
+    isScript: entry === 'script',
   };
   const fields = known.figures.flatMap((figure) => {
     if (figure.kind === 'trace')
