@@ -21,7 +21,7 @@ export function namedPaths(folder: string, args: readonly string[]): string[] {
   return [...names].filter((name) => name && orNothing(() => statSync(path.resolve(folder, name))));
 }
 
-async function showableText(root: string, file: string): Promise<string | null> {
+async function showableText({ root, environment }: Project, file: string): Promise<string | null> {
   const within = relativeTo(root, file);
   if (!DATA.test(within) || PRIVATE.test(within) || path.isAbsolute(within)) return null;
   const text = orNothing(() => {
@@ -31,6 +31,7 @@ async function showableText(root: string, file: string): Promise<string | null> 
     return new TextDecoder('utf8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
   });
   if (text === undefined || /[^\P{Cc}\t\r\n]|\uFEFF/u.test(text)) return null;
+  if (Object.values(environment.secrets).some((secret) => text.includes(secret))) return null;
   const isSecret =
     looksSecret(text) || (await mayHoldSecret({ name: within, value: text, cut: false }));
   return isSecret ? null : withPlainLineEndings(text);
@@ -45,7 +46,7 @@ export function inputFilesOf(
   return Promise.all(
     namedPaths(folder, entry.args).map(async (name, at) => ({
       name,
-      text: at < MOST.files ? await showableText(project.root, realPath(path.resolve(folder, name))) : null,
+      text: at < MOST.files ? await showableText(project, realPath(path.resolve(folder, name))) : null,
     })),
   );
 }

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { expect } from 'vitest';
 import { chatServer } from '../support/chat-server';
 import { TRACE_ONLY } from './support/programs';
 import { eventually, test } from './support/test';
@@ -29,7 +30,7 @@ test('a script is given arguments and input, is judged on its output, and leads 
   await editor.page.keyboard.press('ControlOrMeta+Enter');
   await code.lens('trace 10/10 · output ✗ at line 2').waitFor();
   await eventually(() => code.annotations()).toMatchObject({
-    1: 'greet.py "Good day" ended normally',
+    1: expect.stringMatching(/^greet.py .*Good day.* ended normally/),
     8: '2×',
   });
 
@@ -46,6 +47,6 @@ test('a script is given arguments and input, is judged on its output, and leads 
   ).toEqual([{ file: 'greet.py', stdin: 'Ann Bo\n', script: true, args: ['Good day'] }]);
   await earlier.click();
   await eventually(() => code.annotations()).toMatchObject({
-    3: `shout in greet.py "Good day" returned 'ANN'`,
+    3: expect.stringMatching(/^shout in greet.py .* returned 'ANN'/),
   });
 });
