@@ -16,6 +16,7 @@ const QUICK = [
   'test/debug/{replay,stops}.test.ts',
   'test/{javascript,python}/syntax.test.ts',
   'test/javascript/convention.test.ts',
+  'test/offers/guesses.test.ts',
   'test/predict/{endpoint,models,predict,prompt,reply,secrets,services}.test.ts',
   'test/report/{anchors,overlay,text,view}.test.ts',
   'test/review/{apply,inputs,statistics,structure}.test.ts',

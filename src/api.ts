@@ -8,6 +8,10 @@ import type { Summary } from './bench/figures/summary';
 import { BENCH_DEFAULTS } from './bench/options';
 import type { Recorded } from './bench/record/record';
 import type { Benched } from './bench/runner/bench';
+import type { FunctionSpec } from './check/offers/find';
+import type { FoundCall, FoundCalls, LargerCall } from './check/offers/found';
+import type { Note } from './core/actual';
+import { hasEntry } from './core/invocation';
 import type { Run } from './core/run';
 import type { TargetSpec } from './languages/target';
 import type { Asker } from './predict/asker';
@@ -19,6 +23,7 @@ export type * from './api/options';
 export { InputError, type ErrorCode } from './core/errors';
 export type { Prediction } from './core/prediction';
 export type { Asker, Cliff, Recorded, Review, ReviewSpec, Run, Shaking, TargetSpec };
+export type { FoundCall, FoundCalls, FunctionSpec, LargerCall };
 export type Benchmark = Summary & Benched;
 
 /** Checks the arguments and finds the models, before any code runs. */
@@ -38,12 +43,42 @@ async function begin(
   return askersFor(given, { ...options, style });
 }
 
+/** Finds a call for a spec that names only a function, and makes it larger if that is asked for. */
+async function withCall(
+  spec: TargetSpec,
+  options: Options.CheckOptions,
+): Promise<{ spec: TargetSpec; notes: Note[] }> {
+  if (!options.larger && (spec.function === undefined || hasEntry(spec)))
+    return { spec, notes: [] };
+  return (await import('./check/offers/choose')).chooseCall(spec, options);
+}
+
 /** Measures one call or test, and judges what each model predicts. With no model, it only measures. */
-export async function check(spec: TargetSpec, options: Options.CheckOptions = {}): Promise<Run> {
-  const askers = await begin('check', { spec }, options);
-  return options.values
+export async function check(given: TargetSpec, options: Options.CheckOptions = {}): Promise<Run> {
+  const askers = await begin('check', { spec: given }, options);
+  const { spec, notes } = await withCall(given, options);
+  const run = await (options.values
     ? (await import('./check/record')).checkAndRecord(spec, askers, options)
-    : (await import('./check/check')).check(spec, askers, options);
+    : (await import('./check/check')).check(spec, askers, options));
+  return { ...run, notes: [...notes, ...run.notes] };
+}
+
+/** Finds a small call of a function that works, by trying many under a guard. It asks no model. */
+export async function findCalls(
+  spec: FunctionSpec,
+  options: Options.FindOptions = {},
+): Promise<FoundCalls> {
+  await begin('findCalls', { spec }, options);
+  return (await import('./check/offers/find')).findCalls(spec, options);
+}
+
+/** Makes a call's inputs larger, until its time and its memory can be judged. */
+export async function enlarge(
+  spec: TargetSpec,
+  options: Options.EnlargeOptions = {},
+): Promise<LargerCall> {
+  await begin('enlarge', { spec }, options);
+  return (await import('./check/offers/enlarge')).enlarge(spec, options);
 }
 
 /** The run, with the predictions of more models. Nothing is measured again. */
@@ -62,15 +97,17 @@ export async function review(
 }
 
 /** Asks about a call at several sizes, to find the smallest at which each model fails. */
-export async function cliff(spec: TargetSpec, options: Options.CliffOptions): Promise<Cliff> {
-  const askers = await begin('cliff', { spec }, options);
+export async function cliff(given: TargetSpec, options: Options.CliffOptions): Promise<Cliff> {
+  const askers = await begin('cliff', { spec: given }, options);
+  const { spec } = await withCall(given, options);
   const { name = 'n', values = [] } = options.sizes ?? {};
   return (await import('./study/cliff')).findCliff(spec, { name, values }, askers, options);
 }
 
 /** Asks about a call again after each change to the code that keeps what it does. */
-export async function shake(spec: TargetSpec, options: Options.ShakeOptions): Promise<Shaking> {
-  const askers = await begin('shake', { spec }, options);
+export async function shake(given: TargetSpec, options: Options.ShakeOptions): Promise<Shaking> {
+  const askers = await begin('shake', { spec: given }, options);
+  const { spec } = await withCall(given, options);
   return (await import('./study/shake-it')).shakeIt(spec, askers, options);
 }
 

@@ -1,17 +1,26 @@
 import * as z from 'zod';
 import { MEASUREMENTS } from '../core/vocabulary';
 import { InputError } from '../core/errors';
-import { loadingText } from '../core/invocation';
+import { hasEntry, loadingText } from '../core/invocation';
 import { check } from '../api';
 import { startText } from '../check/report/call';
 import { measurementText } from './measurement-text';
-import { defineTool, fileInput, loadingInputs, optionsFor, projectFor, scriptInputs, setupInput, timeoutInput } from './tool';
+import {
+  defineTool,
+  fileInput,
+  loadingInputs,
+  optionsFor,
+  projectFor,
+  scriptInputs,
+  setupInput,
+  timeoutInput,
+} from './tool';
 
 export const measureTool = defineTool({
   name: 'measure_call',
   title: 'Measure a call',
   description:
-    'Runs one call of a Python, JavaScript or TypeScript function, one test, or a whole script, and reports what really happened: the result or exception, the lines that ran in order, wall time, peak memory, and the hottest lines and functions. Use it instead of guessing which branch runs, why code is slow, or how much memory it takes. Give one of call, test and script. The code may run hundreds of times; if it has side effects, set only to ["trace"], which runs it once. Hot spots are ranked only for a call of 1 ms or more.',
+    'Runs one call of a Python, JavaScript or TypeScript function, one test, or a whole script, and reports what really happened: the result or exception, the lines that ran in order, wall time, peak memory, and the hottest lines and functions. Use it instead of guessing which branch runs, why code is slow, or how much memory it takes. Give one of call, test and script, or only function to have a call that works found for it. The code may run hundreds of times; if it has side effects, set only to ["trace"], which runs it once. Hot spots are ranked only for a call of 1 ms or more.',
   input: z.object({
     file: fileInput,
     call: z
@@ -29,7 +38,13 @@ export const measureTool = defineTool({
     function: z
       .string()
       .optional()
-      .describe('With test or script: measure only its first call of this function.'),
+      .describe(
+        'Alone: find a call of this function. With test or script: measure only its first call of it.',
+      ),
+    larger: z
+      .boolean()
+      .optional()
+      .describe("First make the call's inputs large enough to measure time, memory and hot spots."),
     only: z
       .array(z.enum(MEASUREMENTS))
       .min(1)
@@ -38,24 +53,32 @@ export const measureTool = defineTool({
     ...loadingInputs,
     timeoutSeconds: timeoutInput,
   }),
-  intent: ({ file, call, setup, test, script, args, stdin, only, ...rest }) => ({
-    title: script
-      ? `Measure the script ${file}`
-      : `Measure ${test ? 'a test' : 'a call'} in ${file}`,
-    code: [loadingText(rest), setup, call, test, startText({ file, script, args, stdin })].filter(Boolean).join('\n'),
-    once: only?.join() === 'trace',
-  }),
-  async run({ file, only, timeoutSeconds, prepare, root, envFile, ...call }, host) {
-    if ([call.call?.trim(), call.test?.trim(), call.script].filter(Boolean).length !== 1) {
+  intent({ file, call, setup, test, script, args, stdin, only, larger, ...rest }) {
+    const isGiven = hasEntry({ call, test, script });
+    const found =
+      !isGiven && `Calls that Foretrace makes up for ${rest.function}, and perhaps its tests`;
+    return {
+      title: script
+        ? `Measure the script ${file}`
+        : `Measure ${test ? 'a test' : larger ? 'a larger form of a call' : 'a call'} in ${file}`,
+      code: [loadingText(rest), setup, call, test, found, startText({ file, script, args, stdin })]
+        .filter(Boolean)
+        .join('\n'),
+      once: only?.join() === 'trace' && isGiven && !larger,
+    };
+  },
+  async run({ file, only, larger, timeoutSeconds, prepare, root, envFile, ...call }, host) {
+    const given = [call.call?.trim(), call.test?.trim(), call.script].filter(Boolean).length;
+    if (given > 1 || (given === 0 && !call.function)) {
       throw new InputError(
         'bad-option',
-        'Exactly one of call, test and script is needed.',
+        'Exactly one of call, test and script is needed, unless function is given alone.',
         'Give one and call again.',
       );
     }
     const spec = { ...(await projectFor(host, file, { prepare, root, envFile })), ...call };
     return measurementText(
-      await check(spec, { only, checkpoints: false, ...optionsFor(host, timeoutSeconds) }),
+      await check(spec, { only, larger, checkpoints: false, ...optionsFor(host, timeoutSeconds) }),
     );
   },
 });

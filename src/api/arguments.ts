@@ -35,7 +35,13 @@ const [texts, whole, count, callback] = [
 ];
 const runtimes = z.record(text, text.optional());
 const project = { ...Loading.shape, runtimes };
-const code = { ...project, file: text, function: text, stdin: text, overrides: z.record(text, text) };
+const code = {
+  ...project,
+  file: text,
+  function: text,
+  stdin: text,
+  overrides: z.record(text, text),
+};
 
 const watching = { signal: z.instanceof(AbortSignal), onProgress: callback };
 const asking = {
@@ -49,7 +55,8 @@ const asking = {
   cache: flag,
 };
 const predicting = { ...asking, prompt: z.enum(['direct', 'cot']), onUpdate: callback };
-const running = { timeoutSeconds: amount, maxMemoryBytes: amount, confirmRepeat: callback };
+const limits = { timeoutSeconds: amount, maxMemoryBytes: amount };
+const running = { ...limits, confirmRepeat: callback };
 const measuring = { ...running, only: z.array(z.enum(MEASUREMENTS)) };
 const tracing = {
   ask: count.max(LIMITS.ask),
@@ -67,7 +74,18 @@ const [seed, shakes] = [z.int(), z.array(z.enum(SHAKES))];
 const spec = fieldsOf<TargetSpec>({ ...code, ...Invocation.shape, realDatabase: flag }, 'file');
 
 const ARGUMENTS = {
-  check: { spec, options: fieldsOf<Options.CheckOptions>({ ...checking, values: flag }) },
+  check: {
+    spec,
+    options: fieldsOf<Options.CheckOptions>({ ...checking, values: flag, larger: flag }),
+  },
+  findCalls: {
+    spec: spec.and(z.object({ function: text })),
+    options: fieldsOf<Options.FindOptions>({
+      ...{ ...watching, ...limits, run: flag },
+      tests: z.enum(['never', 'if-needed', 'always']),
+    }),
+  },
+  enlarge: { spec, options: fieldsOf<Options.EnlargeOptions>({ ...watching, ...limits }) },
   predict: {
     run: z.object({ format: count }),
     options: fieldsOf<Options.PredictOptions>(predicting),

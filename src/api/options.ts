@@ -2,6 +2,7 @@
 import type { BuiltinOptions } from '../bench/options';
 import type { BenchOptions as SuiteOptions } from '../bench/runner/bench';
 import type { CheckOptions as MeasureOptions, Watchers } from '../check/check';
+import type { FindOptions } from '../check/offers/find';
 import type { Sizes } from '../core/sizes';
 import type { Shake } from '../core/variant';
 import type { Asker } from '../predict/asker';
@@ -28,10 +29,15 @@ export interface CheckOptions
   extends PredictOptions, Omit<MeasureOptions, 'schedule' | 'crossCheck'> {
   /** Also records the variables at each step, for the debugger. */
   values?: boolean;
+  /** First makes the call's inputs larger, as `enlarge` does. */
+  larger?: boolean;
 }
 
+export type { FindOptions };
+export type EnlargeOptions = Omit<FindOptions, 'run' | 'tests'>;
+
 /** A study needs a model. It measures only the trace, whatever `only` says. */
-export interface StudyOptions extends Omit<CheckOptions, 'values'> {
+export interface StudyOptions extends Omit<CheckOptions, 'values' | 'larger'> {
   models: NonNullable<ModelOptions['models']>;
 }
 

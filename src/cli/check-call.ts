@@ -3,12 +3,21 @@ import { check, type Asker, type CheckOptions, type Run, type TargetSpec } from 
 import { invocationIn } from '../core/invocation';
 import type { PredictFlags } from './askers';
 import { cancelSignal, reportFailedModels } from './exit';
-import { limitsOf, projectOptionsOf, type CallFlags, type MeasureFlags, type OutputFlags } from './flags';
+import {
+  limitsOf,
+  projectOptionsOf,
+  type CallFlags,
+  type MeasureFlags,
+  type OutputFlags,
+} from './flags';
 import { readProgramInput } from './input';
 import { withProgress } from './progress';
 import { confirmRepeatOf } from './questions';
 
-export type CheckFlags = CallFlags & MeasureFlags & OutputFlags & { values?: boolean };
+export type CheckFlags = CallFlags &
+  MeasureFlags &
+  OutputFlags &
+  Pick<CheckOptions, 'values' | 'larger'>;
 
 export async function targetSpecOf(
   file: string,
@@ -46,7 +55,13 @@ async function measure(file: string, flags: CheckFlags, askers: Asker[]): Promis
   const isKept = askers.length > 0 || flags.json || flags.out?.length;
   const options = { ...checkOptionsOf(flags), ...(!isKept && { checkpoints: false }) };
   const run = await withProgress((onProgress) =>
-    check(spec, { ...options, models: askers, values: flags.values, onProgress }),
+    check(spec, {
+      ...options,
+      models: askers,
+      values: flags.values,
+      larger: flags.larger,
+      onProgress,
+    }),
   );
   await (
     await print

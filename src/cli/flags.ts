@@ -74,10 +74,10 @@ export function withCallFlags(command: Command): Command {
     })
     .option(
       '--function <name>',
-      'the target function; with --test or --script, only its first call counts',
+      'the target function; alone, a call is found for it; with --test or --script, only its first call counts',
     )
     .option('--stdin <file>', 'a file for the program to read as its input, or - for this input')
-    .option('--real-database', "in a Django project, use its own database, and not a test one");
+    .option('--real-database', 'in a Django project, use its own database, and not a test one');
 }
 
 export interface RuntimeFlags extends Loading {
@@ -103,7 +103,10 @@ export function withRuntimeFlags(command: Command): Command {
   return command
     .option('--prepare <code>', 'code to run before the file is imported, unmeasured')
     .option('--root <dir>', "the project's root (default: found from the file)")
-    .option('--env-file <file>', 'variables for the program (default for Python: .env in the root)');
+    .option(
+      '--env-file <file>',
+      'variables for the program (default for Python: .env in the root)',
+    );
 }
 
 export const limitsOf = ({ timeout, maxMemory }: RuntimeFlags): PassLimits => ({
@@ -215,11 +218,13 @@ export interface OutputFlags {
   out?: string[];
 }
 
-export const withValuesFlag = (command: Command): Command =>
-  command.option(
-    '--values',
-    'also record the variables, so that the saved run shows them in the debugger',
-  );
+export const withCheckFlags = (command: Command): Command =>
+  command
+    .option('--larger', 'first make the inputs large enough to judge time and memory')
+    .option(
+      '--values',
+      'also record the variables, so that the saved run shows them in the debugger',
+    );
 
 export function withOutputFlags(command: Command, extension = '.ftrace'): Command {
   const profiles =

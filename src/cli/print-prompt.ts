@@ -4,6 +4,7 @@ import { MEASUREMENTS, NOT_ASKED } from '../core/vocabulary';
 import { writeWhole } from '../host/files';
 import { buildPrompt, type PromptStyle } from '../predict/prompt';
 import { check } from '../api';
+import { CALL_CHOSEN } from '../check/offers/found';
 import { checkOptionsOf, targetSpecOf } from './check-call';
 import type { CallFlags, MeasureFlags } from './flags';
 import { say, withProgress } from './progress';
@@ -36,6 +37,7 @@ export async function printPrompt(file: string, flags: PromptFlags): Promise<voi
   } else if (!flags.json) {
     process.stdout.write(`${process.stdout.isTTY ? printable(text) : text}\n`);
   }
+  for (const note of run.notes) if (note.code === CALL_CHOSEN) say(note.text);
   for (const warning of warnings) say(`warning: ${warning}`);
   say(
     'To score the reply, run `foretrace check` with the same call and --prediction FILE (- to paste it).',

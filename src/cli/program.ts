@@ -21,7 +21,7 @@ import {
   withQuestionFlags,
   withRepeatFlags,
   withRuntimeFlags,
-  withValuesFlag,
+  withCheckFlags,
 } from './flags';
 
 export function createProgram(): Command {
@@ -34,7 +34,7 @@ export function createProgram(): Command {
     program.command(name).description(description);
 
   const run = withCallFlags(add('run', 'measure one call, with no model'));
-  withHidden(withOutputFlags(withValuesFlag(withMeasureFlags(run))), withEndpointFlags);
+  withHidden(withOutputFlags(withCheckFlags(withMeasureFlags(run))), withEndpointFlags);
   run.action(lazily(() => import('./check-call'), 'run'));
 
   const check = withCallFlags(
@@ -45,7 +45,7 @@ export function createProgram(): Command {
     "a reply to score as a model's, or - for standard input; may repeat",
     repeated,
   );
-  withOutputFlags(withValuesFlag(withMeasureFlags(check)));
+  withOutputFlags(withCheckFlags(withMeasureFlags(check)));
   check.action(lazily(() => import('./check-call'), 'checkCall'));
 
   const show = add(

@@ -1,5 +1,6 @@
 import type { Trace } from './actual';
 import { CodeMap } from './code-map';
+import { InputError } from './errors';
 import type { OutlineFunction, Source } from './outline';
 import type { Run } from './run';
 import { isWholeScript, scriptLine } from './script';
@@ -24,11 +25,30 @@ export function functionAt(
   return owner == null ? undefined : functions[owner];
 }
 
-/** The functions with this qualified name, or else this ending of one. */
-export function functionsNamed(source: Source, name: string): OutlineFunction[] {
-  const { functions } = source.outline;
+function named<Item extends { name: string }>(functions: readonly Item[], name: string): Item[] {
   const exact = functions.filter((item) => item.name === name);
   return exact.length > 0 ? exact : functions.filter((item) => item.name.endsWith(`.${name}`));
+}
+
+/** The functions with this qualified name, or else this ending of one. */
+export const functionsNamed = (source: Source, name: string): OutlineFunction[] =>
+  named(source.outline.functions, name);
+
+/** The qualified name of the one function of `file` that a user's name for it can mean. */
+export function wholeName(
+  functions: readonly { name: string }[],
+  name: string,
+  file: string,
+): string {
+  const names = [...new Set(named(functions, name).map((item) => item.name))];
+  if (names.length === 1) return names[0]!;
+  throw names.length === 0
+    ? new InputError('not-found', `${file} has no function called ${name}.`, 'Check the name.')
+    : new InputError(
+        'bad-option',
+        `${name} could be ${names.join(' or ')}.`,
+        'Give the whole name.',
+      );
 }
 
 /** From a function's first statement to its end, so without the step that defines it. */

@@ -1,7 +1,10 @@
+import { FIGURES } from '../core/figures';
 import { hasEntry } from '../core/invocation';
 import { isWholeScript } from '../core/script';
 import type { ReportAction } from '../check/report/document';
 import { checkpointsOf, debuggable } from '../check/report/view/checkpoints';
+import { verdictOf } from '../check/report/view/verdicts';
+import { callIn } from '../check/size/ways';
 import type { Shown } from './current-run';
 
 type Place = 'lens' | 'hover' | 'report';
@@ -62,6 +65,16 @@ export const ACTIONS: readonly RunAction[] = [
     places: ['lens', 'hover', 'report'],
     needs: 'checkpoint',
     when: ({ run, prediction }) => debuggable(checkpointsOf(run, prediction)).length,
+  },
+  {
+    title: 'Make it larger',
+    command: 'foretrace.makeLarger',
+    places: ['lens', 'hover', 'report'],
+    needs: 'too-small',
+    when: ({ run, prediction }) =>
+      prediction &&
+      FIGURES.some((figure) => verdictOf(prediction, figure) === 'too-small') &&
+      (run.target.call ?? callIn(run)),
   },
   {
     title: 'Step through',

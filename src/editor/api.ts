@@ -16,6 +16,8 @@ function whenTrusted<Args extends unknown[], Result>(
 export const EXPORTS: typeof api = {
   ...api,
   check: whenTrusted(api.check),
+  findCalls: whenTrusted(api.findCalls),
+  enlarge: whenTrusted(api.enlarge),
   review: whenTrusted(api.review),
   cliff: whenTrusted(api.cliff),
   shake: whenTrusted(api.shake),

@@ -18,6 +18,7 @@ export function registerCommands(context: EditorContext): void {
   from(() => import('./bench/run'), 'benchmark');
   from(() => import('./calls/draft'), 'runDraft');
   from(() => import('./check/commands'), 'predictAndRun', 'measure', 'rerun', 'askModel');
+  from(() => import('./check/larger'), 'makeLarger');
   from(() => import('./classroom/commands'), 'predictYourself', 'present', 'exportPresentation');
   from(() => import('./debug/start'), 'debugRun', 'debugDivergence', 'debugCheckpoint');
   from(

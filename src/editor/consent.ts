@@ -18,12 +18,21 @@ export function isTrusted(): boolean {
   return false;
 }
 
+const hasAgreed = ({ extension }: EditorContext): boolean =>
+  !vscode.workspace.getConfiguration('foretrace').get('confirmRuns') ||
+  extension.workspaceState.get(AGREED, false);
+
+/** Whether `mayRunManyTimes` would say yes without asking. */
+export const mayRunUnasked = (context: EditorContext, uri: vscode.Uri): boolean =>
+  vscode.workspace.isTrusted &&
+  hasAgreed(context) &&
+  !vscode.workspace.getConfiguration('foretrace', uri).get('runOnce');
+
 /** The gate before any of the user's code runs: trust, and a notice once in each workspace. */
-export async function mayRunCode({ extension }: EditorContext): Promise<boolean> {
+export async function mayRunCode(context: EditorContext): Promise<boolean> {
   if (!isTrusted()) return false;
+  if (hasAgreed(context)) return true;
   const settings = vscode.workspace.getConfiguration('foretrace');
-  const known = !settings.get('confirmRuns') || extension.workspaceState.get(AGREED);
-  if (known) return true;
   const [always, once] = ['Run', 'Run once, trace only'];
   const choice = await vscode.window.showWarningMessage(
     'Foretrace runs your code, with your permissions.',
@@ -40,7 +49,7 @@ export async function mayRunCode({ extension }: EditorContext): Promise<boolean>
     once,
   );
   if (choice === undefined) return false;
-  await extension.workspaceState.update(AGREED, true);
+  await context.extension.workspaceState.update(AGREED, true);
   if (choice === once) await settings.update('runOnce', true, vscode.ConfigurationTarget.Global);
   return true;
 }

@@ -5,6 +5,8 @@ import { LIMITS } from '../core/limits';
 
 /** A project's root can be a home folder, which is not worth searching to the end. */
 export const MOST_FOLDERS = 5000;
+export const INSTALLED_OR_BUILT =
+  /^(\..*|__pycache__|node_modules|site-packages|build|dist|out|coverage)$/;
 const ENVIRONMENT_MARKER = /^(pyvenv\.cfg|conda-meta)$/;
 
 /** The wanted files, sorted. Virtual environments and the folders named by `skipped` are left out. */

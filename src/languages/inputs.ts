@@ -59,6 +59,13 @@ export interface InputSyntax {
   findNames(text: string): string[];
   /** The text of each call of a function or method with this last name. */
   findCalls(text: string, name: string): string[];
+  /**
+   * An expression that builds a long value: a text so many times over, or a collection with so
+   * many items. Its one item is then code in which `i` counts from 0.
+   */
+  spellLong(datum: Datum, count: number): string;
+  /** An expression for a text with `i` after it. */
+  numbered(text: string): string;
   /** An expression for the list of an iterator's items. */
   drained(iterator: string): string;
   /** A whole test, in which `result` is the call's value. */

@@ -1,7 +1,9 @@
 import type { Variable } from '../core/variant';
 import type { DebugAdapter } from './debug-adapter';
 import type { InputSyntax } from './inputs';
+import type { ProjectFiles } from './project';
 import type { Pass, ProbeCommand, ProbeRequest } from './protocol';
+import type { Signature } from './signature';
 
 /** A call from a function's documentation. The lines before it become its set-up. */
 export interface Example {
@@ -44,6 +46,8 @@ export interface Syntax {
   findFunctions(text: string, file: string): FoundFunction[];
   /** Null for a library, which only defines things. */
   findScript(text: string, file: string): FoundScript | null;
+  /** What a function of `project.file` takes. Null if no call can be written for it. */
+  findSignature(project: ProjectFiles, found: FoundFunction): Signature | null;
   /** What can be renamed without changing what the code does. */
   findVariables(text: string, file: string): Variable[];
   /** For a review: the inputs in a call. */

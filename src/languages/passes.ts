@@ -317,6 +317,11 @@ export const PASSES = {
       files: z.array(z.string()),
       /** No further input begins after this long. */
       budgetSeconds: z.number(),
+      /**
+       * For finding a call that works. Loading is guarded too. A trial's `lines` and `seconds` are
+       * its call's alone, and its only value is `result`, as a short text.
+       */
+      seeking: z.boolean().optional(),
     }),
     sends: { trial: Trial },
   },
@@ -363,6 +368,11 @@ export const PASSES = {
       seconds: z.number(),
       /** After an `effect`, no other file may be loaded or tested, so that the effect has one owner. */
       stopAtEffect: z.boolean(),
+      /**
+       * Runs only these tests, as their files declare them, and tells of each of their cases that
+       * reaches this function. `line` is its `startLine`.
+       */
+      only: z.object({ tests: z.array(z.string()), ...atLine, function: z.string() }).optional(),
     }),
     sends: {
       /**

@@ -98,14 +98,15 @@ export function entryOf(spec: TargetSpec): Entry {
       given.length > 1
         ? `Both ${given[0]} and ${given[1]} were given.`
         : 'There is nothing to run.',
-      'Give either a call (--call EXPR), a test (--test ID) or --script.',
+      'Give either a call (--call EXPR), a test (--test ID), --script, or only --function NAME.',
     );
   }
   if (call) return { kind: 'call', call, ...shared };
   return test ? { kind: 'test', test, ...shared } : { kind: 'script', args, cwd, ...shared };
 }
 
-export async function resolveProject(spec: ProjectSpec): Promise<Project> {
+/** A project's files, without looking for its runtime. */
+export async function projectFiles(spec: ProjectSpec): Promise<ProjectFiles> {
   const file = realPath(spec.file);
   const overrides = Object.fromEntries(
     Object.entries(spec.overrides ?? {}).map(([name, text]) => [
@@ -115,8 +116,12 @@ export async function resolveProject(spec: ProjectSpec): Promise<Project> {
   );
   checkSourceSize(spec.file, Buffer.byteLength(overrides[file] ?? ''));
   overrides[file] ??= await readSource(spec.file);
+  return { root: rootOf(file, spec), file, overrides };
+}
+
+export async function resolveProject(spec: ProjectSpec): Promise<Project> {
+  const { root, file, overrides } = await projectFiles(spec);
   const language = languageOf(spec.file);
-  const root = rootOf(file, spec);
   const chosen = spec.runtimes?.[language.id];
   const executable = await language.findRuntime({ root, file, chosen });
   const prepare = spec.prepare?.trim() ? withPlainLineEndings(spec.prepare) : undefined;

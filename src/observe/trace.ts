@@ -1,9 +1,8 @@
 import type { Path, Trace, Unseen } from '../core/actual';
-import { InputError } from '../core/errors';
 import { groupBy } from '../core/lists';
 import { sum } from '../core/numbers';
 import type { Source } from '../core/outline';
-import { functionAt, functionsNamed, scopeFilter, targetRange } from '../core/scope';
+import { functionAt, scopeFilter, targetRange, wholeName } from '../core/scope';
 import { lineOf, placeOf, sourceOf, type Place } from '../core/step';
 import type { SiteKind } from '../languages/passes';
 import { measuresTopLevel, type Entry } from '../languages/project';
@@ -177,17 +176,5 @@ export function targetFunctionName(
   firstLine?: number,
 ): string | null {
   if (name === null) return (firstLine && functionAt(source, firstLine)?.name) || null;
-  const names = [...new Set(functionsNamed(source, name).map((item) => item.name))];
-  if (names.length === 1) return names[0]!;
-  throw names.length === 0
-    ? new InputError(
-        'not-found',
-        `${source.file} has no function called ${name}.`,
-        'Check the name.',
-      )
-    : new InputError(
-        'bad-option',
-        `${name} could be ${names.join(' or ')}.`,
-        'Give the whole name.',
-      );
+  return wholeName(source.outline.functions, name, source.file);
 }

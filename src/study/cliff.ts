@@ -11,7 +11,14 @@ import { askingAhead, askingOnce, mayRepeat } from '../observe/repeats';
 import type { Asker } from '../predict/asker';
 import { addPredictions, check, type CheckOptions } from '../check/check';
 import { between, Grower, triedOf } from '../check/size/grow';
-import { byVariable, leavesFree, waysToGrow, type CallText, type Way } from '../check/size/ways';
+import {
+  byVariable,
+  callIn,
+  leavesFree,
+  waysToGrow,
+  type CallText,
+  type Way,
+} from '../check/size/ways';
 import { edgeOf, type Point } from './failure';
 import { STUDY_FORMAT, type Cliff } from './study';
 
@@ -38,13 +45,6 @@ export function requireSize(
 
 const noSize = (problem: string): InputError =>
   new InputError('bad-option', problem, 'Write a call with n where its size goes, as in f(n).');
-
-/** The call that a test made, if its arguments can be written out. */
-function callIn({ target: { function: name }, actual }: Run): CallText {
-  if (name === null || name.includes('.') || actual.arguments?.every(({ cut }) => !cut) !== true)
-    throw noSize("The test's call cannot be written out, so it cannot be made larger.");
-  return { setup: '', call: `${name}(${actual.arguments.map(({ value }) => value).join(', ')})` };
-}
 
 /**
  * With no `values`, the sizes are searched for. And if the call then has no free variable of that
@@ -121,7 +121,10 @@ class CliffStudy {
     if (isNamed) requireSize(this.spec, name);
     if (!isNamed && this.spec.test !== undefined) {
       const tested = await check(this.spec, [], { ...this.options, only: ['trace'] });
-      this.spec = { ...this.spec, ...callIn(tested), test: undefined };
+      const made = callIn(tested);
+      if (!made)
+        throw noSize("The test's call cannot be written out, so it cannot be made larger.");
+      this.spec = { ...this.spec, ...made, test: undefined };
       if (!(await mayRepeat(tested, 1, confirmRepeat)))
         throw new InputError(
           'bad-option',

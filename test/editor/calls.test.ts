@@ -64,6 +64,7 @@ test('a test that reaches the function is offered, and supplies its arguments', 
     'Type a call…',
     'Write a call with set-up…',
     'test_three',
+    'Run these tests to see which reach it',
   ]);
   await editor.quickInput.pick('test_three');
   await eventually(() => code.annotations()).toMatchObject({
@@ -89,4 +90,39 @@ test("a model's suggestion is shown whole before it runs", async ({ editor }) =>
   expect(existsSync(editor.path('ran.txt'))).toBe(false);
   await draft.lens('Run this call').click();
   await eventually(() => code.annotations()).toMatchObject({ 1: 'total(items) returned 14' });
+});
+
+test('a function with no example is offered a call, which is tried once the user agrees', async ({
+  editor,
+}) => {
+  await editor.settings({
+    'foretrace.runOnce': true,
+    'foretrace.models': [{ provider: 'baseline' }],
+  });
+  editor.addFiles({
+    'gains.py': `
+      def gains(values):
+          kept = []
+          for value in values:
+              if value < 0:
+                  continue
+              kept.append(value * 2)
+          return kept`,
+  });
+  const code = await editor.open('gains.py');
+  await code.lens('Predict & run').first().click();
+  await editor.quickInput.row(/gains\(\[5, 3, 8, 3, 1\]\).*not tried/).waitFor();
+  await editor.quickInput.pick('Find a call that works');
+  await editor.answerDialog('finding a call runs your code many times', 'Run');
+  await editor.quickInput.row('runs 6 of its 6 lines').waitFor();
+  await editor.quickInput.row(/gains\(many\).*large: took/).waitFor();
+  await editor.settings({ 'foretrace.runOnce': false, 'foretrace.measure': ['trace', 'memory'] });
+  await editor.quickInput.enter();
+  await eventually(() => code.lenses()).toContainEqual(
+    expect.stringContaining('too small to judge'),
+  );
+  await code.lens('Make it larger').click();
+  await eventually(() => code.annotations()).toMatchObject({
+    1: expect.stringContaining('gains(many)'),
+  });
 });

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { PassRunner } from '../../src/observe/pass-runner';
 import { Examiner } from '../../src/review/behaviour/examiner';
-import { TrialRunner } from '../../src/review/behaviour/trials';
+import { TrialRunner } from '../../src/observe/trials';
 import { resolveVersions } from '../../src/review/versions/versions';
 import { dedent, workspace } from '../support/workspace';
 

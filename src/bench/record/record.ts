@@ -7,7 +7,7 @@ import { loadingIn, withPaths } from '../../core/invocation';
 import { DEFAULTS } from '../../core/limits';
 import { seededRandom, shuffled } from '../../core/random';
 import { realPath, relativeTo } from '../../host/files';
-import { filesUnder, MOST_FOLDERS } from '../../host/project-files';
+import { filesUnder, INSTALLED_OR_BUILT, MOST_FOLDERS } from '../../host/project-files';
 import { findLanguage, languageOf } from '../../languages/registry';
 import { digestOf } from '../digest';
 import { BUCKET_NAMES, bucketOf } from '../figures/accuracy';
@@ -44,8 +44,6 @@ export interface Recorded {
 const CHOICE = 2;
 /** These cost a whole test for each pass, so a function gets few of them. */
 const THROUGH_TESTS = 2;
-const INSTALLED_OR_BUILT =
-  /^(\..*|__pycache__|node_modules|site-packages|build|dist|out|coverage)$/;
 
 /** If it is cancelled once some cases have been checked, it writes those. */
 export async function recordSuite(project: string, given: RecordOptions): Promise<Recorded> {

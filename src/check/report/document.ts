@@ -29,11 +29,12 @@ import { unjudgedSentences } from './view/unjudged';
 import { withFirstWrong } from './view/whole-call';
 import { checkpointsSection, countsSection, type WholeCallWidgets } from './whole-call';
 
-/** A button in the header or, if it `needs` one, at the first divergence or at each wrong checkpoint. */
-export type ReportAction = Action & { needs?: 'divergence' | 'checkpoint' };
+/** A button in the header or, if it `needs` one, at the first divergence, a wrong checkpoint or a small figure. */
+export type ReportAction = Action & { needs?: 'divergence' | 'checkpoint' | 'too-small' };
 
 export interface RunWidgets extends WholeCallWidgets {
   tiles: Figure[];
+  advice: { text: string; actions: Action[] };
   divergence: DivergenceView & { excerpt: Excerpt | null; actions: Action[] };
   /** The page remembers under `key` which folds were opened. */
   traces: { steps: Steps; compared: boolean; key: string };
@@ -163,6 +164,7 @@ export function runTabs(
     .filter(({ needs }) => needs === 'divergence')
     .map(({ id, label }, at) => ({ id, label, primary: at === 0 }));
   const debug = offered.find(({ needs }) => needs === 'checkpoint');
+  const enlarging = offered.filter(({ needs }) => needs === 'too-small');
   const lines = new SourceLines(run);
   const comparisons = comparisonsOf(run, lines);
   const kept = filesToKeep(run, comparisons);
@@ -178,7 +180,7 @@ export function runTabs(
       : quietSection('summary', 'Measured', only(['markdown'], prose(bold(summary))), tiles);
     const wholeCall = [checkpointsSection(shown, lines, debug), countsSection(run, shown, lines)];
     const evidence = [
-      advice && prose(dim(advice)),
+      advice && widget('advice', { text: advice, actions: enlarging }, prose(dim(advice))),
       printedSection(run, shown),
       run.question?.cut && wholeCall,
       divergence &&

@@ -27,7 +27,7 @@ export function triedOf(size: number, { actual: { trace } }: Run): Tried {
 }
 
 /** Round numbers are the easy cases of much code: they halve evenly, and have small factors. */
-function awkward(size: number): number {
+export function awkward(size: number): number {
   const hasFactor = (number: number): boolean =>
     [2, 3, 5, 7, 11].some((by) => number > by && number % by === 0);
   let next = Math.round(size);

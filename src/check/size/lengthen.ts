@@ -48,18 +48,29 @@ function order(a: Datum, b: Datum): number {
   return a.value < b.value ? -1 : Number(a.value > b.value);
 }
 
-/** What the items had in common is kept, since the code may need it: being distinct, or sorted. */
-export function lengthened(collection: Collection, length: number, random: Random): Collection {
-  const { items, kind } = collection;
-  const keys = new Set(items.map(keyOf));
-  const distinct = kind === 'set' || kind === 'map' || keys.size === items.length;
+/** What items have in common, which the code may need: being distinct, or sorted. */
+export function traitsOf(items: readonly Datum[]): {
+  distinct: boolean;
+  /** 1 if they ascend, and -1 if they descend. */
+  sign: number | undefined;
+  /** Numbers that repeat should go on repeating. Two values alone are probably flags. */
+  spreads: boolean;
+} {
+  const { size } = new Set(items.map(keyOf));
   const sign = [1, -1].find(
     (way) =>
       items.length > 1 && items.slice(1).every((item, at) => way * order(items[at]!, item) <= 0),
   );
+  const spreads = size > 2 && items.every((item) => item.kind !== 'text');
+  return { distinct: size === items.length, sign, spreads };
+}
+
+export function lengthened(collection: Collection, length: number, random: Random): Collection {
+  const { items, kind } = collection;
+  const keys = new Set(items.map(keyOf));
+  const { sign, spreads, ...traits } = traitsOf(items);
+  const distinct = kind === 'set' || kind === 'map' || traits.distinct;
   const times = length / items.length;
-  // Numbers that repeat should go on repeating. Two values alone are probably flags.
-  const spreads = keys.size > 2 && items.every((item) => item.kind !== 'text');
   const wider = distinct ? 2 * times : !spreads ? 1 : sign ? times : Math.sqrt(times);
   const grown = items.slice(0, length);
   for (let tries = length * TRIES; grown.length < length && tries > 0; tries--) {

@@ -1,9 +1,11 @@
 /** The ways in which a call could be made larger, from its text alone. */
 import { abbreviate } from '../../core/format';
 import { seededRandom, type Random } from '../../core/random';
-import type { Datum, InputSyntax } from '../../languages/inputs';
+import type { Run } from '../../core/run';
+import { plainCode, type Datum, type InputSyntax } from '../../languages/inputs';
 import type { Language } from '../../languages/language';
-import { lengthened, lengthenedText, partsOf } from './lengthen';
+import { generated } from './generate';
+import { lengthened, lengthenedText, partsOf, type Collection, type Text } from './lengthen';
 
 export interface CallText {
   setup: string;
@@ -23,6 +25,22 @@ export interface Way {
 export const MOST_CHARS = 6_000;
 const MOST_NUMBER = 1e12;
 const MOST_WAYS = 8;
+/** Where inputs may be built by code: the longest that is still written out, and the longest. */
+const BUILT = { from: 30, to: 2_000_000 };
+
+/** A line of set-up for a new variable, with a name like `wanted` and unlike `others`. */
+export type Declare = (
+  wanted: string,
+  value: string,
+  others: string[],
+) => { name: string; statement: string };
+
+/** The call that a test or a script made, if its arguments can be written out. */
+export function callIn({ target: { function: name }, actual }: Run): CallText | undefined {
+  if (name === null || name.includes('.') || actual.arguments?.every(({ cut }) => !cut) !== true)
+    return undefined;
+  return { setup: '', call: `${name}(${actual.arguments.map(({ value }) => value).join(', ')})` };
+}
 
 export const byVariable = (given: CallText, name: string, language: Language): Way => ({
   what: '',
@@ -58,15 +76,18 @@ function withLength(datum: Datum, length: number, random: Random): Datum {
   return isCollection ? lengthened(datum, length, random) : datum;
 }
 
-/** Each number and each literal with a length, the largest first, and then those together. */
-export function waysToGrow(given: CallText, syntax: InputSyntax): Way[] {
+/**
+ * Each number and each literal with a length, the largest first, and then those together. With
+ * `declare`, a long input is built by code in the set-up, and so can be far longer.
+ */
+export function waysToGrow(given: CallText, syntax: InputSyntax, declare?: Declare): Way[] {
   const texts = [syntax.read(given.setup), syntax.read(given.call)] as const;
   const way = (
     what: string,
     size: number,
     chosen: Datum[],
     grow: (datum: Datum, size: number, random: Random) => Datum,
-    most = MOST_CHARS,
+    most = declare ? BUILT.to : MOST_CHARS,
   ): Way => ({
     what,
     size,
@@ -74,12 +95,24 @@ export function waysToGrow(given: CallText, syntax: InputSyntax): Way[] {
       if (wanted === size) return given;
       if (wanted > most) return undefined;
       const random = seededRandom(wanted);
-      const [setup = '', call = ''] = texts.map((text) =>
-        syntax.spell(
-          swapped(text, (one) => (chosen.includes(one) ? grow(one, wanted, random) : one)),
-        ),
+      const variables: ReturnType<Declare>[] = [];
+      const grown = (one: Datum, inCall: boolean): Datum => {
+        if (!declare || one.kind === 'integer' || wanted < BUILT.from)
+          return grow(one, wanted, random);
+        const code =
+          grow === withLength
+            ? generated(one as Collection | Text, wanted, syntax)
+            : syntax.spellLong(one, wanted);
+        if (!inCall) return plainCode(one.kind === 'text' ? `(${code})` : code);
+        const others = variables.map(({ name }) => name);
+        variables.push(declare(one.kind === 'text' ? 'long' : 'many', code, others));
+        return plainCode(variables.at(-1)!.name);
+      };
+      const [setup = '', call = ''] = texts.map((text, at) =>
+        syntax.spell(swapped(text, (one) => (chosen.includes(one) ? grown(one, at > 0) : one))),
       );
-      return { setup, call };
+      const statements = [setup, ...variables.map(({ statement }) => statement)];
+      return { setup: statements.filter(Boolean).join('\n'), call };
     },
   });
   const named = (datum: Datum): string => abbreviate(syntax.spell(datum), 30);

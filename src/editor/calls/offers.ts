@@ -4,11 +4,14 @@ import { invocationIn, isSameInvocation, loadingText } from '../../core/invocati
 import { realPath, relativeTo } from '../../host/files';
 import type { ModelAsker } from '../../predict/asker';
 import { suggestCalls } from '../../predict/suggest-calls';
+import { aboutCall, aboutLarger } from '../../check/offers/found';
+import { likelyTests } from '../../check/offers/tests';
 import { savedCalls, savedCallsFile, setSaved, savedCallProblems } from '../../check/saved-calls';
 import type { EditorContext } from '../context';
 import { textOf } from '../run-documents';
 import { rootFor, type CallSpec } from '../target';
 import { confirmed } from '../ui';
+import { Finding } from './finding';
 import type { PickedFunction } from './function';
 
 /** Each source of calls, with its heading. */
@@ -17,7 +20,9 @@ export const GROUPS = {
   earlier: 'Used before',
   saved: 'Saved',
   examples: 'From its documentation',
+  found: 'Found for you',
   ownTest: 'This test',
+  reaching: 'Tests that reach it',
   tests: 'Tests that may reach it',
 };
 
@@ -27,16 +32,17 @@ export interface Offer {
   note?: string;
 }
 
-const [MOST_EARLIER, MOST_TESTS] = [8, 30];
+const MOST_EARLIER = 8;
 
 /** The calls on offer for one function, from every place that has some. */
 export class Offers {
+  readonly finding: Finding;
   readonly root: string;
   private readonly file: string;
   private readonly name: string;
   private readonly key: string;
   private saved: CallSpec[] = [];
-  private tests: Offer[] = [];
+  private likelyTests: string[] = [];
   private suggested: Offer[] = [];
   /** What is wrong in the project's file of saved calls. */
   problems: string[] = [];
@@ -50,6 +56,7 @@ export class Offers {
     this.file = relativeTo(this.root, file);
     this.name = target.function.name;
     this.key = `calls:${file}:${this.name}`;
+    this.finding = new Finding(context, target);
     this.readSaved();
   }
 
@@ -60,7 +67,8 @@ export class Offers {
       ...this.earlier().map((call) => ({ group: 'earlier' as const, call })),
       ...this.saved.map((call) => ({ group: 'saved' as const, call })),
       ...examples.map((call) => ({ group: 'examples' as const, call })),
-      ...(test === null ? this.tests : [{ group: 'ownTest' as const, call: { test } }]),
+      ...this.found(),
+      ...(test === null ? this.tests() : [{ group: 'ownTest' as const, call: { test } }]),
     ];
     return offers.filter(
       ({ call }, index) =>
@@ -81,15 +89,9 @@ export class Offers {
 
   async findTests(signal: AbortSignal): Promise<void> {
     if (this.target.function.test !== null) return;
-    const where = {
-      root: this.root,
-      file: realPath(this.target.document.fileName),
-      name: this.name,
-    };
-    const found = await (await this.target.language.syntax()).findTests(where, signal);
-    this.tests = found
-      .slice(0, MOST_TESTS)
-      .map(({ id }) => ({ group: 'tests', call: { test: id } }));
+    const { document, language } = this.target;
+    const where = { root: this.root, file: realPath(document.fileName), language };
+    this.likelyTests = (await likelyTests(where, this.name, signal)).map(({ id }) => id);
   }
 
   async suggest(
@@ -141,6 +143,31 @@ export class Offers {
       [invocationIn(call), ...others].slice(0, MOST_EARLIER),
     );
     return true;
+  }
+
+  private found(): Offer[] {
+    const { small, large } = this.finding.known;
+    const offer = (call: CallSpec, note: string): Offer => ({
+      group: 'found',
+      call: invocationIn(call),
+      note,
+    });
+    // Importing such a script may well fail, so only a call that has been tried is worth a row.
+    const isShown = small && (small.tried || this.target.script?.guarded !== false);
+    return [
+      ...(isShown ? [offer(small, aboutCall(small))] : []),
+      ...(large ? [offer(large, `large: ${aboutLarger(large)}`)] : []),
+    ];
+  }
+
+  /** One that has been run is listed only by its cases that reach the function. */
+  private tests(): Offer[] {
+    const { ran = [], reaching = [] } = this.finding.known.tests ?? {};
+    const unknown = this.likelyTests.filter((test) => !ran.includes(test));
+    return [
+      ...reaching.map((test): Offer => ({ group: 'reaching', call: { test } })),
+      ...unknown.map((test): Offer => ({ group: 'tests', call: { test } })),
+    ];
   }
 
   private earlier(): CallSpec[] {

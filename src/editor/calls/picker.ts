@@ -4,6 +4,7 @@ import { abbreviate } from '../../core/format';
 import { invocationIn } from '../../core/invocation';
 import { WHOLE_SCRIPT } from '../../core/script';
 import { testParts } from '../../check/report/call';
+import { mayRunManyTimes, mayRunUnasked } from '../consent';
 import type { EditorContext } from '../context';
 import { chosenModel } from '../models/chosen';
 import { withoutIcons } from '../plain-text';
@@ -18,7 +19,8 @@ type Choice = { run: CallSpec } | { edit: CallSpec } | 'type' | 'mend' | 'script
 
 interface Item extends vscode.QuickPickItem {
   offer?: Offer;
-  choice?: Choice | 'suggest';
+  /** The others leave the picker open. */
+  choice?: Choice | 'suggest' | 'try' | 'run-tests';
 }
 
 /** What one row of the picker shows whole. */
@@ -74,7 +76,13 @@ function itemsFor(offers: Offers, target: PickedFunction, typed: string, model?:
     ]);
   const all = offers.all();
   // Tests are many and are found late. Above the rest, they would move it from under the pointer.
-  const last = all.filter(({ group }) => group === 'tests' && !typed);
+  const last = all.filter(({ group }) => (group === 'tests' || group === 'reaching') && !typed);
+  const { awaitsTrying, known } = offers.finding;
+  const notice = (label: string, detail: string, choice: Item['choice']): Item => ({
+    ...action('warning', label, choice),
+    detail: withoutIcons(detail),
+  });
+  const hasUnrunTests = !known.tests && last.length > 0;
   const script = action(
     'terminal',
     'Through the script…',
@@ -85,15 +93,22 @@ function itemsFor(offers: Offers, target: PickedFunction, typed: string, model?:
     ...rows(all.filter((offer) => !last.includes(offer))),
     separator('New'),
     ...(target.script?.guarded === false && !typed ? [script] : []),
+    ...(awaitsTrying ? [action('search', 'Find a call that works', 'try', 'runs your code')] : []),
     typed ? run : action('symbol-function', 'Type a call…', 'type', template),
     edit,
     ...(target.script?.guarded ? [script] : []),
     ...(model ? [action('sparkle', 'Suggest calls', 'suggest', `asks ${model}`)] : []),
-    ...offers.problems.slice(0, MOST_PROBLEMS).map((problem) => ({
-      ...action('warning', 'Mend .foretrace/calls.json', 'mend'),
-      detail: withoutIcons(problem),
-    })),
+    ...offers.problems
+      .slice(0, MOST_PROBLEMS)
+      .map((problem) => notice('Mend .foretrace/calls.json', problem, 'mend')),
+    ...(known.problem ? [notice('No call was found', known.problem, 'type')] : []),
     ...rows(last),
+    ...(hasUnrunTests
+      ? [action('run-all', 'Run these tests to see which reach it', 'run-tests')]
+      : []),
+    ...(known.tests?.problems ?? [])
+      .slice(0, MOST_PROBLEMS)
+      .map((problem) => notice('While the tests ran', problem, 'run-tests')),
   ];
 }
 
@@ -104,6 +119,7 @@ async function choose(
 ): Promise<Choice | undefined> {
   // A model that is set up wrongly is reported when it is asked to predict.
   const asker = await chosenModel(context).catch(() => undefined);
+  await context.work.guard(() => offers.finding.guess());
   const picker = vscode.window.createQuickPick<Item>();
   const closed = new AbortController();
   const title = withoutIcons(`Which call of ${target.function.name}?`);
@@ -115,9 +131,12 @@ async function choose(
   const refreshInPlace = (): void => {
     const [active] = picker.activeItems;
     refresh();
-    const same = picker.items.find(
-      ({ label, detail }) => label === active?.label && detail === active.detail,
-    );
+    // A guess gives way to the call that was found.
+    const wasGuess = active?.offer?.group === 'found' || active?.choice === 'try';
+    const same =
+      picker.items.find(
+        ({ label, detail }) => label === active?.label && detail === active.detail,
+      ) ?? picker.items.find(({ offer }) => wasGuess && offer?.group === 'found');
     if (same && same.choice !== 'suggest') picker.activeItems = [same];
   };
   let pending = 0;
@@ -129,6 +148,11 @@ async function choose(
     if (closed.signal.aborted) return;
     Object.assign(picker, { busy: --pending > 0, title });
     refreshInPlace();
+  };
+  const { uri } = target.document;
+  const tryCalls = async (withTests: boolean): Promise<void> => {
+    if (!(await mayRunManyTimes(context, uri, 'finding a call'))) return;
+    await offers.finding.try(withTests, closed.signal, refreshInPlace);
   };
   Object.assign(picker, {
     title,
@@ -143,6 +167,8 @@ async function choose(
       const [choice, typed] = [picker.selectedItems[0]?.choice, picker.value.trim()];
       // The rows may lag behind fast typing, so the text itself decides.
       if (typed.includes('(')) resolve({ run: { call: typed } });
+      else if (choice === 'try' || choice === 'run-tests')
+        void fillFrom(tryCalls(choice !== 'try'));
       else if (choice !== 'suggest') return choice && resolve(choice);
       else if (asker && picker.title === title) {
         const report = (status: string): unknown => (picker.title = withoutIcons(status));
@@ -155,6 +181,8 @@ async function choose(
       else if (offer)
         void context.work.guard(() => offers.toggleSaved(offer.call)).then(refreshInPlace);
     });
+    if (offers.finding.isWanted && mayRunUnasked(context, uri))
+      void fillFrom(offers.finding.try(false, closed.signal, refreshInPlace));
     refresh();
     picker.show();
     void fillFrom(offers.findProblems());

@@ -24,7 +24,11 @@ import { askAboutShown, showLive } from './live';
 /** What a lens, a menu or a key gives a command. With a call, no picker opens. */
 type Subject = [uri?: vscode.Uri, name?: unknown, call?: CallSpec];
 
-async function start(context: EditorContext, spec: TargetSpec, predict: boolean): Promise<void> {
+export async function start(
+  context: EditorContext,
+  spec: TargetSpec,
+  predict: boolean,
+): Promise<void> {
   const options = checkOptions(vscode.Uri.file(spec.file));
   const asks = predict && options.only.includes('trace');
   const askers: Asker[] = asks ? await chosenAskers(context) : [];
@@ -32,13 +36,19 @@ async function start(context: EditorContext, spec: TargetSpec, predict: boolean)
   const title = shortCall(spec, 40);
   context.log.info(`Running ${title} in ${spec.file}`);
   let run: Run | undefined;
-  await showLive(context, title, askers, async (watchers) => {
-    const replyLater = chatWindow !== undefined;
-    const checked = checkInEditor(spec, askers, { ...options, replyLater }, watchers);
-    return (run = await checked.catch((error: unknown) =>
-      offeringScript(error, context, spec, predict),
-    ));
-  }, (prepare) => start(context, { ...spec, prepare }, predict));
+  await showLive(
+    context,
+    title,
+    askers,
+    async (watchers) => {
+      const replyLater = chatWindow !== undefined;
+      const checked = checkInEditor(spec, askers, { ...options, replyLater }, watchers);
+      return (run = await checked.catch((error: unknown) =>
+        offeringScript(error, context, spec, predict),
+      ));
+    },
+    (prepare) => start(context, { ...spec, prepare }, predict),
+  );
   const isAskable = run?.question && run.id === context.current.run?.id && !whyUnreached(run);
   if (chatWindow && isAskable) await askChatWindow(context, chatWindow);
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { FoundFunction, FoundScript, Syntax } from '../language';
 import { inputs } from './inputs';
+import { findSignature } from './signature';
 import { commentFinder, examplesIn } from './source/examples';
 import { findTests, isTestFile } from './source/find-tests';
 import { ANONYMOUS } from './source/names';
@@ -69,4 +70,11 @@ function findFunctions(source: string, file: string): FoundFunction[] {
   return [...named, ...declared].sort((a, b) => a.startLine - b.startLine);
 }
 
-export const syntax: Syntax = { findFunctions, findScript, findVariables, findTests, inputs };
+export const syntax: Syntax = {
+  findFunctions,
+  findScript,
+  findSignature,
+  findVariables,
+  findTests,
+  inputs,
+};

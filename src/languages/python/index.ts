@@ -1,10 +1,9 @@
-import { existsSync } from 'node:fs';
-import path from 'node:path';
 import { PEAK_MEANING } from '../../core/peak';
 import { shippedFile } from '../../host/locations';
 import type { Language } from '../language';
 import { convention } from './convention';
 import { decodePython } from './decode';
+import { packageRoot } from './package-root';
 
 export const python: Language = {
   id: 'python',
@@ -23,14 +22,7 @@ export const python: Language = {
   seedsHashes: true,
   decode: decodePython,
 
-  looseRoot(file) {
-    let dir = path.dirname(file);
-    while (existsSync(path.join(dir, '__init__.py')) && dir !== path.dirname(dir)) {
-      dir = path.dirname(dir);
-    }
-    return dir;
-  },
-
+  looseRoot: packageRoot,
   async findRuntime(where) {
     const { behindShim, findPython } = await import('./runtime');
     return behindShim(findPython(where), where.root);
@@ -57,8 +49,7 @@ export const python: Language = {
     command: executable,
     args: [shippedFile('dist/probes/python/main.py'), requestFile, request.cacheDir],
     env: {
-      PYTHONHASHSEED:
-        request.variation > 0 ? `${request.variation}` : env.PYTHONHASHSEED || '0',
+      PYTHONHASHSEED: request.variation > 0 ? `${request.variation}` : env.PYTHONHASHSEED || '0',
       PYTHONIOENCODING: 'utf-8:backslashreplace',
       // For the program's own children too: nothing may be written into the project.
       PYTHONDONTWRITEBYTECODE: '1',

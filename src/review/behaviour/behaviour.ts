@@ -30,7 +30,7 @@ import { shrink } from './smallest';
 import { Tally } from './tally';
 import { compareTest, type ComparedTest } from './tests';
 import { DEFAULT_TOLERANCE } from './tolerance';
-import { TrialRunner } from './trials';
+import { TrialRunner } from '../../observe/trials';
 import { writtenOut } from './written-out';
 
 /** A seed that takes longer than this is made small before it is varied. */

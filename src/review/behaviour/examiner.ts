@@ -4,7 +4,7 @@ import { SIDES, type Both, type Input, type Side } from '../format';
 import { compareTrials, type Comparison } from './differences';
 import { keeping, operandsOf, type Operand } from './operands';
 import type { Rules } from './structure';
-import type { TrialRunner } from './trials';
+import type { TrialRunner } from '../../observe/trials';
 
 /** An input to run in both versions. */
 export interface Attempt {

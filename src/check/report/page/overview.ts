@@ -7,6 +7,7 @@ import {
   h,
   prose,
   region,
+  remark,
   section,
   textBlock,
   tr,
@@ -94,6 +95,9 @@ function strip(excerpt: Excerpt): Child {
   const table = h('table', null, row('predicted', 'Predicted'), row('actual', 'Actual'));
   return region('strip', 'The steps around the divergence', 'strip', table);
 }
+
+export const advice = ({ text, actions: offered }: RunWidgets['advice']): Child =>
+  h('div', { class: 'advice' }, remark(text), actions(actionButtons(offered)));
 
 export function divergenceCard(divergence: RunWidgets['divergence']): Child {
   const { title, spot, rightByWrongPath, excerpt } = divergence;

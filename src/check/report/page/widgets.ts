@@ -4,7 +4,7 @@ import { amounts } from './amounts';
 import { flameGraph } from './flame';
 import { hotSpots } from './hot-spots';
 import { memory } from './memory';
-import { divergenceCard, tiles } from './overview';
+import { advice, divergenceCard, tiles } from './overview';
 import { traces } from './traces';
 import { WHOLE_CALL_WIDGETS } from './whole-call';
 import './report.css';
@@ -13,6 +13,7 @@ import './report.css';
 export const RUN_WIDGETS: Widgets<RunWidgets> = {
   ...WHOLE_CALL_WIDGETS,
   tiles,
+  advice,
   divergence: divergenceCard,
   traces,
   amounts,

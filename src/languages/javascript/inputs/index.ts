@@ -12,7 +12,7 @@ import {
   textOf,
   walk,
 } from '../source/tree';
-import { literalsIn, parseInput, readDatum, spanOf, spell } from './literals';
+import { literalsIn, parseInput, readDatum, spanOf, spell, spellLong } from './literals';
 import { writeTest } from './test-text';
 
 const MAY_CHANGE =
@@ -57,6 +57,8 @@ function declaredBy(node: t.Node): string[] {
 export const inputs: InputSyntax = {
   read: readDatum,
   spell,
+  spellLong,
+  numbered: (text) => `${text} + i`,
   findOperands: (call) => gather(call, operandsOf, false),
   findAssigned: (setup) => [
     ...new Set(

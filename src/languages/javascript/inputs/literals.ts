@@ -89,7 +89,7 @@ function entryOf(node: t.Node, text: string): Datum {
   return { kind: 'entry', items: [key, datumOf(node.value, text)] };
 }
 
-function spellKey(key: Datum): string {
+export function spellKey(key: Datum): string {
   if (key.kind === 'text') return /^[a-z_$][\w$]*$/i.test(key.value) ? key.value : spell(key);
   return spell(key).replace(/^-.*/, '"$&"');
 }
@@ -112,4 +112,12 @@ export function spell(datum: Datum): string {
     default:
       return `[${datum.items.map(spell).join(', ')}]`;
   }
+}
+
+export function spellLong(datum: Datum, count: number): string {
+  if (!('items' in datum)) return `${spell(datum)}.repeat(${count})`;
+  const first = datum.items[0]!;
+  const item = spell(first.kind === 'entry' ? { ...first, kind: 'list' } : first);
+  const list = `Array.from(Array(${count}), (_, i) => ${item.startsWith('{') ? `(${item})` : item})`;
+  return datum.kind === 'map' ? `Object.fromEntries(${list})` : list;
 }

@@ -61,7 +61,7 @@ function assignedTo({ left }: t.AssignmentExpression, statement: t.Node): string
 }
 
 /** An expression for this function, class, object or namespace, in the file's own scope. */
-function expressionFor(node: t.Node): string | null {
+export function expressionFor(node: t.Node): string | null {
   if ('key' in node) return memberExpression(node);
   const parent = parentOf(wrapped(node))!;
   if (node.type.endsWith('Declaration') && 'id' in node && node.id?.type === 'Identifier') {
@@ -88,11 +88,15 @@ function expressionFor(node: t.Node): string | null {
   }
 }
 
+/** A call of the function that `expression` names, with the arguments in `given`. */
+export function callOf(node: t.Function, expression: string, given: string): string {
+  const kind = 'kind' in node ? node.kind : 'method';
+  if (kind === 'constructor' || kind === 'get') return expression;
+  return kind === 'set' ? `${expression} = ${given}` : `${expression}(${given})`;
+}
+
 /** A call of the function to edit, or null if the top of the file cannot reach it. */
 export function callTemplate(node: t.Function): string | null {
   const expression = expressionFor(node);
-  const kind = 'kind' in node ? node.kind : 'method';
-  if (expression === null || kind === 'constructor' || kind === 'get') return expression;
-  const given = argumentList(node);
-  return kind === 'set' ? `${expression} = ${given}` : `${expression}(${given})`;
+  return expression && callOf(node, expression, argumentList(node));
 }

@@ -87,6 +87,13 @@ const withSumsOpened = (title: string): string =>
 export const titlePattern = (title: string): string =>
   withSumsOpened(title).split(HOLE).map(escapeForPattern).join('.*');
 
+/** The title of one row of a test, from the name that its runner gives it. Else `title` itself. */
+export function rowTitle(title: string, name: string): string {
+  const parts = title.split(TITLE_SEPARATOR).map((part) => `(${titlePattern(part)})`);
+  const found = new RegExp(`^${parts.join('(?: > | )')}$`, 's').exec(name);
+  return found?.slice(1).join(TITLE_SEPARATOR) ?? title;
+}
+
 /** The test with this title; else the one that could have it as it runs, or that it ends. */
 export function findTestCall(tests: TestCall[], title: string): TestCall | undefined {
   const couldBe = (test: TestCall): boolean =>

@@ -3,7 +3,7 @@ import { parser } from '@lezer/python';
 import type { Span } from '../../../core/spans';
 import { withLines, type InputSyntax } from '../../inputs';
 import { childrenOf, isAssigned, isKeyword, nodesIn } from '../syntax/tree';
-import { isBroken, literalsIn, readDatum, spell } from './literals';
+import { isBroken, literalsIn, readDatum, spell, spellLong } from './literals';
 import { writeTest } from './test-text';
 
 /** What is inside these runs many times, or later. */
@@ -57,6 +57,8 @@ const isImported = ({ from, parent, prevSibling, nextSibling }: SyntaxNode): boo
 export const inputs: InputSyntax = {
   read: readDatum,
   spell,
+  spellLong,
+  numbered: (text) => `${text} + str(i)`,
   findOperands,
   findAssigned: (setup) =>
     spellings(setup, nodesIn(setup, 'VariableName', hasOwnScope).filter(isAssigned)),

@@ -105,6 +105,13 @@ export function spell(datum: Datum): string {
   }
 }
 
+export function spellLong(datum: Datum, count: number): string {
+  if (!('items' in datum)) return `${spell(datum)} * ${count}`;
+  const items = `${spell(datum.items[0]!)} for i in range(${count})`;
+  if (datum.kind === 'tuple') return `tuple(${items})`;
+  return datum.kind === 'list' ? `[${items}]` : `{${items}}`;
+}
+
 function spellCollection(datum: { kind: string; items: Datum[] }): string {
   const inside = datum.items.map(spell).join(', ');
   if (datum.kind === 'list') return `[${inside}]`;

@@ -21,7 +21,7 @@ const ESCAPES: Record<string, string> = {
   t: '\t',
 };
 
-function docstringOf(file: ParsedFile, block: SyntaxNode | null): string {
+export function docstringOf(file: ParsedFile, block: SyntaxNode | null): string {
   const first = childrenOf(block).find(({ name }) => name !== ':' && name !== 'Comment');
   const literal = first?.name === 'ExpressionStatement' ? first.getChild('String') : null;
   const text = literal ? file.textOf(literal).replace(/\r\n?/g, '\n') : '';

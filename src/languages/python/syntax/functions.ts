@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Example, FoundFunction } from '../../language';
 import { Doctests } from './doctests';
 import { Templates } from './templates';
-import { parsedFile, pathOf, type Definition, type ParsedFile } from './tree';
+import { isDecorated, parsedFile, pathOf, type Definition, type ParsedFile } from './tree';
 
 export const isTestFile = (file: string): boolean =>
   /^(test.*|.*_test)\.py$/.test(path.basename(file));
@@ -17,6 +17,9 @@ export function isTest(file: ParsedFile, { kind, name, around, decorators }: Def
   const isFixture = decorators.some((decorator) => /fixture$/.test(decorator));
   return kind === 'function' && name.startsWith('test') && !isFixture && around.every(holdsTests);
 }
+
+export const isStub = (definition: Definition): boolean =>
+  isDecorated(definition, /(^|\.)overload$/);
 
 function examplesOf(file: ParsedFile, doctests: Doctests, definition: Definition): Example[] {
   const owner = definition.around.at(-1);
@@ -38,8 +41,6 @@ function examplesOf(file: ParsedFile, doctests: Doctests, definition: Definition
 export function findFunctions(text: string, file: string): FoundFunction[] {
   const parsed = parsedFile(text);
   const [templates, doctests] = [new Templates(parsed), new Doctests(parsed)];
-  const isStub = ({ decorators }: Definition): boolean =>
-    decorators.some((name) => /(^|\.)overload$/.test(name));
   return parsed.definitions
     .filter((definition) => definition.kind === 'function' && !isStub(definition))
     .map((definition) => ({

@@ -1,35 +1,39 @@
-import { childrenOf, pathOf, type Definition, type ParsedFile } from './tree';
+import { fieldsOf, parametersOf } from './parameters';
+import { isDecorated, pathOf, type Definition, type ParsedFile } from './tree';
 
 /** The arguments that a call must give, as they would be written in it. */
-function requiredArguments(file: ParsedFile, { node }: Definition): string[] {
-  const required: string[] = [];
-  let byKeyword = false;
-  let previous = '';
-  for (const part of childrenOf(node.getChild('ParamList'))) {
-    if (part.name === 'Comment') continue;
-    const text = file.textOf(part);
-    if (text === '*') byKeyword = true;
-    if (part.name === 'VariableName' && (previous === '(' || previous === ',')) {
-      const next = part.nextSibling?.name === 'TypeDef' ? part.nextSibling : part;
-      if (next.nextSibling?.name !== 'AssignOp')
-        required.push(byKeyword ? `${text}=${text}` : text);
-    }
-    previous = text;
-  }
-  return required;
-}
+const requiredArguments = (file: ParsedFile, definition: Definition): string[] =>
+  parametersOf(file, definition)
+    .filter(({ passed, value }) => passed !== 'rest' && value === undefined)
+    .map(({ name, passed }) => (passed === 'by-keyword' ? `${name}=${name}` : name));
 
 /** The fields without a default, for a class whose constructor is made from them. */
-function requiredFields(file: ParsedFile, { node, decorators }: Definition): string[] {
-  const bases = node.getChild('ArgList');
+function requiredFields(file: ParsedFile, owner: Definition): string[] {
+  const bases = owner.node.getChild('ArgList');
   const made =
-    decorators.some((name) => /(^|\.)(dataclass|define|frozen)$/.test(name)) ||
+    isDecorated(owner, /(^|\.)(dataclass|define|frozen)$/) ||
     (bases !== null && /\b(NamedTuple|BaseModel)\b/.test(file.textOf(bases)));
   const byKeyword = bases !== null && file.namesIn(bases).has('BaseModel');
-  return (made ? (node.getChild('Body')?.getChildren('AssignStatement') ?? []) : [])
-    .filter((field) => !field.getChild('AssignOp') && !file.namesIn(field).has('ClassVar'))
-    .map((field) => file.textOf(field.firstChild!))
-    .map((name) => (byKeyword ? `${name}=${name}` : name));
+  return (made ? fieldsOf(file, owner) : [])
+    .filter(({ value }) => value === undefined)
+    .map(({ name }) => (byKeyword ? `${name}=${name}` : name));
+}
+
+/** A call with the arguments in `given`. `instance` is the object, if it is a method's. */
+export function callOf(definition: Definition, instance: string, given: string): string {
+  const { around, name } = definition;
+  const owner = around.at(-1);
+  if (owner === undefined) return `${name}(${given})`;
+  const className = pathOf(owner).join('.');
+  const member = /^__.*(?<!__)$/.test(name) ? `_${owner.name.replace(/^_+/, '')}${name}` : name;
+  const has = (pattern: RegExp): boolean => isDecorated(definition, pattern);
+  if (name === '__init__' || name === '__new__') return `${className}(${given})`;
+  if (has(/^(static|class)method$/)) return `${className}.${member}(${given})`;
+  if (name === '__post_init__') return instance;
+  if (has(/\.setter$/)) return `setattr(${instance}, '${member}', ${given})`;
+  if (has(/\.deleter$/)) return `delattr(${instance}, '${member}')`;
+  if (has(/property$|\.getter$/)) return `${instance}.${member}`;
+  return `${instance}.${member}(${given})`;
 }
 
 /** Writes a call to edit for each function. It remembers each class's constructor. */
@@ -46,25 +50,14 @@ export class Templates {
   }
 
   for(definition: Definition): string | null {
-    const { around, name, decorators } = definition;
+    const { around } = definition;
     if (around.some(({ kind }) => kind === 'function')) return null;
     const all = requiredArguments(this.file, definition);
     const owner = around.at(-1);
-    if (owner === undefined) return `${name}(${all.join(', ')})`;
-
-    const className = pathOf(owner).join('.');
-    const given = all.slice(1).join(', ');
-    const member = /^__.*(?<!__)$/.test(name) ? `_${owner.name.replace(/^_+/, '')}${name}` : name;
-    const has = (pattern: RegExp): boolean => decorators.some((text) => pattern.test(text));
-    if (name === '__init__' || name === '__new__') return `${className}(${given})`;
-    if (has(/^staticmethod$/)) return `${className}.${member}(${all.join(', ')})`;
-    if (has(/^classmethod$/)) return `${className}.${member}(${given})`;
-    const instance = `${className}(${this.constructorArguments(owner).join(', ')})`;
-    if (name === '__post_init__') return instance;
-    if (has(/\.setter$/)) return `setattr(${instance}, '${member}', ${given})`;
-    if (has(/\.deleter$/)) return `delattr(${instance}, '${member}')`;
-    if (has(/property$|\.getter$/)) return `${instance}.${member}`;
-    return `${instance}.${member}(${given})`;
+    if (owner === undefined || isDecorated(definition, /^staticmethod$/))
+      return callOf(definition, '', all.join(', '));
+    const instance = `${pathOf(owner).join('.')}(${this.constructorArguments(owner).join(', ')})`;
+    return callOf(definition, instance, all.slice(1).join(', '));
   }
 
   private constructorArguments(owner: Definition): string[] {

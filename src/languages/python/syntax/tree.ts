@@ -125,6 +125,9 @@ export function isAssigned(node: SyntaxNode): boolean {
   return node.to <= (parent.getChildren('AssignOp').at(-1)?.from ?? 0);
 }
 
+export const isDecorated = ({ decorators }: Definition, pattern: RegExp): boolean =>
+  decorators.some((name) => pattern.test(name));
+
 export const pathOf = ({ around, name }: Definition): string[] => [
   ...around.map((outer) => outer.name),
   name,

@@ -9,6 +9,8 @@ import type { Draft } from './draft';
 import type { Compiled } from './job';
 
 const TITLES_SHOWN = 5;
+/** Jest and Vitest tell the running test's name only through the file's own `expect`. */
+const NAME_NOW = '()=>expect.getState().currentTestName';
 
 /** The test's text, after the hooks and declarations of the file and suites around it. */
 function sourceOf(test: TestCall, text: string): string {
@@ -45,7 +47,11 @@ export function keepOneTest(draft: Draft, title: string, file: string): Compiled
   const tests = testCallsIn(program, text);
   if (title === EVERY_TEST) {
     for (const test of tests)
-      draft.aroundExpression(test.body, '__ft.test(', `,${JSON.stringify(test.title)})`);
+      draft.aroundExpression(
+        test.body,
+        '__ft.test(',
+        `,${JSON.stringify(test.title)},${NAME_NOW})`,
+      );
     return { title, source: '' };
   }
   const wanted = title === '' && tests.length === 1 ? tests[0] : findTestCall(tests, title);

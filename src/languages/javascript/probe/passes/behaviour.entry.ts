@@ -1,4 +1,5 @@
 import { types } from 'node:util';
+import { InputError } from '../../../../core/errors';
 import { KEEP } from '../../../inputs';
 import type { OptionsOf } from '../../../protocol';
 import type { TrialReport, TrialRequest } from '../../../trial';
@@ -15,7 +16,7 @@ import { ObjectReader, takeItems } from '../review/objects';
 import { Output } from '../review/output';
 import { seedRandom } from '../review/seeding';
 import { isIterator, Snapshot } from '../review/snapshot';
-import { describeThrown } from '../values/describe';
+import { describe, describeThrown } from '../values/describe';
 
 /** The set-up's variables are its own, so its last line hands over functions that read them. */
 const HAND_OVER = '__foretrace_readers__';
@@ -23,6 +24,7 @@ const HAND_OVER = '__foretrace_readers__';
 const LEAST_SETUP_SECONDS = 2;
 const OBSERVE_SECONDS = 2;
 const MOST_DRAWN = 1_000_000;
+const RESULT_CHARS = 200;
 
 type Reader = (result?: unknown) => unknown;
 
@@ -59,7 +61,13 @@ class TrialRunner {
 
   async load(): Promise<void> {
     seedRandom();
-    this.scope = await this.project.load();
+    Object.assign(this.guard, { tried: null, active: this.options.seeking === true });
+    this.scope = await this.project.load().finally(() => {
+      const { tried } = this.guard;
+      // While seeking, the guard stays on for the timers that loading has set.
+      if (tried === null) return;
+      throw new InputError('unsupported', `Loading the file acts outside its process (${tried}).`);
+    });
     this.spoilt = null;
   }
 
@@ -71,7 +79,7 @@ class TrialRunner {
     for (const output of this.outputs) output.take();
     Object.assign(this.guard, { tried: null, active: wanted.guarded });
     let trial = await this.tryInput(wanted);
-    this.guard.active = false;
+    this.guard.active = this.options.seeking === true;
     if (this.guard.tried !== null) {
       trial = { ending: 'blocked', message: this.guard.tried };
       this.spoilt ??= 'project';
@@ -88,7 +96,7 @@ class TrialRunner {
       ].join(),
     );
     const setup = `${wanted.setup}\n;${HAND_OVER}([${readers}]);`;
-    const began = now();
+    let began = now();
     let returned = false;
     const untilReturn = <Value>(started: Value): Value => ((returned = true), started);
     let ending: Ending | typeof OVERDUE = OVERDUE;
@@ -98,6 +106,10 @@ class TrialRunner {
       const call = await (wanted.setup === ''
         ? prepare()
         : settledWithin(Math.max(seconds, LEAST_SETUP_SECONDS), prepare));
+      if (this.options.seeking) {
+        this.coverage.take();
+        began = now();
+      }
       const drawn = (value: unknown): unknown =>
         isPlainIterator(value) ? takeItems(value, MOST_DRAWN) : value;
       if (call !== OVERDUE)
@@ -124,6 +136,8 @@ class TrialRunner {
   }
 
   private valuesOf(ending: Ending, variables: string[]): TrialReport {
+    if (this.options.seeking && ending.kind === 'returned')
+      return { ending: 'returned', result: describe(ending.value, RESULT_CHARS).value };
     const objects = new ObjectReader();
     const snapshot = new Snapshot(objects);
     const value = ending.kind === 'returned' ? ending.value : undefined;

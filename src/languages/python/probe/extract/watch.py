@@ -99,6 +99,7 @@ class CallWatch(Meter):
         self._patience = self._idle = 0
         self._began = 0.0
         self._report = session.report
+        self._only = session.request.options.get("only")
         self.lengths = Lengths()
         self.test = session.request.test or ""
         #: The test has replaced parts of the world, so its calls are safe only inside it.
@@ -186,7 +187,11 @@ class CallWatch(Meter):
         self._patience = _PATIENCE
         test_file = test.partition("::")[0]
         count = function.tests[test_file] = function.tests.get(test_file, 0) + 1
-        if named is not None and count <= _TESTS_PER_FILE:
+        only = self._only
+        if only is not None:
+            if file.name == only["file"] and code.co_firstlineno == only["line"]:
+                self._report.send("reached", file=file.name, function=only["function"], test=test)
+        elif named is not None and count <= _TESTS_PER_FILE:
             fields = {"file": file.name, "function": _qualified(named), "test": test}
 
             def send(lines: dict[str, int]) -> None:

@@ -70,10 +70,11 @@ class _Plugin:
 
     def pytest_collection_modifyitems(self, items: list[Any]) -> Wrapper:
         yield
-        begun = set(self._options["skip"])
+        begun, only = set(self._options["skip"]), self._options.get("only")
         by_file: dict[str, list[Any]] = {file: [] for file in self._files}
         for item in items:
-            if self._id_of(item) not in begun:
+            name = self._id_of(item)
+            if name not in begun and (only is None or name.partition("[")[0] in only["tests"]):
                 by_file.get(self._file_of(item), []).append(item)
         items[:] = [item for own in by_file.values() for item in own]
 

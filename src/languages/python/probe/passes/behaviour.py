@@ -18,6 +18,7 @@ from ..review.seeding import import_numpy_for, seed_random
 from ..review.snapshot import Snapshot
 from ..session import Session
 from ..values.classes import ASYNC_GENERATOR, GENERATOR
+from ..values.text import describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 _KEEP = "__foretrace_keep__"
 _MOST_DRAWN = 1_000_000
+_RESULT_CHARS = 200
 
 
 def _is_iterator(value: object) -> bool:
@@ -41,6 +43,8 @@ class TrialRunner:
         self._output = Output(request.dir)
         self._deadline = Deadline(self._output.is_flooded)
         self._guard = Guard(request.dir, request.cache_dir)
+        self._seeking = bool(request.options.get("seeking"))
+        self._began = 0.0
         self._namespace: dict[str, Any] = {}
         self._kept: dict[int, object] = {}
         self._last_result: object = None
@@ -51,7 +55,10 @@ class TrialRunner:
 
     def load(self) -> None:
         seed_random()
-        self._namespace = self._session.load()
+        if self._seeking:
+            self._namespace = self._guard.around_loading(self._session.load)
+        else:
+            self._namespace = self._session.load()
         self._namespace[_KEEP] = self._keep
         self.is_spoilt = False
         if "asyncio" in sys.modules:
@@ -85,7 +92,7 @@ class TrialRunner:
 
     def _try(self, wanted: dict[str, Any]) -> dict[str, Any]:
         self._output.begin()
-        began, ending, fault = perf_counter(), Ending(), None
+        self._began, ending, fault = perf_counter(), Ending(), None
         try:
             try:
                 self._deadline.set(wanted["seconds"])
@@ -96,7 +103,7 @@ class TrialRunner:
             fault = failure.problem
         except Overdue:
             pass
-        seconds = perf_counter() - began
+        seconds = perf_counter() - self._began
         process.leave_if_forked()
         flooded, output = self._output.is_flooded(), self._output.end()
         if self._deadline.passed:
@@ -109,6 +116,9 @@ class TrialRunner:
 
     def _call(self, wanted: dict[str, Any]) -> Ending:
         self._session.run_setup(wanted["setup"] or None)
+        if self._seeking:
+            self._coverage.take()
+            self._began = perf_counter()
         ending = self._session.evaluate(wanted["call"])
         if ending.error is None and _is_iterator(ending.value):
             try:
@@ -118,6 +128,8 @@ class TrialRunner:
         return ending
 
     def _values(self, ending: Ending, variables: list[str]) -> dict[str, Any]:
+        if self._seeking and ending.error is None:
+            return {"ending": "returned", "result": describe(ending.value, _RESULT_CHARS).text}
         objects = ObjectReader(self._session.project, self._deadline)
         snapshot = Snapshot(objects)
         trial: dict[str, Any] = {"ending": "returned"}

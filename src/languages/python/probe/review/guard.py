@@ -6,11 +6,13 @@ import os
 import sys
 from _thread import get_ident
 
+from ..report import Failure
 from ..stdlib import borrow
 from ..watch import audit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 _NEVER = {
@@ -33,7 +35,7 @@ class Guard:
     def __init__(self, folder: str, cache_dir: str) -> None:
         #: What the input tried, even if it then caught the exception.
         self.tried: str | None = None
-        self._active = False
+        self._active = self._is_loading = False
         #: The threads that a guarded input started stay guarded until an input is not.
         self._guards_threads = False
         self._own_thread = get_ident()
@@ -61,6 +63,18 @@ class Guard:
             self._resource.setrlimit(self._resource.RLIMIT_AS, self._limits)
         self._active = False
 
+    def around_loading(self, load: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+        """With no limit on memory, since a library may reserve far more than it uses."""
+        self.tried = None
+        self._active = self._guards_threads = self._is_loading = True
+        try:
+            return load()
+        finally:
+            self._active = self._is_loading = False
+            if self.tried is not None:
+                problem = f"Loading the file acts outside its process ({self.tried})."
+                raise Failure("unsupported", problem, "")
+
     def _is_harmless(self, event: str, arguments: tuple[Any, ...]) -> bool:
         return all(
             path in (":memory:", os.devnull) or _as_folder(path).startswith(self._allowed)
@@ -73,6 +87,9 @@ class Guard:
         # On Windows, the pair of sockets that each event loop needs is made by connecting them.
         if event in _NEVER and sys._getframe(2).f_code.co_name.endswith("socketpair"):
             return
+        # Libraries bind a socket as they load, to see whether there is IPv6, and take a refusal.
+        if event == "socket.bind" and self._is_loading:
+            raise PermissionError(event)
         if event in _NEVER or not self._is_harmless(event, arguments):
             self.tried = "writing a file" if event == "open" else event
             raise Blocked(event)

@@ -1,9 +1,9 @@
-import type { Source } from '../../core/outline';
-import type { OptionsOf } from '../../languages/protocol';
-import type { Project } from '../../languages/target';
-import { Trial, type TrialRequest } from '../../languages/trial';
-import type { PassResult } from '../../observe/pass';
-import type { PassRunner } from '../../observe/pass-runner';
+import type { Source } from '../core/outline';
+import type { OptionsOf } from '../languages/protocol';
+import type { Project } from '../languages/target';
+import { Trial, type TrialRequest } from '../languages/trial';
+import type { PassResult } from './pass';
+import type { PassRunner } from './pass-runner';
 
 /** A probe stops most overdue inputs itself. One that it cannot is killed this much later. */
 const GRACE_SECONDS = 3;
@@ -20,7 +20,7 @@ export class TrialRunner {
 
   constructor(
     private readonly project: Project,
-    private readonly watched: Pick<OptionsOf<'behaviour'>, 'observe' | 'files'>,
+    private readonly watched: Pick<OptionsOf<'behaviour'>, 'observe' | 'files' | 'seeking'>,
     private readonly passes: PassRunner,
   ) {}
 
