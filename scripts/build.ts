@@ -34,6 +34,10 @@ const vendor: Plugin = {
   name: 'vendor',
   setup(plugin) {
     plugin.onResolve({ filter: LARGE }, (found) => ({ path: found.path, namespace: 'vendor' }));
+    plugin.onResolve({ filter: /^\..*\/node-llama-cpp$/ }, () => ({
+      path: './vendor/node-llama-cpp.js',
+      external: true,
+    }));
     // Through `require`, because `import()` of a bundled CommonJS file would see no named exports.
     plugin.onLoad({ filter: LARGE, namespace: 'vendor' }, (library) => {
       const name = library.path.replace(/\W+/g, '-').replace(/^-/, '');
@@ -41,6 +45,13 @@ const vendor: Plugin = {
       return { contents: `module.exports = require('./vendor/${name}.js');` };
     });
   },
+};
+
+/** Code that runs from V8's cache, as in cli/start.ts, cannot `import()`. So what must is kept apart. */
+const IMPORTER: BuildOptions = {
+  ...forNode,
+  entryPoints: ['src/predict/local/node-llama-cpp.ts'],
+  outfile: 'dist/vendor/node-llama-cpp.js',
 };
 
 const sources = readdirSync('src', { recursive: true, encoding: 'utf8' }).map((file) =>
@@ -93,11 +104,12 @@ const PROGRAMS: BuildOptions = {
   outdir: 'dist',
   external: ['vscode', './vendor/*'],
   plugins: [vendor],
+  supported: { 'dynamic-import': false },
 };
 
 async function main(): Promise<void> {
   rmSync('dist', { recursive: true, force: true });
-  const own = await buildAll([PROGRAMS, ...probeBuilds(), ...pageBuilds()]);
+  const own = await buildAll([PROGRAMS, IMPORTER, ...probeBuilds(), ...pageBuilds()]);
   const libraries = await buildAll(
     [...vendored].map(([name, specifier]) => ({
       ...forNode,

@@ -1,19 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { nodeOf } from '../tools/nodes';
 import { devPython } from '../tools/python';
 import type { BenchRow } from './row';
 import { medianSeconds } from './timing';
 
-/** From 22.8 on, Node keeps the compiled command line between runs. */
-const CACHING_NODE = '24';
-
-export const bench = async (): Promise<BenchRow[]> => [
-  ...(await startUp(process.execPath, process.versions.node)),
-  ...(await startUp(nodeOf(CACHING_NODE), CACHING_NODE)),
-];
-
 /** A small function's whole `run`, beside starting the two runtimes that it needs. */
-async function startUp(node: string, version: string): Promise<BenchRow[]> {
+export async function bench(): Promise<BenchRow[]> {
   const python = execFileSync(devPython(), ['-c', 'import sys; print(sys._base_executable)'], {
     encoding: 'utf8',
   }).trim();
@@ -35,9 +26,9 @@ async function startUp(node: string, version: string): Promise<BenchRow[]> {
   const times = await medianSeconds(
     {
       python: start(python, '-c', 'pass'),
-      node: start(node, '-e', '0'),
-      trace: start(node, ...run, '--only', 'trace'),
-      all: start(node, ...run),
+      node: start(process.execPath, '-e', '0'),
+      trace: start(process.execPath, ...run, '--only', 'trace'),
+      all: start(process.execPath, ...run),
     },
     21,
   );
@@ -46,9 +37,8 @@ async function startUp(node: string, version: string): Promise<BenchRow[]> {
     theirs: times.python + times.node,
     unit: 'seconds',
   } as const;
-  const work = `A small function on Node ${parseInt(version)}`;
   return [
-    { work: `${work}, \`run --only trace\``, ours: times.trace, ...beside, goal: 3 },
-    { work: `${work}, all passes`, ours: times.all, ...beside, goal: 6 },
+    { work: 'A small function, `run --only trace`', ours: times.trace, ...beside, goal: 3 },
+    { work: 'A small function, all passes', ours: times.all, ...beside, goal: 6 },
   ];
 }
