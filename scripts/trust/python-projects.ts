@@ -31,6 +31,9 @@ const NETWORK =
 /** Files that are the input of other tests. */
 const SAMPLES = /(^|\/)(roots|data|regrtest_data|functional|doc|docs|examples|test_runner_apps)\//;
 
+/** A call of under a millisecond has no hot spots, so none are missing. */
+const TOO_SHORT = /too short to rank/;
+
 const { values: flags, positionals: names } = parseArgs({
   allowPositionals: true,
   options: {
@@ -88,16 +91,20 @@ function passesOwnRunner({ root, python }: Project, test: string): boolean {
   return spawnSync(python, args, { cwd: root, env, stdio: 'ignore' }).status === 0;
 }
 
+/** How many of a project's tests were long enough to have hot spots. */
+let ranked = 0;
+
 /** What is amiss, which may be nothing. Undefined if it is skipped, or is no test to its runner. */
 async function faultsOf(project: Project, file: string, test: string): Promise<string[] | undefined> {
   try {
     const spec = { file, test, runtimes: { python: project.python } };
     const { actual } = await check(spec, [], { timeoutSeconds: 300 });
+    if (actual.hotLines) ranked++;
     const ending = actual.outcome?.test ?? actual.outcome?.kind;
     const isWrong = ending !== 'passed' && passesOwnRunner(project, test);
     return [
       ...(isWrong ? [`it passes under its runner, and here: ${ending}`] : []),
-      ...Object.entries(actual.notMeasured).map(([figure, why]) => `no ${figure}: ${why}`),
+      ...Object.entries(actual.notMeasured).filter(([, why]) => !TOO_SHORT.test(why)).map(([figure, why]) => `no ${figure}: ${why}`),
     ];
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -116,22 +123,23 @@ async function sample(project: Project): Promise<boolean> {
     seededRandom(Number(flags.seed)),
   );
   let [run, whole, passedOver, skip] = [0, 0, 0, Number(flags.skip)];
+  ranked = 0;
   for (const { id, file } of drawn) {
     if (run === Number(flags.tests)) break;
     if (NETWORK.test(readFileSync(file, 'latin1')) || skip-- > 0) continue;
-    const began = performance.now();
+    const [began, before] = [performance.now(), ranked];
     const faults = await faultsOf(project, file, id);
     const seconds = Math.round((performance.now() - began) / 1000);
-    console.error(`${id} (${seconds} s): ${faults ? faults.join('; ') || 'whole' : 'passed over'}`);
+    console.error(`${id} (${seconds} s): ${faults ? faults.join('; ') || (ranked > before ? 'whole, ranked' : 'whole') : 'passed over'}`);
     if (faults === undefined) passedOver++;
     else [run, whole] = [run + 1, whole + Number(faults.length === 0)];
   }
-  console.log(`| ${project.name} | ${run} | ${whole} | ${passedOver} |`);
+  console.log(`| ${project.name} | ${run} | ${whole} | ${ranked} | ${passedOver} |`);
   return run === whole;
 }
 
 async function main(): Promise<void> {
-  console.log('| Project | Tests | With every figure | Passed over |\n|---|--:|--:|--:|');
+  console.log('| Project | Tests | With every figure | Ranked | Passed over |\n|---|--:|--:|--:|--:|');
   for (const project of projects()) if (!(await sample(project))) process.exitCode = 1;
 }
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { InputError, messageOf } from '../core/errors';
-import { offerImports, type Again } from './imports';
+import { acceptImports, SUPPLY } from './imports';
 import { withoutLinks } from './plain-text';
 
 export interface Task {
@@ -21,6 +21,20 @@ export class MendableError extends InputError {
   }
 }
 
+/** Gives an offer of imports its button. `again` does once more what failed. */
+export function offeringImports(
+  error: unknown,
+  again?: (prepare: string) => Promise<void>,
+): unknown {
+  if (!(error instanceof InputError) || !error.offer) return error;
+  const { offer } = error;
+  const button = again ? 'Supply it and run' : 'Supply it from now on';
+  return new MendableError(error, SUPPLY, button, async () => {
+    acceptImports(offer);
+    await again?.(offer.prepare);
+  });
+}
+
 /** Runs what the user waits for, and tells them when it fails. */
 export class Work implements vscode.Disposable {
   private readonly running = new Set<AbortController>();
@@ -32,13 +46,12 @@ export class Work implements vscode.Disposable {
     title: string,
     task: (task: Task) => Promise<Result>,
     controller = new AbortController(),
-    again?: Again,
   ): Promise<Result | undefined> {
     try {
       return await this.withProgress(title, task, controller);
     } catch (error) {
       if (controller.signal.aborted) this.log.info(`Cancelled: ${title}`);
-      else this.showError(error, again);
+      else this.showError(error);
       return undefined;
     }
   }
@@ -77,11 +90,10 @@ export class Work implements vscode.Disposable {
   }
 
   /** A string or an `InputError` is shown as it is. Anything else is a fault of Foretrace's. */
-  showError(error: unknown, again?: Again): void {
+  showError(given: unknown): void {
+    const error = offeringImports(given);
     const expected = error instanceof InputError || typeof error === 'string';
     this.log.error(error instanceof Error && !expected ? error : messageOf(error));
-    const { offer, problem = '' } = error instanceof InputError ? error : {};
-    if (offer) return void this.guard(() => offerImports(problem, offer, again));
     const message = expected ? messageOf(error) : `Foretrace failed: ${messageOf(error)}`;
     const mendable = error instanceof MendableError ? error : undefined;
     void vscode.window

@@ -53,6 +53,8 @@ export const COMMON_MESSAGES = {
     /** What the request's `prepare` would have to be for the file to run. */
     prepare: z.string().optional(),
   }),
+  /** The probe has spent another second on compiling, which the deadline for loading leaves out. */
+  compiling: z.object({}),
   /** The project cannot be loaded afresh in this process, so each first call needs a new one. */
   loadsOnce: z.object({}),
   /** Imports and set-up are done, and the call begins. Each begins the deadline anew. */

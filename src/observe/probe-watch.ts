@@ -67,6 +67,7 @@ export async function watchProbe<Report extends { readNew(): string[] }>(
       if (type === 'started') deadline = performance.now() + timeoutSeconds * 1000;
       if (type === 'started' || type === 'outcome') inCall = type === 'started';
       if (type === 'started' && !begun) [begun, since] = [true, performance.now()];
+      if (type === 'compiling' && !begun) deadline += 1000;
       if (type === 'waiting') deadline = performance.now() + WAITING_MS;
       if (type === 'done' || type === 'failed') end('finished');
     }

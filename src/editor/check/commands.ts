@@ -17,7 +17,7 @@ import { pickModels } from '../models/picker';
 import { sourceIn } from '../run-documents';
 import { checkOptions } from '../settings';
 import { specFor, specOfRun, type CallSpec } from '../target';
-import { MendableError } from '../work';
+import { MendableError, offeringImports } from '../work';
 import { checkInEditor } from './in-editor';
 import { askAboutShown, showLive } from './live';
 
@@ -35,20 +35,15 @@ export async function start(
   const chatWindow = asks ? chosenModels().find(isChatWindow) : undefined;
   const title = shortCall(spec, 40);
   context.log.info(`Running ${title} in ${spec.file}`);
+  const again = (prepare: string): Promise<void> => start(context, { ...spec, prepare }, predict);
   let run: Run | undefined;
-  await showLive(
-    context,
-    title,
-    askers,
-    async (watchers) => {
-      const replyLater = chatWindow !== undefined;
-      const checked = checkInEditor(spec, askers, { ...options, replyLater }, watchers);
-      return (run = await checked.catch((error: unknown) =>
-        offeringScript(error, context, spec, predict),
-      ));
-    },
-    (prepare) => start(context, { ...spec, prepare }, predict),
-  );
+  await showLive(context, title, askers, async (watchers) => {
+    const replyLater = chatWindow !== undefined;
+    const checked = checkInEditor(spec, askers, { ...options, replyLater }, watchers);
+    return (run = await checked.catch((error: unknown) =>
+      offeringScript(offeringImports(error, again), context, spec, predict),
+    ));
+  });
   const isAskable = run?.question && run.id === context.current.run?.id && !whyUnreached(run);
   if (chatWindow && isAskable) await askChatWindow(context, chatWindow);
 }

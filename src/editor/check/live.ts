@@ -11,7 +11,6 @@ import { verdictLine } from '../../check/report/overlay/lens';
 import { predict } from '../../api';
 import type { Watchers } from '../../check/check';
 import type { EditorContext } from '../context';
-import type { Again } from '../imports';
 import { withoutLinks } from '../plain-text';
 import { sourceIn } from '../run-documents';
 
@@ -73,7 +72,6 @@ export async function showLive(
   title: string,
   askers: readonly Asker[],
   make: (watchers: Watchers) => Promise<Run>,
-  again?: Again,
 ): Promise<void> {
   const { current, log, work } = context;
   latest?.abort();
@@ -109,7 +107,7 @@ export async function showLive(
     if (current.run?.id === update.id) current.update(seen, { waiting, running: true });
   };
   const cleared = current.onDidChange((shown) => shown ?? controller.abort());
-  const finished = await work.run(title, (task) => make({ ...task, onUpdate }), controller, again);
+  const finished = await work.run(title, (task) => make({ ...task, onUpdate }), controller);
   cleared.dispose();
 
   if (finished) onUpdate(finished);

@@ -8,6 +8,7 @@ from _imp import source_hash
 from io import FileIO
 from marshal import dumps, loads
 from os import getpid, replace
+from time import perf_counter
 
 from .project import PROBE_FOLDER
 
@@ -28,6 +29,9 @@ class CodeCache:
     def __init__(self, folder: str) -> None:
         self._folder = os.path.join(folder, f"code-{sys.implementation.cache_tag}")
         self._rewriter = b""
+        #: Called for each whole second that building has taken.
+        self.on_second: Callable[[], object] = bool
+        self._seconds = 0.0
 
     def _version(self) -> bytes:
         if not self._rewriter:
@@ -50,8 +54,12 @@ class CodeCache:
                 return loads(data[16:])
         except OSError:
             pass
+        began = perf_counter()
         built = build()
         self._store(file, stamp, dumps(built))
+        whole, self._seconds = divmod(self._seconds + perf_counter() - began, 1)
+        for _ in range(int(whole)):
+            self.on_second()
         return built
 
     def _store(self, file: str, stamp: bytes, data: bytes) -> None:

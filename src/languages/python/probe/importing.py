@@ -49,7 +49,7 @@ class Importer:
         self._project = project
         self._instrument = instrument
         self._window = window
-        self._cache = CodeCache(project.cache_dir)
+        self.cache = CodeCache(project.cache_dir)
         self._codes: dict[str, CodeType] = {}
         self._lock = RLock()
         #: The files loaded so far, by real path.
@@ -88,7 +88,7 @@ class Importer:
                 return plain_code(loader, fullname)
             # A library that was installed without bytecode, which no pass may write.
             path, data = loader.path, loader.get_data(loader.path)
-            code: CodeType = self._cache.get(
+            code: CodeType = self.cache.get(
                 path, data, lambda: compile(data, path, "exec", dont_inherit=True)
             )
             return code
@@ -214,7 +214,7 @@ class Importer:
             return compile_rewritten(text, file, flags, instrument, is_target, function, top_level)
 
         key = repr((file, instrument and (instrument.name, is_target, top_level), function, flags))
-        compiled: Compiled = self._cache.get(key, text.encode("utf-8", "replace"), build)
+        compiled: Compiled = self.cache.get(key, text.encode("utf-8", "replace"), build)
         return compiled
 
     def import_target(self) -> ModuleType:

@@ -61,6 +61,7 @@ class Session:
             self._watchers = start_watching(self.request, self.project)
         self._headroom = 0 if instrument is None else instrument.headroom
         self.importer = Importer(self.project, instrument, self._window)
+        self.importer.cache.on_second = lambda: self._begun or self.report.send("compiling")
         self.importer.install()
         if self.request.is_script:
             from .script.main_program import MainProgram
