@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { MEASUREMENTS } from '../core/vocabulary';
+import { isOfNotebook } from '../core/cells';
 import { InputError } from '../core/errors';
 import { hasEntry, loadingText } from '../core/invocation';
+import { isScript } from '../core/script';
 import { check } from '../api';
 import { startText } from '../check/report/call';
 import { measurementText } from './measurement-text';
@@ -20,7 +22,7 @@ export const measureTool = defineTool({
   name: 'measure_call',
   title: 'Measure a call',
   description:
-    'Runs one call of a Python, JavaScript or TypeScript function, one test, or a whole script, and reports what really happened: the result or exception, the lines that ran in order, wall time, peak memory, and the hottest lines and functions. Use it instead of guessing which branch runs, why code is slow, or how much memory it takes. Give one of call, test and script, or only function to have a call that works found for it. The code may run hundreds of times; if it has side effects, set only to ["trace"], which runs it once. Hot spots are ranked only for a call of 1 ms or more.',
+    'Runs one call of a Python, JavaScript or TypeScript function, one test, a whole script, or a notebook cell, and reports what really happened: the result or exception, the lines that ran in order, wall time, peak memory, and the hottest lines and functions. Use it instead of guessing which branch runs, why code is slow, or how much memory it takes. In a notebook, give cell or call. Else give one of call, test and script, or only function to have a call that works found for it. The code may run hundreds of times; if it has side effects, set only to ["trace"], which runs it once. Hot spots are ranked only for a call of 1 ms or more.',
   input: z.object({
     file: fileInput,
     call: z
@@ -53,14 +55,14 @@ export const measureTool = defineTool({
     ...loadingInputs,
     timeoutSeconds: timeoutInput,
   }),
-  intent({ file, call, setup, test, script, args, stdin, only, larger, ...rest }) {
-    const isGiven = hasEntry({ call, test, script });
+  intent({ file, call, setup, test, script, args, cell, stdin, only, larger, ...rest }) {
+    const isGiven = hasEntry({ call, test, script, cell });
     const found =
       !isGiven && `Calls that Foretrace makes up for ${rest.function}, and perhaps its tests`;
+    const what = test ? 'a test' : larger ? 'a larger form of a call' : isScript({ call, cell }) ? `cell ${cell}` : 'a call';
+    const first = isOfNotebook(file) ? `, after running ${cell ? `its cells up to cell ${cell}` : 'all its cells'}` : '';
     return {
-      title: script
-        ? `Measure the script ${file}`
-        : `Measure ${test ? 'a test' : larger ? 'a larger form of a call' : 'a call'} in ${file}`,
+      title: script && !cell ? `Measure the script ${file}` : `Measure ${what} in ${file}${first}`,
       code: [loadingText(rest), setup, call, test, found, startText({ file, script, args, stdin })]
         .filter(Boolean)
         .join('\n'),
@@ -68,7 +70,7 @@ export const measureTool = defineTool({
     };
   },
   async run({ file, only, larger, timeoutSeconds, prepare, root, envFile, ...call }, host) {
-    const given = [call.call?.trim(), call.test?.trim(), call.script].filter(Boolean).length;
+    const given = [call.call?.trim(), call.test?.trim(), isScript(call)].filter(Boolean).length;
     if (given > 1 || (given === 0 && !call.function)) {
       throw new InputError(
         'bad-option',

@@ -95,7 +95,7 @@ const ARGUMENTS = {
       {
         ...{ ...code, ref: text, newFile: text, newText: text, newLabel: text },
         ...{ tests: texts, ignoreFields: texts, observe: texts, findTests: flag },
-        ...{ script: flag, args: texts, cwd: text },
+        ...{ script: flag, args: texts, cwd: text, cell: count },
         calls: z.array(z.object({ call: text, setup: text.optional() })),
         sizes: z.object({ name: text, values: z.array(z.number()).min(1) }),
         tolerance: z.number().min(0),

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
+import { fileHolding } from '../core/cells';
 import { InputError } from '../core/errors';
 import { Invocation, isSameInvocation, withPaths } from '../core/invocation';
-import { WHOLE_SCRIPT } from '../core/script';
+import { isScript, WHOLE_SCRIPT } from '../core/script';
 import { readUserText, realPath, relativeTo, writeWhole } from '../host/files';
 import { parseStored } from '../results/stored';
 
@@ -21,10 +22,10 @@ const SavedCall = z
     ...Invocation.shape,
   })
   .refine(
-    ({ call, test, script }) => [call, test, script].filter(Boolean).length === 1,
+    (saved) => [saved.call, saved.test, isScript(saved)].filter(Boolean).length === 1,
     'expected either "call", "test" or "script"',
   )
-  .refine((saved) => saved.script || saved.function !== undefined, {
+  .refine((saved) => isScript(saved) || saved.function !== undefined, {
     path: ['function'],
     message: 'expected a name',
   });
@@ -41,7 +42,7 @@ const fileOf = ({ file }: SavedCall): string =>
 const nameOf = (saved: SavedCall): string => saved.function?.trim() ?? WHOLE_SCRIPT;
 
 const isFor = (saved: SavedCall, file: string, name: string): boolean =>
-  fileOf(saved) === file && nameOf(saved) === name;
+  fileOf(saved) === fileHolding(file) && nameOf(saved) === name;
 
 /** In the file, `root` and `envFile` are relative to the folder that holds `.foretrace`. */
 const resolved = (root: string, saved: SavedCall): SavedCall =>
@@ -95,7 +96,7 @@ export function savedCallProblems(root: string, file: string, functions: string[
       if (isOther && realPath(path.join(root, named)) !== path.join(root, file)) return [];
       return `${entry}: no file is named ${named}, from the project's root.`;
     }
-    if (!functions.includes(name) && !(saved.script && name === WHOLE_SCRIPT)) {
+    if (!functions.includes(name) && !(isScript(saved) && name === WHOLE_SCRIPT)) {
       const method = functions.find((other) => other.endsWith(`.${name}`));
       return `${entry}: ${file} has no function ${name}${method ? `, but has ${method}` : ''}.`;
     }

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { isAboutTheCall } from '../core/errors';
 import { chanceDecides } from '../core/gate/chance';
 import { seededRandom } from '../core/random';
@@ -14,8 +15,7 @@ import {
   type Shake,
 } from '../core/variant';
 import { languageOf } from '../languages/registry';
-import { realPath } from '../host/files';
-import { type TargetSpec } from '../languages/target';
+import { realSource, type TargetSpec } from '../languages/target';
 import type { RunOptions } from '../observe/pass-runner';
 import { check } from './check';
 import { mayRepeat } from '../observe/repeats';
@@ -86,16 +86,16 @@ async function variantsOf(
   const source = run.sources[0]!;
   const language = languageOf(source.file);
   const variant = ({ text, lines }: Relined, changed: Partial<TargetSpec> = {}): Variant[] => {
-    const others = Object.entries(spec.overrides ?? {}).filter(
-      ([file]) => realPath(file) !== realPath(spec.file),
-    );
-    const overrides = { ...Object.fromEntries(others), [spec.file]: text };
+    // In a notebook the target is one cell, which the spec need not name.
+    const own = path.resolve(run.target.root, source.file);
+    const others = Object.entries(spec.overrides ?? {}).filter(([file]) => realSource(file) !== own);
+    const overrides = { ...Object.fromEntries(others), [own]: text };
     return text === source.text ? [] : [{ spec: { ...spec, overrides, ...changed }, lines }];
   };
-  if (kind === 'reformat') return variant(reformatted(source, seededRandom(seed), spec.script));
+  if (kind === 'reformat') return variant(reformatted(source, seededRandom(seed), run.target.script));
   if (kind === 'misleading-comments') {
     return variant(
-      withMisleadingComments(source, language.lineComment, seededRandom(seed), spec.script),
+      withMisleadingComments(source, language.lineComment, seededRandom(seed), run.target.script),
     );
   }
 

@@ -1,6 +1,8 @@
 import path from 'node:path';
+import { fileHolding } from '../core/cells';
 import { invocationIn } from '../core/invocation';
 import { functionToName, type Run } from '../core/run';
+import { notebookText } from '../languages/python/notebook/cell';
 import type { TargetSpec } from '../languages/target';
 
 /**
@@ -15,7 +17,10 @@ export function specOf({ target, sources, runtime }: Run): TargetSpec {
     ...invocationIn(target),
     realDatabase: target.realDatabase,
     function: functionToName(target),
-    overrides: Object.fromEntries(sources.map(({ file, text }) => [absolute(file), text])),
+    overrides: {
+      ...(target.cells && { [absolute(fileHolding(target.file))]: notebookText(target.cells) }),
+      ...Object.fromEntries(sources.map(({ file, text }) => [absolute(file), text])),
+    },
     runtimes: { [target.language]: runtime.executable },
   };
 }

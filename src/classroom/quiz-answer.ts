@@ -7,7 +7,7 @@ import { recordOf } from '../core/lists';
 import type { Answer, PredictedOutcome, Prediction } from '../core/prediction';
 import { sizeOfUnit, type Quantity } from '../core/quantities';
 import type { Run } from '../core/run';
-import { isWholeScript } from '../core/script';
+import { hasNoValue } from '../core/script';
 import type { Step } from '../core/step';
 import type { Attempt } from './messages';
 import type { Branch, Quiz, QuizMode } from './quiz';
@@ -61,7 +61,7 @@ function outcomeOf({ target }: Run, { ending, result }: Attempt): PredictedOutco
   const text = result.trim();
   switch (ending) {
     case 'returned':
-      if (isWholeScript(target)) return { kind: ending };
+      if (hasNoValue(target)) return { kind: ending };
       return text === '' ? null : { kind: ending, value: text };
     case 'raised':
       return text === '' ? { kind: ending } : { kind: ending, exception: text };

@@ -19,6 +19,7 @@ export interface CompareFlags extends MeasureFlags, AskerFlags, OutputFlags {
   setup?: string;
   test?: string[];
   script?: boolean;
+  cell?: number;
   function?: string;
   stdin?: string;
   size?: ReviewSpec['sizes'];
@@ -69,6 +70,7 @@ export async function compare(
     calls: flags.call?.map((call) => ({ call, setup: flags.setup })),
     tests: flags.test,
     script: flags.script,
+    cell: flags.cell,
     args: words.slice(newFile === undefined ? 1 : 2),
     cwd: flags.script ? process.cwd() : undefined,
     function: flags.function,

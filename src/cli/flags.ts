@@ -41,6 +41,8 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
   return (text) => read(text.replaceAll('_', ''));
 }
 
+export const cellNumber = wholeNumber(1, 100_000);
+
 /** For a flag that may be given several times. */
 export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
@@ -62,11 +64,16 @@ export type CallFlags = Invocation & Pick<TargetSpec, 'function' | 'realDatabase
 
 export function withCallFlags(command: Command): Command {
   return command
-    .argument('<file>', 'the source file')
+    .argument('<file>', 'the source file or notebook')
     .option('--call <expr>', "an expression in the file's scope; all of it is measured")
     .option('--setup <code>', 'code to run first, unmeasured')
     .option('--test <id>', 'a test to run in place of a call, such as tests/test_a.py::test_b')
     .option('--script', 'run the whole file as the main program; its arguments follow --')
+    .option(
+      '--cell <n>',
+      "a notebook's code cell to run, counted from 1; with --call, the last cell of the set-up",
+      cellNumber,
+    )
     .allowExcessArguments()
     .hook('preAction', (own) => {
       own.setOptionValue('args', own.args.slice(1));

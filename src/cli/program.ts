@@ -6,6 +6,7 @@ import { parseSizes, type Sizes } from '../core/sizes';
 import { SHAKES } from '../core/variant';
 import { addBenchCommands } from './bench/commands';
 import {
+  cellNumber,
   lazily,
   numberWhere,
   repeated,
@@ -145,6 +146,7 @@ function withCompareFlags(command: Command): Command {
     .option('--setup <code>', 'code to run before each call, unmeasured')
     .option('--test <id>', 'a test to compare and time; may repeat', repeated)
     .option('--script', 'run both versions as the main program; its arguments follow --')
+    .option('--cell <n>', "a notebook's code cell to compare; with --call, the last cell of the set-up", cellNumber)
     .allowExcessArguments()
     .option(
       '--function <name>',

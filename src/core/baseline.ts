@@ -6,6 +6,7 @@ import { NOTHING_PREDICTED } from './answer';
 import type { Predicted } from './prediction';
 import type { Run } from './run';
 import { calleesOf, functionsNamed } from './scope';
+import { hasNoValue } from './script';
 import { placeOf, placeOfStep, stepAt, type Place } from './step';
 import { isAsked, termsOf, testFunctionOf } from './terms';
 
@@ -50,7 +51,7 @@ export function guessFromStructure(run: Run): Predicted {
     trace: question && walk.places.map((place) => stepAt(place, sources)),
     ...(question?.cut && terms.entry !== 'paused' && wholeCall(run, hits)),
     ...(terms.entry === 'test' && { outcome: { kind: 'returned', test: 'passed' } }),
-    ...(terms.entry === 'script' && { outcome: { kind: 'returned' } }),
+    ...(hasNoValue(target) && { outcome: { kind: 'returned' } }),
     ...Object.fromEntries(AMOUNTS.map(({ field, guess }) => [field, guess(walk.places.length)])),
     ...recordOf(fieldsOf(LINE_RANKINGS), lines),
     ...recordOf(fieldsOf(FUNCTION_RANKINGS), functions),

@@ -1,5 +1,6 @@
 /** How a user starts the code: the fields that flags, saved calls, the editor and the API share. */
 import * as z from 'zod';
+import { isScript } from './script';
 
 /** How the project is loaded, whatever the way into it. */
 export const Loading = z
@@ -26,6 +27,8 @@ export const Invocation = z
     args: z.array(z.string()),
     /** The folder that a script runs in, from the project's root. By default, the root. */
     cwd: z.string(),
+    /** In a notebook, the last code cell to run, from 1. With no call, that cell is the script. */
+    cell: z.int().min(1),
   })
   .partial();
 export type Invocation = z.infer<typeof Invocation>;
@@ -77,5 +80,5 @@ const textOf = (holder: Holder): string =>
 export const isSameInvocation = (a: Holder, b: Holder): boolean => textOf(a) === textOf(b);
 
 /** False for a run that was recorded in a debug session. */
-export const hasEntry = ({ call, test, script }: Holder): boolean =>
-  Boolean(call || test || script);
+export const hasEntry = (holder: Holder): boolean =>
+  Boolean(holder.call || holder.test || isScript(holder));

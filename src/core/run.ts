@@ -33,6 +33,8 @@ export const RunTarget = z.object({
   inputFiles: z.array(z.object({ name: z.string(), text: z.string().nullable() })).optional(),
   /** The other files whose text in the call was not that on disk, such as unsaved buffers. */
   unsaved: z.array(z.string()).optional(),
+  /** In a notebook: its code cells up to `cell`, as they ran. `file` names one of them. */
+  cells: z.array(z.object({ text: z.string(), mayRaise: z.boolean().optional() })).optional(),
   /** In a debugger: the variables that the user chose not to send. */
   withheld: z.array(z.string()).optional(),
 });

@@ -4,11 +4,25 @@ import type { Run, RunTarget } from './run';
 /** Where a function's name is expected, this stands for the whole script. */
 export const WHOLE_SCRIPT = '';
 
-export type Scripted = Partial<Pick<RunTarget, 'script' | 'function'>>;
+export type Scripted = Partial<Pick<RunTarget, 'script' | 'function' | 'cell'>>;
+
+/** Whether top-level code is what runs: a file's, or that of a cell with no call after it. */
+export const isScript = (given: {
+  call?: string | null;
+  script?: boolean | null;
+  cell?: number | null;
+}): boolean => Boolean(given.script || (given.cell && !given.call?.trim()));
 
 /** All of a script is measured, and not one function's first call in it. */
 export const isWholeScript = (target: Scripted): boolean =>
   target.script === true && !target.function;
+
+/** A whole file has no value, but a notebook's cell has that of its last expression. */
+export const hasNoValue = (target: Scripted): boolean => isWholeScript(target) && !target.cell;
+
+/** What to call the code that runs. */
+export const entryNoun = (target: Scripted): string =>
+  !isWholeScript(target) ? 'call' : target.cell ? 'cell' : 'script';
 
 const GUARD =
   /\b__name__\b.*["']__main__["']|["']__main__["'].*\b__name__\b|\brequire\.main\b|\bmodule\.parent\b|\bimport\.meta(?!\.(env|vitest|hot)\b)|\bprocess\.argv\[1\]|\bisMain(Module)?\b/;

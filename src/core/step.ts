@@ -34,7 +34,9 @@ function sourceNamed(written: string, sources: Named): number | null {
   const exact = sources.findIndex(({ file }) => file === name);
   if (exact >= 0) return exact;
   const near = sources.flatMap(({ file }, index) =>
-    file.endsWith(`/${name}`) || name.endsWith(`/${file}`) ? [index] : [],
+    file.endsWith(`/${name}`) || file.endsWith(`#${name}`) || name.endsWith(`/${file}`)
+      ? [index]
+      : [],
   );
   return near.length === 1 ? near[0]! : null;
 }

@@ -1,9 +1,10 @@
 import path from 'node:path';
 import * as z from 'zod';
 import { InputError } from '../core/errors';
-import { Loading, loadingIn } from '../core/invocation';
+import { Invocation, Loading, loadingIn } from '../core/invocation';
 import { bytesOfMegabytes, LIMITS } from '../core/limits';
 import type { Run } from '../core/run';
+import { isScript } from '../core/script';
 import { readUserText } from '../host/files';
 import { projectOptionsIn, type ProjectOptions, type TargetSpec } from '../languages/target';
 import { suppliedAsker, type Asker } from '../predict/asker';
@@ -33,6 +34,7 @@ const Attributes = z.object({
   script: z.boolean().optional(),
   args: z.array(z.string()).optional(),
   cwd: text,
+  cell: Invocation.shape.cell,
   stdin: text,
   function: text,
   ...Loading.shape,
@@ -58,10 +60,11 @@ export function readAttributes(given: unknown): Attributes {
 }
 
 export function launchOf(attributes: Attributes): Launch {
-  const { program, call, setup, script, args, cwd, stdin, run } = attributes;
+  const { program, call, setup, args, cwd, cell, stdin, run } = attributes;
+  const script = isScript(attributes);
   if (run && !program && !call && !script) return { run };
   if (program && !call !== !script && !run)
-    return { program, entry: { call, setup, script, args, cwd, stdin, function: attributes.function } };
+    return { program, entry: { call, setup, script, args, cwd, cell, stdin, function: attributes.function } };
   throw new InputError(
     'bad-option',
     run
@@ -131,5 +134,5 @@ export async function launchFromDisk(
   });
   // Under the name that the client knows it by, which may go through a link.
   const [, ...others] = await locateOnDisk(run, [run.target.root]);
-  return { run, locations: [path.resolve(program), ...others] };
+  return { run, locations: [run.target.cells ? undefined : path.resolve(program), ...others] };
 }

@@ -2,7 +2,7 @@
 import type { Outcome } from '../core/actual';
 import { abbreviate, because, formatCount, plural } from '../core/format';
 import type { PredictedOutcome } from '../core/prediction';
-import { isWholeScript } from '../core/script';
+import { entryNoun } from '../core/script';
 import { placeOfStep, type Step } from '../core/step';
 import { NO_VALUES } from '../check/record';
 import { callText } from '../check/report/call';
@@ -29,7 +29,7 @@ export function endText(replay: Replay): string {
     actual: { outcome },
     target,
   } = replay.run;
-  const what = isWholeScript(target) ? 'script' : 'call';
+  const what = entryNoun(target);
   const how = outcome ? `The ${what} ${ending(replay, outcome)}` : '';
   return isWhole(replay) ? how || 'The call ended' : `The kept steps end here${how && `. ${how}`}`;
 }

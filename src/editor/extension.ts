@@ -7,6 +7,7 @@ import { registerDebugger } from './debug/register';
 import { registerLenses } from './lenses/register';
 import { watchSessions } from './live/session-events';
 import { registerModelStatus } from './models/register';
+import { registerNotebooks } from './notebook/register';
 import { registerRunsView, registerViewers } from './results/register';
 
 /** It only registers commands and providers. Each loads the rest of its code on first use. */
@@ -17,6 +18,7 @@ export function activate(extension: vscode.ExtensionContext): typeof EXPORTS {
   registerDebugger(context);
   registerLenses(context);
   registerModelStatus(context);
+  registerNotebooks(context);
   registerViewers(context);
   registerRunsView(context);
   const firstRun = context.current.onDidChange((shown) => {

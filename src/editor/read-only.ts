@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { isCell } from '../core/cells';
 
 export const READ_ONLY_SCHEME = 'foretrace';
 
@@ -12,6 +13,9 @@ export function serveReadOnlyDocuments(): vscode.Disposable {
     provideTextDocumentContent: (uri) => texts.get(uri.path),
   });
 }
+
+/** A source's name with the ending that sets its language, which a cell's lacks. */
+export const withEnding = (file: string): string => (isCell(file) ? `${file}.py` : file);
 
 /** An address at which the editor finds this text. The path's ending sets its language. */
 export function readOnlyDocument(path: string, text: string): vscode.Uri {

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { isCell } from '../core/cells';
 import { InputError } from '../core/errors';
 import { bytesOfMegabytes, LIMITS, type PassLimits } from '../core/limits';
 import { MEASUREMENTS, SCOPES, type Measurement } from '../core/vocabulary';
@@ -34,7 +35,7 @@ function recorderOptions(
   chosen: 'probe' | 'dap',
   uri?: vscode.Uri,
 ): Pick<CheckOptions, 'recorder' | 'adapterFolder'> {
-  if (chosen === 'probe' || !uri || !findLanguage(uri.fsPath)?.debugAdapter) return {};
+  if (chosen === 'probe' || !uri || isCell(uri.fsPath) || !findLanguage(uri.fsPath)?.debugAdapter) return {};
   const bundled = vscode.extensions.getExtension(PYTHON_DEBUGGER)?.extensionPath;
   return { recorder: 'dap', adapterFolder: bundled && path.join(bundled, 'bundled', 'libs') };
 }

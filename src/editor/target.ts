@@ -4,16 +4,20 @@ import { PVSC_EXTENSION_ID, PythonExtension } from '@vscode/python-extension';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { callText, startText } from '../check/report/call';
+import { cellNumber, fileHolding } from '../core/cells';
 import { InputError } from '../core/errors';
 import { hasEntry, invocationIn, loadingIn, loadingText, withPaths, type Invocation, type Loading } from '../core/invocation';
 import { functionToName, type Run } from '../core/run';
 import { realPath } from '../host/files';
 import { usualEnvFile } from '../languages/environment';
-import { findLanguage, LANGUAGES } from '../languages/registry';
+import { findLanguage, LANGUAGES, languageToRun } from '../languages/registry';
 import { rootOf, type ProjectOptions, type TargetSpec } from '../languages/target';
 import type { EditorContext } from './context';
 import { acceptedImports } from './imports';
-import { sourceIn, uriOfSource } from './run-documents';
+import { cellAt, notebookOverride, numberOf, pathOf, uriOfPath } from './notebook/cells';
+import { cellsNow } from './notebook/following';
+import { READ_ONLY_SCHEME } from './read-only';
+import { notebookOf, sourceIn, uriOfSource } from './run-documents';
 import { setting } from './settings';
 import { confirmed } from './ui';
 
@@ -48,11 +52,11 @@ const pathSetting = (name: string, uri: vscode.Uri): string | undefined =>
   pathIn(setting(name, z.string(), uri), uri);
 
 export const rootFor = (uri: vscode.Uri): string =>
-  rootOf(realPath(uri.fsPath), { root: pathSetting('root', uri) });
+  rootOf(realPath(fileHolding(pathOf(uri))), { root: pathSetting('root', uri) });
 
 /** The file that `python.envFile` names, if it exists and is not the one that is read anyway. */
 function pythonEnvFile(uri: vscode.Uri): string | undefined {
-  const language = findLanguage(uri.fsPath);
+  const language = languageToRun(uri.fsPath);
   if (language?.id !== 'python') return undefined;
   const named = vscode.workspace.getConfiguration('python', uri).get('envFile');
   const file = pathIn(typeof named === 'string' && named ? named : '.env', uri);
@@ -63,7 +67,7 @@ function pythonEnvFile(uri: vscode.Uri): string | undefined {
 /** What the settings say of the project that a file or folder is in. */
 export async function projectOptionsFor(uri: vscode.Uri): Promise<ProjectOptions> {
   const loading = loadingIn({
-    prepare: findLanguage(uri.fsPath) && (acceptedImports(uri.fsPath) ?? prepareFor(uri)),
+    prepare: languageToRun(uri.fsPath) && (acceptedImports(uri.fsPath) ?? prepareFor(uri)),
     root: pathSetting('root', uri),
     envFile: pathSetting('envFile', uri) ?? pythonEnvFile(uri),
   });
@@ -73,7 +77,7 @@ export async function projectOptionsFor(uri: vscode.Uri): Promise<ProjectOptions
 /** Code is in one language, so this setting can be given for each. */
 function prepareFor(uri: vscode.Uri): string {
   const open = vscode.workspace.textDocuments.find((each) => each.fileName === uri.fsPath);
-  const languageId = open?.languageId ?? findLanguage(uri.fsPath)!.editorIds[0]!;
+  const languageId = open?.languageId ?? languageToRun(uri.fsPath)!.editorIds[0]!;
   return setting('prepare', z.string(), { uri, languageId });
 }
 
@@ -86,12 +90,14 @@ async function chosenRuntimes(uri: vscode.Uri): Promise<TargetSpec['runtimes']> 
   const runtimes = Object.fromEntries(
     LANGUAGES.map(({ id, runtimeOption }) => [id, configured(`${runtimeOption.name}Path`)]),
   );
-  if (findLanguage(uri.fsPath)?.id === 'python') runtimes.python ??= await selectedPython(uri);
+  // For a notebook, the Python extension answers with the kernel that is selected.
+  if (languageToRun(uri.fsPath)?.id === 'python')
+    runtimes.python ??= await selectedPython(vscode.Uri.file(fileHolding(uri.fsPath)));
   return runtimes;
 }
 
-export function requireFile({ scheme }: vscode.Uri): void {
-  if (scheme === 'file') return;
+export function requireFile(uri: vscode.Uri): void {
+  if (uri.scheme === 'file' || cellAt(uri)) return;
   throw new InputError(
     'unsupported',
     'This document is not a file on disk.',
@@ -100,8 +106,9 @@ export function requireFile({ scheme }: vscode.Uri): void {
 }
 
 /** A call in a file as it stands in the editor, with every other unsaved source file too. */
-export async function specFor(uri: vscode.Uri, call: CallSpec): Promise<TargetSpec> {
-  requireFile(uri);
+export async function specFor(source: vscode.Uri, call: CallSpec): Promise<TargetSpec> {
+  requireFile(source);
+  const uri = vscode.Uri.file(pathOf(source));
   const unsaved = vscode.workspace.textDocuments.filter(
     (document) =>
       document.isDirty && document.uri.scheme === 'file' && findLanguage(document.fileName),
@@ -111,11 +118,25 @@ export async function specFor(uri: vscode.Uri, call: CallSpec): Promise<TargetSp
     ...invocationIn(call),
     function: call.function,
     file: uri.fsPath,
-    overrides: Object.fromEntries(
-      unsaved.map((document) => [document.fileName, document.getText()]),
-    ),
+    overrides: {
+      ...Object.fromEntries(unsaved.map((document) => [document.fileName, document.getText()])),
+      ...notebookOverride(uri.fsPath),
+    },
     realDatabase: setting('django.realDatabase', z.boolean(), uri),
   };
+}
+
+/** Where a run's target cell is now, and the number of its last cell. */
+async function placeInNotebook(run: Run): Promise<{ uri: vscode.Uri; cell?: number }> {
+  const { root, file, script } = run.target;
+  if (!notebookOf(run)) await uriOfPath(path.join(root, file));
+  const cells = cellsNow(run, notebookOf(run)!);
+  const [own, last] = [cells[cellNumber(file)! - 1], cells.at(-1)];
+  if (!own || (script && !last))
+    throw new InputError('out-of-date', 'The cell that ran is gone.', 'Run another from its status bar.');
+  // With no number, a call takes the cells that it needs.
+  const isFixed = last && (script || numberOf(last) > numberOf(own));
+  return { uri: vscode.Uri.file(pathOf(own.document.uri)), cell: isFixed ? numberOf(last) : undefined };
 }
 
 /** A run's call, to make again in today's code. Undefined if the user will not run a stranger's. */
@@ -133,16 +154,17 @@ export async function specOfRun(context: EditorContext, run: Run): Promise<Targe
   const open = vscode.workspace.textDocuments.find(
     (document) => document.uri.scheme === 'file' && sourceIn(run, document) === run.sources[0],
   );
-  const uri = imported
+  const found = imported
     ? await uriOfSource(run, run.sources[0]!)
     : (open?.uri ?? vscode.Uri.file(path.join(root, file)));
-  if (uri.scheme !== 'file') {
+  if (found.scheme === READ_ONLY_SCHEME) {
     throw new InputError(
       'not-found',
       `This workspace has no ${file} like the one in the saved run.`,
       'Use Predict & run in the project that it came from, or in the gallery for a lesson.',
     );
   }
+  const { uri, cell } = run.target.cells ? await placeInNotebook(run) : { uri: found, cell: undefined };
   const question = 'This call came from a saved file. Run it on this machine?';
   // A saved run's paths are those of the machine that made it.
   const here = path.resolve(uri.fsPath, path.relative(path.join(root, file), root));
@@ -152,5 +174,5 @@ export async function specOfRun(context: EditorContext, run: Run): Promise<Targe
     .filter(Boolean)
     .join('\n');
   if (imported && !(await confirmed(question, 'Run', code))) return undefined;
-  return specFor(uri, { ...invocationIn(run.target), ...loading, function: functionToName(run.target) });
+  return specFor(uri, { ...invocationIn(run.target), ...loading, cell, function: functionToName(run.target) });
 }

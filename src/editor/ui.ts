@@ -3,6 +3,8 @@ import * as vscode from 'vscode';
 import { printable } from '../core/printable';
 import { withoutLinks } from './plain-text';
 
+export const CELL_SCHEME = 'vscode-notebook-cell';
+
 /** Whether the user presses a dialog's one button. */
 export async function confirmed(
   question: string,

@@ -10,6 +10,8 @@ export interface ProjectFiles {
   prepare?: string;
   /** A call is to use the databases that the project's settings name, and not test databases. */
   realDatabase?: boolean;
+  /** In a notebook, the cells to run in one scope, in order. Each is in `overrides`, and one is `file`. */
+  cells?: { file: string; mayRaise?: boolean }[];
 }
 
 interface AnyEntry {

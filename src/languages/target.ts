@@ -1,9 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
+import type { Note } from '../core/actual';
+import { fileHolding, isCell, isOfNotebook } from '../core/cells';
 import { InputError } from '../core/errors';
 import { formatBytes } from '../core/format';
 import { invocationIn, loadingIn, type Invocation, type Loading } from '../core/invocation';
 import { LIMITS } from '../core/limits';
+import { isScript } from '../core/script';
 import { readUserFile, realPath, withPlainLineEndings } from '../host/files';
 import { environmentOf, type Environment } from './environment';
 import type { Language } from './language';
@@ -44,7 +47,12 @@ export interface Project extends ProjectFiles {
   environment: Environment;
   /** What the user said, and Foretrace did not find for itself. */
   given: Loading;
+  /** What the user should know of how it runs. */
+  notes?: Note[];
 }
+
+/** `runtime` is the interpreter that the file itself asks for. */
+export type Code = Pick<Project, 'file' | 'overrides' | 'cells' | 'notes'> & { runtime?: string };
 
 const PROJECT_MARKERS = ['pyproject.toml', 'setup.py', 'package.json', '.git'];
 
@@ -63,7 +71,8 @@ export function rootOf(file: string, { root }: Loading): string {
   throw new InputError('not-found', `The root ${root} is not a folder.`, nextStep);
 }
 
-export function readSource(file: string): Promise<string> {
+export async function readSource(file: string): Promise<string> {
+  if (isCell(file)) return (await import('./python/notebook/format')).readCell(file);
   const bytes = readUserFile(file, 'source file', LIMITS.sourceBytes);
   return languageOf(file).decode(bytes, file);
 }
@@ -89,7 +98,14 @@ export function entryOf(spec: TargetSpec): Entry {
   const [call, test] = [spec.call?.trim(), spec.test?.trim()];
   const setup = spec.setup?.trim() ? withPlainLineEndings(spec.setup) : null;
   const shared = { setup, function: spec.function ?? null };
-  const { script, args = [], cwd } = spec;
+  const [script, { args = [], cwd }] = [isScript(spec), spec];
+  if (isOfNotebook(spec.file) && (test || args.length > 0 || !(call || spec.cell))) {
+    throw new InputError(
+      'bad-option',
+      'A notebook runs a cell or a call, and takes no test or arguments.',
+      'Give a cell (--cell N), or a call (--call EXPR).',
+    );
+  }
   requireScriptFor(spec);
   const given = [call && 'a call', test && 'a test', script && 'a script'].filter(Boolean);
   if (given.length !== 1) {
@@ -102,37 +118,52 @@ export function entryOf(spec: TargetSpec): Entry {
     );
   }
   if (call) return { kind: 'call', call, ...shared };
-  return test ? { kind: 'test', test, ...shared } : { kind: 'script', args, cwd, ...shared };
+  return test ? { kind: 'test', test, ...shared } : { kind: 'script', args, cwd: spec.cell ? undefined : cwd, ...shared };
 }
 
-/** A project's files, without looking for its runtime. */
-export async function projectFiles(spec: ProjectSpec): Promise<ProjectFiles> {
-  const file = realPath(spec.file);
+/** A cell's name follows its notebook through a link. */
+export const realSource = (file: string): string =>
+  realPath(fileHolding(file)) + file.slice(fileHolding(file).length);
+
+/** The code that a spec names. In a notebook, the entry decides which cells that is. */
+async function codeOf(spec: TargetSpec): Promise<Code> {
+  const file = realSource(spec.file);
   const overrides = Object.fromEntries(
     Object.entries(spec.overrides ?? {}).map(([name, text]) => [
-      realPath(name),
+      realSource(name),
       withPlainLineEndings(text),
     ]),
   );
+  if (isOfNotebook(spec.file))
+    return (await import('./python/notebook/open')).openNotebook(file, spec, overrides);
+  if (spec.cell !== undefined) {
+    const problem = `${path.basename(spec.file)} is not a notebook, so it has no cell ${spec.cell}.`;
+    throw new InputError('bad-option', problem, 'Leave out --cell, or name an .ipynb file.');
+  }
   checkSourceSize(spec.file, Buffer.byteLength(overrides[file] ?? ''));
   overrides[file] ??= await readSource(spec.file);
-  return { root: rootOf(file, spec), file, overrides };
+  return { file, overrides };
 }
 
-export async function resolveProject(spec: ProjectSpec): Promise<Project> {
-  const { root, file, overrides } = await projectFiles(spec);
+/** A project's files, without looking for its runtime. */
+export async function projectFiles(spec: TargetSpec): Promise<Code & { root: string }> {
+  const code = await codeOf(spec);
+  return { ...code, root: rootOf(code.file, spec) };
+}
+
+export async function resolveProject(spec: TargetSpec): Promise<Project> {
+  const { runtime, ...code } = await projectFiles(spec);
+  const { root, file, overrides, cells = [{ file }] } = code;
   const language = languageOf(spec.file);
-  const chosen = spec.runtimes?.[language.id];
+  const chosen = spec.runtimes?.[language.id] || runtime;
   const executable = await language.findRuntime({ root, file, chosen });
   const prepare = spec.prepare?.trim() ? withPlainLineEndings(spec.prepare) : undefined;
   const envFile = spec.envFile ? path.resolve(spec.envFile) : undefined;
-  const shown = [file, overrides[file], ...Object.values(invocationIn(spec))].join('\n');
+  const shown = [file, ...cells.map((each) => overrides[each.file]), ...Object.values(invocationIn(spec))].join('\n');
   return {
     language,
     executable,
-    root,
-    file,
-    overrides,
+    ...code,
     stdin: spec.stdin ?? null,
     prepare,
     realDatabase: spec.realDatabase,

@@ -1,5 +1,6 @@
 import { availableParallelism, machine, type } from 'node:os';
 import type { Actual, Chance, Note, Sampled } from '../core/actual';
+import { isOfNotebook } from '../core/cells';
 import { isAboutTheCall } from '../core/errors';
 import { chanceDecides } from '../core/gate/chance';
 import { newRun } from '../core/new-run';
@@ -60,10 +61,11 @@ export class Observation {
     readonly passes: PassRunner,
     private readonly audience: Audience = {},
   ) {
-    const { language, root, stdin, given, realDatabase } = project;
+    const { language, root, stdin, given, realDatabase, overrides } = project;
+    const cells = project.cells?.map(({ file, ...cell }) => ({ text: overrides[file]!, ...cell }));
     const file = relativeTo(root, project.file);
     const unsaved = Object.keys(project.overrides)
-      .filter((other) => other !== project.file)
+      .filter((other) => other !== project.file && !isOfNotebook(other))
       .map((other) => relativeTo(root, other));
     const cwd = relativeTo(root, workingFolder(project, entry));
     this.run = newRun(
@@ -83,6 +85,7 @@ export class Observation {
         ...(entry.kind === 'test' && { wholeTest: entry.function === null }),
         ...(entry.kind === 'script' && { script: true, args: entry.args }),
         ...(cwd && { cwd }),
+        ...(cells && { cell: cells.length, cells }),
         ...(unsaved.length > 0 && { unsaved }),
       },
       {
@@ -99,6 +102,7 @@ export class Observation {
         outline: { statements: [], clauses: [], functions: [] },
       },
     );
+    for (const note of project.notes ?? []) this.note(note);
   }
 
   /** The untouched call's time, as well as it is known so far. */

@@ -213,7 +213,9 @@ function neverBegan(project: Project, { limit, how }: Ending, stderr: string): I
       `Loading ${name} and running the set-up ${how}, so the call never began.`,
       limit === 'memory'
         ? 'Make the set-up smaller, or raise the limit (--max-memory MB).'
-        : 'Guard any endless top-level code, or raise the timeout.',
+        : project.cells
+          ? 'Give a slow cell the tag skip-execution, or raise the timeout.'
+          : 'Guard any endless top-level code, or raise the timeout.',
     );
   }
   return new InputError(

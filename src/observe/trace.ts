@@ -1,4 +1,5 @@
 import type { Path, Trace, Unseen } from '../core/actual';
+import { byCell } from '../core/cells';
 import { groupBy } from '../core/lists';
 import { sum } from '../core/numbers';
 import type { Source } from '../core/outline';
@@ -159,7 +160,7 @@ export function sourcesOf(
   files: Set<string>,
 ): Source[] {
   const sent = new Map(result.sent.source.map((source) => [source.file, source]));
-  const others = [...files].filter((file) => file !== own.file).sort();
+  const others = [...files].filter((file) => file !== own.file).sort().sort(byCell);
   return [
     sent.get(own.file) ?? own,
     ...others.map((file) => {

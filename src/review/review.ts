@@ -1,5 +1,6 @@
 import { MEASUREMENTS } from '../core/vocabulary';
 import type { Note } from '../core/actual';
+import { isOfNotebook } from '../core/cells';
 import { describeEffects } from '../core/effects';
 import { formatCount } from '../core/format';
 import { requireScriptFor } from '../languages/target';
@@ -20,13 +21,15 @@ import { ScriptCheck, scriptSeeds } from './script/script-check';
 import type { ReviewOptions, ReviewSpec } from './spec';
 import { measureCases, type Measured } from './speed/measure';
 import { overallRatio, verdictOf } from './speed/statistics';
+import { forNotebook } from './versions/cells';
 import { resolveVersions } from './versions/versions';
 
 /**
  * Compares two versions: behaviour first and, if that holds, time and memory. Rejects with
  * `InputError` if the original does not run, or when the signal aborts.
  */
-export async function review(spec: ReviewSpec, options: ReviewOptions = {}): Promise<Review> {
+export async function review(given: ReviewSpec, options: ReviewOptions = {}): Promise<Review> {
+  const spec = isOfNotebook(given.file) ? forNotebook(given) : given;
   const { only = MEASUREMENTS } = options;
   const ended = new AbortController();
   const signal = AbortSignal.any([ended.signal, ...(options.signal ? [options.signal] : [])]);

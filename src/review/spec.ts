@@ -30,6 +30,8 @@ export interface ReviewSpec extends VersionsSpec {
   args?: string[];
   /** The script's working folder, from the root. */
   cwd?: string;
+  /** In a notebook, the last cell to run, as it counts in `file`. Alone, it is what is compared. */
+  cell?: number;
   /** The function under review, besides those that changed. In a test or a script, only its first call is timed. */
   function?: string;
   stdin?: string;

@@ -3,6 +3,7 @@ import { InputError, isAboutTheCall } from '../core/errors';
 import { formatCount } from '../core/format';
 import { DEFAULTS } from '../core/limits';
 import type { Run } from '../core/run';
+import { isScript } from '../core/script';
 import type { Sizes } from '../core/sizes';
 import { badCallIn } from '../core/unreached';
 import { languageOf } from '../languages/registry';
@@ -56,8 +57,8 @@ export async function findCliff(
   askers: readonly Asker[],
   options: CliffOptions = {},
 ): Promise<Cliff> {
-  if (spec.script)
-    throw noSize('A script has no size that can be made larger, but a call of its function may.');
+  if (isScript(spec))
+    throw noSize('A script or a cell has no size that can be made larger, but a call of its function may.');
   const study = new CliffStudy(spec, name, askers, options);
   const { cliff } = study;
   try {

@@ -7,7 +7,7 @@ import { amountIn } from '../../core/peak';
 import type { PredictedOutcome, Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import { judgeOutcome } from '../../core/score/outcome';
-import { isWholeScript } from '../../core/script';
+import { hasNoValue, isWholeScript } from '../../core/script';
 import { whyUnreached } from '../../core/unreached';
 import { placeOfStep, stepAt, type Step } from '../../core/step';
 import type { Shake } from '../../core/variant';
@@ -170,7 +170,7 @@ function outcomeResult(
   { judgement }: Prediction,
 ): boolean | null {
   if (outcome === null || outcome.kind === 'timeout') return null;
-  if (target.wholeTest || isWholeScript(target)) return judgement?.outcome === 'right';
+  if (target.wholeTest || hasNoValue(target)) return judgement?.outcome === 'right';
   // For a function inside a test, "it passes" says nothing of what the function gave.
   const own = { ...outcome, test: undefined };
   return judgeOutcome(own, own) === 'right' ? judgement?.outcome === 'right' : null;

@@ -1,11 +1,13 @@
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
+import { beginWith, isCell } from '../../core/cells';
 import { isAboutTheCall, orNothing } from '../../core/errors';
 import { loadingIn } from '../../core/invocation';
 import type { Run } from '../../core/run';
 import type { Shake } from '../../core/variant';
 import { projectOptionsIn, readSource, rootOf, type ProjectOptions, type TargetSpec } from '../../languages/target';
 import { realPath } from '../../host/files';
+import { readNotebook } from '../../languages/python/notebook/format';
 import { buildPrompt } from '../../predict/prompt';
 import { check } from '../../check/check';
 import { mayRepeat, type ConfirmRepeat } from '../../observe/repeats';
@@ -118,7 +120,12 @@ async function isCurrent(run: Run | null, each: Case, spec: () => TargetSpec): P
   if (each.file === undefined) return true;
   const root = orNothing(() => rootOf(realPath(spec().file), spec()));
   if (root === undefined) return false;
-  const same = run.sources.map(({ file, text }) =>
+  if (run.target.cells) {
+    const { cells = [] } = orNothing(() => readNotebook(spec().file)) ?? {};
+    const hasGrown = each.cell === undefined && cells.length > run.target.cells.length;
+    if (hasGrown || !beginWith(cells, run.target.cells)) return false;
+  }
+  const same = run.sources.filter(({ file }) => !isCell(file)).map(({ file, text }) =>
     readSource(path.join(root, file)).then(
       (now) => now === text,
       () => false,

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { orNothing } from '../../core/errors';
 import { abbreviate } from '../../core/format';
-import { loadingIn, type Loading } from '../../core/invocation';
+import { Invocation, loadingIn, type Loading } from '../../core/invocation';
 import { withPlainLineEndings } from '../../host/files';
 import type { Language } from '../../languages/language';
-import { findLanguage, LANGUAGES } from '../../languages/registry';
+import { LANGUAGES, languageToRun } from '../../languages/registry';
 import { RecordFault, textField, type Fields } from '../records';
 
 /** One line of a suite. It has one of `file` and `source`, and one of `call`, `test` and `script`. */
@@ -19,6 +19,7 @@ export interface Case extends Loading {
   test?: string;
   script?: true;
   args?: string[];
+  cell?: number;
   function?: string;
   stdin?: string;
   /** The cases of one task are averaged together. By default, those of one function. */
@@ -58,7 +59,10 @@ export function caseOf(fields: Fields): Case {
   if (id === undefined) throw new RecordFault('has no "id"');
   exactlyOne({ file, source });
   const [script, args] = [isScript(fields), argumentsOf(fields)];
-  exactlyOne({ call, test, script });
+  const cell = word('cell') === undefined ? undefined : Number(word('cell'));
+  if (!Invocation.shape.cell.safeParse(cell).success)
+    throw new RecordFault('has a "cell" that is not a whole number from 1');
+  exactlyOne({ call, test, script: script || (cell && !call) });
   if (args && !script) throw new RecordFault('has "args", but is not a "script"');
   return {
     id,
@@ -70,6 +74,7 @@ export function caseOf(fields: Fields): Case {
     test,
     script,
     args,
+    cell,
     function: word('function'),
     stdin: text('stdin'),
     task: word('task'),
@@ -106,7 +111,7 @@ function exactlyOne(choices: Record<string, unknown>): void {
 }
 
 function languageFor(name: string | undefined, file: string | undefined): string {
-  const own = file === undefined ? undefined : findLanguage(file);
+  const own = file === undefined ? undefined : languageToRun(file);
   if (file !== undefined && own === undefined) {
     throw new RecordFault(`names ${path.basename(file)}, a kind of file that Foretrace cannot run`);
   }

@@ -22,7 +22,7 @@ export function suiteRecords(): RecordKind<Case> {
     if ('codeindices' in fields || 'functioncall' in fields) return coconutCase(fields, nth);
     // A table leaves out an empty input, as for `f()`.
     const isCrux =
-      !['call', 'test', 'script'].some((name) => name in fields) &&
+      !['call', 'test', 'script', 'cell'].some((name) => name in fields) &&
       ('input' in fields || 'output' in fields);
     return isCrux ? cruxEvalCase(fields) : caseOf(fields);
   };
@@ -32,6 +32,7 @@ export function suiteRecords(): RecordKind<Case> {
       ['id', 'call'],
       ['id', 'test'],
       ['id', 'script'],
+      ['id', 'cell'],
       ['functioncall', 'codeindices'],
       ['code', 'input'],
     ],

@@ -1,27 +1,29 @@
 /** What was run, in words. */
 import type { Actual } from '../../core/actual';
+import { fileHolding } from '../../core/cells';
 import { abbreviate } from '../../core/format';
 import { printable } from '../../core/printable';
 import type { RunTarget } from '../../core/run';
-import { joinArguments } from '../../core/script';
+import { isScript, joinArguments } from '../../core/script';
 
-type Called = Partial<Pick<RunTarget, 'call' | 'test' | 'function' | 'script' | 'args'>> & {
+type Called = Partial<Pick<RunTarget, 'call' | 'test' | 'function' | 'script' | 'args' | 'cell'>> & {
   file: string;
 };
 
 export function callText(target: Called): string {
-  if (!target.script) return target.call ?? target.test ?? target.function ?? target.file;
-  const command = joinArguments([target.file.split(/[\\/]/).at(-1)!, ...(target.args ?? [])]);
+  if (!isScript(target)) return target.call ?? target.test ?? target.function ?? target.file;
+  const name = fileHolding(target.file).split(/[\\/]/).at(-1)!;
+  const command = target.cell ? `cell ${target.cell} of ${name}` : joinArguments([name, ...(target.args ?? [])]);
   return target.function ? `${target.function} in ${command}` : command;
 }
 
 /** With its file, which a script's own text has already. */
 export const placedCall = (target: Called, length = Infinity): string =>
-  abbreviate(callText(target), length) + (target.script ? '' : ` in ${target.file}`);
+  abbreviate(callText(target), length) + (isScript(target) ? '' : ` in ${target.file}`);
 
 /** A script's command line and any standard input, for a user who must agree to them. */
 export const startText = ({ stdin, ...target }: Called & { stdin?: string | null }): string =>
-  [target.script && callText(target), stdin && `Standard input:\n${stdin}`]
+  [isScript(target) && callText(target), stdin && `Standard input:\n${stdin}`]
     .filter(Boolean)
     .join('\n');
 

@@ -4,7 +4,7 @@ import type { Attempt } from '../messages';
 import { AMOUNTS, type Amount } from '../../core/figures';
 import { abbreviate } from '../../core/format';
 import { PRINTED } from '../../core/limits';
-import { isWholeScript } from '../../core/script';
+import { hasNoValue, isWholeScript } from '../../core/script';
 import type { Step } from '../../core/step';
 import { stepLabel } from '../../document/words';
 import { h, select, type Child } from '../../document/page/dom';
@@ -55,15 +55,16 @@ export function guessForm(session: Session, now: () => Attempt, edit: Edit): HTM
     h('label', { for: name }, title),
     input(name, `a number and ${quantity.hint.units}`),
   ];
-  const isScript = isWholeScript(session.run.target);
+  const { target } = session.run;
+  const [isScript, endsBare] = [isWholeScript(target), hasNoValue(target)];
   const endings = Object.entries({
     ...ENDINGS,
-    ...(isScript && { returned: 'It ends normally' }),
+    ...(endsBare && { returned: 'It ends normally' }),
   }) as [Attempt['ending'], string][];
   const offered = session.run.target.test === null ? endings.slice(0, 3) : endings;
   const hot = hotLineChoices(session);
   const hint =
-    attempt.ending === 'raised' ? 'class' : attempt.ending === 'returned' && !isScript && 'value';
+    attempt.ending === 'raised' ? 'class' : attempt.ending === 'returned' && !endsBare && 'value';
 
   return h(
     'div',

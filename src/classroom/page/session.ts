@@ -1,6 +1,7 @@
 /** What the screens of a presentation share. */
 import type { Attempt } from '../messages';
 import type { Quiz } from '../quiz';
+import { setupCells } from '../../core/cells';
 import type { Run } from '../../core/run';
 import { argumentsText, callText } from '../../check/report/call';
 import type { Screen } from '../present';
@@ -43,6 +44,7 @@ export function titleBar({ target }: Run, ...buttons: Child[]): HTMLElement {
 export function givens({ target, actual }: Run): Child {
   const texts = {
     'Before the import': target.prepare,
+    'Cells that ran first': setupCells(target),
     'Set-up': target.setup,
     'The test': target.testSource,
     'Standard input': target.stdin,

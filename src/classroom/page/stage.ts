@@ -1,6 +1,6 @@
 /** What one slide shows. Nothing past `at` is drawn, not even hidden. */
 import { abbreviate, because, formatCount } from '../../core/format';
-import { isWholeScript } from '../../core/script';
+import { entryNoun, isWholeScript } from '../../core/script';
 import type { Step } from '../../core/step';
 import { conditionProse, type Slides } from '../slides';
 import type { StepPair } from '../../check/report/view/step-pairs';
@@ -172,7 +172,7 @@ export function caption(slide: Slide): HTMLElement {
         : h(
             'h2',
             null,
-            `What will this ${isWholeScript(session.run.target) ? 'script' : 'call'} do?`,
+            `What will this ${entryNoun(session.run.target)} do?`,
           );
     }
     if (pair)

@@ -3,7 +3,7 @@ import type { Judgement } from '../judgement';
 import { LIMITS } from '../limits';
 import type { PredictedOutcome } from '../prediction';
 import type { RunTarget } from '../run';
-import { isWholeScript } from '../script';
+import { hasNoValue, isWholeScript } from '../script';
 import { parseLiteral } from './literal';
 import type { Literal } from './literal-types';
 import { likeness } from './same-value';
@@ -40,9 +40,9 @@ export function judgeOutcome(
     if (predicted.exception === undefined) return 'not-scored';
     return verdict(className(actual.exception) === className(predicted.exception));
   }
-  // A script has no value.
-  if (isWholeScript(target)) return 'right';
-  if (predicted.value === undefined) return wholeTest ? 'right' : 'not-scored';
+  if (hasNoValue(target)) return 'right';
+  const needsNone = wholeTest || (isWholeScript(target) && actual.value === 'None');
+  if (predicted.value === undefined) return needsNone ? 'right' : 'not-scored';
   if (actual.cut || !actual.literal) return 'not-scored';
   return judgeValue(actual, predicted.value, language);
 }

@@ -7,7 +7,7 @@ import { JUDGEABLE_SECONDS } from '../limits';
 import { amountIn } from '../peak';
 import type { Answer, Predicted, PredictedOutcome } from '../prediction';
 import type { Run } from '../run';
-import { isWholeScript } from '../script';
+import { hasNoValue, isWholeScript } from '../script';
 import { stepAt } from '../step';
 import { judgeAmount } from './amounts';
 import { judgeCheckpoints } from './checkpoints';
@@ -87,7 +87,7 @@ const outcome: Rule<Figure<{ kind: 'outcome' }>> = {
   },
   setAside: (verdict) => (isOpen(verdict) ? verdict : 'not-judged'),
   truth: (_, { actual, target }) =>
-    actual.outcome ? asPredicted(actual.outcome, !isWholeScript(target)) : undefined,
+    actual.outcome ? asPredicted(actual.outcome, !hasNoValue(target)) : undefined,
 };
 
 function asPredicted(actual: Outcome, hasValue: boolean): PredictedOutcome {

@@ -1,6 +1,7 @@
 import { classHighlighter, highlightCode } from '@lezer/highlight';
 import { parser as javascript } from '@lezer/javascript';
 import { parser as python } from '@lezer/python';
+import { isCell } from '../../core/cells';
 import { splitLines } from '../../core/format';
 import { h, type Child } from './dom';
 
@@ -11,7 +12,7 @@ const MOST_LINE_CHARS = 2_000;
 type Token = [text: string, classes: string];
 
 function parserFor(file: string): typeof python | undefined {
-  if (/\.py[iw]?$/i.test(file)) return python;
+  if (/\.py[iw]?$/i.test(file) || isCell(file)) return python;
   if (/\.[cm]?jsx?$/i.test(file)) return javascript.configure({ dialect: 'jsx' });
   if (/\.[cm]?ts$/i.test(file)) return javascript.configure({ dialect: 'ts' });
   return /\.tsx$/i.test(file) ? javascript.configure({ dialect: 'ts jsx' }) : undefined;

@@ -5,8 +5,8 @@ import { WHOLE_SCRIPT } from '../../core/script';
 import type { FoundFunction, FoundScript, Language } from '../../languages/language';
 import { languageOf } from '../../languages/registry';
 import { checkSourceSize } from '../../languages/target';
+import { cellAt, codeIn, pathOf } from '../notebook/cells';
 import { withoutIcons } from '../plain-text';
-import { textOf } from '../run-documents';
 import { requireFile } from '../target';
 
 export interface PickedFunction {
@@ -51,7 +51,7 @@ export async function pickFunction(
   }
   requireFile(document.uri);
   const language = languageOf(document.fileName);
-  const [text, file] = [textOf(document), path.basename(document.fileName)];
+  const [text, file] = [codeIn(document), path.basename(pathOf(document.uri))];
   checkSourceSize(file, text.length);
   const syntax = await language.syntax();
   const functions = syntax.findFunctions(text, document.fileName);
@@ -68,10 +68,12 @@ export async function pickFunction(
   const around = functions.filter(
     ({ startLine, endLine }) => startLine <= cursor && cursor <= endLine,
   );
-  const script = syntax.findScript(text, document.fileName);
+  const isCell = cellAt(document.uri) !== undefined;
+  const script = isCell ? null : syntax.findScript(text, document.fileName);
   const found =
     functions.findLast((candidate) => candidate.name === name) ??
     around.findLast(({ template, test }) => template !== null || test !== null) ??
+    (orScript && isCell ? wholeScript() : undefined) ??
     (await choose(orScript && script ? [wholeScript(script.line), ...functions] : functions));
   return found && { document, language, function: found, script };
 }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { fileHolding } from '../../core/cells';
 import { messageOf } from '../../core/errors';
 import { invocationIn, isSameInvocation, loadingText } from '../../core/invocation';
 import { realPath, relativeTo } from '../../host/files';
@@ -8,7 +9,7 @@ import { aboutCall, aboutLarger } from '../../check/offers/found';
 import { likelyTests } from '../../check/offers/tests';
 import { savedCalls, savedCallsFile, setSaved, savedCallProblems } from '../../check/saved-calls';
 import type { EditorContext } from '../context';
-import { textOf } from '../run-documents';
+import { codeIn, pathOf, scopeOf } from '../notebook/cells';
 import { rootFor, type CallSpec } from '../target';
 import { confirmed } from '../ui';
 import { Finding } from './finding';
@@ -51,7 +52,7 @@ export class Offers {
     private readonly context: EditorContext,
     private readonly target: PickedFunction,
   ) {
-    const file = realPath(target.document.fileName);
+    const file = realPath(fileHolding(pathOf(target.document.uri)));
     this.root = rootFor(target.document.uri);
     this.file = relativeTo(this.root, file);
     this.name = target.function.name;
@@ -79,7 +80,7 @@ export class Offers {
   async findProblems(): Promise<void> {
     if (this.problems.length > 0 || !existsSync(this.savedFile)) return;
     const { document, language } = this.target;
-    const functions = (await language.syntax()).findFunctions(textOf(document), document.fileName);
+    const functions = (await language.syntax()).findFunctions(scopeOf(document), document.fileName);
     this.problems = savedCallProblems(
       this.root,
       this.file,
@@ -101,7 +102,7 @@ export class Offers {
   ): Promise<void> {
     const { document, language } = this.target;
     const wanted = {
-      source: textOf(document),
+      source: codeIn(document),
       file: this.file,
       functionName: this.name,
       language: language.id,

@@ -9,6 +9,7 @@ import { joinArguments, splitArguments, WHOLE_SCRIPT } from '../../core/script';
 import { codeOf } from '../../core/words';
 import { DATA_ENCODINGS, decodeText, readUserFile, realPath, relativeTo } from '../../host/files';
 import type { EditorContext } from '../context';
+import { cellAt, codeCells, contentOf, numberOf } from '../notebook/cells';
 import { withoutIcons } from '../plain-text';
 import { textOf } from '../run-documents';
 import type { CallSpec } from '../target';
@@ -132,6 +133,15 @@ function choose(
   }).finally(() => picker.dispose());
 }
 
+/** A cell has no arguments, so there is nothing to ask unless it or an earlier one reads input. */
+function runOfCell(cell: vscode.NotebookCell, offers: Offers): Choice {
+  const call = { script: true, cell: numberOf(cell) };
+  const cells = codeCells(cell.notebook).slice(0, call.cell);
+  if (!cells.some((each) => READS_INPUT.test(codeOf(contentOf(each).text)))) return { call };
+  const known = offers.all().find((offer) => offer.call.cell === call.cell);
+  return { call: { ...call, stdin: known?.call.stdin }, input: 'editor' };
+}
+
 async function inputFrom({ call, input }: Choice, near: vscode.Uri): Promise<string | undefined> {
   if (input === undefined) return call.stdin ?? '';
   if (input === 'editor') {
@@ -162,7 +172,8 @@ export async function pickScriptRun(
 ): Promise<CallSpec | undefined> {
   const offers = new Offers(context, { ...target, function: wholeScript() });
   if (offers.problems[0]) context.work.showError(`.foretrace/calls.json: ${offers.problems[0]}`);
-  const choice = await choose(context, target, offers);
+  const cell = cellAt(target.document.uri);
+  const choice = cell ? runOfCell(cell, offers) : await choose(context, target, offers);
   const stdin = choice && (await inputFrom(choice, target.document.uri));
   if (stdin === undefined) return undefined;
   const call = invocationIn({ ...choice!.call, stdin });

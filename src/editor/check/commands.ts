@@ -14,6 +14,8 @@ import type { EditorContext } from '../context';
 import { askChatWindow } from '../models/chat-window';
 import { chosenAskers, chosenModels, isChatWindow } from '../models/chosen';
 import { pickModels } from '../models/picker';
+import { uriOfPath } from '../notebook/cells';
+import { READ_ONLY_SCHEME } from '../read-only';
 import { sourceIn } from '../run-documents';
 import { checkOptions } from '../settings';
 import { specFor, specOfRun, type CallSpec } from '../target';
@@ -102,10 +104,10 @@ export async function rerun(context: EditorContext): Promise<void> {
   const spec = await specOfRun(context, run);
   if (!spec) return;
   const isVisible = vscode.window.visibleTextEditors.some(
-    ({ document }) => document.uri.scheme === 'file' && sourceIn(run, document),
+    ({ document }) => document.uri.scheme !== READ_ONLY_SCHEME && sourceIn(run, document),
   );
   if (!isVisible) {
-    await vscode.window.showTextDocument(vscode.Uri.file(spec.file), {
+    await vscode.window.showTextDocument(await uriOfPath(spec.file), {
       viewColumn: vscode.ViewColumn.One,
     });
   }

@@ -15,6 +15,7 @@ import { mayRunCode } from '../consent';
 import { isSameInvocation } from '../../core/invocation';
 import type { EditorContext } from '../context';
 import type { Shown } from '../current-run';
+import { pathOf } from '../notebook/cells';
 import { withoutIcons } from '../plain-text';
 import { sourceIn, textOf } from '../run-documents';
 import { checkOptions } from '../settings';
@@ -67,11 +68,12 @@ export async function withCall(
     run.actual.trace !== null &&
     run.sources.length === 1 &&
     sourceIn(run, document)?.text === textOf(document) &&
+    !run.target.cells &&
     isSameInvocation(run.target, call) &&
     (!call.script || run.target.function === (call.function ?? null));
   if (isShown) return { ...given, ...replayOf(run) };
   const what = callText({ ...call, file: document.fileName });
-  return { ...given, ...named(what), program: document.fileName, call: what, __picked: call };
+  return { ...given, ...named(what), program: pathOf(document.uri), call: what, __picked: call };
 }
 
 /** Makes paths absolute, and asks before any code runs. Undefined if the user declines. */

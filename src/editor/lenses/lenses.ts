@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { WHOLE_SCRIPT } from '../../core/script';
 import type { EditorContext } from '../context';
+import { cellAt } from '../notebook/cells';
 import { lensAt } from '../ui';
 import { functionsIn } from './functions';
 
@@ -12,7 +13,7 @@ export async function lensesFor(
 ): Promise<vscode.CodeLens[]> {
   const { uri } = document;
   const wanted =
-    uri.scheme === 'file' &&
+    (uri.scheme === 'file' || (cellAt(uri) && document.languageId === 'python')) &&
     vscode.workspace.getConfiguration('foretrace', document).get('codeLens');
   const found = wanted ? await functionsIn(document, token) : { functions: [], script: null };
   // Unlike an empty list, this leaves the old lenses in place until the next request.

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { LANGUAGES } from '../../languages/registry';
 import type { EditorContext } from '../context';
 import { READ_ONLY_SCHEME } from '../read-only';
-import { onSettingChange } from '../ui';
+import { CELL_SCHEME, onSettingChange } from '../ui';
 
 const REFRESH_AGAIN_MS = 600;
 
@@ -15,7 +15,7 @@ export function registerLenses(context: EditorContext): void {
     again = setTimeout(() => changed.fire(), REFRESH_AGAIN_MS);
   };
   const selector = LANGUAGES.flatMap(({ editorIds }) => editorIds).flatMap((language) =>
-    ['file', READ_ONLY_SCHEME].map((scheme) => ({ language, scheme })),
+    ['file', READ_ONLY_SCHEME, CELL_SCHEME].map((scheme) => ({ language, scheme })),
   );
   context.own(
     changed,

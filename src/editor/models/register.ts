@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { abbreviate } from '../../core/format';
 import { printable } from '../../core/printable';
-import { findLanguage } from '../../languages/registry';
+import { languageToRun } from '../../languages/registry';
 import type { EditorContext } from '../context';
 import { withoutIcons } from '../plain-text';
 import { onSettingChange } from '../ui';
@@ -28,7 +28,7 @@ export function registerModelStatus(context: EditorContext): void {
     item.tooltip = printable(`Foretrace asks ${names.join(', ') || 'no model'}. Select to change.`);
     item.accessibilityInformation = { label: item.tooltip, role: 'button' };
     const visible = vscode.window.visibleTextEditors.map(({ document }) => document.fileName);
-    if (visible.some(findLanguage)) item.show();
+    if (visible.some(languageToRun)) item.show();
     else item.hide();
   };
   refresh();

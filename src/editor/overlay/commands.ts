@@ -4,6 +4,7 @@ import type { Run } from '../../core/run';
 import { divergenceSpot } from '../../check/report/view/facts';
 import { modelLabel, summaryLine } from '../../check/report/summary';
 import type { EditorContext } from '../context';
+import { columnOf } from '../notebook/cells';
 import { withoutIcons } from '../plain-text';
 import { revealLine } from '../run-documents';
 import { codeRange } from '../ui';
@@ -23,7 +24,7 @@ export async function goToLine(
     if (now === null) continue;
     const { start } = codeRange(document, now);
     await vscode.window.showTextDocument(document, {
-      viewColumn,
+      viewColumn: viewColumn ?? columnOf(document.uri),
       selection: new vscode.Range(start, start),
     });
     return;

@@ -5,7 +5,7 @@ import { wrongAndSureNote } from '../../check/report/view/confidence';
 import { LINE_VERDICTS } from '../../document/words';
 import type { EditorContext } from '../context';
 import type { Shown } from '../current-run';
-import { codeRange, onSettingChange } from '../ui';
+import { CELL_SCHEME, codeRange, onSettingChange } from '../ui';
 import { hoverAt } from './hover';
 import { placementsOf, type Placement } from './placements';
 import { colour, createStyles, toneOf } from './styles';
@@ -101,7 +101,7 @@ export function startOverlay(context: EditorContext): void {
     vscode.window.onDidChangeVisibleTextEditors(draw),
     vscode.debug.onDidChangeActiveDebugSession(draw),
     onSettingChange('foretrace', draw),
-    vscode.languages.registerHoverProvider([{ scheme: 'file' }, { scheme: 'foretrace' }], {
+    vscode.languages.registerHoverProvider(['file', 'foretrace', CELL_SCHEME].map((scheme) => ({ scheme })), {
       provideHover: (document, position) => hoverAt(context, document, position),
     }),
   );

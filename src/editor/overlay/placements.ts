@@ -4,8 +4,11 @@ import type { Source } from '../../core/outline';
 import type { Run } from '../../core/run';
 import { Anchors } from '../../check/report/overlay/anchors';
 import type { EditorContext } from '../context';
+import { cellAt, codeIn } from '../notebook/cells';
+import { isAsItRan } from '../notebook/following';
 import { READ_ONLY_SCHEME } from '../read-only';
-import { sourceIn, textOf } from '../run-documents';
+import { notebookOf, sourceIn } from '../run-documents';
+import { CELL_SCHEME } from '../ui';
 
 /** A document that holds one of the current run's sources. */
 export interface Placement {
@@ -32,6 +35,8 @@ class Placements {
       watcher.onDidChange((uri) => this.changedOnDisk(uri)),
       vscode.workspace.onDidChangeTextDocument((event) => this.follow(event)),
       vscode.workspace.onDidOpenTextDocument((document) => this.notice(document)),
+      vscode.workspace.onDidOpenNotebookDocument(() => this.changed.fire()),
+      vscode.workspace.onDidChangeNotebookDocument((event) => this.followCells(event)),
       context.current.onDidChange(() => this.refresh()),
     );
     this.refresh();
@@ -41,11 +46,14 @@ class Placements {
     this.refresh();
     const { source, anchors } = this.track(document) ?? {};
     if (!source || !anchors) return undefined;
+    const cellLines = cellAt(document.uri) && codeIn(document).split('\n');
     const textAt = (line: number): string | undefined =>
-      line <= document.lineCount ? document.lineAt(line - 1).text : undefined;
+      line > document.lineCount ? undefined : (cellLines?.[line - 1] ?? document.lineAt(line - 1).text);
+    const notebook = notebookOf(this.run!);
+    const isChanged = this.edited.size > 0 || (notebook !== undefined && !isAsItRan(this.run!, notebook));
     return {
       source,
-      stale: this.edited.size > 0 && document.uri.scheme !== READ_ONLY_SCHEME,
+      stale: isChanged && document.uri.scheme !== READ_ONLY_SCHEME,
       lineNow: (line) => anchors.lineNow(line, textAt),
     };
   }
@@ -63,15 +71,16 @@ class Placements {
     let entry = this.tracked.get(document);
     if (entry !== undefined) return entry;
     const source = this.run && sourceIn(this.run, document);
-    entry = source ? { source, anchors: new Anchors(source, textOf(document)) } : null;
-    this.tracked.set(document, entry);
+    entry = source ? { source, anchors: new Anchors(source, codeIn(document)) } : null;
+    // A cell's document opens before its notebook has it.
+    if (entry || document.uri.scheme !== CELL_SCHEME) this.tracked.set(document, entry);
     if (source) this.compare(document, source);
     return entry;
   }
 
   /** Whether the document reads as it ran. */
   private compare(document: vscode.TextDocument, source: Source): boolean {
-    const same = textOf(document) === source.text;
+    const same = codeIn(document) === source.text;
     if (same) this.edited.delete(document.uri.toString());
     else this.edited.add(document.uri.toString());
     return same;
@@ -88,9 +97,15 @@ class Placements {
     const isRewrite = contentChanges.some(
       ({ rangeLength }) => rangeLength >= entry.source.text.length * 0.9,
     );
-    if (this.compare(document, entry.source) || isRewrite) entry.anchors.locateIn(textOf(document));
+    if (this.compare(document, entry.source) || isRewrite) entry.anchors.locateIn(codeIn(document));
     else for (const change of contentChanges) entry.anchors.apply(change);
     this.changed.fire();
+  }
+
+  /** Any cell that ran counts, whether or not it took a step. Outputs do not. */
+  private followCells({ contentChanges, cellChanges }: vscode.NotebookDocumentChangeEvent): void {
+    const isEdit = cellChanges.some(({ document, metadata }) => document ?? metadata);
+    if (this.run?.target.cells && (contentChanges.length > 0 || isEdit)) this.changed.fire();
   }
 
   /** Loading the file is enough: the editor then reports it as opened, or as edited. */

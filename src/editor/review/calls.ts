@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
+import { cellFile, cellNumber } from '../../core/cells';
 import { abbreviate } from '../../core/format';
 import { languageOf } from '../../languages/registry';
+import type { Side } from '../../review/format';
 import { sizedInput, usesName } from '../../review/search/sized-input';
 import { parseSizes, type Sizes } from '../../core/sizes';
 import { changedFunctions } from '../../review/versions/changes';
@@ -8,8 +10,8 @@ import type { Versions } from '../../review/versions/versions';
 import { labelOf, wholeScript } from '../calls/function';
 import { pickCall } from '../calls/picker';
 import type { EditorContext } from '../context';
+import { codeIn, uriOfPath } from '../notebook/cells';
 import { refusalOf, withoutLinks } from '../plain-text';
-import { textOf } from '../run-documents';
 import type { CallSpec } from '../target';
 
 /** A call of the function that changed. If none or several did, the user says which. */
@@ -17,19 +19,22 @@ export async function pickReviewCall(
   context: EditorContext,
   uri: vscode.Uri,
   { pairs, projects }: Versions,
+  /** The version that `uri` holds. */
+  side: Side,
 ): Promise<CallSpec | undefined> {
   const { language } = projects.old;
+  const cell = uri.scheme === 'file' && cellNumber(projects[side].file);
   const [document, syntax] = [
-    await vscode.workspace.openTextDocument(uri),
+    await vscode.workspace.openTextDocument(cell ? await uriOfPath(cellFile(uri.fsPath, cell)) : uri),
     await language.syntax(),
   ];
   const changed = changedFunctions(pairs[0]!, syntax).flatMap((one) =>
     one.old && one.new ? one.name : [],
   );
   const functions = syntax
-    .findFunctions(textOf(document), uri.fsPath)
+    .findFunctions(codeIn(document), uri.fsPath)
     .filter(({ template }) => template !== null);
-  const script = syntax.findScript(textOf(document), uri.fsPath);
+  const script = projects.old.cells ? null : syntax.findScript(codeIn(document), uri.fsPath);
   const items = [...(script || functions.length === 0 ? [wholeScript()] : []), ...functions]
     .map((found) => ({
       label: labelOf(found),

@@ -12,7 +12,7 @@ import { SIDES, type Both, type Review } from '../../review/format';
 import { changedFunctions } from '../../review/versions/changes';
 import type { FilePair } from '../../review/versions/versions';
 import { colour, createStyles, TEXT_STYLES } from '../overlay/styles';
-import { readOnlyDocument } from '../read-only';
+import { readOnlyDocument, withEnding } from '../read-only';
 import { setContext } from '../ui';
 
 interface Shown {
@@ -60,7 +60,7 @@ export class ReviewDiff implements vscode.Disposable {
   ): Promise<void> {
     const id = review && isEarlier ? review.createdAt.replace(/\D/g, '') : this.shown;
     const [old, next] = SIDES.map((side) =>
-      readOnlyDocument(`/review/${id}/${side}/${pair.file[side]}`, pair.text[side]),
+      readOnlyDocument(`/review/${id}/${side}/${withEnding(pair.file[side])}`, pair.text[side]),
     );
     const functions = changedFunctions(pair, await languageOf(pair.file.new).syntax());
     const tops = SIDES.map((side) =>

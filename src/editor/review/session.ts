@@ -80,9 +80,9 @@ class Session {
   async run(): Promise<void> {
     const change = this.required();
     const versions = await this.specOf(change);
-    change.call ??= await pickReviewCall(this.context, change.uri, await resolveVersions(versions));
+    change.call ??= await pickReviewCall(this.context, change.uri, await resolveVersions(versions), versions.ref === undefined ? 'old' : 'new');
     if (!change.call || !(await mayRunManyTimes(this.context, change.uri, 'a review'))) return;
-    const { call, setup, test, stdin, script, args, cwd, function: name } = change.call;
+    const { call, setup, test, stdin, script, args, cwd, cell, function: name } = change.call;
     const { spec, options } = reviewSettings(change.uri);
     const wanted = {
       calls: call ? [{ call, setup }] : [],
@@ -90,6 +90,7 @@ class Session {
       script,
       args,
       cwd,
+      cell,
       function: name,
       stdin,
       sizes: change.sizes,
@@ -170,12 +171,11 @@ class Session {
 
   private async open(given: Change): Promise<boolean> {
     if (!isTrusted()) return false;
-    const text = (await vscode.workspace.openTextDocument(given.uri)).getText();
+    const isNewText = given.versions.newText !== undefined;
+    const text = isNewText ? (await vscode.workspace.openTextDocument(given.uri)).getText() : '';
     // A new text was made from the file as it is now, and is only ever compared with that.
     const change =
-      given.versions.newText === undefined
-        ? given
-        : { ...given, base: given.base ?? text, startedFrom: given.startedFrom ?? text };
+isNewText ? { ...given, base: given.base ?? text, startedFrom: given.startedFrom ?? text } : given;
     const { pairs, labels } = await resolveVersions(await this.specOf(change));
     const pair = pairs.find((one) => one.text.old !== one.text.new);
     if (!pair)

@@ -10,6 +10,7 @@ import { plainCodeOf, splice } from '../../review/versions/splice';
 import { pickFunction } from '../calls/function';
 import { isTrusted } from '../consent';
 import type { EditorContext } from '../context';
+import { cellAt } from '../notebook/cells';
 import { withoutIcons } from '../plain-text';
 import { textOf } from '../run-documents';
 import { sessionOf } from './session';
@@ -23,7 +24,8 @@ function fileOf(from: unknown): vscode.Uri {
     from instanceof vscode.Uri
       ? from
       : (from as vscode.SourceControlResourceState | undefined)?.resourceUri;
-  const uri = given ?? vscode.window.activeTextEditor?.document.uri;
+  const own = given ?? vscode.window.activeTextEditor?.document.uri;
+  const uri = own && (cellAt(own)?.notebook.uri ?? own);
   if (uri?.scheme !== 'file')
     throw new InputError(
       'not-ready',
@@ -124,7 +126,7 @@ async function reviewCode(
 }
 
 export async function reviewClipboard(context: EditorContext): Promise<void> {
-  const uri = fileOf(undefined);
+  fileOf(undefined);
   const { document, selection } = vscode.window.activeTextEditor!;
   const code = plainCodeOf(await vscode.env.clipboard.readText());
   if (code === '')
@@ -144,7 +146,7 @@ export async function reviewClipboard(context: EditorContext): Promise<void> {
   const [, lead = '', trail = ''] = /^(\s*)[^]*?(\s*)$/.exec(text.slice(from, to)) ?? [];
   const pasted = lead + code.replace(/\n(?=.)/g, `\n${indent}`) + trail;
   const newText = withPlainLineEndings(text.slice(0, from) + pasted + text.slice(to));
-  await sessionOf(context).start({ uri, versions: { newText, newLabel: 'clipboard' } });
+  await sessionOf(context).start({ uri: document.uri, versions: { newText, newLabel: 'clipboard' } });
 }
 
 export async function reviewSelection(context: EditorContext): Promise<void> {

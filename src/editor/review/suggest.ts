@@ -1,3 +1,4 @@
+import path from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import { suggestOptimization as askForOne } from '../../review/model/suggest';
@@ -7,6 +8,8 @@ import { pickCall } from '../calls/picker';
 import { mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
 import { chosenModel } from '../models/chosen';
+import { codeIn, uriOfPath } from '../notebook/cells';
+import { textOf } from '../run-documents';
 import { checkOptions } from '../settings';
 import { specFor } from '../target';
 import { confirmSend } from './sending';
@@ -29,9 +32,15 @@ export async function suggestOptimization(
   const shown =
     uri === undefined && !vscode.window.activeTextEditor ? context.current.run?.target : undefined;
   const target = await pickFunction(
-    shown ? vscode.Uri.joinPath(vscode.Uri.file(shown.root), shown.file) : uri,
+    shown ? await uriOfPath(path.join(shown.root, shown.file)) : uri,
     shown?.function ?? name,
   );
+  if (target && codeIn(target.document) !== textOf(target.document))
+    throw new InputError(
+      'unsupported',
+      'This cell has a magic or a shell line, which a suggestion would lose.',
+      'Move the function to a cell of its own.',
+    );
   const call = target && (await pickCall(context, target));
   if (!call || !(await mayRunManyTimes(context, target.document.uri, 'a review'))) return;
 

@@ -14,7 +14,11 @@ const MOST_NAMED_LINES = 8;
 
 /** Traces the steps asked by a real debugger's stops, with none of the probe's instrumenting. */
 export const traceWithDap: Tracer = async (observation, wanted) => {
-  const { language } = observation.project;
+  const { language, cells } = observation.project;
+  if (cells) {
+    const problem = "A debugger cannot stop in a notebook's cells, which are not files.";
+    throw new InputError('unsupported', problem, 'Record with the probe (--recorder probe).');
+  }
   const adapter = await language.debugAdapter?.();
   if (adapter === undefined) {
     throw new InputError(

@@ -1,6 +1,7 @@
 /** The code that a prompt shows. */
 import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { byCell, cellNumber, cellsOf } from '../../core/cells';
 import { CodeMap } from '../../core/code-map';
 import { linesAt } from '../../core/gate/reliance';
 import { LIMITS } from '../../core/limits';
@@ -56,14 +57,21 @@ export interface Sliced {
  */
 export function sliceCode(run: Run, given: string, budget: number): Sliced {
   const stepped = steppedFiles(run);
-  const references = new References(run.target.root, stepped, (file) => unstepped(run, file));
+  const quiet = quietCells(run, stepped);
+  const held = [...stepped, ...quiet];
+  const references = new References(run.target.root, held, (file) => unstepped(run, file));
   const needs = needsOf(run, stepped, given);
+  // The cell that calls the target function takes no step, but leads up to the call.
+  if (run.target.script) needs.target.push(...(quiet.find(({ source }) => cellNumber(source.file) === run.target.cell)?.parts ?? []));
   const choice = new Choice(references, needs, budget);
-  const all = stepped.flatMap(({ parts }) => parts);
+  const all = held.flatMap(({ parts }) => parts);
   const isWhole = sizeOf(all) <= WHOLE_CHARS;
   const prose =
-    sum(stepped.map(({ source }) => source.text.length)) - sum(all.map(({ code }) => code.length));
-  const isVerbatim = isWhole && prose <= PROSE_CHARS + all.length;
+    sum(held.map(({ source }) => source.text.length)) - sum(all.map(({ code }) => code.length));
+  const isVerbatim =
+    isWhole &&
+    prose <= PROSE_CHARS + all.length &&
+    !quiet.some(({ source }) => looksSecret(source.text));
   if (isWhole) choice.keepAll(all);
   choice.choose();
   const importsOf = (file: string): Imported[] =>
@@ -80,11 +88,13 @@ export function sliceCode(run: Run, given: string, budget: number): Sliced {
   const [first, ...others] = references.files();
   const used = others.filter(({ parts }) => parts.some((part) => choice.kept.has(part)));
   const shown = [first!, ...used.sort((a, b) => (a.source.file < b.source.file ? -1 : 1))];
+  // A later cell may undo an earlier one, so they are read in order, after what they import.
+  shown.sort((a, b) => byCell(a.source.file, b.source.file));
   const listings = shown.map((each) =>
     listingOf(
       each,
       choice.kept,
-      isVerbatim && stepped.some(({ source }) => source === each.source),
+      isVerbatim && held.some(({ source }) => source === each.source),
     ),
   );
   const cut = new Set(listings.flatMap((each) => each.cut));
@@ -97,7 +107,7 @@ export function sliceCode(run: Run, given: string, budget: number): Sliced {
   );
   return {
     files: listings.map(({ file, listing }) => ({ file, listing })),
-    isAbridged: !isVerbatim || shown.length > stepped.length,
+    isAbridged: !isVerbatim || shown.some(({ source }) => held.every((each) => each.source !== source)),
     missing: parts
       .filter(({ needed, ran, name }) => needed && (ran || name === null))
       .map(({ name, file, lines }) =>
@@ -124,6 +134,17 @@ function steppedFiles({ sources, actual, target }: Run): DividedFile[] {
   );
 }
 
+function withoutOutline(file: string, text: string): DividedFile {
+  const source = { file, text, outline: { statements: [], clauses: [], functions: [] } };
+  return { source, parts: partsOf(source, new Set()) };
+}
+
+/** A notebook's cells that took no step. They still gave names their values. */
+const quietCells = ({ target }: Run, stepped: DividedFile[]): DividedFile[] =>
+  cellsOf(target)
+    .filter(({ file }) => stepped.every(({ source }) => source.file !== file))
+    .map(({ file, text }) => withoutOutline(file, text));
+
 /** A run does not hold such a file, so it is read, provided that it is still what the call saw. */
 function unstepped({ target, createdAt }: Run, file: string): DividedFile | undefined {
   const where = path.join(target.root, file);
@@ -133,9 +154,7 @@ function unstepped({ target, createdAt }: Run, file: string): DividedFile | unde
     const { size, mtimeMs } = statSync(where);
     if (size > LIMITS.sourceBytes || Math.floor(mtimeMs) > Date.parse(createdAt)) return undefined;
     const text = new TextDecoder('utf8', { fatal: true }).decode(readFileSync(where));
-    const outline = { statements: [], clauses: [], functions: [] };
-    const source = { file, text: text.replace(/\r\n?/g, '\n'), outline };
-    return { source, parts: partsOf(source, new Set()) };
+    return withoutOutline(file, text.replace(/\r\n?/g, '\n'));
   } catch {
     // What it defines is recorded as unknown.
     return undefined;

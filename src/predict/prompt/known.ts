@@ -29,6 +29,8 @@ export interface Known extends Terms {
   /** A script's command line, and those of the files there that may be shown. */
   args: string[];
   inputFiles: { name: string; text: string }[];
+  /** In a notebook, the last cell that runs. */
+  cell?: number;
   /** Empty if they follow from the rest. */
   arguments: Argument[];
   /** The line that a debug session was paused on, if the trace is that session's own stops. */
@@ -96,6 +98,7 @@ export function whatIsKnown(run: Run, codeBudgetChars = CODE_BUDGET_CHARS): Know
     database: run.notes.map(({ code }) => DATABASES[code]).find(Boolean) ?? null,
     ...inputs,
     testSource: withoutListedTest(run, shown, inputs.testSource),
+    cell: target.cell,
     args: target.args ?? [],
     inputFiles: (target.inputFiles ?? []).flatMap(({ name, text }) =>
       text === null ? [] : { name, text },

@@ -223,7 +223,7 @@ function namesOf(
 }
 
 /** A call such as `register('a')` changes whatever its function fills. */
-function withFillers(parts: Part[]): Part[] {
+export function withFillers(parts: Part[]): Part[] {
   const filled = new Map<string, string[]>();
   for (const { name, defines, code, isMember } of parts) {
     if (name === null || isMember) continue;

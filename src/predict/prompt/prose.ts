@@ -1,10 +1,11 @@
 /** Tells a file's code from its documentation. */
+import { isCell } from '../../core/cells';
 import type { Source } from '../../core/outline';
 
 /** `prose`: blank, a comment or a docstring. `quoted`: it begins inside a string. */
 export type LineKind = 'code' | 'quoted' | 'prose';
 
-export const isPython = (file: string): boolean => /\.pyw?$/.test(file);
+export const isPython = (file: string): boolean => /\.pyw?$/.test(file) || isCell(file);
 
 const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
 const PYTHON = {

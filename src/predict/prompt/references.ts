@@ -1,9 +1,10 @@
 /** Finds the parts that a piece of code names, in its own file and through its imports. */
+import { isCell } from '../../core/cells';
 import { append } from '../../core/lists';
 import type { Source } from '../../core/outline';
 import { codeOf, namesIn } from '../../core/words';
 import { projectImports, type Imported } from './imports';
-import { EXPORTED, isExports, isImport, type Part } from './parts';
+import { EXPORTED, isExports, isImport, withFillers, type Part } from './parts';
 import { isPython } from './prose';
 
 export interface Reference {
@@ -17,11 +18,13 @@ export interface DividedFile {
   parts: Part[];
 }
 
-export interface Indexed extends DividedFile {
+interface Names {
   named: Map<string, Part[]>;
   changing: Map<string, Part[]>;
   imports: Imported[];
 }
+
+export type Indexed = DividedFile & Names;
 
 const USE =
   /((?<!\.\.)\.|\b(?:map|filter|reduce|forEach|sort)\(|\bkey=|@)?([\p{L}_$#][\p{L}\d_$]*)(?=(\()?)/gu;
@@ -55,7 +58,10 @@ export class References {
     /** Gives a project file that took no step, if it may be shown. */
     private readonly open: (file: string) => DividedFile | undefined,
   ) {
-    this.stepped = files.map((each) => this.index(each));
+    const cells = files.filter(({ source }) => isCell(source.file));
+    // A notebook's cells are one scope, so each knows the names and imports of all.
+    const shared = cells[0] && this.namesOf(cells[0], withFillers(cells.flatMap(({ parts }) => parts)));
+    this.stepped = files.map((each) => this.index(each, cells.includes(each) ? shared : undefined));
   }
 
   /** Those that were given, and then those that were opened. */
@@ -93,7 +99,7 @@ export class References {
       const anywhere = (): Part[] => this.stepped.flatMap((file) => this.visible(name!, file));
       const isUnplaced =
         !part && found.every(isImport) && (!isMember || this.mayFollowDot(name!, lines));
-      const parts = isUnplaced ? [...found, ...anywhere()] : found;
+      const parts = isUnplaced ? [...found, ...new Set(anywhere())] : found;
       uses.set(key, { parts: parts.filter((each) => each !== part), isCall });
     }
     return [...uses.values()].filter(({ parts }) => parts.length > 0);
@@ -118,20 +124,20 @@ export class References {
     );
   }
 
-  private index(file: DividedFile): Indexed {
+  private namesOf({ source }: DividedFile, parts: Part[]): Names {
     const [named, changing] = [new Map<string, Part[]>(), new Map<string, Part[]>()];
-    for (const part of file.parts) {
+    for (const part of parts) {
       if (part.holder) append(this.held, part.holder, part);
       for (const name of new Set(part.defines)) append(named, name, part);
       for (const name of new Set(part.name === null ? part.changes : []))
         append(changing, name, part);
     }
-    const imports = projectImports(
-      this.root,
-      file.source.file,
-      file.parts.map(({ code }) => code).join('\n'),
-    );
-    const indexed = { ...file, named, changing, imports };
+    const text = parts.map(({ code }) => code).join('\n');
+    return { named, changing, imports: projectImports(this.root, source.file, text) };
+  }
+
+  private index(file: DividedFile, names = this.namesOf(file, file.parts)): Indexed {
+    const indexed = { ...file, ...names };
     this.indexed.set(file.source.file, indexed);
     return indexed;
   }
@@ -160,9 +166,8 @@ export class References {
   }
 
   private members(name: string, home: Indexed): Part[] {
-    return [...new Set([home, ...this.stepped])].flatMap((file) =>
-      (file.named.get(name) ?? []).filter(({ isMember }) => isMember),
-    );
+    const scopes = new Set([home, ...this.stepped].map(({ named }) => named));
+    return [...scopes].flatMap((named) => (named.get(name) ?? []).filter(({ isMember }) => isMember));
   }
 
   private imported(local: string, imports: Imported[], isMember: boolean, depth: number): Part[] {

@@ -78,9 +78,19 @@ function scriptStart({ file, args, inputFiles, stdin }: Known): string {
   );
 }
 
+/** What ran before a notebook's call or cell. */
+function notebookStart(known: Known, cell: number): string {
+  const earlier = known.call ? cell : cell - 1;
+  return sentencesFor(known, [
+    `This is a Jupyter notebook, whose cells share one scope.${earlier > 0 ? ` Its cells up to cell ${earlier} have run in order, and what they ran takes no steps.` : ''}`,
+    [/\bdisplay\(/, '`display(x)` prints `repr(x)`.'],
+    known.call ? `Then this is evaluated:\n${fenced(known.call)}` : `Now cell ${cell} is run.`,
+  ]).join(' ');
+}
+
 /** The call, test or script, and all that it is given. */
 export function callSection(known: Known): string {
-  const { file, call, test, setup, testSource, stdin, pausedAt, runtime } = known;
+  const { file, call, cell, test, setup, testSource, stdin, pausedAt, runtime } = known;
   const values = known.arguments
     .map(({ name, value, cut }) => `${name} = ${value}${cut ? ' … (cut)' : ''}`)
     .join('\n');
@@ -99,8 +109,11 @@ export function callSection(known: Known): string {
       `This ran before ${file} loaded, and takes no steps:\n${fenced(known.prepare)}`,
     known.database && DATABASE[known.database],
     setup && `This set-up has already run, and takes no steps:\n${fenced(setup)}`,
-    call && `Once ${file} has loaded, this is evaluated in it:\n${fenced(call)}`,
-    isScript && scriptStart(known),
+    cell
+      ? notebookStart(known, cell)
+      : isScript
+        ? scriptStart(known)
+        : call && `Once ${file} has loaded, this is evaluated in it:\n${fenced(call)}`,
     test && `The test ${test} is run.`,
     testSource && fenced(testSource),
     extent(known),

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Argument } from '../../core/actual';
+import { cellsOf } from '../../core/cells';
 import { CodeMap } from '../../core/code-map';
 import { linesAt } from '../../core/gate/reliance';
 import type { Shown } from '../../core/prediction';
@@ -68,8 +69,10 @@ export function recordShown(
   const cutOff = (what: string): string => `the end of ${what}, which the prompt had to cut`;
   const map = new CodeMap(run.sources);
   const isWhole = isWholeScript(target);
+  const cells = cellsOf(target);
+  const main = cells.at(-1)?.file ?? target.file;
   const topLevel = code.parts.filter(
-    ({ file, name, isClass }) => target.script && file === target.file && !name && !isClass,
+    ({ file, name, isClass }) => target.script && file === main && !name && !isClass,
   );
   const ranText =
     isWhole && run.actual.trace === null
@@ -83,7 +86,9 @@ export function recordShown(
   const add = (names: string[], what: Gap, isData = true): void => {
     for (const name of names) {
       if (!all.has(name)) all.set(name, what);
-      if (isData && what !== DRAWN && !data.has(name)) data.set(name, what);
+      // With a seed, no other run would show that an earlier cell's numbers are random.
+      const said = what !== DRAWN ? what : cells.length > 0 && 'random numbers from an earlier cell';
+      if (isData && said && !data.has(name)) data.set(name, said);
     }
   };
 
@@ -193,9 +198,11 @@ export function recordShown(
   const given = [target.call, target.prepare, target.setup, target.testSource].join('\n');
   if (target.realDatabase) add(READS_DATABASE, 'the database, which the prompt does not show');
   if ((target.stdin?.length ?? 0) > textChars) add(READS_STDIN, cutOff('the standard input'));
-  if (target.script) {
-    // What leads up to a function's first call takes no steps.
-    for (const { words, what } of unshownInputs(target, isWhole ? ranText : run.sources[0]!.text))
+  if (target.script || cells.length > 0) {
+    // What leads up to a function's first call takes no steps, and nor do a notebook's earlier cells.
+    const texts = [isWhole ? ranText : run.sources[0]!.text, ...cells.map(({ text }) => text)];
+    const reading = cells.length > 0 ? [...texts, ranText, given] : texts;
+    for (const { words, what } of unshownInputs(target, reading.join('\n')))
       add(
         words.filter((word) => !isShown.has(nameIn(word))),
         what,

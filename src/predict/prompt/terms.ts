@@ -26,7 +26,8 @@ export function sentencesFor(known: Known, sentences: readonly Sentence[]): stri
 }
 
 /** Continues "Now predict …". */
-export function subject({ entry, call, test, function: name, pausedAt, file }: Known): string {
+export function subject({ entry, call, test, function: name, pausedAt, file, cell }: Known): string {
+  const main = cell ? `cell ${cell}` : file;
   const written = abbreviate(call ?? test ?? '', 200);
   switch (entry) {
     case 'call':
@@ -36,9 +37,9 @@ export function subject({ entry, call, test, function: name, pausedAt, file }: K
     case 'call-in-test':
       return `the first call of ${name} in ${written}`;
     case 'script':
-      return `the run of ${file}`;
+      return `the run of ${main}`;
     case 'call-in-script':
-      return `the first call of ${name} in the run of ${file}`;
+      return `the first call of ${name} in the run of ${main}`;
     case 'paused':
       return `from line ${pausedAt} on`;
   }
@@ -53,10 +54,10 @@ export function extent(known: Known): string {
     case 'test':
       return 'Predict the whole test, from its first statement to its end, with every call that it makes. What the runner does before and after that, such as fixtures and hooks, takes no steps.';
     case 'script':
-      return 'Predict all of it, from its first statement until it ends. Its time and memory include its imports, but not the start of the runtime.';
+      return `Predict all of it, from its first statement until it ends. Its time and memory include its imports, but not ${known.cell ? 'the earlier cells' : 'the start of the runtime'}.`;
     case 'call-in-script':
     case 'call-in-test': {
-      const caller = entry === 'call-in-test' ? 'test' : 'script';
+      const caller = entry === 'call-in-test' ? 'test' : known.cell ? 'cell' : 'script';
       const counts = languageNamed(language)?.convention.countsBetweenItems;
       return sentencesFor(known, [
         `Predict only the ${caller}'s first call of ${name}, from its first step until it returns or raises. Nothing before or after that counts.`,
@@ -115,7 +116,9 @@ const VALUE =
   '{"kind": "returned", "value": a literal in a string}, {"kind": "raised", "exception": its class name}';
 const NEVER_ENDS = '{"kind": "timeout"} if it never ends';
 
-export function outcomeField({ entry, function: name, language }: Known): string {
+export function outcomeField({ entry, function: name, language, cell }: Known): string {
+  if (entry === 'script' && cell)
+    return `"outcome": ${VALUE}, or ${NEVER_ENDS}. The value is that of the cell's last statement, if that is an expression with no semicolon after it, and else None. It is not printed.`;
   if (entry === 'script') {
     const exit = languageNamed(language)?.convention.script.exit;
     return `"outcome": {"kind": "returned"} if it runs to its end or exits with 0, {"kind": "raised", "exception": its class name}${exit ? `, which is "${exit}" for another exit code` : ''}, or ${NEVER_ENDS}.`;

@@ -15,7 +15,7 @@ type ItemReader<Item> = (cursor: Cursor) => Item | null;
 const [OPEN, CLOSE] = [/\\?\[/y, /\\?\]/y];
 const SEPARATOR = /[,，]|->|=>|→/y;
 const GOES_ON = / *(?:\+ *[[(\w]|\* *[\d(]|\* \w)/y;
-const BREAKS_OFF = /["']?(?:\.\.\.|…)|["']?[\w./:-]{0,200}\s{0,200}(?:$|```)/y;
+const BREAKS_OFF = /["']?(?:\.\.\.|…)|["']?[\w./:#-]{0,200}\s{0,200}(?:$|```)/y;
 
 export function readList<Item>(cursor: Cursor, readItem: ItemReader<Item>): List<Item> | null {
   cursor.next();
@@ -56,7 +56,7 @@ export function listIn<Item>(text: string, readItem: ItemReader<Item>): List<Ite
 /** At the very end of the text, `1` may be the start of `12`. In `3-7` or `3 or 4`, 3 is no step. */
 const AFTER_STEP = String.raw`(?=[^\S\n]*(?:[,，\]\n#…→]|\\\]|[-=]>|\.\.\.|/[/*])|[^\S\n]+(?:\d|$))`;
 const BARE_STEP = new RegExp(
-  String.raw`(?:([\w./\\-]{1,200}\.\w+):|L|[Ll]ines? )?(\d{1,9})(?:\.0{1,9})?${AFTER_STEP}`,
+  String.raw`(?:([\w./\\-]{1,200}\.\w+(?:#cell\d+)?):|L|[Ll]ines? )?(\d{1,9})(?:\.0{1,9})?${AFTER_STEP}`,
   'y',
 );
 

@@ -46,10 +46,10 @@ function contentOf(file: string, { size }: Stats): Content {
   return { summary: `${formatBytes(bytes.length)} with the SHA-256 ${digest}…` };
 }
 
-function endingOf(outcome: Outcome | null): string {
+function endingOf(outcome: Outcome | null, { cells }: Project): string {
   switch (outcome?.kind) {
     case 'returned':
-      return 'ends normally';
+      return cells && outcome.value !== 'None' ? `gives ${outcome.value}` : 'ends normally';
     case 'raised':
       // The words of any other exception may change, but an exit code is what a shell sees.
       return `raises ${outcome.exception}${/exit$/i.test(outcome.exception) ? `: ${abbreviate(outcome.message, 200)}` : ''}`;
@@ -88,7 +88,7 @@ export async function runScript(
   const plain = (text: string): string => withoutAddresses(text.replaceAll(long, () => short));
   return {
     result,
-    ending: plain(endingOf(result.outcome)),
+    ending: plain(endingOf(result.outcome, project)),
     stdout: plain(result.output.stdout),
     // A warning names its line, which any change moves.
     stderr: plain(result.output.stderr).replace(/(?<=\.\w{2,3}(?::|", line ))\d+(:\d+)?/g, '…'),

@@ -1,13 +1,16 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import type { Note } from '../../core/actual';
+import { fileHolding, isCell, isOfNotebook } from '../../core/cells';
 import { InputError, orNothing } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { decodeUtf8, readUserFile, realPath, relativeTo } from '../../host/files';
+import { decodeNotebook, readNotebookText } from '../../languages/python/notebook/format';
 import { findLanguage, languageOf } from '../../languages/registry';
 import { projectOptionsIn, projectRoot, readSource, resolveProject, type Project } from '../../languages/target';
 import { onBothSides, type Both } from '../format';
-import type { VersionsSpec } from '../spec';
+import type { ReviewSpec } from '../spec';
+import { openBoth, withCells, type Aim } from './cells';
 import { Commit } from './git';
 
 const MOST_DATA_BYTES = 100_000_000;
@@ -33,7 +36,7 @@ export interface Versions {
 
 /** Nothing is checked out or copied: each version's text is laid over the files as they load. */
 export async function resolveVersions(
-  spec: VersionsSpec,
+  spec: ReviewSpec,
   stdin?: string,
   signal?: AbortSignal,
 ): Promise<Versions> {
@@ -45,15 +48,19 @@ export async function resolveVersions(
       'Name the original and the new file, or one file and a git ref (--ref HEAD).',
     );
   }
-  const resolve = (name: string, more: Record<string, string> = {}): Promise<Project> =>
-    resolveProject({ ...projectOptionsIn(spec), file: name, stdin, overrides: { ...overrides, ...more } });
+  if (newFile !== undefined && isOfNotebook(newFile) !== isOfNotebook(file)) {
+    const problem = 'Only one of the two files is a notebook.';
+    throw new InputError('bad-option', problem, 'Compare two notebooks, or two source files.');
+  }
+  const resolve: Resolve = (name, more = {}, aim = { cell: spec.cell }) =>
+    resolveProject({ ...projectOptionsIn(spec), ...aim, file: name, stdin, overrides: { ...overrides, ...more } });
+  if (isOfNotebook(file)) return ofNotebook(spec, resolve, signal);
   const own = await resolve(file);
   if (ref !== undefined) return againstCommit(own, ref, signal);
   if (newText !== undefined) {
-    const labels = { old: path.basename(file), new: spec.newLabel ?? 'new text' };
     // A value that only one of them hid would read as a difference.
     const next = { ...(await resolve(file, { [file]: newText })), environment: own.environment };
-    return ofOneFile({ old: own, new: next }, labels);
+    return ofOneFile({ old: own, new: next }, labelsOf(spec));
   }
 
   if (languageOf(newFile!) !== own.language) {
@@ -68,15 +75,44 @@ export async function resolveVersions(
   const text = unsaved ?? (await readSource(newFile!));
   // Its own ending says how to read it, such as TypeScript in place of JavaScript.
   const inPlace = own.file.slice(0, -path.extname(own.file).length) + path.extname(other);
-  const isInside = spec.root ? other.startsWith(own.root + path.sep) : projectRoot(other) === own.root;
-  const place = isInside ? other : inPlace;
+  const place = isInside(own, other) ? other : inPlace;
   const next = { ...own, file: place, overrides: { ...own.overrides, [place]: text } };
-  const name = (one: string): string =>
-    path.basename(file) === path.basename(other) ? one : path.basename(one);
   return {
-    ...ofOneFile({ old: own, new: next }, { old: name(file), new: name(newFile!) }),
+    ...ofOneFile({ old: own, new: next }, labelsOf(spec)),
     notes: place === other ? [] : neighbourNotes(own, other),
   };
+}
+
+type Resolve = (file: string, overrides?: Record<string, string>, aim?: Aim) => Promise<Project>;
+
+const isInside = ({ root, given }: Project, file: string): boolean =>
+  given.root ? file.startsWith(root + path.sep) : projectRoot(file) === root;
+
+function labelsOf({ file, newFile, newLabel = 'new text' }: ReviewSpec): Both<string> {
+  if (newFile === undefined) return { old: path.basename(file), new: newLabel };
+  const [old, next] = [path.basename(file), path.basename(newFile)];
+  return old === next ? { old: file, new: newFile } : { old, new: next };
+}
+
+async function ofNotebook(spec: ReviewSpec, resolve: Resolve, signal?: AbortSignal): Promise<Versions> {
+  const { file, ref, newFile, newText, overrides = {}, cell, calls = [] } = spec;
+  const [first] = calls;
+  const aim = { cell, function: spec.function, ...first };
+  const opener = (name: string, text?: string) => (wanted: Aim) =>
+    resolve(name, text === undefined ? {} : { [name]: text }, wanted);
+  const isAimed = isCell(file) || Object.values(aim).some(Boolean);
+  if (ref !== undefined) {
+    const open = (text: string) => openBoth({ old: opener(file, text), new: opener(file) }, 'new', aim);
+    return withCells(await againstCommit(await resolve(file, {}, aim), ref, signal, open), isAimed);
+  }
+  const next =
+    newFile === undefined
+      ? opener(file, newText)
+      : isInside(await resolve(file, {}, {}), realPath(newFile))
+        ? opener(newFile)
+        : opener(file, overrides[newFile] ?? readNotebookText(newFile));
+  const projects = await openBoth({ old: opener(file), new: next }, 'old', aim);
+  return withCells(ofOneFile(projects, labelsOf(spec)), isAimed);
 }
 
 /** For a new file from another copy of the project, whose other changes are left behind. */
@@ -111,10 +147,12 @@ const ofOneFile = (projects: Both<Project>, labels: Both<string>): Versions => (
   notes: [],
 });
 
+/** `openNotebook` gives both versions of a notebook from the original's text. */
 async function againstCommit(
   working: Project,
   ref: string,
   signal?: AbortSignal,
+  openNotebook?: (text: string) => Promise<Both<Project>>,
 ): Promise<Versions> {
   const { language, root } = working;
   const commit = await Commit.find(working.file, ref, signal);
@@ -122,16 +160,19 @@ async function againstCommit(
   const changed = [...new Set([...Object.keys(working.overrides), ...changes.changed])];
   const isCode = (file: string): boolean => findLanguage(file) === language;
   const isSwapped = (file: string): boolean => isCode(file) || file.endsWith('.json');
-  const contents = await commit.read(changed.filter(isSwapped));
-  if (!contents.has(working.file)) {
+  const reviewed = fileHolding(working.file);
+  const contents = await commit.read([...new Set([reviewed, ...changed.filter(isSwapped)])]);
+  if (!contents.has(reviewed)) {
     throw new InputError(
       'not-found',
-      `${relativeTo(root, working.file)} is not in ${ref}, so it has no original there.`,
+      `${relativeTo(root, reviewed)} is not in ${ref}, so it has no original there.`,
       'Name a ref that has the file, or compare two files.',
     );
   }
 
-  const overrides: Record<string, string> = {};
+  const notebook = await openNotebook?.(decodeNotebook(contents.get(reviewed)!));
+  if (notebook) contents.delete(reviewed);
+  const overrides: Record<string, string> = { ...notebook?.old.overrides };
   const pairs: FilePair[] = [];
   const notes: Note[] = [];
   for (const [file, bytes] of contents) {
@@ -152,7 +193,7 @@ async function againstCommit(
       notes.push({ code: 'file-not-read', text: `${error.problem} Its change was not reviewed.` });
     }
   }
-  const projects = { old: { ...working, overrides }, new: working };
+  const projects = { old: { ...(notebook?.old ?? working), overrides }, new: working };
   pairs.unshift(pairOf(projects));
   const data = changed.filter((file) => !(isCode(file) && file in overrides));
   return {

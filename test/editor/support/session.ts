@@ -18,7 +18,7 @@ export const PATIENCE_MS = Number(process.env.FORETRACE_PATIENCE_MS ?? 45_000);
 /** Language servers and the like would only use up the processor. */
 const BUILTINS = [
   ...['theme-defaults', 'theme-seti', 'python', 'javascript', 'typescript-basics', 'json', 'cpp'],
-  ...['markdown-basics', 'log', 'diff', 'ms-vscode.js-debug', 'git', 'git-base'],
+  ...['markdown-basics', 'log', 'diff', 'ms-vscode.js-debug', 'git', 'git-base', 'ipynb'],
 ];
 
 /** Nothing blinks, slides or pops up unasked. */

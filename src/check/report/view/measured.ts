@@ -7,7 +7,7 @@ import { amountIn, peakOf } from '../../../core/peak';
 import type { PredictedOutcome, Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import { asWritten } from '../../../core/score/rankings';
-import { isWholeScript, type Scripted } from '../../../core/script';
+import { hasNoValue, isWholeScript, type Scripted } from '../../../core/script';
 import { formatShare, listed, stepLabel } from '../../../document/words';
 import type { Reading } from './types';
 import { unseenName } from './unjudged';
@@ -46,7 +46,10 @@ export const isTooShortToRank = ({ actual }: Run): boolean =>
   actual.hotLines === null && actual.seconds !== null && actual.seconds < JUDGEABLE_SECONDS;
 
 export function outcomeText(outcome: Outcome | PredictedOutcome, target: Scripted = {}): string {
-  if (outcome.kind === 'returned' && isWholeScript(target)) return 'ended normally';
+  if (outcome.kind === 'returned' && isWholeScript(target)) {
+    const { value = 'None' } = hasNoValue(target) ? {} : outcome;
+    return value === 'None' ? 'ended normally' : `gave ${value}`;
+  }
   const test = outcome.test === undefined ? null : `test ${outcome.test}`;
   const message = 'message' in outcome && outcome.message ? `: ${outcome.message}` : '';
   const withTest = (text: string): string => (test === null ? text : `${test}, ${text}`);
@@ -74,7 +77,7 @@ export const outcomeReading = (
   ...reading(outcomeText(outcome, target), detail, true),
   ...(outcome.kind === 'returned' &&
     outcome.test === undefined &&
-    !isWholeScript(target) && { bare: outcome.value }),
+    !hasNoValue(target) && { bare: outcome.value }),
 });
 
 export function measuredOutcome(run: Run): Reading {

@@ -1,3 +1,4 @@
+import { isCell } from '../../../core/cells';
 import type { Expectation, TestWanted } from '../../inputs';
 import { spellText } from './literals';
 
@@ -46,7 +47,8 @@ export function writeTest({ file, names, earlier, setup, call, expectation }: Te
     .replaceAll('/', '.');
   const imports = [
     ...(expectation.kind === 'raises' ? ['import pytest'] : []),
-    ...importLines(module, names),
+    // The test of a notebook is for a cell of its own.
+    ...(isCell(file) ? [] : importLines(module, names)),
   ];
   const body = [
     ...earlier.flatMap((input) => [input.setup, input.call]),

@@ -167,7 +167,7 @@ class Importer:
 
         if file not in self._plain:
             text = self._project.text_of(file)
-            self._plain[file] = compile_rewritten(text, file, self._project.compile_flags)
+            self._plain[file] = compile_rewritten(text, file, self._project.cells.get(file))
         return self._plain[file]
 
     def constants_for(self, source: SourceFile, facts: Any) -> dict[str, object]:
@@ -204,11 +204,11 @@ class Importer:
     def _compile(self, file: str, text: str, function: str | None) -> Compiled:
         instrument = None if self._instrument is None else self._instrument.for_file(file)
         is_target, top_level = file == self._project.target, file == self._project.top_level
-        flags = self._project.compile_flags
+        flags = self._project.cells.get(file)
 
         def build() -> Compiled:
-            if instrument is None and function is None:
-                return compile(text, file, "exec", flags, dont_inherit=True), None, None
+            if instrument is None and function is None and flags is None:
+                return compile(text, file, "exec", dont_inherit=True), None, None
             from .rewrite.compiling import compile_rewritten
 
             return compile_rewritten(text, file, flags, instrument, is_target, function, top_level)

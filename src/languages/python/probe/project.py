@@ -11,6 +11,9 @@ from .request import Request
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages", "node_modules", "__pypackages__"}
 _STDLIB = normcase(realpath(dirname(os.__file__)))
 PROBE_FOLDER = dirname(__file__)
+#: The name under which a notebook's cell leaves its value.
+CELL_VALUE = "__cell_value__"
+_TOP_LEVEL_AWAIT, _FUTURE_ANNOTATIONS = 0x2000, 0x1000000
 
 
 def _within(path: str, folder: str) -> bool:
@@ -32,6 +35,17 @@ def import_root(file: str) -> str:
     return folder
 
 
+def _cell_flags(request: Request) -> dict[str, int]:
+    """A cell may `await` at its top level, and an earlier cell's `__future__` import holds on."""
+    found, flags = {}, _TOP_LEVEL_AWAIT
+    for cell in request.cells:
+        found[cell["file"]] = flags
+        lines = request.overrides[cell["file"]].split("\n")
+        if any(line.startswith("from __future__ ") and "annotations" in line for line in lines):
+            flags |= _FUTURE_ANNOTATIONS
+    return found
+
+
 class Project:
     def __init__(self, request: Request) -> None:
         self.root = request.root
@@ -39,8 +53,8 @@ class Project:
         self.cache_dir = request.cache_dir
         #: The file whose top level is measured. Its code runs in whatever scope it is given.
         self.top_level = self.target if request.top_level else None
-        #: For `compile`, with each of the project's files. They may allow a top-level `await`.
-        self.compile_flags = 0
+        #: A notebook's cells, each with its flags for `compile`.
+        self.cells = _cell_flags(request)
         self._overrides = {normcase(path): text for path, text in request.overrides.items()}
         self._overridden = request.overrides
         self._known: dict[str, str | None] = {}
@@ -100,6 +114,8 @@ class Project:
             real = realpath(path)
             if normcase(real) == normcase(self.target):
                 real, own = self.target, True
+            elif real in self.cells:
+                own = True
             elif not real.endswith((".py", ".pyw")) or _within(path, PROBE_FOLDER):
                 own = False
             elif self._installed:

@@ -21,6 +21,8 @@ class Request:
         self.overrides: dict[str, str] = fields["overrides"]
         self.prepare: str | None = fields.get("prepare")
         self.real_database: bool = fields.get("realDatabase", False)
+        #: In a notebook, each cell that runs, as `ProjectFiles.cells` in project.ts.
+        self.cells: list[dict[str, Any]] = fields.get("cells", [])
         entry: dict[str, Any] = fields["entry"] or {}
         self.call: str | None = entry.get("call")
         self.test: str | None = entry.get("test")

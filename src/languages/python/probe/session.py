@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
+    from .notebook.cells import Notebook
     from .script.main_program import MainProgram
     from .testing.django_calls import DjangoCalls
     from .watch.start import Watchers
@@ -39,9 +40,10 @@ class Session:
         self._headroom = 0
         self._window: Window | None = None
         self._watchers: Watchers | None = None
-        self._script: MainProgram | None = None
         self._preparation = Preparation(request, self.project)
         self._django: DjangoCalls | None = None
+        self._script: MainProgram | Notebook | None = None
+        self._notebook: Notebook | None = None
         self._namespace: dict[str, Any] = {}
         self._compiled: dict[tuple[str, str], CodeType] = {}
         self._begun = False
@@ -63,7 +65,12 @@ class Session:
         self.importer = Importer(self.project, instrument, self._window)
         self.importer.cache.on_second = lambda: self._begun or self.report.send("compiling")
         self.importer.install()
-        if self.request.is_script:
+        if self.request.cells:
+            from .notebook.cells import Notebook
+
+            self._notebook = Notebook(self, self._window, self._headroom)
+            self._script = self._notebook if self.request.is_script else None
+        elif self.request.is_script:
             from .script.main_program import MainProgram
 
             self._script = MainProgram(self, self._window, self._headroom)
@@ -122,7 +129,7 @@ class Session:
             if fresh:
                 self.load()
             self.run_setup(self.request.setup)
-            self._prepare_loop()
+            self.prepare_loop()
             self.begin()
             ending = calls.evaluate(code, self._namespace, meter, self._headroom)
         process.leave_if_forked(ending.error)
@@ -154,7 +161,10 @@ class Session:
     def load(self) -> dict[str, Any]:
         """Imports the target and the project's other modules anew. Returns the file's scope."""
         self.forget()
-        self._namespace = vars(self._guarded((self._django or self.importer).import_target))
+        if self._notebook is not None:
+            self._namespace = self._notebook.load()
+        else:
+            self._namespace = vars(self._guarded((self._django or self.importer).import_target))
         return self._namespace
 
     def _guarded(self, load: Callable[[], object]) -> object:
@@ -172,7 +182,8 @@ class Session:
         """Runs statements, by default in the scope that `load` last gave."""
         if self._django is not None:
             self._django.start_over()
-        if self.request.stdin:
+        # A cell reads on from where the earlier ones stopped.
+        if self.request.stdin and not (self._notebook and self._script):
             process.rewind_stdin()
         if setup is not None:
             code = self._code("set-up", setup)
@@ -185,7 +196,7 @@ class Session:
     def evaluate(self, call: str, meter: Meter | None = None) -> Ending:
         """Evaluates an expression in the scope that `load` last gave. It reports nothing."""
         code = self._code("call", call)
-        self._prepare_loop()
+        self.prepare_loop()
         ending = calls.evaluate(code, self._namespace, meter or Meter(), self._headroom)
         if self._django is not None:
             self._django.check()
@@ -223,8 +234,9 @@ class Session:
             self._compiled[what, text] = compiler(text)
         return self._compiled[what, text]
 
-    def _prepare_loop(self) -> None:
+    def prepare_loop(self) -> None:
         """Importing asyncio and making a loop are the probe's costs, not the call's."""
-        texts = (self.project.text_of(self.project.target), self.request.setup or "")
+        files = [self.project.target, *self.project.cells]
+        texts = [*map(self.project.text_of, files), self.request.setup or ""]
         if "asyncio" in sys.modules or any("async def " in text for text in texts):
             calls.event_loop()

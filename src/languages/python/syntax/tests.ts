@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isOfNotebook } from '../../../core/cells';
 import { relativeTo } from '../../../host/files';
 import { filesUnder, sourceBytes } from '../../../host/project-files';
 import type { FoundTest, Syntax } from '../../language';
@@ -43,6 +44,8 @@ async function namesReaching(name: string, file?: string): Promise<Map<string, n
 }
 
 export const findTests: Syntax['findTests'] = async ({ root, file, name }, signal) => {
+  // No test can import a notebook.
+  if (file !== undefined && isOfNotebook(file)) return [];
   const reaching = name === undefined ? null : await namesReaching(name, file);
   const [last = '', owner = ''] = name?.split('.').reverse() ?? [];
   const stem = file && path.parse(file).name;

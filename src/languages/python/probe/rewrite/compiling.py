@@ -6,6 +6,7 @@ import gc
 
 from ..recursion import limit_raised
 from ..report import Failure
+from .cell_value import keep_last_value
 from .nodes import At, ast, split_docstring
 from .outline import outline_of
 
@@ -28,7 +29,7 @@ def parse(text: str, file: str, mode: str = "exec") -> Any:
 def compile_rewritten(
     text: str,
     file: str,
-    flags: int,
+    cell_flags: int | None,
     instrument: Instrument | None = None,
     is_target: bool = False,
     window: str | None = None,
@@ -37,6 +38,7 @@ def compile_rewritten(
     """The code, the outline and the instrument's facts. `window` names a function to measure.
 
     With `top_level`, the instrument rewrites the file's own statements as it does a function's.
+    `cell_flags` are for `compile`, and None unless the file is a notebook's cell.
     """
     collecting = gc.isenabled()
     # A tree has no cycles, and looking for them among its many nodes is slow.
@@ -45,14 +47,15 @@ def compile_rewritten(
         with limit_raised(_DEPTH_FOR_TREES):
             tree = parse(text, file)
             outline = outline_of(tree, text)
+            closing = [] if cell_flags is None else keep_last_value(tree, text)
             preamble = _open_top_level(tree) if top_level else []
             facts = None if instrument is None else instrument.rewrite(tree, text, is_target)
-            tree.body[:0] = preamble
+            tree.body = [*preamble, *tree.body, *closing]
             if window is not None:
                 from .window import open_window
 
                 open_window(tree, window, [function["name"] for function in outline["functions"]])
-            code = _compile(tree, text, file, flags)
+            code = _compile(tree, text, file, cell_flags or 0)
             return code if instrument is None else instrument.compiled(code), outline, facts
     finally:
         if collecting:
