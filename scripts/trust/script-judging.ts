@@ -19,7 +19,7 @@ const TIMEOUT_SECONDS = 10;
 function plainRun(file: string, folder: string): { trace: number[]; stdout: string } | null {
   const out = path.join(folder, 'lines.json');
   const args = ['-B', path.join(__dirname, 'python/script_lines.py'), file, out];
-  const options = { cwd: folder, input: '', timeout: TIMEOUT_SECONDS * 100, encoding: 'utf8' } as const;
+  const options = { cwd: folder, input: '', timeout: TIMEOUT_SECONDS * 1000, encoding: 'utf8' } as const;
   const { status, stdout } = spawnSync('python3', args, options);
   return status === 0 ? { trace: JSON.parse(readFileSync(out, 'utf8')) as number[], stdout } : null;
 }

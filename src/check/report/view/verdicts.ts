@@ -55,7 +55,7 @@ export function markOf(prediction: Prediction, figure: Figure, actual: Reading):
   if (figure.kind === 'checkpoints' && isTallied)
     mark.text = `${judgement!.checkpoints.right}/${judgement!.checkpoints.judged}${rest}`;
   if (figure.kind === 'printed' && isTallied && judgement!.stdout.line !== null)
-    mark.text = `${verdict === 'cut' ? 'cut off' : 'wrong'} at line ${judgement!.stdout.line}`;
+    mark.text = `${verdict === 'cut' ? 'cut off' : 'wrong'} in its line ${judgement!.stdout.line}`;
   if (figure.kind === 'amount' && mark.tone !== 'neutral')
     mark.text =
       verdict === 'right'
