@@ -20,7 +20,8 @@ const stamp = Buffer.from(`${filename} ${statSync(filename).ctimeMs}\n`);
 const found = orNothing(() => readFileSync(kept));
 const fits = found?.subarray(0, stamp.length).equals(stamp);
 
-const script = new Script(`(function(require,__dirname){${readFileSync(filename, 'utf8')}\n})`, {
+const source = `(function(require,__dirname,__filename){${readFileSync(filename, 'utf8')}\n})`;
+const script = new Script(source, {
   filename,
   cachedData: fits ? found!.subarray(stamp.length) : undefined,
 });
@@ -29,5 +30,5 @@ process.once('exit', (code) => {
   if (code === 0 && script.cachedDataRejected !== false)
     orNothing(() => writeWhole(kept, Buffer.concat([stamp, script.createCachedData()])));
 });
-const main = script.runInThisContext() as (require: NodeJS.Require, dirname: string) => void;
-main(createRequire(filename), __dirname);
+const main = script.runInThisContext() as (require: NodeJS.Require, ...paths: string[]) => void;
+main(createRequire(filename), __dirname, filename);
