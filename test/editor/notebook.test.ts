@@ -35,7 +35,6 @@ test('a function in a cell and a whole cell get marks, which follow the cell whe
   expect(Object.keys(await double.gutter())).toEqual(['2']);
   expect(await (await total.hover('if')).innerText()).toContain('wrong branch');
   await total.closeHover();
-  await editor.screenshot('/tmp/s/notebooks/call.png'); // SHOT
 
   await editor.evaluate((vscode) => {
     vscode.window.activeNotebookEditor!.revealRange(new vscode.NotebookRange(5, 6));
@@ -44,8 +43,6 @@ test('a function in a cell and a whole cell get marks, which follow the cell whe
   await row.locator('.cell-status-item', { hasText: 'Measure only' }).click();
   const ran = 'cell 5 of sums.ipynb gave 12';
   await eventually(() => last.annotations()).toMatchObject({ 1: ran });
-  await editor.theme('light'); // SHOT
-  await editor.screenshot('/tmp/s/notebooks/cell.png'); // SHOT
 
   await editor.evaluate(async (vscode) => {
     const added = new vscode.NotebookCellData(vscode.NotebookCellKind.Code, 'unused = 1', 'python');
@@ -66,7 +63,6 @@ test('a function in a cell and a whole cell get marks, which follow the cell whe
       active?.selection.active.line,
     ]),
   ).toEqual([addresses[2], 1]);
-  await editor.screenshot('/tmp/s/notebooks/report.png'); // SHOT
   await editor.evaluate(async (vscode) => {
     await vscode.window.showNotebookDocument(vscode.workspace.notebookDocuments[0]!, { viewColumn: 1 });
     await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
