@@ -12,7 +12,7 @@ class Solution:
 test("a saved call's preparation is shown first, and missing imports have a button", async ({
   editor,
 }) => {
-  await editor.settings({ ...TRACE_ONLY, 'foretrace.envFile': '${workspaceFolder}/dev.env' });
+  await editor.settings({ ...TRACE_ONLY, 'foretrace.envFile': editor.path('dev.env') });
   const call = { function: 'Solution.most', call: 'Solution().most([1, 1])', prepare: 'extra = 100' };
   editor.addFiles({
     'pasted.py': SOLUTION,

@@ -9,7 +9,7 @@ const CONDA_ON_WINDOWS = ['', 'Library/mingw-w64/bin', 'Library/usr/bin', 'Libra
 const Variables = z.record(z.string(), z.string());
 
 /** Those that its packages declare, and those of `conda env config vars set`. */
-function condaVariables(prefix: string): Record<string, string> {
+function condaVariables(prefix: string): [string, string][] {
   const read = (file: string): unknown => JSON.parse(readFileSync(file, 'utf8'));
   const folder = path.join(prefix, 'etc/conda/env_vars.d');
   const ofPackages = (orNothing(() => readdirSync(folder).sort()) ?? []).map((name) =>
@@ -19,10 +19,15 @@ function condaVariables(prefix: string): Record<string, string> {
     z.object({ env_vars: Variables }).parse(read(path.join(prefix, 'conda-meta/state'))),
   );
   const all = [...ofPackages, state?.env_vars].flatMap((each) => Object.entries(each ?? {}));
-  return Object.fromEntries(all.filter(([, value]) => value !== '***unset***'));
+  return all.filter(([, value]) => value !== '***unset***');
 }
 
-function ofEnvironment(executable: string, { platform, env }: System): NodeJS.ProcessEnv {
+function ofEnvironment(
+  executable: string,
+  given: NodeJS.ProcessEnv,
+  { platform, env: inherited }: System,
+): NodeJS.ProcessEnv {
+  const env = { ...inherited, ...given };
   const bin = path.dirname(executable);
   const above = path.dirname(bin);
   if (existsSync(path.join(above, 'pyvenv.cfg')))
@@ -33,7 +38,7 @@ function ofEnvironment(executable: string, { platform, env }: System): NodeJS.Pr
   const isNamed = path.basename(path.dirname(prefix)) === 'envs';
   const unnamed = existsSync(path.join(prefix, 'condabin')) ? 'base' : prefix;
   return {
-    ...condaVariables(prefix),
+    ...Object.fromEntries(condaVariables(prefix).filter(([name]) => !(name in given))),
     CONDA_PREFIX: prefix,
     CONDA_DEFAULT_ENV: isNamed ? path.basename(prefix) : unnamed,
     VIRTUAL_ENV: undefined,
@@ -59,6 +64,6 @@ export function activate(
   const PYTHONPATH = [...folders, env.PYTHONPATH].filter(Boolean).join(path.delimiter);
   return {
     ...(PYTHONPATH && { PYTHONPATH }),
-    ...ofEnvironment(executable, { platform, env: { ...env, ...given } }),
+    ...ofEnvironment(executable, given, { platform, env }),
   };
 }

@@ -31,6 +31,8 @@ class CodeCache:
         self._rewriter = b""
         #: Called for each whole second that building has taken.
         self.on_second: Callable[[], object] = bool
+        #: A pass that slows all code may spare this.
+        self.run_build: Callable[[Callable[[], bytes]], bytes] = lambda build: build()
         self._seconds = 0.0
 
     def _version(self) -> bytes:
@@ -55,12 +57,12 @@ class CodeCache:
         except OSError:
             pass
         began = perf_counter()
-        built = build()
-        self._store(file, stamp, dumps(built))
+        data = self.run_build(lambda: dumps(build()))
+        self._store(file, stamp, data)
         whole, self._seconds = divmod(self._seconds + perf_counter() - began, 1)
         for _ in range(int(whole)):
             self.on_second()
-        return built
+        return loads(data)
 
     def _store(self, file: str, stamp: bytes, data: bytes) -> None:
         draft = f"{file}.{getpid()}.tmp"

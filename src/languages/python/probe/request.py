@@ -20,7 +20,8 @@ class Request:
         self.file: str = fields["file"]
         self.overrides: dict[str, str] = fields["overrides"]
         self.prepare: str | None = fields.get("prepare")
-        self.real_database: bool = fields.get("realDatabase", False)
+        #: Never for inputs that Foretrace makes up, which come with no entry.
+        self.real_database = bool(fields.get("realDatabase") and fields["entry"])
         #: In a notebook, each cell that runs, as `ProjectFiles.cells` in project.ts.
         self.cells: list[dict[str, Any]] = fields.get("cells", [])
         entry: dict[str, Any] = fields["entry"] or {}

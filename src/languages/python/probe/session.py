@@ -46,7 +46,7 @@ class Session:
         self._notebook: Notebook | None = None
         self._namespace: dict[str, Any] = {}
         self._compiled: dict[tuple[str, str], CodeType] = {}
-        self._begun = False
+        self.has_begun = False
         self._ended = False
         self._reported = False
 
@@ -63,7 +63,8 @@ class Session:
             self._watchers = start_watching(self.request, self.project)
         self._headroom = 0 if instrument is None else instrument.headroom
         self.importer = Importer(self.project, instrument, self._window)
-        self.importer.cache.on_second = lambda: self._begun or self.report.send("compiling")
+        send = self.report.send
+        self.importer.cache.on_second = lambda: self.has_begun or send("compiling")
         self.importer.install()
         if self.request.cells:
             from .notebook.cells import Notebook
@@ -204,15 +205,15 @@ class Session:
 
     def begin(self) -> None:
         """Tells Foretrace that the first call begins: its deadline and its output start here."""
-        if not self._begun:
-            self._begun = True
+        if not self.has_begun:
+            self.has_begun = True
             if self._watchers is not None:
                 self._watchers.call_begins()
             self.report.send("started")
             process.mark_output(self.request.marker)
 
     def end(self) -> None:
-        if self._begun and not self._ended:
+        if self.has_begun and not self._ended:
             self._ended = True
             if self._watchers is not None:
                 self._watchers.call_ends()

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import _tracemalloc
 import sys
+from _thread import _count as thread_count
 from _tracemalloc import get_traced_memory, reset_peak
 
 from ..stdlib import borrow
@@ -15,7 +16,10 @@ from ..steps.portable import here_or
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
+
+    from ..session import Session
 
 #: The allocator's domains. The last two pass a block of over 512 bytes on to the first.
 _RAW, _MEM, _OBJECT = range(3)
@@ -89,7 +93,20 @@ class Tracing:
             self.can_narrow = self._sees_large_blocks()
         _tracemalloc.stop()
 
-    def start(self) -> None:
+    def start(self, session: Session) -> None:
+        threads = thread_count()
+
+        def untraced(build: Callable[[], bytes]) -> bytes:
+            """Compiling a large project makes many times more objects than loading it does."""
+            if session.has_begun or not self.can_narrow or thread_count() > threads:
+                return build()
+            self.leave_out_small()
+            try:
+                return build()
+            finally:
+                self.trace_all()
+
+        session.importer.cache.run_build = untraced
         _tracemalloc.start(1)
         if self._limit is not None:
             # `start` refuses 0. Finding the line for each block is over half of the cost.

@@ -296,7 +296,7 @@ class Allocations(Checked):
 def run(session: Session) -> None:
     allocations = Allocations(session)
     session.open(allocations)
-    allocations.tracing.start()
+    allocations.tracing.start(session)
     session.measure(allocations)
     if not allocations.measured:
         return

@@ -267,7 +267,7 @@ def run(session: Session) -> None:
     meter = PeakMeter(session)
     session.open(None if session.request.options.get("plain") else meter)
     # Before any object of the program's exists, or growing an old list would count all of it.
-    meter.tracing.start()
+    meter.tracing.start(session)
     session.measure(meter)
     if meter.peak is None:
         return

@@ -8,7 +8,7 @@ import sys
 from ..project import import_root
 from ..stdlib import borrow
 from .cases import first_case, run_suite
-from .django_site import dotted, find_site, name_in_app, start_runner
+from .django_site import SETTINGS, dotted, find_site, name_in_app, start_runner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,8 +27,10 @@ def may_run(project: Project, test_id: str) -> bool:
     if not os.path.isfile(file) or not borrow("importlib.util").find_spec("django"):
         return False
     sign = rf"class {borrow('re').escape(names[0])}\s*\(" if names else "TestCase"
-    has_class = borrow("re").search(sign, project.text_of(file))
-    return bool(has_class and find_site(project, file))
+    text = project.text_of(file)
+    site = borrow("re").search(sign, text) and find_site(project, file)
+    # Settings that were only found may have nothing to do with this test.
+    return bool(site and (site.script or os.getenv(SETTINGS) or "django" in text))
 
 
 def run_under_django(measured: MeasuredTest) -> bool:
