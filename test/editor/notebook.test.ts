@@ -40,7 +40,7 @@ test('a function in a cell and a whole cell get marks, which follow the cell whe
     vscode.window.activeNotebookEditor!.revealRange(new vscode.NotebookRange(5, 6));
   });
   const row = page.locator('.monaco-list-row', { has: last.element });
-  await row.locator('.cell-status-item', { hasText: 'Measure only' }).click();
+  await row.locator('.cell-status-item', { hasText: 'Measure cell' }).click();
   const ran = 'cell 5 of sums.ipynb gave 12';
   await eventually(() => last.annotations()).toMatchObject({ 1: ran });
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { bench, check, predict, review } from '../../src/api';
+import { bench, check, findCalls, predict, review } from '../../src/api';
 import { Folder } from '../../src/bench/folder/folder';
 import { withRecording } from '../../src/check/record';
 import { specOf } from '../../src/check/spec';
@@ -130,6 +130,16 @@ test('a replay records the cells as they ran, whatever the file has since become
   writeFileSync(path.join(run.target.root, 'n.ipynb'), notebook([]));
   const { recording } = await withRecording(run, specOf(run));
   expect(JSON.stringify(recording)).toContain('extra');
+});
+
+test('a call is found for a function whose types are in earlier cells', async () => {
+  const cells = [
+    'from dataclasses import dataclass\n@dataclass\nclass Box:\n    width: int',
+    'def area(box: Box):\n    return box.width ** 2',
+  ];
+  const { file } = project({ 'n.ipynb': notebook(cells) });
+  const { small } = await findCalls({ file, function: 'area', runtimes: { python: interpreter() } });
+  expect(small).toMatchObject({ call: expect.stringMatching(/^area\(Box\(/), tried: true });
 });
 
 test('cells read one standard input in turn', async () => {

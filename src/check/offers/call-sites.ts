@@ -110,14 +110,14 @@ export class CallSites {
 
 /** The project's sources and documents: the target file, then those named like it, then the rest. */
 export async function projectTexts(project: Project, signal?: AbortSignal): Promise<string[]> {
-  const { root, file, language, overrides } = project;
+  const { root, file, language, overrides, cells = [] } = project;
   const endings = [...language.extensions, '.md', '.mdx', '.rst'];
   const isWanted = (each: string): boolean => each !== file && endings.includes(path.extname(each));
   const { files } = await filesUnder(root, INSTALLED_OR_BUILT, isWanted, signal);
   const stem = path.parse(file).name;
   const distance = (each: string): number =>
     path.basename(each).includes(stem) ? 0 : each.startsWith(path.dirname(file)) ? 1 : 2;
-  const texts = [overrides[file]!];
+  const texts = [...new Set([file, ...cells.map((cell) => cell.file)])].map((own) => overrides[own]!);
   let room = MOST.bytes;
   for (const each of files.sort((a, b) => distance(a) - distance(b)).slice(0, MOST.files)) {
     signal?.throwIfAborted();

@@ -40,13 +40,22 @@ function functionIn(files: ProjectFiles, syntax: Syntax, name: string): FoundFun
   return all.find((each) => each.name === whole)!;
 }
 
+/** A notebook's earlier cells are read as the top of the function's own, since they share its scope. */
+function signatureOf(files: ProjectFiles, syntax: Syntax, found: FoundFunction): ReturnType<Syntax['findSignature']> {
+  const { file, overrides, cells = [] } = files;
+  const earlier = cells.slice(0, cells.findIndex((cell) => cell.file === file));
+  const top = earlier.map((cell) => `${overrides[cell.file]}\n`).join('');
+  const whole = { ...files, overrides: { ...overrides, [file]: top + overrides[file] } };
+  return syntax.findSignature(whole, { ...found, line: found.line + top.split('\n').length - 1 });
+}
+
 const unreachable = ({ name }: FoundFunction): string =>
   `${name} cannot be called from the top of its file.`;
 
 async function guess(spec: FunctionSpec, syntax: Syntax): Promise<FoundCalls> {
   const files = await projectFiles(spec);
   const found = functionIn(files, syntax, spec.function);
-  const signature = syntax.findSignature(files, found);
+  const signature = signatureOf(files, syntax, found);
   const none = { function: found.name, small: null, problem: unreachable(found), tests: null };
   if (signature === null) return none;
   const text = files.overrides[files.file]!;
@@ -68,7 +77,7 @@ export async function findCalls(spec: FunctionSpec, options: FindOptions): Promi
   if (options.run === false) return guess(spec, syntax);
   const project = await resolveProject(spec);
   const found = functionIn(project, syntax, spec.function);
-  const signature = syntax.findSignature(project, found);
+  const signature = signatureOf(project, syntax, found);
   const search = new Search(found, new GuardedCalls(project, options), options.onProgress);
   /** Why no call can be tried at all. */
   let obstacle = signature ? undefined : unreachable(found);

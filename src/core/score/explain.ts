@@ -1,3 +1,4 @@
+import { isCell } from '../cells';
 import type { Condition, Outcome } from '../actual';
 import { isLoop } from '../code-map';
 import { abbreviate } from '../format';
@@ -28,7 +29,7 @@ export function explain(
   const { code, moment, outcome } = fork;
   const step = (place: Place): Step => stepAt(place, code.sources);
   const parts: Part[] = [SUBJECT[told.origin]];
-  const whole = fork.isScript ? 'script' : 'call';
+  const whole = !fork.isScript ? 'call' : isCell(code.sources[0]!.file) ? 'cell' : 'script';
 
   if (kind === 'empty') parts.push(' gave no steps.');
   else if (told.expected === null) parts.push(` expected the ${whole} to end here.`);

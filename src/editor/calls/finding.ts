@@ -9,6 +9,7 @@ import type { EditorContext } from '../context';
 import { textOf } from '../run-documents';
 import { passLimits, setting } from '../settings';
 import { specFor } from '../target';
+import { CELL_SCHEME } from '../ui';
 import type { PickedFunction } from './function';
 
 interface Known {
@@ -35,7 +36,7 @@ export class Finding {
   ) {
     if (!watching) {
       const forget = ({ document }: vscode.TextDocumentChangeEvent): unknown =>
-        document.uri.scheme === 'file' && remembered.clear();
+        ['file', CELL_SCHEME].includes(document.uri.scheme) && remembered.clear();
       context.own(vscode.workspace.onDidChangeTextDocument(forget));
       watching = true;
     }

@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { fileHolding } from '../../core/cells';
 import { messageOf } from '../../core/errors';
 import { invocationIn, isSameInvocation, loadingText } from '../../core/invocation';
+import { lastName } from '../../core/scope';
+import { wordsOf } from '../../core/words';
 import { realPath, relativeTo } from '../../host/files';
 import type { ModelAsker } from '../../predict/asker';
 import { suggestCalls } from '../../predict/suggest-calls';
@@ -9,7 +11,7 @@ import { aboutCall, aboutLarger } from '../../check/offers/found';
 import { likelyTests } from '../../check/offers/tests';
 import { savedCalls, savedCallsFile, setSaved, savedCallProblems } from '../../check/saved-calls';
 import type { EditorContext } from '../context';
-import { codeIn, pathOf, scopeOf } from '../notebook/cells';
+import { cellAt, codeCells, codeIn, contentOf, numberOf, pathOf, scopeOf } from '../notebook/cells';
 import { rootFor, type CallSpec } from '../target';
 import { confirmed } from '../ui';
 import { Finding } from './finding';
@@ -22,6 +24,7 @@ export const GROUPS = {
   saved: 'Saved',
   examples: 'From its documentation',
   found: 'Found for you',
+  cells: 'Cells that call it',
   ownTest: 'This test',
   reaching: 'Tests that reach it',
   tests: 'Tests that may reach it',
@@ -33,7 +36,7 @@ export interface Offer {
   note?: string;
 }
 
-const MOST_EARLIER = 8;
+const [MOST_EARLIER, MOST_CELLS] = [8, 5];
 
 /** The calls on offer for one function, from every place that has some. */
 export class Offers {
@@ -68,6 +71,7 @@ export class Offers {
       ...this.earlier().map((call) => ({ group: 'earlier' as const, call })),
       ...this.saved.map((call) => ({ group: 'saved' as const, call })),
       ...examples.map((call) => ({ group: 'examples' as const, call })),
+      ...this.cells(),
       ...this.found(),
       ...(test === null ? this.tests() : [{ group: 'ownTest' as const, call: { test } }]),
     ];
@@ -159,6 +163,22 @@ export class Offers {
       ...(isShown ? [offer(small, aboutCall(small))] : []),
       ...(large ? [offer(large, `large: ${aboutLarger(large)}`)] : []),
     ];
+  }
+
+  /** In a notebook, from the function's own cell on. Only its first call there is measured. */
+  private cells(): Offer[] {
+    const own = cellAt(this.target.document.uri);
+    const name = lastName(this.name.replace(/\.__init__$/, ''));
+    return (own && name ? codeCells(own.notebook) : [])
+      .map((cell, index) => ({ cell: index + 1, lines: contentOf(cell).text.split('\n') }))
+      .slice(own ? numberOf(own) - 1 : 0)
+      .flatMap(({ cell, lines }) => {
+        const calls = (line: string): boolean =>
+          /^(?!def |async def |class )\S/.test(line) && wordsOf(line).includes(`${name}(`);
+        const note = lines.find(calls);
+        return note ? { group: 'cells' as const, call: { script: true, cell }, note } : [];
+      })
+      .slice(0, MOST_CELLS);
   }
 
   /** One that has been run is listed only by its cases that reach the function. */

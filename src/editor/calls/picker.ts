@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../core/errors';
 import { abbreviate } from '../../core/format';
 import { invocationIn } from '../../core/invocation';
-import { WHOLE_SCRIPT } from '../../core/script';
+import { isScript, WHOLE_SCRIPT } from '../../core/script';
 import { testParts } from '../../check/report/call';
 import { mayRunManyTimes, mayRunUnasked } from '../consent';
 import type { EditorContext } from '../context';
@@ -44,7 +44,7 @@ function offerItem(offer: Offer, saved: boolean, { document }: PickedFunction): 
     detail:
       setup && withoutIcons(abbreviate(`Set-up: ${setup.trim().replaceAll('\n', ' ⏎ ')}`, 200)),
     iconPath: new vscode.ThemeIcon(test ? 'beaker' : 'play'),
-    ...(offer.call.script && scriptRow(document.fileName, offer.call)),
+    ...(isScript(offer.call) && scriptRow(document.fileName, offer.call)),
     buttons: [...(call ? [EDIT] : []), saved ? UNSAVE : SAVE],
     offer,
     choice: review ? { edit: offer.call } : { run: offer.call },

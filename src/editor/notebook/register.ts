@@ -15,8 +15,8 @@ function itemsFor({ document, kind, notebook }: vscode.NotebookCell): vscode.Not
     tooltip: `${what}. The earlier cells run first, in a process of Foretrace's own and not in your kernel.`,
   });
   return [
-    item('$(telescope) Predict & run', 'foretrace.predictAndRun', 'Ask the model what this cell will do, and run it'),
-    item('Measure only', 'foretrace.measure', 'Run this cell, and ask no model'),
+    item('$(telescope) Predict & run cell', 'foretrace.predictAndRun', 'Ask the model what this cell will do, and run it'),
+    item('Measure cell', 'foretrace.measure', 'Run this cell, and ask no model'),
   ];
 }
 

@@ -48,7 +48,7 @@ export function claimPrompt(
     call === null ? `The test ${test}` : fenced([setup, call].filter(Boolean).join('\n')),
   );
   const { script } = cases[0]!;
-  const { stdin, prepare } = versions.projects.old;
+  const { stdin, prepare, cells } = versions.projects.old;
   const prompt = paragraphs(
     `A change to ${versions.projects.old.language.name} code is meant to make it faster. Predict what measuring it will show. Code that the calls do not need is left out.`,
     ...pairs.map((pair) => changeText(pair, CODE_BUDGET_CHARS / pairs.length)),
@@ -56,7 +56,7 @@ export function claimPrompt(
       ? `These changed too, but their values are not shown: ${code.withheld.join(', ')}.`
       : null,
     script
-      ? `Both versions will run as the main program on ${runtime} (${machineKind()}), with the arguments ${JSON.stringify(script.args)} and ${plural(stdin?.length ?? 0, 'character')} of standard input. That run is the one call.`
+      ? `Both versions will run ${cells ? `${script.file}, after the earlier cells,` : 'as the main program'} on ${runtime} (${machineKind()}), with ${cells ? '' : `the arguments ${JSON.stringify(script.args)} and `}${plural(stdin?.length ?? 0, 'character')} of standard input. That run is the one call.`
       : paragraphs(
           `Both versions will run these on ${runtime} (${machineKind()}). In each, the last line is the call that is timed, as a first call with empty caches; any lines before it are set-up.`,
           ...calls,

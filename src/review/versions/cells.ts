@@ -17,9 +17,10 @@ type Paired = Both<string | undefined>;
 
 /** With a cell and nothing else to run, the review is of that whole cell. */
 export function forNotebook(spec: ReviewSpec): ReviewSpec {
-  const script = spec.cell !== undefined && !spec.calls?.length && !spec.function;
-  if (!spec.tests?.length && !spec.args?.length && (script || !spec.script))
-    return { ...spec, script, cwd: undefined };
+  const { cell, calls, tests, args } = spec;
+  const script = cell !== undefined && !calls?.length && (spec.script || !spec.function);
+  if (!tests?.length && !args?.length && (script || !spec.script))
+    return script ? { ...spec, script, function: undefined, cwd: undefined } : spec;
   throw new InputError(
     'bad-option',
     'Notebooks are compared by calls, or else by one whole cell.',

@@ -71,13 +71,12 @@ async function chooseCells(
   }
   const last = cell ?? named ?? cells.length;
   if (isScript(wanted)) requireCode(cells[last - 1]!, last);
-  if (!call && !name) return { target: named ?? last, last };
+  if (!call && !name) return { target: last, last };
 
   const { cellCalledBy, cellDefining, lastCellNeeded } = await import('./choose');
   const texts = cells.map(({ text }) => text);
   if (named !== undefined) {
-    const isOpen = cell === undefined && call;
-    return { target: named, last: isOpen ? lastCellNeeded(texts, named, call, setup) : last };
+    return { target: named, last: cell ?? lastCellNeeded(texts, named, call || name!, setup) };
   }
   const running = texts.slice(0, last);
   const target = name ? cellDefining(running, name) : (cellCalledBy(running, call!, setup) ?? last);
