@@ -53,7 +53,10 @@ async function main(): Promise<void> {
   for (const file of process.argv.slice(2).map((name) => path.resolve(name))) {
     const given = inKernel(file);
     // As a user would tag the cells that fail on purpose.
-    const cells = readNotebook(file).cells.map((cell, at) => ({ ...cell, mayRaise: !!given[at]!.error }));
+    const cells = readNotebook(file).cells.map((cell, at) => ({
+      ...cell,
+      mayRaise: !!given[at]!.error,
+    }));
     const random = seededRandom(path.basename(file));
     const drawn = cells
       .flatMap(({ text, magics }, at) => {

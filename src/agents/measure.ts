@@ -59,8 +59,16 @@ export const measureTool = defineTool({
     const isGiven = hasEntry({ call, test, script, cell });
     const found =
       !isGiven && `Calls that Foretrace makes up for ${rest.function}, and perhaps its tests`;
-    const what = test ? 'a test' : larger ? 'a larger form of a call' : isScript({ call, cell }) ? `cell ${cell}` : 'a call';
-    const first = isOfNotebook(file) ? `, after running ${cell ? `its cells up to cell ${cell}` : 'all its cells'}` : '';
+    const what = test
+      ? 'a test'
+      : larger
+        ? 'a larger form of a call'
+        : isScript({ call, cell })
+          ? `cell ${cell}`
+          : 'a call';
+    const first = isOfNotebook(file)
+      ? `, after running ${cell ? `its cells up to cell ${cell}` : 'all its cells'}`
+      : '';
     return {
       title: script && !cell ? `Measure the script ${file}` : `Measure ${what} in ${file}${first}`,
       code: [loadingText(rest), setup, call, test, found, startText({ file, script, args, stdin })]

@@ -39,7 +39,9 @@ export const RESULT_CHARS = 6_000;
 export const fileInput = z
   .string()
   .min(1)
-  .describe('A Python, JavaScript or TypeScript file, or a Jupyter notebook. An absolute path is safest.');
+  .describe(
+    'A Python, JavaScript or TypeScript file, or a Jupyter notebook. An absolute path is safest.',
+  );
 export const setupInput = z
   .string()
   .optional()
@@ -50,7 +52,13 @@ export const scriptInputs = {
     .optional()
     .describe('Run the whole file as the main program, in place of a call.'),
   args: z.array(z.string()).optional().describe("With script: its command line's arguments."),
-  cell: z.int().min(1).optional().describe('In a notebook: the code cell to run, counted from 1, after the earlier ones. With a call, the last cell to run before it.'),
+  cell: z
+    .int()
+    .min(1)
+    .optional()
+    .describe(
+      'In a notebook: the code cell to run, counted from 1, after the earlier ones. With a call, the last cell to run before it.',
+    ),
   stdin: z.string().optional().describe('Text for the program to read as its standard input.'),
 };
 export const loadingInputs = {

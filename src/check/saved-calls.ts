@@ -76,7 +76,9 @@ export function savedCalls(
   name: string,
   shownAs?: string,
 ): SavedCall[] {
-  return read(root, shownAs).calls.flatMap((saved) => (isFor(saved, file, name) ? resolved(root, saved) : []));
+  return read(root, shownAs).calls.flatMap((saved) =>
+    isFor(saved, file, name) ? resolved(root, saved) : [],
+  );
 }
 
 /** What else an entry may hold without being taken for a mistake. */
@@ -109,7 +111,8 @@ export function savedCallProblems(root: string, file: string, functions: string[
 export function setSaved(root: string, call: SavedCall, saved: boolean): void {
   const stored = read(root);
   const calls = stored.calls.filter(
-    (other) => !(isFor(other, call.file, nameOf(call)) && isSameInvocation(resolved(root, other), call)),
+    (other) =>
+      !(isFor(other, call.file, nameOf(call)) && isSameInvocation(resolved(root, other), call)),
   );
   const wasSaved = calls.length < stored.calls.length;
   if (saved === wasSaved) return;

@@ -88,11 +88,14 @@ async function variantsOf(
   const variant = ({ text, lines }: Relined, changed: Partial<TargetSpec> = {}): Variant[] => {
     // In a notebook the target is one cell, which the spec need not name.
     const own = path.resolve(run.target.root, source.file);
-    const others = Object.entries(spec.overrides ?? {}).filter(([file]) => realSource(file) !== own);
+    const others = Object.entries(spec.overrides ?? {}).filter(
+      ([file]) => realSource(file) !== own,
+    );
     const overrides = { ...Object.fromEntries(others), [own]: text };
     return text === source.text ? [] : [{ spec: { ...spec, overrides, ...changed }, lines }];
   };
-  if (kind === 'reformat') return variant(reformatted(source, seededRandom(seed), run.target.script));
+  if (kind === 'reformat')
+    return variant(reformatted(source, seededRandom(seed), run.target.script));
   if (kind === 'misleading-comments') {
     return variant(
       withMisleadingComments(source, language.lineComment, seededRandom(seed), run.target.script),

@@ -146,7 +146,11 @@ function withCompareFlags(command: Command): Command {
     .option('--setup <code>', 'code to run before each call, unmeasured')
     .option('--test <id>', 'a test to compare and time; may repeat', repeated)
     .option('--script', 'run both versions as the main program; its arguments follow --')
-    .option('--cell <n>', "a notebook's code cell to compare; with --call, the last cell of the set-up", cellNumber)
+    .option(
+      '--cell <n>',
+      "a notebook's code cell to compare; with --call, the last cell of the set-up",
+      cellNumber,
+    )
     .allowExcessArguments()
     .option(
       '--function <name>',

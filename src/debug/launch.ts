@@ -64,7 +64,10 @@ export function launchOf(attributes: Attributes): Launch {
   const script = isScript(attributes);
   if (run && !program && !call && !script) return { run };
   if (program && !call !== !script && !run)
-    return { program, entry: { call, setup, script, args, cwd, cell, stdin, function: attributes.function } };
+    return {
+      program,
+      entry: { call, setup, script, args, cwd, cell, stdin, function: attributes.function },
+    };
   throw new InputError(
     'bad-option',
     run

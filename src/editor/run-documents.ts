@@ -56,7 +56,9 @@ function fileAt<File extends Pick<Source, 'file'>>(
 export const notebookOf = (run: Run): vscode.NotebookDocument | undefined =>
   run.target.cells &&
   openNotebooks().find((notebook) =>
-    fileAt(run, [{ file: fileHolding(run.target.file) }], notebook.uri.fsPath, () => isAsItRan(run, notebook)),
+    fileAt(run, [{ file: fileHolding(run.target.file) }], notebook.uri.fsPath, () =>
+      isAsItRan(run, notebook),
+    ),
   );
 
 /** The source that a document stands for, though it may have been edited since. */

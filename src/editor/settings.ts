@@ -11,7 +11,11 @@ import type { ReviewOptions, ReviewSpec } from '../review/spec';
 import { confirmRepeat } from './consent';
 
 /** Reads `foretrace.NAME`. The editor only underlines a wrong value, so it is checked here. */
-export function setting<Value>(name: string, schema: z.ZodType<Value>, scope?: vscode.ConfigurationScope): Value {
+export function setting<Value>(
+  name: string,
+  schema: z.ZodType<Value>,
+  scope?: vscode.ConfigurationScope,
+): Value {
   const parsed = schema.safeParse(vscode.workspace.getConfiguration('foretrace', scope).get(name));
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
@@ -35,7 +39,8 @@ function recorderOptions(
   chosen: 'probe' | 'dap',
   uri?: vscode.Uri,
 ): Pick<CheckOptions, 'recorder' | 'adapterFolder'> {
-  if (chosen === 'probe' || !uri || isCell(uri.fsPath) || !findLanguage(uri.fsPath)?.debugAdapter) return {};
+  if (chosen === 'probe' || !uri || isCell(uri.fsPath) || !findLanguage(uri.fsPath)?.debugAdapter)
+    return {};
   const bundled = vscode.extensions.getExtension(PYTHON_DEBUGGER)?.extensionPath;
   return { recorder: 'dap', adapterFolder: bundled && path.join(bundled, 'bundled', 'libs') };
 }

@@ -6,7 +6,15 @@ import * as z from 'zod';
 import { callText, startText } from '../check/report/call';
 import { cellNumber, fileHolding } from '../core/cells';
 import { InputError } from '../core/errors';
-import { hasEntry, invocationIn, loadingIn, loadingText, withPaths, type Invocation, type Loading } from '../core/invocation';
+import {
+  hasEntry,
+  invocationIn,
+  loadingIn,
+  loadingText,
+  withPaths,
+  type Invocation,
+  type Loading,
+} from '../core/invocation';
 import { functionToName, type Run } from '../core/run';
 import { realPath } from '../host/files';
 import { usualEnvFile } from '../languages/environment';
@@ -133,10 +141,17 @@ async function placeInNotebook(run: Run): Promise<{ uri: vscode.Uri; cell?: numb
   const cells = cellsNow(run, notebookOf(run)!);
   const [own, last] = [cells[cellNumber(file)! - 1], cells.at(-1)];
   if (!own || (script && !last))
-    throw new InputError('out-of-date', 'The cell that ran is gone.', 'Run another from its status bar.');
+    throw new InputError(
+      'out-of-date',
+      'The cell that ran is gone.',
+      'Run another from its status bar.',
+    );
   // With no number, a call takes the cells that it needs.
   const isFixed = last && (script || numberOf(last) > numberOf(own));
-  return { uri: vscode.Uri.file(pathOf(own.document.uri)), cell: isFixed ? numberOf(last) : undefined };
+  return {
+    uri: vscode.Uri.file(pathOf(own.document.uri)),
+    cell: isFixed ? numberOf(last) : undefined,
+  };
 }
 
 /** A run's call, to make again in today's code. Undefined if the user will not run a stranger's. */
@@ -164,15 +179,26 @@ export async function specOfRun(context: EditorContext, run: Run): Promise<Targe
       'Use Predict & run in the project that it came from, or in the gallery for a lesson.',
     );
   }
-  const { uri, cell } = run.target.cells ? await placeInNotebook(run) : { uri: found, cell: undefined };
+  const { uri, cell } = run.target.cells
+    ? await placeInNotebook(run)
+    : { uri: found, cell: undefined };
   const question = 'This call came from a saved file. Run it on this machine?';
   // A saved run's paths are those of the machine that made it.
   const here = path.resolve(uri.fsPath, path.relative(path.join(root, file), root));
   const moved = (name: string): string => path.resolve(here, path.relative(root, name));
   const loading: Loading = withPaths(loadingIn(run.target), imported ? moved : String);
-  const code = [loadingText(loading), setup, run.target.script ? startText(run.target) : callText(run.target)]
+  const code = [
+    loadingText(loading),
+    setup,
+    run.target.script ? startText(run.target) : callText(run.target),
+  ]
     .filter(Boolean)
     .join('\n');
   if (imported && !(await confirmed(question, 'Run', code))) return undefined;
-  return specFor(uri, { ...invocationIn(run.target), ...loading, cell, function: functionToName(run.target) });
+  return specFor(uri, {
+    ...invocationIn(run.target),
+    ...loading,
+    cell,
+    function: functionToName(run.target),
+  });
 }

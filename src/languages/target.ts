@@ -118,7 +118,9 @@ export function entryOf(spec: TargetSpec): Entry {
     );
   }
   if (call) return { kind: 'call', call, ...shared };
-  return test ? { kind: 'test', test, ...shared } : { kind: 'script', args, cwd: spec.cell ? undefined : cwd, ...shared };
+  return test
+    ? { kind: 'test', test, ...shared }
+    : { kind: 'script', args, cwd: spec.cell ? undefined : cwd, ...shared };
 }
 
 /** A cell's name follows its notebook through a link. */
@@ -159,7 +161,11 @@ export async function resolveProject(spec: TargetSpec): Promise<Project> {
   const executable = await language.findRuntime({ root, file, chosen });
   const prepare = spec.prepare?.trim() ? withPlainLineEndings(spec.prepare) : undefined;
   const envFile = spec.envFile ? path.resolve(spec.envFile) : undefined;
-  const shown = [file, ...cells.map((each) => overrides[each.file]), ...Object.values(invocationIn(spec))].join('\n');
+  const shown = [
+    file,
+    ...cells.map((each) => overrides[each.file]),
+    ...Object.values(invocationIn(spec)),
+  ].join('\n');
   return {
     language,
     executable,

@@ -166,7 +166,8 @@ async function runIn<P extends Pass>(
   const [failure] = sent.failed;
   const done = sent.done.length > 0 || sent.waiting.length > 0;
   if (failure) throw errorOf(failure, project);
-  if (!done && sent.started.length === 0) throw neverBegan(project, ending, hider.text(stderr.tail()));
+  if (!done && sent.started.length === 0)
+    throw neverBegan(project, ending, hider.text(stderr.tail()));
 
   const unfinished: Outcome =
     ending.limit === 'time'

@@ -160,7 +160,10 @@ export function sourcesOf(
   files: Set<string>,
 ): Source[] {
   const sent = new Map(result.sent.source.map((source) => [source.file, source]));
-  const others = [...files].filter((file) => file !== own.file).sort().sort(byCell);
+  const others = [...files]
+    .filter((file) => file !== own.file)
+    .sort()
+    .sort(byCell);
   return [
     sent.get(own.file) ?? own,
     ...others.map((file) => {

@@ -58,7 +58,9 @@ export async function findCliff(
   options: CliffOptions = {},
 ): Promise<Cliff> {
   if (isScript(spec))
-    throw noSize('A script or a cell has no size that can be made larger, but a call of its function may.');
+    throw noSize(
+      'A script or a cell has no size that can be made larger, but a call of its function may.',
+    );
   const study = new CliffStudy(spec, name, askers, options);
   const { cliff } = study;
   try {

@@ -56,7 +56,12 @@ test('a function in a cell and a whole cell get marks, which follow the cell whe
   await eventually(() => last.annotations()).toMatchObject({ 1: 'cell 6 of sums.ipynb gave 12' });
 
   await editor.command('foretrace.showReport');
-  await editor.webview().locator('.listing', { hasText: 'FACTOR * x' }).getByRole('button').last().click();
+  await editor
+    .webview()
+    .locator('.listing', { hasText: 'FACTOR * x' })
+    .getByRole('button')
+    .last()
+    .click();
   await eventually(() =>
     editor.evaluate(({ window: { activeTextEditor: active } }) => [
       active?.document.uri.fragment,
@@ -64,7 +69,9 @@ test('a function in a cell and a whole cell get marks, which follow the cell whe
     ]),
   ).toEqual([addresses[2], 1]);
   await editor.evaluate(async (vscode) => {
-    await vscode.window.showNotebookDocument(vscode.workspace.notebookDocuments[0]!, { viewColumn: 1 });
+    await vscode.window.showNotebookDocument(vscode.workspace.notebookDocuments[0]!, {
+      viewColumn: 1,
+    });
     await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
   });
 });

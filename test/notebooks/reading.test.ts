@@ -137,17 +137,21 @@ test("a function's cell is the last to run, unless the call needs a later one", 
   expect(lastCellNeeded(cells, 1, 'f(data)', 'data = [2]')).toBe(1);
 });
 
-test.skipIf(process.platform === 'win32')('a kernel gives its own Python, and no other program', () => {
-  const spec = (program: string) => JSON.stringify({ argv: [program, '-m', 'ipykernel'] });
-  const python = path.join(workspace({}), 'python3');
-  symlinkSync(process.execPath, python);
-  const JUPYTER_PATH = workspace({
-    'kernels/lab/kernel.json': spec(python),
-    'kernels/wrapped/kernel.json': spec(process.execPath),
-  });
-  const find = (name: string) => pythonOfKernel(name, { platform: 'linux', env: { JUPYTER_PATH } });
-  expect(['Lab', 'wrapped', 'absent'].map(find)).toEqual([python, undefined, undefined]);
-});
+test.skipIf(process.platform === 'win32')(
+  'a kernel gives its own Python, and no other program',
+  () => {
+    const spec = (program: string) => JSON.stringify({ argv: [program, '-m', 'ipykernel'] });
+    const python = path.join(workspace({}), 'python3');
+    symlinkSync(process.execPath, python);
+    const JUPYTER_PATH = workspace({
+      'kernels/lab/kernel.json': spec(python),
+      'kernels/wrapped/kernel.json': spec(process.execPath),
+    });
+    const find = (name: string) =>
+      pythonOfKernel(name, { platform: 'linux', env: { JUPYTER_PATH } });
+    expect(['Lab', 'wrapped', 'absent'].map(find)).toEqual([python, undefined, undefined]);
+  },
+);
 
 test('a step may name a cell by its number alone', () => {
   const sources = [{ file: 'a/n.ipynb#cell12' }, { file: 'a/n.ipynb#cell2' }];

@@ -28,13 +28,27 @@ test('a call is about the cell of its function, and steps into an earlier one', 
 test('--cell runs a whole cell, whose lines, output and value are scored', async () => {
   const { root } = project(sums);
   const [double, total] = ['n.ipynb#cell2:2', (line: number) => `n.ipynb#cell3:${line}`];
-  const trace = [2, 3, 2, 3, 2, 4, 5, ...[2, 3, 4, 5, 3, 4, 6].map(total), double, total(3), total(7)];
+  const trace = [
+    2,
+    3,
+    2,
+    3,
+    2,
+    4,
+    5,
+    ...[2, 3, 4, 5, 3, 4, 6].map(total),
+    double,
+    total(3),
+    total(7),
+  ];
   for (const [name, value] of Object.entries({ right: '8', wrong: '14' })) {
     const reply = { trace, stdout: '4\n', outcome: { kind: 'returned', value } };
     writeFileSync(path.join(root, name), JSON.stringify(reply));
   }
   const args = 'check n.ipynb --cell 5 --only trace --json --prediction right --prediction wrong';
-  const { stdout } = await foretrace([...args.split(' '), '--python', interpreter()], { cwd: root });
+  const { stdout } = await foretrace([...args.split(' '), '--python', interpreter()], {
+    cwd: root,
+  });
   const { actual, predictions } = JSON.parse(stdout);
   expect(actual.trace.lines).toEqual([2, 3, 2, 3, 2, 4, 5]);
   expect(predictions).toMatchObject([
@@ -49,7 +63,10 @@ test("with --function, a cell's first call of a function from an earlier cell is
 });
 
 test('a cell gets every figure, with the time and memory of the set-up left out', async () => {
-  const cells = ['held = bytes(30_000_000)', 'for i in range(40):\n    own = [0] * 250_000\nlen(own)'];
+  const cells = [
+    'held = bytes(30_000_000)',
+    'for i in range(40):\n    own = [0] * 250_000\nlen(own)',
+  ];
   const only = ['trace', 'time', 'memory', 'profile'] as const;
   const { actual } = await measure({ 'n.ipynb': notebook(cells) }, undefined, { cell: 2, only });
   expect(actual.notMeasured).toEqual({});
@@ -138,7 +155,11 @@ test('a call is found for a function whose types are in earlier cells', async ()
     'def area(box: Box):\n    return box.width ** 2',
   ];
   const { file } = project({ 'n.ipynb': notebook(cells) });
-  const { small } = await findCalls({ file, function: 'area', runtimes: { python: interpreter() } });
+  const { small } = await findCalls({
+    file,
+    function: 'area',
+    runtimes: { python: interpreter() },
+  });
   expect(small).toMatchObject({ call: expect.stringMatching(/^area\(Box\(/), tried: true });
 });
 
@@ -152,7 +173,11 @@ test('a suite runs a cell, and measures it again once an earlier cell has change
     'n.ipynb': notebook(['n = 1', 'for i in range(n):\n    pass']),
     'suite.jsonl': JSON.stringify({ id: 'a', file: 'n.ipynb', cell: 2 }),
   });
-  const options = { models: ['baseline'], only: ['trace'] as const, runtimes: { python: interpreter() } };
+  const options = {
+    models: ['baseline'],
+    only: ['trace'] as const,
+    runtimes: { python: interpreter() },
+  };
   const steps = async () => {
     await bench(path.join(root, 'suite.jsonl'), { ...options, out: path.join(root, 'out') });
     return Folder.read(path.join(root, 'out')).truth('a')!.run!.actual.trace!.lines;
@@ -174,11 +199,21 @@ test('a review finds the changed cell, in another notebook or against git', asyn
     functions: ['total'],
   });
 
-  const whole = await review({ ...spec, cell: 5, newFile: path.join(root, 'new.ipynb') }, { only: [] });
+  const whole = await review(
+    { ...spec, cell: 5, newFile: path.join(root, 'new.ipynb') },
+    { only: [] },
+  );
   expect(whole.behaviour.finding?.differences).toMatchObject([{ old: 'gives 8', new: 'gives 6' }]);
 
   rmSync(path.join(root, '.git'), { recursive: true });
-  const identity = ['-c', 'user.name=t', '-c', 'user.email=t@example.com', '-c', 'commit.gpgsign=false'];
+  const identity = [
+    '-c',
+    'user.name=t',
+    '-c',
+    'user.email=t@example.com',
+    '-c',
+    'commit.gpgsign=false',
+  ];
   for (const command of ['init -q', 'add .', 'commit -qm first'])
     execFileSync('git', [...identity, ...command.split(' ')], { cwd: root });
   writeFileSync(file, notebook(SUMS.map((cell) => cell.replace('FACTOR = 2', 'FACTOR = 3'))));

@@ -10,7 +10,9 @@ export function notebook(cells: Written[], kernelspec: object = { name: 'python3
     return {
       cell_type: type,
       metadata: { tags },
-      source: dedent(source).trimEnd().split(/(?<=\n)/),
+      source: dedent(source)
+        .trimEnd()
+        .split(/(?<=\n)/),
       ...(type === 'code' && { outputs, execution_count: null }),
     };
   });

@@ -5,7 +5,13 @@ import { isAboutTheCall, orNothing } from '../../core/errors';
 import { loadingIn } from '../../core/invocation';
 import type { Run } from '../../core/run';
 import type { Shake } from '../../core/variant';
-import { projectOptionsIn, readSource, rootOf, type ProjectOptions, type TargetSpec } from '../../languages/target';
+import {
+  projectOptionsIn,
+  readSource,
+  rootOf,
+  type ProjectOptions,
+  type TargetSpec,
+} from '../../languages/target';
 import { realPath } from '../../host/files';
 import { readNotebook } from '../../languages/python/notebook/format';
 import { buildPrompt } from '../../predict/prompt';
@@ -125,11 +131,13 @@ async function isCurrent(run: Run | null, each: Case, spec: () => TargetSpec): P
     const hasGrown = each.cell === undefined && cells.length > run.target.cells.length;
     if (hasGrown || !beginWith(cells, run.target.cells)) return false;
   }
-  const same = run.sources.filter(({ file }) => !isCell(file)).map(({ file, text }) =>
-    readSource(path.join(root, file)).then(
-      (now) => now === text,
-      () => false,
-    ),
-  );
+  const same = run.sources
+    .filter(({ file }) => !isCell(file))
+    .map(({ file, text }) =>
+      readSource(path.join(root, file)).then(
+        (now) => now === text,
+        () => false,
+      ),
+    );
   return (await Promise.all(same)).every(Boolean);
 }

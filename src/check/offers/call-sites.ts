@@ -117,7 +117,9 @@ export async function projectTexts(project: Project, signal?: AbortSignal): Prom
   const stem = path.parse(file).name;
   const distance = (each: string): number =>
     path.basename(each).includes(stem) ? 0 : each.startsWith(path.dirname(file)) ? 1 : 2;
-  const texts = [...new Set([file, ...cells.map((cell) => cell.file)])].map((own) => overrides[own]!);
+  const texts = [...new Set([file, ...cells.map((cell) => cell.file)])].map(
+    (own) => overrides[own]!,
+  );
   let room = MOST.bytes;
   for (const each of files.sort((a, b) => distance(a) - distance(b)).slice(0, MOST.files)) {
     signal?.throwIfAborted();

@@ -41,9 +41,16 @@ function functionIn(files: ProjectFiles, syntax: Syntax, name: string): FoundFun
 }
 
 /** A notebook's earlier cells are read as the top of the function's own, since they share its scope. */
-function signatureOf(files: ProjectFiles, syntax: Syntax, found: FoundFunction): ReturnType<Syntax['findSignature']> {
+function signatureOf(
+  files: ProjectFiles,
+  syntax: Syntax,
+  found: FoundFunction,
+): ReturnType<Syntax['findSignature']> {
   const { file, overrides, cells = [] } = files;
-  const earlier = cells.slice(0, cells.findIndex((cell) => cell.file === file));
+  const earlier = cells.slice(
+    0,
+    cells.findIndex((cell) => cell.file === file),
+  );
   const top = earlier.map((cell) => `${overrides[cell.file]}\n`).join('');
   const whole = { ...files, overrides: { ...overrides, [file]: top + overrides[file] } };
   return syntax.findSignature(whole, { ...found, line: found.line + top.split('\n').length - 1 });

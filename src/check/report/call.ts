@@ -6,14 +6,18 @@ import { printable } from '../../core/printable';
 import type { RunTarget } from '../../core/run';
 import { isScript, joinArguments } from '../../core/script';
 
-type Called = Partial<Pick<RunTarget, 'call' | 'test' | 'function' | 'script' | 'args' | 'cell'>> & {
+type Called = Partial<
+  Pick<RunTarget, 'call' | 'test' | 'function' | 'script' | 'args' | 'cell'>
+> & {
   file: string;
 };
 
 export function callText(target: Called): string {
   if (!isScript(target)) return target.call ?? target.test ?? target.function ?? target.file;
   const name = fileHolding(target.file).split(/[\\/]/).at(-1)!;
-  const command = target.cell ? `cell ${target.cell} of ${name}` : joinArguments([name, ...(target.args ?? [])]);
+  const command = target.cell
+    ? `cell ${target.cell} of ${name}`
+    : joinArguments([name, ...(target.args ?? [])]);
   return target.function ? `${target.function} in ${command}` : command;
 }
 

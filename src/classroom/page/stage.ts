@@ -169,11 +169,7 @@ export function caption(slide: Slide): HTMLElement {
             h('p', { class: 'predicted' }, model),
             prediction?.error && h('p', { class: 'notice bad' }, prediction.error),
           ]
-        : h(
-            'h2',
-            null,
-            `What will this ${entryNoun(session.run.target)} do?`,
-          );
+        : h('h2', null, `What will this ${entryNoun(session.run.target)} do?`);
     }
     if (pair)
       return [

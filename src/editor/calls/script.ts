@@ -39,7 +39,9 @@ const ROOT_FOLDER = button('root-folder', "Run it in the project's root");
 
 /** A row's text for a script's arguments and input. */
 export const scriptRow = (file: string, call: CallSpec): { label: string; detail?: string } => ({
-  label: withoutIcons(abbreviate(callText({ ...call, file }) + (call.cwd ? `, in ${call.cwd}` : ''), 200)),
+  label: withoutIcons(
+    abbreviate(callText({ ...call, file }) + (call.cwd ? `, in ${call.cwd}` : ''), 200),
+  ),
   detail:
     call.stdin &&
     withoutIcons(

@@ -35,7 +35,11 @@ export async function lensesFor(
       'foretrace.predictAndRun',
       `Ask the model what ${what} will do, and run it`,
     );
-    const measure = lens(suffix ? 'Measure script' : 'Measure only', 'foretrace.measure', `Run ${what}, and ask no model`);
+    const measure = lens(
+      suffix ? 'Measure script' : 'Measure only',
+      'foretrace.measure',
+      `Run ${what}, and ask no model`,
+    );
     return startLine === summaryLine ? [predict] : [predict, measure];
   });
   return [...starts, ...summary];

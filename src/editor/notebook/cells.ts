@@ -20,7 +20,8 @@ export const codeCells = (notebook: vscode.NotebookDocument): vscode.NotebookCel
   notebook
     .getCells()
     .filter(
-      ({ kind, document }) => kind === vscode.NotebookCellKind.Code && document.languageId !== 'raw',
+      ({ kind, document }) =>
+        kind === vscode.NotebookCellKind.Code && document.languageId !== 'raw',
     );
 
 /** The code cell at this address, if it is one of a notebook on disk. */
@@ -69,7 +70,11 @@ export function codeIn(document: vscode.TextDocument): string {
 /** All the code that shares a document's scope: its own, or that of every cell of its notebook. */
 export function scopeOf(document: vscode.TextDocument): string {
   const notebook = cellAt(document.uri)?.notebook;
-  return notebook ? codeCells(notebook).map((cell) => contentOf(cell).text).join('\n') : codeIn(document);
+  return notebook
+    ? codeCells(notebook)
+        .map((cell) => contentOf(cell).text)
+        .join('\n')
+    : codeIn(document);
 }
 
 /** For `overrides`: the notebook of a file, as it stands in the editor and with no outputs. */

@@ -4,7 +4,11 @@ import type { EditorContext } from '../context';
 import { onSettingChange } from '../ui';
 
 /** A whole cell has its commands in its status bar, where a lens would crowd its first function's. */
-function itemsFor({ document, kind, notebook }: vscode.NotebookCell): vscode.NotebookCellStatusBarItem[] {
+function itemsFor({
+  document,
+  kind,
+  notebook,
+}: vscode.NotebookCell): vscode.NotebookCellStatusBarItem[] {
   const isPython = kind === vscode.NotebookCellKind.Code && document.languageId === 'python';
   const wanted = vscode.workspace.getConfiguration('foretrace', document).get('codeLens');
   if (!isPython || !wanted || notebook.uri.scheme !== 'file') return [];
@@ -15,7 +19,11 @@ function itemsFor({ document, kind, notebook }: vscode.NotebookCell): vscode.Not
     tooltip: `${what}. The earlier cells run first, in a process of Foretrace's own and not in your kernel.`,
   });
   return [
-    item('$(telescope) Predict & run cell', 'foretrace.predictAndRun', 'Ask the model what this cell will do, and run it'),
+    item(
+      '$(telescope) Predict & run cell',
+      'foretrace.predictAndRun',
+      'Ask the model what this cell will do, and run it',
+    ),
     item('Measure cell', 'foretrace.measure', 'Run this cell, and ask no model'),
   ];
 }

@@ -101,9 +101,12 @@ export function startOverlay(context: EditorContext): void {
     vscode.window.onDidChangeVisibleTextEditors(draw),
     vscode.debug.onDidChangeActiveDebugSession(draw),
     onSettingChange('foretrace', draw),
-    vscode.languages.registerHoverProvider(['file', 'foretrace', CELL_SCHEME].map((scheme) => ({ scheme })), {
-      provideHover: (document, position) => hoverAt(context, document, position),
-    }),
+    vscode.languages.registerHoverProvider(
+      ['file', 'foretrace', CELL_SCHEME].map((scheme) => ({ scheme })),
+      {
+        provideHover: (document, position) => hoverAt(context, document, position),
+      },
+    ),
   );
   draw();
 }

@@ -48,9 +48,12 @@ class Placements {
     if (!source || !anchors) return undefined;
     const cellLines = cellAt(document.uri) && codeIn(document).split('\n');
     const textAt = (line: number): string | undefined =>
-      line > document.lineCount ? undefined : (cellLines?.[line - 1] ?? document.lineAt(line - 1).text);
+      line > document.lineCount
+        ? undefined
+        : (cellLines?.[line - 1] ?? document.lineAt(line - 1).text);
     const notebook = notebookOf(this.run!);
-    const isChanged = this.edited.size > 0 || (notebook !== undefined && !isAsItRan(this.run!, notebook));
+    const isChanged =
+      this.edited.size > 0 || (notebook !== undefined && !isAsItRan(this.run!, notebook));
     return {
       source,
       stale: isChanged && document.uri.scheme !== READ_ONLY_SCHEME,

@@ -25,7 +25,9 @@ export async function pickReviewCall(
   const { language } = projects.old;
   const cell = uri.scheme === 'file' && cellNumber(projects[side].file);
   const [document, syntax] = [
-    await vscode.workspace.openTextDocument(cell ? await uriOfPath(cellFile(uri.fsPath, cell)) : uri),
+    await vscode.workspace.openTextDocument(
+      cell ? await uriOfPath(cellFile(uri.fsPath, cell)) : uri,
+    ),
     await language.syntax(),
   ];
   const changed = changedFunctions(pairs[0]!, syntax).flatMap((one) =>

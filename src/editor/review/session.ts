@@ -80,7 +80,12 @@ class Session {
   async run(): Promise<void> {
     const change = this.required();
     const versions = await this.specOf(change);
-    change.call ??= await pickReviewCall(this.context, change.uri, await resolveVersions(versions), versions.ref === undefined ? 'old' : 'new');
+    change.call ??= await pickReviewCall(
+      this.context,
+      change.uri,
+      await resolveVersions(versions),
+      versions.ref === undefined ? 'old' : 'new',
+    );
     if (!change.call || !(await mayRunManyTimes(this.context, change.uri, 'a review'))) return;
     const { call, setup, test, stdin, script, args, cwd, cell, function: name } = change.call;
     const { spec, options } = reviewSettings(change.uri);
@@ -174,8 +179,9 @@ class Session {
     const isNewText = given.versions.newText !== undefined;
     const text = isNewText ? (await vscode.workspace.openTextDocument(given.uri)).getText() : '';
     // A new text was made from the file as it is now, and is only ever compared with that.
-    const change =
-isNewText ? { ...given, base: given.base ?? text, startedFrom: given.startedFrom ?? text } : given;
+    const change = isNewText
+      ? { ...given, base: given.base ?? text, startedFrom: given.startedFrom ?? text }
+      : given;
     const { pairs, labels } = await resolveVersions(await this.specOf(change));
     const pair = pairs.find((one) => one.text.old !== one.text.new);
     if (!pair)

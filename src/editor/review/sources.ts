@@ -146,7 +146,10 @@ export async function reviewClipboard(context: EditorContext): Promise<void> {
   const [, lead = '', trail = ''] = /^(\s*)[^]*?(\s*)$/.exec(text.slice(from, to)) ?? [];
   const pasted = lead + code.replace(/\n(?=.)/g, `\n${indent}`) + trail;
   const newText = withPlainLineEndings(text.slice(0, from) + pasted + text.slice(to));
-  await sessionOf(context).start({ uri: document.uri, versions: { newText, newLabel: 'clipboard' } });
+  await sessionOf(context).start({
+    uri: document.uri,
+    versions: { newText, newLabel: 'clipboard' },
+  });
 }
 
 export async function reviewSelection(context: EditorContext): Promise<void> {

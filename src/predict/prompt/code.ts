@@ -62,7 +62,10 @@ export function sliceCode(run: Run, given: string, budget: number): Sliced {
   const references = new References(run.target.root, held, (file) => unstepped(run, file));
   const needs = needsOf(run, stepped, given);
   // The cell that calls the target function takes no step, but leads up to the call.
-  if (run.target.script) needs.target.push(...(quiet.find(({ source }) => cellNumber(source.file) === run.target.cell)?.parts ?? []));
+  if (run.target.script)
+    needs.target.push(
+      ...(quiet.find(({ source }) => cellNumber(source.file) === run.target.cell)?.parts ?? []),
+    );
   const choice = new Choice(references, needs, budget);
   const all = held.flatMap(({ parts }) => parts);
   const isWhole = sizeOf(all) <= WHOLE_CHARS;
@@ -91,11 +94,7 @@ export function sliceCode(run: Run, given: string, budget: number): Sliced {
   // A later cell may undo an earlier one, so they are read in order, after what they import.
   shown.sort((a, b) => byCell(a.source.file, b.source.file));
   const listings = shown.map((each) =>
-    listingOf(
-      each,
-      choice.kept,
-      isVerbatim && held.some(({ source }) => source === each.source),
-    ),
+    listingOf(each, choice.kept, isVerbatim && held.some(({ source }) => source === each.source)),
   );
   const cut = new Set(listings.flatMap((each) => each.cut));
   const parts = references.files().flatMap((file) =>
@@ -107,7 +106,8 @@ export function sliceCode(run: Run, given: string, budget: number): Sliced {
   );
   return {
     files: listings.map(({ file, listing }) => ({ file, listing })),
-    isAbridged: !isVerbatim || shown.some(({ source }) => held.every((each) => each.source !== source)),
+    isAbridged:
+      !isVerbatim || shown.some(({ source }) => held.every((each) => each.source !== source)),
     missing: parts
       .filter(({ needed, ran, name }) => needed && (ran || name === null))
       .map(({ name, file, lines }) =>
@@ -148,7 +148,8 @@ const quietCells = ({ target }: Run, stepped: DividedFile[]): DividedFile[] =>
 /** A run does not hold such a file, so it is read, provided that it is still what the call saw. */
 function unstepped({ target, createdAt }: Run, file: string): DividedFile | undefined {
   const where = path.join(target.root, file);
-  const isOutside = file.startsWith('../') && (isPython(file) || !isInWorkspace(target.root, where));
+  const isOutside =
+    file.startsWith('../') && (isPython(file) || !isInWorkspace(target.root, where));
   if (isOutside || file.endsWith('.json') || target.unsaved?.includes(file)) return undefined;
   try {
     const { size, mtimeMs } = statSync(where);

@@ -80,7 +80,12 @@ export function whatIsKnown(run: Run, codeBudgetChars = CODE_BUDGET_CHARS): Know
     cut: cut || value.length > share,
   }));
 
-  const texts = [inputs.call, inputs.setup, inputs.testSource, ...(inputs.prepare ? [inputs.prepare] : [])];
+  const texts = [
+    inputs.call,
+    inputs.setup,
+    inputs.testSource,
+    ...(inputs.prepare ? [inputs.prepare] : []),
+  ];
   const sliced = sliceCode(run, texts.join('\n'), codeBudgetChars);
   const { shown, needsArguments } = recordShown(run, sliced, values, TEXT_CHARS);
   const terms = termsOf(run);

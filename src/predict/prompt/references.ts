@@ -60,7 +60,8 @@ export class References {
   ) {
     const cells = files.filter(({ source }) => isCell(source.file));
     // A notebook's cells are one scope, so each knows the names and imports of all.
-    const shared = cells[0] && this.namesOf(cells[0], withFillers(cells.flatMap(({ parts }) => parts)));
+    const shared =
+      cells[0] && this.namesOf(cells[0], withFillers(cells.flatMap(({ parts }) => parts)));
     this.stepped = files.map((each) => this.index(each, cells.includes(each) ? shared : undefined));
   }
 
@@ -167,7 +168,9 @@ export class References {
 
   private members(name: string, home: Indexed): Part[] {
     const scopes = new Set([home, ...this.stepped].map(({ named }) => named));
-    return [...scopes].flatMap((named) => (named.get(name) ?? []).filter(({ isMember }) => isMember));
+    return [...scopes].flatMap((named) =>
+      (named.get(name) ?? []).filter(({ isMember }) => isMember),
+    );
   }
 
   private imported(local: string, imports: Imported[], isMember: boolean, depth: number): Part[] {

@@ -87,7 +87,8 @@ export function recordShown(
     for (const name of names) {
       if (!all.has(name)) all.set(name, what);
       // With a seed, no other run would show that an earlier cell's numbers are random.
-      const said = what !== DRAWN ? what : cells.length > 0 && 'random numbers from an earlier cell';
+      const said =
+        what !== DRAWN ? what : cells.length > 0 && 'random numbers from an earlier cell';
       if (isData && said && !data.has(name)) data.set(name, said);
     }
   };
@@ -269,7 +270,9 @@ export function recordShown(
     lines: code.lines,
     unknown: [...data].flatMap(([name, what]) => (read.has(name) ? [{ name, what }] : [])),
     inFull,
-    ...(printing && { printing: `what ${printing.file} prints as it loads, which the prompt does not show` }),
+    ...(printing && {
+      printing: `what ${printing.file} prints as it loads, which the prompt does not show`,
+    }),
     ...(matters && {
       input:
         what === DRAWN

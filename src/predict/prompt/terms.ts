@@ -26,7 +26,15 @@ export function sentencesFor(known: Known, sentences: readonly Sentence[]): stri
 }
 
 /** Continues "Now predict …". */
-export function subject({ entry, call, test, function: name, pausedAt, file, cell }: Known): string {
+export function subject({
+  entry,
+  call,
+  test,
+  function: name,
+  pausedAt,
+  file,
+  cell,
+}: Known): string {
   const main = cell ? `cell ${cell}` : file;
   const written = abbreviate(call ?? test ?? '', 200);
   switch (entry) {

@@ -16,7 +16,8 @@ interface Pairs {
   cut: boolean;
 }
 
-const BARE_KEY = /(?:[\w./\\-]{1,200}\.\w+(?:#cell\d+)?:\d{1,9}|\w[\w -]{0,40}?)(?=[ \t]*(?::|=|->|→|,))/y;
+const BARE_KEY =
+  /(?:[\w./\\-]{1,200}\.\w+(?:#cell\d+)?:\d{1,9}|\w[\w -]{0,40}?)(?=[ \t]*(?::|=|->|→|,))/y;
 const JOINT = /:|=>|=|->|→/y;
 /** A comma within a number has three digits after it, and no key's colon after those. */
 const GROUPED = /[~≈]?-?[1-9]\d{0,2}(?:,\d{3}(?!\d|\s*[:=])){1,6}(?:\.\d+)?(?=\s*[,}\])\n])/y;

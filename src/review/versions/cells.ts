@@ -35,7 +35,8 @@ function pairedCells(projects: Both<Project>): Paired[] {
   const pairs: Paired[] = [];
   const take = (old: number, next: number): void => {
     const taken = { old: files.old.splice(0, old), new: files.new.splice(0, next) };
-    for (let at = 0; at < Math.max(old, next); at++) pairs.push(onBothSides((side) => taken[side][at]));
+    for (let at = 0; at < Math.max(old, next); at++)
+      pairs.push(onBothSides((side) => taken[side][at]));
   };
   let gone = 0;
   for (const { added, removed, count } of diffArrays(texts.old, texts.new)) {
@@ -61,7 +62,10 @@ export async function openBoth(
   let { cell } = aim;
   if (cell !== undefined) {
     const pairs = pairedCells({ old: await open.old({}), new: await open.new({}) });
-    const upTo = pairs.slice(0, pairs.findIndex((pair) => pair[named] === own.cells!.at(-1)!.file) + 1);
+    const upTo = pairs.slice(
+      0,
+      pairs.findIndex((pair) => pair[named] === own.cells!.at(-1)!.file) + 1,
+    );
     const match = (aim.call ? upTo.findLast((pair) => pair[other]) : upTo.at(-1))?.[other];
     if (match === undefined) {
       const problem = `The other version has no cell in the place of cell ${cell}.`;

@@ -7,7 +7,13 @@ import { LIMITS } from '../../core/limits';
 import { decodeUtf8, readUserFile, realPath, relativeTo } from '../../host/files';
 import { decodeNotebook, readNotebookText } from '../../languages/python/notebook/format';
 import { findLanguage, languageOf } from '../../languages/registry';
-import { projectOptionsIn, projectRoot, readSource, resolveProject, type Project } from '../../languages/target';
+import {
+  projectOptionsIn,
+  projectRoot,
+  readSource,
+  resolveProject,
+  type Project,
+} from '../../languages/target';
 import { onBothSides, type Both } from '../format';
 import type { ReviewSpec } from '../spec';
 import { openBoth, withCells, type Aim } from './cells';
@@ -53,7 +59,13 @@ export async function resolveVersions(
     throw new InputError('bad-option', problem, 'Compare two notebooks, or two source files.');
   }
   const resolve: Resolve = (name, more = {}, aim = { cell: spec.cell }) =>
-    resolveProject({ ...projectOptionsIn(spec), ...aim, file: name, stdin, overrides: { ...overrides, ...more } });
+    resolveProject({
+      ...projectOptionsIn(spec),
+      ...aim,
+      file: name,
+      stdin,
+      overrides: { ...overrides, ...more },
+    });
   if (isOfNotebook(file)) return ofNotebook(spec, resolve, signal);
   const own = await resolve(file);
   if (ref !== undefined) return againstCommit(own, ref, signal);
@@ -94,7 +106,11 @@ function labelsOf({ file, newFile, newLabel = 'new text' }: ReviewSpec): Both<st
   return old === next ? { old: file, new: newFile } : { old, new: next };
 }
 
-async function ofNotebook(spec: ReviewSpec, resolve: Resolve, signal?: AbortSignal): Promise<Versions> {
+async function ofNotebook(
+  spec: ReviewSpec,
+  resolve: Resolve,
+  signal?: AbortSignal,
+): Promise<Versions> {
   const { file, ref, newFile, newText, overrides = {}, cell, calls = [] } = spec;
   const [first] = calls;
   const aim = { cell, function: spec.function, ...first };
@@ -102,7 +118,8 @@ async function ofNotebook(spec: ReviewSpec, resolve: Resolve, signal?: AbortSign
     resolve(name, text === undefined ? {} : { [name]: text }, wanted);
   const isAimed = isCell(file) || Object.values(aim).some(Boolean);
   if (ref !== undefined) {
-    const open = (text: string) => openBoth({ old: opener(file, text), new: opener(file) }, 'new', aim);
+    const open = (text: string) =>
+      openBoth({ old: opener(file, text), new: opener(file) }, 'new', aim);
     return withCells(await againstCommit(await resolve(file, {}, aim), ref, signal, open), isAimed);
   }
   const next =

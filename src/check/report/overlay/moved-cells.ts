@@ -20,7 +20,8 @@ export function findCells(
     const index = cells.findIndex((cell) => cell.text === text);
     return index === cells.findLastIndex((cell) => cell.text === text) ? index : -1;
   };
-  const isUnmoved = (at: number): boolean => found.slice(0, at).every((index, own) => index === own);
+  const isUnmoved = (at: number): boolean =>
+    found.slice(0, at).every((index, own) => index === own);
 
   take((text, at) => (now[at]?.text === text && isUnmoved(at) ? at : -1));
   take((text) => (onlyWith(text, ran) < 0 ? -1 : onlyWith(text, now)));

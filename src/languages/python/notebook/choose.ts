@@ -29,10 +29,18 @@ export function cellDefining(texts: readonly string[], name: string): number | u
 }
 
 /** The cell that defines the outermost function that the call names. */
-export function cellCalledBy(texts: readonly string[], call: string, setup = ''): number | undefined {
+export function cellCalledBy(
+  texts: readonly string[],
+  call: string,
+  setup = '',
+): number | undefined {
   const mentioned = inputs.findNames(`${setup}\n${call}`);
   const callees = nodesIn(call, 'CallExpression').map(({ firstChild }) => firstChild!);
-  const named = [...callees, ...nodesIn(call, 'MemberExpression'), ...nodesIn(call, 'VariableName')];
+  const named = [
+    ...callees,
+    ...nodesIn(call, 'MemberExpression'),
+    ...nodesIn(call, 'VariableName'),
+  ];
   for (const node of named) {
     const word = node.name === 'MemberExpression' ? node.lastChild! : node;
     const name = call.slice(word.from, word.to);
@@ -41,15 +49,20 @@ export function cellCalledBy(texts: readonly string[], call: string, setup = '')
     const found =
       word === node
         ? lastWith(texts, name, (path) => path === name)
-        : (lastWith(texts, name, (_, it) => isMethod(it) && mentioned.includes(it.around[0]!.name)) ??
-          lastWith(texts, name, (_, it) => isMethod(it)));
+        : (lastWith(
+            texts,
+            name,
+            (_, it) => isMethod(it) && mentioned.includes(it.around[0]!.name),
+          ) ?? lastWith(texts, name, (_, it) => isMethod(it)));
     if (found !== undefined) return found;
   }
   return undefined;
 }
 
 function namesReadBy(code: string): string[] {
-  const parameters = nodesIn(code, 'VariableName').filter(({ parent }) => parent?.name === 'ParamList');
+  const parameters = nodesIn(code, 'VariableName').filter(
+    ({ parent }) => parent?.name === 'ParamList',
+  );
   const own = new Set([
     ...parameters.map(({ from, to }) => code.slice(from, to)),
     ...findVariables(code).flatMap(({ kind, name }) => (kind === 'local' ? name : [])),

@@ -83,5 +83,9 @@ export const readNotebook = (file: string): Notebook => parseNotebook(readNotebo
 export function readCell(file: string): string {
   const cell = readNotebook(fileHolding(file)).cells[cellNumber(file)! - 1];
   if (cell) return cell.text;
-  throw new InputError('not-found', `${file} does not exist.`, 'Count only the code cells, from 1.');
+  throw new InputError(
+    'not-found',
+    `${file} does not exist.`,
+    'Count only the code cells, from 1.',
+  );
 }

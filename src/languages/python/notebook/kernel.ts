@@ -21,8 +21,7 @@ function dataFolders({ platform, env }: System): string[] {
       : platform === 'darwin'
         ? under(homedir(), 'Library/Jupyter')
         : under(env.XDG_DATA_HOME || path.join(homedir(), '.local/share'));
-  const shared =
-    platform === 'win32' ? [env.PROGRAMDATA] : ['/usr/local/share', '/usr/share'];
+  const shared = platform === 'win32' ? [env.PROGRAMDATA] : ['/usr/local/share', '/usr/share'];
   return [
     ...(env.JUPYTER_PATH?.split(path.delimiter) ?? []),
     ...[env.VIRTUAL_ENV, env.CONDA_PREFIX].map((prefix) => under(prefix, 'share/jupyter')),

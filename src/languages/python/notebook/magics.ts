@@ -37,7 +37,7 @@ function passStatement(scanner: Scanner): number | undefined {
     return at;
   };
   if (/[%!?]/.test(scanner.text[start] ?? '')) return command(start);
-  for (let depth = 0, token; (token = scanner.take(TOKEN)?.[0]); ) {
+  for (let depth = 0, token; (token = scanner.take(TOKEN)?.[0]);) {
     if (/^[([{]/.test(token)) depth++;
     else if (/^[)\]}]/.test(token)) depth = Math.max(0, depth - 1);
     else if (depth > 0) continue;

@@ -31,7 +31,9 @@ export async function openNotebook(
     return given === undefined ? cell : { ...cell, ...pythonIn(given) };
   });
   const { target, last } = await chooseCells(all, wanted, path.basename(name));
-  const cells = all.slice(0, last).map((cell, at) => ({ ...cell, file: cellFile(notebook, at + 1) }));
+  const cells = all
+    .slice(0, last)
+    .map((cell, at) => ({ ...cell, file: cellFile(notebook, at + 1) }));
 
   const kernel = wanted.runtimes?.python || isGenericKernel(stored.kernel) ? '' : stored.kernel;
   const runtime = kernel ? pythonOfKernel(kernel) : undefined;
@@ -109,7 +111,9 @@ function setupNote(count: number): Note {
 }
 
 function magicNotes(cells: ReadCell[]): Note[] {
-  const all = cells.flatMap(({ magics }, at) => magics.map((magic) => ({ ...magic, cell: at + 1 })));
+  const all = cells.flatMap(({ magics }, at) =>
+    magics.map((magic) => ({ ...magic, cell: at + 1 })),
+  );
   const listed = (unwrapped: boolean): string => {
     const some = all.filter((magic) => magic.unwrapped === unwrapped);
     const parts = [...groupBy(some, ({ name }) => name)].map(([name, [first, ...more]]) => {

@@ -38,7 +38,7 @@ def _show_nothing(pyplot: Any) -> None:
 
 
 class Shell:
-    """It is what `get_ipython()` gives, so that a magic which is written as a call is skipped too."""
+    """`get_ipython()` gives this, so that a magic which is written as a call is skipped too."""
 
     def __init__(self, report: Report) -> None:
         self._report = report
