@@ -63,6 +63,19 @@ test("a package's own `imports` and name lead to its source, built or not", asyn
   expect([valueOf(found), found.question!.steps]).toEqual(['56', [3, 'src/lib/tax.ts:1']]);
 });
 
+test('a package with no test script of its own is tested from the top of its workspace', async () => {
+  const root = project({
+    'package.json': json({ workspaces: ['*'], scripts: { test: 'node -r ./unit.js --test' } }),
+    'unit.js': "globalThis.unit = require('fs').readFileSync('unit.txt', 'utf8');",
+    'unit.txt': 'kg',
+    'app/package.json': '{}',
+    'app/a.test.js': "require('node:test')('a', () => {\n  require('../util')(unit);\n});",
+    'util/index.js': "module.exports = (unit) => {\n  require('assert').equal(unit, 'kg');\n};",
+  });
+  const { actual, question } = await runIn(root, 'app/a.test.js', { test: 'a' });
+  expect([actual.outcome!.test, question!.steps]).toEqual(['passed', [2, '../util/index.js:2']]);
+});
+
 const TINY = {
   'node_modules/tiny/jsx-runtime.js': 'exports.jsx = (tag, props) => [tag.name ?? tag, props];',
   'node_modules/tiny/index.js': 'exports.h = (tag, props) => [tag.name ?? tag, props];',

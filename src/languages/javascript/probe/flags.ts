@@ -3,7 +3,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Pass } from '../../protocol';
 import { pnpOptions } from './load/workspace';
-import { optionIn, testCommands } from './runners/test-script';
+import { optionIn, testCommands, testHome } from './runners/test-script';
 
 /** Node's own default, in kB. */
 const STACK = 984;
@@ -88,17 +88,14 @@ export function testStart(
   reporterFile: string,
 ): { flags: string[]; env: Record<string, string> } {
   const { env = {}, envFiles = [], nodeArgs = [] } = testCommands(root)[0] ?? {};
-  const valued = (name: string, short?: string): string[] =>
-    optionIn(nodeArgs, name, short).map((value) => `--${name}=${value}`);
+  const located = (files: string[]): string[] => files.map((file) => path.resolve(testHome(root), file));
+  const valued = (name: string, values: string[]): string[] => values.map((value) => `--${name}=${value}`);
   const flags = [
     `--test-reporter=${pathToFileURL(reporterFile).href}`,
     ...nodeArgs.filter((flag) => KEPT.test(flag)),
-    ...envFiles
-      .filter((file) => existsSync(path.resolve(root, file)))
-      .map((file) => `--env-file=${file}`),
-    ...valued('env-file'),
-    ...valued('env-file-if-exists'),
-    ...valued('conditions', 'C'),
+    ...valued('env-file', located(envFiles).filter((file) => existsSync(file))),
+    ...['env-file', 'env-file-if-exists'].flatMap((name) => valued(name, located(optionIn(nodeArgs, name)))),
+    ...valued('conditions', optionIn(nodeArgs, 'conditions', 'C')),
   ];
   return { flags, env };
 }

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { parseTsconfig } from 'get-tsconfig';
 import { resolveExports, resolveImports } from 'resolve-pkg-maps';
 import { orNothing } from '../../../../core/errors';
+import { isTypeScript } from '../../source/extensions';
 import { fileAt } from './files';
 import { foldersFrom, isLibrary, manifestOf, packageAround, remembered } from './workspace';
 
@@ -16,6 +17,8 @@ interface Build {
   output: string;
   /** Where its sources may begin, the likeliest first. */
   roots: string[];
+  /** A tsconfig says so. */
+  declared?: true;
 }
 
 const buildsOf = remembered((folder): Build[] =>
@@ -28,23 +31,23 @@ const buildsOf = remembered((folder): Build[] =>
       const included = include.map((pattern) => pattern.replace(/[^/]*\*.*/, ''));
       const roots = rootDir === undefined ? [...included, 'src', '.'] : [rootDir];
       const within = (place: string): string => path.resolve(folder, place);
-      return outDir === undefined ? [] : { output: within(outDir), roots: roots.map(within) };
+      return outDir === undefined ? [] : { output: within(outDir), roots: roots.map(within), declared: true };
     }),
 );
 
 function sourceOf(built: string, folder: string): string | null {
-  // A guess is made only where Node would find nothing.
-  const guesses = (fileAt(built, false) === null ? USUAL_OUTPUT : []).map((name) => ({
+  const usual: Build[] = USUAL_OUTPUT.map((name) => ({
     output: path.join(folder, name),
     roots: [path.join(folder, 'src')],
   }));
-  for (const { output, roots } of [...buildsOf(folder), ...guesses]) {
+  for (const { output, roots, declared } of [...buildsOf(folder), ...usual]) {
     if (!`${built}${path.sep}`.startsWith(output + path.sep)) continue;
     const inside = path.relative(output, built) || 'index';
     const bare = inside.replace(/\.[cm]?js$/, '');
     for (const name of new Set([inside, bare, bare.replace(FORMAT_FOLDER, '')])) {
       const found = roots.map((root) => fileAt(path.join(root, name), true)).find(Boolean);
-      if (found) return found;
+      // JavaScript in `src` may need a Babel plugin, or be no source of that file at all.
+      if (found && (declared || isTypeScript(found) || !fileAt(built, false))) return found;
     }
   }
   return null;

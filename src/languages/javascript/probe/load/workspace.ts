@@ -30,6 +30,8 @@ export interface Manifest
   exports?: PathConditions;
   imports?: PathConditionsMap;
   workspaces?: unknown;
+  jest?: unknown;
+  mocha?: unknown;
 }
 
 /** Empty if it is missing or damaged, which Node's own loader reports. */

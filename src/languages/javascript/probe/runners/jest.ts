@@ -5,7 +5,7 @@ import vm from 'node:vm';
 import { isLibrary } from '../load/workspace';
 import { callersOf, instrumentedText } from './instrumented-reads';
 import { revived, namePattern, runnerFailed, type Runner } from './runner';
-import { commandFor, optionIn } from './test-script';
+import { commandFor, optionIn, testHome } from './test-script';
 
 interface FileResult {
   failureMessage?: string | null;
@@ -88,7 +88,7 @@ export const runJest: Runner = async (test, { sources, runtime, recipe }) => {
     verbose: true,
     testTimeout: 2 ** 31 - 1,
   };
-  const { projects = [root] } = argv as { projects?: string[] };
+  const { projects = [testHome(root)] } = argv as { projects?: string[] };
   const { results } = await (require('jest') as Jest)
     .runCLI(argv, projects)
     .catch((error: Error) => {

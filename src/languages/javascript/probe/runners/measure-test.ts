@@ -25,7 +25,7 @@ import { runJest } from './jest';
 import { runMocha } from './mocha';
 import { runNodeTest } from './node-test';
 import { isAssertion, type ChosenTest, type Runner, type Verdict } from './runner';
-import { commandFor, type RunnerName } from './test-script';
+import { commandFor, testHome, type RunnerName } from './test-script';
 import { measuredFile, watchTest, type Measured } from './test-watch';
 import { runnerVersion, untriedNote } from './versions';
 import { runVitest, VITEST_IMPORTS, VITEST_WORKER } from './vitest';
@@ -132,6 +132,7 @@ export async function measureTest<P extends Pass>(
     const note = runner !== 'node:test' && untriedNote(runner, runnerVersion(runner, test.file));
     if (note) channel.send(note);
   }
+  process.chdir(testHome(request.root));
   Object.assign(process.env, commandFor(request.root, runner).env);
   const verdict = await RUNNERS[runner](test, project);
   if (whole) {

@@ -3,16 +3,16 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { couldNotRun } from '../load/failures';
 import type { LoadedProject } from '../load/project';
-import { optionIn } from './test-script';
+import { optionIn, testHome } from './test-script';
 
 /** The probe compiles TypeScript itself, so it leaves these out. */
 export const isCompiler = (name: string): boolean =>
   /^(ts-node|tsx|@swc(-node)?\/register|esbuild-register|source-map-support)\b/.test(name);
 
-/** Loads files and packages that are named from the project's root, and gives their exports. */
+/** Loads files and packages that are named in the `test` script, and gives their exports. */
 export async function loadModules(project: LoadedProject, names: string[]): Promise<unknown[]> {
   const { request } = project.recipe;
-  const require = createRequire(path.join(request.root, 'package.json'));
+  const require = createRequire(path.join(testHome(request.root), 'package.json'));
   const loaded: unknown[] = [];
   for (const name of names.filter((one) => !isCompiler(one))) {
     try {

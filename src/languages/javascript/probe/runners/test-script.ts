@@ -1,5 +1,6 @@
+import { readdirSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { manifestOf } from '../load/workspace';
+import { manifestOf, remembered, workspaceOf } from '../load/workspace';
 
 export type RunnerName = 'node:test' | 'vitest' | 'jest' | 'mocha';
 
@@ -15,7 +16,7 @@ export interface TestCommand {
 }
 
 export function dependenciesOf(root: string): string[] {
-  const { dependencies, devDependencies } = manifestOf(root);
+  const { dependencies, devDependencies } = manifestOf(testHome(root));
   return Object.keys({ ...dependencies, ...devDependencies });
 }
 
@@ -93,8 +94,20 @@ function commandsOfScript(
   });
 }
 
-export const testCommands = (root: string): TestCommand[] =>
-  commandsOfScript(manifestOf(root).scripts ?? {}, 'test', { env: {}, envFiles: [] });
+const commandsAt = (folder: string): TestCommand[] =>
+  commandsOfScript(manifestOf(folder).scripts ?? {}, 'test', { env: {}, envFiles: [] });
+
+const RUNNER_CONFIG = /^((vitest|jest)\.config|\.mocharc)\./;
+
+/** Where a package's tests are run from: the top of its workspace, if it leaves them to that. */
+export const testHome = remembered((root) => {
+  const top = workspaceOf(root);
+  const { scripts, jest, mocha } = manifestOf(root);
+  if (top === root || scripts?.test || jest || mocha || commandsAt(top).length === 0) return root;
+  return readdirSync(root).some((name) => RUNNER_CONFIG.test(name)) ? root : top;
+});
+
+export const testCommands = (root: string): TestCommand[] => commandsAt(testHome(root));
 
 /** How the `test` script starts this runner. If it does not, the runner is given nothing. */
 export const commandFor = (root: string, runner: RunnerName): TestCommand =>
