@@ -1,5 +1,5 @@
 import type { Trace } from './actual';
-import { CodeMap } from './code-map';
+import { CodeMap, TOP_LEVEL } from './code-map';
 import { InputError } from './errors';
 import type { OutlineFunction, Source } from './outline';
 import type { Run } from './run';
@@ -13,7 +13,7 @@ export interface LineRange {
 }
 
 /** Stands for a function where a script's own statements need one. */
-export const TOP_LEVEL = { name: '(top level)', line: 1 };
+export const TOP_OWNER = { name: TOP_LEVEL, line: 1 };
 
 /** The innermost function that holds the statement on a line. */
 export function functionAt(

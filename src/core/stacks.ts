@@ -4,7 +4,7 @@ import type { LineCost } from './hot-spots';
 import { groupBy } from './lists';
 import { sum } from './numbers';
 import type { Source } from './outline';
-import { functionAt } from './scope';
+import { functionAt, TOP_OWNER } from './scope';
 
 export const MOST_NODES = 1000;
 /** A longer stack loses its middle. */
@@ -46,7 +46,7 @@ function fitted(stacks: Stack[], lines: LineCost[], sources: Source[]): Stack[] 
   for (const { file, line, cost } of lines) {
     const source = byFile.get(file);
     if (source === undefined || cost <= 0) continue;
-    const owner = functionAt(source, line) ?? { name: '(top level)', line: 1 };
+    const owner = functionAt(source, line) ?? TOP_OWNER;
     const frame: Frame = { kind: 'project', name: owner.name, file, line: owner.line };
     const found = owners.get(frameKey(frame)) ?? { frame, seconds: 0, stacks: [] };
     found.seconds += cost;

@@ -127,3 +127,18 @@ test('the top level of a script gets every figure', async () => {
   expect([actual.hotLines![0]!.line, actual.allocLines![0]!.line]).toEqual([3, 3]);
   expect(actual.conditions![0]).toMatchObject({ values: '0 < 40', result: true });
 });
+
+test('the preparing code runs before a script, and again before each fresh load for a call', async () => {
+  const root = project({
+    'main.ts': "import { seen } from './seen';\nconst first = seen[0]!.length;\nconsole.log(first);",
+    'seen.ts': 'export const seen: string[] = [];',
+  });
+  const prepare = "import { seen } from './seen'; seen.push('abc');";
+  const { actual } = await runIn(root, 'main.ts', script({ prepare }));
+  expect(actual.output!.stdout).toBe('3\n');
+  const timed = await runIn(root, 'main.ts', { call: 'first', prepare }, { only: ['time'] });
+  expect([valueOf(timed), timed.actual.timing!.method]).toEqual(['3', 'same-process']);
+  await expect(runIn(root, 'main.ts', { call: 'first', prepare: 'nothing()' })).rejects.toThrow(
+    /The preparing code failed: ReferenceError/,
+  );
+});

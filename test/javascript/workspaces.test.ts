@@ -69,7 +69,7 @@ test('a package with no test script of its own is tested from the top of its wor
     'unit.js': "globalThis.unit = require('fs').readFileSync('unit.txt', 'utf8');",
     'unit.txt': 'kg',
     'app/package.json': '{}',
-    'app/a.test.js': "require('node:test')('a', () => {\n  require('../util')(unit);\n});",
+    'app/a.test.js': "const test = require('node:test'); test('a', () => {\n  require('../util')(unit);\n});",
     'util/index.js': "module.exports = (unit) => {\n  require('assert').equal(unit, 'kg');\n};",
   });
   const { actual, question } = await runIn(root, 'app/a.test.js', { test: 'a' });

@@ -54,6 +54,7 @@ export const convention: Language['convention'] = {
   script: {
     rules: [
       'Each statement at the top level is a step too, but not `import` or `export default`. What runs while another module loads takes no steps.',
+      [/['"]use strict['"]/, "Nor is `'use strict'` a step."],
       [
         /\b(then|set(Timeout|Interval|Immediate)|on|once|async)\b/,
         'The script ends once no timer, callback or promise is left to run.',

@@ -40,7 +40,7 @@ export const javascript: Language = {
     'turns',
     'extract',
   ],
-  probeCommand(executable, requestFile, request) {
+  probeCommand(executable, requestFile, request, env) {
     const test =
       request.entry?.kind === 'test'
         ? testStart(request.root, probeFile('node-test-reporter.mjs'))
@@ -55,7 +55,7 @@ export const javascript: Language = {
       ],
       env: {
         ...test?.env,
-        ...plugAndPlay(request.root, { ...process.env, ...test?.env }),
+        ...plugAndPlay(request.root, { ...env, ...test?.env }),
         ...FOR_OTHER_HOOKS,
         ...(process.versions.electron &&
           executable === process.execPath && { ELECTRON_RUN_AS_NODE: '1' }),

@@ -38,6 +38,11 @@ export function replaceStdin({ stdin, dir, entry }: ProbeRequest): () => void {
     if (isInherited(slots[0])) given[at] = { ...given[at]!, stdio: slots.with(0, opened()) };
   };
   before(fs, ['readFileSync', 'readFile', 'readSync', 'read', 'openSync', 'open', 'fstatSync'], ownFile);
+  // Such a stream closes its descriptor.
+  before(fs, ['createReadStream'], (given) => {
+    const options = Object(given[1]) as { fd?: number };
+    if (options.fd === 0) given[1] = { ...options, fd: opened() && openSync(file, 'r') };
+  });
   before(fs.promises, ['readFile', 'open'], ownFile);
   before(childProcess, ['spawn', 'spawnSync', 'execSync', 'execFileSync'], shielded(childInput));
   // A script's lines must come as late as real ones do, or it may not be listening yet.

@@ -1,6 +1,6 @@
 import type * as t from '@babel/types';
 import type { Clause, Outline, OutlineFunction, Statement } from '../../../core/outline';
-import { TOP_LEVEL } from '../../../core/scope';
+import { TOP_OWNER } from '../../../core/scope';
 import { givenName, lastName, qualifiedName } from './names';
 import {
   bare,
@@ -106,7 +106,7 @@ const ownerIndex = ({ owner }: Context): number | null =>
   owner === null || owner.index < 0 ? null : owner.index;
 
 function topLevelOf(node: t.Program): PlannedFrame {
-  const item = { ...TOP_LEVEL, startLine: 1, headerEnd: 1, endLine: lastLine(node), parent: null };
+  const item = { ...TOP_OWNER, startLine: 1, headerEnd: 1, endLine: lastLine(node), parent: null };
   return { node, index: -1, item, steps: [], suspensions: [] };
 }
 

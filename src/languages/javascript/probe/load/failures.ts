@@ -16,7 +16,7 @@ export function browserNeeded(thrown: unknown): InputError | null {
   return new InputError(
     'unsupported',
     `This code needs a browser: it uses \`${name}\`, and Foretrace runs JavaScript in Node.`,
-    `Pick a function that does not touch the page, give globalThis.${name} a stand-in in the set-up, or use --test with a test that runs in jsdom.`,
+    `Pick a function that does not touch the page, give globalThis.${name} a stand-in in the set-up or with --prepare, or use --test with a test that runs in jsdom.`,
   );
 }
 
@@ -72,7 +72,7 @@ export function couldNotRun(what: string, thrown: unknown, request: ProbeRequest
       'does-not-load',
       `${what}: ${exception}${placeOf(thrown, root)}: ${message.replace(/\.$/, '')}.`,
       fromBundler
-        ? `If your build defines ${fromBundler[1]}, use --test, or set globalThis.${fromBundler[1]} in a file that NODE_OPTIONS="--require FILE" loads first.`
+        ? `If your build defines ${fromBundler[1]}, use --test, or give it a value first: --prepare "globalThis.${fromBundler[1]} = …".`
         : nextStep,
     )
   );

@@ -2,7 +2,7 @@ import Module, { createRequire, register } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { InputError } from '../../../../core/errors';
-import { attempt } from '../attempt';
+import { attempt, type Ending } from '../attempt';
 import { withOwnBuiltins } from '../builtins';
 import { bundlePath } from '../bundles';
 import type { Compiled, Snippet } from '../compile/job';
@@ -53,6 +53,7 @@ export class LoadedProject {
   private requireHooked = false;
   private importsHooked = false;
   private loads = 0;
+  private isPrepared = false;
   /** What the target file handed over as it began to run. */
   private opening: Opening | undefined;
   private reach: 'entry' | 'import' | 'require' = 'entry';
@@ -150,24 +151,35 @@ export class LoadedProject {
     if (ending.kind === 'raised') throw couldNotRun(`The ${what} failed`, ending.error, request);
   }
 
+  /** Runs the project's preparing code, once for each time that its modules are run anew. */
+  async prepare(): Promise<void> {
+    const { prepare } = this.recipe.request;
+    if (this.isPrepared || !prepare) return;
+    this.isPrepared = true;
+    await this.runAhead(prepare, 'preparing code');
+  }
+
   /** Runs a file and, unless they are `kept`, the project's modules anew. Throws `InputError`. */
   async run(file: string, kept = false): Promise<{ compiled: Compiled; exports: unknown }> {
     let compiled: Compiled | undefined;
     const start = async (): Promise<{ exports: unknown }> => {
-      if (this.loads++ > 0 && !kept) withOwnBuiltins(() => this.forget());
-      kept = false;
       compiled = this.sources.compiled(file, this.reach);
       if (compiled.format !== 'module') return { exports: this.require(file) };
       this.hookImports();
       return { exports: await import(pathToFileURL(file).href) };
     };
-    let ending = await attempt(start);
+    const load = async (anew: boolean): Promise<Ending> => {
+      if (this.loads++ > 0 && anew) withOwnBuiltins(() => this.forget());
+      await this.prepare();
+      return attempt(start);
+    };
+    let ending = await load(!kept);
     if (ending.kind === 'raised' && this.reach === 'entry' && compiled?.facts.moduleSyntax) {
       const { code, name, message = '' } = Object(ending.error) as NodeJS.ErrnoException;
       if (compiled.format !== 'module' && ONLY_IMPORT_CAN.test(code ?? name)) this.reach = 'import';
       if (compiled.format === 'module' && compiled.facts.compiled && ONLY_REQUIRE_CAN.test(message))
         this.reach = 'require';
-      const again = this.reach === 'entry' ? ending : await attempt(start);
+      const again = this.reach === 'entry' ? ending : await load(true);
       if (again.kind === 'returned') ending = again;
     }
     if (ending.kind === 'returned')
@@ -189,6 +201,7 @@ export class LoadedProject {
 
   private forget(): void {
     this.opening = undefined;
+    this.isPrepared = false;
     Atomics.add(this.recipe.counters, COUNTER.generation, 1);
     for (const file of Object.keys(this.require.cache)) {
       const kept = isLibrary(file) || path.dirname(file) === __dirname || file.endsWith('.node');
@@ -200,8 +213,12 @@ export class LoadedProject {
   hookImports(): void {
     if (this.importsHooked) return;
     this.importsHooked = true;
+    // Node 26 would warn of this on the program's own output.
+    const { noDeprecation } = process as { noDeprecation?: boolean };
+    Reflect.set(process, 'noDeprecation', true);
     register(pathToFileURL(bundlePath('hooks', 'mjs')), {
       data: { recipe: this.recipe, probeFile: __filename },
     });
+    Reflect.set(process, 'noDeprecation', noDeprecation);
   }
 }

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../../core/limits';
 import type { RecordedWindow, Recording } from '../../../../core/recording';
-import { TOP_LEVEL } from '../../../../core/scope';
+import { TOP_OWNER } from '../../../../core/scope';
 import { placeOf } from '../../../../core/step';
 import { before, shielded } from '../builtins';
 import { now } from '../clock';
@@ -189,7 +189,7 @@ measure<'values'>('values', ({ request, channel }) => {
         sites[unit.first + at] = {
           kind: KINDS[site.kind],
           place: placeOf(source, site.line),
-          function: (unit.outline.functions[site.owner] ?? TOP_LEVEL).name,
+          function: (unit.outline.functions[site.owner] ?? TOP_OWNER).name,
           names: site.names?.map(nameIndex) ?? [],
           watched: own.find(({ line }) => line === site.line),
         };

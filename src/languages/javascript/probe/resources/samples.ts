@@ -7,7 +7,7 @@ import type { Frame } from '../../../../core/actual';
 import { orNothing } from '../../../../core/errors';
 import { sum } from '../../../../core/numbers';
 import type { OutlineFunction } from '../../../../core/outline';
-import { TOP_LEVEL } from '../../../../core/scope';
+import { TOP_OWNER } from '../../../../core/scope';
 import { bundlePath } from '../bundles';
 import type { Unit } from '../runtime';
 import { LineCosts } from './line-costs';
@@ -54,7 +54,7 @@ function functionOn({ outline }: Unit, line: number, name: string): OutlineFunct
 
 /** The statement that most likely called a library, which V8 does not say. */
 function callingLine({ unit: { outline }, owner, callee = '' }: Running): number | undefined {
-  const index = owner === TOP_LEVEL ? null : outline.functions.findIndex((fn) => fn === owner);
+  const index = owner === TOP_OWNER ? null : outline.functions.findIndex((fn) => fn === owner);
   const own = outline.statements.filter((it) => it.owner === index && it.calls.length > 0);
   return (own.find(({ calls }) => calls.includes(callee)) ?? own[0])?.line;
 }
@@ -114,7 +114,7 @@ export class Samples {
       const probing = path.isAbsolute(file) ? file.startsWith(PROBE_FOLDER) : inProbe;
       const isModule = name === '' && lineNumber <= 0 && columnNumber <= 0;
       const line = unit && !isModule && this.written(unit, callFrame, lineNumber + 1, columnNumber);
-      const top = unit?.stepsAtTop && TOP_LEVEL;
+      const top = unit?.stepsAtTop && TOP_OWNER;
       const owner = (line ? functionOn(unit, line, name) : undefined) ?? top;
       let [frames, running] = [below, caller];
       if (unit && owner) {

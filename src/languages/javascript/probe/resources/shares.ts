@@ -1,7 +1,7 @@
 /** Puts V8's samples, the marks of calling statements and the worker threads into one profile. */
 import type { Frame } from '../../../../core/actual';
 import { sum } from '../../../../core/numbers';
-import { functionAt, TOP_LEVEL } from '../../../../core/scope';
+import { functionAt, TOP_OWNER } from '../../../../core/scope';
 import { frameKey } from '../../../../core/stacks';
 import type { MessagesOf } from '../../../protocol';
 import { LineCosts, type LineCost } from './line-costs';
@@ -23,7 +23,7 @@ const total = (costs: LineCost[]): number => sum(costs.map(({ cost }) => cost));
 function withRest(stacks: Stack[], lines: LineCost[]): Stack[] {
   const rests = new Map<string, Stack & { most: number }>();
   for (const { unit, line, cost } of lines) {
-    const frame = projectFrame(unit, functionAt(unit, line) ?? TOP_LEVEL);
+    const frame = projectFrame(unit, functionAt(unit, line) ?? TOP_OWNER);
     const rest = rests.get(frameKey(frame)) ?? { frames: [frame], seconds: 0, most: 0 };
     rests.set(frameKey(frame), { ...rest, seconds: rest.seconds + cost });
   }

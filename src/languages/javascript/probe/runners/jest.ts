@@ -49,8 +49,19 @@ function scriptOptions(root: string): object {
   return Object.fromEntries(given.filter(([, value]) => value?.length));
 }
 
+async function globalsSetBy(work: () => Promise<void>): Promise<PropertyDescriptorMap> {
+  const all = (): PropertyDescriptorMap => Object.getOwnPropertyDescriptors(globalThis);
+  const before = all();
+  await work();
+  const isNew = ([name, now]: [string, PropertyDescriptor]): boolean =>
+    !before[name] || !Object.is(before[name].value, now.value);
+  return Object.fromEntries(Object.entries(all()).filter(isNew));
+}
+
 /** Runs the project's Jest in this process. */
-export const runJest: Runner = async (test, { sources, runtime, recipe }) => {
+export const runJest: Runner = async (test, project) => {
+  const { sources, runtime, recipe } = project;
+  const prepared = await globalsSetBy(() => project.prepare());
   const { root, cacheDir } = recipe.request;
   fs.readFileSync = new Proxy(fs.readFileSync, {
     apply: function apply(read, self, given: unknown[]): unknown {
@@ -65,7 +76,7 @@ export const runJest: Runner = async (test, { sources, runtime, recipe }) => {
     apply(create, self, given: unknown[]) {
       const context = Reflect.apply(create, self, given) as vm.Context;
       const global = vm.runInContext('this', context) as typeof globalThis;
-      if (!('__ft' in global)) runtime.shareWith(global);
+      if (!('__ft' in global)) runtime.shareWith(Object.defineProperties(global, prepared));
       return context;
     },
   });

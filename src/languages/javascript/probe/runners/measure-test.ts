@@ -13,7 +13,7 @@ import { firstCallOf } from '../first-call';
 import { couldNotRun } from '../load/failures';
 import { LoadedProject } from '../load/project';
 import { COUNTER, newCounters, Sources, type Recipe } from '../load/sources';
-import { readRequest, type MakeMeter, type Probe } from '../probe';
+import { failureOf, readRequest, type MakeMeter, type Probe } from '../probe';
 import { reportIfSpoiled } from '../spoiled';
 import { blockOnOutput } from '../streams';
 import { hookThreads } from '../threads';
@@ -134,6 +134,8 @@ export async function measureTest<P extends Pass>(
   }
   process.chdir(testHome(request.root));
   Object.assign(process.env, commandFor(request.root, runner).env);
+  // Vitest's tests run in another process, and a Jest test in a sandbox.
+  if (runner === 'node:test' || runner === 'mocha') await project.prepare();
   const verdict = await RUNNERS[runner](test, project);
   if (whole) {
     if (!wasCutShort(request.dir)) channel.send({ type: 'finished', file: whole });
@@ -185,5 +187,7 @@ export function joinVitestWorker<P extends Pass>(variant: Variant, makeMeter: Ma
     rewindStdin() {},
   };
   // Vitest leaves some of the project's files to Node.
-  attach(probe, recipe, test, makeMeter).hookLoaders(VITEST_IMPORTS in process.env);
+  const project = attach(probe, recipe, test, makeMeter).hookLoaders(VITEST_IMPORTS in process.env);
+  project.runtime.members.prepare = () =>
+    project.prepare().catch((error: unknown) => probe.channel.close(failureOf(error)));
 }

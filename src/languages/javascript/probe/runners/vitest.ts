@@ -71,6 +71,9 @@ function scriptOptions(root: string): object {
   return Object.fromEntries(given.filter(([, value]) => value));
 }
 
+/** The preparing code may wait, which `--require` cannot. */
+const PREPARING = ['--import', 'data:text/javascript,await(globalThis.__ft&&__ft.prepare())'];
+
 const NEVER = 2 ** 31 - 1;
 
 /** One worker process, no time limit, and no cache that compiled code goes into or comes from. */
@@ -105,7 +108,7 @@ function adapt(config: Config, flags: string[]): void {
 
 /** Runs the project's Vitest, with this pass loaded into its worker process ahead of the test. */
 export const runVitest: Runner = async (test, { sources, recipe }) => {
-  const { root, dir, cacheDir, pass } = recipe.request;
+  const { root, dir, cacheDir, pass, prepare } = recipe.request;
   Object.assign(process.env, {
     TEST: 'true',
     VITEST: 'true',
@@ -135,7 +138,8 @@ export const runVitest: Runner = async (test, { sources, recipe }) => {
     });
   const configs = [...new Set([vitest, ...vitest.projects].map((project) => project.config))];
   const inNode = configs.filter(runsInNode);
-  for (const config of configs) adapt(config, [...passFlags(pass), '--require', __filename]);
+  const flags = [...passFlags(pass), '--require', __filename, ...(prepare ? PREPARING : [])];
+  for (const config of configs) adapt(config, flags);
   let runsElsewhere = false;
   // Vitest runs each file whose name holds the one given, in each project that includes it.
   vitest.config.sequence.sequencer = class {

@@ -61,6 +61,7 @@ export async function measureScript<P extends Pass>(
   const { members } = project.runtime;
   process.argv.splice(1, Infinity, request.file, ...args);
   process.mainModule = undefined;
+  await project.prepare();
   if (setup !== null) await project.runAhead(setup, 'set-up');
   const { format, facts, watched } = open(project);
   if (named !== null && watched.length === 0)
