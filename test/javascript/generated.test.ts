@@ -170,3 +170,19 @@ test('joining lines merges just the consecutive steps of one frame that are not 
     ),
     { numRuns: 80 },
   ));
+
+test("a script's top level takes the steps that a function's body would, in every variant", () =>
+  fc.assert(
+    fc.asyncProperty(
+      programs({ throws: true }),
+      fc.constantFrom(...VARIANTS),
+      async (lines, variant) => {
+        const script = lines.with(lines.indexOf('function f() {'), '').slice(0, -1).join('\n');
+        const called = await traced(lines.join('\n'), 'f()');
+        const { ending } = called;
+        expect(await traced(script, null, variant)).toMatchObject({ ending, unbalanced: 0 });
+        expect((await traced(script, null)).lines).toEqual([1, 2, ...called.lines]);
+      },
+    ),
+    { numRuns: 40 },
+  ));

@@ -54,9 +54,10 @@ async function evaluate(code: string, call: string, filename = 'program.js'): Pr
 
 export const plain = evaluate;
 
+/** With no `call`, the text runs as a script. */
 export async function traced(
   text: string,
-  call: string,
+  call: string | null,
   variant: Variant = 'steps',
   file = 'program.js',
 ): Promise<Ran> {
@@ -66,6 +67,7 @@ export async function traced(
     variant,
     declaredModule: false,
     isTarget: false,
+    isMain: call === null,
     watch: null,
     test: null,
   };
@@ -74,7 +76,10 @@ export async function traced(
     () => 'commonjs',
     loadBundle,
   );
-  const ending = await evaluate(numberSites(code, 0), call);
+  const ready = numberSites(code, 0);
+  const ending = await (call === null
+    ? evaluate('', `(()=>{try{${ready}}finally{__ft.topEnds()}})()`)
+    : evaluate(ready, call));
   const ran: Ran = { ending, lines: [], depths: [], frames: [], unbalanced: 0 };
   // These report statements, and no frames.
   if (isMarking(variant)) return ran;

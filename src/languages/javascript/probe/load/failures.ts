@@ -58,10 +58,13 @@ export function couldNotRun(what: string, thrown: unknown, request: ProbeRequest
   const missing = missingModule(thrown);
   if (missing !== undefined) {
     const isOwn = missing.startsWith('.') || path.isAbsolute(missing);
+    const otherwise = /^(@\/|[~$#])/.test(missing)
+      ? 'If that is an alias, give it in the `paths` of tsconfig.json.'
+      : howToInstall(root);
     return new InputError(
       'does-not-load',
       `${what}: ${process.execPath} (Node ${process.versions.node}) cannot find the module '${missing}'.`,
-      isOwn ? 'Check the import.' : howToInstall(root),
+      isOwn ? 'Check the import.' : otherwise,
     );
   }
   const fromBundler =

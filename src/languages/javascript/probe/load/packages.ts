@@ -7,7 +7,7 @@ import { resolveExports, resolveImports } from 'resolve-pkg-maps';
 import { orNothing } from '../../../../core/errors';
 import { isTypeScript } from '../../source/extensions';
 import { fileAt } from './files';
-import { foldersFrom, isLibrary, manifestOf, packageAround, remembered } from './workspace';
+import { foldersFrom, isLibrary, manifestOf, packageAround } from './workspace';
 
 /** Bundlers put each format in a folder of its own. */
 const FORMAT_FOLDER = /^(esm?|[cm]js|commonjs)[\\/]/;
@@ -21,7 +21,7 @@ interface Build {
   declared?: true;
 }
 
-const buildsOf = remembered((folder): Build[] =>
+const buildsOf = (folder: string): Build[] =>
   readdirSync(folder)
     .filter((name) => /^tsconfig.*\.json$/.test(name))
     .flatMap((name) => {
@@ -32,8 +32,7 @@ const buildsOf = remembered((folder): Build[] =>
       const roots = rootDir === undefined ? [...included, 'src', '.'] : [rootDir];
       const within = (place: string): string => path.resolve(folder, place);
       return outDir === undefined ? [] : { output: within(outDir), roots: roots.map(within), declared: true };
-    }),
-);
+    });
 
 function sourceOf(built: string, folder: string): string | null {
   const usual: Build[] = USUAL_OUTPUT.map((name) => ({

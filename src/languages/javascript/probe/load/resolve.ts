@@ -23,6 +23,8 @@ export const assetValue = (file: string): string =>
 export class Resolver {
   private readonly overrides: Record<string, string>;
   private readonly throughVite: ReturnType<typeof viteAliases>;
+  /** Looking again would add to the time of a script's `require`. */
+  private readonly sources = new Map<string, string | null>();
 
   constructor({ overrides, cacheDir }: ProbeRequest) {
     this.overrides = overrides;
@@ -31,22 +33,23 @@ export class Resolver {
 
   /** The specifier to go on with, which an alias may have changed. */
   aliased(specifier: string, importer: string): string {
-    const isLeft = isLibrary(importer) || isPath(specifier) || isAddress(specifier);
-    return isLeft || /[\\/]vite\.config\.\w+$/.test(importer)
-      ? specifier
-      : this.throughVite(specifier, importer);
+    const isLeft = isLibrary(importer) || isPath(specifier) || isNodes(specifier);
+    return isLeft ? specifier : this.throughVite(specifier, importer);
   }
 
   /** For before Node is asked: where TypeScript would not choose as Node does. */
   preferred(specifier: string, importer: string, conditions: string[]): string | null {
-    if (isLibrary(importer) || isBuiltin(specifier) || isAddress(specifier)) return null;
+    if (isLibrary(importer) || isNodes(specifier)) return null;
     if (isPath(specifier))
       return isTypeScript(importer) ? this.fallback(specifier, importer) : null;
     for (const alias of aliasesOf(importer)(specifier)) {
       const found = fileAt(path.normalize(alias), true, this.overrides);
       if (found !== null) return found;
     }
-    return inOwnPackage(specifier, importer, conditions)?.source ?? null;
+    const key = JSON.stringify([specifier, path.dirname(importer), conditions]);
+    if (!this.sources.has(key))
+      this.sources.set(key, inOwnPackage(specifier, importer, conditions)?.source ?? null);
+    return this.sources.get(key) ?? null;
   }
 
   /** For when Node finds nothing. */
@@ -59,7 +62,7 @@ export class Resolver {
   }
 }
 
-const isAddress = (specifier: string): boolean => /^(node|data|file):/.test(specifier);
+const isNodes = (specifier: string): boolean => isBuiltin(specifier) || /^(data|file):/.test(specifier);
 
 const isPath = (specifier: string): boolean =>
   /^\.\.?([\\/]|$)/.test(specifier) || path.isAbsolute(specifier);

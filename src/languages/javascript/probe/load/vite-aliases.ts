@@ -48,8 +48,9 @@ export function viteAliases(cache: Cache): (specifier: string, importer: string)
     const file = names.find((name) => existsSync(name));
     return (file === undefined ? [] : orNothing(() => aliasesIn(file, cache))) ?? [];
   });
+  const packageOf = remembered((importer) => packageAround(path.dirname(importer)));
   return (specifier, importer) => {
-    const folder = packageAround(path.dirname(importer));
+    const folder = packageOf(importer);
     const alias = (folder === undefined ? [] : aliasesOf(folder)).find(({ find }) =>
       typeof find === 'string'
         ? `${specifier}/`.startsWith(find.endsWith('/') ? find : `${find}/`)

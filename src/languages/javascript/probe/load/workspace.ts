@@ -40,7 +40,7 @@ export function manifestOf(folder: string): Manifest {
   return Object(orNothing<unknown>(() => JSON.parse(text()))) as Manifest;
 }
 
-export const packageAround = remembered((folder) => foldersFrom(folder).find(has('package.json')));
+export const packageAround = (folder: string): string | undefined => foldersFrom(folder).find(has('package.json'));
 
 /** The top of the workspace that a project is in, within its repository; else its own root. */
 export function workspaceOf(root: string): string {

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { manifestOf, remembered, workspaceOf } from '../load/workspace';
+import { manifestOf, workspaceOf } from '../load/workspace';
 
 export type RunnerName = 'node:test' | 'vitest' | 'jest' | 'mocha';
 
@@ -100,12 +100,12 @@ const commandsAt = (folder: string): TestCommand[] =>
 const RUNNER_CONFIG = /^((vitest|jest)\.config|\.mocharc)\./;
 
 /** Where a package's tests are run from: the top of its workspace, if it leaves them to that. */
-export const testHome = remembered((root) => {
+export function testHome(root: string): string {
   const top = workspaceOf(root);
   const { scripts, jest, mocha } = manifestOf(root);
   if (top === root || scripts?.test || jest || mocha || commandsAt(top).length === 0) return root;
   return readdirSync(root).some((name) => RUNNER_CONFIG.test(name)) ? root : top;
-});
+}
 
 export const testCommands = (root: string): TestCommand[] => commandsAt(testHome(root));
 
