@@ -38,7 +38,12 @@ void withScratchFolder(async (scratch) => {
     const status = exits ? Number(outcome.message) : outcome?.kind === 'returned' ? 0 : 1;
     const same = status === plain.status && output?.stdout === plain.stdout;
     if (!same) process.exitCode = 1;
-    const found = { status, printed: output?.stdout.length, steps: trace?.projectSteps, notMeasured };
+    const found = {
+      status,
+      printed: output?.stdout.length,
+      steps: trace?.projectSteps,
+      notMeasured,
+    };
     console.log(wanted, same ? 'same' : 'DIFFERS', JSON.stringify(found));
   }
 });

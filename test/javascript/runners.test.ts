@@ -207,11 +207,17 @@ test.each(['first', 'shared'])(
   },
 );
 
-test.each(Object.keys(PROJECTS))('the preparing code runs before a test of %s loads', async (runner) => {
-  const [[file, text], [tests]] = Object.entries(PROJECTS[runner]!) as [[string, string], [string]];
-  const start = text.replace('let n = 0', 'let n = start');
-  const root = withRunners({ ...PROJECTS[runner], [file]: `const start = ZERO;${start}` });
-  const prepare = "import { EOL } from 'node:os'; globalThis.ZERO = await EOL.trim().length;";
-  const { actual } = await runIn(root, file, { test: `${tests}::sum > adds`, prepare });
-  expect(actual.outcome!.test).toBe('passed');
-});
+test.each(Object.keys(PROJECTS))(
+  'the preparing code runs before a test of %s loads',
+  async (runner) => {
+    const [[file, text], [tests]] = Object.entries(PROJECTS[runner]!) as [
+      [string, string],
+      [string],
+    ];
+    const start = text.replace('let n = 0', 'let n = start');
+    const root = withRunners({ ...PROJECTS[runner], [file]: `const start = ZERO;${start}` });
+    const prepare = "import { EOL } from 'node:os'; globalThis.ZERO = await EOL.trim().length;";
+    const { actual } = await runIn(root, file, { test: `${tests}::sum > adds`, prepare });
+    expect(actual.outcome!.test).toBe('passed');
+  },
+);

@@ -89,7 +89,7 @@ test('a script that waits for ever has crashed, and one that lacks a package is 
   );
 });
 
-test("with a function, only its first call is measured, and a call is told of that way in", async () => {
+test('with a function, only its first call is measured, and a call is told of that way in', async () => {
   const root = project({
     'top.js': `
       const limit = Number(process.argv[2].trim());
@@ -130,7 +130,8 @@ test('the top level of a script gets every figure', async () => {
 
 test('the preparing code runs before a script, and again before each fresh load for a call', async () => {
   const root = project({
-    'main.ts': "import { seen } from './seen';\nconst first = seen[0]!.length;\nconsole.log(first);",
+    'main.ts':
+      "import { seen } from './seen';\nconst first = seen[0]!.length;\nconsole.log(first);",
     'seen.ts': 'export const seen: string[] = [];',
   });
   const prepare = "import { seen } from './seen'; seen.push('abc');";

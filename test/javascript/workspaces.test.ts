@@ -21,15 +21,23 @@ test.each([
       export const ids = (xs: number[]) => uniq(xs).slice(0, MOST);`,
     'packages/util/package.json': json({
       type,
-      exports: { '.': { types: './dist/index.d.ts', default: './dist/index.js' }, './*': './dist/*.js' },
+      exports: {
+        '.': { types: './dist/index.d.ts', default: './dist/index.js' },
+        './*': './dist/*.js',
+      },
     }),
     'packages/util/tsconfig.json': BUILT,
     'packages/util/dist/index.js': STALE,
-    'packages/util/src/index.ts': 'export function uniq(xs: number[]) {\n  return [...new Set(xs)];\n}',
+    'packages/util/src/index.ts':
+      'export function uniq(xs: number[]) {\n  return [...new Set(xs)];\n}',
     'packages/util/src/limits.ts': 'export const MOST = 2;',
   });
   mkdirSync(path.join(root, 'node_modules/@x'), { recursive: true });
-  symlinkSync(path.join(root, 'packages/util'), path.join(root, 'node_modules/@x/util'), 'junction');
+  symlinkSync(
+    path.join(root, 'packages/util'),
+    path.join(root, 'node_modules/@x/util'),
+    'junction',
+  );
   const found = await runIn(root, 'packages/app/main.ts', 'ids([2, 2, 1, 3])');
   expect(valueOf(found)).toBe('[2, 1]');
   expect(found.question!.steps).toEqual([3, '../util/src/index.ts:2']);
@@ -69,7 +77,8 @@ test('a package with no test script of its own is tested from the top of its wor
     'unit.js': "globalThis.unit = require('fs').readFileSync('unit.txt', 'utf8');",
     'unit.txt': 'kg',
     'app/package.json': '{}',
-    'app/a.test.js': "const test = require('node:test'); test('a', () => {\n  require('../util')(unit);\n});",
+    'app/a.test.js':
+      "const test = require('node:test'); test('a', () => {\n  require('../util')(unit);\n});",
     'util/index.js': "module.exports = (unit) => {\n  require('assert').equal(unit, 'kg');\n};",
   });
   const { actual, question } = await runIn(root, 'app/a.test.js', { test: 'a' });

@@ -25,8 +25,7 @@ const ITEM = new RegExp(`^\\s*(${NAME})(?:(?: as |: ?)(${NAME}))?\\s*$`, 'u');
 const PYTHON_FROM = /^[ \t]*from +(\.*)([\w.]*) +import +(\([^)]*\)|[^#;\n]*)/gm;
 const PYTHON_IMPORT = /^[ \t]*import +([^#;\n]*)/gm;
 const JS_IMPORT = /\b(?:import|export) +(?!type )([^'";]{1,2000}?)from +['"]([^'"]+)['"]/g;
-const JS_REQUIRE =
-  /(\{[^=;{}]{1,2000}\}|(?<![\w$.])[\w$]{1,100}) *= *require\(['"]([^'"]+)['"]\)/g;
+const JS_REQUIRE = /(\{[^=;{}]{1,2000}\}|(?<![\w$.])[\w$]{1,100}) *= *require\(['"]([^'"]+)['"]\)/g;
 const JS_COMMENT = /\s\/\*.*?\*\/|\s\/\/ .*/g;
 const JS_ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.json'];
 
@@ -34,7 +33,9 @@ const JS_ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'
 export function projectImports(root: string, file: string, text: string): Imported[] {
   const firstOf = (files: string[]): string | undefined =>
     files.find((each) => existsSync(path.join(root, each)));
-  return isPython(file) ? pythonImports(file, text, firstOf) : scriptImports(root, file, text, firstOf);
+  return isPython(file)
+    ? pythonImports(file, text, firstOf)
+    : scriptImports(root, file, text, firstOf);
 }
 
 type Finder = (files: string[]) => string | undefined;

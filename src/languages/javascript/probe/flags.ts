@@ -88,13 +88,20 @@ export function testStart(
   reporterFile: string,
 ): { flags: string[]; env: Record<string, string> } {
   const { env = {}, envFiles = [], nodeArgs = [] } = testCommands(root)[0] ?? {};
-  const located = (files: string[]): string[] => files.map((file) => path.relative(root, path.resolve(testHome(root), file)));
-  const valued = (name: string, values: string[]): string[] => values.map((value) => `--${name}=${value}`);
+  const located = (files: string[]): string[] =>
+    files.map((file) => path.relative(root, path.resolve(testHome(root), file)));
+  const valued = (name: string, values: string[]): string[] =>
+    values.map((value) => `--${name}=${value}`);
   const flags = [
     `--test-reporter=${pathToFileURL(reporterFile).href}`,
     ...nodeArgs.filter((flag) => KEPT.test(flag)),
-    ...valued('env-file', located(envFiles).filter((file) => existsSync(path.resolve(root, file)))),
-    ...['env-file', 'env-file-if-exists'].flatMap((name) => valued(name, located(optionIn(nodeArgs, name)))),
+    ...valued(
+      'env-file',
+      located(envFiles).filter((file) => existsSync(path.resolve(root, file))),
+    ),
+    ...['env-file', 'env-file-if-exists'].flatMap((name) =>
+      valued(name, located(optionIn(nodeArgs, name))),
+    ),
     ...valued('conditions', optionIn(nodeArgs, 'conditions', 'C')),
   ];
   return { flags, env };

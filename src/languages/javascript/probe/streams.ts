@@ -37,7 +37,11 @@ export function replaceStdin({ stdin, dir, entry }: ProbeRequest): () => void {
     const slots: unknown[] = Array.isArray(stdio) ? stdio : [stdio, stdio, stdio];
     if (isInherited(slots[0])) given[at] = { ...given[at]!, stdio: slots.with(0, opened()) };
   };
-  before(fs, ['readFileSync', 'readFile', 'readSync', 'read', 'openSync', 'open', 'fstatSync'], ownFile);
+  before(
+    fs,
+    ['readFileSync', 'readFile', 'readSync', 'read', 'openSync', 'open', 'fstatSync'],
+    ownFile,
+  );
   // Such a stream closes its descriptor.
   before(fs, ['createReadStream'], (given) => {
     const options = Object(given[1]) as { fd?: number };

@@ -77,7 +77,8 @@ export class Draft {
    * the probe calls `__ft.topEnds` if that is cut short.
    */
   aroundBodyFinally(fn: PlannedFrame, before: string, last: string): void {
-    if (fn.node.type !== 'Program') return this.aroundBody(fn, `${before};try{`, `}finally{${last}}`);
+    if (fn.node.type !== 'Program')
+      return this.aroundBody(fn, `${before};try{`, `}finally{${last}}`);
     this.aroundBody(fn, `${before};__ft.topEnds=()=>{${last}};`, ';__ft.topEnds();');
   }
 
@@ -85,10 +86,7 @@ export class Draft {
    * The body may end up inside a `try`. In a block, a function cannot share its name with a `var`
    * or another function, as it can at the top of a body. Such a one is declared under a new name.
    */
-  private freeClashingDeclarations(
-    fn: PlannedFrame,
-    body: t.BlockStatement | t.StaticBlock,
-  ): void {
+  private freeClashingDeclarations(fn: PlannedFrame, body: t.BlockStatement | t.StaticBlock): void {
     const declarations = body.body.filter((node) => node.type === 'FunctionDeclaration');
     if (declarations.length === 0) return;
     const taken = 'params' in fn.node ? fn.node.params.flatMap(boundNames) : [];

@@ -26,11 +26,7 @@ const suspends = ({ node }: PlannedFrame): boolean =>
  * Where it can, it does without `finally`: that would make V8 allocate what a function returns
  * even when the plain program does not. After an exception, the `catch` sets the mark right.
  */
-export function addMarkedFrame(
-  draft: Draft,
-  fn: PlannedFrame,
-  enter: string,
-): Suspending | null {
+export function addMarkedFrame(draft: Draft, fn: PlannedFrame, enter: string): Suspending | null {
   const returns: t.ReturnStatement[] = [];
   let finalizes = false;
   walkOwn(fn, (node) => {

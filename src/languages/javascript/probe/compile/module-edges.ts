@@ -60,7 +60,10 @@ export function addModuleEdges(draft: Draft, job: Job, found: Survey, format: Fo
   }
   if (job.isMain) {
     // The first import runs once all the modules are read and linked, and before any of them.
-    before += format === 'module' ? 'import"data:text/javascript,__ft.mainBegins()";' : '__ft.mainBegins();';
+    before +=
+      format === 'module'
+        ? 'import"data:text/javascript,__ft.mainBegins()";'
+        : '__ft.mainBegins();';
     if (format === 'module' && found.facts.importMeta) before += 'import.meta.main=true;';
   } else if (job.isTarget && format !== 'source') {
     // Turning `import` into `require` renames what was imported, so it is handed over by name.

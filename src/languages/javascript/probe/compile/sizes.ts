@@ -8,11 +8,11 @@ const ALLOCATES = /^alloc(Unsafe(Slow)?)?$/;
 
 /** Hands the length of each new buffer or array to `__ft.sized`. */
 export function addSizes(draft: Draft, fn: PlannedFrame): void {
-    walkOwn(fn, (node) => {
-      if (!isCall(node)) return;
-      const [length] = node.arguments;
-      const makes = node.type === 'NewExpression' ? CONSTRUCTS : ALLOCATES;
-      if (length && length.type !== 'SpreadElement' && makes.test(lastName(node.callee) ?? ''))
-        draft.aroundExpression(length, '__ft.sized(', ')');
-    });
+  walkOwn(fn, (node) => {
+    if (!isCall(node)) return;
+    const [length] = node.arguments;
+    const makes = node.type === 'NewExpression' ? CONSTRUCTS : ALLOCATES;
+    if (length && length.type !== 'SpreadElement' && makes.test(lastName(node.callee) ?? ''))
+      draft.aroundExpression(length, '__ft.sized(', ')');
+  });
 }

@@ -70,10 +70,7 @@ export function compileSnippet(job: SnippetJob, load: LoadBundle): Snippet {
     awaits ||= node.type === 'AwaitExpression';
     return !isFunction(node);
   });
-  const prepared = withDynamicImports(
-    setup,
-    parsePart(setup, loose, what, `Correct the ${what}.`),
-  );
+  const prepared = withDynamicImports(setup, parsePart(setup, loose, what, `Correct the ${what}.`));
   const mayHaveTypes = (code: string): boolean =>
     isTypeScript(file)
       ? /[<:!]|\b(as|satisfies|type|interface|enum|class)\b/.test(code)

@@ -44,7 +44,8 @@ function neededBy(node: t.Node): Compiled['needs'][number] | null {
     t.ImportDeclaration & t.ExportAllDeclaration
   >;
   const named = requires ? node.arguments[0] : source;
-  if (named?.type !== 'StringLiteral' || importKind === 'type' || exportKind === 'type') return null;
+  if (named?.type !== 'StringLiteral' || importKind === 'type' || exportKind === 'type')
+    return null;
   return atTopLevel(node) ? [named.value, requires ? 'require' : 'import'] : null;
 }
 

@@ -50,7 +50,12 @@ export const missingModule = (thrown: unknown): string | undefined =>
   /^Cannot find (?:module|package) '(.*?)'/.exec(describeThrown(thrown).message)?.[1];
 
 /** Says why a file or the set-up could not run. `what` begins the sentence. */
-export function couldNotRun(what: string, thrown: unknown, request: ProbeRequest, nextStep = 'Correct that, and run the call again.'): InputError {
+export function couldNotRun(
+  what: string,
+  thrown: unknown,
+  request: ProbeRequest,
+  nextStep = 'Correct that, and run the call again.',
+): InputError {
   const { root } = request;
   if (thrown instanceof Error && thrown.name === 'InputError' && 'problem' in thrown)
     return thrown as InputError;

@@ -60,7 +60,8 @@ function lenientlyResolved(specifier: string, importer: string, error: unknown):
 export const resolve: ResolveHook = async (written, context, next) => {
   const importer = fileOf(context.parentURL);
   const aliased = importer ? resolver.aliased(written, importer) : written;
-  const specifier = path.isAbsolute(aliased) && aliased !== written ? pathToFileURL(aliased).href : aliased;
+  const specifier =
+    path.isAbsolute(aliased) && aliased !== written ? pathToFileURL(aliased).href : aliased;
   const at = (file: string): { url: string; shortCircuit: true } => ({
     url: fresh(pathToFileURL(file).href),
     shortCircuit: true,

@@ -31,7 +31,9 @@ const buildsOf = (folder: string): Build[] =>
       const included = include.map((pattern) => pattern.replace(/[^/]*\*.*/, ''));
       const roots = rootDir === undefined ? [...included, 'src', '.'] : [rootDir];
       const within = (place: string): string => path.resolve(folder, place);
-      return outDir === undefined ? [] : { output: within(outDir), roots: roots.map(within), declared: true };
+      return outDir === undefined
+        ? []
+        : { output: within(outDir), roots: roots.map(within), declared: true };
     });
 
 function sourceOf(built: string, folder: string): string | null {
@@ -67,7 +69,11 @@ function folderOf(name: string, importer: string): string | undefined {
 }
 
 /** The package that a specifier leads into, and the paths that it may mean there. */
-function targetsOf(specifier: string, importer: string, conditions: string[]): [string, string[]] | null {
+function targetsOf(
+  specifier: string,
+  importer: string,
+  conditions: string[],
+): [string, string[]] | null {
   const around = packageAround(path.dirname(importer));
   const own = around === undefined ? {} : manifestOf(around);
   if (specifier.startsWith('#'))

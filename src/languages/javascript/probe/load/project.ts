@@ -140,7 +140,9 @@ export class LoadedProject {
       if (imports || setup.includes('require(')) this.hookLoaders(imports);
       const beside = new Module(path.join(path.dirname(request.file), `[${what}]`));
       Object.assign(beside, { filename: beside.id, paths: this.require.resolve.paths('_') });
-      const importer = requires ? '(name)=>({default:require(name),...require(name)})' : '(name)=>import(name)';
+      const importer = requires
+        ? '(name)=>({default:require(name),...require(name)})'
+        : '(name)=>import(name)';
       (beside as Module & { _compile(code: string, file: string): void })._compile(
         `module.exports=[${importer},async(__ftImport)=>{${setup}\n}]`,
         beside.id,

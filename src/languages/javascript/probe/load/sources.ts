@@ -53,7 +53,9 @@ function formatFor(reach: Reach, declaredModule: boolean, facts: Facts): Format 
 
 const visitedIn = ({ root, options }: ProbeRequest<'checkpoints'>, file: string): VisitedLine[] =>
   options.lines.flatMap((asked) =>
-    asked.file === relativeTo(root, withoutVirtual(file)) ? { line: asked.line, names: asked.names } : [],
+    asked.file === relativeTo(root, withoutVirtual(file))
+      ? { line: asked.line, names: asked.names }
+      : [],
   );
 
 /** The project's files, compiled for one pass. The parser is loaded only when the cache misses. */
@@ -89,7 +91,9 @@ export class Sources {
 
   text(file: string): string {
     const text =
-      this.recipe.request.overrides[withoutVirtual(file)] ?? this.texts.get(file) ?? decodeUtf8(readFileSync(file));
+      this.recipe.request.overrides[withoutVirtual(file)] ??
+      this.texts.get(file) ??
+      decodeUtf8(readFileSync(file));
     this.texts.set(file, text);
     return text;
   }
@@ -102,7 +106,8 @@ export class Sources {
     const job = this.jobFor(file);
     const choose = (facts: Facts): Format => formatFor(reach, job.declaredModule, facts);
     const formats: Format[] = reach === 'runner' ? ['source'] : ['commonjs', 'module'];
-    const slot = (format: Format): string => `${job.variant} ${format} ${job.isTarget} ${job.isMain} ${file}`;
+    const slot = (format: Format): string =>
+      `${job.variant} ${format} ${job.isTarget} ${job.isMain} ${file}`;
     const fits = (found?: Compiled): found is Compiled =>
       !!found && choose(found.facts) === found.format;
 
@@ -151,11 +156,23 @@ export class Sources {
 export const NO_CALL = 'void 0';
 
 /** Compiles a call and its set-up for the target file. Throws `InputError` if they do not parse. */
-export function snippetFor(request: ProbeRequest, setup: string | null, call: string, what = 'set-up'): Snippet {
+export function snippetFor(
+  request: ProbeRequest,
+  setup: string | null,
+  call: string,
+  what = 'set-up',
+): Snippet {
   const cache = new Cache(request.cacheDir);
   const { file, overrides } = request;
   const pragmas = overrides[file]?.match(/@jsx\w*\s+[^\s*]+/g)?.join(' ') ?? '';
-  const inputs = { setup: setup ?? '', what, call, file, options: typeScriptOptions(file), pragmas };
+  const inputs = {
+    setup: setup ?? '',
+    what,
+    call,
+    file,
+    options: typeScriptOptions(file),
+    pragmas,
+  };
   const compile = (): Snippet =>
     loadBundle<Compiler>('compiler').compileSnippet(inputs, loadBundle);
   // A pass may try thousands of calls of its own making, which no later pass will want.

@@ -33,7 +33,11 @@ function aliasesIn(file: string, cache: Cache): Alias[] {
     __dirname: dirname,
     __ftMeta: { url, dirname, filename: file },
   };
-  Reflect.apply(compileFunction(`{${code}\n}`, Object.keys(scope)), undefined, Object.values(scope));
+  Reflect.apply(
+    compileFunction(`{${code}\n}`, Object.keys(scope)),
+    undefined,
+    Object.values(scope),
+  );
   const given = scope.exports.default ?? [];
   const all = Array.isArray(given)
     ? given

@@ -22,8 +22,9 @@ export const foldersFrom = (folder: string): string[] =>
 
 const has = (name: string) => (folder: string) => existsSync(path.join(folder, name));
 
-export interface Manifest
-  extends Partial<Record<'scripts' | 'dependencies' | 'devDependencies', Record<string, string>>> {
+export interface Manifest extends Partial<
+  Record<'scripts' | 'dependencies' | 'devDependencies', Record<string, string>>
+> {
   name?: string;
   type?: string;
   main?: string;
@@ -40,7 +41,8 @@ export function manifestOf(folder: string): Manifest {
   return Object(orNothing<unknown>(() => JSON.parse(text()))) as Manifest;
 }
 
-export const packageAround = (folder: string): string | undefined => foldersFrom(folder).find(has('package.json'));
+export const packageAround = (folder: string): string | undefined =>
+  foldersFrom(folder).find(has('package.json'));
 
 /** The top of the workspace that a project is in, within its repository; else its own root. */
 export function workspaceOf(root: string): string {
@@ -65,7 +67,8 @@ export function isInWorkspace(root: string, file: string): boolean {
 
 /** Yarn gives a package that has peer dependencies a path of its own for each user. */
 export function withoutVirtual(file: string): string {
-  const [, base, up, rest] = /^(.*)[\\/]__virtual__[\\/][^\\/]+[\\/](\d+)[\\/](.*)$/.exec(file) ?? [];
+  const [, base, up, rest] =
+    /^(.*)[\\/]__virtual__[\\/][^\\/]+[\\/](\d+)[\\/](.*)$/.exec(file) ?? [];
   return base === undefined ? file : path.join(base, '../'.repeat(Number(up)), rest!);
 }
 

@@ -65,7 +65,11 @@ export async function measureScript<P extends Pass>(
   if (setup !== null) await project.runAhead(setup, 'set-up');
   const { format, facts, watched } = open(project);
   if (named !== null && watched.length === 0)
-    throw new InputError('not-found', `${name} has no function called ${named}.`, 'Check the name.');
+    throw new InputError(
+      'not-found',
+      `${name} has no function called ${named}.`,
+      'Check the name.',
+    );
 
   let state: 'loading' | 'running' | 'measuring' | 'over' = 'loading';
   const begin = (): void => {
