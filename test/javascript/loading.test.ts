@@ -259,7 +259,7 @@ test.each([
     'a constant of the bundler',
     { 'a.ts': 'if (__DEV__) {}' },
     '1',
-    /set globalThis\.__DEV__ in a file/,
+    /set globalThis\.__DEV__ with --prepare/,
   ],
   [
     'a page at the top',

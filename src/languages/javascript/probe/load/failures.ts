@@ -80,7 +80,7 @@ export function couldNotRun(
       'does-not-load',
       `${what}: ${exception}${placeOf(thrown, root)}: ${message.replace(/\.$/, '')}.`,
       fromBundler
-        ? `If your build defines ${fromBundler[1]}, use --test, or give it a value first: --prepare "globalThis.${fromBundler[1]} = …".`
+        ? `If your build defines ${fromBundler[1]}, use --test, or set globalThis.${fromBundler[1]} with --prepare or the setting foretrace.prepare.`
         : nextStep,
     )
   );

@@ -2,6 +2,7 @@ import Module from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { InputError } from '../../../../core/errors';
+import { wholeName } from '../../../../core/scope';
 import type { ScriptEntry } from '../../../project';
 import type { Pass } from '../../../protocol';
 import { ProcessExit, type Ending } from '../attempt';
@@ -63,13 +64,8 @@ export async function measureScript<P extends Pass>(
   process.mainModule = undefined;
   await project.prepare();
   if (setup !== null) await project.runAhead(setup, 'set-up');
-  const { format, facts, watched } = open(project);
-  if (named !== null && watched.length === 0)
-    throw new InputError(
-      'not-found',
-      `${name} has no function called ${named}.`,
-      'Check the name.',
-    );
+  const { format, facts, outline } = open(project);
+  if (named !== null) wholeName(outline.functions, named, name);
 
   let state: 'loading' | 'running' | 'measuring' | 'over' = 'loading';
   const begin = (): void => {
@@ -108,15 +104,17 @@ export async function measureScript<P extends Pass>(
       end(named === null ? ending : last);
       lookForEffects();
       if (state === 'over') return channel.close();
-      const what = state === 'loading' ? 'could not be loaded' : `ended before it called ${named}`;
+      const [what, nextStep] =
+        state === 'loading'
+          ? [`${name} could not be loaded`, undefined]
+          : [
+              `${name} ended before it called ${named}`,
+              'Give it arguments or input that lead there.',
+            ];
       const failure =
         ending.kind === 'raised'
-          ? couldNotRun(`${name} ${what}`, ending.error, request)
-          : new InputError(
-              'not-found',
-              `${name} ${what}.`,
-              'Give it arguments or input that lead there.',
-            );
+          ? couldNotRun(what, ending.error, request, nextStep)
+          : new InputError('not-found', `${what}.`, nextStep);
       return channel.close(failureOf(failure));
     },
   );
