@@ -22,7 +22,7 @@ const PROJECTS = {
   'sympy==1.14.0': [PYTEST, 'mpmath==1.3.0', 'hypothesis'],
   'sphinx==8.2.3': [PYTEST, 'sphinx==8.2.3', 'defusedxml', 'typing_extensions'],
   'pylint==3.3.8': [PYTEST, 'pylint==3.3.8', 'pytest-timeout', 'typing_extensions', 'gitpython'],
-  'xarray==2025.9.0': [PYTEST, 'xarray==2025.9.0', 'pandas<3', 'pytz', 'pytest-mypy-plugins'],
+  'xarray==2025.9.0': [PYTEST, 'xarray==2025.9.0', 'pandas<3', 'pytz', 'pytest-mypy-plugins<4'],
   'scikit-learn==1.7.2': [PYTEST, 'scikit-learn==1.7.2', 'scipy<1.17'],
 };
 /** No test is drawn from a file that may use the network, or builds documents that link to it. */

@@ -52,5 +52,7 @@ class Preparation:
         from .assumed import offer_for
 
         request, project = self._request, self._project
-        texts = [project.text_of(project.target), *map(calls.dedented, request.written)]
+        # A notebook's cells share their names.
+        files = [project.target, *project.cells]
+        texts = [*map(project.text_of, files), *map(calls.dedented, request.written)]
         return offer_for(project.relative(project.target), texts, request.prepare)

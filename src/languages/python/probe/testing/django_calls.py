@@ -117,7 +117,7 @@ class DjangoCalls:
     def _given_text(self) -> str:
         """The target, the packages that hold it, and what the user wrote."""
         request, project = self._session.request, self._session.project
-        files, folder = [project.target], os.path.dirname(project.target)
+        files, folder = [project.target, *project.cells], os.path.dirname(project.target)
         while len(folder) > len(project.import_root):
             files += filter(os.path.isfile, [os.path.join(folder, "__init__.py")])
             folder = os.path.dirname(folder)
