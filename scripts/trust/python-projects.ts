@@ -4,7 +4,14 @@
  * `npx tsx scripts/trust/python-projects.ts [NAME…] [--tests N] [--skip N]`, or `--folder DIR --python PATH`.
  */
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { check } from '../../src/check/check';
@@ -56,7 +63,9 @@ function fromWheel(python: string): string {
   const ask = ['-c', 'import sysconfig; print(sysconfig.get_path("platlib"))'];
   const installed = execFileSync(python, ask, { encoding: 'utf8' }).trim();
   return installOnce('source-scikit-learn-1.7.2', (into) => {
-    for (const name of readdirSync(installed).filter((each) => /^sklearn$|^scikit.*libs$/.test(each)))
+    for (const name of readdirSync(installed).filter((each) =>
+      /^sklearn$|^scikit.*libs$/.test(each),
+    ))
       cpSync(path.join(installed, name), path.join(into, name), { recursive: true });
     writeFileSync(path.join(into, 'pyproject.toml'), '');
   });
@@ -95,7 +104,11 @@ function passesOwnRunner({ root, python }: Project, test: string): boolean {
 let ranked = 0;
 
 /** What is amiss, which may be nothing. Undefined if it is skipped, or is no test to its runner. */
-async function faultsOf(project: Project, file: string, test: string): Promise<string[] | undefined> {
+async function faultsOf(
+  project: Project,
+  file: string,
+  test: string,
+): Promise<string[] | undefined> {
   try {
     const spec = { file, test, runtimes: { python: project.python } };
     const { actual } = await check(spec, [], { timeoutSeconds: 300 });
@@ -104,7 +117,9 @@ async function faultsOf(project: Project, file: string, test: string): Promise<s
     const isWrong = ending !== 'passed' && passesOwnRunner(project, test);
     return [
       ...(isWrong ? [`it passes under its runner, and here: ${ending}`] : []),
-      ...Object.entries(actual.notMeasured).filter(([, why]) => !TOO_SHORT.test(why)).map(([figure, why]) => `no ${figure}: ${why}`),
+      ...Object.entries(actual.notMeasured)
+        .filter(([, why]) => !TOO_SHORT.test(why))
+        .map(([figure, why]) => `no ${figure}: ${why}`),
     ];
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -130,7 +145,9 @@ async function sample(project: Project): Promise<boolean> {
     const [began, before] = [performance.now(), ranked];
     const faults = await faultsOf(project, file, id);
     const seconds = Math.round((performance.now() - began) / 1000);
-    console.error(`${id} (${seconds} s): ${faults ? faults.join('; ') || (ranked > before ? 'whole, ranked' : 'whole') : 'passed over'}`);
+    console.error(
+      `${id} (${seconds} s): ${faults ? faults.join('; ') || (ranked > before ? 'whole, ranked' : 'whole') : 'passed over'}`,
+    );
     if (faults === undefined) passedOver++;
     else [run, whole] = [run + 1, whole + Number(faults.length === 0)];
   }
@@ -139,7 +156,9 @@ async function sample(project: Project): Promise<boolean> {
 }
 
 async function main(): Promise<void> {
-  console.log('| Project | Tests | With every figure | Ranked | Passed over |\n|---|--:|--:|--:|--:|');
+  console.log(
+    '| Project | Tests | With every figure | Ranked | Passed over |\n|---|--:|--:|--:|--:|',
+  );
   for (const project of projects()) if (!(await sample(project))) process.exitCode = 1;
 }
 

@@ -5,7 +5,16 @@ import { projectOptionsIn } from '../languages/target';
 import { reviewSummary } from '../review/report/summary';
 import { review } from '../api';
 import { startText } from '../check/report/call';
-import { defineTool, fileInput, loadingInputs, optionsFor, projectFor, scriptInputs, setupInput, timeoutInput } from './tool';
+import {
+  defineTool,
+  fileInput,
+  loadingInputs,
+  optionsFor,
+  projectFor,
+  scriptInputs,
+  setupInput,
+  timeoutInput,
+} from './tool';
 
 const names = (description: string) => z.array(z.string()).max(20).optional().describe(description);
 

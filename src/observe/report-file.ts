@@ -58,7 +58,9 @@ export class ReportFile<P extends Pass> {
     const parsed = this.schemas.get(type)?.safeParse(safe, { jitless: true });
     if (!parsed?.success) {
       const fault = parsed ? z.prettifyError(parsed.error) : 'That pass has no such message.';
-      throw new Error(`The ${this.pass} pass sent ${abbreviate(JSON.stringify(safe), 200)}\n${fault}`);
+      throw new Error(
+        `The ${this.pass} pass sent ${abbreviate(JSON.stringify(safe), 200)}\n${fault}`,
+      );
     }
     this.lists[type]!.push(parsed.data);
     if (type === 'hits') dropOlderHits(this.lists[type] as MessagesOf<'trace'>['hits'][]);

@@ -13,7 +13,11 @@ test("a saved call's preparation is shown first, and missing imports have a butt
   editor,
 }) => {
   await editor.settings({ ...TRACE_ONLY, 'foretrace.envFile': editor.path('dev.env') });
-  const call = { function: 'Solution.most', call: 'Solution().most([1, 1])', prepare: 'extra = 100' };
+  const call = {
+    function: 'Solution.most',
+    call: 'Solution().most([1, 1])',
+    prepare: 'extra = 100',
+  };
   editor.addFiles({
     'pasted.py': SOLUTION,
     'dev.env': 'MORE=10',

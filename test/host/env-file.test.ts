@@ -8,10 +8,16 @@ import { workspace } from '../support/workspace';
 
 test.each<[string, Record<string, string>]>([
   ['# note\n\n A = 1 \nB=\n1X=2\nno value\n_C=a=b', { A: '1', B: '', _C: 'a=b' }],
-  [`A="x\\ny"\nB='x "y"'\nC=x\\ny\nD="open\nE=2`, { A: 'x\ny', B: 'x "y"', C: 'x\\ny', D: '"open', E: '2' }],
+  [
+    `A="x\\ny"\nB='x "y"'\nC=x\\ny\nD="open\nE=2`,
+    { A: 'x\ny', B: 'x "y"', C: 'x\\ny', D: '"open', E: '2' },
+  ],
   ['A="one\nB=two"\nC="C:\\dir\\"\nD="x"', { A: 'one\nB=two', C: 'C:\\dir\\', D: 'x' }],
   ['A=1\nB=${A}${OUTER}${NONE}$A\nA=${A}2', { A: '12', B: '1out$A' }],
-  ['A=\\${OUTER} \\$\nB=${OUTER}${A:-1}\nC=${constructor}', { A: '${OUTER} $', B: '${OUTER}${A:-1}', C: '' }],
+  [
+    'A=\\${OUTER} \\$\nB=${OUTER}${A:-1}\nC=${constructor}',
+    { A: '${OUTER} $', B: '${OUTER}${A:-1}', C: '' },
+  ],
   ['export A=1 # why\nB=a#b\nC="a # b" # why', { A: '1', B: 'a#b', C: 'a # b' }],
 ])('reads %j', (text, variables) => {
   expect(parseEnvFile(text, { OUTER: 'out' })).toEqual(variables);

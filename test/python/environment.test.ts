@@ -106,7 +106,8 @@ test('a value from .env is in no run, prompt or error, and is not held against a
 test('the flags choose the root, the variables and what runs first, on every load', async () => {
   const cwd = workspace({
     'part/pyproject.toml': '',
-    'part/a.py': 'import os, shared\nN = shared.N + int(os.environ["N"]) + more\ndef f():\n    return N',
+    'part/a.py':
+      'import os, shared\nN = shared.N + int(os.environ["N"]) + more\ndef f():\n    return N',
     'shared.py': 'N = 1',
     'other.env': 'N=20',
   });
@@ -171,7 +172,10 @@ test.skipIf(process.platform === 'win32')(
     const args = ['run', 'my solution.py', '--call', 'Solution().top(ListNode(3))', '--json'];
     args.push('--only', 'trace', '--python', interpreter());
     const { code, stderr } = await foretrace(args, { cwd });
-    expect([code, stderr]).toEqual([2, expect.stringContaining('relies on heapq, Optional, List, ')]);
+    expect([code, stderr]).toEqual([
+      2,
+      expect.stringContaining('relies on heapq, Optional, List, '),
+    ]);
     const command = `"$@" ${stderr.slice(stderr.indexOf('--prepare'))}`;
     const again = ['-c', command, 'sh', process.execPath, CLI, ...args];
     const run = JSON.parse(execFileSync('sh', again, { cwd, encoding: 'utf8' }));

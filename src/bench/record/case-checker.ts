@@ -110,7 +110,9 @@ export class CaseChecker {
       signal,
       onProgress: undefined,
     };
-    const run = await orProblem(check({ ...candidate, ...projectOptionsIn(this.options) }, [], options));
+    const run = await orProblem(
+      check({ ...candidate, ...projectOptionsIn(this.options) }, [], options),
+    );
     if (typeof run === 'string') {
       this.problem ??= run;
       return null;

@@ -44,7 +44,8 @@ export class ProcessLog {
       this.current.found.calls.push({ ...this.located(call), setup: call.setup || undefined }),
     reached: (given) => {
       const reached = this.located(given);
-      if (!this.roots.has(reached.file)) this.roots.set(reached.file, rootOf(reached.file, this.current.loading));
+      if (!this.roots.has(reached.file))
+        this.roots.set(reached.file, rootOf(reached.file, this.current.loading));
       // A project inside this one has another root, where the test's id would mean nothing.
       if (this.roots.get(reached.file) === this.current.root)
         this.current.found.reached.push(reached);
