@@ -19,13 +19,14 @@ const STARTS = /(^|\.)(main|run|show|listen|savefig)$/;
 const PREPARES =
   /^(_|register|init|set_?up|install|patch|define|add|load|build|make|create|mixin)/i;
 
+const EXPORTS = /^(__all__\b|export |(module\.)?exports\b)/m;
+
 /** `guard` is the line of its test for being the main program. */
-export function scriptOf(guard: number | undefined, calls: TopLevelCall[]): FoundScript | null {
+export function scriptOf(text: string, guard: number | undefined, calls: TopLevelCall[]): FoundScript | null {
   if (guard !== undefined) return { line: guard, guarded: true };
-  const works = calls.some(
-    ({ callee, isStatement, isOwn }) =>
-      WORK.test(callee) ||
-      (isStatement && (STARTS.test(callee) || (isOwn && !PREPARES.test(callee)))),
-  );
+  const [isCommand, exports] = [text.startsWith('#!'), EXPORTS.test(text)];
+  const starts = ({ callee, isOwn }: TopLevelCall): boolean =>
+    STARTS.test(callee) || (!exports && (isCommand || (isOwn && !PREPARES.test(callee))));
+  const works = calls.some((call) => WORK.test(call.callee) || (call.isStatement && starts(call)));
   return works ? { line: 1, guarded: false } : null;
 }

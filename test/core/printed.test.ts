@@ -93,6 +93,8 @@ test.each([
   ['a.py', 'n = int(input())\n', top],
   ['a.py', 'for i in range(3):\n    print(i)\n', top],
   ['a.py', 'def play(): pass\nplay()\n', top],
+  ['a.py', '__all__ = []\ndef reset(): pass\nreset()\n', null],
+  ['a.js', '#!/usr/bin/env node\nrequire("./cli").go();\n', top],
   ['a.py', 'import re\nP = re.compile("a")\ndef f():\n    print(1)\nclass A:\n    x = f()\n', null],
   ['a.py', 'T = {}\ndef _fill(): pass\n_fill()\nfor k in "ab":\n    T.update({k: 1})\n', null],
   ['a.py', 'try:\n    import x\nexcept ImportError:\n    print("no x")\n', null],

@@ -46,5 +46,5 @@ export function scriptIn(program: t.Program, text: string): FoundScript | null {
     }
     return !isClass(node) && node.type !== 'CatchClause';
   });
-  return scriptOf(guard && firstLine(guard), calls);
+  return scriptOf(text, guard && firstLine(guard), calls);
 }

@@ -33,5 +33,5 @@ export function findScript(text: string): FoundScript | null {
     if (callee) calls.push({ callee, isStatement, isOwn: own.has(callee) });
     return true;
   });
-  return scriptOf(guard && file.lineAt(guard.from), calls);
+  return scriptOf(text, guard && file.lineAt(guard.from), calls);
 }
