@@ -35,6 +35,10 @@ export function offeringImports(
   });
 }
 
+/** The file cannot be imported, and its probe points to the command line's way through the script. */
+export const needsScript = (error: unknown): error is InputError =>
+  error instanceof InputError && error.code === 'does-not-load' && error.nextStep.includes('--script');
+
 /** Runs what the user waits for, and tells them when it fails. */
 export class Work implements vscode.Disposable {
   private readonly running = new Set<AbortController>();
@@ -92,6 +96,8 @@ export class Work implements vscode.Disposable {
   /** A string or an `InputError` is shown as it is. Anything else is a fault of Foretrace's. */
   showError(given: unknown): void {
     const error = offeringImports(given);
+    if (needsScript(error))
+      return this.showError(`${error.problem} Choose “Through the script…” in the list of calls.`);
     const expected = error instanceof InputError || typeof error === 'string';
     this.log.error(error instanceof Error && !expected ? error : messageOf(error));
     const message = expected ? messageOf(error) : `Foretrace failed: ${messageOf(error)}`;

@@ -58,7 +58,7 @@ it("measures a call for the SDK's own client, with progress, in a few lines", as
     /^Outcome: returned 20000\nTime: \d.*\nPeak memory: [\d.]+ MB\nTrace: 10 steps$/m,
   );
   expect(text).toContain('ran: 2, 4, (5, 6)×3, 5, 7\nLines of work that never ran: 3\n');
-  expect(text).toMatch(/Hot lines by time:\n {2}work.py:6 .*ran 3×\): data = sorted/);
+  expect(text).toMatch(/Hot lines by time( \(sampled, ±\d+%\))?:\n {2}work.py:6 .*ran 3×\): data = sorted/);
   expect(text).toContain('stdout: "{\\"jsonrpc');
   expect(progress).toContain('Tracing the call');
 });
@@ -103,7 +103,7 @@ it('keeps a huge result short, and goes on after bad input', async () => {
     call('measure_call', { file: 'big.py', call: 'big()', only }),
   ]);
   expect([missing, neither, wrongType]).toEqual(
-    [/gone.py does not exist/, /one of call and test/, /call/].map((text) => ({
+    [/gone.py does not exist/, /one of call, test and script/, /call/].map((text) => ({
       isError: true,
       text: expect.stringMatching(text),
     })),

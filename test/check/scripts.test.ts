@@ -178,5 +178,5 @@ test('a script is replayed from a launch configuration, shaken, and refused by c
   const [spec, models] = [{ file, runtimes, ...start }, ['baseline']];
   const { variants } = await shake(spec, { models, shakes: ['misleading-comments'] });
   expect(variants[0].run.question!.steps).toEqual([1, 3, 4, 3]);
-  await expect(cliff(spec, { models })).rejects.toThrow('A script has no size');
+  await expect(cliff(spec, { models })).rejects.toThrow('has no size');
 });

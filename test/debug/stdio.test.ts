@@ -63,7 +63,7 @@ test('a launch that cannot work says why, and the adapter goes on', async () => 
   await launch({ run: path.join(dir, 'cut.ftrace') }).toThrow('is damaged, or is not a saved run');
   await launch({ run: path.join(dir, 'gone.ftrace') }).toThrow('does not exist');
   await launch({ program: path.join(dir, 'a.py') }).toThrow(
-    'Give "program" and "call", or else "run"',
+    'Give "program" and "call", or "program" and "script", or else "run"',
   );
   await launch({ program: 7 }).toThrow('The launch attribute "program" cannot be used');
   await launch({ program: path.join(dir, 'a.py'), call: 'f()' }).toThrow("'missing_module'");

@@ -19,7 +19,8 @@ export function unknowablyPrinted({ actual, target }: Run, { judgement }: Predic
     return { stdout: `${chanceDecides(chance)} the output${from}` };
   }
   if (line == null) return {};
-  if (chance?.seen === false) return { stdout: `${chanceDecides(chance)} the output` };
+  // Too few runs cannot show that chance leaves the output alone.
+  if (chance?.printed === undefined && (chance?.seen === false || chance?.outcome)) return { stdout: `${chanceDecides(chance)} the output` };
   const lines = askedLines(output.stdout);
   if (output.cut && line > lines.length) return { stdout: 'not all of the output was kept' };
   const real = lines[line - 1] ?? '';

@@ -19,7 +19,7 @@ import { READ_ONLY_SCHEME } from '../read-only';
 import { sourceIn } from '../run-documents';
 import { checkOptions } from '../settings';
 import { specFor, specOfRun, type CallSpec } from '../target';
-import { MendableError, offeringImports } from '../work';
+import { MendableError, needsScript, offeringImports } from '../work';
 import { checkInEditor } from './in-editor';
 import { askAboutShown, showLive } from './live';
 
@@ -57,11 +57,7 @@ function offeringScript(
   spec: TargetSpec,
   predict: boolean,
 ): never {
-  const isScript =
-    error instanceof InputError &&
-    error.code === 'does-not-load' &&
-    error.nextStep.includes('--script');
-  if (!isScript || !spec.function) throw error;
+  if (!needsScript(error) || !spec.function) throw error;
   const nextStep = `Run the script, and measure its first call of ${spec.function}.`;
   throw new MendableError(error, nextStep, 'Through the script…', async () => {
     const target = await pickFunction(vscode.Uri.file(spec.file), spec.function);

@@ -4,7 +4,7 @@ import { PRINTED } from '../../../core/limits';
 import type { Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import { askedLines, printedLines } from '../../../core/score/printed';
-import { measuredOutcome, reading } from './measured';
+import { absent, measuredOutcome, reading } from './measured';
 import type { Reading } from './types';
 
 /** Of a long line, this much is shown before the place where it differs. */
@@ -58,8 +58,8 @@ const sizeOf = ({ length }: readonly string[]): string =>
   length === 0 ? 'nothing' : plural(length, 'line');
 
 export function measuredPrinted(run: Run, prediction?: Prediction): Reading {
-  const { output } = run.actual;
-  if (output === null) return measuredOutcome(run);
+  const { output, outcome } = run.actual;
+  if (output === null) return outcome ? absent('not measured') : measuredOutcome(run);
   const lines = printedLines(output.stdout);
   const isLong = prediction && lines.length > PRINTED.lines;
   return (
