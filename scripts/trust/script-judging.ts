@@ -19,7 +19,12 @@ const TIMEOUT_SECONDS = 10;
 function plainRun(file: string, folder: string): { trace: number[]; stdout: string } | null {
   const out = path.join(folder, 'lines.json');
   const args = ['-B', path.join(__dirname, 'python/script_lines.py'), file, out];
-  const options = { cwd: folder, input: '', timeout: TIMEOUT_SECONDS * 1000, encoding: 'utf8' } as const;
+  const options = {
+    cwd: folder,
+    input: '',
+    timeout: TIMEOUT_SECONDS * 1000,
+    encoding: 'utf8',
+  } as const;
   const { status, stdout } = spawnSync('python3', args, options);
   return status === 0 ? { trace: JSON.parse(readFileSync(out, 'utf8')) as number[], stdout } : null;
 }
@@ -27,7 +32,9 @@ function plainRun(file: string, folder: string): { trace: number[]; stdout: stri
 async function verdictsOn(run: Run, truth: { trace: number[]; stdout: string }): Promise<string[]> {
   const replies = [truth, { stdout: `${truth.stdout.trimEnd().split('\n', 49).join('\n')}!` }];
   const models = replies.map((each, at) => ({ model: `${at}`, reply: JSON.stringify(each) }));
-  const [right, spoiled] = (await predict(run, { models })).predictions.map((each) => each.judgement!);
+  const [right, spoiled] = (await predict(run, { models })).predictions.map(
+    (each) => each.judgement!,
+  );
   return [
     `true trace: ${right!.trace?.verdict ?? 'not measured'}`,
     `true output: ${right!.stdout.verdict}`,
@@ -41,7 +48,12 @@ async function main(files: string[]): Promise<void> {
     const verdicts = await withScratchFolder(async (cwd) => {
       const truth = plainRun(file, cwd);
       if (truth === null) return ['left out: it fails or is slow under plain Python'];
-      const options = { only: ['trace'] as const, crossCheck: true, checkpoints: false, timeoutSeconds: 6 * TIMEOUT_SECONDS };
+      const options = {
+        only: ['trace'] as const,
+        crossCheck: true,
+        checkpoints: false,
+        timeoutSeconds: 6 * TIMEOUT_SECONDS,
+      };
       return verdictsOn(await check({ file, script: true, cwd }, [], options), truth);
     }).catch((error: unknown) => {
       if (isAboutTheCall(error)) return [`refused: ${error.code}`];

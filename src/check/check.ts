@@ -85,9 +85,7 @@ export async function check(
 
   try {
     if (entry.kind === 'script' && entry.args.length > 0) {
-      const inputFiles = await (
-        await import('./input-files')
-      ).inputFilesOf(project, entry);
+      const inputFiles = await (await import('./input-files')).inputFilesOf(project, entry);
       observation.change({ target: { ...observation.run.target, inputFiles } });
     }
     await sequence.runFirst();

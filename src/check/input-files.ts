@@ -46,7 +46,8 @@ export function inputFilesOf(
   return Promise.all(
     namedPaths(folder, entry.args).map(async (name, at) => ({
       name,
-      text: at < MOST.files ? await showableText(project, realPath(path.resolve(folder, name))) : null,
+      text:
+        at < MOST.files ? await showableText(project, realPath(path.resolve(folder, name))) : null,
     })),
   );
 }

@@ -22,7 +22,11 @@ const PREPARES =
 const EXPORTS = /^(__all__\b|export |(module\.)?exports\b)/m;
 
 /** `guard` is the line of its test for being the main program. */
-export function scriptOf(text: string, guard: number | undefined, calls: TopLevelCall[]): FoundScript | null {
+export function scriptOf(
+  text: string,
+  guard: number | undefined,
+  calls: TopLevelCall[],
+): FoundScript | null {
   if (guard !== undefined) return { line: guard, guarded: true };
   const [isCommand, exports] = [text.startsWith('#!'), EXPORTS.test(text)];
   const starts = ({ callee, isOwn }: TopLevelCall): boolean =>

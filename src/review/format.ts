@@ -107,7 +107,9 @@ export const Case = z.object({
   call: z.string().nullable(),
   test: z.string().nullable(),
   /** In place of both: the original's file as the main program. */
-  script: z.object({ file: z.string(), args: z.array(z.string()), cwd: z.string().optional() }).optional(),
+  script: z
+    .object({ file: z.string(), args: z.array(z.string()), cwd: z.string().optional() })
+    .optional(),
   size: z.object({ name: z.string(), value: z.number() }).nullable(),
   speed: z
     .object({

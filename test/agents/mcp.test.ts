@@ -58,7 +58,9 @@ it("measures a call for the SDK's own client, with progress, in a few lines", as
     /^Outcome: returned 20000\nTime: \d.*\nPeak memory: [\d.]+ MB\nTrace: 10 steps$/m,
   );
   expect(text).toContain('ran: 2, 4, (5, 6)×3, 5, 7\nLines of work that never ran: 3\n');
-  expect(text).toMatch(/Hot lines by time( \(sampled, ±\d+%\))?:\n {2}work.py:6 .*ran 3×\): data = sorted/);
+  expect(text).toMatch(
+    /Hot lines by time( \(sampled, ±\d+%\))?:\n {2}work.py:6 .*ran 3×\): data = sorted/,
+  );
   expect(text).toContain('stdout: "{\\"jsonrpc');
   expect(progress).toContain('Tracing the call');
 });

@@ -118,7 +118,10 @@ test.each([
 );
 
 test('what a module prints as it loads is not held against a model that did not see it', async () => {
-  const run = await script({ 's.py': 'from lib import N\nprint(N)\n', 'lib.py': 'print("hi")\nN = 1\n' });
+  const run = await script({
+    's.py': 'from lib import N\nprint(N)\n',
+    'lib.py': 'print("hi")\nN = 1\n',
+  });
   expect((await answered(run, { stdout: '1' })).unjudged!.stdout).toContain('what lib.py prints');
 });
 

@@ -34,7 +34,10 @@ export function outcomeFigures(results: readonly Result[]): OutcomeFigures | nul
 
 /** A trace that is missing, or cut while still right, shows no wrong path. */
 export const isRightByWrongPath = ({ outcomeCorrect, stdoutExact, trace }: Result): boolean =>
-  outcomeCorrect === true && stdoutExact !== false && trace?.error != null && !['cut', 'no-trace'].includes(trace.error);
+  outcomeCorrect === true &&
+  stdoutExact !== false &&
+  trace?.error != null &&
+  !['cut', 'no-trace'].includes(trace.error);
 
 function f1(results: readonly Result[]): Estimate | null {
   return bootstrap(

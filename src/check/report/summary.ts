@@ -53,7 +53,8 @@ function depthWords(run: Run, prediction: Prediction, { id, state }: Figure): st
     const [first] = wrongCheckpoints(checkpointsOf(run, prediction));
     return first ? `✗ at ${visitName(first.visit)}` : null;
   }
-  if (id === 'stdout' && state === 'wrong') return `✗ in its line ${prediction.judgement!.stdout.line}`;
+  if (id === 'stdout' && state === 'wrong')
+    return `✗ in its line ${prediction.judgement!.stdout.line}`;
   if (id !== 'trace' || !firstSteps(run, prediction)) return null;
   const divergence = prediction.judgement?.trace?.divergence;
   if (state === 'right') return '✓';

@@ -20,7 +20,8 @@ export function unknowablyPrinted({ actual, target }: Run, { judgement }: Predic
   }
   if (line == null) return {};
   // Too few runs cannot show that chance leaves the output alone.
-  if (chance?.printed === undefined && (chance?.seen === false || chance?.outcome)) return { stdout: `${chanceDecides(chance)} the output` };
+  if (chance?.printed === undefined && (chance?.seen === false || chance?.outcome))
+    return { stdout: `${chanceDecides(chance)} the output` };
   const lines = askedLines(output.stdout);
   if (output.cut && line > lines.length) return { stdout: 'not all of the output was kept' };
   const real = lines[line - 1] ?? '';
