@@ -172,9 +172,10 @@ class Session:
         try:
             return load()
         except BaseException as error:
-            cause = self._django and self._django.failure
-            if cause := cause or (isinstance(error, NameError) and self._preparation.offer()):
-                raise cause from None
+            if self._django is not None and self._django.failure is not None:
+                raise self._django.failure from None
+            if isinstance(error, NameError) and (offer := self._preparation.offer()):
+                raise offer from None
             what = f"{self.project.relative(self.project.target)} does not import"
             next_step = advice_on_import(error, self.project, self.request)
             raise failure_of(error, what, self.project, next_step) from None

@@ -100,7 +100,7 @@ class DjangoCalls:
         try:
             made = runner.setup_databases(aliases=aliases, serialized_aliases=set())
         except Exception as error:
-            next_step = f"Mend that, so that `manage.py test` runs, or ask for the real one ({_ASK})."
+            next_step = f"Mend that, or ask for the real one ({_ASK})."
             what = "Django could not make a test database"
             self._closed = failure_of(error, what, session.project, next_step)
             connections.close_all()
@@ -111,7 +111,7 @@ class DjangoCalls:
         self._tear_down = lambda: runner.teardown_databases(made)
         if self._has_run:
             self._keep()
-        text = f"Django has a new test database, which the set-up can fill. For your own, use {_ASK}."
+        text = f"Django has a new test database, which the set-up can fill. For yours, use {_ASK}."
         session.report.note("test-database", text)
 
     def _given_text(self) -> str:
