@@ -108,7 +108,7 @@ async function runIn<P extends Pass>(
   { watch = false, once = false, variation = 0, ...wanted }: PassRequest<P>,
   settings: PassSettings<P>,
 ): Promise<PassResult<P>> {
-  const { language, executable, stdin, environment, given: _given, ...files } = project;
+  const { language, executable, stdin, environment, ...files } = project;
   const { variables, secrets } = environment;
   const hider = new Hider(secrets);
   const request: ProbeRequest<P> = {
