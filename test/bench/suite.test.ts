@@ -70,6 +70,30 @@ test.each([
   ]);
 });
 
+test("CoCoNUT's programs become scripts by topic, with the imports that they assume", () => {
+  const inTest = (file: string): string => `Dataset/Advanced/Test/${file}`;
+  const assuming = 'import io, sys\ndef f(a: List[int]):\n    time.sleep(sys.maxsize)  # Lock\n';
+  const root = workspace({
+    [inTest('Recursion_prepared/Python/sum_trace_1.py')]: assuming,
+    [inTest('Recursion_prepared/Java/Sum_trace_1.java')]: '',
+    [inTest('OOP_prepared/Python/Box_trace_2.py')]: '\uFEFFclass Queue:\r\n    pass\r\nQueue()',
+    [inTest('Concurrency_prepared/Python/determine-if-only-one-instance-is-running_trace_1.py')]: '',
+  });
+  const shared = { language: 'python', script: true };
+  const sum = {
+    ...{ ...shared, id: 'recursion/sum#1', task: 'recursion/sum', topic: 'recursion' },
+    ...{ source: assuming, setup: 'import time\nfrom typing import List' },
+  };
+  const box = {
+    ...{ ...shared, id: 'objects/Box#2', task: 'objects/Box', topic: 'objects' },
+    source: 'class Queue:\n    pass\nQueue()',
+  };
+  expect(loadSuite(root).cases).toEqual([sum, box]);
+  for (const folder of ['OOP_prepared', 'OOP_prepared/Python'])
+    expect(loadSuite(path.join(root, inTest(folder))).cases).toEqual([box]);
+  expect(() => loadSuite(workspace({}))).toThrow(/is a folder, and does not hold/);
+});
+
 /** A text with a few characters taken out and put in. */
 const damaged = (...texts: string[]) =>
   fc

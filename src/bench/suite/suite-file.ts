@@ -1,11 +1,13 @@
+import { statSync } from 'node:fs';
 import path from 'node:path';
-import { InputError } from '../../core/errors';
+import { InputError, orNothing } from '../../core/errors';
 import { abbreviate } from '../../core/format';
 import { writeWhole } from '../../host/files';
 import { builtinCases } from '../builtin/suite';
 import { BUILTIN, BUILTIN_SEED, isTier, TIERS, type BuiltinOptions } from '../options';
 import { readRecords, RecordFault, type Fields, type RecordKind } from '../records';
 import { caseOf, type Case, type Suite } from './case';
+import { coconutPrograms } from './coconut-programs';
 import { coconutCase, cruxEvalCase } from './importers';
 
 const FORMAT = 1;
@@ -50,7 +52,7 @@ export function suiteRecords(): RecordKind<Case> {
   };
 }
 
-/** A tier of the built-in suite, a suite, CoCoNUT's CSV or CRUXEval's JSON Lines. */
+/** A tier of the built-in suite, a suite, CoCoNUT's CSV or folder, or CRUXEval's JSON Lines. */
 export function loadSuite(name: string, builtin: BuiltinOptions = {}): Suite {
   if (isTier(name)) {
     const { seed = BUILTIN_SEED, sizes = TIERS[name].sizes } = builtin;
@@ -71,8 +73,9 @@ export function loadSuite(name: string, builtin: BuiltinOptions = {}): Suite {
       'Leave them out, or name the suite builtin.',
     );
   }
-  const cases = readRecords(name, suiteRecords());
-  return { name: path.basename(name), dir: path.dirname(path.resolve(name)), cases };
+  const isFolder = orNothing(() => statSync(name).isDirectory());
+  const cases = isFolder ? coconutPrograms(name) : readRecords(name, suiteRecords());
+  return { name: path.basename(path.resolve(name)), dir: path.dirname(path.resolve(name)), cases };
 }
 
 export function writeSuite(file: string, cases: readonly Case[]): void {

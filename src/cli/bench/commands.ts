@@ -28,7 +28,7 @@ import {
 } from '../flags';
 
 const TIER_NAMES = Object.keys(TIERS).join(', ');
-const SUITE_ARGUMENT = `a suite's file, ${TIER_NAMES}, CoCoNUT's CSV or CRUXEval's JSON Lines`;
+const SUITE_ARGUMENT = `a suite's file, ${TIER_NAMES}, CoCoNUT's CSV or folder, or CRUXEval's JSON Lines`;
 
 function shard(text: string): Shard {
   const [, index = 0, count = 0] = /^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(text)?.map(Number) ?? [];
@@ -160,8 +160,8 @@ function addSuite(program: Command): void {
 
   const imported = suite
     .command('import')
-    .description("turn CoCoNUT's CSV, CRUXEval's JSON Lines or a spreadsheet into a suite")
-    .argument('<file>', 'the file to read');
+    .description("turn CoCoNUT's CSV or folder, CRUXEval's JSON Lines or a spreadsheet into a suite")
+    .argument('<file>', "the file to read, or your copy of CoCoNUT's repository");
   withSaveFlags(imported).action(lazily(actions, 'save'));
 
   const exported = suite
