@@ -60,6 +60,8 @@ export const convention: Language['convention'] = {
     rules: [
       "Each statement at the top level is a step too, `import`, `def` and `class` included, and so is each statement of a class's body. What runs while another module loads is not.",
       [/^\s*@/m, 'With decorators, the step is the line of the keyword.'],
+      [/\batexit\b/, 'Exit handlers run last, and take steps.'],
+      [/\b__del__\b/, 'A `__del__` that runs only once the script has ended takes no steps.'],
     ],
     exit: 'SystemExit',
   },
