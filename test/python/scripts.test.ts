@@ -179,6 +179,12 @@ test('the top level has hot lines, allocations, conditions and variables', async
   expect(recording).toMatchObject({ names: ['size', 'block'], frames: [{ name: '(top level)' }] });
 });
 
+test('a top-level loop has checkpoints', async () => {
+  const run = await script('total = 0\nfor i in range(20):\n    total += i\n', { checkpoints: true });
+  expect(run.question!.checkpoints![0]).toMatchObject({ line: 2, visit: 10, name: 'total' });
+  expect(run.actual.checkpoints!.map(({ value }) => value)).toEqual(['36', null, null, null, '190']);
+});
+
 const COUNTER = `
   import argparse
   parser = argparse.ArgumentParser()

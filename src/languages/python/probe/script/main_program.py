@@ -97,7 +97,7 @@ class MainProgram:
         request, project = self._session.request, self._project
         if self._window is not None:
             what = f"{self._name} ended before it called {request.function}"
-            next_step = "Give the script the arguments (-- ARG…) or the input (--stdin) that it needs."
+            next_step = "Give the script the arguments or the standard input that it needs."
             raise failure_of(error, what, project, next_step)
         if isinstance(error, ModuleNotFoundError) and error.name:
             raise failure_of(error, f"{self._name} cannot run", project, "")
