@@ -52,11 +52,12 @@ describe('debugpy gives the probe’s trace', () => {
                 return self.size * 2
         for n in range(2):
             print(Box().twice())
+        late.timer.start()
       `,
-      'late.py': 'def h():\n    return 1\nh()\n',
+      'late.py': 'import threading\ntimer = threading.Timer(0.2, print, ["late"])\n',
     });
     const run = await agreeing({ file: path.join(dir, 'main.py'), script: true });
-    expect(run.question!.steps).toEqual([1, 2, 3, 4, 6, 7, 5, 6, 7, 5, 6]);
+    expect(run.question!.steps).toEqual([1, 2, 3, 4, 6, 7, 5, 6, 7, 5, 6, 8]);
     expect(run.sources[0]!.outline.functions).toHaveLength(1);
   });
 

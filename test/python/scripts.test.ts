@@ -210,6 +210,12 @@ test('a file that parses arguments is measured through the script, as its error 
   expect(run.actual.arguments).toMatchObject([{ name: 'text', value: "'a b c'" }]);
 });
 
+test('a function that is measured through its script has hot lines', async () => {
+  const text = 'import time\ndef nap():\n    time.sleep(0.3)\nnap()\n';
+  const run = await script(text, { function: 'nap', only: ['profile'] });
+  expect(run.actual.hotLines).toMatchObject([{ line: 3 }]);
+});
+
 test.each(['n = int(input())', 'import sys\nn = sys.argv[1]', 'import sys\nint(sys.stdin.read())'])(
   'a file that begins with %j is said to be a script',
   (text) =>

@@ -154,6 +154,20 @@ def _trust_breakpoint_lines() -> None:
         vars(api)["_get_code_lines"] = lambda path: ()
 
 
+def _join_own_threads() -> None:
+    """For a script's end. `threading` would mark the main thread as ended, and debugpy leave it."""
+    threading = borrow("threading")
+    for finish in reversed(threading._threading_atexits):
+        finish()
+    while waited := [
+        thread
+        for thread in threading.enumerate()
+        if not (thread.daemon or getattr(thread, "is_pydev_daemon_thread", False))
+        and thread is not threading.main_thread()
+    ]:
+        waited[0].join()
+
+
 debuggee: Debuggee
 
 
@@ -168,6 +182,7 @@ def run(session: Session) -> None:
     debugpy.configure(subProcess=False)
     debugpy.connect((options["address"]["host"], options["address"]["port"]))
     _trust_breakpoint_lines()
+    borrow("threading")._shutdown = _join_own_threads
     debugpy.wait_for_client()
     debuggee = Debuggee(session, debugpy)
     session.open()

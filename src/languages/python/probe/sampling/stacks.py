@@ -112,7 +112,7 @@ class Stacks:
                 else:
                     place = code.co_filename, statement["line"]
                     index = self._function(code.co_filename, statement["owner"])
-            elif kind == _MODULE:
+            elif kind == _MODULE and frame.f_globals.get("__name__") != "__main__":
                 place, stack, last = None, [], -1
             elif kind == _COMPILER:
                 raise Compiling
