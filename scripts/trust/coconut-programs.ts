@@ -86,7 +86,8 @@ async function main(): Promise<void> {
     if (verdict !== 'alike (returned)') console.log(`${each.id}: ${verdict}`);
     verdicts.push(`${each.topic} | ${verdict}`);
   }
-  for (const [verdict, count] of countsOf(verdicts.sort())) console.log(`| ${verdict} | ${count} |`);
+  for (const [verdict, count] of countsOf(verdicts.sort()))
+    console.log(`| ${verdict} | ${count} |`);
 }
 
 void main().finally(() => rmSync(scratch, { recursive: true, force: true }));

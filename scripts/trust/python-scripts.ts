@@ -10,7 +10,8 @@ import { checkAndRecord } from '../../src/check/record';
 import { formatBytes, formatCount } from '../../src/core/format';
 import { pythonWith } from '../tools/environments';
 
-const PACKAGES = `docutils==0.21.2 markdown2==2.5.3 mccabe==0.7.0 pycodestyle==2.12.1 pyfiglet==1.0.2
+const PACKAGES =
+  `docutils==0.21.2 markdown2==2.5.3 mccabe==0.7.0 pycodestyle==2.12.1 pyfiglet==1.0.2
   pyflakes==3.2.0 sqlparse==0.5.3 tabulate==0.9.0`.split(/\s+/);
 /** Later steps are only counted, which spares recording their variables. */
 const STEPS_KEPT = 5000;
@@ -43,9 +44,14 @@ async function rowOf({ module, args, stdin, plain }: (typeof SCRIPTS)[0]): Promi
   const options = { cwd, input: stdin ?? '', encoding: 'utf8' } as const;
   const { status, stdout } = spawnSync(python, ['-B', ...(plain ?? [file]), ...args], options);
   const spec = { file, script: true, args, stdin, cwd, runtimes: { python } };
-  const run = await checkAndRecord(spec, [], { explain: true, timeoutSeconds: 300, maxSteps: STEPS_KEPT });
+  const run = await checkAndRecord(spec, [], {
+    explain: true,
+    timeoutSeconds: 300,
+    maxSteps: STEPS_KEPT,
+  });
   const { outcome, output, trace, peakBytes, hotLines, notMeasured, conditions } = run.actual;
-  const ownStatus = outcome?.kind === 'raised' ? outcome.message : outcome?.kind === 'returned' && 0;
+  const ownStatus =
+    outcome?.kind === 'raised' ? outcome.message : outcome?.kind === 'returned' && 0;
   const isAlike = `${ownStatus}` === `${status}` && stdout !== '' && output?.stdout === stdout;
   const missing = [
     ...Object.entries(notMeasured).map(([figure, reason]) => `${figure}: ${reason}`),

@@ -77,7 +77,8 @@ test("CoCoNUT's programs become scripts by topic, with the imports that they ass
     [inTest('Recursion_prepared/Python/sum_trace_1.py')]: assuming,
     [inTest('Recursion_prepared/Java/Sum_trace_1.java')]: '',
     [inTest('OOP_prepared/Python/Box_trace_2.py')]: '\uFEFFclass Queue:\r\n    pass\r\nQueue()',
-    [inTest('Concurrency_prepared/Python/determine-if-only-one-instance-is-running_trace_1.py')]: '',
+    [inTest('Concurrency_prepared/Python/determine-if-only-one-instance-is-running_trace_1.py')]:
+      '',
   });
   const shared = { language: 'python', script: true };
   const sum = {

@@ -180,9 +180,17 @@ test('the top level has hot lines, allocations, conditions and variables', async
 });
 
 test('a top-level loop has checkpoints', async () => {
-  const run = await script('total = 0\nfor i in range(20):\n    total += i\n', { checkpoints: true });
+  const run = await script('total = 0\nfor i in range(20):\n    total += i\n', {
+    checkpoints: true,
+  });
   expect(run.question!.checkpoints![0]).toMatchObject({ line: 2, visit: 10, name: 'total' });
-  expect(run.actual.checkpoints!.map(({ value }) => value)).toEqual(['36', null, null, null, '190']);
+  expect(run.actual.checkpoints!.map(({ value }) => value)).toEqual([
+    '36',
+    null,
+    null,
+    null,
+    '190',
+  ]);
 });
 
 const COUNTER = `

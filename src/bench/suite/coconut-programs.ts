@@ -28,7 +28,9 @@ function assumedImports(source: string): string | undefined {
   const code = source.split('\n').map(codeOf).join('\n');
   const lacks = (name: string, use: string): boolean =>
     new RegExp(String.raw`(?<![\w.]|from )${name}${use}`).test(code) &&
-    !new RegExp(String.raw`^\s*(?:(?:from \S+ )?import (?:.*, ?)?|class )${name}\b`, 'm').test(code);
+    !new RegExp(String.raw`^\s*(?:(?:from \S+ )?import (?:.*, ?)?|class )${name}\b`, 'm').test(
+      code,
+    );
   const modules = ASSUMED.modules.filter((name) => lacks(name, String.raw`\.\w`));
   const lines = [
     ...modules.map((name) => `import ${name}`),

@@ -160,7 +160,9 @@ function addSuite(program: Command): void {
 
   const imported = suite
     .command('import')
-    .description("turn CoCoNUT's CSV or folder, CRUXEval's JSON Lines or a spreadsheet into a suite")
+    .description(
+      "turn CoCoNUT's CSV or folder, CRUXEval's JSON Lines or a spreadsheet into a suite",
+    )
     .argument('<file>', "the file to read, or your copy of CoCoNUT's repository");
   withSaveFlags(imported).action(lazily(actions, 'save'));
 
