@@ -101,7 +101,7 @@ def rewrite_copies(
 
 def _compile(tree: ast.Module, text: str, file: str, flags: int) -> CodeType:
     try:
-        return compile(tree, file, "exec", flags, dont_inherit=True)
+        code: CodeType = compile(tree, file, "exec", flags, dont_inherit=True)
     except SyntaxError as error:
         # If the file itself is at fault, this raises its own error.
         compile(text, file, "exec", flags, dont_inherit=True)
@@ -110,3 +110,4 @@ def _compile(tree: ast.Module, text: str, file: str, flags: int) -> CodeType:
             f"Line {error.lineno} of {file} is nested too deeply to instrument ({error.msg}).",
             "Move its innermost blocks into a function of their own.",
         ) from None
+    return code

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ..project import Project
 
 #: The interpreter gave the probe's own main module the names that it would give the script's.
-_GIVEN = [name for name in vars(sys.modules["__main__"]) if name in ("__annotations__", "__cached__")]
+_GIVEN = set(vars(sys.modules["__main__"]))
 
 
 def is_run_as_module(project: Project) -> bool:

@@ -13,8 +13,9 @@ _POLL_SECONDS = 0.002
 
 
 def has_threads() -> bool:
+    threading = sys.modules.get("threading")
     # The main thread is a `_MainThread`, and the probe's are at most a `_DummyThread`.
-    kinds = {type(one).__name__ for one in getattr(sys.modules.get("threading"), "enumerate", list)()}
+    kinds = {type(one).__name__ for one in getattr(threading, "enumerate", list)()}
     return bool(kinds - {"_MainThread", "_DummyThread"})
 
 
