@@ -185,8 +185,11 @@ test('a call gets the real database when asked, and else never opens it', async 
   const { file, runtimes } = site('django', MANAGE).spec('');
   const total = (more: Options) => check({ file, runtimes, call: 'total()', ...more }, [], TRACE);
   expect(valueOf(await total({ realDatabase: true }))).toBe('100');
-  const prepare = `from django.test.runner import DiscoverRunner as R; R.setup_databases = lambda *_, **__: 1 / 0`;
-  await expect(total({ prepare })).rejects.toThrow(/could not make a test database: Zero/);
+  const making = (result: string) => ({
+    prepare: `from django.test.runner import DiscoverRunner as R; R.setup_databases = lambda *_, **__: ${result}`,
+  });
+  await expect(total(making('1 / 0'))).rejects.toThrow(/could not make a test database: Zero/);
+  await expect(total(making('None'))).rejects.toThrow(/TEST_RUNNER makes none/);
 });
 
 test('a review compares two versions of a file of models', async () => {

@@ -38,8 +38,10 @@ class DjangoCalls:
         self._session = session
         #: Why Django could not be set up. Code that needs none of it still runs.
         self.failure: Failure | None = None
-        #: Why there is no test database, while there is none.
-        self._closed: Failure | None = Failure(
+        #: The aliases that may connect. None while their databases are being made.
+        self._open: set[str] | None = set()
+        #: Why the others may not.
+        self._closed = Failure(
             "unsupported",
             "The code was stopped before it could open a database that is not a test database.",
             f"Call django.setup() first, which makes one, or ask for the real one ({_ASK}).",
@@ -72,7 +74,8 @@ class DjangoCalls:
         plain = module.BaseDatabaseWrapper.connect
 
         def connect(connection: Any) -> None:
-            if self._closed is not None and connection.settings_dict["NAME"] != ":memory:":
+            is_open = self._open is None or connection.alias in (*self._open, "__no_db__")
+            if not is_open and connection.settings_dict["NAME"] != ":memory:":
                 if self._is_starting:
                     # An app that asks as it loads must already bear a database with no tables.
                     raise sys.modules["django.db"].OperationalError("No test database exists yet.")
@@ -87,28 +90,36 @@ class DjangoCalls:
         session, connections = self._session, __import__("django.db").db.connections
         # A program that keeps its own database in memory also makes its own tables.
         sets_itself_up = "settings.configure(" in self._given_text()
-        aliases = {
-            alias
+        real = {
+            alias: settings["NAME"]
             for alias, settings in connections.databases.items()
             if not settings["ENGINE"].endswith(".dummy")
             and not (sets_itself_up and settings["NAME"] == ":memory:")
         }
         runner = start_runner()
-        if not aliases:
+        if not real:
             return
-        self._closed = None
+        what = "Django could not make a test database"
+        next_step = f"Mend that, or ask for the real one ({_ASK})."
+        self._open = None
         try:
-            made = runner.setup_databases(aliases=aliases, serialized_aliases=set())
+            made = runner.setup_databases(aliases=set(real), serialized_aliases=set())
         except Exception as error:
-            next_step = f"Mend that, or ask for the real one ({_ASK})."
-            what = "Django could not make a test database"
-            self._closed = failure_of(error, what, session.project, next_step)
+            self._open, self._closed = set(), failure_of(error, what, session.project, next_step)
             connections.close_all()
             assert self._databases is not None
             self._databases.refusal = None
             return
-        self._made = [connection for connection, _, is_first in made or () if is_first]
         self._tear_down = lambda: runner.teardown_databases(made)
+        # A project's own runner may leave some as they are.
+        self._closed = Failure("unsupported", f"{what}: your TEST_RUNNER makes none.", next_step)
+        now = {alias: connections[alias].settings_dict["NAME"] for alias in real}
+        self._open = {alias for alias in real if now[alias] != real[alias]}
+        for alias in real.keys() - self._open:
+            connections[alias].close()
+        self._made = [connections[alias] for alias in sorted(self._open)]
+        if not self._made:
+            return
         if self._has_run:
             self._keep()
         text = f"Django has a new test database, which the set-up can fill. For yours, use {_ASK}."
