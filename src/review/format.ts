@@ -117,6 +117,8 @@ export const Case = z.object({
       verdict: z.enum(['faster', 'slower', 'no-clear-difference', 'warm-only', 'mixed']),
       first: Timing,
       steady: Timing,
+      /** No warm call could be timed, so `steady` is from the first calls too. */
+      firstOnly: z.boolean().optional(),
       /** Which of the two is the case's speed-up. */
       basis: z.enum(['first', 'steady']),
       /** How many pairs of processes were timed. */

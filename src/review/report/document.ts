@@ -161,7 +161,7 @@ function caseRows(cases: readonly Case[]): Inline[][] {
       [mono(words.caseLabel(one, cases)), { text: '  ', breaks: true }, mark],
       speed && timingCell(speed.first),
       // A test or a script is only ever timed as a first call.
-      speed && call !== null && timingCell(speed.steady),
+      speed && call !== null && !speed.firstOnly && timingCell(speed.steady),
       hasMemory && change(bytes(peakBytes.old), bytes(peakBytes.new)),
     ];
     return speed || hasMemory ? [row] : [];

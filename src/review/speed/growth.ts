@@ -83,7 +83,7 @@ export function growthOf(cases: readonly Case[], indexes: number[], floorBytes: 
   const largest = own.at(-1)?.speed;
   const cached = (side: Side): boolean =>
     !!largest && largest.first.seconds[side] > CACHED * largest.steady.seconds[side];
-  const basis = cached('old') || cached('new') ? 'first' : 'steady';
+  const basis = largest?.firstOnly || cached('old') || cached('new') ? 'first' : 'steady';
   const fit = (valueOf: (one: Case) => number | null | undefined): Fit | null =>
     fitGrowth(own.map((one) => ({ size: one.size!.value, value: valueOf(one) ?? 0 })));
   const time = (side: Side): Fit | null => fit(({ speed }) => speed?.[basis].seconds[side]);

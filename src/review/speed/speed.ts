@@ -39,7 +39,8 @@ function speedFrom(pairs: readonly Pair[], remembers: boolean | null): Speed {
     pairs.map((pair) => sliced(pair.steady, Math.floor(pair.steady.old.length / 3))),
     'steady',
   );
-  return speedOf(first, steady, pairs.length, remembers);
+  const firstOnly = pairs.every((pair) => pair.steady === pair.first);
+  return { ...speedOf(first, steady, pairs.length, remembers), ...(firstOnly && { firstOnly }) };
 }
 
 function isDecided({ verdict, first, steady, pairs }: Speed): boolean {
