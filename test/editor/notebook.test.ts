@@ -68,10 +68,4 @@ test('a function in a cell and a whole cell get marks, which follow the cell whe
       active?.selection.active.line,
     ]),
   ).toEqual([addresses[2], 1]);
-  await editor.evaluate(async (vscode) => {
-    await vscode.window.showNotebookDocument(vscode.workspace.notebookDocuments[0]!, {
-      viewColumn: 1,
-    });
-    await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
-  });
 });

@@ -225,6 +225,10 @@ export class Editor {
       vscode.debug.removeBreakpoints(vscode.debug.breakpoints);
       for (const disposable of kept.disposables.splice(0)) disposable.dispose();
       await run('foretrace.clear');
+      for (const notebook of vscode.workspace.notebookDocuments.filter(({ isDirty }) => isDirty)) {
+        await vscode.window.showNotebookDocument(notebook, { viewColumn: 1 });
+        await run('workbench.action.revertAndCloseActiveEditor');
+      }
       for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
         await vscode.window.showTextDocument(document);
         await run('workbench.action.revertAndCloseActiveEditor');
