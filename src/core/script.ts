@@ -1,10 +1,15 @@
 /** A whole file as the main program. It loads no zod, so a page may use it. */
-import type { Run, RunTarget } from './run';
+import type { Source } from './outline';
 
 /** Where a function's name is expected, this stands for the whole script. */
 export const WHOLE_SCRIPT = '';
 
-export type Scripted = Partial<Pick<RunTarget, 'script' | 'function' | 'cell'>>;
+/** A run's target. */
+export interface Scripted {
+  script?: boolean;
+  function?: string | null;
+  cell?: number;
+}
 
 /** Whether top-level code is what runs: a file's, or that of a cell with no call after it. */
 export const isScript = (given: {
@@ -31,7 +36,7 @@ const GUARD =
 export const isMainGuard = (test: string): boolean => GUARD.test(test);
 
 /** The line that stands for a script, as a header does for a function: its guard, or else its first. */
-export function scriptLine({ sources: [source] }: Pick<Run, 'sources'>): number {
+export function scriptLine({ sources: [source] }: { sources: readonly Source[] }): number {
   const lines = source!.text.split('\n');
   const guard = source!.outline.statements.findLast(
     ({ kind, owner, parent, line, headerEnd }) =>

@@ -1,4 +1,5 @@
 /** What a probe is told of the code to run. Paths are absolute and real. */
+import type { Note } from '../core/actual';
 
 export interface ProjectFiles {
   root: string;
@@ -12,6 +13,13 @@ export interface ProjectFiles {
   realDatabase?: boolean;
   /** In a notebook, the cells to run in one scope, in order. Each is in `overrides`, and one is `file`. */
   cells?: { file: string; mayRaise?: boolean }[];
+}
+
+/** The code that the user named, before its project is known. */
+export interface Code extends Pick<ProjectFiles, 'file' | 'overrides' | 'cells'> {
+  /** The interpreter that the file itself asks for. */
+  runtime?: string;
+  notes?: Note[];
 }
 
 interface AnyEntry {

@@ -10,7 +10,7 @@ import { isScript } from '../core/script';
 import { readUserFile, realPath, withPlainLineEndings } from '../host/files';
 import { environmentOf, type Environment } from './environment';
 import type { Language } from './language';
-import type { Entry, ProjectFiles } from './project';
+import type { Code, Entry, ProjectFiles } from './project';
 import { languageOf } from './registry';
 
 /** What the user says of a project that holds for any of its files. */
@@ -50,9 +50,6 @@ export interface Project extends ProjectFiles {
   /** What the user should know of how it runs. */
   notes?: Note[];
 }
-
-/** `runtime` is the interpreter that the file itself asks for. */
-export type Code = Pick<Project, 'file' | 'overrides' | 'cells' | 'notes'> & { runtime?: string };
 
 const PROJECT_MARKERS = ['pyproject.toml', 'setup.py', 'package.json', '.git'];
 
@@ -136,8 +133,12 @@ async function codeOf(spec: TargetSpec): Promise<Code> {
       withPlainLineEndings(text),
     ]),
   );
-  if (isOfNotebook(spec.file))
-    return (await import('./python/notebook/open')).openNotebook(file, spec, overrides);
+  if (isOfNotebook(spec.file)) {
+    const code = await (await import('./python/notebook/open')).openNotebook(file, spec, overrides);
+    for (const cell of code.cells!)
+      checkSourceSize(path.basename(cell.file), Buffer.byteLength(code.overrides[cell.file]!));
+    return code;
+  }
   if (spec.cell !== undefined) {
     const problem = `${path.basename(spec.file)} is not a notebook, so it has no cell ${spec.cell}.`;
     throw new InputError('bad-option', problem, 'Leave out --cell, or name an .ipynb file.');

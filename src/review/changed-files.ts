@@ -5,7 +5,7 @@ import type { Check } from './behaviour/check';
 import { onBothSides, SIDES, type ChangedFile, type Heat, type Side } from './format';
 import type { Measured } from './speed/measure';
 import { changedFunctions, changedLines, holdsLine } from './versions/changes';
-import type { FilePair, Versions } from './versions/versions';
+import type { FilePair, Versions } from './versions/types';
 
 interface Checked {
   check: Check;

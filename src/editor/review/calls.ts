@@ -6,7 +6,7 @@ import type { Side } from '../../review/format';
 import { sizedInput, usesName } from '../../review/search/sized-input';
 import { parseSizes, type Sizes } from '../../core/sizes';
 import { changedFunctions } from '../../review/versions/changes';
-import type { Versions } from '../../review/versions/versions';
+import type { Versions } from '../../review/versions/types';
 import { labelOf, wholeScript } from '../calls/function';
 import { pickCall } from '../calls/picker';
 import type { EditorContext } from '../context';

@@ -10,7 +10,7 @@ import { reviewDocument } from '../../review/report/document';
 import { verdictMark } from '../../review/report/words';
 import { SIDES, type Both, type Review } from '../../review/format';
 import { changedFunctions } from '../../review/versions/changes';
-import type { FilePair } from '../../review/versions/versions';
+import type { FilePair } from '../../review/versions/types';
 import { colour, createStyles, TEXT_STYLES } from '../overlay/styles';
 import { readOnlyDocument, withEnding } from '../read-only';
 import { setContext } from '../ui';

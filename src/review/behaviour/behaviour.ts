@@ -18,7 +18,7 @@ import { readInput, spellInput } from '../search/slots';
 import { miniature } from '../search/variations';
 import { SEARCH_INPUTS, type ReviewSpec } from '../spec';
 import { changedConstants } from '../versions/changes';
-import type { Versions } from '../versions/versions';
+import type { Versions } from '../versions/types';
 import type { Check } from './check';
 import { Examiner, type Attempt, type Examined } from './examiner';
 import { findingOf, loadFinding } from './finding';

@@ -1,6 +1,6 @@
 import type { Syntax } from '../../languages/language';
 import { Difference, type Finding } from '../format';
-import type { Versions } from '../versions/versions';
+import type { Versions } from '../versions/types';
 import type { Examined } from './examiner';
 import { withNamedOperands } from './operands';
 import type { Found } from './search';

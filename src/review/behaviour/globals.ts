@@ -2,7 +2,7 @@ import type { Note } from '../../core/actual';
 import type { Syntax } from '../../languages/language';
 import { onBothSides, SIDES } from '../format';
 import { changedFunctions } from '../versions/changes';
-import type { FilePair } from '../versions/versions';
+import type { FilePair } from '../versions/types';
 import type { Attempt, Examiner } from './examiner';
 
 /** The file's public variables that start alike in both versions, and that a changed function uses. */

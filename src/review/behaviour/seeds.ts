@@ -11,7 +11,7 @@ import type { Case, Input, Origin } from '../format';
 import { usesName } from '../search/sized-input';
 import type { ReviewSpec } from '../spec';
 import { changedFunctions } from '../versions/changes';
-import type { Versions } from '../versions/versions';
+import type { Versions } from '../versions/types';
 
 export interface Seed {
   input: Input;

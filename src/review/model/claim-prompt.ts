@@ -6,7 +6,7 @@ import { CODE_BUDGET_CHARS } from '../../predict/prompt/code';
 import { fenced, paragraphs } from '../../predict/prompt/sections';
 import type { Seeds } from '../behaviour/seeds';
 import type { Input } from '../format';
-import type { FilePair, Versions } from '../versions/versions';
+import type { FilePair, Versions } from '../versions/types';
 import { wordsIn } from './excerpt';
 import { outgoingOf, type Outgoing } from './outgoing';
 import type { UnderReview } from './under-review';

@@ -11,7 +11,7 @@ import type { Seeds } from '../behaviour/seeds';
 import { projectsForTests } from '../behaviour/tests';
 import { onBothSides, SIDES, type Both } from '../format';
 import { changedFunctions, holdsLine } from '../versions/changes';
-import type { FilePair, Versions } from '../versions/versions';
+import type { FilePair, Versions } from '../versions/types';
 import { excerptOf, wordsIn } from './excerpt';
 
 const ONLY_A_NUMBER = /^[\w$ :]+= *([-+*/<(). \d_e]+|true|false);?$/i;

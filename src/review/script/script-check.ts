@@ -16,7 +16,7 @@ import { findingWithoutInput, loadFinding } from '../behaviour/finding';
 import type { Seeds } from '../behaviour/seeds';
 import { onBothSides, SIDES, type Behaviour, type Finding, type Side } from '../format';
 import type { ReviewSpec } from '../spec';
-import type { Versions } from '../versions/versions';
+import type { Versions } from '../versions/types';
 import { compareRuns, type Compared } from './differences';
 import { runScript, type LeftBehind } from './left-behind';
 

@@ -7,7 +7,7 @@ import type { Project, TargetSpec } from '../../languages/target';
 import { onBothSides, type Both, type Side } from '../format';
 import type { ReviewSpec } from '../spec';
 import { changedFunctions } from './changes';
-import type { FilePair, Versions } from './versions';
+import type { FilePair, Versions } from './types';
 
 /** What decides which of a notebook's cells run, and which is under review. */
 export type Aim = Pick<TargetSpec, 'cell' | 'call' | 'setup' | 'function'>;

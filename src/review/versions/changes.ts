@@ -5,7 +5,7 @@ import type { Span } from '../../core/spans';
 import type { Datum } from '../../languages/inputs';
 import type { FoundFunction, Syntax } from '../../languages/language';
 import { onBothSides, type Both, type Side } from '../format';
-import type { FilePair } from './versions';
+import type { FilePair } from './types';
 
 /** A line of a diff. A line that only one side has is null on the other. */
 export type LinePair = Both<number | null>;

@@ -18,27 +18,10 @@ import { onBothSides, type Both } from '../format';
 import type { ReviewSpec } from '../spec';
 import { openBoth, withCells, type Aim } from './cells';
 import { Commit } from './git';
+import type { FilePair, Versions } from './types';
 
 const MOST_DATA_BYTES = 100_000_000;
 const IMPORTED_PATH = /\b(from|import|require)[ (]*(['"]).*?\2/g;
-
-/** A file whose text the two versions may not share. */
-export interface FilePair {
-  /** Relative to the root. */
-  file: Both<string>;
-  text: Both<string>;
-}
-
-export interface Versions {
-  projects: Both<Project>;
-  labels: Both<string>;
-  /** The file under review first. */
-  pairs: FilePair[];
-  /** Source files that the original should not have, and can still load. */
-  added: string[];
-  /** What the two versions share, though the user's two differ in it. */
-  notes: Note[];
-}
 
 /** Nothing is checked out or copied: each version's text is laid over the files as they load. */
 export async function resolveVersions(

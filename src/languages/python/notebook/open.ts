@@ -4,13 +4,20 @@ import type { Note } from '../../../core/actual';
 import { cellFile, cellNumber, fileHolding } from '../../../core/cells';
 import { InputError } from '../../../core/errors';
 import { abbreviate, plural } from '../../../core/format';
-import { isScript } from '../../../core/script';
+import type { Invocation } from '../../../core/invocation';
 import { groupBy } from '../../../core/lists';
-import type { Code, TargetSpec } from '../../target';
+import { isScript } from '../../../core/script';
+import type { Code } from '../../project';
 import type { ReadCell } from './cell';
 import { parseNotebook, readNotebook } from './format';
 import { isGenericKernel, pythonOfKernel } from './kernel';
 import { pythonIn } from './magics';
+
+interface Wanted extends Invocation {
+  file: string;
+  function?: string;
+  runtimes?: Record<string, string | undefined>;
+}
 
 const MOST_NAMED = 6;
 
@@ -20,7 +27,7 @@ const MOST_NAMED = 6;
  */
 export async function openNotebook(
   file: string,
-  wanted: TargetSpec,
+  wanted: Wanted,
   overrides: Record<string, string>,
 ): Promise<Code> {
   const [notebook, name] = [fileHolding(file), fileHolding(wanted.file)];
@@ -54,7 +61,7 @@ export async function openNotebook(
 /** The target cell, and the last that runs. */
 async function chooseCells(
   cells: ReadCell[],
-  wanted: TargetSpec,
+  wanted: Wanted,
   notebook: string,
 ): Promise<{ target: number; last: number }> {
   const { file, cell, call, setup, function: name } = wanted;

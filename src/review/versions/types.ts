@@ -1,0 +1,21 @@
+import type { Note } from '../../core/actual';
+import type { Project } from '../../languages/target';
+import type { Both } from '../format';
+
+/** A file whose text the two versions may not share. */
+export interface FilePair {
+  /** Relative to the root. */
+  file: Both<string>;
+  text: Both<string>;
+}
+
+export interface Versions {
+  projects: Both<Project>;
+  labels: Both<string>;
+  /** The file under review first. */
+  pairs: FilePair[];
+  /** Source files that the original should not have, and can still load. */
+  added: string[];
+  /** What the two versions share, though the user's two differ in it. */
+  notes: Note[];
+}
