@@ -58,6 +58,8 @@ export interface Signature {
   call: Form;
   /** Statements of set-up, such as making a method's object and, if optional, filling it. */
   before: Slot[];
+  /** For a generator, which may be endless: an expression for the first few items of its call. */
+  firstItems?: (call: string) => string;
   stock: Stock;
   /** The names at the top of the file, which a call may use and its set-up must not take. */
   names: Set<string>;

@@ -1,8 +1,11 @@
 import path from 'node:path';
+import { runInNewContext } from 'node:vm';
 import { describe, expect, it } from 'vitest';
 import { findCalls } from '../../src/api';
 import { callsIn } from '../../src/check/offers/call-sites';
+import { waysToGrow } from '../../src/check/size/ways';
 import { seededRandom } from '../../src/core/random';
+import { inputs } from '../../src/languages/javascript/inputs';
 import { rowTitle } from '../../src/languages/javascript/source/test-calls';
 import { dedent, workspace } from '../support/workspace';
 
@@ -93,6 +96,16 @@ describe('a guess that runs no code', () => {
     const call = 'box = Box(5)\nbox.f(["apple", "pear", "fig", "plum", "lime"])';
     expect(await guessed({ 'my box.py': saved }, 'f')).toBe(call);
   });
+});
+
+it('a long list of records gets new ids, and keeps the values of its other fields', () => {
+  const call = 'f([{ id: 1, state: "open" }, { id: 2, state: "paid" }])';
+  const [way] = waysToGrow({ setup: '', call }, inputs, (name, value) => ({ name, statement: value }));
+  const { setup, call: grown } = way!.at(100)!;
+  const records = runInNewContext(setup) as { id: number; state: string }[];
+  expect(grown).toBe('f(many)');
+  expect(new Set(records.map(({ id }) => id)).size).toBe(100);
+  expect(new Set(records.map(({ state }) => state))).toEqual(new Set(['open', 'paid']));
 });
 
 describe('call sites', () => {

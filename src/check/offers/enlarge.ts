@@ -23,6 +23,8 @@ const SECONDS = { least: 0.001, likely: 0.01, most: 0.15 };
 const MARGIN = 1.5;
 const MOST_WAYS_MEASURED = 2;
 const STEPS_BETWEEN = 10;
+/** A larger call that runs less than this share of the given one's lines does other work. */
+const LINES_KEPT = 0.75;
 
 /** From the way's own size, each about three times the one before. */
 function ladderOf(way: Way): number[] {
@@ -35,6 +37,7 @@ function ladderOf(way: Way): number[] {
 class Enlarger {
   /** What the guard stopped, if it did. */
   blocked: string | undefined;
+  private linesGiven: number | undefined;
 
   constructor(
     private readonly spec: TargetSpec,
@@ -45,7 +48,8 @@ class Enlarger {
   /** The sizes that return, until one is slow. A call that leaps past that gets those in between. */
   async climb(way: Way): Promise<Rung[]> {
     const rungs: Rung[] = [];
-    const tooLarge = await this.tryInTurn(way, ladderOf(way), rungs);
+    const sizes = [...(this.linesGiven === undefined ? [way.size] : []), ...ladderOf(way)];
+    const tooLarge = await this.tryInTurn(way, sizes, rungs);
     const { size: low = way.size, seconds = 0 } = rungs.at(-1) ?? {};
     if (tooLarge === undefined || seconds >= SECONDS.likely) return rungs;
     const between = Array.from({ length: STEPS_BETWEEN }, (_, at) =>
@@ -69,15 +73,25 @@ class Enlarger {
   /** Gives the size that was too large, if one was. */
   private async tryInTurn(way: Way, sizes: number[], rungs: Rung[]): Promise<number | undefined> {
     const left = sizes.map((size) => ({ size, ...way.at(size)! }));
+    let doubted: number | undefined;
     while (left.length > 0) {
       this.options.onProgress?.(`Looking for a larger call, of size ${left[0]!.size}`);
-      for (const { ending, seconds, message } of await this.calls.run(left, SECONDS.most)) {
-        const rung = { ...left.shift()!, seconds };
+      for (const { ending, seconds, message, lines } of await this.calls.run(left, SECONDS.most)) {
+        const [rung, isSlow] = [{ ...left[0]!, seconds }, seconds > SECONDS.most / 2];
+        // A sudden leap may be the machine's doing, so that size is tried once more.
+        const leaps = ending === 'returned' && isSlow && seconds > (rungs.at(-1)?.seconds ?? 0) * 20;
+        if (leaps && doubted !== rung.size) {
+          doubted = rung.size;
+          break;
+        }
+        left.shift();
         if (ending === 'blocked') return void (this.blocked = message);
         if (ending === 'timeout' || ending === 'crashed' || seconds > SECONDS.most * 3)
           return rung.size;
-        if (ending === 'returned') rungs.push(rung);
-        if (seconds > SECONDS.most / 2) return undefined;
+        const ran = lines[this.calls.file]?.length ?? 0;
+        this.linesGiven ??= ran;
+        if (ending === 'returned' && ran >= this.linesGiven * LINES_KEPT) rungs.push(rung);
+        if (isSlow) return undefined;
       }
     }
     return undefined;

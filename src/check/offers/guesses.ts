@@ -24,6 +24,7 @@ export class Guesses {
   private readonly random = seededRandom(1);
   private readonly sampler: Sampler;
   private readonly slots: Slot[];
+  private shorten: Signature['firstItems'];
 
   /** `text` is the function's file. */
   constructor(
@@ -74,6 +75,12 @@ export class Guesses {
     );
   }
 
+  /** From now on a call takes only a generator's first items. False if that changes nothing. */
+  takeFirstItems(): boolean {
+    const before = this.shorten;
+    return (this.shorten = this.signature.firstItems) !== before;
+  }
+
   private sample(slot: Slot, heat: number): Sample {
     const { call } = this.signature;
     this.sampler.heat = heat;
@@ -84,9 +91,10 @@ export class Guesses {
     const { before, call } = this.signature;
     const imports = new Set([call.imports, ...parts.flatMap((part) => part.imports)]);
     const statements = parts.slice(0, before.length).map((part) => part.at(0));
+    const whole = call.write(parts.slice(before.length).map((part, position) => part.at(position)));
     return {
       setup: [...imports, ...statements].filter(Boolean).join('\n'),
-      call: call.write(parts.slice(before.length).map((part, position) => part.at(position))),
+      call: this.shorten?.(whole) ?? whole,
       origin: 'made-up',
       cost: sum(parts.map(({ cost }) => cost)),
       parts,

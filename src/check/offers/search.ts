@@ -69,7 +69,8 @@ export class Search {
       first = [];
       const best = this.best();
       const hangs = trials.filter(({ ending }) => ending === 'timeout').length * 2 > trials.length;
-      if (hangs || (best && (best.ran >= this.lineCount() || best.ran === before?.ran))) break;
+      if (hangs && guesses.takeFirstItems()) first = [guesses.draw()];
+      else if (hangs || (best && (best.ran >= this.lineCount() || best.ran === before?.ran))) break;
     }
     return this.confirmed();
   }

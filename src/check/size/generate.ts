@@ -5,6 +5,14 @@ import { partsOf, traitsOf, type Collection, type Text } from './lengthen';
 /** Each scatters 0, 1, 2… over a range, and takes no number twice. */
 const PRIMES = [7919, 104729, 15485863];
 const MOST_CYCLED = 8;
+/** Fields that tell records apart. Any other, such as a status or a price, keeps its given values. */
+const TELLS_APART = /(^|_)(id|key|name|title)$|[a-z](Id|Key|Name)$/;
+
+/** Code for item `i`, which goes round and round these. */
+export function cycled(examples: Datum[], syntax: InputSyntax): string {
+  const texts = [...new Set(examples.map((each) => syntax.spell(each)))].slice(0, MOST_CYCLED);
+  return texts.length > 1 ? `[${texts.join(', ')}][i % ${texts.length}]` : texts[0]!;
+}
 
 class Items {
   /** Numbers in different places of one item must not move together. */
@@ -16,7 +24,8 @@ class Items {
   ) {}
 
   /** Code for item `i`, from examples that stand in the same place in theirs. */
-  like(examples: Datum[], traits = traitsOf(examples)): Datum {
+  like(examples: Datum[]): Datum {
+    const traits = traitsOf(examples);
     const model = examples[0]!;
     const alike = examples.filter(({ kind }) => kind === model.kind);
     if ('items' in model && model.items.length > 0) {
@@ -30,16 +39,17 @@ class Items {
     }
     const isNumber = model.kind === 'float' || (model.kind === 'integer' && !model.big);
     if (isNumber && (traits.distinct || traits.spreads)) return this.number(alike, traits);
-    const texts = [...new Set(alike.map((each) => this.syntax.spell(each)))].slice(0, MOST_CYCLED);
-    const cycled = texts.length > 1 ? `[${texts.join(', ')}][i % ${texts.length}]` : texts[0]!;
+    const known = cycled(alike, this.syntax);
     const isWord = model.kind === 'text' && !model.bytes && traits.distinct;
-    return plainCode(isWord ? this.syntax.numbered(cycled) : cycled);
+    return plainCode(isWord ? this.syntax.numbered(known) : known);
   }
 
   /** A record's keys stay as they are. */
   private field(entry: Extract<Datum, { kind: 'entry' }>, examples: Datum[]): Datum {
     const values = examples.flatMap((each) => (each.kind === 'entry' ? each.items[1]! : []));
-    return { ...entry, items: [entry.items[0]!, this.like(values)] };
+    const key = entry.items[0]!;
+    const isNew = key.kind === 'text' && TELLS_APART.test(key.value);
+    return { ...entry, items: [key, isNew ? this.like(values) : plainCode(cycled(values, this.syntax))] };
   }
 
   private number(examples: Datum[], { sign, distinct }: ReturnType<typeof traitsOf>): Datum {

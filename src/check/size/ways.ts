@@ -4,7 +4,7 @@ import { seededRandom, type Random } from '../../core/random';
 import type { Run } from '../../core/run';
 import { plainCode, type Datum, type InputSyntax } from '../../languages/inputs';
 import type { Language } from '../../languages/language';
-import { generated } from './generate';
+import { cycled, generated } from './generate';
 import { lengthened, lengthenedText, partsOf, type Collection, type Text } from './lengthen';
 
 export interface CallText {
@@ -76,6 +76,18 @@ function withLength(datum: Datum, length: number, random: Random): Datum {
   return isCollection ? lengthened(datum, length, random) : datum;
 }
 
+function repeated(datum: Datum, times: number): Datum {
+  if (datum.kind === 'text') return { ...datum, value: datum.value.repeat(times) };
+  if (datum.kind !== 'list') return datum;
+  return { ...datum, items: Array<Datum[]>(times).fill(datum.items).flat() };
+}
+
+function spellRepeated(datum: Datum, times: number, syntax: InputSyntax): string {
+  if (datum.kind !== 'list') return syntax.spellLong(datum, times);
+  const items = [plainCode(cycled(datum.items, syntax))];
+  return syntax.spellLong({ ...datum, items }, times * datum.items.length);
+}
+
 /**
  * Each number and each literal with a length, the largest first, and then those together. With
  * `declare`, a long input is built by code in the set-up, and so can be far longer.
@@ -102,7 +114,7 @@ export function waysToGrow(given: CallText, syntax: InputSyntax, declare?: Decla
         const code =
           grow === withLength
             ? generated(one as Collection | Text, wanted, syntax)
-            : syntax.spellLong(one, wanted);
+            : spellRepeated(one, wanted, syntax);
         if (!inCall) return plainCode(one.kind === 'text' ? `(${code})` : code);
         const others = variables.map(({ name }) => name);
         variables.push(declare(one.kind === 'text' ? 'long' : 'many', code, others));
@@ -123,8 +135,6 @@ export function waysToGrow(given: CallText, syntax: InputSyntax, declare?: Decla
     .sort((a, b) => lengthOf(b) - lengthOf(a));
   const asNumber = (datum: Datum, size: number): Datum =>
     datum.kind === 'integer' ? { ...datum, value: BigInt(size) } : datum;
-  const repeated = (datum: Datum, times: number): Datum =>
-    datum.kind === 'text' ? { ...datum, value: datum.value.repeat(times) } : datum;
 
   const ofNumbers = [...new Set(numbers.map(({ value }) => Number(value)))]
     .sort((a, b) => b - a)
@@ -141,9 +151,10 @@ export function waysToGrow(given: CallText, syntax: InputSyntax, declare?: Decla
     long.map((one) =>
       way(`the length of what was ${named(one)}`, lengthOf(one), [one], withLength),
     ),
-    // A text with a grammar survives being repeated better than being added to.
-    longest?.kind === 'text'
-      ? way(`how often ${named(longest)} is repeated`, 1, [longest], repeated)
+    // A text with a grammar, or a list of words that the code knows, survives being repeated better
+    // than being added to.
+    longest?.kind === 'text' || (declare && longest?.kind === 'list')
+      ? way(`how often ${named(longest)} is repeated`, 1, [longest], repeated, declare && BUILT.to / lengthOf(longest))
       : [],
   ].flat();
   const half = Math.max(MOST_WAYS / 2, MOST_WAYS - ofLengths.length);

@@ -34,7 +34,11 @@ export const findSignature: Syntax['findSignature'] = (project, { name, line }) 
   const expression = node && expressionFor(node);
   if (!module || !node || !expression) return null;
   const shapes = new Shapes(modules);
-  const shared = { stock: STOCK, names, before: [] };
+  const firstItems =
+    node.generator && !node.async
+      ? (call: string): string => `((all) => Array.from(Array(6), () => all.next().value))(${call})`
+      : undefined;
+  const shared = { stock: STOCK, names, before: [], firstItems };
   const calling = (callee: string): Form =>
     shapes.form({ module, name, node }, (list) => callOf(node, callee, list));
 

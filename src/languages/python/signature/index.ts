@@ -40,7 +40,10 @@ export const findSignature: Syntax['findSignature'] = (project, { name, line }) 
   if (definition === undefined || definition.around.some(({ kind }) => kind === 'function'))
     return null;
   const shapes = new Shapes(modules);
-  const shared = { stock: shapes.builtins.stock, names, before: [] };
+  const firstItems = /^\s*def\b.*\byield\b/s.test(module.textOf(definition.node))
+    ? (call: string): string => `[item for _, item in zip(range(6), ${call})]`
+    : undefined;
+  const shared = { stock: shapes.builtins.stock, names, before: [], firstItems };
   const holder = definition.around.at(-1);
   const owner = holder && { module, definition: holder };
   if (owner && /^__(init|new|post_init)__$/.test(definition.name))
