@@ -78,6 +78,14 @@ describe('a guess that runs no code', () => {
     );
   });
 
+  it("makes a class from an earlier cell of a function's notebook", async () => {
+    const cells = ['class P:\n  def __init__(self, z: float): pass', 'def f(q: P): pass'].map(
+      (source) => ({ cell_type: 'code', source, metadata: {} }),
+    );
+    const notebook = JSON.stringify({ nbformat: 4, metadata: {}, cells });
+    expect(await guessed({ 'n.ipynb': notebook }, 'f')).toBe('f(P(2.5))');
+  });
+
   it('ends on types that hold themselves', async () => {
     const types = 'type J = J[] | { z: J };\ninterface N { z: N }\nfunction f(q: J, w: N) {}';
     expect((await guessed({ 'm.ts': types }, 'f')).length).toBeLessThan(1000);

@@ -130,7 +130,7 @@ export async function enlarge(spec: TargetSpec, options: RunOptions): Promise<La
   const given = { setup: spec.setup ?? '', call: spec.call };
   const project = await resolveProject(spec);
   const { inputs } = await project.language.syntax();
-  const texts = [project.overrides[project.file]!, given.setup, given.call];
+  const texts = [...Object.values(project.overrides), given.setup, given.call];
   const taken = new Set(texts.flatMap((text) => text.match(/\w+/g) ?? []));
   const ways = waysToGrow(given, inputs, (wanted, value, others) => {
     const name = freeName(wanted, new Set([...taken, ...others]));

@@ -6,6 +6,7 @@ import type { TestsRun } from '../../check/offers/found';
 import { isAboutTheCall } from '../../core/errors';
 import { invocationIn } from '../../core/invocation';
 import type { EditorContext } from '../context';
+import { pathOf } from '../notebook/cells';
 import { textOf } from '../run-documents';
 import { passLimits, setting } from '../settings';
 import { specFor } from '../target';
@@ -41,7 +42,7 @@ export class Finding {
       watching = true;
     }
     const [key, text] = [
-      `${target.document.fileName}:${target.function.name}`,
+      `${pathOf(target.document.uri)}:${target.function.name}`,
       textOf(target.document),
     ];
     const earlier = remembered.get(key);

@@ -181,7 +181,7 @@ export class Shapes {
   private classesWith(names: string[]): Shape[] {
     const { target } = this.modules;
     return [...this.modules.names]
-      .flatMap((name) => (/^_?[A-Z].*[a-z]/.test(name) && this.modules.defined(target, name)) || [])
+      .flatMap((name) => (/^_?[A-Z]/.test(name) && this.modules.defined(target, name)) || [])
       .filter((owner) => {
         const has = (name: string): boolean =>
           this.lineage(owner).some(({ module, definition }) =>
