@@ -36,9 +36,9 @@ function npmPackage(name: string, version: string): string {
 /** Each package's root, and a pattern for its source files. */
 type Packages = Record<string, [root: () => string, sources: RegExp]>;
 
-/** The figure in docs/accuracy.md is for these. None of them was looked at while tuning. */
+/** The figure in docs/accuracy.md is for these. Tune on the others. */
 const REPORTED: Packages = {
-  'python-stdnum': [() => sourceOf('python-stdnum==1.20'), /^stdnum\/\w+\.py$/],
+  tomlkit: [() => sourceOf('tomlkit==0.13.2'), /^tomlkit\/\w+\.py$/],
   pyrsistent: [() => sourceOf('pyrsistent==0.20.0'), /^pyrsistent\/\w+\.py$/],
   'simple-statistics': [() => npmPackage('simple-statistics', '7.8.8'), /^src\/\w+\.js$/],
   'css-tree': [

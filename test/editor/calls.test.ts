@@ -118,10 +118,9 @@ test('a function with no example is offered a call, which is tried once the user
   await editor.quickInput.row(/gains\(many\).*large: took/).waitFor();
   await editor.settings({ 'foretrace.runOnce': false, 'foretrace.measure': ['trace', 'memory'] });
   await editor.quickInput.enter();
-  await eventually(() => code.lenses()).toContainEqual(
-    expect.stringContaining('too small to judge'),
-  );
-  await code.lens('Make it larger').click();
+  await code.lens('Make it larger').waitFor();
+  await editor.command('foretrace.showReport');
+  await editor.webview().getByRole('button', { name: 'Make it larger' }).click();
   await eventually(() => code.annotations()).toMatchObject({
     1: expect.stringContaining('gains(many)'),
   });

@@ -136,6 +136,9 @@ export function shapesNamed(name: string, stock: Stock): Shape[] {
   ];
 }
 
+export const isPath = (name: string): boolean =>
+  /(^| )(path|file|filename|fname|dir|folder)$/.test(wordsOf(name));
+
 /** A name for one item of what has this name. */
 export const singular = (name: string): string =>
   /[^su]s$/.test(name) ? name.replace(/ies$/, 'y').replace(/s$/, '') : '';

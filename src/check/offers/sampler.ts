@@ -17,7 +17,7 @@ import {
   type Stock,
 } from '../../languages/signature';
 import type { Argument, CallSites } from './call-sites';
-import { FORMATS, meaningsOf, NUMBERS, shapesNamed, singular, type Series } from './names';
+import { FORMATS, isPath, meaningsOf, NUMBERS, shapesNamed, singular, type Series } from './names';
 
 /** A series of values of one kind, so that a list's items, or two parameters, can differ. */
 export interface Sample {
@@ -168,6 +168,8 @@ export class Sampler {
   }
 
   private anything(place: Place): Sample {
+    // A number would be taken for an open file, which may be one of the probe's own.
+    if (isPath(place.name)) return this.text(false, place);
     const { record, pair, date, others, function: callable } = this.stock;
     const usual = [INTEGER, TEXT, listOf(), record, FLOAT, pair, mapOf(), BOOLEAN];
     return this.oneOf([...usual, callable, date, others], place);
@@ -241,7 +243,7 @@ export class Sampler {
     const isPlain = /^(-?[\d.]+|"\w*")$/.test(first.at(0)!);
     const usual = depth > DEEPEST.optional ? 0 : depth === 0 && isPlain && !value ? 5 : 3;
     const withLength = (length: number): Sample =>
-      joined(parts, (index) => {
+      joined(length > 0 ? parts : [], (index) => {
         const places = Array.from({ length }, (_, at) => index * 2 + at);
         if (!value)
           return this.spell({ kind, items: places.map((at) => plainCode(first.at(at)!)) });

@@ -22,6 +22,7 @@ const MOST_CONFIRMED = 4;
 
 /** JavaScript returns these where Python would raise. */
 const NONSENSE = /\bnan\b|\[object |undefined|Invalid Date/i;
+const GIVES_NOTHING = /""|''|\[\]|\{\}/;
 const EMPTY = /^(None|null|''|""|\[\]|\{\})$/;
 
 /** A line of the function is worth 1. Past a dozen they matter less than a call that reads well. */
@@ -34,7 +35,8 @@ function scoreOf(
   const result = String(trial.result ?? '');
   const reach = Math.min(ran, 12) + Math.max(0, ran - 12) / 3 + Math.min(elsewhere, 20) / 10;
   const oddness = (NONSENSE.test(result) ? 3 : EMPTY.test(result) ? 0.5 : 0) + cost * 0.8;
-  return reach - oddness - (setup.length + call.length) / 80 - (trial.seconds > 0.2 ? 3 : 0);
+  const dullness = GIVES_NOTHING.test(setup + call) ? 0.7 : 0;
+  return reach - oddness - dullness - (setup.length + call.length) / 80 - (trial.seconds > 0.2 ? 3 : 0);
 }
 
 const keyOf = ({ setup, call }: Candidate): string => `${setup}\0${call}`;
