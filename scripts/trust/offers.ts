@@ -61,7 +61,7 @@ const FOR_TUNING: Packages = {
 const { values: flags, positionals: names } = parseArgs({
   allowPositionals: true,
   options: {
-    seed: { type: 'string', default: '1' },
+    seed: { type: 'string', default: '2' },
     each: { type: 'string', default: '25' },
     larger: { type: 'boolean' },
   },
