@@ -53,10 +53,9 @@ export class TrialRunner {
     inputs: TrialRequest[],
     budgetSeconds: number,
   ): Promise<PassResult<'behaviour'> & { trialSeconds: number }> {
-    const longest =
-      inputs.length === 0
-        ? this.passes.timeoutSeconds
-        : inputs.reduce((most, { seconds }) => Math.max(most, seconds), 0);
+    // Until a process has loaded the project, nobody knows how long that takes.
+    const least = inputs.length === 0 || this.slowestLoad === 0 ? this.passes.timeoutSeconds : 0;
+    const longest = inputs.reduce((most, { seconds }) => Math.max(most, seconds), least);
     // Only the user's own calls run unguarded, and those come first.
     const watch = inputs[0]?.guarded === false;
     const launched = performance.now();

@@ -85,6 +85,16 @@ it.each([
   expect(readdirSync(spec.root).sort()).toEqual([name, 'pyproject.toml']);
 });
 
+it('may load a file that opens a database in memory, as Django does for tests', async () => {
+  const code = `
+    import sqlite3
+    db = sqlite3.connect("file:kept?mode=memory&cache=shared", uri=True)
+    def f():
+        return db.execute("select 1").fetchone()`;
+  const { small } = await findCalls(specIn({ 'm.py': code }, 'f'), PATIENT);
+  expect(small).toMatchObject({ call: 'f()', tried: true });
+});
+
 it('runs tests when no guess works, and lists the cases that reach the function', async () => {
   const spec = specIn(
     {

@@ -108,7 +108,10 @@ describe('a guess that runs no code', () => {
 
 it('a long list of records gets new ids, and keeps the values of its other fields', () => {
   const call = 'f([{ id: 1, state: "open" }, { id: 2, state: "paid" }])';
-  const [way] = waysToGrow({ setup: '', call }, inputs, (name, value) => ({ name, statement: value }));
+  const [way] = waysToGrow({ setup: '', call }, inputs, (name, value) => ({
+    name,
+    statement: value,
+  }));
   const { setup, call: grown } = way!.at(100)!;
   const records = runInNewContext(setup) as { id: number; state: string }[];
   expect(grown).toBe('f(many)');

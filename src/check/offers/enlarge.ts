@@ -79,7 +79,8 @@ class Enlarger {
       for (const { ending, seconds, message, lines } of await this.calls.run(left, SECONDS.most)) {
         const [rung, isSlow] = [{ ...left[0]!, seconds }, seconds > SECONDS.most / 2];
         // A sudden leap may be the machine's doing, so that size is tried once more.
-        const leaps = ending === 'returned' && isSlow && seconds > (rungs.at(-1)?.seconds ?? 0) * 20;
+        const leaps =
+          ending === 'returned' && isSlow && seconds > (rungs.at(-1)?.seconds ?? 0) * 20;
         if (leaps && doubted !== rung.size) {
           doubted = rung.size;
           break;

@@ -36,7 +36,9 @@ function scoreOf(
   const reach = Math.min(ran, 12) + Math.max(0, ran - 12) / 3 + Math.min(elsewhere, 20) / 10;
   const oddness = (NONSENSE.test(result) ? 3 : EMPTY.test(result) ? 0.5 : 0) + cost * 0.8;
   const dullness = GIVES_NOTHING.test(setup + call) ? 0.7 : 0;
-  return reach - oddness - dullness - (setup.length + call.length) / 80 - (trial.seconds > 0.2 ? 3 : 0);
+  return (
+    reach - oddness - dullness - (setup.length + call.length) / 80 - (trial.seconds > 0.2 ? 3 : 0)
+  );
 }
 
 const keyOf = ({ setup, call }: Candidate): string => `${setup}\0${call}`;

@@ -49,7 +49,10 @@ class Items {
     const values = examples.flatMap((each) => (each.kind === 'entry' ? each.items[1]! : []));
     const key = entry.items[0]!;
     const isNew = key.kind === 'text' && TELLS_APART.test(key.value);
-    return { ...entry, items: [key, isNew ? this.like(values) : plainCode(cycled(values, this.syntax))] };
+    return {
+      ...entry,
+      items: [key, isNew ? this.like(values) : plainCode(cycled(values, this.syntax))],
+    };
   }
 
   private number(examples: Datum[], { sign, distinct }: ReturnType<typeof traitsOf>): Datum {

@@ -154,7 +154,13 @@ export function waysToGrow(given: CallText, syntax: InputSyntax, declare?: Decla
     // A text with a grammar, or a list of words that the code knows, survives being repeated better
     // than being added to.
     longest?.kind === 'text' || (declare && longest?.kind === 'list')
-      ? way(`how often ${named(longest)} is repeated`, 1, [longest], repeated, declare && BUILT.to / lengthOf(longest))
+      ? way(
+          `how often ${named(longest)} is repeated`,
+          1,
+          [longest],
+          repeated,
+          declare && BUILT.to / lengthOf(longest),
+        )
       : [],
   ].flat();
   const half = Math.max(MOST_WAYS / 2, MOST_WAYS - ofLengths.length);

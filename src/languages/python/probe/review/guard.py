@@ -77,7 +77,9 @@ class Guard:
 
     def _is_harmless(self, event: str, arguments: tuple[Any, ...]) -> bool:
         return all(
-            path in (":memory:", os.devnull) or _as_folder(path).startswith(self._allowed)
+            path in (":memory:", os.devnull)
+            or (event == "sqlite3.connect" and path.startswith("file:") and "mode=memory" in path)
+            or _as_folder(path).startswith(self._allowed)
             for path in audit.paths_of(event, arguments)
         )
 
