@@ -13,6 +13,7 @@ export const ERROR_CODES = {
   unsupported: 'Foretrace cannot run this kind of file, test or request',
   'missing-tool': 'An interpreter, test runner, debugger or git is missing or does not work',
   'does-not-load': 'The file, the set-up or the test failed before the call began',
+  'needs-script': 'The file reads arguments or input as it loads, so it runs only as a script',
   'bad-call': 'The call does not parse, or raised before any project code ran',
   'call-failed': 'A call that had to end well did not',
   'nothing-to-run': 'No call, test or change was found',

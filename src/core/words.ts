@@ -4,6 +4,9 @@ const NAME = /[\p{L}_$][\p{L}\d_$]*/gu;
 const KEYWORD =
   /^(as|assert|async|await|case|class|const|def|del|elif|else|export|for|from|function|if|import|in|let|match|new|not|of|raise|return|static|switch|throw|var|while|with|yield)$/;
 
+export const escapeForPattern = (text: string): string =>
+  text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
 export const namesIn = (text: string): string[] =>
   (text.match(NAME) ?? []).filter((name) => !KEYWORD.test(name));
 

@@ -1,5 +1,5 @@
 import type { Trace } from '../core/actual';
-import { CodeMap } from '../core/code-map';
+import { CodeMap, TOP_LEVEL } from '../core/code-map';
 import { inScope } from '../core/question';
 import type { Run } from '../core/run';
 import type { Place } from '../core/step';
@@ -104,7 +104,7 @@ export class Timeline {
     }
     for (let at = step; at >= 0; at = this.callers[at]!) {
       const place = this.places[at]!;
-      const name = this.code.owner(place)?.name ?? '(top level)';
+      const name = this.code.owner(place)?.name ?? TOP_LEVEL;
       stack.push({ name, place, recorded: null });
       const unknown = this.depths[at]! - (this.depths[this.callers[at]!] ?? 0) - 1;
       if (unknown > 0)

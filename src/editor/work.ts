@@ -35,11 +35,8 @@ export function offeringImports(
   });
 }
 
-/** The file cannot be imported, and its probe points to the command line's way through the script. */
 export const needsScript = (error: unknown): error is InputError =>
-  error instanceof InputError &&
-  error.code === 'does-not-load' &&
-  error.nextStep.includes('--script');
+  error instanceof InputError && error.code === 'needs-script';
 
 /** Runs what the user waits for, and tells them when it fails. */
 export class Work implements vscode.Disposable {

@@ -1,4 +1,5 @@
 /** Keeps the values of a project's variables out of all that a pass reports. */
+import { escapeForPattern } from '../core/words';
 import type { Note } from '../core/actual';
 
 /** The fields of a probe's messages that can hold a value of the program's, alone or in lists. */
@@ -8,8 +9,6 @@ const HOLDERS = new Set(
 );
 /** A shorter one is hidden only as a whole word, and a shorter part of one is not hidden. */
 const LONG = 8;
-
-const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /** The value, its lines and the password in it, each also as a string literal spells it. */
 function spellingsOf(value: string): string[] {
@@ -34,7 +33,9 @@ export class Hider {
     );
     this.names = new Map(pairs.sort(([a], [b]) => b.length - a.length));
     const patterns = [...this.names.keys()].map((text) =>
-      text.length < LONG ? `(?<![A-Za-z\\d])${literally(text)}(?![A-Za-z\\d])` : literally(text),
+      text.length < LONG
+        ? `(?<![A-Za-z\\d])${escapeForPattern(text)}(?![A-Za-z\\d])`
+        : escapeForPattern(text),
     );
     this.pattern = new RegExp(patterns.join('|'), 'g');
   }

@@ -106,7 +106,10 @@ test('with a function, only its first call is measured, and a call is told of th
   await expect(runIn(root, 'top.js', script({ args: ['0'], function: 'clip' }))).rejects.toThrow(
     /ended before it called clip/,
   );
-  await expect(runIn(root, 'top.js', 'clip(1)')).rejects.toThrow(/--script --function clip/);
+  await expect(runIn(root, 'top.js', 'clip(1)')).rejects.toMatchObject({
+    code: 'needs-script',
+    nextStep: expect.stringContaining('--script --function clip'),
+  });
 });
 
 test('the top level of a script gets every figure', async () => {

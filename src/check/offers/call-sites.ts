@@ -1,4 +1,5 @@
 /** The arguments that a project's code, tests and documentation give a function. */
+import { escapeForPattern } from '../../core/words';
 import path from 'node:path';
 import { decodeUtf8 } from '../../host/files';
 import { filesUnder, INSTALLED_OR_BUILT, sourceBytes } from '../../host/project-files';
@@ -38,7 +39,7 @@ function expressionsAt(text: string, from: number, ends: string): string[] | und
   return undefined;
 }
 
-const asPattern = (name: string): string => `(?<![\\w$])${name.replace(/\W/g, '\\$&')}`;
+const asPattern = (name: string): string => `(?<![\\w$])${escapeForPattern(name)}`;
 
 /** What a variable was last given, shortly before `at`. */
 function valueBefore(text: string, at: number, name: string): string | undefined {

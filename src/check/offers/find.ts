@@ -93,7 +93,10 @@ export async function findCalls(spec: FunctionSpec, options: FindOptions): Promi
       ? Promise.resolve(undefined)
       : look().catch((error: unknown) => {
           // A test may still load the file, in its own way.
-          if (!(error instanceof InputError && /^(unsupported|does-not-load)$/.test(error.code)))
+          if (!(
+            error instanceof InputError &&
+            /^(unsupported|does-not-load|needs-script)$/.test(error.code)
+          ))
             throw error;
           return void (obstacle = error.message);
         });

@@ -4,7 +4,7 @@ import { linesAt } from '../gate/reliance';
 import type { OutlineFunction, Statement } from '../outline';
 import { calleeNames, lastName } from '../scope';
 import { placeOf, type Place } from '../step';
-import { codeOf, parametersIn } from '../words';
+import { codeOf, parametersIn, escapeForPattern } from '../words';
 import { assignmentsIn, type Assignment } from './assignments';
 
 export type Write = Assignment & { statement: Statement };
@@ -14,8 +14,6 @@ export interface Call {
   isCertain: boolean;
   given: string[];
 }
-
-const escaped = (name: string): string => name.replace(/[$.]/g, '\\$&');
 
 export class Body {
   readonly statements: readonly Statement[];
@@ -93,7 +91,7 @@ export class Body {
     const name = lastName(other.item.name);
     if (!this.statements.some(({ calls }) => calls.includes(name))) return [];
     const receiver = other.item.name.includes('.') ? String.raw`((?!super\b)[\w$]+\.)?` : '()';
-    const call = String.raw`(?<![\w$.])${receiver}${escaped(name)}\(((?:[^()]|\([^()]*\))*)\)`;
+    const call = String.raw`(?<![\w$.])${receiver}${escapeForPattern(name)}\(((?:[^()]|\([^()]*\))*)\)`;
     return [...this.text().matchAll(new RegExp(call, 'g'))].map(([, object, given]) => ({
       isCertain: !object || /^(?:self|this|cls)\.$/.test(object),
       given: given!
@@ -130,7 +128,7 @@ export class Body {
 
 /** It is indexed, called, walked or measured, or has members. */
 export function isUsedAsObject(name: string, text: string): boolean {
-  const own = String.raw`(?<![\w$.])${escaped(name)}(?![\w$])`;
+  const own = String.raw`(?<![\w$.])${escapeForPattern(name)}(?![\w$])`;
   const taking = String.raw`\b(?:in|of) |\b(?:len|enumerate|sorted)\(|\.\.\.|[(,] ?\*\*?`;
   const uses = String.raw`${own}(?:[[(]|\??\.\w)|(?:${taking})${own}(?!\.)`;
   return /^(?:self|cls|_)$/.test(name) || new RegExp(uses).test(text);

@@ -1,4 +1,5 @@
 /** Which of a file's imported names come from the project's own files, and not from a library. */
+import { escapeForPattern } from '../../core/words';
 import { existsSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
@@ -49,7 +50,7 @@ const itemsOf = (list: string): Omit<Imported, 'file'>[] =>
 /** What `text` takes from a module that it imports whole. */
 function membersOf(module: string, text: string, file: string | undefined): Imported[] {
   if (file === undefined) return [];
-  const uses = new RegExp(`(?<![\\w.])${module.replace(/[.$]/g, '\\$&')}\\.(${NAME})`, 'gu');
+  const uses = new RegExp(`(?<![\\w.])${escapeForPattern(module)}\\.(${NAME})`, 'gu');
   return [...new Set([...text.matchAll(uses)].map(([, name]) => name!))].map((name) => ({
     local: name,
     name,

@@ -1,3 +1,4 @@
+import { TOP_LEVEL } from '../../../core/code-map';
 import { abbreviate } from '../../../core/format';
 import type { Source } from '../../../core/outline';
 import { printable } from '../../../core/printable';
@@ -62,7 +63,7 @@ export class Rows {
     const file = index === 0 ? '' : ` in ${source?.file ?? 'an unknown file'}`;
     return {
       text: printable(`${number} │ ${'  '.repeat(nesting)}${code}`).trimEnd(),
-      owner: printable(abbreviate(`${owner?.name ?? '(top level)'}${file}`, LONGEST_CODE)),
+      owner: printable(abbreviate(`${owner?.name ?? TOP_LEVEL}${file}`, LONGEST_CODE)),
     };
   }
 }

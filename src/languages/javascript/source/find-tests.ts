@@ -1,3 +1,4 @@
+import { escapeForPattern } from '../../../core/words';
 import type { Dirent } from 'node:fs';
 import path from 'node:path';
 import { decodeUtf8, relativeTo } from '../../../host/files';
@@ -6,7 +7,7 @@ import type { FoundTest, Syntax } from '../../language';
 import { isSource } from './extensions';
 import { parseHalfTyped } from './parse';
 import { testCallsIn } from './test-calls';
-import { escapeForPattern, ID_SEPARATOR } from './test-ids';
+import { ID_SEPARATOR } from './test-ids';
 import { firstLine, textOf } from './tree';
 
 const NOT_SEARCHED = /^(\..*|node_modules|dist|build|out|coverage|fixtures|__fixtures__)$/;

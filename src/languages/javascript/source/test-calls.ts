@@ -1,6 +1,7 @@
+import { escapeForPattern } from '../../../core/words';
 import type * as t from '@babel/types';
 import { pathOf } from './names';
-import { escapeForPattern, TITLE_SEPARATOR } from './test-ids';
+import { TITLE_SEPARATOR } from './test-ids';
 import { bare, childrenOf, isFunction, isMember, textOf } from './tree';
 
 /** A call that declares a test in node:test, Vitest or Jest. */

@@ -45,26 +45,28 @@ def _message(error: BaseException) -> str:
     return error.msg if isinstance(error, SyntaxError) else message_of(error)
 
 
-def advice_on_import(error: BaseException, project: Project, request: Request) -> str:
+def failure_on_import(error: BaseException, project: Project, request: Request) -> Failure:
     """A file that exits, or that reads its arguments or input as it loads, is a script."""
+    what = f"{project.relative(project.target)} does not import"
     codes = [frame.f_code for frame, _ in frames_of(error)]
     own = [code for code in codes if project.own_file(code.co_filename)]
     reads = any(not _READS_INPUT.isdisjoint(code.co_names) for code in own)
     is_interrupted = isinstance(error, (SystemExit, EOFError))
     if not (is_interrupted or (reads and isinstance(error, (LookupError, ValueError, TypeError)))):
-        return "Mend it, so that it imports."
+        return failure_of(error, what, project, "Mend it, so that it imports.")
     guard = 'its own work under `if __name__ == "__main__":`.'
     if [code.co_filename for code in own if code.co_name == "<module>"] != [project.target]:
-        return f"Move {guard}"
+        return failure_of(error, what, project, f"Move {guard}")
     from .steps.entry import named_by
 
     text = project.text_of(project.target)
     called = (name for name in named_by(request.call or "None") if f"def {name}(" in text)
     name = request.function or next(called, "NAME")
-    return (
+    next_step = (
         f"It is a script, so measure the function as the script calls it, with --script --function"
         f" {name} and the script's arguments or input. Or move {guard}"
     )
+    return Failure("needs-script", failure_of(error, what, project, "").problem, next_step)
 
 
 def failure_of(error: BaseException, what: str, project: Project, next_step: str) -> Failure:

@@ -6,7 +6,7 @@ import sys
 from _frozen_importlib import _find_spec  # type: ignore[attr-defined]
 
 from . import calls, process
-from .failures import advice_on_import, failure_of
+from .failures import failure_of, failure_on_import
 from .importing import Importer
 from .instrument import Instrument, Meter, SourceFile
 from .outcome import Ending
@@ -176,9 +176,7 @@ class Session:
                 raise self._django.failure from None
             if isinstance(error, NameError) and (offer := self._preparation.offer()):
                 raise offer from None
-            what = f"{self.project.relative(self.project.target)} does not import"
-            next_step = advice_on_import(error, self.project, self.request)
-            raise failure_of(error, what, self.project, next_step) from None
+            raise failure_on_import(error, self.project, self.request) from None
 
     def run_setup(self, setup: str | None, namespace: dict[str, Any] | None = None) -> None:
         """Runs statements, by default in the scope that `load` last gave."""

@@ -38,11 +38,14 @@ function placeOf(thrown: unknown, root: string): string {
 const READS_INPUT =
   /\bprocess\.(argv|stdin)\b|\bread(File)?Sync\(0\b|\/dev\/stdin|\bparseArgs\(|['"](node:)?(readline|commander|yargs|minimist|meow|cac)\b/;
 
-/** The next step for a call whose file does not load, if it may need its arguments or its input. */
-export function throughScript({ entry, file, overrides }: ProbeRequest): string | undefined {
+type Advice = Partial<Pick<InputError, 'code' | 'nextStep'>>;
+
+/** For a call whose file does not load, if it may need its arguments or its input. */
+export function throughScript({ entry, file, overrides }: ProbeRequest): Advice | undefined {
   if (entry?.kind !== 'call' || !READS_INPUT.test(overrides[file]!)) return undefined;
   const name = entry.function ?? /([\w$]+)\s*\(/.exec(entry.call)?.[1] ?? 'NAME';
-  return `If it reads arguments or input as it loads, measure the function through the script: --script --function ${name} -- ARG…`;
+  const nextStep = `If it reads arguments or input as it loads, measure the function through the script: --script --function ${name} -- ARG…`;
+  return { code: 'needs-script', nextStep };
 }
 
 /** The module that `thrown` says cannot be found, if it says so. */
@@ -54,7 +57,7 @@ export function couldNotRun(
   what: string,
   thrown: unknown,
   request: ProbeRequest,
-  nextStep = 'Correct that, and run the call again.',
+  { code = 'does-not-load', nextStep = 'Correct that, and run the call again.' }: Advice = {},
 ): InputError {
   const { root } = request;
   if (thrown instanceof Error && thrown.name === 'InputError' && 'problem' in thrown)
@@ -77,7 +80,7 @@ export function couldNotRun(
   return (
     browserNeeded(thrown) ??
     new InputError(
-      'does-not-load',
+      fromBundler ? 'does-not-load' : code,
       `${what}: ${exception}${placeOf(thrown, root)}: ${message.replace(/\.$/, '')}.`,
       fromBundler
         ? `If your build defines ${fromBundler[1]}, use --test, or set globalThis.${fromBundler[1]} with --prepare or the setting foretrace.prepare.`

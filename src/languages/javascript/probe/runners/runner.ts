@@ -1,6 +1,7 @@
+import { escapeForPattern } from '../../../../core/words';
 import { stripVTControlCharacters, types } from 'node:util';
 import { InputError } from '../../../../core/errors';
-import { escapeForPattern, EVERY_TEST, TITLE_SEPARATOR } from '../../source/test-ids';
+import { EVERY_TEST, TITLE_SEPARATOR } from '../../source/test-ids';
 import type { LoadedProject } from '../load/project';
 import { dataOf } from '../values/shape';
 

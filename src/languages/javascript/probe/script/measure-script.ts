@@ -113,7 +113,7 @@ export async function measureScript<P extends Pass>(
             ];
       const failure =
         ending.kind === 'raised'
-          ? couldNotRun(what, ending.error, request, nextStep)
+          ? couldNotRun(what, ending.error, request, { nextStep })
           : new InputError('not-found', `${what}.`, nextStep);
       return channel.close(failureOf(failure));
     },
