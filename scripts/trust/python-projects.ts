@@ -111,10 +111,12 @@ async function faultsOf(
 ): Promise<string[] | undefined> {
   try {
     const spec = { file, test, runtimes: { python: project.python } };
-    const { actual } = await check(spec, [], { timeoutSeconds: 300 });
+    const { actual, notes } = await check(spec, [], { timeoutSeconds: 300 });
     if (actual.hotLines) ranked++;
     const ending = actual.outcome?.test ?? actual.outcome?.kind;
-    const isWrong = ending !== 'passed' && passesOwnRunner(project, test);
+    // Foretrace gives an expected failure as a failure, with a note.
+    const isExpected = notes.some(({ code }) => code === 'expected-failure');
+    const isWrong = ending !== 'passed' && !isExpected && passesOwnRunner(project, test);
     return [
       ...(isWrong ? [`it passes under its runner, and here: ${ending}`] : []),
       ...Object.entries(actual.notMeasured)

@@ -65,6 +65,7 @@ const FILES = {
         def setUpTestData(cls):
             Item.objects.create(price=5)
         def test_runner(self):
+            sum(range(1_000_000))
             self.assertEqual([total(), settings.HAS_RUNNER, settings.IS_TESTED], [5, True, True])
     class Simple(test.SimpleTestCase):
         def test_blocked(self):
@@ -125,6 +126,7 @@ test("later passes run under the project's own runner too", async () => {
   const { actual } = await site('django', MANAGE).run('RolledBack::test_runner', { only });
   expect(actual.outcome!.test).toBe('passed');
   expect(actual.peakBytes).toBeGreaterThan(0);
+  expect(actual.hotLines!.length).toBeGreaterThan(0);
 });
 
 test('the environment can name the settings, and a simple case gets no database', async () => {
