@@ -3,7 +3,7 @@
 import sys
 
 
-def tally(words):
+def tally(words: list[str]) -> dict[str, int]:
     counts = {}
     for word in words:
         counts[word] = counts.get(word, 0) + 1

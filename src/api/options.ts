@@ -6,7 +6,7 @@ import type { FindOptions } from '../check/offers/find';
 import type { Sizes } from '../core/sizes';
 import type { Shake } from '../core/variant';
 import type { Asker } from '../predict/asker';
-import type { ModelOptions as AskingOptions } from '../predict/models';
+import type { ModelOptions as AskingOptions } from '../predict/model-options';
 import type { ReviewOptions as CompareOptions } from '../review/spec';
 
 /** A reply that was given elsewhere, such as in a chat window, with a name to show for it. */

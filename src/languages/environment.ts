@@ -3,10 +3,11 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import { inheritedEnv, withPathFirst } from '../host/programs';
 import type { Language } from './language';
+import type { Variables } from './project';
 
 export interface Environment {
   /** Laid over Foretrace's own. Undefined takes a variable away. */
-  variables: NodeJS.ProcessEnv;
+  variables: Variables;
   /** The values from the file that are kept out of all results, by name. */
   secrets: Record<string, string>;
 }

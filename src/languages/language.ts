@@ -1,7 +1,7 @@
 import type { Variable } from '../core/variant';
 import type { DebugAdapter } from './debug-adapter';
 import type { InputSyntax } from './inputs';
-import type { ProjectFiles } from './project';
+import type { ProjectFiles, Variables } from './project';
 import type { Pass, ProbeCommand, ProbeRequest } from './protocol';
 import type { Signature } from './signature';
 
@@ -113,8 +113,8 @@ export interface Language {
   /** The variables that its runtime needs besides `given`, which are those of `envFile`. */
   activate?(
     where: { executable: string; root: string; envFile?: string },
-    given: NodeJS.ProcessEnv,
-  ): Promise<NodeJS.ProcessEnv>;
+    given: Variables,
+  ): Promise<Variables>;
   /** What its probe can do. A figure whose pass is not here is reported as not measured. */
   passes: readonly ['trace', ...Pass[]];
   /** `env` is what the process gets before the command's own variables are laid over it. */
@@ -122,7 +122,7 @@ export interface Language {
     executable: string,
     requestFile: string,
     request: ProbeRequest,
-    env: NodeJS.ProcessEnv,
+    env: Variables,
   ): ProbeCommand;
   /** For `--recorder dap`. It goes with the `debuggee` pass. */
   debugAdapter?(): Promise<DebugAdapter>;

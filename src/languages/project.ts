@@ -1,6 +1,9 @@
 /** What a probe is told of the code to run. Paths are absolute and real. */
 import type { Note } from '../core/actual';
 
+/** A process's environment. The public types must do without Node's. */
+export type Variables = Record<string, string | undefined>;
+
 export interface ProjectFiles {
   root: string;
   /** The target file. Calls are evaluated at its top level. */

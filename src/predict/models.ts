@@ -2,19 +2,11 @@ import { InputError } from '../core/errors';
 import { BASELINE, modelAsker, type Asker } from './asker';
 import type { Chat } from './chat';
 import { parseBaseUrl } from './endpoint/address';
+import type { ModelOptions } from './model-options';
 import type { Endpoint } from './openai-chat';
 import { presetAt, presetNamed, PRESETS, type Preset } from './presets';
 import type { PromptStyle } from './prompt';
 import { nameWith, samplingIn, splitName, type Sampling } from './sampling';
-
-/** Its `Sampling` is for the models whose names do not give their own. */
-export interface ModelOptions extends Sampling {
-  /** An OpenAI-compatible endpoint for every model but `baseline` and `local:PATH`. Its key is `FORETRACE_API_KEY`. */
-  baseUrl?: string;
-  modelTimeoutSeconds?: number;
-  /** False neither reads nor writes the cache of replies. */
-  cache?: boolean;
-}
 
 interface AskerOptions extends ModelOptions {
   /** `process.env` unless given. */

@@ -21,11 +21,18 @@ export function storeAsFirstRelease(dir: string): void {
 
 /** What a prediction from 0.1.0 gains when it is read: each later figure, as not predicted. */
 const LATER_FIGURES = {
-  predicted: { counts: null, checkpoints: null, confidence: null },
-  scores: { countsExact: null, countsLogError: null, checkpointsRight: null },
+  predicted: { counts: null, checkpoints: null, confidence: null, stdout: null },
+  scores: {
+    countsExact: null,
+    countsLogError: null,
+    checkpointsRight: null,
+    stdoutExact: null,
+    stdoutFirstDifference: null,
+  },
   judgement: {
     counts: { verdict: 'not-predicted', lines: [] },
     checkpoints: { verdict: 'not-predicted', right: 0, judged: 0, items: [] },
+    stdout: { verdict: 'not-predicted', line: null },
   },
 };
 
