@@ -6,7 +6,7 @@ import type { ModelOptions } from './model-options';
 import type { Endpoint } from './openai-chat';
 import { presetAt, presetNamed, PRESETS, type Preset } from './presets';
 import type { PromptStyle } from './prompt';
-import { nameWith, samplingIn, splitName, type Sampling } from './sampling';
+import { nameWith, samplingIn, splitName } from './sampling';
 
 interface AskerOptions extends ModelOptions {
   /** `process.env` unless given. */
