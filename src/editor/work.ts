@@ -95,12 +95,12 @@ export class Work implements vscode.Disposable {
   /** A string or an `InputError` is shown as it is. Anything else is a fault of Foretrace's. */
   showError(given: unknown): void {
     const error = offeringImports(given);
-    if (needsScript(error))
+    const mendable = error instanceof MendableError ? error : undefined;
+    if (!mendable && needsScript(error))
       return this.showError(`${error.problem} Choose “Through the script…” in the list of calls.`);
     const expected = error instanceof InputError || typeof error === 'string';
     this.log.error(error instanceof Error && !expected ? error : messageOf(error));
     const message = expected ? messageOf(error) : `Foretrace failed: ${messageOf(error)}`;
-    const mendable = error instanceof MendableError ? error : undefined;
     void vscode.window
       .showErrorMessage(withoutLinks(message), mendable?.button ?? 'Show log')
       .then((choice) => choice && (mendable ? this.guard(mendable.mend) : this.log.show()));

@@ -117,10 +117,12 @@ function choose(
     picker.onDidHide(() => resolve(undefined));
     picker.onDidAccept(() => {
       // The rows may lag behind fast typing, so the text itself decides.
-      const [{ call, input } = {} as Item] = picker.selectedItems;
+      const [selected] = picker.selectedItems;
       const args = splitArguments(picker.value);
-      if (call && args?.length === 0) resolve({ call });
-      else if (args) resolve({ call: { script: true, args, cwd }, input });
+      if (selected?.call && args?.length === 0) return resolve({ call: selected.call });
+      const isOwnRow = selected !== undefined && !selected.call;
+      const input = isOwnRow ? selected.input : reads ? 'editor' : undefined;
+      if (args) resolve({ call: { script: true, args, cwd }, input });
     });
     picker.onDidTriggerButton(() => {
       cwd = cwd ? undefined : folder;
