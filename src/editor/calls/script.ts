@@ -68,7 +68,8 @@ function itemsFor(
     row('edit', 'Type its input…', 'editor'),
     row('file', 'Take its input from a file…', 'file'),
   ];
-  const fresh = reads ? [...fed, plain] : [plain, ...fed];
+  // Enter after fast typing picks by place in the list before, so each list begins with a heading.
+  const fresh = [separator('New'), ...(reads ? [...fed, plain] : [plain, ...fed])];
   // Typed text is the arguments and no filter, so Enter must not pick a similar older run.
   if (typed !== '') return fresh;
   const known = offers.all().filter(({ call }) => call.script);
@@ -82,7 +83,6 @@ function itemsFor(
         call,
       },
     ]),
-    separator('New'),
     ...fresh,
   ];
 }
@@ -117,12 +117,10 @@ function choose(
     picker.onDidHide(() => resolve(undefined));
     picker.onDidAccept(() => {
       // The rows may lag behind fast typing, so the text itself decides.
-      const [selected] = picker.selectedItems;
+      const [{ call, input } = {} as Item] = picker.selectedItems;
       const args = splitArguments(picker.value);
-      if (selected?.call && args?.length === 0) return resolve({ call: selected.call });
-      const isOwnRow = selected !== undefined && !selected.call;
-      const input = isOwnRow ? selected.input : reads ? 'editor' : undefined;
-      if (args) resolve({ call: { script: true, args, cwd }, input });
+      if (call && args?.length === 0) resolve({ call });
+      else if (args) resolve({ call: { script: true, args, cwd }, input });
     });
     picker.onDidTriggerButton(() => {
       cwd = cwd ? undefined : folder;
