@@ -19,6 +19,7 @@ import type { ConformanceTarget } from './target';
 
 const CLI = path.join(__dirname, '../../dist/cli.js');
 
+/** The loop in `heavy` outlasts any wait for a processor that a busy machine adds to its first line. */
 const FILES = {
   'pyproject.toml': '',
   'shop.py': `from tax import taxed
@@ -38,7 +39,7 @@ async def later():
     return {price: 1 for price in each([2])}
 def heavy():
     block = bytearray(5_000_000)
-    for at in range(300_000):
+    for at in range(1_500_000):
         block[at] = at * at % 251
     return len(block)
 `,
@@ -105,7 +106,7 @@ const INTERPRETER_CASES: Case[] = [
     outcome: { value: '5000000' },
     faults: ({ actual: { trace, peakBytes, seconds, hotLines, allocLines } }) =>
       Object.entries({
-        steps: trace?.projectSteps === 600_003,
+        steps: trace?.projectSteps === 3_000_003,
         'peak memory': Math.abs((peakBytes ?? 0) - 5e6) < 1e5,
         time: (seconds ?? 0) > 0,
         'hot line': [18, 19].includes(hotLines?.[0]?.line ?? 0),

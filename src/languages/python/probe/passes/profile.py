@@ -82,7 +82,7 @@ class Profiler(Meter):
         self._caller = 0
 
     def _look(self, tops: Tops, seconds: float, late: bool) -> None:
-        run, (lost, ran) = self.runs[-1], self._usage.look_begins()
+        run, (lost, ran) = self.runs[-1], self._usage.look_begins(self._clock.elapsed)
         try:
             state, parts = self._blame.parts(tops, self._caller, seconds)
         except (Compiling, RuntimeError):

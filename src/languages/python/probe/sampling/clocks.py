@@ -45,6 +45,8 @@ class Clock:
         self._rests_until = self._last_cost = 0.0
         #: How much of the time since the last look was a rest, in which no look could come.
         self.rested = 0.0
+        #: The exact time in which the last look's ticks passed.
+        self.elapsed = self._counted_to = 0.0
         self._late = False
 
     def _wind(self) -> float:
@@ -52,13 +54,16 @@ class Clock:
         sys.setswitchinterval(_SWITCH_SECONDS)
         self._starts += 1
         wait = self.period * max(0.02, self._starts * _GOLDEN % 1)
-        self._origin, self._ticks, self._running = perf_counter() + wait - self.period, 0, True
+        self._counted_to = perf_counter()
+        self._origin, self._ticks, self._running = self._counted_to + wait - self.period, 0, True
         return wait
 
     def _due(self, now: float) -> float:
         ticks = int((now - self._origin) / self.period)
         self._late = now - self._origin - (self._ticks + 1) * self.period > _SWITCH_SECONDS
         passed, self._ticks = ticks - self._ticks, ticks
+        if passed:
+            self.elapsed, self._counted_to = now - self._counted_to, now
         return passed * self.period if self._running else 0.0
 
     def _take(self, tops: Tops, seconds: float) -> None:

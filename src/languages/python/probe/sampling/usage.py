@@ -41,10 +41,13 @@ class Usage:
         self._waits = self._count_waits() if self._count_waits else 0
         self.look_ends()
 
-    def look_begins(self) -> tuple[float, float]:
-        """Since the last look began: the seconds that were not the program's, and that it ran."""
-        now, ran = perf_counter(), process_time() - self._ran
-        passed, self._look_began = now - self._look_began, now
+    def look_begins(self, passed: float) -> tuple[float, float]:
+        """
+        Of the time that has passed: the seconds that were not the program's, and that it ran.
+        It must be the clock's own reading. With another, a wait for a processor between the two
+        would be taken off one look's line, and charged to the next look's.
+        """
+        self._look_began, ran = perf_counter(), process_time() - self._ran
         if self._count_waits is not None:
             before, self._waits = self._waits, self._count_waits()
             if self._waits == before:
