@@ -288,6 +288,8 @@ export const Actual = z.object({
     .optional(),
   seconds: z.number().nullable(),
   steadySeconds: z.number().nullable(),
+  /** Present if the processor ran slower than it can: an estimate of `seconds` at its best. */
+  fullSpeedSeconds: z.number().optional(),
   /** How `seconds` was found: it is the median of `repeats`, with these quartiles. */
   timing: z
     .object({

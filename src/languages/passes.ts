@@ -162,6 +162,8 @@ export const PASSES = {
         steady: z.array(z.number()),
         /** For each of `first`, where the system tells. `steady` has its waiting taken off already. */
         use: z.array(ProcessorUse).optional(),
+        /** Seconds that one fixed piece of work took, right after each of the earliest of `first`. */
+        yardsticks: z.array(z.number()).optional(),
         /** A repeat in this process would not be fresh, so `first` has only one time. */
         newProcess: z.boolean(),
         /** How far the process grew in the very first call, and its size before, if that is known. */

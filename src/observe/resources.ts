@@ -1,13 +1,15 @@
 /** Time, memory and hot spots, each from a pass of its own. */
 import { formatSeconds } from '../core/format';
 import type { Measurement } from '../core/vocabulary';
+import { realPath } from '../host/files';
 import { ifPossible } from './figure-pass';
 import { HotSpots } from './hot-spots';
 import { measureMemory, usedChild } from './memory';
 import type { Observation } from './observation';
+import { slowdownOf } from './yardstick';
 import type { PassResult } from './pass';
 import { sideBySide } from './sharing';
-import { ONE_CALL, settleTime, timesIn, withNewProcesses } from './time';
+import { atFullSpeed, ONE_CALL, settleTime, timesIn, withNewProcesses } from './time';
 
 /**
  * Times the call alone, and then takes the other figures side by side where that is safe, with
@@ -57,7 +59,16 @@ async function measureTime(
   const { busy, ...timing } = await settleTime(times, usesOthers, () =>
     observation.passes.machineIsBusy(),
   );
-  observation.measured({ ...timing, ...(busy && { busy: { time: busy } }) });
+  const yardsticks = times.first.flatMap(({ yardstick }) => yardstick || []);
+  // Two builds of one version can differ in speed.
+  const runtime = `${observation.run.runtime.version} ${realPath(observation.project.executable)}`;
+  const slowdown = slowdownOf(yardsticks, runtime);
+  const fullSpeedSeconds = atFullSpeed(times, timing.seconds!, slowdown);
+  observation.measured({
+    ...timing,
+    ...(busy && { busy: { time: busy } }),
+    ...(fullSpeedSeconds !== null && { fullSpeedSeconds }),
+  });
   if (busy === undefined) return;
   const text =
     busy.least === 0

@@ -21,7 +21,7 @@ export const ONE_CALL = { budgetSeconds: 0 };
 
 /** The wall times of first calls, each with how it used the processors if the system tells. */
 export interface Times {
-  first: { seconds: number; use?: ProcessorUse }[];
+  first: { seconds: number; use?: ProcessorUse; yardstick?: number }[];
   steady: number[];
   newProcess: boolean;
   grew?: MessagesOf<'time'>['time']['grew'];
@@ -35,7 +35,13 @@ export function timeBudget(estimate: number | null): number {
 export function timesIn(result: PassResult<'time'>): Times | null {
   const found = result.sent.time.at(-1);
   if (found === undefined || found.first.length === 0) return null;
-  return { ...found, first: found.first.map((seconds, at) => ({ seconds, use: found.use?.[at] })) };
+  const { use = [], yardsticks = [] } = found;
+  const first = found.first.map((seconds, at) => ({
+    seconds,
+    use: use[at],
+    yardstick: yardsticks[at],
+  }));
+  return { ...found, first };
 }
 
 /** Adds first calls in new processes, where one process could not repeat the call from fresh state. */
@@ -101,4 +107,11 @@ export async function settleTime(
   if (helped && !(await machineIsBusy())) return timingOf(walls);
   const busy = { waitedSeconds: wall - seconds, least: seconds / CROWDING, most: wall };
   return { ...timingOf(own), busy };
+}
+
+/** What `seconds` would have been with its computing that much quicker, if that matters. */
+export function atFullSpeed({ first }: Times, seconds: number, slowdown: number): number | null {
+  const computing = Math.min(seconds, median(first.map(({ use }) => use?.cpu ?? seconds)));
+  const lost = computing - computing / slowdown;
+  return lost < seconds * LARGE_SHARE ? null : seconds - lost;
 }

@@ -141,48 +141,69 @@ export const CALLS: Call[] = [
 /** No prompt was tuned on these. */
 export const FRESH_CALLS: Call[] = [
   ...within('tabulate', 'tabulate/__init__.py', {
-    pipe: 'tabulate({"a": [1, None], "b": ["x", "yz"]}, headers="keys", tablefmt="pipe")',
-  }),
-  ...within('flask', 'src/flask/helpers.py', {
-    flashes: { test: 'tests/test_basic.py::test_flashes' },
-  }),
-  ...within('cachetools', 'src/cachetools/__init__.py', {
-    lfu: { test: 'tests/test_lfu.py::LFUCacheTest::test_lfu_getsizeof' },
-  }),
-  ...within('more-itertools', 'more_itertools/recipes.py', {
-    sieve: 'sum(sieve(20000))',
-  }),
-  ...within('packaging', 'packaging/requirements.py', {
-    requirement: 'str(Requirement("name[extra]>=1.0"))',
-  }),
-  ...within('networkx', 'networkx/algorithms/components/connected.py', {
-    components: {
-      setup: 'G = nx.Graph([(i, i * i % 300) for i in range(300)])',
-      call: 'number_connected_components(G)',
+    html: {
+      setup: 'rows = [{"id": i, "tag": "<b>" * (i % 3)} for i in range(120)]',
+      call: 'len(tabulate(rows, headers="keys", tablefmt="html"))',
     },
   }),
-  ...within('humanize', 'humanize/number.py', { word: 'intword(1234567890)' }),
-  ...within('python-dateutil', 'dateutil/relativedelta.py', {
-    months: 'str(datetime.date(2024, 1, 31) + relativedelta(months=13, days=-1))',
+  ...within('flask', 'src/flask/json/tag.py', {
+    tags: { test: 'tests/test_json_tag.py::test_custom_tag' },
   }),
-  ...within('tomli', 'tomli/_parser.py', {
-    keys: 'len(loads("".join(f"k{i} = {i * i}\\n" for i in range(300))))',
+  ...within('cachetools', 'src/cachetools/__init__.py', {
+    fifo: {
+      setup: 'c = FIFOCache(50)',
+      call: 'sum(c.setdefault(i * i % 211, i) for i in range(4000))',
+    },
   }),
-  ...within('semver', 'ranges/min-version.js', {
-    least: 'minVersion(">1.2.3 <2 || 0.9.x").version',
+  ...within('more-itertools', 'more_itertools/more.py', {
+    collapse: 'sum(collapse([[i, (i, [i % 3, [1]])] for i in range(1500)]))',
   }),
-  ...within('marked', 'lib/marked.esm.js', { link: 'marked.parseInline("a [b](c) `d`")' }),
-  ...within('lodash', 'camelCase.js', { camel: 'camelCase("--foo bar_baz")' }),
-  ...within('js-yaml', 'lib/dumper.js', { dump: 'dump({ a: [1, "no"], b: null })' }),
-  ...within('diff', 'lib/index.es6.js', {
-    lines: 'diffLines("a\\nb\\nc\\n".repeat(20), "a\\nc\\nd\\n".repeat(20)).length',
+  ...within('packaging', 'packaging/utils.py', {
+    wheel: 'str(parse_wheel_filename("foo_bar-1.2.0-7-py2.py3-none-any.whl")[1])',
   }),
-  ...within('qs', 'lib/stringify.js', { stringify: 'module.exports({ a: [1, 2], b: "x y" })' }),
-  ...within('picomatch', 'lib/picomatch.js', { match: 'picomatch("*.{js,ts}")("a.ts")' }),
+  ...within('networkx', 'networkx/algorithms/dag.py', {
+    longest: {
+      setup: 'G = nx.DiGraph([(i, i + k) for i in range(900) for k in (2, 5)])',
+      call: 'len(dag_longest_path(G))',
+    },
+  }),
+  ...within('sortedcontainers', 'sortedcontainers/sortedlist.py', {
+    remove: {
+      setup: 's = SortedList(range(6000))',
+      call: 'len([s.discard(i * 13 % 7001) for i in range(5000)]) + len(s)',
+    },
+  }),
+  ...within('humanize', 'humanize/time.py', { delta: 'precisedelta(93784)' }),
+  ...within('python-dateutil', 'dateutil/easter.py', {
+    april: 'sum(easter(y).month == 4 for y in range(1600, 4000))',
+  }),
+  ...within('semver', 'ranges/max-satisfying.js', {
+    most: {
+      setup: 'const list = Array.from({ length: 600 }, (_, i) => `${i % 4}.${i % 9}.${i % 25}`);',
+      call: 'maxSatisfying(list, "~2.3")',
+    },
+  }),
+  ...within('marked', 'lib/marked.esm.js', { fence: 'marked("```js\\nlet a = 1 < 2;\\n```")' }),
+  ...within('lodash', 'flattenDeep.js', {
+    deep: {
+      setup: 'const xs = Array.from({ length: 20000 }, (_, i) => [i, [[i % 5], []]]);',
+      call: 'flattenDeep(xs).length',
+    },
+  }),
+  ...within('js-yaml', 'lib/loader.js', {
+    list: 'load("- {a: 1, b: no}\\n".repeat(300)).length',
+  }),
+  ...within('mustache', 'mustache.mjs', {
+    parse: 'mustache.parse("Hi {{name}}! {{^xs}}none{{/xs}}").length',
+  }),
+  ...within('qs', 'lib/utils.js', { encode: 'encode("é a/b".repeat(3000)).length' }),
+  ...within('papaparse', 'papaparse.js', {
+    unparse: 'module.exports.unparse([["a", "b,c"], [1, null]])',
+  }),
   ...within(null, 'long.py', {
-    saw: 'insertion([i % 17 for i in range(300)])',
-    cubes: 'lru([i ** 3 % 31 for i in range(3000)], 6)',
-    ring: 'shortest(243)',
-    six: 'queens(6)',
+    zigzag: 'insertion([i if i % 2 else -i for i in range(500)])',
+    steps: 'lru([i * 7 % 19 for i in range(30000)], 12)',
+    far: 'shortest(1000)',
+    slow: 'bucket([i * 5 // 2 for i in range(25000)], 0.125, 4)',
   }),
 ];

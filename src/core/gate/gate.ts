@@ -5,7 +5,7 @@ import type { Run } from '../run';
 import { neutralFrom } from '../score/neutral-trace';
 import { ruleOf } from '../score/rules';
 import { byChance } from './chance';
-import { ledByCompiling, onBusyMachine } from './machine';
+import { ledByCompiling, onBusyMachine, onSlowProcessor } from './machine';
 import { allocatesUnseen, memoryLeftOut, withinSamplingError } from './memory';
 import { lost, unreached } from './missing';
 import { unknowablyPrinted } from './printed';
@@ -29,6 +29,7 @@ const OBJECTIONS: readonly Objection[] = [
   withinSamplingError,
   ledByCompiling,
   onBusyMachine,
+  onSlowProcessor,
 ];
 
 /** The one place that decides whether a figure may be judged. Those that may not lose their scores. */

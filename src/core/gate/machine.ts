@@ -29,6 +29,14 @@ export function onBusyMachine({ actual }: Run, { predicted, judgement }: Predict
   return found;
 }
 
+/** The question is about an idle machine, and the prompt cannot say that this one was slowed. */
+export function onSlowProcessor({ actual }: Run, { predicted, judgement }: Prediction): Unjudged {
+  const { fullSpeedSeconds: best = Infinity } = actual;
+  return judgement?.time.verdict === 'too-low' && (predicted?.seconds ?? 0) * RIGHT_WITHIN >= best
+    ? { time: `the processor ran slower than it can, and could take about ${formatSeconds(best)}` }
+    : {};
+}
+
 /**
  * A runtime that compiles code as it first runs charges that to whichever line got there. It can
  * lead a ranking whose costs are all small. No one line's compiling takes most of a call's time.

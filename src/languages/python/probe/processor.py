@@ -1,10 +1,10 @@
-"""How the calling thread has used the processors, where the system tells."""
+"""How the calling thread has used the processors, and how quick its own one is."""
 
 from __future__ import annotations
 
 from os import O_RDONLY, close, read
 from os import open as open_file
-from time import process_time, thread_time
+from time import perf_counter, process_time, thread_time
 
 
 def processor_use() -> tuple[float, float, float] | None:
@@ -19,3 +19,15 @@ def processor_use() -> tuple[float, float, float] | None:
         close(descriptor)
     # A kernel that keeps no such counts gives zeros.
     return (int(waited) / 1e9, thread_time(), process_time()) if int(slices) else None
+
+
+def _fixed_work() -> float:
+    began, rest = perf_counter(), 0
+    for number in range(2000):
+        rest = (rest + number) % 7
+    return perf_counter() - began
+
+
+def yardstick() -> float:
+    """Seconds for a fixed piece of work, now. Three tries are seldom all interrupted."""
+    return min(_fixed_work(), _fixed_work(), _fixed_work())

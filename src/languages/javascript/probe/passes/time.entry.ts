@@ -2,6 +2,7 @@ import type { ProcessorUse } from '../../../passes';
 import { shielded, withOwnBuiltins } from '../builtins';
 import { now } from '../clock';
 import { measure } from '../measure';
+import { yardstick } from '../resources/yardstick';
 import { processorUse, residentGauge } from '../resources/process';
 
 /** The first calls' part of the budget. The warm ones get the rest. */
@@ -13,6 +14,7 @@ const LEAST_FRESH = { calls: 5, withinMs: 300 };
 /** Node never frees an ES module, so they cannot be loaded without end. */
 const MOST_FRESH = 100;
 const MOST_WARM = 2000;
+const MOST_YARDSTICKS = 9;
 /** A call longer than this is not run again just to see it warm. */
 const LONGEST_WARM_MS = 3000;
 
@@ -23,6 +25,7 @@ measure<'time'>('plain', ({ request, channel }) => {
   const [first, steady]: [number[], number[]] = [[], []];
   let times = first;
   const use: ProcessorUse[] = [];
+  const yardsticks: number[] = [];
   let began = 0;
   let before: ProcessorUse | undefined;
   let newProcess = true;
@@ -34,6 +37,7 @@ measure<'time'>('plain', ({ request, channel }) => {
       type: 'time',
       first: seconds(newProcess ? first.slice(0, 1) : first),
       use,
+      yardsticks,
       // The earlier ones ran while V8 was still optimizing.
       steady: seconds(steady.slice(steady.length >> 1)),
       newProcess,
@@ -62,6 +66,8 @@ measure<'time'>('plain', ({ request, channel }) => {
       if (spent && times === first) use[use.length] = spent;
       const { base, hidden, read } = gauge!;
       grew ??= withOwnBuiltins(() => ({ bytes: Math.max(hidden, read() - base), fromBytes: base }));
+      if (times === first && yardsticks.length < MOST_YARDSTICKS)
+        yardsticks[yardsticks.length] = yardstick();
     },
     async repeat(again) {
       report();

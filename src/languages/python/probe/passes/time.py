@@ -5,12 +5,13 @@ from __future__ import annotations
 from time import perf_counter
 
 from ..instrument import Meter
-from ..processor import processor_use
+from ..processor import yardstick, processor_use
 from ..report import Failure
 from ..resident import ResidentPeak
 from ..session import Session
 
 _MOST_REPEATS = 200
+_MOST_YARDSTICKS = 9
 #: Up to this many seconds, a call is run once more to see whether it is quicker warm.
 _LONGEST_REPEATED = 3.0
 #: A call that takes more than this share of the budget is timed from fresh state only once.
@@ -26,6 +27,7 @@ class Stopwatch(Meter):
         self.times: list[float] = []
         #: For each time, as `ProcessorUse` in passes.ts. Empty where the system does not tell.
         self.uses: list[dict[str, float]] = []
+        self.yardsticks: list[float] = []
         self._began = self._spent = 0.0
         self._before: tuple[float, ...] | None = None
         self._used = [0.0, 0.0, 0.0]
@@ -40,6 +42,8 @@ class Stopwatch(Meter):
         self.times.append(self._spent)
         if self._before is not None:
             self.uses.append(dict(zip(("waited", "ran", "cpu"), self._used)))
+        if len(self.yardsticks) < _MOST_YARDSTICKS:
+            self.yardsticks.append(yardstick())
 
     def pause(self) -> None:
         now = perf_counter()
@@ -102,11 +106,12 @@ def run(session: Session) -> None:
     first = watch.times[0]
 
     def send(steady: list[float], again: Stopwatch | None = None) -> None:
-        times, uses = (again.times, again.uses) if again else ([], [])
+        later = again or Stopwatch()
         session.report.send(
             "time",
-            first=[first, *times],
-            use=watch.uses[:1] + uses,
+            first=[first, *later.times],
+            use=watch.uses[:1] + later.uses,
+            yardsticks=watch.yardsticks[:1] + later.yardsticks,
             steady=steady,
             newProcess=again is None,
             grew=watch.grew,
