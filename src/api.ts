@@ -15,6 +15,8 @@ import { hasEntry } from './core/invocation';
 import type { Run } from './core/run';
 import type { TargetSpec } from './languages/target';
 import type { Asker } from './predict/asker';
+import type { Changes } from './review/changes/format';
+import type { ChangesSpec } from './review/changes/spec';
 import type { Review } from './review/format';
 import type { ReviewSpec } from './review/spec';
 import type { Cliff, Shaking } from './study/study';
@@ -23,7 +25,7 @@ export type * from './api/options';
 export { InputError, type ErrorCode } from './core/errors';
 export type { Prediction } from './core/prediction';
 export type { Asker, Cliff, Recorded, Review, ReviewSpec, Run, Shaking, TargetSpec };
-export type { FoundCall, FoundCalls, FunctionSpec, LargerCall };
+export type { Changes, ChangesSpec, FoundCall, FoundCalls, FunctionSpec, LargerCall };
 export type Benchmark = Summary & Benched;
 
 /** Checks the arguments and finds the models, before any code runs. */
@@ -94,6 +96,15 @@ export async function review(
 ): Promise<Review> {
   const askers = await begin('review', { spec }, options);
   return (await import('./review/review')).review(spec, { ...options, askers });
+}
+
+/** Reviews every function that changed in a git repository, and gives each a verdict of its own. */
+export async function reviewChanges(
+  spec: ChangesSpec = {},
+  options: Options.ReviewOptions = {},
+): Promise<Changes> {
+  const askers = await begin('reviewChanges', { spec }, options);
+  return (await import('./review/changes/changes')).reviewChanges(spec, { ...options, askers });
 }
 
 /** Asks about a call at several sizes, to find the smallest at which each model fails. */

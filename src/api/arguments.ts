@@ -9,6 +9,7 @@ import { SHAKES } from '../core/variant';
 import { MEASUREMENTS, SCOPES } from '../core/vocabulary';
 import type { TargetSpec } from '../languages/target';
 import { Sampling } from '../predict/sampling';
+import type { ChangesSpec } from '../review/changes/spec';
 import type { ReviewSpec } from '../review/spec';
 import type * as Options from './options';
 
@@ -73,6 +74,18 @@ const studying = { ...checking, models: asking.models.min(1) };
 const [seed, shakes] = [z.int(), z.array(z.enum(SHAKES))];
 const spec = fieldsOf<TargetSpec>({ ...code, ...Invocation.shape, realDatabase: flag }, 'file');
 
+const comparing = {
+  ...{ ...project, function: text, stdin: text, overrides: code.overrides, ref: text },
+  ...{ tests: texts, ignoreFields: texts, observe: texts, findTests: flag },
+  ...{ script: flag, args: texts, cwd: text, cell: count },
+  calls: z.array(z.object({ call: text, setup: text.optional() })),
+  sizes: z.object({ name: text, values: z.array(z.number()).min(1) }),
+  tolerance: z.number().min(0),
+  seed,
+  searchInputs: whole,
+};
+const reviewing = fieldsOf<Options.ReviewOptions>({ ...asking, ...measuring, confirmSend: callback });
+
 const ARGUMENTS = {
   check: {
     spec,
@@ -92,19 +105,14 @@ const ARGUMENTS = {
   },
   review: {
     spec: fieldsOf<ReviewSpec>(
-      {
-        ...{ ...code, ref: text, newFile: text, newText: text, newLabel: text },
-        ...{ tests: texts, ignoreFields: texts, observe: texts, findTests: flag },
-        ...{ script: flag, args: texts, cwd: text, cell: count },
-        calls: z.array(z.object({ call: text, setup: text.optional() })),
-        sizes: z.object({ name: text, values: z.array(z.number()).min(1) }),
-        tolerance: z.number().min(0),
-        seed,
-        searchInputs: whole,
-      },
+      { ...comparing, file: text, newFile: text, newText: text, newLabel: text },
       'file',
     ),
-    options: fieldsOf<Options.ReviewOptions>({ ...asking, ...measuring, confirmSend: callback }),
+    options: reviewing,
+  },
+  reviewChanges: {
+    spec: fieldsOf<ChangesSpec>({ ...comparing, repository: text, base: text, head: text, paths: texts }),
+    options: reviewing,
   },
   cliff: {
     spec,

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { InputError } from '../core/errors';
-import type { Review } from '../review/format';
 import { REVIEW } from '../review/kind';
-import { review } from '../api';
+import { review, type Changes, type ReviewOptions } from '../api';
 import type { ReviewSpec } from '../review/spec';
 import { askersOf, type AskerFlags } from './askers';
 import { cancelSignal, EXIT, fail, reportFailedModels } from './exit';
@@ -34,8 +33,8 @@ export interface CompareFlags extends MeasureFlags, AskerFlags, OutputFlags {
   send?: boolean;
 }
 
-function failedGate(
-  { verdict, speedup }: Review,
+export function failedGate(
+  { verdict, speedup }: Pick<Changes, 'verdict' | 'speedup'>,
   { failOnChange, minSpeedup }: CompareFlags,
 ): string | undefined {
   if (verdict === 'behaviour-changed')
@@ -46,15 +45,10 @@ function failedGate(
     : `the speed-up is ${Number(speedup.toPrecision(4))}×, which is under ${minSpeedup}×`;
 }
 
-export async function compare(
-  file: string,
-  second: string | undefined,
+/** What the flags that `compare` and `review` share ask for. */
+export async function comparingOf(
   flags: CompareFlags,
-  { args: words }: Pick<Command, 'args'>,
-): Promise<void> {
-  // Against a ref there is no second file, so a script's arguments begin at once.
-  const newFile = flags.script && flags.ref !== undefined ? undefined : second;
-  const print = printerOf(REVIEW, flags);
+): Promise<{ spec: Omit<ReviewSpec, 'file'>; options: ReviewOptions }> {
   if (flags.setup !== undefined && flags.call === undefined)
     throw new InputError('bad-option', '--setup has no call to go with.', 'Add --call EXPR.');
   if (flags.minSpeedup !== undefined && flags.only?.includes('time') === false)
@@ -63,15 +57,12 @@ export async function compare(
       '--min-speedup needs the time, which --only leaves out.',
       'Add time to --only.',
     );
-  const spec: ReviewSpec = {
-    file,
-    newFile,
+  const spec = {
     ref: flags.ref,
     calls: flags.call?.map((call) => ({ call, setup: flags.setup })),
     tests: flags.test,
     script: flags.script,
     cell: flags.cell,
-    args: words.slice(newFile === undefined ? 1 : 2),
     cwd: flags.script ? process.cwd() : undefined,
     function: flags.function,
     stdin: await readProgramInput(flags.stdin),
@@ -92,7 +83,23 @@ export async function compare(
     confirmRepeat: confirmRepeatOf(flags),
     signal: cancelSignal(),
   };
-  const result = await withProgress((onProgress) => review(spec, { ...options, onProgress }));
+  return { spec, options };
+}
+
+export async function compare(
+  file: string,
+  second: string | undefined,
+  flags: CompareFlags,
+  { args: words }: Pick<Command, 'args'>,
+): Promise<void> {
+  // Against a ref there is no second file, so a script's arguments begin at once.
+  const newFile = flags.script && flags.ref !== undefined ? undefined : second;
+  const print = printerOf(REVIEW, flags);
+  const { spec, options } = await comparingOf(flags);
+  const args = words.slice(newFile === undefined ? 1 : 2);
+  const result = await withProgress((onProgress) =>
+    review({ ...spec, file, newFile, args }, { ...options, onProgress }),
+  );
   await print(result);
 
   reportFailedModels(result.claims);

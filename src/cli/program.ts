@@ -54,7 +54,7 @@ export function createProgram(): Command {
     'print or convert a saved run, study, review or benchmark; no code runs',
   );
   withOutputFlags(show)
-    .argument('<file>', 'an .ftrace, .ftstudy or .ftreview file, or the folder of a benchmark')
+    .argument('<file>', 'an .ftrace, .ftstudy, .ftreview or .ftchanges file, or the folder of a benchmark')
     .action(lazily(() => import('./show'), 'show'));
 
   const prompt = add(
@@ -70,7 +70,25 @@ export function createProgram(): Command {
     'compare',
     'review an optimization: does it behave the same, and is it faster?',
   );
-  withCompareFlags(compare).action(lazily(() => import('./compare'), 'compare'));
+  compare
+    .argument('<old>', 'the original file; with --ref, the working copy')
+    .argument(
+      '[new]',
+      "the new file; outside the original's project, it runs in the original's place",
+    );
+  withCompareFlags(compare, '.ftreview').action(lazily(() => import('./compare'), 'compare'));
+
+  const review = add('review', 'review every function that a branch or the working copy changes')
+    .argument(
+      '[paths...]',
+      'only the changes in these files and folders; before them, A..B reviews commit B against A',
+    )
+    .option(
+      '--base <ref>',
+      'the original is where the working copy left this branch (default: the main branch)',
+    )
+    .option('--fail-on-unreviewed', 'exit with 1 if a changed function could not be reviewed');
+  withCompareFlags(review, '.ftchanges, .sarif').action(lazily(() => import('./review'), 'review'));
 
   addBenchCommands(program);
 
@@ -130,13 +148,8 @@ function sizes(text: string, earlier: unknown): Sizes {
 const factorWhere = (fits: (value: number) => boolean, advice: string) => (text: string) =>
   numberWhere(fits, advice)(text.replace(/[x×]$/, ''));
 
-function withCompareFlags(command: Command): Command {
+function withCompareFlags(command: Command, extensions: string): Command {
   command
-    .argument('<old>', 'the original file; with --ref, the working copy')
-    .argument(
-      '[new]',
-      "the new file; outside the original's project, it runs in the original's place",
-    )
     .option('--ref <ref>', 'take the original from this git branch, tag or commit')
     .option(
       '--call <expr>',
@@ -195,7 +208,7 @@ function withCompareFlags(command: Command): Command {
       "a claim to judge as a model's, or - for standard input; may repeat",
       repeated,
     );
-  withOutputFlags(withMeasureFlags(command), '.ftreview');
+  withOutputFlags(withMeasureFlags(command), extensions);
   // A review records no trace, but accepts the flags that all commands share.
   for (const option of command.options)
     option.hidden ||= /^--(ask|scope|max-steps|recorder)$/.test(option.long ?? '');

@@ -19,6 +19,7 @@ export const EXPORTS: typeof api = {
   findCalls: whenTrusted(api.findCalls),
   enlarge: whenTrusted(api.enlarge),
   review: whenTrusted(api.review),
+  reviewChanges: whenTrusted(api.reviewChanges),
   cliff: whenTrusted(api.cliff),
   shake: whenTrusted(api.shake),
   record: whenTrusted(api.record),

@@ -4,6 +4,7 @@ import type { InputSyntax } from './inputs';
 import type { ProjectFiles, Variables } from './project';
 import type { Pass, ProbeCommand, ProbeRequest } from './protocol';
 import type { Signature } from './signature';
+import type { Tokens } from './tokens';
 
 /** A call from a function's documentation. The lines before it become its set-up. */
 export interface Example {
@@ -50,6 +51,8 @@ export interface Syntax {
   findSignature(project: ProjectFiles, found: FoundFunction): Signature | null;
   /** What can be renamed without changing what the code does. */
   findVariables(text: string, file: string): Variable[];
+  /** For a review: which code changed. Null if the text cannot be read at all. */
+  findTokens(text: string, file: string): Tokens | null;
   /** For a review: the inputs in a call. */
   inputs: InputSyntax;
   /** The likeliest first. `file` is absolute; without `name`, all the project's tests. */

@@ -209,6 +209,8 @@ export const Review = z.object({
   runtime: z.object({ version: z.string(), machine: z.string(), memoryFloorBytes: z.number() }),
   /** The file under review first, then the other changed files that it loads. */
   files: z.array(ChangedFile).min(1),
+  /** Against a ref: the changed functions, in any file, that no input ran. */
+  notReviewed: z.array(z.object({ file: z.string(), name: z.string() })).optional(),
   behaviour: Behaviour,
   cases: z.array(Case),
   /** An index into `cases`, and each version's whole time in its profile. */

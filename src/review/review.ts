@@ -10,31 +10,38 @@ import { PassRunner } from '../observe/pass-runner';
 import { BehaviourCheck } from './behaviour/behaviour';
 import type { Check } from './behaviour/check';
 import { gatherSeeds } from './behaviour/seeds';
+import { notRun } from './changes/watched';
 import { changedFilesOf, changeNotes, isLoaded } from './changed-files';
 import { onBothSides, REVIEW_FORMAT, type Case, type Input, type Review } from './format';
 import { claimPrompt, harmlessInputs } from './model/claim-prompt';
 import { gatherClaims } from './model/claim';
 import { wordsIn } from './model/excerpt';
 import type { Outgoing } from './model/outgoing';
-import { codeUnderReview, reachedBy } from './model/under-review';
+import { codeUnderReview, reachedBy, type Reached } from './model/under-review';
 import { ScriptCheck, scriptSeeds } from './script/script-check';
 import type { ReviewOptions, ReviewSpec } from './spec';
 import { measureCases, type Measured } from './speed/measure';
 import { overallRatio, verdictOf } from './speed/statistics';
 import { forNotebook } from './versions/cells';
+import type { Versions } from './versions/types';
 import { resolveVersions } from './versions/versions';
 
 /**
  * Compares two versions: behaviour first and, if that holds, time and memory. Rejects with
- * `InputError` if the original does not run, or when the signal aborts.
+ * `InputError` if the original does not run, or when the signal aborts. `known` holds the
+ * two versions, for a caller that has them already.
  */
-export async function review(given: ReviewSpec, options: ReviewOptions = {}): Promise<Review> {
+export async function review(
+  given: ReviewSpec,
+  options: ReviewOptions = {},
+  known?: Versions,
+): Promise<Review> {
   const spec = isOfNotebook(given.file) ? forNotebook(given) : given;
   const { only = MEASUREMENTS } = options;
   const ended = new AbortController();
   const signal = AbortSignal.any([ended.signal, ...(options.signal ? [options.signal] : [])]);
   const passes = new PassRunner({ ...options, signal });
-  const versions = await resolveVersions(spec, spec.stdin, signal);
+  const versions = known ?? (await resolveVersions(spec, spec.stdin, signal));
   const { language, root } = versions.projects.old;
   requireScriptFor(spec);
   requirePass(language, 'behaviour');
@@ -49,8 +56,11 @@ export async function review(given: ReviewSpec, options: ReviewOptions = {}): Pr
     : new BehaviourCheck(spec, versions, syntax, passes);
   const runtime = (): string => check.runtime ?? language.name;
 
+  let tracing: Promise<Reached> | undefined;
+  const traced = (): Promise<Reached> =>
+    (tracing ??= reachedBy(seeds.cases, check.given, versions, passes));
   const prepare = async (): Promise<Outgoing> => {
-    const reached = await reachedBy(seeds.cases, check.given, versions, passes);
+    const reached = await traced();
     const named = [spec.function, ...seeds.cases.flatMap(({ setup, call }) => [setup, call])];
     const names = wordsIn(named.join(' '));
     const code = codeUnderReview(
@@ -100,6 +110,7 @@ export async function review(given: ReviewSpec, options: ReviewOptions = {}): Pr
       heat,
       isScript: spec.script,
     });
+    const notReviewed = await notRun(versions, behaviour, check, traced);
     const allNotes = [
       ...effectNotes(passes),
       ...changeNotes(versions, syntax, { check, searched }),
@@ -120,6 +131,7 @@ export async function review(given: ReviewSpec, options: ReviewOptions = {}): Pr
       labels: versions.labels,
       runtime: { version: runtime(), machine: machineKind(), memoryFloorBytes: floorBytes },
       files,
+      notReviewed,
       behaviour,
       cases,
       heatCase: heat && {

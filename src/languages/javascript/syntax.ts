@@ -10,6 +10,7 @@ import { planOf } from './source/plan';
 import { scriptIn } from './source/script';
 import { callTemplate } from './source/templates';
 import { testCallsIn } from './source/test-calls';
+import { tokensIn } from './source/tokens';
 import { bare, firstLine, lastLine, parentOf } from './source/tree';
 import { findVariables } from './variables';
 
@@ -26,6 +27,11 @@ function findScript(source: string, file: string): FoundScript | null {
   const parsed = parsedFile(source, file);
   return parsed && scriptIn(parsed.ast.program, parsed.text);
 }
+
+const findTokens: Syntax['findTokens'] = (source, file) => {
+  const parsed = parsedFile(source, file);
+  return parsed && tokensIn(parsed.ast.program, parsed.text, source);
+};
 
 function findFunctions(source: string, file: string): FoundFunction[] {
   const parsed = parsedFile(source, file);
@@ -76,5 +82,6 @@ export const syntax: Syntax = {
   findSignature,
   findVariables,
   findTests,
+  findTokens,
   inputs,
 };

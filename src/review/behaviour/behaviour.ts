@@ -63,7 +63,7 @@ export class BehaviourCheck implements Check {
         observe: spec.observe ?? [],
         files: [
           ...versions.pairs.map(({ file }) => file[side]),
-          ...(side === 'old' ? versions.added : []),
+          ...versions.added,
         ],
       };
       return new TrialRunner(versions.projects[side], watched, passes);

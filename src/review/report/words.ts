@@ -16,9 +16,9 @@ import {
   type Speed,
   type Verdict,
 } from '../format';
-import { right, unjudged, wrong, type Mark } from '../../document/words';
+import { listed, right, unjudged, wrong, type Mark } from '../../document/words';
 
-const VERDICTS: Record<Verdict, Mark> = {
+export const VERDICTS: Record<Verdict, Mark> = {
   faster: { glyph: '▲', text: 'Faster', tone: 'good' },
   slower: { glyph: '▼', text: 'Slower', tone: 'bad' },
   'no-clear-difference': { glyph: '=', text: 'No clear difference', tone: 'neutral' },
@@ -201,8 +201,7 @@ function dependsText({ cases, growth }: Review): string {
   return `faster in ${plural(count('faster') + count('warm-only'), 'case')}, slower in ${count('slower')}`;
 }
 
-/** What follows the verdict: `12× (11 to 13), 4× the memory`. */
-export function verdictDetail(review: Review): string {
+function measuredDetail(review: Review): string {
   const ratio = overallOf(review);
   if (review.behaviour.finding) return behaviourText(review.behaviour);
   let speed = ratio ? ratioText(ratio) : behaviourText(review.behaviour);
@@ -211,6 +210,20 @@ export function verdictDetail(review: Review): string {
   const figures = [speed, review.memoryRatio !== null && memoryText(review)].filter(Boolean);
   return [figures.join(', '), doubtOf(review)].filter(Boolean).join('; but ');
 }
+
+const MOST_NAMED = 5;
+
+/** `parse in a.py, dump in b.py and 3 more`. */
+export function namesText(functions: readonly { file: string; name: string }[]): string {
+  const names = functions.slice(0, MOST_NAMED).map(({ file, name }) => `${name} in ${file}`);
+  const more = functions.length - names.length;
+  return listed([...names, ...(more > 0 ? [`${more} more`] : [])]);
+}
+
+/** What follows the verdict: `12× (11 to 13), 4× the memory`. */
+export const verdictDetail = (review: Review): string =>
+  measuredDetail(review) +
+  (review.notReviewed?.length ? `; not reviewed: ${namesText(review.notReviewed)}` : '');
 
 /** `Faster: 12× (11 to 13), 4× the memory`. */
 export const headline = (review: Review): string =>

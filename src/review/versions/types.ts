@@ -9,6 +9,14 @@ export interface FilePair {
   text: Both<string>;
 }
 
+/** A function of the new version. */
+export interface Watched {
+  /** Relative to the root. */
+  file: string;
+  name: string;
+  lines: { start: number; end: number }[];
+}
+
 export interface Versions {
   projects: Both<Project>;
   labels: Both<string>;
@@ -18,4 +26,6 @@ export interface Versions {
   added: string[];
   /** What the two versions share, though the user's two differ in it. */
   notes: Note[];
+  /** The functions that a review must name if it does not run them. */
+  watched?: Watched[];
 }

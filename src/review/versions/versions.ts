@@ -14,6 +14,8 @@ import {
   resolveProject,
   type Project,
 } from '../../languages/target';
+import { roleOf } from '../changes/roles';
+import { changedFunctionsIn } from '../changes/watched';
 import { onBothSides, type Both } from '../format';
 import type { ReviewSpec } from '../spec';
 import { openBoth, withCells, type Aim } from './cells';
@@ -159,7 +161,10 @@ async function againstCommit(
   const changes = await commit.changes();
   const changed = [...new Set([...Object.keys(working.overrides), ...changes.changed])];
   const isCode = (file: string): boolean => findLanguage(file) === language;
-  const isSwapped = (file: string): boolean => isCode(file) || file.endsWith('.json');
+  // Both versions face the same tests, or a test that was changed to fit would hide the change.
+  const isSwapped = (file: string): boolean =>
+    (isCode(file) || file.endsWith('.json')) &&
+    (roleOf(file, commit.folder) !== 'test' || roleOf(working.file, commit.folder) === 'test');
   const reviewed = fileHolding(working.file);
   const contents = await commit.read([...new Set([reviewed, ...changed.filter(isSwapped)])]);
   if (!contents.has(reviewed)) {
@@ -172,7 +177,8 @@ async function againstCommit(
 
   const notebook = await openNotebook?.(decodeNotebook(contents.get(reviewed)!));
   if (notebook) contents.delete(reviewed);
-  const overrides: Record<string, string> = { ...notebook?.old.overrides };
+  const unswapped = Object.entries(working.overrides).filter(([file]) => isCode(file) && !isCell(file) && !isSwapped(file));
+  const overrides = { ...Object.fromEntries(unswapped), ...notebook?.old.overrides };
   const pairs: FilePair[] = [];
   const notes: Note[] = [];
   for (const [file, bytes] of contents) {
@@ -195,29 +201,25 @@ async function againstCommit(
   }
   const projects = { old: { ...(notebook?.old ?? working), overrides }, new: working };
   pairs.unshift(pairOf(projects));
-  const data = changed.filter((file) => !(isCode(file) && file in overrides));
+  const data = changes.changed.filter((file) => !isCode(file) && file !== reviewed);
+  const all = [...changed.filter((file) => !isCell(file) && !relativeTo(commit.folder, file).startsWith('../')), ...changes.added];
   return {
     projects,
     labels: { old: ref, new: 'working copy' },
     pairs,
-    added: changes.added.filter(isCode).map((file) => relativeTo(root, file)),
-    notes: [...notes, ...(await dataNotes(commit, data, pairs, root))],
+    added: changes.added.filter((file) => isCode(file) && isSwapped(file)).map((file) => relativeTo(root, file)),
+    notes: [...notes, ...dataNotes(data, pairs, root)],
+    watched: await changedFunctionsIn(commit, all, working),
   };
 }
 
 /** For changed files that the code names and does not import, since only imports can be swapped. */
-async function dataNotes(
-  commit: Commit,
-  files: readonly string[],
-  pairs: readonly FilePair[],
-  root: string,
-): Promise<Note[]> {
+export function dataNotes(files: readonly string[], pairs: readonly FilePair[], root: string): Note[] {
   const code = pairs.map(({ text }) => text.old.replace(IMPORTED_PATH, '')).join('\n');
-  const contents = await commit.read(files.filter((file) => code.includes(path.basename(file))));
-  const names = [...contents]
-    .filter(([file, bytes]) => decodeUtf8(bytes) !== textIfAny(file))
-    .map(([file]) => relativeTo(root, file));
+  const names = files
+    .filter((file) => code.includes(path.basename(file)))
+    .map((file) => relativeTo(root, file));
   if (names.length === 0) return [];
-  const text = `${listed(names)} changed too, but both versions read the working copy.`;
+  const text = `${listed(names)} changed too, but both versions read the new one.`;
   return [{ code: 'data-changed', text }];
 }

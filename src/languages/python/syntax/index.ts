@@ -5,12 +5,14 @@ import { findVariables } from '../variables';
 import { findFunctions } from './functions';
 import { findScript } from './script';
 import { findTests } from './tests';
+import { findTokens } from './tokens';
 
 export const pythonSyntax: Syntax = {
   findFunctions,
   findScript,
   findSignature,
   findTests,
+  findTokens,
   findVariables,
   inputs,
 };

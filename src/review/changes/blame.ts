@@ -1,0 +1,87 @@
+/** Finds which change causes a difference, by taking one at a time back out of the new version. */
+import { isAboutTheCall } from '../../core/errors';
+import { lastName } from '../../core/scope';
+import type { Finding } from '../format';
+import { inputText } from '../report/words';
+import type { Change } from './changed';
+import { contains } from './parts';
+import type { Entry, Outcome, Reviewer } from './reviewer';
+
+const MOST_SUSPECTS = 24;
+
+export const failsToLoad = ({ review }: Outcome): boolean =>
+  review.behaviour.finding?.differences[0]!.kind === 'load';
+
+/** What shows the difference again, with no search. */
+function replayOf({ entry, review }: Outcome): Entry['given'] {
+  const { input, earlier, differences } = review.behaviour.finding!;
+  const [first] = differences;
+  if (input) {
+    // Each given call is made twice in one process, which covers one that must follow itself.
+    const before = earlier.filter(({ call }) => call !== input.call).map(inputText);
+    return { calls: [{ call: input.call, setup: [...before, input.setup].filter(Boolean).join('\n') }] };
+  }
+  if (first!.kind === 'test') return { tests: [first!.where] };
+  return entry.given?.script ? entry.given : { calls: [{ call: '0' }] };
+}
+
+const usesOf = ({ parts }: Change): string[] =>
+  [...parts.old, ...parts.new].flatMap(({ uses }) => [...uses]);
+
+/** What may have had a part in it, the likeliest first. An added function does nothing until it is used. */
+function suspectsOf(outcome: Outcome, all: readonly Change[], known: ReadonlySet<Change>): Change[] {
+  const { entry, ran, without, review } = outcome;
+  const { input } = review.behaviour.finding!;
+  const used = new Set([...ran, ...(entry.change ? [entry.change] : [])].flatMap(usesOf));
+  const isNamed = ({ name }: Change): boolean => used.has(lastName(name)) || used.has(`.${lastName(name)}`);
+  const isLoaded = ({ file }: Change): boolean =>
+    !file.language || review.files.some((one) => file.path.new.replaceAll('\\', '/').endsWith(one.file.new.replace(/^(\.\.\/)+/, '')));
+  // A function that is gone, or refuses its arguments, runs no line.
+  const rankOf = (change: Change): number => {
+    if (known.has(change)) return 0;
+    if (change === entry.change || ran.has(change)) return 1;
+    if (isNamed(change)) return 2;
+    if (change.kind !== 'function' || change.change !== 'edited') return isLoaded(change) || !input ? 3 : Infinity;
+    return input ? Infinity : change.file === entry.file ? 3 : 4;
+  };
+  return all
+    .filter(({ file }) => (file.language ?? entry.file.language) === entry.file.language)
+    .filter((change) => !without.includes(change) && rankOf(change) < Infinity)
+    .filter(({ kind, change, parts }) => !input || kind !== 'function' || change !== 'added' || !parts.new[0])
+    .sort((a, b) => rankOf(a) - rankOf(b))
+    .slice(0, MOST_SUSPECTS);
+}
+
+const textOf = (finding: Finding): string => JSON.stringify(finding.differences[0]);
+
+/** `known` holds the causes of other differences. The result is empty if no change can be singled out. */
+export async function causesOf(
+  outcome: Outcome,
+  all: readonly Change[],
+  known: ReadonlySet<Change>,
+  reviewer: Reviewer,
+): Promise<Change[]> {
+  const { entry, without, review } = outcome;
+  const suspects = suspectsOf(outcome, all, known);
+  if (suspects.length <= 1) return suspects;
+  const replay = { ...entry, given: replayOf(outcome) };
+  const [ending, altering]: [Change[], Change[]] = [[], []];
+  for (const suspect of suspects) {
+    // What stands beside functions is tried only if no function explains it.
+    if (ending.length > 0 && (suspect.kind !== 'function' || !outcome.ran.has(suspect))) continue;
+    try {
+      const { finding } = (await reviewer.run(replay, [...without, suspect], 'replay')).review.behaviour;
+      if (finding === null && (known.has(suspect) || failsToLoad(outcome))) return [suspect];
+      if (finding === null) ending.push(suspect);
+      // Without a change that others rely on, the code fails in a new way.
+      else if (textOf(finding) !== textOf(review.behaviour.finding!) && suspect.change === 'edited' && (failsToLoad(outcome) || outcome.ran.has(suspect)))
+        altering.push(suspect);
+    } catch (error) {
+      if (!isAboutTheCall(error)) throw error;
+    }
+  }
+  const causes = ending.length > 0 ? ending : altering;
+  const holdsAnother = (one: Change): boolean =>
+    causes.some((other) => other !== one && other.file === one.file && one.parts.new.some((part) => other.parts.new.some((inner) => contains(part, inner) && !contains(inner, part))));
+  return causes.filter((one) => !holdsAnother(one));
+}

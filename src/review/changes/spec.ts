@@ -1,0 +1,16 @@
+import type { ReviewSpec } from '../spec';
+
+/** Which change to review. What it shares with `ReviewSpec` holds for each function. */
+export interface ChangesSpec extends Omit<ReviewSpec, 'file' | 'newFile' | 'newText' | 'newLabel'> {
+  /** Any folder in the repository. By default that of the first path, or else the current one. */
+  repository?: string;
+  /**
+   * The original is the commit where the new version left this branch. By default, the repository's
+   * main branch. `ref` names the original commit itself instead.
+   */
+  base?: string;
+  /** The commit that holds the new version. By default, the working copy with `overrides`. */
+  head?: string;
+  /** Only the changes in these files and folders get a verdict. With `script`, the script. */
+  paths?: string[];
+}

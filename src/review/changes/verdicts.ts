@@ -1,0 +1,109 @@
+/** A change's verdict, with the sentences that say what it rests on. */
+import { abbreviate, capitalized, plural } from '../../core/format';
+import { listed } from '../../document/words';
+import { shellWord } from '../../host/programs';
+import { caseText, type Review } from '../format';
+import { behaviourText, doubtOf } from '../report/words';
+import { changedLinesOf, oldName, type Change } from './changed';
+import type { ReviewedFunction } from './format';
+import { unreachedIn, type Evidence } from './judge';
+import type { Outcome } from './reviewer';
+
+/** Until the set is whole, `review` is the review itself. */
+export type Judged = Pick<ReviewedFunction, 'verdict' | 'speedup' | 'reason' | 'nextStep' | 'through'> & {
+  review: Review | null;
+};
+
+const MOST_NAMES = 4;
+
+function someNames(names: readonly string[]): string {
+  const all = [...new Set(names)];
+  const more = all.length - MOST_NAMES;
+  return listed(more > 0 ? [...all.slice(0, MOST_NAMES), `${more} more`] : all);
+}
+
+const sentences = (...all: (string | false | null | undefined)[]): string | null =>
+  all.filter(Boolean).join(' ') || null;
+
+export const notReviewed = (reason: string, nextStep: string): Judged => ({
+  ...{ verdict: 'not-reviewed', speedup: null, reason, nextStep },
+  ...{ through: [], review: null },
+});
+
+export const ofScript = (file: string): Judged =>
+  notReviewed(
+    'It runs only when the file is the main program.',
+    `Run \`foretrace review ${shellWord(file)} --script\`, with the script's arguments after \`--\`.`,
+  );
+
+/** `The new version returns another value for top([0, 0], 2).` */
+function differenceText({ behaviour }: Review): string {
+  const { input, differences } = behaviour.finding!;
+  const { kind, where, old, new: next } = differences[0]!;
+  const lead = capitalized(behaviourText(behaviour));
+  const [before, after] = [old, next].map((value) => abbreviate(value, 120));
+  if (kind === 'load') return `${lead}. ${abbreviate(next, 300)}`;
+  if (kind === 'test') return `${where} ${before} with the original, and ${after} with the new version.`;
+  const call = input ? ` for ${abbreviate(input.call, 120)}` : '';
+  return `${lead}${call}: ${where} was ${before}, and is now ${after}.`;
+}
+
+/** A review of a thing of its own. */
+export function judgedBy(review: Review, ...more: (string | false | undefined)[]): Judged {
+  const { verdict, speedup, behaviour } = review;
+  const doubt = doubtOf(review);
+  const reason = behaviour.finding
+    ? sentences(differenceText(review), ...more)
+    : sentences(...more, doubt && `But ${doubt}.`);
+  return { verdict, speedup, reason, nextStep: null, through: [], review };
+}
+
+const nameOf = ({ entry, review }: Outcome): string => entry.name ?? abbreviate(caseText(review.cases[0]!), 60);
+
+function withoutEvidence(change: Change, { error, callers }: Evidence & { kind: 'none' }): Judged {
+  const names = someNames(callers.map(({ part }) => part.name));
+  const giveCall = 'Add an example or a test that reaches it, or give a call with --call.';
+  if (error && (change.kind === 'function' && change.change === 'edited' || callers.length === 0))
+    return notReviewed(error.problem, error.nextStep || giveCall);
+  if (callers.length > 0)
+    return notReviewed(sentences(`It is used through ${names}, and no review of those ran it.`, error?.problem)!, error?.nextStep || giveCall);
+  if (change.change === 'added')
+    return notReviewed('It is new, and no function of the original leads to it, so there is nothing to compare it with.', 'Read it, or measure it with `foretrace run --function NAME`.');
+  if (change.change === 'removed')
+    return notReviewed('It is gone, and no function that is left used it.', 'Check that nothing outside the repository does.');
+  return change.kind === 'function'
+    ? notReviewed('No input ran it.', giveCall)
+    : notReviewed('No function in the repository uses it.', 'Give a call that depends on it with --call, or read the change.');
+}
+
+export function verdictOn(change: Change, evidence: Evidence): Judged {
+  if (evidence.kind === 'none') return withoutEvidence(change, evidence);
+  const { outcome } = evidence;
+  const { review, entry, ran } = outcome;
+  const renamed = change.change === 'renamed' && `It was called ${oldName(change)}.`;
+  if (evidence.kind === 'cause') {
+    const through = entry.change === change || review.behaviour.finding!.input === null ? [] : [nameOf(outcome)];
+    const together = evidence.with.length > 0 && `The difference also needs the change to ${someNames(evidence.with.map(({ name }) => name))}.`;
+    return { ...judgedBy(review, through[0] && `It shows through ${through[0]}.`, together, renamed), through };
+  }
+
+  const [lines, unreached] = [changedLinesOf(change), unreachedIn(change, outcome)];
+  // Which lines a test runs is not known.
+  if (lines.length > 0 && unreached.length === lines.length && review.behaviour.tests.length === 0)
+    return {
+      ...notReviewed(`It ran, but no input reached its changed ${lines.length === 1 ? 'line' : 'lines'}.`, `Give a call that reaches line ${lines[0]} with --call, or add such an example or test.`),
+      review,
+    };
+  const through = [...new Set(evidence.through.map((one) => one.name ?? nameOf(outcome)))];
+  const others = [...ran].filter((one) => one !== change && one.change === 'edited').map(({ name }) => name);
+  const hidden = evidence.hidden?.review;
+  const judged = judgedBy(
+    review,
+    renamed,
+    through.length > 0 && `Reviewed through ${someNames(through)}.`,
+    hidden && `It is private, and those do not show that it differs itself. ${differenceText(hidden)}`,
+    through.length === 0 && review.speedup !== null && others.length > 0 && `Its time includes the change to ${someNames(others)}.`,
+    unreached.length > 0 && `No input reached ${plural(unreached.length, 'changed line')}.`,
+  );
+  return { ...judged, through };
+}
