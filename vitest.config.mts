@@ -18,6 +18,7 @@ const QUICK = [
   'test/javascript/convention.test.ts',
   'test/offers/guesses.test.ts',
   'test/predict/{endpoint,models,predict,prompt,reply,secrets,services}.test.ts',
+  'test/review/changed.test.ts',
   'test/report/{anchors,overlay,text,view}.test.ts',
   'test/review/{apply,inputs,statistics,structure}.test.ts',
 ];

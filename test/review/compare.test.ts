@@ -1,52 +1,13 @@
-import { execFileSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import {
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { resolveVersions } from '../../src/review/versions/versions';
 import { chatServer } from '../support/chat-server';
 import { foretrace } from '../support/cli';
+import { change, everyFile, repository } from '../support/repository';
 import { workspace } from '../support/workspace';
 
 const QUICK = ['--search', '0', '--only', 'trace', '--json'];
-
-function repository(files: Record<string, string>, settings: Record<string, string> = {}): string {
-  const root = workspace(files);
-  const git = (...args: string[]) =>
-    execFileSync(
-      'git',
-      [
-        '-c',
-        'user.name=t',
-        '-c',
-        'user.email=t@example.com',
-        '-c',
-        'commit.gpgsign=false',
-        ...args,
-      ],
-      { cwd: root },
-    );
-  git('init', '-q');
-  for (const setting of Object.entries(settings)) git('config', ...setting);
-  git('add', '.');
-  git('commit', '-qm', 'first');
-  return root;
-}
-
-const everyFile = (root: string) =>
-  readdirSync(root, { recursive: true, encoding: 'utf8' }).map((name) => {
-    const [file, hash] = [path.join(root, name), createHash('sha1')];
-    return [name, statSync(file).isFile() && hash.update(readFileSync(file)).digest('hex')];
-  });
 
 test('against a ref, each version has its own helpers, and nothing in the repository is touched', async () => {
   const root = repository({
@@ -103,6 +64,29 @@ test("against a ref, TypeScript gets the ref's helpers and JSON", async () => {
     0,
     { old: '11', new: '22' },
   ]);
+});
+
+test('against a ref, the changed functions that did not run are named, in either language', async () => {
+  const root = repository({
+    'a.py': 'from b import g\ndef f(n): return g(n) + 1\ndef noted(): return 1\n',
+    'b.py': 'def g(n): return n * 2\ndef h(n): return n\n',
+    'c.js': 'export const k = (n) => n;\n',
+  });
+  change(root, {
+    'a.py': 'from b import g\ndef f(n): return 1 + g(n)\ndef noted(): return 1  # One.\n',
+    'b.py': 'from new import twice\ndef g(n): return twice(n)\ndef h(n): return -n\n',
+    'new.py': 'def twice(n): return n + n\n',
+    'c.js': 'export const k = (n) => -n;\n',
+  });
+  const args = ['compare', 'a.py', '--ref', 'HEAD', '--call', 'f(2)', '--out', 'a.md', ...QUICK];
+  const { stdout } = await foretrace(args, { cwd: root });
+  expect(JSON.parse(stdout).notReviewed).toEqual([
+    { file: 'b.py', name: 'h' },
+    { file: 'c.js', name: 'k' },
+  ]);
+  expect(readFileSync(path.join(root, 'a.md'), 'utf8')).toMatch(
+    /^## .*not reviewed: h in b\.py and k in c\.js\n/,
+  );
 });
 
 test('as on Windows and macOS, line endings and the case and form of names on disk may differ from git', async () => {
