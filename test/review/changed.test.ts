@@ -4,7 +4,7 @@ import { languageOf } from '../../src/languages/registry';
 import { changedLinesOf, isPrivate, readFile } from '../../src/review/changes/changed';
 import { reverted } from '../../src/review/changes/revert';
 import { roleOf } from '../../src/review/changes/roles';
-import { fuzz } from '../support/fuzz';
+import { fuzzRuns } from '../support/fuzz';
 import { dedent, workspace } from '../support/workspace';
 
 const read = (name: string, old: string, next: string) =>
@@ -144,7 +144,7 @@ test.each(Object.entries(PIECES))('taking changes back out of %s leaves only the
     expect(await changesIn(name, old, without(file.changes))).toEqual([]);
     expect(await changesIn(name, next, without(edits))).toEqual(edits.map((one) => `edited ${one.name}`).sort());
   });
-  await fc.assert(property, fuzz(40));
+  await fc.assert(property, fuzzRuns(40));
 });
 
 test.each(Object.keys(PIECES))('any damaged text in %s is read, and differs from the whole one', async (name) => {
@@ -154,7 +154,7 @@ test.each(Object.keys(PIECES))('any damaged text in %s is read, and differs from
     expect(file.changes).not.toEqual([]);
     reverted([file], file.changes);
   });
-  await fc.assert(property, fuzz(40));
+  await fc.assert(property, fuzzRuns(40));
 });
 
 test('a file is told by its place in its project', () => {
