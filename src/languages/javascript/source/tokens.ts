@@ -20,10 +20,14 @@ function useOf(node: t.Node): string | undefined {
   return key === node && !('computed' in parent && parent.computed) ? `.${node.name}` : node.name;
 }
 
-/** The field of its parent that holds a node, and its place there if the list has holes. */
-function placeOf(node: t.Node, parent: t.Node): string {
-  if ('elements' in parent) return String((parent.elements as unknown[]).indexOf(node));
-  return Object.keys(parent).find((key) => parent[key as keyof t.Node] === (node as never)) ?? '';
+/** The field of its parent that holds a node, unless that is a list. */
+const placeOf = (node: t.Node, parent: t.Node): string =>
+  Object.keys(parent).find((key) => parent[key as keyof t.Node] === (node as never)) ?? '';
+
+/** What a node holds that is neither a plain field nor a node: a template's text, or a list's holes. */
+function contentOf(node: t.Node): unknown {
+  if (node.type === 'TemplateElement') return node.value.raw;
+  return 'elements' in node && node.elements.flatMap((item, at) => (item === null ? at : []));
 }
 
 function tokensOf(program: t.Program): Token[] {
@@ -40,8 +44,7 @@ function tokensOf(program: t.Program): Token[] {
     let outer = given;
     while (bare(parentOf(outer)!) !== parentOf(outer)) outer = parentOf(outer)!;
     const place = depth === 0 ? '' : placeOf(outer, parentOf(outer)!);
-    const raw = given.type === 'TemplateElement' ? given.value.raw : '';
-    const text = JSON.stringify([depth, place, given.type, fields, raw]);
+    const text = JSON.stringify([depth, place, given.type, fields, contentOf(given)]);
     tokens.push({ line: firstLine(given), text, uses: useOf(given) });
     for (const child of children) visit(child, depth + 1);
   };
