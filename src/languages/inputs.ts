@@ -43,10 +43,56 @@ export interface TestWanted {
   expectation: Expectation;
 }
 
+/** Its span is its value's. `start` is before any keyword. */
+export interface WrittenArgument extends Span {
+  start: number;
+  keyword?: string;
+  /** It stands for any number of arguments. */
+  isSpread: boolean;
+}
+
+export interface WrittenCall {
+  /** The callee's last name. */
+  name: string;
+  isMember: boolean;
+  /** Where its arguments stand. */
+  inside: Span;
+  arguments: WrittenArgument[];
+}
+
+export interface Written {
+  /** Outer ones first, and none that is inside an assertion. */
+  calls: WrittenCall[];
+  /** The value that each variable at the top is last given. */
+  variables: Map<string, Span>;
+  assertions: Span[];
+}
+
+/** Expressions for values that are no literals. */
+export interface Specials {
+  /** Those that stand for no value. */
+  nothing: string[];
+  /** What a missing argument or field reads as, if reading it is no error. */
+  absent?: string;
+  notANumber: string;
+  /** A value that can be kept, compared and passed on, but not computed with. */
+  opaque: string;
+  /** What stands around a list to make an iterator that can be read only once. */
+  iterator: readonly [before: string, after: string];
+  /** A call fails if this many items are spread into its arguments. */
+  tooManyArguments?: number;
+}
+
 export interface InputSyntax {
-  /** Statements or one expression, as `code` or a literal. Text that does not parse has no items. */
+  /**
+   * Statements or one expression, as `code` or a literal. Text that does not parse has no items,
+   * and neither has an assertion.
+   */
   read(text: string): Datum;
   spell(datum: Datum): string;
+  specials: Specials;
+  /** The calls, variables and assertions in statements or one expression. */
+  findWritten(text: string): Written;
   /** The arguments and receivers in a call that it could change, outer ones first. */
   findOperands(call: string): Span[];
   /** The names that statements assign to, outside any function or class. */
@@ -73,6 +119,12 @@ export interface InputSyntax {
 }
 
 export const plainCode = (text: string): Datum => ({ kind: 'code', texts: [text], items: [] });
+
+/** A text in double quotes, with escapes for the characters that do not show by themselves. */
+export const inQuotes = (text: string): string =>
+  JSON.stringify(text).replace(/(?! )[\p{Cc}\p{Cf}\p{Z}\p{Mn}]/gu, (char) =>
+    char.length > 1 ? char : `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 
 /** The stretch of `text` as code, around the data found in it, which must be in order. */
 export function codeAround(text: string, span: Span, found: (Span & { datum: Datum })[]): Datum {

@@ -4,8 +4,17 @@ import { LIMITS } from '../core/limits';
 import { decodeUtf8, readUserFile } from '../host/files';
 import type { ProjectFiles } from './project';
 
+/**
+ * What a type, or a test in the code, lets in besides the values that calls are made from.
+ * `fewer`: any field may be missing. `whole`: its numbers may be meant as whole ones.
+ * `condition`: it is tested for being true.
+ */
+export type Allowance = Shape | 'anything' | 'iterator' | 'fewer' | 'whole' | 'condition';
+
 /** A kind of value. */
-export type Shape =
+export type Shape = Kind & { allows?: Allowance[] };
+
+type Kind =
   | { kind: 'any' | 'integer' | 'float' | 'boolean' | 'text' | 'bytes' }
   | { kind: 'list'; item: Shape }
   | { kind: 'map'; key: Shape; value: Shape }
@@ -21,6 +30,8 @@ export interface Form {
   /** The last name that its calls have in the project, if they may show what to give it. */
   name?: string;
   slots: Slot[];
+  /** It is a literal with a key for each slot. */
+  isRecord?: boolean;
   imports?: string;
   /** From each slot's text, which is undefined for one that is left out. */
   write(given: Given): string;
@@ -43,6 +54,10 @@ export interface Slot {
   optional?: boolean;
   /** It takes all further arguments. Its evidence is about one of them. */
   rest?: boolean;
+  /** It can be passed by its name. */
+  hasKeyword?: boolean;
+  /** Its default, as it is written. */
+  fallback?: string;
   /** Worked out when it is wanted, since types may be recursive, and may lie in other files. */
   evidence(): Evidence;
 }
@@ -87,8 +102,20 @@ export const optionsOf = (shape?: Shape): Shape[] =>
 /** Any one of these. It is `ANY` if none says more than that. */
 export function either(...shapes: (Shape | undefined)[]): Shape {
   const options = [...new Set(shapes.flatMap(optionsOf))].filter(({ kind }) => kind !== 'any');
+  const allows = [...new Set(shapes.flatMap((shape) => shape?.allows ?? []))];
+  if (allows.length > 0)
+    return options.length > 0 ? { kind: 'either', options, allows } : { kind: 'any', allows };
   return options.length > 1 ? { kind: 'either', options } : (options[0] ?? ANY);
 }
+
+export const allowing = (shape: Shape | undefined, ...allows: Allowance[]): Shape =>
+  either(shape, { kind: 'any', allows });
+
+/** A type that says that any value will do, unlike `ANY`, which says nothing. */
+export const ANYTHING = allowing(ANY, 'anything');
+
+/** A type or a test that lets in these expressions, such as `None`. */
+export const orElse = (...texts: string[]): Shape => allowing(ANY, valuesOf(texts));
 
 export const slotOf = (name: string, declared: Shape): Slot => ({
   name,

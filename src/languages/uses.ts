@@ -1,11 +1,13 @@
 /** What a function does with a value, and the shapes that would allow all of it. */
 import {
+  allowing,
   ANY,
   either,
   INTEGER,
   listOf,
   mapOf,
   TEXT,
+  type Allowance,
   type Evidence,
   type Shape,
   type Slot,
@@ -33,6 +35,8 @@ export class Uses {
   /** What a test of its type asks for. */
   readonly tested: Shape[] = [];
   readonly values: string[] = [];
+  /** What the code is ready for, such as no value at all. */
+  readonly allows: Allowance[] = [];
   /** It is indexed by something that may be no number. */
   isKeyed = false;
   private readonly members = new Map<string, Uses>();
@@ -73,6 +77,7 @@ export class Uses {
       ...this.shapes,
       this.items && TEXT,
       members.size > 0 && !isKnown ? dialect.object(fields(members)) : undefined,
+      allowing(ANY, ...this.allows, ...this.tested),
     );
   }
 

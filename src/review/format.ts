@@ -73,6 +73,17 @@ export type Finding = z.infer<typeof Finding>;
 const TestResult = z.enum(['passed', 'failed', 'error', 'timeout', 'crashed']);
 export type TestResult = z.infer<typeof TestResult>;
 
+/** A difference on an input outside the declared and observed types. It never decides the verdict. */
+export const Outside = z.object({
+  input: Input,
+  difference: Difference,
+  /** Such as `None in xs`. */
+  what: z.string(),
+  /** The original seems to take any value there, so a caller may well pass this one. */
+  likely: z.boolean(),
+});
+export type Outside = z.infer<typeof Outside>;
+
 export const Behaviour = z.object({
   finding: Finding.nullable(),
   /** Distinct inputs that the original accepts, by where they came from. */
@@ -83,6 +94,10 @@ export const Behaviour = z.object({
   /** On how many of those the new version does something else, and the shortest of them. */
   rejectedDiffering: z.number(),
   rejectedExample: z.object({ input: Input, difference: Difference }).nullable(),
+  /** Present once a search has found no other difference, as is `unvaried`. */
+  outside: z.array(Outside).optional(),
+  /** The parameters that had one value in all valid inputs, each as `top(reverse)`. */
+  unvaried: z.array(z.string()).optional(),
   tests: z.array(both(TestResult).extend({ id: z.string() })),
   /** Present for a script: the files that either version wrote, which were compared too. */
   written: z.array(z.string()).optional(),

@@ -13,11 +13,12 @@ import {
   type Input,
   type Side,
 } from '../format';
-import { InputMaker } from '../search/inputs';
+import type { Domain } from '../search/domain';
+import { domainOf, planSearch, type Base } from '../search/plan';
 import { readInput, spellInput } from '../search/slots';
+import { unvariedIn } from '../search/unvaried';
 import { miniature } from '../search/variations';
 import { SEARCH_INPUTS, type ReviewSpec } from '../spec';
-import { changedConstants } from '../versions/changes';
 import type { Versions } from '../versions/types';
 import type { Check } from './check';
 import { Examiner, type Attempt, type Examined } from './examiner';
@@ -33,8 +34,6 @@ import { DEFAULT_TOLERANCE } from './tolerance';
 import { TrialRunner } from '../../observe/trials';
 import { writtenOut } from './written-out';
 
-/** A seed that takes longer than this is made small before it is varied. */
-const COSTLY_SECONDS = 0.005;
 const DEADLINES = { found: 2, varied: 0.1 };
 /** The new version may need this long to import or compile something, however quick the original. */
 const GIVEN_SECONDS = 10;
@@ -177,7 +176,9 @@ export class BehaviourCheck implements Check {
     if (found === undefined) return null;
 
     this.passes.say('Looking for the smallest input that differs');
-    const shrunk = await shrink(found, this.examiner, this.syntax.inputs);
+    const examples = [...this.given, found].map(({ input }) => input);
+    const domain = this.search.domain ?? domainOf(examples, this.versions, this.syntax);
+    const shrunk = await shrink(found, this.examiner, domain);
     const smallest = shrunk === found ? found : await this.search.confirm(shrunk);
     const holds =
       smallest.evidence.length > 0 && smallest.trials.old.ending === shrunk.trials.old.ending;
@@ -201,16 +202,16 @@ export class BehaviourCheck implements Check {
     seeds: Seed[],
     modelInputs: Promise<Input[]>,
   ): Promise<Found | undefined> {
-    const { searchInputs = SEARCH_INPUTS, seed = 0 } = this.spec;
+    const { searchInputs = SEARCH_INPUTS } = this.spec;
     const quick = this.given.filter(({ trials }) => trials.old.seconds < DEADLINES.found / 2);
     // A second call in the same process shows a cache that hands back what has been used up.
     const twice = quick.flatMap(({ input }) =>
       [input, { ...input }].map((copy): Seed => ({ input: copy, origin: 'given' })),
     );
-    const fromModel = (await modelInputs).map((input): Seed => ({ input, origin: 'model' }));
+    const small = searchInputs > 0 ? this.smallGiven() : [];
     const seconds = Math.min(DEADLINES.found, this.passes.timeoutSeconds);
     const { examined, found } = await this.search.try(
-      [...twice, ...seeds, ...fromModel],
+      [...twice, ...small.map((input): Seed => ({ input, origin: 'search' })), ...seeds],
       seconds,
       5 * seconds,
     );
@@ -230,49 +231,62 @@ export class BehaviourCheck implements Check {
     }
 
     // A call that ran again warm is no longer slowed by what the process had to load.
-    const valid = [...this.given, ...examined].filter(
-      ({ trials }) => trials.old.ending === 'returned' || trials.old.ending === 'raised',
+    const valid = [...this.given, ...examined.filter(({ input }) => !small.includes(input))].filter(
+      ({ trials: { old }, guarded }) =>
+        old.ending === 'returned' || (old.ending === 'raised' && !guarded),
     );
-    const bases = new Map(
-      valid
-        .filter(({ trials, guarded }) => !guarded || trials.old.ending === 'returned')
-        .map(({ input, trials }) => {
-          const costly = Math.max(trials.old.seconds, trials.new.seconds) > COSTLY_SECONDS;
-          return [keyOf(input), { input, costly }];
-        }),
+    const written = this.writeOut(examined.filter(({ input }) => small.includes(input)));
+    const bases = [...written, ...new Map(valid.map((one) => [keyOf(one.input), one])).values()];
+    const fromModel = (await modelInputs).map((input): Seed => ({ input, origin: 'model' }));
+    if (searchInputs + fromModel.length === 0) return undefined;
+    const examples = bases.map(({ input }) => input);
+    const domain = (this.search.domain = domainOf(examples, this.versions, this.syntax));
+    const proposed = await this.search.try(fromModel, seconds, 5 * seconds);
+    if (proposed.found) return proposed.found;
+    bases.push(
+      ...proposed.examined.filter(
+        ({ input, trials }) => trials.old.ending === 'returned' && domain.standingOf(input) === 'meant',
+      ),
     );
-    const written = searchInputs > 0 ? await this.writeOutGiven(seconds) : { inputs: [] };
-    if (written.found) return written.found;
-    const maker = new InputMaker(
-      [...written.inputs.map((input) => ({ input, costly: false })), ...bases.values()],
-      changedConstants(this.versions.pairs, this.syntax),
-      this.syntax.inputs,
-      seed,
-    );
-    const searched = await this.search.vary(maker, searchInputs, DEADLINES.varied);
-    if (searched.stoppedEarly)
-      this.ownNotes.push({
-        code: 'search-cut',
-        text: `The search ran out of time before it had tried ${plural(searchInputs, 'variation')}. Asking for more gives it longer.`,
-      });
-    return searched.found;
+    return this.vary(bases, domain);
   }
 
-  /** Runs a small form of each given call, to see the values that it computes. */
-  private async writeOutGiven(seconds: number): Promise<{ inputs: Input[]; found?: Found }> {
+  private async vary(bases: Base[], domain: Domain): Promise<Found | undefined> {
+    const { searchInputs: count = SEARCH_INPUTS, seed = 0 } = this.spec;
+    const { search, syntax, versions, tally } = this;
+    if (count > 0) {
+      const code = { domain, syntax, pairs: versions.pairs, loaded: (side: Side) => this.loaded(side) };
+      const plan = planSearch(bases, { count, seed }, code);
+      const { found, stoppedEarly } = await search.vary(plan, count, DEADLINES.varied);
+      if (found) return found;
+      if (stoppedEarly)
+        this.ownNotes.push({
+          code: 'search-cut',
+          text: `The search ran out of time before it had tried ${plural(count, 'variation')}. Asking for more gives it longer.`,
+        });
+      tally.counts.unvaried = unvariedIn(bases.map(({ input }) => input), search.taken, domain.places);
+    }
+    tally.counts.outside = await search.apart.confirmed();
+    return undefined;
+  }
+
+  /** A small form of each given call, which is run to see the values that it computes. */
+  private smallGiven(): Input[] {
     const { inputs: syntax } = this.syntax;
-    const { language, file } = this.versions.projects.old;
-    const functions = this.syntax.findFunctions(this.versions.pairs[0]!.text.old, file);
-    const ownNames = new Set(functions.map(({ name }) => name.split('.')[0]!));
     const small = this.given.map(({ input }) =>
       spellInput(miniature(readInput(input, syntax)), syntax),
     );
-    const seeds = [...new Map(small.map((input) => [keyOf(input), input])).values()]
-      .slice(0, MOST_WRITTEN_OUT)
-      .map((input): Seed => ({ input, origin: 'search' }));
-    const { examined, found } = await this.search.try(seeds, seconds);
-    const inputs = examined.flatMap((one) => writtenOut(one, { syntax, language, ownNames }) ?? []);
-    return { inputs, found };
+    const distinct = new Map(small.map((input) => [keyOf(input), input]));
+    return [...distinct.values()].slice(0, MOST_WRITTEN_OUT);
+  }
+
+  private writeOut(small: Examined[]): Base[] {
+    if (small.length === 0) return [];
+    const { language, file } = this.versions.projects.old;
+    const functions = this.syntax.findFunctions(this.versions.pairs[0]!.text.old, file);
+    const ownNames = new Set(functions.map(({ name }) => name.split('.')[0]!));
+    const context = { syntax: this.syntax.inputs, language, ownNames };
+    return small.flatMap((one) => writtenOut(one, context) ?? []).map((input) => ({ input }));
   }
 
   private async findByTests({ tests }: Seeds): Promise<Finding | null> {

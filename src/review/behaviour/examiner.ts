@@ -13,6 +13,8 @@ export interface Attempt {
   after?: readonly Input[];
   /** The file's own variables, to be compared as the set-up's are. */
   globals?: readonly string[];
+  /** Its arguments and variables are too large to be read back. */
+  resultOnly?: boolean;
   guarded: boolean;
   seconds: number;
 }
@@ -85,9 +87,9 @@ export class Examiner {
   /** The trial of each attempt's own input. */
   async run(side: Side, attempts: readonly Attempt[], budgetSeconds: number): Promise<Trial[]> {
     const requests: TrialRequest[] = [];
-    const ends = attempts.map(({ input: last, after, globals = [], guarded, seconds }) => {
+    const ends = attempts.map(({ input: last, after, globals = [], guarded, seconds, resultOnly }) => {
       for (const [at, input] of [...(after ?? []), last].entries()) {
-        const { variables, operands } = this.partsOf(input);
+        const { variables = [], operands = [] } = resultOnly ? {} : this.partsOf(input);
         requests.push({
           setup: input.setup,
           call: keeping(input.call, operands),

@@ -1,7 +1,9 @@
-import type { InputSyntax } from '../../languages/inputs';
+import { overlap } from '../../core/spans';
 import { keyOf, type Input } from '../format';
+import type { Domain } from '../search/domain';
 import { shrinksOf } from '../search/shrinks';
 import { readInput, spellInput } from '../search/slots';
+import { Widenings } from '../search/widenings';
 import type { Attempt, Examined, Examiner } from './examiner';
 
 const BUDGET_SECONDS = 8;
@@ -17,12 +19,15 @@ const differs = ({ trials, evidence }: Examined, like: Examined): boolean =>
 /** A deadline that the original meets with room to spare. */
 const shortDeadline = ({ trials }: Examined): number => Math.max(0.2, 10 * trials.old.seconds);
 
-/** Without each of its set-up's statements, and then with simpler values. */
-function* simplerInputs(input: Input, syntax: InputSyntax): Generator<Input> {
+/** Without each of its set-up's statements and optional arguments, and then with simpler values. */
+function* simplerInputs(input: Input, domain: Domain): Generator<Input> {
+  const { syntax } = domain.places;
   const { setup, call } = input;
+  const { assertions } = syntax.findWritten(setup);
   const used = syntax.findNames(call);
   for (const { from, to, names } of syntax.findStatements(setup).slice(-MOST_STATEMENTS)) {
     // One that sorts or checks an argument is what keeps the input valid.
+    if (assertions.some((span) => overlap(span, { from, to }))) continue;
     if (
       names.length === 0 &&
       syntax.findNames(setup.slice(from, to)).some((name) => used.includes(name))
@@ -31,6 +36,7 @@ function* simplerInputs(input: Input, syntax: InputSyntax): Generator<Input> {
     const rest = setup.slice(0, from) + setup.slice(to).trimStart();
     yield { setup: rest.trimEnd(), call };
   }
+  yield* new Widenings(domain).narrowings(input);
   for (const datum of shrinksOf(readInput(input, syntax))) yield spellInput(datum, syntax);
 }
 
@@ -38,15 +44,17 @@ function* simplerInputs(input: Input, syntax: InputSyntax): Generator<Input> {
 export async function shrink(
   found: Examined,
   examiner: Examiner,
-  syntax: InputSyntax,
+  domain: Domain,
 ): Promise<Examined> {
+  // A long input is short to write, and one nearer to a limit would make a test that fails by chance.
+  if (found.resultOnly) return found;
   const stopAt = performance.now() + BUDGET_SECONDS * 1000;
   const tried = new Set<string>();
   let best = found;
   for (let round = 0; round < ROUND.most && performance.now() < stopAt; round++) {
     const candidates = new Map<string, Input>();
-    for (const input of simplerInputs(best.input, syntax)) {
-      if (!tried.has(keyOf(input))) candidates.set(keyOf(input), input);
+    for (const input of simplerInputs(best.input, domain)) {
+      if (!tried.has(keyOf(input)) && domain.counts(input)) candidates.set(keyOf(input), input);
       if (candidates.size === ROUND.candidates) break;
     }
     if (candidates.size === 0) break;

@@ -75,7 +75,7 @@ function findingCards(review: Review, finding: Finding): Blocks {
 
 /** What was tried, when no difference was found. */
 function coverage({ behaviour }: Review): Blocks {
-  const { validInputs, tests, tolerance, seed, written } = behaviour;
+  const { validInputs, tests, tolerance, seed, written, unvaried = [] } = behaviour;
   const passed = tests.filter((test) => test.new === 'passed').length;
   const origins = words.originsText(behaviour);
   const mark = validInputs + passed > 0 ? right : unjudged;
@@ -94,6 +94,7 @@ function coverage({ behaviour }: Review): Blocks {
           `Tried ${origins}. Floats may differ by ${tolerance} of their size; the search's seed is ${seed}.`,
         ),
       ),
+    unvaried.length > 0 && prose(dim(`Never varied: ${unvaried.join(', ')}.`)),
     tests.length > 0 &&
       prose(dim(`${passed} of ${plural(tests.length, 'test')} passed in both versions.`)),
   ];
@@ -131,6 +132,14 @@ function behaviourSection(review: Review): Blocks {
           code('A rejected input', words.inputText(example.input), { syntax: syntaxOf(review) }),
           differenceTable('How the rejected input ends', [example.difference]),
         ),
+      ...(review.behaviour.outside ?? []).map(({ input, difference, what, likely }) =>
+        card(
+          styled(`It differs with ${what}`, likely ? 'warn' : 'neutral'),
+          prose(dim('No type and no example allows that, so it does not decide the verdict.')),
+          code('An input of another type', words.inputText(input), { syntax: syntaxOf(review) }),
+          differenceTable('How that input differs', [difference]),
+        ),
+      ),
       unreached.length > 0 &&
         card(
           styled(`No input reached ${plural(unreached.length, 'changed line')}`, 'warn'),

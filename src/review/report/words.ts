@@ -59,6 +59,8 @@ export function doubtOf({ notes, behaviour }: Review): string | null {
   if (behaviour.finding) return null;
   const code = Object.keys(DOUBTS).find((one) => notes.some((note) => note.code === one));
   if (code !== undefined) return DOUBTS[code]!;
+  const likely = behaviour.outside?.find((one) => one.likely);
+  if (likely) return `it differs with ${likely.what}`;
   return behaviour.rejectedDiffering > 0 ? 'it differs on inputs that the original rejects' : null;
 }
 

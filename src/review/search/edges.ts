@@ -1,3 +1,4 @@
+import { interleaved } from '../../core/lists';
 import type { Datum } from '../../languages/inputs';
 
 /** Values that stand in the code and the calls, which a test in the code may compare with. */
@@ -5,6 +6,8 @@ export interface Pool {
   integers: bigint[];
   floats: number[];
   texts: string[];
+  /** Keys that name a record's fields, which are left as they are. */
+  fields: ReadonlySet<string>;
 }
 
 export type Collection = Extract<Datum, { kind: 'list' | 'tuple' | 'set' | 'map' }>;
@@ -125,13 +128,14 @@ export function twinsOf(datum: Datum): Datum[] {
       .slice(0, 4)
       .map((value) => ({ ...datum, value }));
   if (datum.kind === 'integer') return [{ ...datum, value: datum.value + 1n }];
-  if (!('items' in datum)) return [];
-  return datum.items
-    .slice(0, 3)
-    .flatMap((item, at) =>
-      twinsOf(item).map((twin) => ({ ...datum, items: datum.items.with(at, twin) })),
-    )
-    .slice(0, 6);
+  if (datum.kind === 'float') return [{ ...datum, value: datum.value + 1 }];
+  if (datum.kind === 'boolean') return [{ ...datum, value: !datum.value }];
+  const twins = datum.items.slice(0, 4).map((item, at) =>
+    datum.kind === 'entry' && at === 0
+      ? []
+      : twinsOf(item).map((twin) => ({ ...datum, items: datum.items.with(at, twin) })),
+  );
+  return interleaved(twins).slice(0, 6);
 }
 
 function negated(datum: Datum): Datum {

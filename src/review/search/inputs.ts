@@ -1,27 +1,63 @@
 import { interleaved } from '../../core/lists';
-import { seededRandom } from '../../core/random';
+import { seededRandom, type Random } from '../../core/random';
 import type { Datum, InputSyntax } from '../../languages/inputs';
-import { keyOf, type Input } from '../format';
+import type { Trial } from '../../languages/trial';
+import { keyOf, type Both, type Input } from '../format';
+import { aimedAt } from './aims';
+import type { Domain } from './domain';
 import type { Pool } from './edges';
-import { readInput, slotsOf, spellInput } from './slots';
+import { readInput, spellInput } from './slots';
+import type { Goal, Route, Steering } from './steering';
+import { awkwardVariations } from './texts';
 import { edgeVariations, miniature, poolOf, Variations } from './variations';
+import type { Widenings } from './widenings';
 
 const LONGEST_INPUT_CHARS = 20_000;
-const MOST_BASES = 12;
-const MOST_KEPT = 300;
-/** Past 16 bits, 32 bits and a float's 53, by steps that show a call which grows with its number. */
-const LARGE_NUMBERS = [1009n, 65_537n, 4_000_037n, 2n ** 31n + 11n, 2n ** 53n + 1n];
-const MOST_LARGE_SLOTS = 6;
+const MOST = {
+  bases: 12,
+  kept: 300,
+  /** Bases that get awkward texts, and that are aimed at the changed constants. */
+  thorough: 2,
+  constants: 6,
+  goals: 3,
+  aimed: 36,
+  /** Inputs with a further argument or key whose own edges are tried. */
+  widened: 8,
+};
+/** How often a random variation gains or loses an argument, a key or a type. */
+const WIDENED_SHARE = 0.1;
 
-/** Makes new inputs from valid ones: first each value's edges, then random variations. */
+/** What a maker knows of the code. Without it, it only varies literals. */
+export interface Guide {
+  domain: Domain;
+  widenings: Widenings;
+  steering: Steering;
+}
+
+interface Kept {
+  input: Input;
+  datum: Datum;
+  route: Route;
+}
+
+/** Makes new inputs from valid ones: first those that are planned, then random variations. */
 export class InputMaker {
+  /** The seeds, as small as they are varied. */
+  readonly bases: Input[];
   private readonly seen = new Set<string>();
-  private readonly bases: Datum[];
+  private readonly data: Datum[];
   /** Valid inputs that did something new, to vary further. */
-  private readonly kept: Datum[] = [];
+  private readonly kept: Kept[] = [];
+  private readonly paths = new Set<string>();
   private readonly pool: Pool;
+  private readonly random: Random;
   private readonly variations: Variations;
-  private readonly edges: Datum[];
+  private planned: (Input | Datum)[];
+  /** For each input with a further argument or key, the others for that argument or key. */
+  private readonly widened = new Map<Input, Input[]>();
+  private readonly followed = new Set<Input[]>();
+  private readonly aimed = new Map<Goal['guard'], Set<Kept>>();
+  private later: Datum[][] = [];
 
   /** `constants` stand in the changed code. `costly` seeds are first made small. */
   constructor(
@@ -29,57 +65,114 @@ export class InputMaker {
     constants: readonly Datum[],
     private readonly syntax: InputSyntax,
     seed: number,
+    private readonly guide?: Guide,
   ) {
     const read = seeds.map(({ input }) => readInput(input, syntax));
     read.forEach((datum) => this.unseen(datum));
-    const bases = read.map((datum, at) => (seeds[at]!.costly ? miniature(datum) : datum));
-    this.bases = [
-      ...new Map(bases.map((datum) => [keyOf(spellInput(datum, syntax)), datum])).values(),
+    const small = read.map((datum, at) => (seeds[at]!.costly ? miniature(datum) : datum));
+    this.data = [
+      ...new Map(small.map((datum) => [keyOf(spellInput(datum, syntax)), datum])).values(),
     ];
-    this.pool = poolOf([...constants, ...this.bases]);
-    this.variations = new Variations(this.pool, seededRandom(seed));
-    const edges = this.bases
-      .slice(0, MOST_BASES)
-      .map((base) => [base, ...edgeVariations(base, this.pool)]);
-    this.edges = interleaved(edges).reverse();
+    const first = this.data.slice(0, MOST.bases);
+    this.bases = first.map((datum) => spellInput(datum, syntax));
+    // The bounds in a set-up's assertions are not varied, but are worth meeting.
+    const bounds = this.bases.flatMap(({ setup }) => syntax.findConstants(setup));
+    this.pool = poolOf(
+      [...constants, ...this.data, ...bounds.map(({ datum }) => datum)],
+      guide?.domain.fields,
+    );
+    this.random = seededRandom(seed);
+    this.variations = new Variations(this.pool, this.random);
+
+    const edges = interleaved(first.map((base) => [base, ...edgeVariations(base, this.pool)]));
+    const thorough = first.slice(0, MOST.thorough);
+    const telling = poolOf(constants);
+    const aims: Datum[] = [
+      ...telling.texts.map((value): Datum => ({ kind: 'text', value })),
+      ...telling.integers.filter((value) => value > 2n).map((value): Datum => ({ kind: 'integer', value })),
+    ].slice(0, MOST.constants);
+    const further = interleaved<Input | Datum>([
+      interleaved(this.bases.map((base) => this.widen(base))),
+      interleaved(thorough.map(awkwardVariations)),
+      interleaved(thorough.map((base) => aimedAt(base, aims).slice(0, MOST.aimed))),
+    ]);
+    this.planned = interleaved([edges, further]);
   }
 
-  /** Up to `count` inputs not made before, of which up to `edgeCount` are edges. */
-  next(count: number, edgeCount: number): Input[] {
+  /** Up to `count` inputs not made before, of which up to `plannedCount` are not random. */
+  next(count: number, plannedCount: number): Input[] {
+    const others = interleaved([interleaved(this.later), this.planned]);
+    this.planned = [...interleaved(this.aimAtGoals()), ...others];
+    this.later = [];
     const inputs: Input[] = [];
-    while (inputs.length < Math.min(count, edgeCount) && this.edges.length > 0)
-      inputs.push(...this.unseen(this.edges.pop()!));
-    for (
-      let tries = 0;
-      inputs.length < count && tries < count * 8 && this.bases.length > 0;
-      tries++
-    ) {
-      const from = this.variations.pick(
-        this.kept.length > 0 && tries % 2 === 0 ? this.kept : this.bases,
-      );
-      inputs.push(...this.unseen(this.variations.vary(from, this.bases)));
+    while (inputs.length < Math.min(count, plannedCount) && this.planned.length > 0)
+      inputs.push(...this.unseen(this.planned.shift()!));
+
+    const weights = this.kept.map(({ route }) => this.guide?.steering.weightOf(route) ?? 1);
+    const total = weights.reduce((all, weight) => all + weight, 0);
+    const promising = (): Kept | undefined => {
+      let left = this.random() * total;
+      return this.kept.find((_, at) => (left -= weights[at]!) < 0);
+    };
+    for (let tries = 0; inputs.length < count && tries < count * 8 && this.data.length > 0; tries++) {
+      const kept = tries % 3 > 0 ? promising() : undefined;
+      const wider = kept && this.random() < WIDENED_SHARE ? this.widenedAtRandom(kept.input) : undefined;
+      const from = kept?.datum ?? this.variations.pick(this.data);
+      inputs.push(...this.unseen(wider ?? this.variations.vary(from, this.data)));
     }
     return inputs;
   }
 
-  keep(input: Input): void {
-    if (this.kept.length < MOST_KEPT) this.kept.push(readInput(input, this.syntax));
+  /** Takes note of what an input did, to steer by. */
+  learn(input: Input, trials: Both<Trial>): void {
+    const { guide } = this;
+    const route = guide?.steering.routeOf(trials) ?? [];
+    guide?.steering.count(route);
+    const { ending, result, lines } = trials.old;
+    if (ending !== 'returned' || this.kept.length >= MOST.kept) return;
+    // A rare answer, such as `true` among many `false`, is as worth following as a new branch.
+    const answer = typeof result === 'string' && result.slice(0, 2);
+    const path = JSON.stringify([lines, trials.new.lines, answer]);
+    const others = this.widened.get(input);
+    if (this.paths.has(path) && others === undefined) return;
+    if (guide && guide.domain.standingOf(input) !== 'meant') return;
+    this.paths.add(path);
+    const datum = readInput(input, this.syntax);
+    this.kept.push({ input, datum, route });
+    if (others === undefined || this.followed.has(others) || this.followed.size >= MOST.widened) return;
+    this.followed.add(others);
+    this.later.push(edgeVariations(datum, this.pool).slice(0, MOST.aimed));
   }
 
-  /** For each of a few whole numbers, the input with ever larger ones in its place. */
-  ladders(): Input[][] {
-    const slots = interleaved(
-      this.bases.map((base) => slotsOf(base).filter(({ datum }) => datum.kind === 'integer')),
-    );
-    return slots.slice(0, MOST_LARGE_SLOTS).map(({ datum, replace }) =>
-      LARGE_NUMBERS.map((value) => ({ ...datum, value }) as Datum)
-        .filter((large) => this.syntax.read(this.syntax.spell(large)).kind === 'integer')
-        .map((large) => spellInput(replace(large), this.syntax)),
-    );
+  private widen(base: Input): Input[] {
+    const { guide } = this;
+    if (guide === undefined) return [];
+    const lists = guide.widenings.of(base);
+    for (const list of lists) for (const input of list) this.widened.set(input, list);
+    return interleaved(lists);
   }
 
-  private unseen(datum: Datum): Input[] {
-    const input = spellInput(datum, this.syntax);
+  private widenedAtRandom(input: Input): Input | undefined {
+    const lists = this.guide?.widenings.of(input) ?? [];
+    return lists.length > 0 ? this.variations.pick(this.variations.pick(lists)) : undefined;
+  }
+
+  /** For a few statements not yet reached: the newest input that came close, made to meet their tests. */
+  private aimAtGoals(): Datum[][] {
+    const lists: Datum[][] = [];
+    for (const { guard, constants } of this.guide?.steering.goals() ?? []) {
+      const tried = this.aimed.get(guard) ?? new Set();
+      const near = this.kept.findLast((one) => one.route.includes(guard) && !tried.has(one));
+      if (near === undefined || lists.length === MOST.goals) continue;
+      this.aimed.set(guard, tried.add(near));
+      const edges = edgeVariations(near.datum, poolOf(constants));
+      lists.push([...aimedAt(near.datum, constants), ...edges].slice(0, MOST.aimed));
+    }
+    return lists;
+  }
+
+  private unseen(made: Input | Datum): Input[] {
+    const input = 'kind' in made ? spellInput(made, this.syntax) : made;
     const key = keyOf(input);
     if (this.seen.has(key) || key.length > LONGEST_INPUT_CHARS) return [];
     this.seen.add(key);

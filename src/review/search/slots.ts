@@ -6,6 +6,8 @@ export interface Slot {
   datum: Datum;
   /** How many values are around it. */
   depth: number;
+  /** It is a key of a map. */
+  isKey: boolean;
   replace: (datum: Datum) => Datum;
 }
 
@@ -14,17 +16,20 @@ const DEEPEST = 40;
 
 /** Every value that can be varied, outer ones first. */
 export function slotsOf(root: Datum): Slot[] {
-  const slots: Slot[] = [{ datum: root, depth: 0, replace: (datum) => datum }];
+  const slots: Slot[] = [{ datum: root, depth: 0, isKey: false, replace: (datum) => datum }];
   for (const { datum, depth, replace } of slots) {
     if (!('items' in datum) || depth > DEEPEST) continue;
     datum.items.forEach((item, at) => {
       const put = (other: Datum): Datum =>
         replace({ ...datum, items: datum.items.with(at, other) });
-      slots.push({ datum: item, depth: depth + 1, replace: put });
+      slots.push({ datum: item, depth: depth + 1, isKey: datum.kind === 'entry' && at === 0, replace: put });
     });
   }
   return slots.filter(({ datum }) => datum.kind !== 'code' && datum.kind !== 'entry');
 }
+
+export const keyOfEntry = (entry: Datum): string | undefined =>
+  entry.kind === 'entry' && entry.items[0]!.kind === 'text' ? entry.items[0]!.value : undefined;
 
 /** An input as one datum, so that its set-up and its call are varied alike. */
 export function readInput({ setup, call }: Input, syntax: InputSyntax): Datum {

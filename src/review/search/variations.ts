@@ -1,4 +1,4 @@
-import { interleaved } from '../../core/lists';
+import { countsOf, interleaved } from '../../core/lists';
 import { shuffled, type Random } from '../../core/random';
 import type { Datum } from '../../languages/inputs';
 import {
@@ -10,7 +10,8 @@ import {
   type Collection,
   type Pool,
 } from './edges';
-import { slotsOf } from './slots';
+import { keyOfEntry, slotsOf, type Slot } from './slots';
+import { PUNCTUATION } from './texts';
 
 /** A number in the code that is larger than this is no size to try. */
 const LARGEST_CONSTANT = 100_000n;
@@ -19,10 +20,26 @@ const MOST_SLOTS = 24;
 /** What `miniature` cuts large inputs down to. */
 const SMALL = 12;
 
-export function poolOf(data: readonly Datum[]): Pool {
+/** The keys that the maps in a list share. */
+function sharedKeys(list: Datum): string[] {
+  if (!isCollection(list)) return [];
+  const keys = list.items
+    .flatMap((item) => (item.kind === 'map' ? item.items : []))
+    .flatMap((entry) => keyOfEntry(entry) ?? []);
+  return [...countsOf(keys)].flatMap(([key, count]) => (count > 1 ? key : []));
+}
+
+const isField = (key: Datum, { fields }: Pool): boolean =>
+  key.kind === 'text' && fields.has(key.value);
+
+const variableSlots = (input: Datum, pool: Pool): Slot[] =>
+  slotsOf(input).filter(({ datum, isKey }) => !(isKey && isField(datum, pool)));
+
+export function poolOf(data: readonly Datum[], fields: Iterable<string> = []): Pool {
   const found = data.flatMap(slotsOf).map(({ datum }) => datum);
   const distinct = <Value>(values: Value[]): Value[] => [...new Set(values)].slice(0, 200);
   return {
+    fields: new Set([...fields, ...found.flatMap(sharedKeys)]),
     integers: distinct(
       found.flatMap((one) =>
         one.kind === 'integer' && magnitude(one.value) <= LARGEST_CONSTANT ? [one.value] : [],
@@ -46,7 +63,7 @@ export function miniature(datum: Datum): Datum {
 
 /** Each of the input's outer values at each of its edges; every value's first edges come first. */
 export function edgeVariations(input: Datum, pool: Pool): Datum[] {
-  const lists = slotsOf(input)
+  const lists = variableSlots(input, pool)
     .slice(0, MOST_SLOTS)
     .map(({ datum, replace }) => edgesOf(datum, pool).map(replace));
   return interleaved(lists);
@@ -64,7 +81,7 @@ export class Variations {
     if (this.chance(0.15)) return this.redrawn(input);
     let varied = input;
     do {
-      const slots = slotsOf(varied);
+      const slots = variableSlots(varied, this.pool);
       if (slots.length === 0) break;
       // Choosing a depth first keeps a long list's items from crowding out the other arguments.
       const depth = this.pick([...new Set(slots.map((slot) => slot.depth))]);
@@ -102,6 +119,8 @@ export class Variations {
 
   /** The same shape, with most of its values changed. */
   private redrawn(datum: Datum): Datum {
+    if (datum.kind === 'entry' && isField(datum.items[0]!, this.pool))
+      return { ...datum, items: datum.items.with(1, this.redrawn(datum.items[1]!)) };
     if ('items' in datum) return { ...datum, items: datum.items.map((item) => this.redrawn(item)) };
     return this.chance(0.8) ? this.changed(datum) : datum;
   }
@@ -145,7 +164,7 @@ export class Variations {
       this.pick(parts) ?? own,
       this.pick([...(known || own)]),
       known,
-      this.pick([...'az AZ09.,-_eiy']),
+      this.pick([...(this.chance(0.7) ? 'az AZ09.,-_eiy' : `${PUNCTUATION}\t\n`)]),
     ]);
     const altered = /^\d{1,9}$/.test(part)
       ? String(magnitude(this.integerLike(BigInt(part))))
@@ -170,7 +189,8 @@ export class Variations {
     const item = items[at]!;
     const like = (): Datum => this.redrawn(this.pick(items));
     // A tuple is most often a record, whose length is part of its type.
-    if (kind === 'tuple' && this.chance(0.7)) return items.with(at, this.redrawn(item));
+    const isRecord = kind === 'tuple' || this.pool.fields.has(keyOfEntry(item) ?? '');
+    if (isRecord && this.chance(0.7)) return items.with(at, this.redrawn(item));
     const thresholds = this.pool.integers.filter((value) => value > 4n && value < LONGEST_LIST);
     const long = thresholds.length > 0 ? Number(this.pick(thresholds)) + this.below(3) - 1 : 20;
     const insert = (added: Datum): Datum[] =>

@@ -14,6 +14,7 @@ import {
 } from '../source/tree';
 import { literalsIn, parseInput, readDatum, spanOf, spell, spellLong } from './literals';
 import { writeTest } from './test-text';
+import { findWritten } from './written';
 
 const MAY_CHANGE =
   /^(Identifier|(Array|Object|Call|New|Member|Await|Parenthesized|TSAs)Expression)$/;
@@ -58,6 +59,15 @@ export const inputs: InputSyntax = {
   read: readDatum,
   spell,
   spellLong,
+  specials: {
+    nothing: ['null', 'undefined'],
+    absent: 'undefined',
+    notANumber: 'NaN',
+    opaque: 'Object.create(null)',
+    iterator: ['', '.values()'],
+    tooManyArguments: 500_000,
+  },
+  findWritten,
   numbered: (text) => `${text} + i`,
   findOperands: (call) => gather(call, operandsOf, false),
   findAssigned: (setup) => [
@@ -73,7 +83,7 @@ export const inputs: InputSyntax = {
     parseInput(text)?.body.map((node) => ({ ...spanOf(node), names: declaredBy(node) })) ?? [],
   findConstants(text) {
     const program = parseInput(text);
-    return program === null ? [] : withLines(text, literalsIn(program, text));
+    return program === null ? [] : withLines(text, literalsIn(program, text, true));
   },
   findNames: (text) => gather(text, variableNamed),
   findCalls: (text, name) =>

@@ -1,9 +1,9 @@
 import type * as t from '@babel/types';
 import { orNothing } from '../../../core/errors';
 import type { Span } from '../../../core/spans';
-import { codeAround, folded, plainCode, spellCode, type Datum } from '../../inputs';
+import { codeAround, folded, inQuotes, plainCode, spellCode, type Datum } from '../../inputs';
 import { parseSource } from '../source/parse';
-import { childrenOf } from '../source/tree';
+import { childrenOf, isCall, isMember } from '../source/tree';
 
 export const spanOf = (node: t.Node): Span => ({ from: node.start!, to: node.end! });
 
@@ -25,12 +25,33 @@ const loadsModule = (node: t.Node): boolean =>
     node.callee.type === 'Identifier' &&
     node.callee.name === 'require');
 
-export function literalsIn(node: t.Node, text: string): (Span & { datum: Datum })[] {
+const isOfChecker = (node: t.Node): boolean =>
+  node.type === 'Identifier'
+    ? /^(assert([A-Z_].*)?|expect|invariant)$/.test(node.name)
+    : isMember(node)
+      ? isOfChecker(node.object) || isOfChecker(node.property)
+      : isCall(node) && isOfChecker(node.callee);
+
+/** A call of `assert` or `expect`, or an `if` that only throws. */
+export function isAssertion(node: t.Node): boolean {
+  if (node.type !== 'IfStatement') return isCall(node) && isOfChecker(node);
+  const { consequent, alternate } = node;
+  const last = consequent.type === 'BlockStatement' ? consequent.body.at(-1) : consequent;
+  return !alternate && last?.type === 'ThrowStatement';
+}
+
+/** `asserted`: those in assertions too. */
+export function literalsIn(
+  node: t.Node,
+  text: string,
+  asserted = false,
+): (Span & { datum: Datum })[] {
+  if (!asserted && isAssertion(node)) return [];
   if (loadsModule(node) || node.type === 'TaggedTemplateExpression') return [];
   if (node.type.startsWith('JSX') || node.type.endsWith('Pattern')) return [];
   const datum = literalOf(node, text);
   if (datum) return [{ ...spanOf(node), datum }];
-  return childrenOf(node).flatMap((child) => literalsIn(child, text));
+  return childrenOf(node).flatMap((child) => literalsIn(child, text, asserted));
 }
 
 const datumOf = (node: t.Node, text: string): Datum =>
@@ -102,7 +123,7 @@ export function spell(datum: Datum): string {
     case 'boolean':
       return String(datum.value);
     case 'text':
-      return JSON.stringify(datum.value);
+      return inQuotes(datum.value);
     case 'code':
       return spellCode(datum.texts, datum.items.map(spell));
     case 'entry':

@@ -1,6 +1,8 @@
 /** JavaScript's own values. */
 import {
+  allowing,
   ANY,
+  ANYTHING,
   around,
   BOOLEAN,
   either,
@@ -8,6 +10,7 @@ import {
   INTEGER,
   listOf,
   mapOf,
+  orElse,
   slotOf,
   TEXT,
   valuesOf,
@@ -26,7 +29,7 @@ const ARROWS = [
   ['(a, b) => a + b', '(a, b) => a - b', '(a, b) => a === b'],
 ];
 
-export const NUMBER = either(INTEGER, FLOAT);
+export const NUMBER = allowing(either(INTEGER, FLOAT), 'whole');
 
 export const tupleOf = (items: Shape[]): Shape =>
   around(items, (...texts) => `[${texts.join(', ')}]`);
@@ -63,13 +66,17 @@ export function builtinType(name: string, given: Shape[] = []): Shape | undefine
   const [first = ANY, second = ANY] = given;
   const key = first.kind === 'any' ? TEXT : first;
   const table: [RegExp, () => Shape][] = [
+    [/^(any|unknown)$/i, () => ANYTHING],
+    [/^(null|undefined)$/i, () => orElse(name.toLowerCase())],
+    [/^Iterable$/i, () => allowing(listOf(first), 'iterator')],
+    [/^(Partial|Omit|Pick)$/, () => allowing(first, 'fewer')],
     [/^(string|PropertyKey)$/i, () => TEXT],
     [/^(number|float|double)$/i, () => NUMBER],
     [/^(int|integer)$/i, () => INTEGER],
     [/^(boolean|bool)$/i, () => BOOLEAN],
     [/^bigint$/i, () => around([INTEGER], (number) => `${number}n`)],
     [/^symbol$/i, () => call('Symbol', TEXT)],
-    [/^((Readonly)?Array|ArrayLike|Iterable)$/i, () => listOf(first)],
+    [/^((Readonly)?Array|ArrayLike)$/i, () => listOf(first)],
     [
       /^(Iterable)?Iterator$|^Generator$/,
       () => around([listOf(first)], (all) => `${all}.values()`),
@@ -79,7 +86,7 @@ export function builtinType(name: string, given: Shape[] = []): Shape | undefine
     [/^Weak(Map|Set)$/, () => valuesOf([`new ${name}()`])],
     [/^Record$/, () => mapOf(key, second)],
     [/^object$/i, () => (given.length === 2 ? mapOf(key, second) : either(mapOf(), RECORD))],
-    [/^(Readonly|Required|NonNullable|Partial|Omit|Pick|Exclude|Awaited|NoInfer)$/, () => first],
+    [/^(Readonly|Required|NonNullable|Exclude|Awaited|NoInfer)$/, () => first],
     [/^Promise(Like)?$/, () => call('Promise.resolve', first)],
     [/^function$/i, () => callable()],
     [/^Date$/, () => call('new Date', DAYS)],

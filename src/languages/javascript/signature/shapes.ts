@@ -2,6 +2,7 @@
 import type * as t from '@babel/types';
 import {
   ANY,
+  ANYTHING,
   either,
   listOf,
   mapOf,
@@ -85,7 +86,9 @@ export class Shapes {
         (parameter as t.Identifier).optional === true ||
         (/^opt(ion)?s$/.test(keyName(parameter) ?? '') && !annotationOf(parameter)) ||
         tags.some((tag) => tag.name === name && tag.optional);
-      return { name, rest, optional, evidence: () => this.evidence(defined, at, 0) };
+      const fallback =
+        'right' in parameter ? textOf(parameter.right, defined.module.text) : undefined;
+      return { name, rest, optional, fallback, evidence: () => this.evidence(defined, at, 0) };
     });
     return {
       kind: 'form',
@@ -245,7 +248,7 @@ export class Shapes {
     for (const holder of holders) {
       const { params = [] } = (holder as t.TSFunctionType | undefined)?.typeParameters ?? {};
       params.forEach(({ name, constraint }, at) =>
-        inner.variables.set(name, given[at] ?? this.type(inner, constraint)),
+        inner.variables.set(name, given[at] ?? (constraint ? this.type(inner, constraint) : ANYTHING)),
       );
     }
     return inner;

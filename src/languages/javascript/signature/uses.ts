@@ -1,6 +1,6 @@
 /** Reads what a JavaScript function does with one of its variables. */
 import type * as t from '@babel/types';
-import { FLOAT, INTEGER, listOf, mapOf, TEXT, type Shape } from '../../signature';
+import { FLOAT, INTEGER, listOf, mapOf, TEXT, valuesOf, type Shape } from '../../signature';
 import type { Uses } from '../../uses';
 import { keyName, pathOf } from '../source/names';
 import {
@@ -33,12 +33,31 @@ const CALLEES: [RegExp, Shape][] = [
 /** Their callbacks take an item first. */
 const VISITS_ITEMS = /^(map|filter|flatMap|forEach|some|every|find\w*|sort|toSorted)$/;
 const MOST_ALIASES = 4;
+const [NULL, UNDEFINED] = [valuesOf(['null']), valuesOf(['undefined'])];
 
 export function shapeOfLiteral(node: t.Node): Shape | undefined {
   if (node.type === 'NumericLiteral') return Number.isInteger(node.value) ? INTEGER : FLOAT;
   if (node.type === 'UnaryExpression') return shapeOfLiteral(node.argument);
   if (node.type === 'ArrayExpression') return listOf();
   return builtinType(/^(String|Boolean|RegExp|BigInt)Literal$/.exec(node.type)?.[1] ?? '');
+}
+
+/** What a test of the node's value shows the code to be ready for. */
+function allowedBy(node: t.Node, parent: t.Node, text: string): Uses['allows'] {
+  const isCondition =
+    ('test' in parent && parent.test === node && parent.type !== 'SwitchCase') ||
+    (parent.type === 'UnaryExpression' && parent.operator === '!') ||
+    (parent.type === 'LogicalExpression' && parent.operator === '&&');
+  if (isCondition) return ['condition'];
+  if (parent.type === 'LogicalExpression' && parent.left === node)
+    return [NULL, UNDEFINED, ...(parent.operator === '||' ? (['condition'] as const) : [])];
+  if ('optional' in parent && parent.optional && parent.start === node.start)
+    return [NULL, UNDEFINED];
+  if (parent.type !== 'BinaryExpression' || !/^[=!]=/.test(parent.operator)) return [];
+  const other = textOf(parent.left === node ? parent.right : parent.left, text);
+  if (/^(true|false)$/.test(other)) return [UNDEFINED, 'condition'];
+  if (!/^(null|undefined|void 0)$/.test(other)) return [];
+  return parent.operator.length === 2 ? [NULL, UNDEFINED] : [other === 'null' ? NULL : UNDEFINED];
 }
 
 export class UseReader {
@@ -58,6 +77,7 @@ export class UseReader {
     switch (pattern.type) {
       case 'AssignmentPattern':
         uses.shapes.push(...[shapeOfLiteral(pattern.right) ?? []].flat());
+        uses.allows.push(UNDEFINED);
         return this.bind(pattern.left, uses, scope);
       case 'TSParameterProperty':
         return this.bind(pattern.parameter, uses, scope);
@@ -95,6 +115,7 @@ export class UseReader {
   private note(inner: t.Node, uses: Uses): void {
     const node = wrapped(inner);
     const parent = parentOf(node)!;
+    uses.allows.push(...allowedBy(node, parent, this.text));
     if (isMember(parent)) {
       if (parent.object === node) this.noteMember(parent, uses);
       else if (parent.computed) uses.shapes.push(TEXT, INTEGER);

@@ -5,6 +5,7 @@ import { withLines, type InputSyntax } from '../../inputs';
 import { childrenOf, isAssigned, isKeyword, nodesIn } from '../syntax/tree';
 import { isBroken, literalsIn, readDatum, spell, spellLong } from './literals';
 import { writeTest } from './test-text';
+import { calleeOf, findWritten } from './written';
 
 /** What is inside these runs many times, or later. */
 const OWN_SCOPE = /^(Lambda|\w*Comprehension)Expression$|Definition$/;
@@ -58,12 +59,19 @@ export const inputs: InputSyntax = {
   read: readDatum,
   spell,
   spellLong,
+  specials: {
+    nothing: ['None'],
+    notANumber: 'float("nan")',
+    opaque: 'Ellipsis',
+    iterator: ['iter(', ')'],
+  },
+  findWritten,
   numbered: (text) => `${text} + str(i)`,
   findOperands,
   findAssigned: (setup) =>
     spellings(setup, nodesIn(setup, 'VariableName', hasOwnScope).filter(isAssigned)),
   findStatements,
-  findConstants: (text) => withLines(text, literalsIn(parser.parse(text).topNode, text)),
+  findConstants: (text) => withLines(text, literalsIn(parser.parse(text).topNode, text, true)),
   findNames: (text) =>
     spellings(
       text,
@@ -72,10 +80,7 @@ export const inputs: InputSyntax = {
   findCalls: (text, name) =>
     spellings(
       text,
-      nodesIn(text, 'CallExpression').filter(({ firstChild }) => {
-        const last = firstChild?.name === 'MemberExpression' ? firstChild.lastChild : firstChild;
-        return last !== null && text.slice(last.from, last.to) === name;
-      }),
+      nodesIn(text, 'CallExpression').filter((node) => calleeOf(node, text) === name),
     ),
   drained: (iterator) => (/^\w+$/.test(iterator) ? `[*${iterator}]` : `[*(${iterator}\n)]`),
   writeTest,

@@ -2,8 +2,9 @@ import type { SyntaxNode, Tree } from '@lezer/common';
 import { parser } from '@lezer/python';
 import { parseLiteral } from '../../../core/score/literal';
 import type { Span } from '../../../core/spans';
-import { codeAround, folded, plainCode, spellCode, type Datum } from '../../inputs';
+import { codeAround, folded, inQuotes, plainCode, spellCode, type Datum } from '../../inputs';
 import { childrenOf } from '../syntax/tree';
+import { isAssertion } from './written';
 
 const COLLECTIONS = new Map<string, 'list' | 'tuple' | 'set'>([
   ['ArrayExpression', 'list'],
@@ -25,12 +26,17 @@ export function readDatum(text: string): Datum {
   return codeAround(text, { from: 0, to: text.length }, literalsIn(tree.topNode, text));
 }
 
-export function literalsIn(node: SyntaxNode, text: string): (Span & { datum: Datum })[] {
-  if (NOT_INPUT.has(node.name)) return [];
+/** `asserted`: those in assertions too. */
+export function literalsIn(
+  node: SyntaxNode,
+  text: string,
+  asserted = false,
+): (Span & { datum: Datum })[] {
+  if (NOT_INPUT.has(node.name) || (!asserted && isAssertion(node, text))) return [];
   const datum = literalOf(node, text);
   if (datum) return [{ from: node.from, to: node.to, datum }];
   if (node.name === 'ContinuedString') return [];
-  return childrenOf(node).flatMap((child) => literalsIn(child, text));
+  return childrenOf(node).flatMap((child) => literalsIn(child, text, asserted));
 }
 
 const datumOf = (node: SyntaxNode, text: string): Datum =>
@@ -78,8 +84,7 @@ function atomOf(source: string): Datum | null {
 }
 
 export function spellText(value: string, bytes = false): string {
-  const quoted = JSON.stringify(value);
-  if (!bytes) return quoted;
+  if (!bytes) return inQuotes(value);
   const escape = (code: number): string => `\\x${(code & 0xff).toString(16).padStart(2, '0')}`;
   const plain = (char: string): boolean => /[ -~]/.test(char) && !/["\\]/.test(char);
   return `b"${[...value].map((char) => (plain(char) ? char : escape(char.charCodeAt(0)))).join('')}"`;

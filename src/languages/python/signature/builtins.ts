@@ -1,6 +1,8 @@
 /** Python's own values, and those of libraries that most projects use. */
 import {
+  allowing,
   ANY,
+  ANYTHING,
   around,
   BOOLEAN,
   BYTES,
@@ -9,6 +11,7 @@ import {
   INTEGER,
   listOf,
   mapOf,
+  orElse,
   slotOf,
   TEXT,
   valuesOf,
@@ -51,12 +54,14 @@ const withFields = (
     wrap(slots.flatMap(({ name }, at) => (given[at] ? write(name, given[at]) : [])).join(', ')),
 });
 
-export const record = (slots: Slot[]): Shape =>
-  withFields(
+export const record = (slots: Slot[]): Shape => ({
+  ...withFields(
     slots,
     (name, text) => `${JSON.stringify(name)}: ${text}`,
     (inside) => `{${inside}}`,
-  );
+  ),
+  isRecord: true,
+});
 
 const setOf = (item: Shape): Shape =>
   around([listOf(item)], (list) => (/^\[.+\]$/.test(list) ? `{${list.slice(1, -1)}}` : 'set()'));
@@ -140,6 +145,9 @@ export class Builtins {
       return around(shapes, (...texts) => `${text}.${write(...texts)}`, imports);
     };
     const table: [RegExp, () => Shape][] = [
+      [/^(Any|object)$/, () => ANYTHING],
+      [/^None$/, () => orElse('None')],
+      [/^Iterable$/i, () => allowing(list, 'iterator')],
       [/^(int|integer|Integral|Supports(Int|Index))$/, () => INTEGER],
       [/^(float|complex|Real|SupportsFloat)$/, () => FLOAT],
       [/^(Number|number|numeric)$/, () => either(INTEGER, FLOAT)],
@@ -147,7 +155,7 @@ export class Builtins {
       [/^(bytes|ByteString|Buffer)$/, () => BYTES],
       [/^(bytearray|memoryview)$/, () => call(name, BYTES)],
       [/^(bool|boolean)$/, () => BOOLEAN],
-      [/^(list|(Mutable)?Sequence|Iterable|Collection|Container|Sized|Reversible)$/i, () => list],
+      [/^(list|(Mutable)?Sequence|Collection|Container|Sized|Reversible)$/i, () => list],
       [/^(Iterator|Generator)$/i, () => call('iter', list)],
       [/^(set|(Abstract|Mutable)Set)$/i, () => setOf(first)],
       [/^frozenset$/i, () => call('frozenset', list)],

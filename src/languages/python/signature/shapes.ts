@@ -1,12 +1,15 @@
 /** The shapes of a project's annotations, parameters and classes. */
 import type { SyntaxNode } from '@lezer/common';
 import {
+  allowing,
   ANY,
+  ANYTHING,
   around,
   BOOLEAN,
   either,
   listOf,
   mapOf,
+  orElse,
   valuesOf,
   type Evidence,
   type Form,
@@ -83,7 +86,11 @@ export class Shapes {
       const texts = members.map((name) => `${text}.${name}`);
       if (texts.length > 0) return valuesOf(texts, imports);
     }
-    if (/TypedDict/.test(bases)) return record(this.fields(owner).map(({ slot }) => slot));
+    if (/TypedDict/.test(bases)) {
+      const fields = record(this.fields(owner).map(({ slot }) => slot));
+      const isPartial = /total *= *False|NotRequired/.test(module.textOf(definition.node));
+      return isPartial ? allowing(fields, 'fewer') : fields;
+    }
     const members = module.membersOf(definition);
     const factories = members
       .filter((member) => isDecorated(member, /^classmethod$/) && !member.name.startsWith('_'))
@@ -206,6 +213,8 @@ export class Shapes {
     const rest = parameter.passed === 'rest';
     return {
       ...{ name: parameter.name, rest, optional: rest || parameter.value !== undefined },
+      hasKeyword: !rest && parameter.passed !== 'by-position',
+      fallback: parameter.value && defined.module.textOf(parameter.value),
       evidence: () => this.evidence(defined, parameter, 0),
     };
   }
@@ -278,7 +287,8 @@ export class Shapes {
     if (node.name === 'CallExpression') {
       // A type variable's bound or constraints, or what a new type is made from.
       const given = /^[\w.]*(TypeVar|NewType)\(/.test(text) ? argumentsIn(node.lastChild) : [];
-      return either(...given.slice(1).map(inner));
+      const isFree = given.length > 0 && /^[^,]*(, *\w*variant=\w+)*\)$/.test(text);
+      return isFree ? ANYTHING : either(...given.slice(1).map(inner));
     }
     const subscript = node.getChild('Subscript');
     const [given, dotted] = [
@@ -292,7 +302,8 @@ export class Shapes {
     if ('value' in found) return this.type(found.module, found.module, found.value, depth + 1);
     const name = found.outside.split('.').at(-1)!;
     const [first, second] = given;
-    if (/^(Optional|Union)$/.test(name)) return either(...given.map(inner));
+    if (name === 'Optional') return either(...given.map(inner), orElse('None'));
+    if (name === 'Union') return either(...given.map(inner));
     if (/^(Annotated|Final|(Not)?Required)$/.test(name) && first) return inner(first);
     if (name === 'Literal' && first) return valuesOf(given.map((each) => file.textOf(each)));
     if (name === 'Callable' && first && second) {

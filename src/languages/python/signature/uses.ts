@@ -1,6 +1,6 @@
 /** Reads what a Python function does with one of its variables. */
 import type { SyntaxNode } from '@lezer/common';
-import { FLOAT, INTEGER, listOf, TEXT, type Shape } from '../../signature';
+import { FLOAT, INTEGER, listOf, TEXT, valuesOf, type Shape } from '../../signature';
 import type { Uses } from '../../uses';
 import { childrenOf, isKeyword } from '../syntax/tree';
 import type { Module } from './modules';
@@ -22,6 +22,7 @@ const CALLEES: [RegExp, Shape][] = [
 const PASSES_ITEMS = /^(sorted|reversed|list|tuple|set|iter|frozenset)$/;
 const TAKES_ITEMS = /^(len|sum|min|max|any|all|zip|map|filter|enumerate|Counter|itertools\.\w+)$/;
 const MOST_ALIASES = 4;
+const NONE = valuesOf(['None']);
 
 const isSame = (a: SyntaxNode | null, b: SyntaxNode): boolean =>
   a?.from === b.from && a.to === b.to;
@@ -64,6 +65,8 @@ export class UseReader {
   private note(node: SyntaxNode, uses: Uses): void {
     const parent = node.parent!;
     const isFirst = isSame(parent.firstChild, node);
+    if (/^((el)?if|while|not|and|or)$/.test(node.prevSibling?.name ?? ''))
+      uses.allows.push('condition');
     if (parent.name === 'BinaryExpression') this.noteOperand(node, uses);
     else if (node.prevSibling?.name === 'in') this.noteLoop(node, [uses.item()]);
     else if (parent.name === 'ParenthesizedExpression') this.note(parent, uses);
@@ -110,6 +113,8 @@ export class UseReader {
     const literals = (operator.endsWith('in') ? [other, ...partsOf(other)] : [other])
       .filter(isLiteral)
       .map((literal) => this.module.textOf(literal));
+    if (other.name === 'None' || (operator === 'or' && other === right)) uses.allows.push(NONE);
+    if (operator === 'and') uses.allows.push('condition');
     if (operator === 'or' || operator === 'and') return this.note(node.parent!, uses);
     if (operator.endsWith('in') && other === left) {
       if (other.name === 'String') uses.shapes.push(TEXT);

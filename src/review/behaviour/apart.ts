@@ -1,0 +1,47 @@
+import { Difference, keyOf, type Outside } from '../format';
+import type { Stranger } from '../search/domain';
+import type { Examined, Examiner } from './examiner';
+
+const MOST_SHOWN = 3;
+const BUDGET_SECONDS = 2;
+
+/** Keeps the differences on inputs outside the declared and observed types, which decide nothing. */
+export class Apart {
+  /** The shortest for each kind of value. */
+  private readonly byKind = new Map<string, { one: Examined; stranger: Stranger }>();
+
+  constructor(private readonly examiner: Examiner) {}
+
+  add(one: Examined, stranger: Stranger): void {
+    const { trials, evidence, input } = one;
+    if (evidence.length === 0 || trials.old.ending !== 'returned') return;
+    if (trials.new.ending === 'timeout') return;
+    const known = this.byKind.get(stranger.kind);
+    const gain =
+      known &&
+      (Number(stranger.isLikely) - Number(known.stranger.isLikely) ||
+        keyOf(known.one.input).length - keyOf(input).length);
+    if (gain === undefined || gain > 0) this.byKind.set(stranger.kind, { one, stranger });
+  }
+
+  /** A few that differ again from fresh state, where the original does as before. */
+  async confirmed(): Promise<Outside[]> {
+    const chosen = [...this.byKind.values()]
+      .filter(({ one }) => this.examiner.compareAgain(one).evidence.length > 0)
+      .sort((a, b) => Number(b.stranger.isLikely) - Number(a.stranger.isLikely))
+      .slice(0, MOST_SHOWN);
+    if (chosen.length === 0) return [];
+    const attempts = chosen.map(({ one: { input, guarded, seconds } }) => ({
+      ...{ input, guarded, seconds },
+      after: [],
+    }));
+    const examined = await this.examiner.examine(attempts, BUDGET_SECONDS);
+    return examined.flatMap(({ input, trials, evidence: [evidence] }, at) => {
+      const { one, stranger } = chosen[at]!;
+      const isSame = trials.old.ending === 'returned' && evidence?.old === one.evidence[0]!.old;
+      if (!isSame || trials.new.ending === 'timeout') return [];
+      const { what, isLikely: likely } = stranger;
+      return { input, difference: Difference.parse(evidence), what, likely };
+    });
+  }
+}

@@ -1,0 +1,227 @@
+import path from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { syntax as javascript } from '../../src/languages/javascript/syntax';
+import { pythonSyntax as python } from '../../src/languages/python/syntax';
+import { Trial } from '../../src/languages/trial';
+import { reviewSummary } from '../../src/review/report/summary';
+import { headline } from '../../src/review/report/words';
+import { Callees } from '../../src/review/search/callees';
+import { Domain } from '../../src/review/search/domain';
+import { InputMaker } from '../../src/review/search/inputs';
+import { longLadders } from '../../src/review/search/ladders';
+import { Places } from '../../src/review/search/places';
+import { unvariedIn } from '../../src/review/search/unvaried';
+import { Widenings } from '../../src/review/search/widenings';
+import { reviewOf } from './support';
+
+const inputOf = (text: string) => {
+  const lines = text.split('\n');
+  return { setup: lines.slice(0, -1).join('\n'), call: lines.at(-1)! };
+};
+
+/** The last line of the example is its call, and the others its set-up. */
+function domainFor(extension: string, source: string, example: string) {
+  const [syntax, name] = [extension === 'py' ? python : javascript, `m.${extension}`];
+  const project = { root: path.resolve('nowhere'), file: path.resolve('nowhere', name) };
+  const pair = { file: { old: name, new: name }, text: { old: source, new: source } };
+  const callees = new Callees({ ...project, overrides: {} }, [pair], syntax, new Set());
+  return new Domain(new Places(syntax.inputs, callees), [inputOf(example)]);
+}
+
+describe.each([
+  ['Python', python.inputs],
+  ['JavaScript', javascript.inputs],
+])('in %s', (_, inputs) => {
+  test('the arguments that are found in any text lie inside their call, in order', () => {
+    fc.assert(
+      fc.property(fc.string({ unit: fc.constantFrom(...'fx([1,"=*.]) \n', 'f(', ', ') }), (text) => {
+        for (const { inside, arguments: given } of inputs.findWritten(text).calls) {
+          const marks = given.flatMap(({ start, from, to }) => [start, from, to]);
+          const all = [0, inside.from, ...marks, inside.to, text.length];
+          expect(all).toEqual(all.toSorted((a, b) => a - b));
+        }
+      }),
+    );
+  });
+});
+
+test.each([
+  ['py', 'assert n >= 0'],
+  ['py', 'if n < 0: raise ValueError("negative")'],
+  ['py', 'np.testing.assert_array_less(0, n)'],
+  ['js', 'assert(n >= 0)'],
+  ['js', 'assert.ok(n >= 0, "negative")'],
+  ['js', 'expect(n).toBeGreaterThan(0)'],
+  ['js', 'if (n < 0) throw new RangeError("negative")'],
+])('in a .%s set-up, %s is never varied', (extension, assertion) => {
+  const { inputs } = extension === 'py' ? python : javascript;
+  const seed = { input: { setup: `n = 9\n${assertion}`, call: 'f(n)' }, costly: false };
+  const made = new InputMaker([seed], [], inputs, 0).next(30, 10);
+  expect(made).toHaveLength(30);
+  expect(made.filter(({ setup }) => !setup.endsWith(`\n${assertion}`))).toEqual([]);
+});
+
+test.each([
+  ['py', 'def f(xs, *, strict=False): pass', 'f([1])', 'f([1], strict=True)'],
+  ['py', 'def f(xs, step=2): pass', 'f([1], step=3)', 'f([1])'],
+  ['py', 'def f(x, y=1, /): pass', 'f(1)', 'f(1, 0)'],
+  ['py', 'def f(xs, key=None): return sorted(xs, key=key)', 'f([1])', 'f([1], key=len)'],
+  ['py', 'def f(x, how=None): return how == "up"', 'f(1)', 'f(1, how="up")'],
+  ['py', 'def f(x: Literal["a", "zz"]): pass', 'f("a")', 'f("zz")'],
+  ['py', 'def f(x: int | str): pass', 'f(1)', 'f("")'],
+  ['py', 'def f(o): return o["a"] + o.get("size", 1)', 'f({"a": 1})', 'f({"a": 1, "size": 0})'],
+  [
+    'py',
+    'class C:\n  def __init__(self, xs, unique=False): pass\n  def m(self): pass',
+    'c = C([1])\nc.m()',
+    'c = C([1], unique=True)\nc.m()',
+  ],
+  [
+    'py',
+    '@dataclass\nclass C:\n  n: int\n  on: bool = False\ndef f(c: C): pass',
+    'f(C(1))',
+    'f(C(1, on=True))',
+  ],
+  ['js', 'function f(a, b = 1, c = false) {}', 'f(1)', 'f(1, undefined, true)'],
+  ['js', 'function f(a, { deep = false, n = 3 } = {}) {}', 'f(1)', 'f(1, { n: 0 })'],
+  ['js', 'function f(o) { return o.a + (o.wide ? 2 : 1); }', 'f({ a: 1 })', 'f({ a: 1, wide: true })'],
+  ['js', 'class C { constructor(max = 9) {} m() {} }', 'new C().m()', 'new C(0).m()'],
+  ['js', 'function f(...all) {}', 'f(1)', 'f(1, 1)'],
+  ['ts', 'function f(o?: { by?: "up" | "down" }) {}', 'f()', 'f({ by: "down" })'],
+])('in a .%s file with %j, %j is also tried as %j', (extension, source, example, wanted) => {
+  const widenings = new Widenings(domainFor(extension, source, example));
+  expect(widenings.of(inputOf(example)).flat()).toContainEqual(inputOf(wanted));
+});
+
+test.each([
+  ['py', 'def f(xs): pass', 'f([1.5])', 'f([float("nan")])', 'NaN or infinity in xs'],
+  ['py', 'def f(xs): return isnan(xs[0])', 'f([1.5])', 'f([float("nan")])', null],
+  ['py', 'def f(xs): pass', 'xs = [1]\nf(xs)', 'xs = [1, [1]]\nf(xs)', 'a list in xs'],
+  ['py', 'T = TypeVar("T")\ndef f(xs: list[T]): pass', 'f([1])', 'f([[1]])', null],
+  ['py', 'def f(xs: list[int]): pass', 'f([1])', 'f([None])', 'None in xs'],
+  ['py', 'def f(xs: list[Optional[int]]): pass', 'f([1])', 'f([None])', null],
+  ['py', 'def f(xs): return [x for x in xs if x is not None]', 'f([1])', 'f([None])', null],
+  ['py', 'def f(xs): return 1 if not xs else 2', 'f([1])', 'f(None)', 'None for xs'],
+  ['py', 'def f(x): return isinstance(x, str)', 'f(1)', 'f("a")', null],
+  ['py', 'def f(x: Literal["a"]): pass', 'f("a")', 'f("b")', 'a value that its type rules out for x'],
+  ['ts', 'function f(n?: number) {}', 'f(1)', 'f(undefined)', null],
+  ['ts', 'function f(n?: number) {}', 'f(1)', 'f(null)', 'null for n'],
+  ['ts', 'function f(n: number) {}', 'f(1)', 'f(1.5)', 'a fraction for n'],
+  ['ts', 'function f(xs: number[]) {}', 'f([1])', 'f([1.5])', null],
+  ['ts', 'function f(o: { a: number }) {}', 'f({ a: 1 })', 'f({})', 'no a in o'],
+  ['ts', 'function f(o: Partial<{ a: number }>) {}', 'f({ a: 1 })', 'f({})', null],
+  ['js', 'function f(o) { return o.a + 1; }', 'f({ a: 1 })', 'f({})', 'no a in o'],
+  ['js', 'function f(o) { return o.a ?? 1; }', 'f({ a: 1 })', 'f({})', null],
+  ['js', 'function f(xs) { if (!xs) return 0; }', 'f([1])', 'f(null)', null],
+  ['js', 'function f(n) { while (n) n--; }', 'f(1)', 'f(null)', 'null for n'],
+])('in a .%s file with %j and after %j, %j has %s', (extension, source, example, tried, what) => {
+  const standing = domainFor(extension, source, example).standingOf(inputOf(tried));
+  expect(typeof standing === 'string' ? standing : standing.what).toBe(what ?? 'meant');
+});
+
+test('a parameter is varied through the set-up that leads to it, and its default is no variation', () => {
+  const example = 'n = 1\nxs = [n]\nk = 2\nf(xs, k)';
+  const { places } = domainFor('py', 'def f(xs, k, on=False, *more): pass', example);
+  const others = ['n = 5\nxs = [n]\nk = 2\nf(xs, k, on=False)'].map(inputOf);
+  expect(unvariedIn([inputOf(example)], others, places)).toEqual(['f(k)', 'f(on)', 'f(more)']);
+});
+
+test.each([
+  ['quick', [0.001, 0.002], '1', [200, 1500, 30_000]],
+  ['slow', [0.001, 0.05], '1', [200, 1500]],
+  ['large in its result', [0.001, 0.001], 'x'.repeat(20_000), [200]],
+])('a list grows only while the call is not too %s', (_, seconds, result, lengths) => {
+  const { places } = domainFor('py', 'def f(xs): pass', 'f([1, 2])');
+  const [ladder] = longLadders([inputOf('f([1, 2])')], false, places);
+  const tried = [];
+  for (let [rung] = ladder.step; rung; [rung] = ladder.step) {
+    const trial = Trial.parse({ ending: 'returned', result, seconds: seconds[tried.length] });
+    expect(rung.input.call).toContain(`range(${rung.length})`);
+    tried.push(rung.length);
+    ladder.note(rung.input, { old: trial, new: trial });
+  }
+  expect(tried).toEqual(lengths);
+});
+
+test.each([
+  [
+    'an option that is false',
+    'js',
+    'const wrap = (s, o = {}) => s.slice(0, o.width === undefined ? 8 : o.width);',
+    'const wrap = (s, o = {}) => s.slice(0, o.width || 8);',
+    'wrap("a")',
+    /^wrap\("a", \{ width: 0 \}\)$/,
+  ],
+  [
+    'a value of None that is only passed on',
+    'py',
+    'def look(d, k): return d[k] if k in d else "?"',
+    'def look(d, k): return "?" if d.get(k) is None else d[k]',
+    'look({"a": 1}, "a")',
+    /None/,
+  ],
+  [
+    'a letter that folds to two',
+    'py',
+    'def has(a, b): return a.casefold() in b.casefold()',
+    'def has(a, b): return a.lower() in b.lower()',
+    'has("A", "a")',
+    /ß/,
+  ],
+  [
+    'too many arguments',
+    'js',
+    'const least = (xs) => xs.reduce((a, b) => Math.min(a, b), Infinity);',
+    'const least = (xs) => Math.min(...xs);',
+    'least([2, 1])',
+    /Array\(500000\)/,
+  ],
+  [
+    'an iterator that is read twice',
+    'py',
+    'def last(iterable): return list(iterable)[-1]',
+    'def last(iterable): return iterable[-1]',
+    'last([1])',
+    /^last\(iter\(\[0\]\)\)$/,
+  ],
+])('the search finds %s', async (_, extension, old, next, call, found) => {
+  const { behaviour } = await reviewOf(extension, old, next, { call, searchInputs: 100 });
+  expect(behaviour.finding?.input?.call).toMatch(found);
+});
+
+test('the search is steered through nested tests to a line that no input had reached', async () => {
+  const text = (value: number) => `
+    def f(mode, n, xs):
+        if mode == "bulk":
+            if n == 4242:
+                if len(xs) == 77:
+                    return ${value}
+        return 0
+  `;
+  const { behaviour } = await reviewOf('py', text(1), text(2), {
+    call: 'f("a", 1, [0])',
+    searchInputs: 600,
+  });
+  expect(behaviour.finding?.foundWith?.call).toMatch(/^f\("bulk", 4242, /);
+});
+
+test('a difference on items of another type is shown apart, with what was never varied', async () => {
+  const old = 'def once(xs, _log=None): return [x for i, x in enumerate(xs) if x not in xs[:i]]';
+  const next = 'def once(xs, _log=None): return list(dict.fromkeys(xs))';
+  const result = await reviewOf('py', old, next, { call: 'once([1, 1])', searchInputs: 20 });
+  expect(result.behaviour).toMatchObject({ finding: null, unvaried: ['once(_log)'] });
+  expect(result.behaviour.outside?.[0]).toMatchObject({
+    input: { call: 'once([[1], 1])' },
+    difference: { new: expect.stringContaining('raises TypeError') },
+  });
+  expect(headline(result)).toContain('; but it differs with a list in xs');
+  expect(reviewSummary(result)).toContain('Never varied: once(_log).');
+});
+
+test('the search goes on past a difference that is kept apart', async () => {
+  const old = 'def top(xs): return max(xs)';
+  const next = 'def top(xs): return sorted(xs)[-1] if len(xs) < 1000 else xs[0]';
+  const { behaviour } = await reviewOf('py', old, next, { call: 'top([1, 2])', searchInputs: 100 });
+  expect(behaviour.finding?.input?.call).toContain('range(1500)');
+});
