@@ -170,9 +170,9 @@ test.each([
     /ß/,
   ],
   [
-    'too many arguments',
+    'too many arguments, after a difference on NaN that is kept apart',
     'js',
-    'const least = (xs) => xs.reduce((a, b) => Math.min(a, b), Infinity);',
+    'const least = (xs) => xs.reduce((a, b) => (b < a ? b : a), Infinity);',
     'const least = (xs) => Math.min(...xs);',
     'least([2, 1])',
     /Array\(500000\)/,
@@ -201,7 +201,7 @@ test('the search is steered through nested tests to a line that no input had rea
   `;
   const { behaviour } = await reviewOf('py', text(1), text(2), {
     call: 'f("a", 1, [0])',
-    searchInputs: 600,
+    searchInputs: 10_000,
   });
   expect(behaviour.finding?.foundWith?.call).toMatch(/^f\("bulk", 4242, /);
 });
@@ -217,11 +217,4 @@ test('a difference on items of another type is shown apart, with what was never 
   });
   expect(headline(result)).toContain('; but it differs with a list in xs');
   expect(reviewSummary(result)).toContain('Never varied: once(_log).');
-});
-
-test('the search goes on past a difference that is kept apart', async () => {
-  const old = 'def top(xs): return max(xs)';
-  const next = 'def top(xs): return sorted(xs)[-1] if len(xs) < 1000 else xs[0]';
-  const { behaviour } = await reviewOf('py', old, next, { call: 'top([1, 2])', searchInputs: 100 });
-  expect(behaviour.finding?.input?.call).toContain('range(1500)');
 });

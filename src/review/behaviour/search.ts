@@ -156,9 +156,8 @@ export class Search {
       ]),
       ...strangers.map(extra),
     ];
-    let [tried, rungs] = [0, [] as Wanted[]];
+    let [tried, stoppedEarly, rungs] = [0, false, [] as Wanted[]];
     while (waiting.length + rungs.length > 0) {
-      if (performance.now() > stopAt) return { stoppedEarly: tried < count };
       this.passes.say(`Searching for a difference: ${formatCount(tried)} inputs so far`);
       const { examined, found } = await this.try([...waiting, ...rungs], seconds);
       if (found) return { found, stoppedEarly: false };
@@ -168,19 +167,22 @@ export class Search {
         else if (wanted.probe === undefined) maker.learn(input, trials);
         if (wanted && !wanted.isExtra) tried++;
       }
-      waiting = waiting.slice(examined.length);
+      stoppedEarly ||= tried < count && performance.now() > stopAt;
+      waiting = stoppedEarly ? [] : waiting.slice(examined.length);
       const room =
         Math.min(BATCH.inputs, count - tried) - waiting.filter(({ isExtra }) => !isExtra).length;
-      if (room > 0) waiting.push(...maker.next(room, BATCH.planned.later).map(varied));
+      if (room > 0 && !stoppedEarly) waiting.push(...maker.next(room, BATCH.planned.later).map(varied));
       // Each batch takes the ladders one step further, so that they need few processes of their own.
       rungs = ladders
         .flatMap(({ step }) => step)
+        // No variation stands in for a long input, so those run even when time is up.
+        .filter(({ length }) => length !== undefined || !stoppedEarly)
         .map(({ input, length, seconds }) => {
           const isLong = length !== undefined;
           return { ...varied(input), seconds, isExtra: isLong, resultOnly: isLong };
         });
     }
-    return { stoppedEarly: false };
+    return { stoppedEarly };
   }
 }
 

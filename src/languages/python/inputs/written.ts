@@ -45,7 +45,8 @@ export function findWritten(text: string): Written {
         written.assertions.push({ from, to });
         return false;
       }
-      if (name === 'CallExpression' && last?.lastChild?.name === ')' && !last.getChild('for')) {
+      const isWhole = last?.firstChild?.name === '(' && last.lastChild?.name === ')';
+      if (name === 'CallExpression' && isWhole && !last.getChild('for')) {
         written.calls.push({
           name: calleeOf(node, text),
           isMember: node.firstChild!.name === 'MemberExpression',

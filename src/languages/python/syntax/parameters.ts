@@ -16,9 +16,11 @@ export function parametersOf(file: ParsedFile, { node }: Definition): Parameter[
   const all: Parameter[] = [];
   let [passed, previous] = ['either-way' as Parameter['passed'], ''];
   for (const part of childrenOf(node.getChild('ParamList'))) {
+    // The grammar has no node for the slash.
+    if (file.text.slice(part.prevSibling?.to ?? part.from, part.from).includes('/'))
+      for (const earlier of all) earlier.passed = 'by-position';
     if (part.name === 'Comment') continue;
     const text = file.textOf(part);
-    if (text === '/') for (const earlier of all) earlier.passed = 'by-position';
     if (text === '*') passed = 'by-keyword';
     if (part.name === 'VariableName' && /^[(,*]$/.test(previous)) {
       const typed = part.nextSibling?.name === 'TypeDef' ? part.nextSibling : undefined;
