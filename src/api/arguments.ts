@@ -80,6 +80,7 @@ const comparing = {
   ...{ script: flag, args: texts, cwd: text, cell: count },
   calls: z.array(z.object({ call: text, setup: text.optional() })),
   sizes: z.object({ name: text, values: z.array(z.number()).min(1) }),
+  accept: z.array(text.trim().min(1)),
   tolerance: z.number().min(0),
   seed,
   searchInputs: whole,

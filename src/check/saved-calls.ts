@@ -2,15 +2,12 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { fileHolding } from '../core/cells';
-import { InputError } from '../core/errors';
 import { Invocation, isSameInvocation, withPaths } from '../core/invocation';
 import { isScript, WHOLE_SCRIPT } from '../core/script';
-import { readUserText, realPath, relativeTo, writeWhole } from '../host/files';
-import { parseStored } from '../results/stored';
+import { realPath, relativeTo, writeWhole } from '../host/files';
+import { readEdited } from '../results/stored';
 
 /** Calls that a project keeps, in a file that is meant to be committed. */
-
-const MAX_BYTES = 2_000_000;
 
 /** Loose, so that saving keeps whatever the user or a later version added. */
 const SavedCall = z
@@ -49,24 +46,9 @@ const resolved = (root: string, saved: SavedCall): SavedCall =>
   withPaths(saved, (name) => path.resolve(root, name));
 
 function read(root: string, shownAs?: string): SavedCalls {
-  const file = savedCallsFile(root);
-  const text = existsSync(file) ? readUserText(file, 'file of saved calls', MAX_BYTES) : '';
-  if (text.trim() === '') return { format: 1, calls: [] };
-  try {
-    return parseStored(text, shownAs ?? file, {
-      what: 'file of saved calls',
-      format: 1,
-      schema: SavedCalls,
-    });
-  } catch (error) {
-    if (!(error instanceof InputError) || error.code === 'newer-format') throw error;
-    // Unlike the other stored files, this one is edited by hand.
-    const hint =
-      error.code === 'bad-json'
-        ? 'JSON allows no comment and no trailing comma'
-        : 'an entry has "file", "function", and either "call", "test" or "script"';
-    throw new InputError(error.code, error.problem, `Mend it: ${hint}.`);
-  }
+  const hint = 'an entry has "file", "function", and either "call", "test" or "script"';
+  const kind = { what: 'file of saved calls', format: 1, schema: SavedCalls, hint };
+  return readEdited(savedCallsFile(root), kind, shownAs) ?? { format: 1, calls: [] };
 }
 
 /** `shownAs` stands for the file of saved calls in an error, where its path would be too long. */

@@ -23,6 +23,7 @@ export interface CompareFlags extends MeasureFlags, AskerFlags, OutputFlags {
   stdin?: string;
   size?: ReviewSpec['sizes'];
   ignoreField?: string[];
+  accept?: string[];
   observe?: string[];
   tolerance?: number;
   search?: number;
@@ -68,6 +69,7 @@ export async function comparingOf(
     stdin: await readProgramInput(flags.stdin),
     sizes: flags.size,
     ignoreFields: flags.ignoreField,
+    accept: flags.accept,
     observe: flags.observe,
     tolerance: flags.tolerance,
     seed: flags.seed,

@@ -173,6 +173,11 @@ function withCompareFlags(command: Command, extensions: string): Command {
     .option('--size <name=list>', 'run each call at these sizes, such as n=100,1000,10000', sizes)
     .option('--ignore-field <name>', 'a field or key that does not count; may repeat', repeated)
     .option(
+      '--accept <id>',
+      'go on past this difference, by the identity in the report; * is any text; may repeat',
+      repeated,
+    )
+    .option(
       '--observe <expr>',
       'also compare this after each call, whose value is `result`; may repeat',
       repeated,

@@ -27,6 +27,17 @@ export type Expectation =
   /** For a value with no literal. */
   | { kind: 'shows'; expression: string; text: string }
   | { kind: 'shared' | 'separate'; expression: string; other: string }
+  | { kind: 'holds'; expression: string; holds: boolean }
+  | { kind: 'type'; expression: string; name: string }
+  | { kind: 'length'; expression: string; length: number }
+  /** A field by its name, or a map's key as a literal. */
+  | { kind: 'field' | 'key'; expression: string; name: string; present: boolean }
+  /** A list of all of them, in order. */
+  | { kind: 'fields' | 'keys'; expression: string; literal: string }
+  /** With no text, the file is not there. */
+  | { kind: 'writes'; file: string; text: string | null }
+  /** No work is left when the call returns. */
+  | { kind: 'settles' }
   | { kind: 'raises'; exception: string }
   | { kind: 'prints'; stream: 'stdout' | 'stderr'; text: string }
   | { kind: 'ends' };
@@ -41,6 +52,20 @@ export interface TestWanted {
   setup: string;
   call: string;
   expectation: Expectation;
+  /** The call gives an iterator, whose items are its result. */
+  drains?: boolean;
+  /** In a language where that is not always done, the call must be awaited. */
+  awaited?: boolean;
+  /** It is to run in an empty temporary folder. */
+  elsewhere?: boolean;
+}
+
+/** A call that returns if a test passes, and raises if it fails. */
+export interface TestCall {
+  setup: string;
+  call: string;
+  /** The call is for this file, from the project's root, and not for the file under test. */
+  module?: { file: string; text: string };
 }
 
 /** Its span is its value's. `start` is before any keyword. */
@@ -116,6 +141,8 @@ export interface InputSyntax {
   drained(iterator: string): string;
   /** A whole test, in which `result` is the call's value. */
   writeTest(wanted: TestWanted): string;
+  /** Runs what `writeTest` wrote for `file`, with no test runner. */
+  testAsCall(test: string, file: string): TestCall;
 }
 
 export const plainCode = (text: string): Datum => ({ kind: 'code', texts: [text], items: [] });

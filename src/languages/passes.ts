@@ -326,6 +326,8 @@ export const PASSES = {
        * its call's alone, and its only value is `result`, as a short text.
        */
       seeking: z.boolean().optional(),
+      /** Random numbers are left as they would be outside Foretrace. */
+      unseeded: z.boolean().optional(),
     }),
     sends: { trial: Trial },
   },

@@ -12,6 +12,8 @@ export const TrialRequest = z.object({
   fresh: z.boolean(),
   /** Nobody has seen this input, so it may not write files, start programs or connect. */
   guarded: z.boolean(),
+  /** It runs in an empty temporary folder, where even a guarded input may write. */
+  elsewhere: z.boolean().optional(),
   /** For its set-up and call together. */
   seconds: z.number(),
 });
@@ -26,6 +28,12 @@ export type Value = string | number;
 const isValue = (value: unknown): boolean => typeof value === 'string' || typeof value === 'number';
 const Value = z.custom<Value>(isValue);
 
+/**
+ * `compared`: private, but the object's own equality reads it. `setting`: how a container is set
+ * up, such as `maxlen` or `dtype.name`; it is compared only if both versions have it.
+ */
+const Role = z.enum(['public', 'property', 'private', 'compared', 'setting']);
+
 export const ValueNode = z.object({
   type: z.string(),
   /** Whether sharing it can be noticed. */
@@ -33,16 +41,32 @@ export const ValueNode = z.object({
   /** A `map` has keys and values in turn; a `lookup` is one that is read with `.get(key)`. */
   shape: z.enum(['list', 'set', 'map', 'ordered-map', 'lookup']).optional(),
   items: z.custom<Value[]>((items) => Array.isArray(items) && items.every(isValue)).optional(),
-  /** `compared`: private, but the object's own equality reads it. */
-  fields: z
-    .array(z.tuple([z.string(), Value, z.enum(['public', 'property', 'private', 'compared'])]))
-    .optional(),
+  /** What follows its name to give a list of its items, if indexing it does not give them. */
+  via: z.string().optional(),
+  /** How far its floats may differ, relative to their size, if they have under 64 bits. */
+  rounding: z.number().optional(),
+  fields: z.array(z.tuple([z.string(), Value, Role])).optional(),
+  /** Conditions that are true of it, with `{0}` in its place. */
+  traits: z.array(z.string()).optional(),
+  /** Conditions on it and on another node, `{1}`, and whether each is true. */
+  relations: z.array(z.tuple([z.string(), z.number(), z.boolean()])).optional(),
   /** What its own `repr` or `toString` says. */
   text: z.string().optional(),
   /** What stands around its parts in a literal, if it has one. */
   brackets: z.tuple([z.string(), z.string()]).optional(),
 });
 export type ValueNode = z.infer<typeof ValueNode>;
+
+/** A file that an input changed, with its `text`, or else a `summary` in words. */
+const WrittenFile = z.object({
+  name: z.string(),
+  text: z.string().optional(),
+  summary: z.string().optional(),
+  /** It was only added to, and its content here is what was added. */
+  appended: z.boolean().optional(),
+  hadContent: z.boolean().optional(),
+});
+export type WrittenFile = z.infer<typeof WrittenFile>;
 
 const Lines = z.record(z.string(), z.array(z.number())).default({});
 
@@ -52,7 +76,14 @@ export const Trial = z.object({
   ending: z.enum(['returned', 'raised', 'timeout', 'crashed', 'blocked', 'invalid']),
   exception: z.string().default(''),
   message: z.string().default(''),
+  /** What it was blocked for is a change to a file. */
+  triedToWrite: z.boolean().default(false),
   result: Value.optional(),
+  /** A Python call gave something that had to be awaited. */
+  awaited: z.boolean().default(false),
+  /** What was still to run when the call returned, such as `a timer`. */
+  pending: z.string().default(''),
+  files: z.array(WrittenFile).default([]),
   /** The call gave a generator or an iterator, and `result` is the list of its items. */
   lazy: z.boolean().default(false),
   /** The call gave a finite iterator, such as a `map`. Other passes read only a generator's items. */
@@ -63,7 +94,7 @@ export const Trial = z.object({
   variables: z.array(z.tuple([z.string(), Value])).default([]),
   observed: z.array(z.tuple([z.string(), Value])).default([]),
   nodes: z.array(ValueNode).default([]),
-  /** There were too many values to read them all. */
+  /** There were too many values or files to read them all. */
   cut: z.boolean().default(false),
   stdout: z.string().default(''),
   stderr: z.string().default(''),

@@ -20,7 +20,7 @@ export class TrialRunner {
 
   constructor(
     private readonly project: Project,
-    private readonly watched: Pick<OptionsOf<'behaviour'>, 'observe' | 'files' | 'seeking'>,
+    private readonly watched: Omit<OptionsOf<'behaviour'>, 'inputs' | 'budgetSeconds'>,
     private readonly passes: PassRunner,
   ) {}
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type * as z from 'zod';
 import { InputError, type ErrorCode } from '../core/errors';
 import { readUserText } from '../host/files';
@@ -18,6 +19,25 @@ export interface StoredKind<Value> {
 
 export const readStored = <Value>(file: string, kind: StoredKind<Value>): Value =>
   parseStored(readUserText(file, kind.what, MOST_STORED_BYTES), file, kind);
+
+const MOST_EDITED_BYTES = 2_000_000;
+
+/** For a file that people edit. `hint` says what it should hold. Undefined if it is missing or empty. */
+export function readEdited<Value>(
+  file: string,
+  kind: StoredKind<Value> & { hint: string },
+  shownAs = file,
+): Value | undefined {
+  const text = existsSync(file) ? readUserText(file, kind.what, MOST_EDITED_BYTES) : '';
+  try {
+    return text.trim() === '' ? undefined : parseStored(text, shownAs, kind);
+  } catch (error) {
+    if (!(error instanceof InputError) || error.code === 'newer-format') throw error;
+    const hint =
+      error.code === 'bad-json' ? 'JSON allows no comment and no trailing comma' : kind.hint;
+    throw new InputError(error.code, error.problem, `Mend it: ${hint}.`);
+  }
+}
 
 /** `name` is for the error. */
 export function parseStored<Value>(text: string, name: string, kind: StoredKind<Value>): Value {

@@ -47,11 +47,16 @@ export const Difference = z.object({
     'load',
     'test',
     'file',
+    'pending',
   ]),
   /** An expression such as `result[2].name`, a stream, a file or a test. */
   where: z.string(),
   old: z.string(),
   new: z.string(),
+  /** What to accept it by. A version that does not load has none. */
+  id: z.string().optional(),
+  /** If `id` holds for one input only: what accepts any difference there, on every input. */
+  pattern: z.string().optional(),
 });
 export type Difference = z.infer<typeof Difference>;
 
@@ -65,7 +70,7 @@ export const Finding = z.object({
   origin: Origin.nullable(),
   /** The main one first. */
   differences: z.array(Difference).min(1),
-  /** A test that the original passes. */
+  /** A test that was seen to pass on the original, and to fail on the new version. */
   test: z.string().nullable(),
 });
 export type Finding = z.infer<typeof Finding>;
@@ -99,6 +104,17 @@ export const Behaviour = z.object({
   /** The parameters that had one value in all valid inputs, each as `top(reverse)`. */
   unvaried: z.array(z.string()).optional(),
   tests: z.array(both(TestResult).extend({ id: z.string() })),
+  /** For each accepted identity or pattern that was met: the first difference that it matched. */
+  accepted: z
+    .array(
+      z.object({
+        by: z.string(),
+        reason: z.string().optional(),
+        input: Input.nullable(),
+        difference: Difference,
+      }),
+    )
+    .optional(),
   /** Present for a script: the files that either version wrote, which were compared too. */
   written: z.array(z.string()).optional(),
   tolerance: z.number(),

@@ -38,6 +38,8 @@ export interface ReviewSpec extends VersionsSpec {
   /** Each call is run with this variable at each of these values. */
   sizes?: Sizes;
   ignoreFields?: string[];
+  /** Differences to go on past, by identity, besides those in `.foretrace/accepted.json`. `*` is any text. */
+  accept?: string[];
   /** Expressions to compare after each call, whose value is `result`. */
   observe?: string[];
   /** Relative, for floats. */

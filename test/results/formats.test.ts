@@ -7,6 +7,7 @@ import { savedCalls } from '../../src/check/saved-calls';
 import { KINDS } from '../../src/kinds';
 import { ChatReply } from '../../src/predict/chat';
 import { foretrace } from '../support/cli';
+import { acceptedFor } from '../../src/review/behaviour/accepted-file';
 import { workspace } from '../support/workspace';
 import { fixture } from './support';
 
@@ -16,6 +17,8 @@ const text = (file: string): string => readFileSync(file, 'utf8');
 const OTHERS: Record<string, (file: string) => unknown[]> = {
   'suite-1.jsonl': (file) => loadSuite(file).cases,
   'cached-reply-1.json': (file) => [ChatReply.parse(JSON.parse(text(file)).reply)],
+  'accepted-1.json': (file) =>
+    acceptedFor(workspace({ '.foretrace/accepted.json': text(file) }), 'a'),
   'calls-1.json'(file) {
     const [call] = JSON.parse(text(file)).calls;
     return savedCalls(workspace({ '.foretrace/calls.json': text(file) }), call.file, call.function);

@@ -39,7 +39,10 @@ test('a changed argument gets a name, in a test that only the original passes', 
   const { finding } = (await reviewOf('mjs', old, next, { call: 'least([1, 0])' })).behaviour;
   expect(finding?.input).toEqual({ setup: 'const argument = [1, 0];', call: 'least(argument)' });
   expect(finding?.differences).toEqual([
-    { kind: 'mutation', where: 'argument', old: '[1, 0]', new: '[0, 1]' },
+    {
+      ...{ kind: 'mutation', where: 'argument', old: '[1, 0]', new: '[0, 1]' },
+      ...{ id: 'least: argument[0]: 1 -> 0 for least([1, 0])', pattern: 'least: argument*' },
+    },
   ]);
   const run = (text: string) =>
     spawnSync(process.execPath, ['pasted.mjs'], {
@@ -157,9 +160,9 @@ test.each([
     'the calls run no changed function',
   ],
   [
-    'def f(): open("a", "w").write("1")',
-    'def f(): open("a", "w").write("2")',
-    'what it writes or sends was not compared',
+    'def f(): open(__file__[:-6] + "a", "w").write("1")',
+    'def f(): open(__file__[:-6] + "a", "w").write(str(1))',
+    'not all that it writes or sends was compared',
   ],
   ['LOG = []\ndef f(): LOG.append(1)', 'LOG = []\ndef f(): pass', 'it leaves a global different'],
   ['def f(n): return 1', 'def f(n): return 2', 'a call raises an exception in both'],
@@ -238,7 +241,7 @@ test('an observed expression makes a private field count', async () => {
   const { finding } = (
     await reviewOf('py', text(1), text(2), { call: 'Box()', observe: ['result._n'] })
   ).behaviour;
-  expect(finding?.differences).toEqual([
+  expect(finding?.differences).toMatchObject([
     { kind: 'observed', where: 'result._n', old: '1', new: '2' },
   ]);
 });
@@ -287,7 +290,7 @@ test.each([
     'js',
     'const { writeFileSync } = require("fs");\nconst save = (name) => writeFileSync(name, "x");\n',
   ],
-])('in a .%s file, a varied input may not write a file', async (extension, text) => {
+])('in a .%s file, a varied input writes no file into the project', async (extension, text) => {
   const root = workspace({ [`a.${extension}`]: text });
   const spec = {
     file: path.join(root, `a.${extension}`),
@@ -298,8 +301,9 @@ test.each([
   expect(readdirSync(root).sort()).toEqual([`a.${extension}`, 'given']);
   expect([behaviour.finding, notes.map(({ code }) => code)]).toEqual([
     null,
-    ['side-effects', 'time-left-out', 'inputs-blocked'],
+    expect.arrayContaining(['side-effects', 'time-left-out']),
   ]);
+  expect(behaviour.valid.search).toBeGreaterThan(0);
 });
 
 test("a model's inputs are tried if they are only literals around the user's own code", async () => {

@@ -1,51 +1,17 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { PassRunner } from '../../src/observe/pass-runner';
-import { Examiner } from '../../src/review/behaviour/examiner';
-import { TrialRunner } from '../../src/observe/trials';
-import { resolveVersions } from '../../src/review/versions/versions';
+import { briefly, compareRows, identities } from '../../scripts/tools/compared-rows';
 import { dedent, workspace } from '../support/workspace';
 
-/** Each row is `[old expression, new expression, what is reported]`. All run in one process a side. */
+/** Each row is `[old expression, new expression, what is reported]`. */
 async function check(
   extension: string,
   prelude: string,
   rows: string[][],
-  ignoreFields: string[] = [],
+  { ignoreFields = [] as string[], say = briefly } = {},
 ) {
-  const define = (at: number, body: string) =>
-    extension === 'py'
-      ? `def f${at}(xs):\n    return ${body}\n`
-      : `const f${at} = (xs) => (${body});\n`;
-  const textOf = (side: number) =>
-    dedent(prelude).replaceAll('IS_NEW', String(side)) +
-    rows.map((row, at) => define(at, row[side])).join('');
-  const root = workspace({ [`a.${extension}`]: textOf(0) });
-  const { projects } = await resolveVersions({
-    file: path.join(root, `a.${extension}`),
-    newText: textOf(1),
-  });
-  const runner = (side: 'old' | 'new') =>
-    new TrialRunner(
-      projects[side],
-      { observe: [], files: [] },
-      new PassRunner({ timeoutSeconds: 60 }),
-    );
-  const { inputs } = await projects.old.language.syntax();
-  const examiner = new Examiner({ old: runner('old'), new: runner('new') }, inputs, {
-    tolerance: 1e-9,
-    ignoreFields,
-  });
-  const attempts = rows.map((_, at) => ({
-    input: { setup: '', call: `f${at}([[2], [1]])` },
-    guarded: true,
-    seconds: 20,
-  }));
-  const said = (await examiner.examine(attempts, 60)).map(({ evidence: [first], remarks }) =>
-    first
-      ? `${first.kind} ${first.where}`
-      : (remarks.map(({ code }) => `note ${code}`)[0] ?? 'same'),
-  );
+  const file = path.join(workspace({}), `a.${extension}`);
+  const said = (await compareRows({ file, ignoreFields }, dedent(prelude), rows)).map(say);
   expect(rows.map((row, at) => [row[0], row[1], said[at]])).toEqual(rows);
 }
 
@@ -132,7 +98,73 @@ describe('in Python', () => {
         ['Hidden(1, stamp=1)', 'Hidden(1, stamp=2)', 'same'],
         ['{"stamp": 1}', '{"stamp": 2}', 'same'],
       ],
-      ['stamp'],
+      { ignoreFields: ['stamp'] },
+    ));
+
+  test('settings, meant order, files and pending work count, each under an identity of its own', () =>
+    check(
+      'py',
+      `
+      import asyncio, re, sqlite3, threading, time
+      from array import array
+      from collections import defaultdict, deque, namedtuple
+      from concurrent.futures import ThreadPoolExecutor
+      from pathlib import Path
+      POOL = ThreadPoolExecutor(1)
+      def key_of(n): return (n, IS_NEW)
+      def flat(n): return n * (1 - IS_NEW)
+      class Version:
+          def __init__(self, n): self._key = key_of(n)
+          def __eq__(self, other): return self._key == other._key
+          def __lt__(self, other): return self._key < other._key
+      class Broken(Version):
+          def __init__(self, n): self._key = flat(n)
+      async def later(waits):
+          task = asyncio.ensure_future(asyncio.sleep(0.001))
+          await task if waits else None
+      async def cancels(): asyncio.ensure_future(asyncio.sleep(9)).cancel()
+      def store(*batches):
+          with sqlite3.connect("a.db") as db: db.execute("create table t (n)")
+          for rows in batches:
+              with db: db.executemany("insert into t values (?)", rows)
+      def replace(text): Path("b").write_text(text); Path("b").replace("a")
+      `,
+      [
+        ['array("q", [1])', 'array("b", [1])', "result.typecode: 'q' -> 'b'"],
+        ['deque([1], 2)', 'deque([2])', 'result.maxlen: 2 -> None; result[0]: 1 -> 2'],
+        ['defaultdict(int)', 'defaultdict(lambda: 0)', 'same'],
+        ['defaultdict(int)', 'defaultdict(list)', 'result.default_factory(): 0 -> []'],
+        ['defaultdict(int)', 'defaultdict()', 'result.default_factory: <function> -> None'],
+        ['{"a": 1}', 'defaultdict(int, a=1)', 'result: dict -> defaultdict'],
+        ['re.compile("a" * 300)', 're.compile("a" * 300, re.I)', 'result.flags: 32 -> 34'],
+        ['namedtuple("P", "x")(1)', 'namedtuple("P", "y")(1)', "result._fields: ('x',) -> ('y',)"],
+        ['[1, 2]', '(1, 3)', 'result: list -> tuple; result[1]: 2 -> 3'],
+        ['[1, 2]', '[1.0, 2.5]', 'result[]: int -> float; result[1]: 2 -> 2.5'],
+        ['{"a": 1}', '{"a": 2, "b": 1}', "result['b']: added; result['a']: 1 -> 2"],
+        ['{x[0]: 0 for x in sorted(xs)}', '{x[0]: 0 for x in xs}', 'result: order of keys'],
+        ['{x[0]: sorted(x) for x in xs}', '{x[0]: x[:] for x in xs[::-1]}', 'note key-order'],
+        [
+          '1',
+          'int("x1")',
+          'the call: returns -> raises ValueError: invalid literal for int() with base _: _',
+        ],
+        ['[Version(1), Version(2)]', '[Version(1), Version(2)]', 'note private-field'],
+        [
+          '[Broken(1), Broken(2)]',
+          '[Broken(1), Broken(2)]',
+          'result[0] == result[1]: false -> true; result[0] < result[1]: true -> false',
+        ],
+        ['later(True)', 'later(False)', 'on return: work is pending'],
+        ['later(False)', 'later(True)', 'note no-longer-pending'],
+        ['later(True)', 'cancels()', 'same'],
+        ['None', 'POOL.submit(time.sleep, 0).result()', 'same'],
+        ['None', 'threading.Timer(60, id).start()', 'on return: work is pending'],
+        ['Path("a").write_text("1")', 'Path("a").write_text("2")', 'file a: "1" -> "2"'],
+        ['Path("a").write_text("1")', '1', 'file a: "1" -> not written'],
+        ['Path("a").write_text("1") and None', 'replace("1")', 'same'],
+        ['store([[1]], [[2]])', 'store([[1], [2]])', 'same'],
+      ],
+      { say: identities },
     ));
 });
 
@@ -174,5 +206,63 @@ describe('in JavaScript', () => {
         ['new Equal(1)', 'new Equal(2)', 'result result'],
         ['new Hidden([...xs])', 'new Hidden(xs)', 'sharing argument'],
       ],
+    ));
+
+  test('settings, meant order, files and pending work count, each under an identity of its own', () =>
+    check(
+      'js',
+      `
+      const fs = require('node:fs');
+      const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+      async function slowly() {
+        for (let at = 0; at < 20; at++) {
+          await null;
+        }
+      }
+      class Lazy { constructor() { if (IS_NEW) this.cache = null; } }
+      class Version {
+        constructor(n, k) { this._key = n * (IS_NEW ? k : 1); }
+        equals(other) { return this._key === other._key; }
+      }
+      `,
+      [
+        ['Int32Array.of(1)', 'Int8Array.of(1)', 'result: Int32Array -> Int8Array'],
+        ['Float32Array.of(1 / 3)', 'Float32Array.of(1 / 3 + 1e-7)', 'same'],
+        ['/a/g', '/a/gi', 'result: /a/g -> /a/gi'],
+        ['/a/g', 'Object.assign(/a/g, { lastIndex: 1 })', 'result.lastIndex: 0 -> 1'],
+        ['Object.freeze([1])', '[1]', 'Object.isFrozen(result): true -> false'],
+        ['{}', 'Object.create(null)', 'Object.getPrototypeOf(result) === null: false -> true'],
+        ['[undefined]', 'new Array(1)', 'result[0]: undefined -> <empty>'],
+        [
+          '[xs = Int8Array.of(1), xs.slice()]',
+          '[xs = Int8Array.of(1), xs.subarray()]',
+          'result[0].buffer === result[1].buffer: false -> true',
+        ],
+        ['new Lazy()', 'new Lazy()', 'Lazy.cache: added'],
+        [
+          '[new Version(1, 2), new Version(2, 2)]',
+          '[new Version(1, 2), new Version(2, 2)]',
+          'note private-field',
+        ],
+        [
+          '[new Version(1, 0), new Version(2, 0)]',
+          '[new Version(1, 0), new Version(2, 0)]',
+          'result[0].equals(result[1]): false -> true',
+        ],
+        [
+          'Object.fromEntries(xs.map(([x]) => ["k" + x, x]).sort())',
+          '{ k2: 2, k1: 1 }',
+          'result: order of keys',
+        ],
+        ['new Map(xs.toSorted())', 'new Map(xs)', 'result: order of keys'],
+        ['sleep(1)', 'void sleep(1)', 'on return: work is pending'],
+        ['slowly()', 'void slowly()', 'on return: work is pending'],
+        ['undefined', 'sleep(1)', 'same'],
+        ['undefined', 'new Promise((go) => setImmediate(go))', 'same'],
+        ['fs.writeFileSync("a", "1")', 'fs.promises.writeFile("a", "1")', 'same'],
+        ['fs.writeFileSync("a", "1")', 'fs.writeFileSync("a", "2")', 'file a: "1" -> "2"'],
+        ['fs.writeFileSync("a", "1")', 'fs.appendFileSync("a", "1")', 'same'],
+      ],
+      { say: identities },
     ));
 });

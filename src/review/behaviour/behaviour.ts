@@ -20,11 +20,13 @@ import { unvariedIn } from '../search/unvaried';
 import { miniature } from '../search/variations';
 import { SEARCH_INPUTS, type ReviewSpec } from '../spec';
 import type { Versions } from '../versions/types';
+import type { Acceptance } from './acceptance';
 import type { Check } from './check';
 import { Examiner, type Attempt, type Examined } from './examiner';
 import { findingOf, loadFinding } from './finding';
 import { notesOnGiven } from './given';
 import { globalNotes } from './globals';
+import { rulesFor } from './rules';
 import { patienceFor, Search, type Found } from './search';
 import type { Seed, Seeds } from './seeds';
 import { shrink } from './smallest';
@@ -46,6 +48,7 @@ export class BehaviourCheck implements Check {
   private readonly tally = new Tally();
   readonly reached = this.tally.reached;
   private readonly examiner: Examiner;
+  private readonly acceptance: Acceptance;
   private readonly search: Search;
   private readonly tests: Behaviour['tests'] = [];
   private readonly givenTests = new Map<string, ComparedTest>();
@@ -67,10 +70,8 @@ export class BehaviourCheck implements Check {
       };
       return new TrialRunner(versions.projects[side], watched, passes);
     };
-    const rules = {
-      tolerance: spec.tolerance ?? DEFAULT_TOLERANCE,
-      ignoreFields: spec.ignoreFields ?? [],
-    };
+    const rules = rulesFor(spec, versions, syntax);
+    this.acceptance = rules.acceptance;
     this.examiner = new Examiner(onBothSides(runnerFor), syntax.inputs, rules);
     this.search = new Search(this.examiner, this.tally, passes);
   }
@@ -90,7 +91,9 @@ export class BehaviourCheck implements Check {
   async run(seeds: Seeds, proposed: () => Promise<Input[]>): Promise<Behaviour> {
     const finding = (await this.findByInputs(seeds, proposed)) ?? (await this.findByTests(seeds));
     const { tolerance = DEFAULT_TOLERANCE, seed = 0 } = this.spec;
-    return { finding, ...this.tally.counts, tests: this.tests, tolerance, seed };
+    this.ownNotes.push(...this.acceptance.notes(finding));
+    const { counts } = this.tally;
+    return { finding, ...counts, ...this.acceptance.report, tests: this.tests, tolerance, seed };
   }
 
   notes(): Note[] {
@@ -164,7 +167,8 @@ export class BehaviourCheck implements Check {
         });
       break;
     }
-    if (!repeats) return found ? findingOf(found, found, this.versions, this.syntax) : null;
+    if (!repeats)
+      return found ? findingOf(found, found, this.versions, this.syntax, this.passes) : null;
     for (const side of SIDES) {
       const ended = this.given
         .map(({ trials }) => trials[side])
@@ -182,7 +186,7 @@ export class BehaviourCheck implements Check {
     const smallest = shrunk === found ? found : await this.search.confirm(shrunk);
     const holds =
       smallest.evidence.length > 0 && smallest.trials.old.ending === shrunk.trials.old.ending;
-    return findingOf(found, holds ? smallest : found, this.versions, this.syntax);
+    return findingOf(found, holds ? smallest : found, this.versions, this.syntax, this.passes);
   }
 
   /** One version at a time, since these may have side effects; and none after one that hangs. */
@@ -299,7 +303,7 @@ export class BehaviourCheck implements Check {
           this.givenTests.get(id) ??
           (await compareTest(this.versions.projects, id, this.passes, false));
         this.tests.push({ id, ...results });
-        if (finding) return finding;
+        if (finding && !this.acceptance.accepts(finding.differences[0]!)) return finding;
         if (results.old !== 'passed' && isGiven)
           this.ownNotes.push({
             code: 'test-fails',

@@ -2,8 +2,12 @@ import type { InputSyntax } from '../../languages/inputs';
 import type { Trial, TrialRequest } from '../../languages/trial';
 import { SIDES, type Both, type Input, type Side } from '../format';
 import { compareTrials, type Comparison } from './differences';
+import { FILE_NAMES } from './effect-evidence';
+import type { Evidence } from './evidence';
+import { identify, subjectOf } from './identity';
 import { keeping, operandsOf, type Operand } from './operands';
-import type { Rules } from './structure';
+import type { ReviewRules } from './rules';
+import { generalPlace } from './spots';
 import type { TrialRunner } from '../../observe/trials';
 
 /** An input to run in both versions. */
@@ -16,6 +20,8 @@ export interface Attempt {
   /** Its arguments and variables are too large to be read back. */
   resultOnly?: boolean;
   guarded: boolean;
+  /** It runs in an empty temporary folder, where it may write. */
+  elsewhere?: boolean;
   seconds: number;
 }
 
@@ -24,23 +30,42 @@ export interface Examined extends Attempt, Comparison {
   operands: Operand[];
 }
 
-/** `result[3].id` and `result[0].id` are one place. */
-const generalPlace = (place: string): string => place.replace(/\[\d+\]/g, '[…]');
-
 /** Runs inputs in both versions, and says how they differ. */
 export class Examiner {
   /** Where the original has been seen to differ from itself. Nothing there is compared. */
   readonly unstable = new Set<string>();
+  /** Whether an input that may not write here has run in an empty folder. Unknown until one is tried. */
+  private runsElsewhere: boolean | undefined;
   private readonly parsed = new WeakMap<Input, ReturnType<Examiner['partsOf']>>();
 
   constructor(
     readonly runners: Both<TrialRunner>,
     private readonly syntax: InputSyntax,
-    private readonly rules: Rules,
+    private readonly rules: ReviewRules,
   ) {}
 
-  /** As many of the attempts, from the first, as both versions ran within the budget. */
+  /**
+   * As many of the attempts, from the first, as both versions ran within the budget. One that was
+   * stopped from writing a file runs again in an empty folder, so that its files are compared too.
+   */
   async examine(attempts: readonly Attempt[], budgetSeconds: number): Promise<Examined[]> {
+    const examined = await this.runBoth(attempts, budgetSeconds);
+    const stopped = examined.filter(
+      ({ trials, elsewhere }) => !elsewhere && SIDES.some((side) => trials[side].triedToWrite),
+    );
+    if (stopped.length === 0 || this.runsElsewhere === false) return examined;
+    const moved = stopped.map((one): Attempt => ({ ...one, elsewhere: true }));
+    const again = await this.runBoth(moved, budgetSeconds);
+    const better = new Map(
+      again.flatMap((one, at) =>
+        one.trials.old.ending === 'returned' ? [[stopped[at], one]] : [],
+      ),
+    );
+    this.runsElsewhere ??= better.size > 0;
+    return examined.map((one) => better.get(one) ?? one);
+  }
+
+  private async runBoth(attempts: readonly Attempt[], budgetSeconds: number): Promise<Examined[]> {
     const sides = SIDES.map((side) => this.run(side, attempts, budgetSeconds));
     // Neither process may outlive the other's failure.
     await Promise.allSettled(sides);
@@ -52,14 +77,31 @@ export class Examiner {
     return attempts.slice(0, Math.min(trials.old.length, trials.new.length)).map((attempt, at) => {
       const both = { old: trials.old[at]!, new: trials.new[at]! };
       const { operands } = this.partsOf(attempt.input);
-      const { evidence, remarks } = compareTrials(
-        both,
-        ['', ...operands.map(({ name }) => name)],
-        this.rules,
-      );
+      const { acceptance, isOrdered, ...rules } = this.rules;
+      const { evidence, remarks } = compareTrials(both, ['', ...operands.map(({ name }) => name)], {
+        ...rules,
+        isOrdered: isOrdered && ((keys) => isOrdered(both.old, keys)),
+        listsAll: acceptance?.isEmpty === false,
+      });
       const stable = evidence.filter(({ place }) => !this.unstable.has(generalPlace(place)));
-      return { ...attempt, trials: both, operands, evidence: stable, remarks };
+      const open = this.unaccepted(stable, attempt, both.old);
+      return { ...attempt, trials: both, operands, evidence: open, remarks };
     });
+  }
+
+  /** Gives each its identity, and leaves out those that are accepted. */
+  private unaccepted(evidence: Evidence[], { input, guarded }: Attempt, old: Trial): Evidence[] {
+    if (evidence.length === 0) return evidence;
+    const { acceptance, ownNames = new Set<string>() } = this.rules;
+    const subject = subjectOf(input, ownNames);
+    return evidence
+      .map((one) => {
+        // A call that is to be timed must not pass under an exception accepted for other inputs.
+        const isOwn = !guarded && one.kind === 'ending';
+        const change = isOwn ? { ...one.change, scope: 'input' as const } : one.change;
+        return { ...one, ...identify(change, subject, input) };
+      })
+      .filter((one) => !acceptance?.accepts(one, input, !guarded || old.ending === 'returned'));
   }
 
   /** Compares the same trials, less the places that have since proved unstable. */
@@ -81,26 +123,40 @@ export class Examiner {
       if (itself!.trials.new.ending !== 'timeout' && old[0]!.ending !== 'timeout')
         itself!.evidence.forEach(({ place }) => this.unstable.add(generalPlace(place)));
     }
-    return this.compare(attempts, { old, new: next })[0]!;
+    const [confirmed] = this.compare(attempts, { old, new: next });
+    return (await this.onlySkipsWriting(confirmed!)) ? { ...confirmed!, evidence: [] } : confirmed!;
+  }
+
+  /** Whether a version left a file alone only because the other had just written it. */
+  private async onlySkipsWriting(one: Examined): Promise<boolean> {
+    const { evidence, elsewhere } = one;
+    if (elsewhere || evidence.length === 0 || evidence.some(({ place }) => place !== FILE_NAMES))
+      return false;
+    const [again] = await this.runBoth([{ ...one, guarded: true, elsewhere: true }], Infinity);
+    const written = again!.trials.old.files.map(({ name }) => name);
+    return again!.evidence.length === 0 && evidence.every(({ where }) => written.includes(where));
   }
 
   /** The trial of each attempt's own input. */
   async run(side: Side, attempts: readonly Attempt[], budgetSeconds: number): Promise<Trial[]> {
     const requests: TrialRequest[] = [];
-    const ends = attempts.map(({ input: last, after, globals = [], guarded, seconds, resultOnly }) => {
-      for (const [at, input] of [...(after ?? []), last].entries()) {
-        const { variables = [], operands = [] } = resultOnly ? {} : this.partsOf(input);
-        requests.push({
-          setup: input.setup,
-          call: keeping(input.call, operands),
-          variables: [...variables, ...globals],
-          fresh: at === 0 && after !== undefined,
-          guarded,
-          seconds,
-        });
-      }
-      return requests.length - 1;
-    });
+    const ends = attempts.map(
+      ({ input: last, after, globals = [], guarded, elsewhere, seconds, resultOnly }) => {
+        for (const [at, input] of [...(after ?? []), last].entries()) {
+          const { variables = [], operands = [] } = resultOnly ? {} : this.partsOf(input);
+          requests.push({
+            setup: input.setup,
+            call: keeping(input.call, operands),
+            variables: [...variables, ...globals],
+            fresh: at === 0 && after !== undefined,
+            guarded,
+            elsewhere,
+            seconds,
+          });
+        }
+        return requests.length - 1;
+      },
+    );
     const budget = Math.min(budgetSeconds, Number.MAX_SAFE_INTEGER);
     const trials = await this.runners[side].run(requests, budget);
     return ends.flatMap((end) => trials.slice(end, end + 1));

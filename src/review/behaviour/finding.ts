@@ -1,20 +1,27 @@
 import type { Syntax } from '../../languages/language';
+import type { PassRunner } from '../../observe/pass-runner';
 import { Difference, type Finding } from '../format';
 import type { Versions } from '../versions/types';
+import type { Evidence } from './evidence';
 import type { Examined } from './examiner';
+import { identify } from './identity';
 import { withNamedOperands } from './operands';
+import { checkedTest } from './printed-test';
 import type { Found } from './search';
 
 const MOST_DIFFERENCES = 4;
 
 export function findingWithoutInput(difference: Difference): Finding {
-  const origin = difference.kind === 'test' ? 'test' : null;
+  const { kind, where: place, old, new: next } = difference;
+  // What a failure says may hold an address or a time.
+  const how = [old, next.split(':')[0]!];
+  const named = kind === 'test' && identify({ scope: 'class', root: '', place, how }, '');
   return {
     input: null,
     earlier: [],
     foundWith: null,
-    origin,
-    differences: [difference],
+    origin: kind === 'test' ? 'test' : null,
+    differences: [{ ...difference, ...named }],
     test: null,
   };
 }
@@ -26,55 +33,36 @@ export function loadFinding({ pairs, labels }: Versions, problem: string): Findi
   return findingWithoutInput({ kind: 'load', where, old: 'loads', new: problem });
 }
 
+/** One fault often shows in many places, such as every item of a list. Each field of a class is its own. */
+const faultOf = ({ kind, change, id }: Evidence): string => (change.scope === 'class' ? id! : kind);
+
 /** `smallest` is what `found` shrank to. */
-export function findingOf(
+export async function findingOf(
   found: Found,
   smallest: Examined,
   versions: Versions,
   syntax: Syntax,
-): Finding {
+  passes: PassRunner,
+): Promise<Finding> {
   const { language } = versions.projects.old;
-  const pair = versions.pairs[0]!;
-  // One fault often shows in many places, such as every item of a list.
-  const evidence = smallest.evidence
-    .filter(({ kind }, at, all) => all.findIndex((other) => other.kind === kind) === at)
-    .slice(0, MOST_DIFFERENCES);
+  const evidence: Evidence[] = [];
+  for (const one of smallest.evidence)
+    if (evidence.length < MOST_DIFFERENCES && !evidence.map(faultOf).includes(faultOf(one)))
+      evidence.push(one);
   const mentions = evidence
     .map(({ where, kind, old }) => (kind === 'sharing' ? `${where} ${old}` : where))
     .join(' ');
   const input = withNamedOperands(smallest.input, smallest.operands, mentions, (name, value) =>
     language.declare(name, value),
   );
-  const earlier = [...(smallest.after ?? [])];
-
-  const texts = [...earlier, input].flatMap(({ setup, call }) => [setup, call]);
-  const assigned = new Set(
-    texts.flatMap((text) => syntax.inputs.findStatements(text).flatMap(({ names }) => names)),
-  );
-  const own = new Set(syntax.inputs.findStatements(pair.text.old).flatMap(({ names }) => names));
-  let { expectation } = evidence.find((one) => one.expectation.kind !== 'ends') ?? evidence[0]!;
-  if (smallest.trials.old.lazy && 'expression' in expectation) {
-    const expression = expectation.expression.replace(/^result\b/, syntax.inputs.drained('result'));
-    expectation = { ...expectation, expression };
-  }
-  const expected = [
-    'literal' in expectation ? `(${expectation.literal})` : '',
-    'expression' in expectation ? expectation.expression : '',
-    'exception' in expectation ? expectation.exception : '',
-  ];
-  const used = [...texts, ...expected].flatMap((text) => syntax.inputs.findNames(text));
-  const names = [...new Set(used)]
-    .filter((name) => own.has(name) && !assigned.has(name) && name !== 'result')
-    .sort();
-  // A test that only makes the call would pass for both, unless the new version fails to return.
-  const isTestable = expectation.kind !== 'ends' || smallest.trials.new.ending !== 'returned';
-  const wanted = { file: pair.file.old, text: pair.text.old, names, earlier, ...input };
+  const expectations = evidence.flatMap((one) => one.expectations);
+  const context = { versions, syntax: syntax.inputs, passes };
   return {
     input,
-    earlier,
+    earlier: [...(smallest.after ?? [])],
     foundWith: found.input,
     origin: found.origin,
     differences: evidence.map((one) => Difference.parse(one)),
-    test: isTestable ? syntax.inputs.writeTest({ ...wanted, expectation }) : null,
+    test: await checkedTest(smallest, input, expectations, context),
   };
 }

@@ -1,57 +1,55 @@
 import { groupBy } from '../../core/lists';
 import type { Value, ValueNode } from '../../languages/trial';
 import type { Both } from '../format';
-import { sameAtom, sameText } from './tolerance';
+import { isReachable, rootSpot, type Spot } from './spots';
+import { retypedNumber, sameAtom, sameText } from './tolerance';
 import { isPlainName, valueText } from './value-text';
 
 export interface Rules {
   tolerance: number;
   ignoreFields: readonly string[];
+  /** The private fields that the change fills in its own way. They count only by what shows them. */
+  reworked?: ReadonlySet<string>;
+  /** Whether the original put these keys in their order on purpose. */
+  isOrdered?: (keys: string[]) => boolean;
+  /** Some mismatches will be set aside, so none may be left out for their number. */
+  listsAll?: boolean;
 }
 
-/** A place in both versions' values. */
-export interface Spot extends Both<Value> {
-  parent: Spot | null;
-  /** A root's name, or what continues the parent's expression. Null inside a set. */
-  step: string | null;
-  /** How many steps ago a private field was entered; 0 if none was. */
-  hidden: number;
-  /** Inside an unchangeable object that one version reuses, where sharing means nothing. */
-  interned: boolean;
-}
+export type Mismatch = { spot: Spot } & (
+  | { kind: 'value' | 'text' | 'setting' }
+  | { kind: 'type'; types: Both<string> }
+  /** Of keys. It is loose if nothing says that the original's order is meant. */
+  | { kind: 'order' | 'loose-order' }
+  /** A field, or a key as a literal, that only one version has. `step` would lead to it. */
+  | { kind: 'member'; name: string; step: string; isKey: boolean; inNew: boolean }
+  /** A property or a method that only the new version has. */
+  | { kind: 'property'; name: string }
+  /** In one version, the value here and the one at `other` are the same object. */
+  | { kind: 'sharing'; other: Spot; inNew: boolean }
+  /** A trait, or a relation to `other`, that holds in only one version. */
+  | { kind: 'condition'; text: string; other?: Spot; inNew: boolean }
+);
 
-export interface Mismatch {
-  /** `order`: of a map's keys. `property`: one that only the new version has. */
-  kind: 'value' | 'text' | 'sharing' | 'order' | 'property';
-  spot: Spot;
-  /** For `sharing`: the other place, and whether it is the new version that has one object. */
-  other?: Spot;
-  sharedInNew?: boolean;
-  /** For `property`, and a field or key that one version lacks. */
-  name?: string;
-}
-
-/** A value or a text that differs outside any private field. */
+/** What differs outside any private field, and is more than a remark. */
 export const isShownChange = ({ kind, spot }: Mismatch): boolean =>
-  spot.hidden === 0 && (kind === 'value' || kind === 'text');
+  spot.hidden === 0 && kind !== 'sharing' && kind !== 'loose-order' && kind !== 'property';
 
 const MOST_MISMATCHES = 200;
 const MOST_LOOSE_MATCHES = 300;
 const FINGERPRINT_DEPTH = 8;
 
+type Role = NonNullable<ValueNode['fields']>[number][2];
+
 /** A probe names what it read by calling a method as that call: `__len__()`. */
-function stepTo(field: string): string {
-  if (field.endsWith('()')) return field.startsWith('[') ? field : `.${field}`;
+function stepTo(field: string, role: Role): string {
+  if (field.endsWith('()') || role === 'setting')
+    return field.startsWith('[') ? field : `.${field}`;
   return isPlainName(field) ? `.${field}` : `[${JSON.stringify(field)}]`;
 }
 
-export const rootSpot = (name: string, values: Both<Value>): Spot => ({
-  ...values,
-  parent: null,
-  step: name,
-  hidden: 0,
-  interned: false,
-});
+const familyOf = ({ shape }: ValueNode): ValueNode['shape'] =>
+  shape === 'ordered-map' ? 'map' : shape;
 
 /** Walks both versions' values side by side, with no recursion, and lists where they part. */
 export class Structures {
@@ -71,15 +69,16 @@ export class Structures {
       this.queues.shown = [root];
       for (const spot of this.queues.shown) this.visit(spot);
     }
+    for (const spot of this.firstSeen.old.values()) this.compareRelations(spot);
     for (const spot of this.queues.hidden) this.visit(spot);
     return this.mismatches;
   }
 
-  private report(kind: Mismatch['kind'], spot: Spot, more?: Partial<Mismatch>): void {
-    const decides = kind === 'sharing' || isShownChange({ kind, spot });
+  private report(mismatch: Mismatch): void {
+    const decides = mismatch.kind === 'sharing' || isShownChange(mismatch);
     // Many remarks must never crowd out what decides the verdict.
-    if (this.mismatches.length < MOST_MISMATCHES * (decides ? 2 : 1))
-      this.mismatches.push({ kind, spot, ...more });
+    const most = !decides ? MOST_MISMATCHES : this.rules.listsAll ? Infinity : 2 * MOST_MISMATCHES;
+    if (this.mismatches.length < most) this.mismatches.push(mismatch);
   }
 
   private follow(
@@ -89,57 +88,78 @@ export class Structures {
     next: Value,
     hides = false,
   ): void {
-    if (
+    if (this.areSameAtoms(old, next, parent)) return;
+    const hidden = parent.hidden > 0 || hides ? parent.hidden + 1 : 0;
+    const spot = { ...parent, parent, step: step(), old, new: next, hidden };
+    this.queues[hidden > 0 ? 'hidden' : 'shown'].push(spot);
+  }
+
+  private areSameAtoms(old: Value, next: Value, { rounding }: Spot): boolean {
+    return (
       typeof old === 'string' &&
       typeof next === 'string' &&
-      sameAtom(old, next, this.rules.tolerance)
-    )
-      return;
-    const hidden = parent.hidden > 0 || hides ? parent.hidden + 1 : 0;
-    const spot = { parent, step: step(), old, new: next, hidden, interned: parent.interned };
-    this.queues[hidden > 0 ? 'hidden' : 'shown'].push(spot);
+      sameAtom(old, next, this.rules.tolerance, rounding)
+    );
+  }
+
+  /** The same number as an `int` and as a `float`, or as Python's and as numpy's, is a change of type. */
+  private visitAtom(spot: Spot): void {
+    if (this.areSameAtoms(spot.old, spot.new, spot)) return;
+    const types = retypedNumber(spot, this.nodes);
+    this.report(types ? { kind: 'type', spot, types } : { kind: 'value', spot });
   }
 
   private visit(spot: Spot): void {
     const { old, new: next } = spot;
-    if (typeof old === 'string' || typeof next === 'string') {
-      const atoms = typeof old === 'string' && typeof next === 'string';
-      if (!atoms || !sameAtom(old, next, this.rules.tolerance)) this.report('value', spot);
-      return;
-    }
+    if (typeof old === 'string' || typeof next === 'string') return this.visitAtom(spot);
     if (this.visited.has(`${old} ${next}`)) return;
     this.visited.add(`${old} ${next}`);
     const [a, b] = [this.nodes.old[old]!, this.nodes.new[next]!];
-    if (a.type !== b.type || a.shape !== b.shape) return this.report('value', spot);
+    if (familyOf(a) !== familyOf(b)) return this.report({ kind: 'value', spot });
+    const before = this.mismatches.length;
+    if (a.type !== b.type) this.report({ kind: 'type', spot, types: { old: a.type, new: b.type } });
+    if (a.rounding ?? b.rounding) spot.rounding = Math.max(a.rounding ?? 0, b.rounding ?? 0);
 
     const [inOld, inNew] = [this.firstSeen.old.get(old), this.firstSeen.new.get(next)];
     const other = inNew ?? inOld;
     if (other && !(a.mutable && b.mutable)) spot.interned ||= a.fields !== undefined;
-    else if (other && !spot.interned) this.report('sharing', spot, { other, sharedInNew: !!inNew });
+    else if (other && !spot.interned) this.report({ kind: 'sharing', spot, other, inNew: !!inNew });
     if (!inOld) this.firstSeen.old.set(old, spot);
     if (!inNew) this.firstSeen.new.set(next, spot);
 
-    const items = { old: a.items ?? [], new: b.items ?? [] };
-    if (a.shape === 'list' || a.shape === 'ordered-map') this.compareInOrder(spot, items, a.shape);
-    else if (a.shape) this.compareByKey(spot, items, a.shape);
+    if (a.shape === 'list') this.compareInOrder(spot, a, b);
+    else if (a.shape) this.compareByKey(spot, a, b);
     this.compareFields(spot, a, b);
-    const showsIgnored = this.rules.ignoreFields.some((name) =>
-      `${a.text} ${b.text}`.includes(name),
-    );
-    if (a.text === undefined || b.text === undefined || showsIgnored) return;
-    if (!sameText(a.text, b.text, this.rules.tolerance)) this.report('text', spot);
+    for (const text of new Set([...(a.traits ?? []), ...(b.traits ?? [])])) {
+      const holds = b.traits?.includes(text) === true;
+      if (holds !== (a.traits?.includes(text) === true))
+        this.report({ kind: 'condition', spot, text, inNew: holds });
+    }
+    this.compareTexts(spot, a, b, this.mismatches.slice(before));
   }
 
-  private compareInOrder(spot: Spot, items: Both<Value[]>, shape: 'list' | 'ordered-map'): void {
-    if (items.old.length !== items.new.length) return this.report('value', spot);
-    items.old.forEach((item, at) => {
-      const step = (): string | null => (shape === 'list' ? `[${at}]` : null);
-      this.follow(spot, step, item, items.new[at]!);
-    });
+  /** A text would only say again that a field is new or left out, or that the class is another. */
+  private compareTexts(spot: Spot, a: ValueNode, b: ValueNode, found: Mismatch[]): void {
+    if (a.text === undefined || b.text === undefined) return;
+    const members = found.flatMap((one) => (one.kind === 'member' && !one.isKey ? one.name : []));
+    const { ignoreFields, tolerance } = this.rules;
+    const text = `${a.text} ${b.text}`;
+    if (ignoreFields.some((name) => text.includes(name))) return;
+    if (members.some((name) => text.includes(`${name}=`))) return;
+    const renamed = a.type === b.type ? a.text : a.text.replace(a.type, () => b.type);
+    if (![a.text, renamed].some((own) => sameText(own, b.text!, tolerance)))
+      this.report({ kind: 'text', spot });
   }
 
-  private compareByKey(spot: Spot, items: Both<Value[]>, shape: 'set' | 'map' | 'lookup'): void {
-    const stride = shape === 'set' ? 1 : 2;
+  private compareInOrder(spot: Spot, a: ValueNode, b: ValueNode): void {
+    const [old, next] = [a.items ?? [], b.items ?? []];
+    if (old.length !== next.length) return this.report({ kind: 'value', spot });
+    old.forEach((item, at) => this.follow(spot, () => `${a.via ?? ''}[${at}]`, item, next[at]!));
+  }
+
+  private compareByKey(spot: Spot, a: ValueNode, b: ValueNode): void {
+    const items = { old: a.items ?? [], new: b.items ?? [] };
+    const stride = a.shape === 'set' ? 1 : 2;
     const keysOf = (list: Value[]): number[] =>
       list.flatMap((key, at) =>
         at % stride > 0 || (stride > 1 && this.isIgnored(key)) ? [] : [at],
@@ -159,15 +179,31 @@ export class Structures {
       if (found < 0) break;
       [pair.match] = left.splice(found, 1);
     }
-    if (left.length > 0 || pairs.some(({ match }) => match === undefined))
-      return this.report('value', spot);
-    if (stride > 1 && pairs.some(({ match }, at) => match! < (pairs[at - 1]?.match ?? 0)))
-      this.report('order', spot);
-    for (const { at, match } of pairs) {
+
+    const keyAt = (side: keyof Both<Value>, at: number) =>
+      valueText(items[side][at]!, this.nodes[side], 200);
+    const stepOf = (key: string): string => (a.shape === 'lookup' ? `.get(${key})` : `[${key}]`);
+    const matched = pairs.filter(({ match }) => match !== undefined);
+    const lost = pairs.filter(({ match }) => match === undefined);
+    const isMany = lost.length + left.length > MOST_LOOSE_MATCHES;
+    const alone = (isMany ? [] : lost)
+      .map(({ at }) => ({ ...keyAt('old', at), inNew: false }))
+      .concat((isMany ? [] : left).map((at) => ({ ...keyAt('new', at), inNew: true })));
+    if (isMany || alone.some(({ literal }) => stride === 1 || !literal))
+      return this.report({ kind: 'value', spot });
+    for (const { text: name, inNew } of alone)
+      this.report({ kind: 'member', spot, name, step: stepOf(name), isKey: true, inNew });
+
+    if (stride > 1 && matched.some(({ match }, at) => match! < (matched[at - 1]?.match ?? 0))) {
+      const keys = matched.map(({ at }) => keyAt('old', at).text.replace(/^['"]|['"]$/g, ''));
+      const isMeant = a.shape === 'ordered-map' || this.rules.isOrdered?.(keys);
+      this.report({ kind: isMeant ? 'order' : 'loose-order', spot });
+    }
+    for (const { at, match } of matched) {
       this.follow(spot, () => null, items.old[at]!, items.new[match!]!);
       const step = (): string | null => {
-        const { text, literal } = valueText(items.old[at]!, this.nodes.old, 200);
-        return !literal ? null : shape === 'lookup' ? `.get(${text})` : `[${text}]`;
+        const { text, literal } = keyAt('old', at);
+        return literal ? stepOf(text) : null;
       };
       if (stride > 1) this.follow(spot, step, items.old[at + 1]!, items.new[match! + 1]!);
     }
@@ -179,22 +215,50 @@ export class Structures {
       ({ fields = [] }) => new Map(fields.map(([name, value, role]) => [name, { value, role }])),
     );
     for (const name of new Set([...old!.keys(), ...next!.keys()])) {
-      if (this.rules.ignoreFields.includes(name)) continue;
       const [before, after] = [old!.get(name), next!.get(name)];
-      const step = stepTo(name);
-      if (before && after) {
-        const hides = before.role === 'private' || after.role === 'private';
-        this.follow(spot, () => step, before.value, after.value, hides);
-        continue;
-      }
       const { value, role } = (before ?? after)!;
-      if (role === 'private' || role === 'compared') {
-        const values = { old: before?.value ?? '<absent>', new: after?.value ?? '<absent>' };
-        this.report('value', { ...spot, ...values, parent: spot, step, hidden: spot.hidden + 1 });
-      } else if (after && (role === 'property' || value === '<function>'))
-        this.report('property', spot, { name });
-      else this.report('value', spot, { name });
+      if (this.rules.ignoreFields.includes(role === 'setting' ? name.split('.')[0]! : name))
+        continue;
+      const step = stepTo(name, role);
+      const values = { old: before?.value ?? '<absent>', new: after?.value ?? '<absent>' };
+      const inside = (hidden: number): Spot => ({ ...spot, ...values, parent: spot, step, hidden });
+      if (role === 'setting') {
+        if (!before || !after || this.areSameAtoms(values.old, values.new, spot)) continue;
+        if (typeof values.old === 'string' && typeof values.new === 'string')
+          this.report({ kind: 'setting', spot: inside(spot.hidden && spot.hidden + 1) });
+        else this.follow(spot, () => step, values.old, values.new);
+      } else if (before && after) {
+        const hides = this.isHidden(name, before.role) || this.isHidden(name, after.role);
+        this.follow(spot, () => step, before.value, after.value, hides);
+      } else if (role === 'private' || role === 'compared')
+        this.report({ kind: 'value', spot: inside(spot.hidden + 1) });
+      else if (after && (role === 'property' || value === '<function>'))
+        this.report({ kind: 'property', spot, name });
+      else this.report({ kind: 'member', spot, name, step, isKey: false, inNew: !before });
     }
+    // A plain object in JavaScript is a map.
+    if (a.type !== 'Object' || !this.rules.isOrdered) return;
+    const keys = [...old!.keys()].filter((name) => next!.has(name));
+    const later = [...next!.keys()].filter((name) => old!.has(name));
+    if (keys.some((name, at) => name !== later[at]) && this.rules.isOrdered(keys))
+      this.report({ kind: 'order', spot });
+  }
+
+  /** In a set, two objects with nothing public to tell them by may have been paired at random. */
+  private compareRelations(spot: Spot): void {
+    const later = this.nodes.new[spot.new as number]!.relations;
+    for (const [text, index, holds] of this.nodes.old[spot.old as number]!.relations ?? []) {
+      const other = this.firstSeen.old.get(index);
+      const same = later?.find(([own, at]) => own === text && at === other?.new);
+      if (same && same[2] !== holds && isReachable(spot) && isReachable(other!))
+        this.report({ kind: 'condition', spot, text, other, inNew: !holds });
+    }
+  }
+
+  private isHidden(name: string, role: Role): boolean {
+    // Python keeps a class's `__key` as `_Class__key`.
+    const spelled = (): string => name.replace(/^_[^_]\w*?(?=__)/, '');
+    return role === 'private' || (role === 'compared' && !!this.rules.reworked?.has(spelled()));
   }
 
   private isIgnored(key: Value): boolean {
@@ -205,11 +269,12 @@ export class Structures {
     );
   }
 
+  /** An item with one more field is still that item, which then has a difference of its own. */
   private areAlike(old: Value, next: Value): boolean {
     const found = new Structures(this.nodes, this.rules).compare([
       rootSpot('', { old, new: next }),
     ]);
-    return !found.some(isShownChange);
+    return !found.some((one) => isShownChange(one) && one.kind !== 'member');
   }
 
   /** Equal for values that are the same, bar a float on the edge of its rounding. */
@@ -222,10 +287,16 @@ export class Structures {
     if (depth >= FINGERPRINT_DEPTH) return type;
     // Objects may point at each other, so their fields are followed less far than items.
     const parts = items.map((item) => this.fingerprint(item, nodes, depth + 2));
+    // Where the private fields say nothing, the properties must tell one object from another.
+    const isVeiled = fields.some(
+      ([name, , role]) => role === 'compared' && this.isHidden(name, role),
+    );
     const shown = fields
       .filter(
         ([name, , role]) =>
-          role !== 'private' && role !== 'property' && !this.rules.ignoreFields.includes(name),
+          !this.isHidden(name, role) &&
+          (role !== 'property' || isVeiled) &&
+          !this.rules.ignoreFields.includes(name),
       )
       .map(([name, field]) => `${name}=${this.fingerprint(field, nodes, depth + 4)}`);
     const said = this.rules.ignoreFields.length > 0 ? '' : text;

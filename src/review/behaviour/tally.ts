@@ -62,7 +62,7 @@ export class Tally {
       (note) => all.filter(({ code }) => code === note.code).indexOf(note) < MOST_REMARKS_OF_A_KIND,
     );
     if (this.blocked.size === 0) return few;
-    const text = `${plural(this.blocked.size, 'input')} tried to write a file, start a program or use the network. Only calls that you give may do that, and what they write or send is compared only if you observe it.`;
+    const text = `${plural(this.blocked.size, 'input')} tried to write outside a temporary folder, start a program or use the network. Only calls that you give may do that. Their files are compared, but what they send is compared only if you observe it.`;
     return [...few, { code: 'inputs-blocked', text }];
   }
 }

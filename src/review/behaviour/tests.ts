@@ -5,13 +5,8 @@ import type { PassResult } from '../../observe/pass';
 import type { PassRunner } from '../../observe/pass-runner';
 import { ONE_CALL } from '../../observe/time';
 import type { Both, Finding, Side, TestResult } from '../format';
+import { projectsForTests } from '../versions/in-place';
 import { findingWithoutInput } from './finding';
-
-/** A test imports the original by its name, so the new text must stand in its place. */
-export function projectsForTests({ old, new: next }: Both<Project>): Both<Project> {
-  const overrides = { ...next.overrides, [old.file]: next.overrides[next.file]! };
-  return { old, new: { ...next, file: old.file, overrides } };
-}
 
 function resultOf({ outcome }: PassResult<'time'>): { result: TestResult; said: string } {
   const stopped =

@@ -1,4 +1,5 @@
 import type { Value, ValueNode } from '../../languages/trial';
+import type { Both } from '../format';
 
 export interface ValueText {
   text: string;
@@ -54,7 +55,24 @@ function* partsOf(node: ValueNode, write: (value: Value) => string): Generator<(
   }
   for (const [name, value, role] of fields) {
     if (role === 'property') continue;
-    const label = isPlainName(name) ? name : JSON.stringify(name);
+    const label =
+      isPlainName(name) || role === 'setting' || name.endsWith('()') ? name : JSON.stringify(name);
     yield () => `${label}${brackets ? ': ' : '='}${write(value)}`;
   }
+}
+
+/** At most `limit` characters of each, from a little before where they part. */
+export function fromFirstDifference(
+  texts: Both<string>,
+  limit: number,
+  quote: (text: string) => string,
+): Both<string> {
+  let at = 0;
+  while (at < texts.old.length && texts.old[at] === texts.new[at]) at++;
+  const from = at > limit / 2 ? at - 40 : 0;
+  const excerpt = (text: string): string =>
+    (from > 0 ? '…' : '') +
+    quote(text.slice(from, from + limit)) +
+    (text.length > from + limit ? '…' : '');
+  return { old: excerpt(texts.old), new: excerpt(texts.new) };
 }

@@ -8,7 +8,7 @@ import type { PassRunner } from '../../observe/pass-runner';
 import { traceWithProbe } from '../../observe/tracer';
 import type { Examined } from '../behaviour/examiner';
 import type { Seeds } from '../behaviour/seeds';
-import { projectsForTests } from '../behaviour/tests';
+import { projectsForTests } from '../versions/in-place';
 import { onBothSides, SIDES, type Both } from '../format';
 import { changedFunctions, holdsLine } from '../versions/changes';
 import type { FilePair, Versions } from '../versions/types';

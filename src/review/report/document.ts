@@ -24,6 +24,7 @@ import {
   type Review,
   type Timing,
 } from '../format';
+import { acceptedCards, howToAccept } from './accepted';
 import { fileView, type FileView } from './diff-view';
 import { growthView, type GrowthView } from './growth-view';
 import * as words from './words';
@@ -119,7 +120,8 @@ function behaviourSection(review: Review): Blocks {
   return section(
     'behaviour',
     'Behaviour',
-    finding ? findingCards(review, finding) : coverage(review),
+    finding ? [findingCards(review, finding), howToAccept(finding)] : coverage(review),
+    acceptedCards(review.behaviour),
     !finding && !example && rejectedInputs > 0 && prose(dim(keptApart)),
     cards(
       example &&

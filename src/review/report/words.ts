@@ -46,7 +46,7 @@ const DOUBTS: Record<string, string> = {
   'output-varies': 'part of the output differs from run to run, and was not compared',
   'effects-not-compared': 'not all that it writes or sends was compared',
   'opaque-result': 'the result could not be compared',
-  'inputs-blocked': 'what it writes or sends was not compared',
+  'inputs-blocked': 'not all that it writes or sends was compared',
   'global-differs': 'it leaves a global different',
   'result-reused': 'it hands out the same object again',
   'key-order': 'keys come in another order',
@@ -55,8 +55,15 @@ const DOUBTS: Record<string, string> = {
   'slower-load': 'it takes longer to load',
 };
 
-export function doubtOf({ notes, behaviour }: Review): string | null {
-  if (behaviour.finding) return null;
+export function doubtOf(review: Review): string | null {
+  const { finding, accepted = [] } = review.behaviour;
+  if (finding) return null;
+  const count = accepted.length;
+  const changed = count > 0 && `behaviour changed in ${plural(count, 'accepted way')}`;
+  return [changed, otherDoubtOf(review)].filter(Boolean).join(', and ') || null;
+}
+
+function otherDoubtOf({ notes, behaviour }: Review): string | null {
   const code = Object.keys(DOUBTS).find((one) => notes.some((note) => note.code === one));
   if (code !== undefined) return DOUBTS[code]!;
   const likely = behaviour.outside?.find((one) => one.likely);
@@ -90,6 +97,7 @@ const CHANGES: Record<Difference['kind'], string> = {
   load: 'does not load',
   test: 'changes the result of a test',
   file: 'leaves a file different',
+  pending: 'returns before its work is done',
 };
 
 /** Near 1, a third digit is what tells two ratios apart. */
@@ -165,19 +173,26 @@ export function memoryText(review: Review): string | null {
   return `${bounded ? 'under ' : ''}${Number((memoryRatio * 100).toPrecision(2))}% of the memory`;
 }
 
-export function behaviourText({ finding, validInputs, tests, written }: Behaviour): string {
+export function behaviourText({
+  finding,
+  validInputs,
+  tests,
+  written,
+  accepted,
+}: Behaviour): string {
   if (finding) {
     const { kind, new: said } = finding.differences[0]!;
     const how = kind === 'ending' && /^(raises [\w$]+|does not end|crashes)/.exec(said)?.[0];
     return `the new version ${how || CHANGES[kind]}`;
   }
-  if (written) return 'no difference found with the one input given';
+  const none = `no ${accepted ? 'other ' : ''}difference found`;
+  if (written) return `${none} with the one input given`;
   const passed = tests.filter((test) => test.new === 'passed').length;
   const tried = [
     (validInputs > 0 || passed === 0) && plural(validInputs, 'distinct valid input'),
     passed > 0 && plural(passed, 'test'),
   ];
-  return `no difference found in ${tried.filter(Boolean).join(' and ')}`;
+  return `${none} in ${tried.filter(Boolean).join(' and ')}`;
 }
 
 export const originsText = ({ valid }: Behaviour): string =>
@@ -267,7 +282,8 @@ export function claimRows(
   { speedup, memoryRatio, sameBehaviour }: Claim,
   review: Review,
 ): ClaimRow[] {
-  const [ratio, changed] = [overallOf(review), review.behaviour.finding !== null];
+  const { finding, accepted } = review.behaviour;
+  const [ratio, changed] = [overallOf(review), finding !== null || accepted !== undefined];
   const notJudged = unjudged('not judged');
   const rows: ClaimRow[] = [];
   if (sameBehaviour !== null) {

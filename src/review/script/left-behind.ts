@@ -1,23 +1,16 @@
 /** One run of a script, by all that it leaves behind: its ending, its output and its files. */
-import { createHash } from 'node:crypto';
-import { readFileSync, statSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { namedPaths } from '../../check/input-files';
 import type { Outcome } from '../../core/actual';
-import { orNothing } from '../../core/errors';
-import { abbreviate, formatBytes, formatSeconds } from '../../core/format';
+import { abbreviate, formatSeconds } from '../../core/format';
 import { withoutAddresses } from '../../core/score/printed';
+import { contentOf, statsOf, type Content } from '../../host/file-content';
 import { realPath, relativeTo } from '../../host/files';
 import type { ScriptEntry } from '../../languages/project';
 import type { Project } from '../../languages/target';
 import { workingFolder, type PassResult } from '../../observe/pass';
 import type { PassRunner } from '../../observe/pass-runner';
 import { ONE_CALL } from '../../observe/time';
-
-const MOST_FILE_BYTES = 100_000_000;
-
-/** A file's text, or else what can be said of it in words. */
-export type Content = { text: string } | { summary: string };
 
 export interface LeftBehind {
   result: PassResult<'time'>;
@@ -27,23 +20,6 @@ export interface LeftBehind {
   stderr: string;
   /** By name, as this run left them. */
   files: Map<string, Content>;
-}
-
-/** Undefined for a folder, and for a file that was removed again. */
-function statsOf(file: string): Stats | undefined {
-  const stats = orNothing(() => statSync(file));
-  return stats?.isFile() ? stats : undefined;
-}
-
-function contentOf(file: string, { size }: Stats): Content {
-  const bytes = size > MOST_FILE_BYTES ? undefined : orNothing(() => readFileSync(file));
-  if (bytes === undefined) return { summary: `${size} bytes, which were not read` };
-  const text = orNothing(() =>
-    new TextDecoder('utf8', { fatal: true, ignoreBOM: true }).decode(bytes),
-  );
-  if (text !== undefined && !text.includes('\0')) return { text };
-  const digest = createHash('sha256').update(bytes).digest('hex').slice(0, 12);
-  return { summary: `${formatBytes(bytes.length)} with the SHA-256 ${digest}…` };
 }
 
 function endingOf(outcome: Outcome | null, { cells }: Project): string {

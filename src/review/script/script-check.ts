@@ -4,6 +4,7 @@ import { InputError, isAboutTheCall } from '../../core/errors';
 import { abbreviate, formatBytes } from '../../core/format';
 import { LIMITS } from '../../core/limits';
 import type { Source } from '../../core/outline';
+import { joinArguments } from '../../core/script';
 import { lineOf, sourceOf } from '../../core/step';
 import { relativeTo } from '../../host/files';
 import { scriptEntry, type ScriptEntry } from '../../languages/project';
@@ -11,13 +12,16 @@ import { Observation } from '../../observe/observation';
 import { workingFolder } from '../../observe/pass';
 import type { PassRunner } from '../../observe/pass-runner';
 import { readTrace } from '../../observe/trace';
+import { Acceptance } from '../behaviour/acceptance';
 import type { Check } from '../behaviour/check';
+import type { Change } from '../behaviour/evidence';
 import { findingWithoutInput, loadFinding } from '../behaviour/finding';
+import { identify } from '../behaviour/identity';
 import type { Seeds } from '../behaviour/seeds';
 import { onBothSides, SIDES, type Behaviour, type Finding, type Side } from '../format';
 import type { ReviewSpec } from '../spec';
 import type { Versions } from '../versions/types';
-import { compareRuns, type Compared } from './differences';
+import { compareRuns, type Compared, type Judge } from './differences';
 import { runScript, type LeftBehind } from './left-behind';
 
 /** How often a difference must show. A coin would have to fall one way for each version, every time. */
@@ -62,6 +66,8 @@ export class ScriptCheck implements Check {
   private readonly runs: LeftBehind[] = [];
   private compared: Compared = { differences: [], unstable: [] };
   private readonly entry: ScriptEntry;
+  private readonly acceptance: Acceptance;
+  private finding: Finding | null = null;
 
   constructor(
     spec: ReviewSpec,
@@ -69,6 +75,7 @@ export class ScriptCheck implements Check {
     private readonly passes: PassRunner,
   ) {
     this.entry = scriptEntry(spec);
+    this.acceptance = Acceptance.of(spec, versions);
   }
 
   get varies(): boolean {
@@ -84,12 +91,13 @@ export class ScriptCheck implements Check {
   }
 
   async run(): Promise<Behaviour> {
-    const finding = await this.find();
+    const finding = (this.finding = await this.find());
     if (finding === null && (await this.passes.mayRepeat())) await this.findReached();
     const validInputs = Number(this.runs.length > 1);
     return {
       ...{ finding, valid: { given: validInputs }, validInputs, tests: [], tolerance: 0, seed: 0 },
       ...{ rejectedInputs: 0, rejectedDiffering: 0, rejectedExample: null },
+      ...this.acceptance.report,
       written: [...new Set(this.runs.flatMap(({ files }) => [...files.keys()]))],
     };
   }
@@ -124,8 +132,18 @@ export class ScriptCheck implements Check {
         `What it sends, what the programs that it starts write, and files past the first ${MOST_EFFECTS} were not compared.`,
       ],
     ];
-    return remarks.filter(([applies]) => applies).map(([, code, text]) => ({ code, text }));
+    const notes = remarks.filter(([applies]) => applies).map(([, code, text]) => ({ code, text }));
+    return [...notes, ...this.acceptance.notes(this.finding)];
   }
+
+  private readonly judge: Judge = (difference, whole) => {
+    const { where: place } = difference;
+    const root = place.replace(/, line [\d,]+$/, '');
+    const subject = joinArguments([this.versions.pairs[0]!.file.old, ...this.entry.args]);
+    const change: Change = { scope: 'input', root, place, how: [whole.old, whole.new] };
+    const named = { ...difference, ...identify(change, subject) };
+    return this.acceptance.accepts(named) ? null : named;
+  };
 
   private async find(): Promise<Finding | null> {
     const { passes, runs, versions } = this;
@@ -145,7 +163,7 @@ export class ScriptCheck implements Check {
     }
     const stopAt = performance.now() + CHANCE_SECONDS * 1000;
     const wantsMore = (): boolean => {
-      const { differences, unstable } = (this.compared = compareRuns(runs));
+      const { differences, unstable } = (this.compared = compareRuns(runs, this.judge));
       if (runs.length < RUNS.usual) return differences.length + unstable.length > 0;
       const byChance = runs.some((run) => run.result.sent.chance.length > 0) || unstable.length > 0;
       return (

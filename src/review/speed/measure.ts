@@ -7,7 +7,6 @@ import type { Project } from '../../languages/target';
 import type { PassRunner } from '../../observe/pass-runner';
 import type { Profile } from '../../observe/profile';
 import type { Check } from '../behaviour/check';
-import { projectsForTests } from '../behaviour/tests';
 import {
   caseText,
   missesMemory,
@@ -19,6 +18,7 @@ import {
   type Growth,
   type Side,
 } from '../format';
+import { projectsForTests } from '../versions/in-place';
 import { growthOf } from './growth';
 import { Resources } from './resources';
 import { compareSpeed, type Workload } from './speed';

@@ -13,7 +13,7 @@ import {
   walk,
 } from '../source/tree';
 import { literalsIn, parseInput, readDatum, spanOf, spell, spellLong } from './literals';
-import { writeTest } from './test-text';
+import { testAsCall, writeTest } from './test-text';
 import { findWritten } from './written';
 
 const MAY_CHANGE =
@@ -92,4 +92,5 @@ export const inputs: InputSyntax = {
     ),
   drained: (iterator) => (/^\w+$/.test(iterator) ? `[...${iterator}]` : `[...(${iterator}\n)]`),
   writeTest,
+  testAsCall,
 };

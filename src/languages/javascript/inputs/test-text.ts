@@ -1,13 +1,17 @@
 import type * as t from '@babel/types';
-import type { Expectation, TestWanted } from '../../inputs';
+import type { Expectation, TestCall, TestWanted } from '../../inputs';
 import { textOf } from '../source/tree';
 import { parseInput } from './literals';
 
 const linesOf = (text: string): string[] => (text.trim() === '' ? [] : text.trimEnd().split('\n'));
 const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
 
+const WORK =
+  'process.getActiveResourcesInfo().filter((kind) => /Timeout|Immediate|FSReq/.test(kind))';
+
+/** `call` is awaited already. */
 function checkLines(call: string, expectation: Expectation): string[] {
-  const run = `const result = await ${call};`;
+  const run = `const result = ${call};`;
   switch (expectation.kind) {
     case 'equals':
       return [run, `assert.deepEqual(${expectation.expression}, ${expectation.literal});`];
@@ -20,6 +24,50 @@ function checkLines(call: string, expectation: Expectation): string[] {
       return [run, `assert.equal(${expectation.expression}, ${expectation.other});`];
     case 'separate':
       return [run, `assert.notEqual(${expectation.expression}, ${expectation.other});`];
+    case 'holds':
+      return [run, `assert.equal(${expectation.expression}, ${expectation.holds});`];
+    case 'type':
+      return [
+        run,
+        `assert.equal(${expectation.expression}.constructor.name, ${quoted(expectation.name)});`,
+      ];
+    case 'length':
+      return [run, `assert.equal(${expectation.expression}.length, ${expectation.length});`];
+    case 'field': {
+      const { name, expression, present } = expectation;
+      return [run, `assert.equal(${quoted(name)} in ${expression}, ${present});`];
+    }
+    case 'key': {
+      const { name, expression, present } = expectation;
+      return [run, `assert.equal(${expression}.has(${name}), ${present});`];
+    }
+    case 'fields':
+      return [
+        run,
+        `assert.deepEqual(Object.keys(${expectation.expression}), ${expectation.literal});`,
+      ];
+    case 'keys':
+      return [
+        run,
+        `assert.deepEqual([...${expectation.expression}.keys()], ${expectation.literal});`,
+      ];
+    case 'writes': {
+      const [file, { text }] = [quoted(expectation.file), expectation];
+      return [
+        `${call};`,
+        text === null
+          ? `assert.equal(fs.existsSync(${file}), false);`
+          : `assert.equal(fs.readFileSync(${file}, 'utf8'), ${JSON.stringify(text)});`,
+      ];
+    }
+    case 'settles':
+      return [
+        `const pending = () =>`,
+        `  ${WORK}.length;`,
+        'const before = pending();',
+        `${call};`,
+        "assert.ok(pending() <= before, 'work is pending');",
+      ];
     case 'raises': {
       const type = `(error) => error?.constructor.name === ${JSON.stringify(expectation.exception)}`;
       return [`await assert.rejects(async () => ${call}, ${type});`];
@@ -27,13 +75,13 @@ function checkLines(call: string, expectation: Expectation): string[] {
     case 'prints':
       return [
         `const write = t.mock.method(process.${expectation.stream}, 'write', () => true);`,
-        `await ${call};`,
+        `${call};`,
         'write.mock.restore();',
         "const output = write.mock.calls.map((call) => call.arguments[0]).join('');",
         `assert.equal(output, ${JSON.stringify(expectation.text)});`,
       ];
     case 'ends':
-      return [`await ${call}; // must return`];
+      return [`${call}; // must return`];
   }
 }
 
@@ -76,6 +124,8 @@ export function writeTest({
   setup,
   call,
   expectation,
+  drains,
+  elsewhere,
 }: TestWanted): string {
   const { whole, isCommon } = exportsOf(text);
   const imports = new Set(
@@ -87,16 +137,19 @@ export function writeTest({
       : `import ${what} from ${quoted(from)};`;
   const [own, parts] = [`./${file.split('/').at(-1)}`, names.filter((name) => name !== whole)];
   const body = [
+    ...(elsewhere ? ['process.chdir(fs.mkdtempSync(`${os.tmpdir()}/test-`));'] : []),
     ...earlier.flatMap((input) => {
       const lines = [...partImports(input.setup).rest, `await ${input.call};`];
       return lines.length === 1 ? lines : ['{', ...indented(lines), '}'];
     }),
     ...partImports(setup).rest,
-    ...checkLines(call, expectation),
+    ...checkLines(drains ? `[...(await ${call})]` : `await ${call}`, expectation),
   ];
   return [
     ...(file.includes('/') ? [`// Beside ${quoted(file)}`] : []),
     load('assert', 'node:assert/strict'),
+    ...(elsewhere || expectation.kind === 'writes' ? [load('fs', 'node:fs')] : []),
+    ...(elsewhere ? [load('os', 'node:os')] : []),
     load('test', 'node:test'),
     ...(parts.length < names.length ? [load(whole!, own)] : []),
     ...(parts.length > 0 ? [load(`{ ${parts.join(', ')} }`, own)] : []),
@@ -107,4 +160,18 @@ export function writeTest({
     '});',
     '',
   ].join('\n');
+}
+
+/** The test's file as it is, but for a `test` that only keeps the test's body. */
+export function testAsCall(test: string, file: string): TestCall {
+  const text = test.replace(
+    /^(import test from |const test = require\()'node:test'.*/m,
+    'const test = (_name, body) => (test.body = body);',
+  );
+  const beside = file.replace(
+    /\.\w+$/,
+    (ending) => `.behaviour${ending === '.cjs' && /^import /m.test(test) ? '.mjs' : ending}`,
+  );
+  const context = test.includes('t.mock') ? "{ mock: require('node:test').mock }" : '';
+  return { module: { file: beside, text }, setup: '', call: `test.body(${context})` };
 }

@@ -4,7 +4,7 @@ import type { Span } from '../../../core/spans';
 import { withLines, type InputSyntax } from '../../inputs';
 import { childrenOf, isAssigned, isKeyword, nodesIn } from '../syntax/tree';
 import { isBroken, literalsIn, readDatum, spell, spellLong } from './literals';
-import { writeTest } from './test-text';
+import { testAsCall, writeTest } from './test-text';
 import { calleeOf, findWritten } from './written';
 
 /** What is inside these runs many times, or later. */
@@ -84,4 +84,5 @@ export const inputs: InputSyntax = {
     ),
   drained: (iterator) => (/^\w+$/.test(iterator) ? `[*${iterator}]` : `[*(${iterator}\n)]`),
   writeTest,
+  testAsCall,
 };

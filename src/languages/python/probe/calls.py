@@ -71,12 +71,18 @@ def abandon_loop() -> None:
             _loop.run_until_complete(borrow("asyncio").wait(tasks, timeout=0.1))
 
 
+def loop_tasks() -> set[Any]:
+    if _loop is None or _loop.is_closed():
+        return set()
+    return set(borrow("asyncio").all_tasks(_loop))
+
+
 def loop_has_work() -> bool:
     if _loop is None or _loop.is_closed():
         return False
     # No public function lists the callbacks that wait.
     handles = [*getattr(_loop, "_ready", ()), *getattr(_loop, "_scheduled", ())]
-    return bool(borrow("asyncio").all_tasks(_loop)) or not all(one.cancelled() for one in handles)
+    return bool(loop_tasks()) or not all(one.cancelled() for one in handles)
 
 
 def turn_loop() -> None:
@@ -95,7 +101,7 @@ def run_setup(code: CodeType, namespace: dict[str, Any]) -> None:
         event_loop().run_until_complete(pending)
 
 
-def _is_async(value: object) -> bool:
+def is_async(value: object) -> bool:
     return type(value) is ASYNC_GENERATOR or class_attribute(type(value), "__await__") is not None
 
 
@@ -140,7 +146,7 @@ def evaluate(code: CodeType, namespace: dict[str, Any], meter: Meter, headroom: 
         if id(type(value)) not in plain:
             if type(value) is GENERATOR:
                 value = _drain(value)
-            elif _is_async(value):
+            elif is_async(value):
                 loop = event_loop()
                 times = 2 if code.co_flags & _IS_COROUTINE else 1
                 return loop.run_until_complete(_settle(value, times, meter))

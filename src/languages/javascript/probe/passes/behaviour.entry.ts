@@ -14,8 +14,10 @@ import { OVERDUE, settledWithin } from '../review/deadline';
 import { Guard } from '../review/guard';
 import { ObjectReader, takeItems } from '../review/objects';
 import { Output } from '../review/output';
+import { Pending } from '../review/pending';
 import { seedRandom } from '../review/seeding';
 import { isIterator, Snapshot } from '../review/snapshot';
+import { MOST_FILES, Written } from '../review/written';
 import { describe, describeThrown } from '../values/describe';
 
 /** The set-up's variables are its own, so its last line hands over functions that read them. */
@@ -38,6 +40,8 @@ class TrialRunner {
   private readonly project: LoadedProject;
   private readonly coverage: Coverage;
   private readonly guard: Guard;
+  private readonly written: Written;
+  private readonly pending = new Pending();
   private readonly outputs = [new Output(process.stdout), new Output(process.stderr)] as const;
   private scope: Scope | undefined;
   private kept = new Map<number, unknown>();
@@ -48,6 +52,8 @@ class TrialRunner {
     const { request, channel } = probe;
     this.options = request.options;
     this.coverage = new Coverage(this.options.files, channel);
+    // The last to be made is the first to hear of a write, and the guard may forbid it.
+    this.written = new Written(request);
     this.guard = new Guard(request.dir, request.cacheDir);
     this.project = openProject(probe, 'steps', this.coverage);
     loadBundle('compiler');
@@ -60,7 +66,7 @@ class TrialRunner {
   }
 
   async load(): Promise<void> {
-    seedRandom();
+    if (!this.options.unseeded) seedRandom();
     Object.assign(this.guard, { tried: null, active: this.options.seeking === true });
     this.scope = await this.project.load().finally(() => {
       const { tried } = this.guard;
@@ -72,16 +78,23 @@ class TrialRunner {
   }
 
   async run(wanted: TrialRequest): Promise<TrialReport> {
-    seedRandom();
+    if (!this.options.unseeded) seedRandom();
     this.probe.rewindStdin();
     this.kept = new Map();
     const loadLines = this.coverage.take();
     for (const output of this.outputs) output.take();
+    const goBack = wanted.elsewhere ? withOwnBuiltins(() => this.guard.goElsewhere()) : undefined;
     Object.assign(this.guard, { tried: null, active: wanted.guarded });
+    this.written.begin();
     let trial = await this.tryInput(wanted);
+    goBack?.();
     this.guard.active = this.options.seeking === true;
     if (this.guard.tried !== null) {
-      trial = { ending: 'blocked', message: this.guard.tried };
+      trial = {
+        ending: 'blocked',
+        message: this.guard.tried,
+        triedToWrite: this.guard.triedToWrite,
+      };
       this.spoilt ??= 'project';
     }
     return { ...trial, lines: this.coverage.take(), loadLines };
@@ -112,8 +125,12 @@ class TrialRunner {
       }
       const drawn = (value: unknown): unknown =>
         isPlainIterator(value) ? takeItems(value, MOST_DRAWN) : value;
+      const begin = (): void => this.pending.begin();
+      const end = (): void => void (this.coverage.hasRun = false);
       if (call !== OVERDUE)
-        ending = await settledWithin(seconds, () => untilReturn(attempt(() => drawn(call()))));
+        ending = await settledWithin(seconds, () =>
+          untilReturn(attempt(() => drawn(call()), begin, end)),
+        );
     } catch (error) {
       return { ending: 'invalid', message: failureOf(error).problem };
     }
@@ -129,18 +146,31 @@ class TrialRunner {
         seconds,
         message: 'waits for a promise that nothing is left to settle',
       };
-    const [stdout, stderr] = [this.outputs[0].take(), this.outputs[1].take()];
-    const taken = { stdout, stderr, seconds: (now() - began) / 1000 };
+    const taken = (now() - began) / 1000;
     this.probe.channel.send({ type: 'started' });
-    return { ...withOwnBuiltins(() => this.valuesOf(ending, variables)), ...taken };
+    const pending = this.options.seeking ? '' : await this.pending.end(() => this.coverage.hasRun);
+    const [stdout, stderr] = [this.outputs[0].take(), this.outputs[1].take()];
+    const values = withOwnBuiltins(() => this.valuesOf(ending, wanted));
+    return {
+      ...values,
+      stdout,
+      stderr,
+      seconds: taken,
+      ...(ending.kind === 'returned' && { pending }),
+    };
   }
 
-  private valuesOf(ending: Ending, variables: string[]): TrialReport {
+  private valuesOf(
+    ending: Ending,
+    { setup, call, variables, elsewhere }: TrialRequest,
+  ): TrialReport {
     if (this.options.seeking && ending.kind === 'returned')
       return { ending: 'returned', result: describe(ending.value, RESULT_CHARS).value };
     const objects = new ObjectReader();
     const snapshot = new Snapshot(objects);
     const value = ending.kind === 'returned' ? ending.value : undefined;
+    const named = variables.map((name, at): [string, unknown] => [name, this.readers[at]!()]);
+    const files = this.written.end(setup + call, [...named, ['result', value]], !!elsewhere);
     const given = this.kept.get(0);
     this.kept.delete(0);
     let trial: TrialReport;
@@ -157,10 +187,12 @@ class TrialRunner {
       };
       this.lastResult = value;
     } else trial = { ending: 'raised', ...describeThrown(ending.error) };
+    trial.variables = named.map(([name, variable]) => [name, snapshot.add(variable)]);
+    trial.operands = [...this.kept].map(([index, operand]) => [index, snapshot.add(operand)]);
+    snapshot.relate();
     return {
       ...trial,
-      variables: variables.map((name, at) => [name, snapshot.add(this.readers[at]!())]),
-      operands: [...this.kept].map(([index, operand]) => [index, snapshot.add(operand)]),
+      files,
       observed: this.options.observe.map((expression, at) => {
         snapshot.forget();
         const read = this.readers[variables.length + at]!;
@@ -173,7 +205,7 @@ class TrialRunner {
         ];
       }),
       nodes: snapshot.nodes,
-      cut: snapshot.cut,
+      cut: snapshot.cut || files.length > MOST_FILES,
     };
   }
 }

@@ -13,8 +13,12 @@ export class Coverage implements Listener {
     private readonly channel: Channel,
   ) {}
 
+  /** Set by every step, for whoever wants to know if one comes. */
+  hasRun = false;
+
   readonly step = (site: number): void => {
     this.hits[site] = 1;
+    this.hasRun = true;
   };
 
   loaded(unit: Unit): void {

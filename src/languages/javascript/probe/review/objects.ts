@@ -6,7 +6,7 @@ import { privateFieldsOf } from './private-fields';
 export type Field = [
   name: string,
   value: unknown,
-  role: 'public' | 'property' | 'private' | 'compared',
+  role: 'public' | 'property' | 'private' | 'compared' | 'setting',
 ];
 
 /** Stands for a value that could not be had. */
@@ -19,7 +19,7 @@ const ATTEMPT_SECONDS = 1;
 const MOST_ASKED = 2000;
 const MOST_ITEMS = 10_000;
 const TEXT_CHARS = 10_000;
-const EQUALITY = ['equals', 'isEqual', 'eq'];
+export const EQUALITY = ['equals', 'isEqual', 'eq'];
 
 type Members = Record<string | symbol, unknown>;
 const isNative = (fn: unknown): boolean =>

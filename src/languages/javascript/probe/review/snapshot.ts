@@ -2,10 +2,14 @@ import { types } from 'node:util';
 import type { Value, ValueNode } from '../../../trial';
 import { classOf } from '../values/shape';
 import { Missing, takeItems, type ObjectReader } from './objects';
+import { Relations } from './relations';
 
 const MOST_VALUES = 5_000_000;
 /** A getter may make a new object each time, such as a parent or an inverse. */
 const DEEPEST_PROPERTY = 2;
+const HOLE = new Missing('empty');
+/** How far floats of fewer than 64 bits may differ, relative to their size. */
+const ROUNDING: Record<string, number> = { Float32Array: 1e-5, Float16Array: 1e-3 };
 const ITERATORS = Object.getPrototypeOf(Object.getPrototypeOf([].values())) as object;
 
 /** A generator, or what `values()` and its like give. */
@@ -43,6 +47,7 @@ export class Snapshot {
   readonly nodes: ValueNode[] = [];
   cut = false;
   private room = MOST_VALUES;
+  private readonly relations = new Relations();
   private readonly indexes = new Map<unknown, number>();
   private readonly queue: [object, number][] = [];
 
@@ -51,9 +56,17 @@ export class Snapshot {
   /** With `draws`, the iterators in it are run, which uses them up. */
   add(value: unknown, draws = false): Value {
     const written = this.refer(value, 0);
-    while (this.nodes.length < this.queue.length)
-      this.nodes.push(this.nodeOf(...this.queue[this.nodes.length]!, draws));
+    for (let at = this.nodes.length; at < this.queue.length; at++) {
+      const [next, depth] = this.queue[at]!;
+      this.nodes.push(this.nodeOf(next, depth, draws));
+      this.relations.add(next, at, this.nodes[at]!);
+    }
     return written;
+  }
+
+  /** Sets the values so far against each other. */
+  relate(): void {
+    this.relations.write(this.nodes, this.objects);
   }
 
   /** Whatever comes next is read again, because it may have changed. */
@@ -75,15 +88,23 @@ export class Snapshot {
     const prototype: unknown = Object.getPrototypeOf(value);
     const plain = prototype === null || prototype === Object.prototype;
     const type = plain ? 'Object' : isIterator(value) ? 'iterator' : classOf(value);
+    const frozen = Object.isFrozen(value);
+    const traits = [
+      ...(frozen ? ['Object.isFrozen({0})'] : []),
+      ...(prototype === null ? ['Object.getPrototypeOf({0}) === null'] : []),
+    ];
     const { parts, ...node } = {
       type,
-      mutable: !Object.isFrozen(value),
+      mutable: !frozen,
+      ...(traits.length > 0 && { traits }),
       ...this.builtIn(value, type, draws),
     };
     if (parts) {
       this.cut ||= parts.length > this.room;
       const length = Math.min(parts.length, Math.max(0, this.room - (this.room % 2)));
-      node.items = Array.from({ length }, (_, at) => this.refer(parts[at], depth));
+      node.items = Array.from({ length }, (_, at) =>
+        this.refer(at in parts ? parts[at] : HOLE, depth),
+      );
     }
     // Listing a long array's keys costs far more than its items do.
     if (
@@ -138,6 +159,7 @@ export class Snapshot {
       return {
         shape: 'list',
         parts: value,
+        rounding: ROUNDING[type],
         brackets: type === 'Buffer' ? ['Buffer.from([', '])'] : made,
       };
     if (types.isAnyArrayBuffer(value)) return { shape: 'list', parts: new Uint8Array(value) };
@@ -162,7 +184,10 @@ export class Snapshot {
       };
     if (types.isDate(value))
       return { shape: 'list', parts: [value.toJSON()], brackets: ['new Date(', ')'] };
-    if (types.isRegExp(value)) return { mutable: false, text: String(value) };
+    if (types.isRegExp(value)) {
+      const lastIndex = this.refer(value.lastIndex, 0);
+      return { mutable: false, text: String(value), fields: [['lastIndex', lastIndex, 'setting']] };
+    }
     if (types.isBoxedPrimitive(value))
       return { mutable: false, shape: 'list', parts: [value.valueOf()] };
     if (!isIterator(value) || !draws) return {};

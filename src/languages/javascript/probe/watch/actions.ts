@@ -26,7 +26,9 @@ function pathsIn(place: unknown): string[] {
 }
 
 /** Calls `look` before each change to files, with the function's name less any `Sync`. */
-export function beforeChanges(look: (name: string, paths: string[]) => void): void {
+export function beforeChanges(
+  look: (name: string, paths: string[], given: unknown[]) => void,
+): void {
   for (const [name, places] of Object.entries(CHANGES)) {
     const changes = (given: unknown[]): void => {
       if (name === 'open' && !writes(given[1])) return;
@@ -34,6 +36,7 @@ export function beforeChanges(look: (name: string, paths: string[]) => void): vo
         look(
           name,
           places.flatMap((at) => pathsIn(given[at])),
+          given,
         ),
       );
     };

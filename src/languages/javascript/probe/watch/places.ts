@@ -20,7 +20,7 @@ export function resolve(given: string, follow = true): string {
   return path.join(resolve(path.dirname(file)), path.basename(file));
 }
 
-const holds = (folder: string, file: string): boolean =>
+export const holds = (folder: string, file: string): boolean =>
   (file + path.sep).startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
 
 /** Which paths a program may write to without anyone minding. */

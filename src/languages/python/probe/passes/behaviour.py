@@ -14,8 +14,10 @@ from ..review.deadline import Deadline, Overdue
 from ..review.guard import Guard
 from ..review.objects import ObjectReader
 from ..review.output import FLOOD_BYTES, Output
-from ..review.seeding import import_numpy_for, seed_random
+from ..review.pending import Pending
+from ..review.seeding import import_generators_for, seed_random
 from ..review.snapshot import Snapshot
+from ..review.written import MOST_FILES, Written
 from ..session import Session
 from ..values.classes import ASYNC_GENERATOR, GENERATOR
 from ..values.text import describe
@@ -43,7 +45,10 @@ class TrialRunner:
         self._output = Output(request.dir)
         self._deadline = Deadline(self._output.is_flooded)
         self._guard = Guard(request.dir, request.cache_dir)
+        self._written = Written(request)
+        self._pending = Pending(session.project)
         self._seeking = bool(request.options.get("seeking"))
+        self._seeds = not request.options.get("unseeded")
         self._began = 0.0
         self._namespace: dict[str, Any] = {}
         self._kept: dict[int, object] = {}
@@ -54,7 +59,8 @@ class TrialRunner:
         session.open(self._coverage)
 
     def load(self) -> None:
-        seed_random()
+        if self._seeds:
+            seed_random()
         if self._seeking:
             self._namespace = self._guard.around_loading(self._session.load)
         else:
@@ -75,18 +81,21 @@ class TrialRunner:
         return value
 
     def run(self, wanted: dict[str, Any]) -> dict[str, Any]:
-        import_numpy_for(wanted["setup"])
-        seed_random()
+        if self._seeds:
+            import_generators_for(wanted["setup"])
+            seed_random()
         self._kept = {}
         loading = self._coverage.take()
         self._deadline.reclaim()
-        self._guard.begin(wanted["guarded"])
+        self._guard.begin(wanted["guarded"], bool(wanted.get("elsewhere")))
+        self._written.begin()
         try:
             trial = self._try(wanted)
         finally:
             self._guard.end()
         if self._guard.tried is not None:
             trial = {"ending": "blocked", "message": self._guard.tried}
+            trial["triedToWrite"] = self._guard.tried_to_write
         self.is_spoilt = trial["ending"] in ("timeout", "blocked")
         return {**trial, "lines": self._coverage.take(), "loadLines": loading}
 
@@ -105,21 +114,29 @@ class TrialRunner:
             pass
         seconds = perf_counter() - self._began
         process.leave_if_forked()
+        is_late = self._deadline.passed
+        objects = ObjectReader(self._session.project, self._deadline)
+        if not (is_late or fault or self._seeking) and self._pending.left:
+            objects.attempt(self._pending.settle)
         flooded, output = self._output.is_flooded(), self._output.end()
-        if self._deadline.passed:
+        if is_late:
             said = f"prints over {FLOOD_BYTES // 10**6} MB without ending" if flooded else ""
             return {"ending": "timeout", "seconds": wanted["seconds"], "message": said}
         if fault is not None:
             return {"ending": "invalid", "message": fault}
         self._session.report.send("started")
-        return {**self._values(ending, wanted["variables"]), **output, "seconds": seconds}
+        if self._seeking and ending.error is None:
+            trial = {"ending": "returned", "result": describe(ending.value, _RESULT_CHARS).text}
+        else:
+            trial = self._values(ending, wanted, objects)
+        return {**trial, **output, "seconds": seconds}
 
     def _call(self, wanted: dict[str, Any]) -> Ending:
         self._session.run_setup(wanted["setup"] or None)
         if self._seeking:
             self._coverage.take()
             self._began = perf_counter()
-        ending = self._session.evaluate(wanted["call"])
+        ending = self._session.evaluate(wanted["call"], self._pending)
         if ending.error is None and _is_iterator(ending.value):
             try:
                 return Ending(list(islice(ending.value, _MOST_DRAWN)))  # type: ignore[call-overload]
@@ -127,14 +144,18 @@ class TrialRunner:
                 return Ending(error=error)
         return ending
 
-    def _values(self, ending: Ending, variables: list[str]) -> dict[str, Any]:
-        if self._seeking and ending.error is None:
-            return {"ending": "returned", "result": describe(ending.value, _RESULT_CHARS).text}
-        objects = ObjectReader(self._session.project, self._deadline)
-        snapshot = Snapshot(objects)
-        trial: dict[str, Any] = {"ending": "returned"}
+    def _values(
+        self, ending: Ending, wanted: dict[str, Any], objects: ObjectReader
+    ) -> dict[str, Any]:
+        scope, snapshot = self._namespace, Snapshot(objects)
+        variables = {name: scope[name] for name in wanted["variables"] if name in scope}
+        text, named = wanted["setup"] + wanted["call"], {**variables, "result": ending.value}
+        files = self._written.end(text, named, bool(wanted.get("elsewhere")))
         given = self._kept.pop(0, None)
+        trial: dict[str, Any] = {"ending": "returned", "files": files}
+        trial["awaited"] = calls.is_async(given)
         if ending.error is None:
+            trial["pending"] = self._pending.left
             result = trial["result"] = snapshot.add(ending.value, draws=True)
             trial["lazy"] = type(given) in (GENERATOR, ASYNC_GENERATOR) or _is_iterator(given)
             if _is_iterator(given) and type(given) is not GENERATOR:
@@ -145,18 +166,16 @@ class TrialRunner:
         else:
             exception = type(ending.error).__name__
             trial.update(ending="raised", exception=exception, message=message_of(ending.error))
-        scope = self._namespace
-        trial["variables"] = [
-            (name, snapshot.add(scope[name])) for name in variables if name in scope
-        ]
+        trial["variables"] = [(name, snapshot.add(value)) for name, value in variables.items()]
         trial["operands"] = [(index, snapshot.add(value)) for index, value in self._kept.items()]
+        snapshot.relate()
         trial["observed"] = []
         for expression in self._session.request.options["observe"]:
             snapshot.forget()
             code, names = calls.compile_call(expression), {**scope, "result": ending.value}
             value = objects.attempt(lambda code=code, names=names: eval(code, names), 2)  # type: ignore[misc]
             trial["observed"].append((expression, snapshot.add(value, draws=True)))
-        return {**trial, "nodes": snapshot.nodes, "cut": snapshot.cut}
+        return {**trial, "nodes": snapshot.nodes, "cut": snapshot.cut or len(files) > MOST_FILES}
 
 
 def run(session: Session) -> None:

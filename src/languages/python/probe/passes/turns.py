@@ -8,7 +8,7 @@ from time import perf_counter, sleep
 
 from .. import calls
 from ..instrument import Meter
-from ..review.seeding import import_numpy_for, seed_random
+from ..review.seeding import import_generators_for, seed_random
 from ..session import Session
 
 _POLL_SECONDS = 0.0005
@@ -60,7 +60,7 @@ class TurnTimer:
 
     def load(self) -> float | None:
         """How long the project took to load."""
-        import_numpy_for(self._session.request.setup or "")
+        import_generators_for(self._session.request.setup or "")
         seed_random()
         self._watch.start()
         self._session.load()

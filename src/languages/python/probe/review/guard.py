@@ -35,11 +35,13 @@ class Guard:
     def __init__(self, folder: str, cache_dir: str) -> None:
         #: What the input tried, even if it then caught the exception.
         self.tried: str | None = None
+        self.tried_to_write = False
         self._active = self._is_loading = False
         #: The threads that a guarded input started stay guarded until an input is not.
         self._guards_threads = False
         self._own_thread = get_ident()
-        temporary = os.path.join(folder, "tmp")
+        temporary = self._temporary = os.path.join(folder, "tmp")
+        self._left: str | None = None
         os.mkdir(temporary)
         os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), temporary))
         self._allowed = (_as_folder(temporary), _as_folder(cache_dir))
@@ -47,8 +49,14 @@ class Guard:
         self._limits: Any = self._resource and self._resource.getrlimit(self._resource.RLIMIT_AS)
         audit.listen((*_NEVER, *audit.PATHS), self._audit)
 
-    def begin(self, active: bool) -> None:
-        self.tried = None
+    def begin(self, active: bool, elsewhere: bool = False) -> None:
+        """With `elsewhere`, the working folder is a new one until `end`, and may be written to."""
+        self.tried, self.tried_to_write = None, False
+        if elsewhere:
+            self._left, here = os.getcwd(), os.path.join(self._temporary, "here")
+            borrow("shutil").rmtree(here, ignore_errors=True)
+            os.makedirs(here, exist_ok=True)
+            os.chdir(here)
         if active and self._resource and self._limits[0] == self._resource.RLIM_INFINITY:
             try:
                 with open("/proc/self/statm", "rb") as stream:
@@ -62,6 +70,9 @@ class Guard:
         if self._active and self._resource:
             self._resource.setrlimit(self._resource.RLIMIT_AS, self._limits)
         self._active = False
+        if self._left is not None:
+            os.chdir(self._left)
+            self._left = None
 
     def around_loading(self, load: Callable[[], dict[str, Any]]) -> dict[str, Any]:
         """With no limit on memory, since a library may reserve far more than it uses."""
@@ -94,4 +105,5 @@ class Guard:
             raise PermissionError(event)
         if event in _NEVER or not self._is_harmless(event, arguments):
             self.tried = "writing a file" if event == "open" else event
+            self.tried_to_write = event not in _NEVER
             raise Blocked(event)

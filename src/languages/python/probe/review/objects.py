@@ -29,7 +29,7 @@ _STATE = {
     "PIL.Image.Image": "tobytes",
     "random.Random": "getstate",
     "re.Match": "groups",
-    "torch.Tensor": "tolist",
+    "torch.nn.modules.module.Module": "state_dict",
     "xml.etree.ElementTree.Element": "__getstate__",
 }
 
@@ -43,6 +43,13 @@ class Raised:
 
 class Said:
     """What `str` gave. It is kept as an object's text, so that floats in it get the tolerance."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+
+class Spelled:
+    """Stands for a value that is compared whole, by how Python spells it."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -86,11 +93,11 @@ class ObjectReader:
         self._asked += bool(held)
         if self._asked <= _MOST_ASKED or not held:
             shows = class_attribute(kind, "__repr__")
-            if shows is not object.__repr__ and ("shape" not in node or self._is_own(shows)):
-                node["text"] = self._text(repr, value)
+            if shows is not object.__repr__ and ("shape" not in node or self.is_own(shows)):
+                node["text"] = self.text(repr, value)
             if with_properties:
                 shown += self._shown(value, "shape" in node)
-            if has_equality and self._is_own(class_attribute(kind, "__eq__")):
+            if has_equality and self.is_own(class_attribute(kind, "__eq__")):
                 compared = self._compared(value)
         names = {name for name, _, _ in shown}
         return shown + [
@@ -99,14 +106,14 @@ class ObjectReader:
             if name not in names
         ]
 
-    def _is_own(self, function: Any) -> bool:
+    def is_own(self, function: Any) -> bool:
         """Whether the project wrote it, or a decorator such as `dataclass` made it up."""
         if type(function) is not FUNCTION:
             return False
         file = function.__code__.co_filename
         return file.startswith("<") or self._project.own_file(file) is not None
 
-    def _text(self, show: Callable[[object], str], value: object) -> str:
+    def text(self, show: Callable[[object], str], value: object) -> str:
         text = self.attempt(lambda: show(value))
         if type(text) is Raised:
             return f"<{text.what}>"
@@ -125,17 +132,17 @@ class ObjectReader:
         if kind not in self._properties:
             members = {name: class_attribute(kind, name) for name in dir(kind) if name[0] != "_"}
             self._properties[kind] = [
-                name for name, member in members.items() if self._is_own(_getter_of(member))
+                name for name, member in members.items() if self.is_own(_getter_of(member))
             ]
         readers: dict[str, Callable[[], object]] = {
             name: lambda name=name: getattr(value, name)  # type: ignore[misc]
             for name in self._properties[kind]
         }
-        if self._is_own(class_attribute(kind, "__str__")):
-            readers["__str__()"] = lambda: Said(self._text(str, value))
-        if not is_collection and self._is_own(class_attribute(kind, "__len__")):
+        if self.is_own(class_attribute(kind, "__str__")):
+            readers["__str__()"] = lambda: Said(self.text(str, value))
+        if not is_collection and self.is_own(class_attribute(kind, "__len__")):
             readers["__len__()"] = lambda: len(value)
-        iterates = self._is_own(class_attribute(kind, "__iter__"))
+        iterates = self.is_own(class_attribute(kind, "__iter__"))
         if iterates and not is_collection and not hasattr(kind, "__next__"):
             bases = {name for name, _ in full_names(kind)}
             unordered = bases & {"collections.abc.Set", "collections.abc.Mapping"}

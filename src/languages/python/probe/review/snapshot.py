@@ -5,11 +5,16 @@ from __future__ import annotations
 from itertools import chain, islice
 
 from ..values.classes import BUILTIN, FUNCTION, METHOD, MODULE, full_names
-from .objects import ObjectReader, Raised, Said
+from .arrays import Column, read_array
+from .objects import ObjectReader, Raised, Said, Spelled
+from .relations import Relations
+from .settings import settings_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Union
+
+    from .objects import Field
 
     Value = Union[str, int]
     Node = dict[str, Any]
@@ -34,6 +39,7 @@ _SEQUENCES = {"collections.deque", "array.array", "builtins.dict_values", "built
 _VIEWS = {"builtins.dict_keys", "builtins.dict_items"}
 #: Their fields lead to the whole interpreter, and say nothing of a result.
 _MACHINERY = {"logging", "threading", "_thread", "asyncio", "_asyncio", "socket", "weakref"}
+_ARRAY_LIBRARIES = {"numpy", "pandas", "torch"}
 
 
 class Snapshot:
@@ -46,6 +52,7 @@ class Snapshot:
         #: Each value stays here once read, so that no later one can take its `id`.
         self._queue: list[tuple[Any, int]] = []
         self._draws = False
+        self._relations = Relations(objects)
 
     def add(self, value: object, draws: bool = False) -> Value:
         """With `draws`, the iterators in it are run, which uses them up."""
@@ -53,8 +60,13 @@ class Snapshot:
         written = self._refer(value, 0)
         while done < len(self._queue):
             self.nodes.append(self._node(*self._queue[done]))
+            self._relations.add(self._queue[done][0], done, self.nodes[done])
             done += 1
         return written
+
+    def relate(self) -> None:
+        """Sets the values so far against each other."""
+        self._relations.write(self.nodes)
 
     def forget(self) -> None:
         """Whatever comes next is read again, because it may have changed."""
@@ -71,6 +83,8 @@ class Snapshot:
             return "~" + float.__repr__(value)
         if id(value) in self._indexes:
             return self._indexes[id(value)]
+        if kind is Spelled:
+            return str(value.text)
         if kind is Raised:
             return f"<{value.what}>"
         if kind is FUNCTION or kind is METHOD or kind is BUILTIN:
@@ -92,21 +106,35 @@ class Snapshot:
             return {"type": "str", "mutable": False, "text": value.text}
         node: Node = {"type": kind.__name__, "mutable": kind.__hash__ is None}
         names = [] if kind in _BRACKETS else [name for name, _ in full_names(kind)]
-        if names and names[0].partition(".")[0] in _MACHINERY:
+        library = names[0].partition(".")[0] if names else ""
+        if library in _MACHINERY:
             return node
-        parts = self._parts(value, set(names), node)
-        if parts is not None:
+        calls = depth < _DEEPEST_PROPERTY
+        array = read_array(value, node, max(self._room, 0) + 2) if names else None
+        fields: list[Field] = []
+        if array is not None:
+            items, fields = array
+        elif parts := self._parts(value, set(names), node):
             node["shape"], items = parts
+        if "shape" in node:
             items = items if len(items) <= self._room else self._cut(items)
             node["items"] = [self._refer(item, depth) for item in items]
         if kind in _BRACKETS:
             node["brackets"] = _brackets(value)
-        elif node["type"] != "iterator" and not names[0].startswith(("numpy.", "pandas.")):
-            fields = self._objects.read(value, node, depth < _DEEPEST_PROPERTY)
-            node["fields"] = [
-                (name, self._refer(field, depth + (role == "property")), role)
-                for name, field, role in fields
-            ]
+            return node
+        if node["type"] == "iterator":
+            return node
+        if array is None and library == "pandas":
+            # A missing value or a timestamp. The fields of any other lead into pandas itself.
+            return {**node, "mutable": False, "text": self._objects.text(repr, value)}
+        fields += settings_of(value, names, self._objects, calls)
+        is_read = kind is Column or (array is not None and library in _ARRAY_LIBRARIES)
+        if not is_read and "re.Pattern" not in names:
+            fields += self._objects.read(value, node, calls)
+        node["fields"] = [
+            (name, self._refer(field, depth + (role in ("property", "setting"))), role)
+            for name, field, role in fields
+        ]
         return node
 
     def _cut(self, items: list[object]) -> list[object]:
@@ -137,14 +165,6 @@ class Snapshot:
         for plain, method in _WRAPPED.items():
             if issubclass(kind, plain) and "enum.Enum" not in names:
                 return "list", [getattr(plain, method, plain)(value)]
-        if "numpy.ndarray" in names or "numpy.generic" in names:
-            node["type"] += f"[{value.dtype}{''.join(f', {length}' for length in value.shape)}]"
-            return "list", value.ravel()[: max(self._room, 0) + 2].tolist()
-        if any(name.startswith("pandas.") for name in names):
-            table = getattr(value, "to_frame", lambda: value)()
-            if hasattr(table, "columns"):
-                return "list", [list(map(str, table.dtypes)), table.to_dict("split")]
-            return "list", [repr(value)]
         if (
             hasattr(kind, "__next__")
             and "_io._IOBase" not in names
