@@ -1,7 +1,7 @@
 /** Divides a file into the parts that a prompt shows or leaves out. */
 import type { OutlineFunction, Source } from '../../core/outline';
 import { boundBy, codeOf } from '../../core/words';
-import { kindsOf, type LineKind } from './prose';
+import { isPython, kindsOf, type LineKind } from './prose';
 
 /** A function, a statement, or the head of a class or of another block that holds functions. */
 export interface Part {
@@ -53,6 +53,8 @@ const FUNCTION_BODY = /^(( *)\S.*?(?:\bfunction\b|=>).*|( *)def .*)(?:\n\2\3 .*)
 const FALLBACK = /^[^(]*=[^(]*(\|\||\?\?) ?function\b/;
 const KEYWORD = /^(import|from|as|export|default|const|let|var|type|if|for|try|else|self|this)$/;
 const CONTINUES = /^\s*([)\]}.?:|&]|(else|elif|except|finally|catch)\b)/;
+/** At Python's top level, the line after such a one goes on with it, whatever its indent. */
+const IN_BRACKETS = /[([{,\\]\s*(#[^'"]*)?$/;
 const ONLY_IMPORTS = /^\s*(import|from) [^;]*;?$|^[^=]*= require\([^)]*\)[,;]?$/;
 const EXPORTS_OBJECT = /^(module\.exports ?= ?|export default )\{$/;
 const CONSTRUCTOR = /^\s*(def __(init|new)__|constructor)\(/;
@@ -98,7 +100,10 @@ export function partsOf(source: Source, wanted: ReadonlySet<OutlineFunction>): P
     for (const line of lines) {
       const [text, last] = [texts[line]!, blocks.at(-1)];
       const isBeside = indentOf(text) === indent && kinds[line] === 'code';
-      const isOpen = /(\|\||&&|[=+?])$/.test(texts[last?.own.at(-1) ?? 0]!);
+      const before = texts[last?.own.at(-1) ?? 0]!;
+      const isOpen =
+        /(\|\||&&|[=+?])$/.test(before) ||
+        (isPython(file) && indent === 0 && IN_BRACKETS.test(before));
       const goesOn = isOpen || (isBeside ? CONTINUES.test(text) : indentOf(text) > indent);
       if (last && (line <= end || kinds[line] === 'quoted' || goesOn || isDecorated)) {
         last.own.push(line);
