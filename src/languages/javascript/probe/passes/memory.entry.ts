@@ -35,7 +35,7 @@ measure<'memory'>('memory', ({ request, channel, watchdog }) => {
     begin() {
       // What one collection finalizes, only the next can free.
       for (let turn = 0; turn < 2; turn++) peak.reset();
-      risen = residentRise();
+      ({ risen } = residentRise());
       pace.begin();
       // Those readings left garbage, which a collection that has already begun would keep.
       for (let turn = 0; turn < 2; turn++) peak.reset();

@@ -3,7 +3,7 @@ import { shielded, withOwnBuiltins } from '../builtins';
 import { now } from '../clock';
 import { measure } from '../measure';
 import { yardstick } from '../resources/yardstick';
-import { processorUse, residentGauge } from '../resources/process';
+import { processorUse, residentRise } from '../resources/process';
 
 /** The first calls' part of the budget. The warm ones get the rest. */
 const FRESH_SHARE = 0.6;
@@ -29,7 +29,7 @@ measure<'time'>('plain', ({ request, channel }) => {
   let began = 0;
   let before: ProcessorUse | undefined;
   let newProcess = true;
-  let gauge: ReturnType<typeof residentGauge> | undefined;
+  let resident: ReturnType<typeof residentRise> | undefined;
   let grew: { bytes: number; fromBytes: number } | undefined;
   const report = shielded((): void => {
     const seconds = (list: number[]): number[] => list.map((time) => time / 1000);
@@ -48,7 +48,7 @@ measure<'time'>('plain', ({ request, channel }) => {
   return {
     timed: true,
     begin() {
-      gauge ??= withOwnBuiltins(residentGauge);
+      resident ??= residentRise();
       before = processorUse();
       began = now();
     },
@@ -64,8 +64,7 @@ measure<'time'>('plain', ({ request, channel }) => {
       const waited = (spent?.waited ?? 0) * 1000;
       times[times.length] = times === steady && waited < time ? time - waited : time;
       if (spent && times === first) use[use.length] = spent;
-      const { base, hidden, read } = gauge!;
-      grew ??= withOwnBuiltins(() => ({ bytes: Math.max(hidden, read() - base), fromBytes: base }));
+      grew ??= { bytes: resident!.risen(), fromBytes: resident!.base };
       if (times === first && yardsticks.length < MOST_YARDSTICKS)
         yardsticks[yardsticks.length] = yardstick();
     },

@@ -66,10 +66,10 @@ export function residentGauge(): { base: number; hidden: number; read: () => num
 }
 
 /**
- * Gives a function that tells how far the resident memory has risen since now, at its highest.
+ * `risen` tells how far the resident memory has risen from `base`, where it is now, at its highest.
  * Where an earlier spike may have hidden the rise, it tells the most that it can have been.
  */
-export function residentRise(): () => number {
+export function residentRise(): { base: number; risen: () => number } {
   const { base, hidden, read } = withOwnBuiltins(residentGauge);
-  return () => withOwnBuiltins(() => Math.max(hidden, read() - base));
+  return { base, risen: () => withOwnBuiltins(() => Math.max(hidden, read() - base)) };
 }
