@@ -39,6 +39,10 @@ export function readUserFile(file: string, what: string, maxBytes: number): Buff
   }
 }
 
+/** The folder, and then each above it. */
+export const foldersFrom = (folder: string): string[] =>
+  folder === path.dirname(folder) ? [folder] : [folder, ...foldersFrom(path.dirname(folder))];
+
 export const withPlainLineEndings = (text: string): string =>
   text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 

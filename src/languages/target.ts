@@ -7,7 +7,7 @@ import { formatBytes } from '../core/format';
 import { invocationIn, loadingIn, type Invocation, type Loading } from '../core/invocation';
 import { LIMITS } from '../core/limits';
 import { isScript } from '../core/script';
-import { readUserFile, realPath, withPlainLineEndings } from '../host/files';
+import { foldersFrom, readUserFile, realPath, withPlainLineEndings } from '../host/files';
 import { environmentOf, type Environment } from './environment';
 import type { Language } from './language';
 import type { Code, Entry, ProjectFiles } from './project';
@@ -54,10 +54,9 @@ export interface Project extends ProjectFiles {
 const PROJECT_MARKERS = ['pyproject.toml', 'setup.py', 'package.json', '.git'];
 
 export function projectRoot(file: string): string {
-  for (let dir = path.dirname(file); ; dir = path.dirname(dir)) {
-    if (PROJECT_MARKERS.some((marker) => existsSync(path.join(dir, marker)))) return dir;
-    if (dir === path.dirname(dir)) return languageOf(file).looseRoot(file);
-  }
+  const isMarked = (dir: string): boolean =>
+    PROJECT_MARKERS.some((marker) => existsSync(path.join(dir, marker)));
+  return foldersFrom(path.dirname(file)).find(isMarked) ?? languageOf(file).looseRoot(file);
 }
 
 /** The root that the user gave, or else the one that is found. */

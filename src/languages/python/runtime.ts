@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../../core/errors';
+import { foldersFrom } from '../../host/files';
 import { canRun, programsOnPath, type System } from '../../host/programs';
 import { managedEnvironments } from './managers';
 
@@ -9,11 +10,6 @@ function inEnvironment(dir: string | undefined, { platform }: System): string | 
   if (!dir) return undefined;
   const places = platform === 'win32' ? ['Scripts/python.exe', 'python.exe'] : ['bin/python'];
   return places.map((place) => path.join(dir, place)).find(canRun);
-}
-
-function* ancestors(dir: string): Generator<string> {
-  for (; dir !== path.dirname(dir); dir = path.dirname(dir)) yield dir;
-  yield dir;
 }
 
 /** A pyenv shim takes longer to start than a whole pass, so it is asked once what it runs. */
@@ -67,7 +63,7 @@ export function findPython(
   system: System = process,
 ): string {
   if (chosen) return chosenPython(chosen, root, system);
-  const folders = [...ancestors(path.dirname(file))];
+  const folders = foldersFrom(path.dirname(file));
   const own = [...folders.slice(0, Math.max(0, folders.indexOf(root))), root];
   const repository = folders.findIndex((dir) => existsSync(path.join(dir, '.git')));
   const first = (dirs: (string | undefined)[]): string | undefined =>

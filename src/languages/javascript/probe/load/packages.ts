@@ -5,9 +5,10 @@ import path from 'node:path';
 import { parseTsconfig } from 'get-tsconfig';
 import { resolveExports, resolveImports } from 'resolve-pkg-maps';
 import { orNothing } from '../../../../core/errors';
+import { foldersFrom } from '../../../../host/files';
 import { isTypeScript } from '../../source/extensions';
 import { fileAt } from './files';
-import { foldersFrom, isLibrary, manifestOf, packageAround } from './workspace';
+import { isLibrary, manifestOf, packageAround } from './workspace';
 
 /** Bundlers put each format in a folder of its own. */
 const FORMAT_FOLDER = /^(esm?|[cm]js|commonjs)[\\/]/;

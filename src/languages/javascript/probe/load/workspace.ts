@@ -4,6 +4,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { PathConditions, PathConditionsMap } from 'resolve-pkg-maps';
 import { orNothing } from '../../../../core/errors';
+import { foldersFrom } from '../../../../host/files';
 
 // Taken now, because a test may mock them.
 const { existsSync, readFileSync } = fs;
@@ -15,10 +16,6 @@ export function remembered<Value>(find: (key: string) => Value): (key: string) =
     return known.get(key)!;
   };
 }
-
-/** The folder, and then each above it. */
-export const foldersFrom = (folder: string): string[] =>
-  folder === path.dirname(folder) ? [folder] : [folder, ...foldersFrom(path.dirname(folder))];
 
 const has = (name: string) => (folder: string) => existsSync(path.join(folder, name));
 
