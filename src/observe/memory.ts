@@ -8,8 +8,8 @@ import { whyUnsupported } from './pass';
 import { processMemoryOf } from './process-memory';
 import type { Times } from './time';
 
-/** A process that grew by no more than this beside the allocator's peak holds nothing else. */
-const NOTHING_ELSE = { factor: 1.15, bytes: 4_000_000 };
+/** A child process that grew by no more than this holds nothing worth following. */
+const IDLE_CHILD_BYTES = 4_000_000;
 /** Growth past this is more than a traced allocator's records, or its garbage. */
 const SURELY_MORE = { factor: 5, bytes: 64_000_000 };
 
@@ -33,14 +33,11 @@ export function measureMemory(
     const hasChild =
       usedChild(observation) ||
       effects.some(({ kind }) => kind === 'program') ||
-      result.children.growth(pid).some(({ bytes }) => bytes > NOTHING_ELSE.bytes);
-    const grewWithin = ({ factor, bytes }: typeof NOTHING_ELSE): boolean =>
-      residentBytes !== null && residentBytes <= peakBytes * factor + bytes;
+      result.children.growth(pid).some(({ bytes }) => bytes > IDLE_CHILD_BYTES);
 
     // The untouched call may have filled freed heap, but no more than its process had.
-    const most =
-      untouched && Math.min(untouched.bytes + untouched.fromBytes, residentBytes ?? Infinity);
-    const isAllKnown = most ? !mayHoldMore(most, peakBytes) : grewWithin(NOTHING_ELSE);
+    const mostUntouched = untouched ? untouched.bytes + untouched.fromBytes : Infinity;
+    const isAllKnown = !mayHoldMore(Math.min(mostUntouched, residentBytes ?? Infinity), peakBytes);
     const grown = Math.min(untouched?.bytes ?? Infinity, residentBytes ?? Infinity);
 
     // Nothing goes into the run before it is known which peak is the figure.
@@ -56,7 +53,7 @@ export function measureMemory(
       ...(typeof whole === 'string' ? { processPeakBytes: null } : whole),
     });
     if (typeof whole !== 'string') notePeak(observation);
-    else if (hasChild || (residentBytes !== null && !grewWithin(SURELY_MORE))) {
+    else if (hasChild || (residentBytes ?? 0) > peakBytes * SURELY_MORE.factor + SURELY_MORE.bytes) {
       const text = `The peak leaves out native memory and child processes, which were not measured, because ${whole}.`;
       observation.note({ code: 'memory-left-out', text });
     }
