@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { fileHolding } from '../core/cells';
-import { invocationIn } from '../core/invocation';
+import { invocationOfRun } from '../core/invocation';
 import { functionToName, type Run } from '../core/run';
 import { notebookText } from '../languages/python/notebook/cell';
 import type { TargetSpec } from '../languages/target';
@@ -14,7 +14,7 @@ export function specOf({ target, sources, runtime }: Run): TargetSpec {
   return {
     file: absolute(target.file),
     root: target.root,
-    ...invocationIn(target),
+    ...invocationOfRun(target),
     realDatabase: target.realDatabase,
     function: functionToName(target),
     overrides: {

@@ -33,23 +33,26 @@ export const Invocation = z
   .partial();
 export type Invocation = z.infer<typeof Invocation>;
 
-/** An invocation, or a run's target. */
-type Holder = { [Field in keyof Invocation]?: Invocation[Field] | null } & {
-  /** Every run has a root, but it was a part of the invocation only with this. */
-  rootGiven?: boolean;
-  testSource?: unknown;
-};
+type Fields = { [Field in keyof Invocation]?: Invocation[Field] | null };
+/** Anything but a run's target, which must go through `invocationOfRun`. */
+type Holder = Fields & { rootGiven?: never };
 
 const FIELDS = Invocation.keyof().options;
 
 /** Those of its fields that say something. A saved call may hold others, which must not reach a run. */
 export function invocationIn(holder: Holder): Invocation {
-  const said = 'testSource' in holder && !holder.rootGiven ? { ...holder, root: null } : holder;
-  const given = FIELDS.map((field) => [field, said[field]] as const);
+  const given = FIELDS.map((field) => [field, holder[field]] as const);
   return Object.fromEntries(
     given.filter(([, value]) => (Array.isArray(value) ? value.length : value)),
   );
 }
+
+/** Every run has a root, but it was a part of the invocation only if it was given. */
+export const invocationOfRun = ({
+  rootGiven,
+  ...target
+}: Fields & { rootGiven?: boolean }): Invocation =>
+  invocationIn(rootGiven ? target : { ...target, root: null });
 
 export function loadingIn(holder: Holder): Loading {
   const { prepare, root, envFile } = invocationIn(holder);
@@ -80,5 +83,5 @@ const textOf = (holder: Holder): string =>
 export const isSameInvocation = (a: Holder, b: Holder): boolean => textOf(a) === textOf(b);
 
 /** False for a run that was recorded in a debug session. */
-export const hasEntry = (holder: Holder): boolean =>
+export const hasEntry = (holder: Fields): boolean =>
   Boolean(holder.call || holder.test || isScript(holder));

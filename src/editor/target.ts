@@ -9,6 +9,7 @@ import { InputError } from '../core/errors';
 import {
   hasEntry,
   invocationIn,
+  invocationOfRun,
   loadingIn,
   loadingText,
   withPaths,
@@ -186,7 +187,8 @@ export async function specOfRun(context: EditorContext, run: Run): Promise<Targe
   // A saved run's paths are those of the machine that made it.
   const here = path.resolve(uri.fsPath, path.relative(path.join(root, file), root));
   const moved = (name: string): string => path.resolve(here, path.relative(root, name));
-  const loading: Loading = withPaths(loadingIn(run.target), imported ? moved : String);
+  const invocation = invocationOfRun(run.target);
+  const loading: Loading = withPaths(loadingIn(invocation), imported ? moved : String);
   const code = [
     loadingText(loading),
     setup,
@@ -196,7 +198,7 @@ export async function specOfRun(context: EditorContext, run: Run): Promise<Targe
     .join('\n');
   if (imported && !(await confirmed(question, 'Run', code))) return undefined;
   return specFor(uri, {
-    ...invocationIn(run.target),
+    ...invocation,
     ...loading,
     cell,
     function: functionToName(run.target),

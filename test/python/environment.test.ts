@@ -9,7 +9,7 @@ import { specOfCase } from '../../src/bench/runner/case-spec';
 import { caseOf } from '../../src/bench/suite/case';
 import { savedCalls, savedCallsFile, setSaved } from '../../src/check/saved-calls';
 import { InputError } from '../../src/core/errors';
-import { invocationIn } from '../../src/core/invocation';
+import { invocationOfRun } from '../../src/core/invocation';
 import { activate } from '../../src/languages/python/activate';
 import { findPython } from '../../src/languages/python/runtime';
 import { buildPrompt } from '../../src/predict/prompt';
@@ -119,7 +119,7 @@ test('the flags choose the root, the variables and what runs first, on every loa
   expect([valueOf(run), linesOf(run), run.target.file]).toEqual(['123', [4], 'part/a.py']);
   expect(run.actual.timing.method).toBe('same-process');
   const envFile = path.join(cwd, 'other.env');
-  expect(invocationIn(run.target)).toEqual({ call: 'f()', prepare, root: cwd, envFile });
+  expect(invocationOfRun(run.target)).toEqual({ call: 'f()', prepare, root: cwd, envFile });
   expect(buildPrompt(run, 'direct').text).toContain(prepare);
 });
 

@@ -12,7 +12,7 @@ import { DIVERGENCE_REQUESTS, WRONG_CHECKPOINT_REQUEST } from '../../debug/proto
 import { pickFunction } from '../calls/function';
 import { pickCall } from '../calls/picker';
 import { mayRunCode } from '../consent';
-import { isSameInvocation } from '../../core/invocation';
+import { invocationOfRun, isSameInvocation } from '../../core/invocation';
 import type { EditorContext } from '../context';
 import type { Shown } from '../current-run';
 import { pathOf } from '../notebook/cells';
@@ -69,7 +69,7 @@ export async function withCall(
     run.sources.length === 1 &&
     sourceIn(run, document)?.text === textOf(document) &&
     !run.target.cells &&
-    isSameInvocation(run.target, call) &&
+    isSameInvocation(invocationOfRun(run.target), call) &&
     (!call.script || run.target.function === (call.function ?? null));
   if (isShown) return { ...given, ...replayOf(run) };
   const what = callText({ ...call, file: document.fileName });
