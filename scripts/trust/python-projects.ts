@@ -13,13 +13,12 @@ import {
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
-import { parseArgs } from 'node:util';
 import { check } from '../../src/check/check';
 import { InputError } from '../../src/core/errors';
-import { seededRandom, shuffled } from '../../src/core/random';
 import { pythonSyntax } from '../../src/languages/python/syntax';
 import { installOnce } from '../tools/cache';
 import { pythonWith } from '../tools/environments';
+import { chosenProjects, drawn, testsWanted, type Project } from './python-drawn';
 import { sourceOf } from './python-tools';
 
 const PYTEST = 'pytest>=8.4,<9';
@@ -41,23 +40,6 @@ const SAMPLES = /(^|\/)(roots|data|regrtest_data|functional|doc|docs|examples|te
 /** A call of under a millisecond has no hot spots, so none are missing. */
 const TOO_SHORT = /too short to rank/;
 
-const { values: flags, positionals: names } = parseArgs({
-  allowPositionals: true,
-  options: {
-    folder: { type: 'string' },
-    python: { type: 'string', default: 'python3' },
-    tests: { type: 'string', default: '20' },
-    skip: { type: 'string', default: '0' },
-    seed: { type: 'string', default: '1' },
-  },
-});
-
-interface Project {
-  name: string;
-  root: string;
-  python: string;
-}
-
 /** For a project with compiled parts: its wheel's files, which include its tests. */
 function fromWheel(python: string): string {
   const ask = ['-c', 'import sysconfig; print(sysconfig.get_path("platlib"))'];
@@ -71,19 +53,10 @@ function fromWheel(python: string): string {
   });
 }
 
-function* projects(): Generator<Project> {
-  if (flags.folder !== undefined) {
-    const root = realpathSync(flags.folder);
-    yield { name: path.basename(root), root, python: flags.python };
-    return;
-  }
-  for (const [requirement, needs] of Object.entries(PROJECTS)) {
-    const name = requirement.split('==')[0]!;
-    if (names.length > 0 && !names.includes(name)) continue;
-    const python = pythonWith(needs);
-    const root = name === 'scikit-learn' ? fromWheel(python) : sourceOf(requirement);
-    yield { name: requirement.replace('==', ' '), root: realpathSync(root), python };
-  }
+function install(requirement: string, needs: string[]): Omit<Project, 'name'> {
+  const python = pythonWith(needs);
+  const root = requirement.startsWith('scikit-learn') ? fromWheel(python) : sourceOf(requirement);
+  return { root: realpathSync(root), python };
 }
 
 function passesOwnRunner({ root, python }: Project, test: string): boolean {
@@ -135,15 +108,16 @@ async function sample(project: Project): Promise<boolean> {
   const all = (await pythonSyntax.findTests({ root: project.root })).filter(
     ({ id }) => !SAMPLES.test(id),
   );
-  const drawn = shuffled(
-    all.sort((a, b) => a.id.localeCompare(b.id, 'en')),
-    seededRandom(Number(flags.seed)),
+  all.sort((a, b) => a.id.localeCompare(b.id, 'en'));
+  const offline = new Set(
+    [...new Set(all.map(({ file }) => file))].filter(
+      (file) => !NETWORK.test(readFileSync(file, 'latin1')),
+    ),
   );
-  let [run, whole, passedOver, skip] = [0, 0, 0, Number(flags.skip)];
+  let [run, whole, passedOver] = [0, 0, 0];
   ranked = 0;
-  for (const { id, file } of drawn) {
-    if (run === Number(flags.tests)) break;
-    if (NETWORK.test(readFileSync(file, 'latin1')) || skip-- > 0) continue;
+  for (const { id, file } of drawn(all, (test) => offline.has(test.file))) {
+    if (run === testsWanted(20)) break;
     const [began, before] = [performance.now(), ranked];
     const faults = await faultsOf(project, file, id);
     const seconds = Math.round((performance.now() - began) / 1000);
@@ -161,7 +135,7 @@ async function main(): Promise<void> {
   console.log(
     '| Project | Tests | With every figure | Ranked | Passed over |\n|---|--:|--:|--:|--:|',
   );
-  for (const project of projects()) if (!(await sample(project))) process.exitCode = 1;
+  for (const project of chosenProjects(PROJECTS, install)) if (!(await sample(project))) process.exitCode = 1;
 }
 
 void main();

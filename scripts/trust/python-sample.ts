@@ -4,16 +4,15 @@
  * `npx tsx scripts/trust/python-sample.ts [NAME…]`, or `--folder DIR --python PATH` for another.
  */
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { parseArgs } from 'node:util';
 import { InputError } from '../../src/core/errors';
-import { seededRandom, shuffled } from '../../src/core/random';
 import type { Run } from '../../src/core/run';
 import { placeOf } from '../../src/core/step';
 import { check } from '../../src/check/check';
 import { pythonWith } from '../tools/environments';
+import { chosenProjects, drawn, testsWanted, type Project } from './python-drawn';
 import { SCRIPTS, sourceOf } from './python-tools';
 
 /** Each project, with what its tests need. */
@@ -30,21 +29,6 @@ const PROJECTS = {
 };
 const TOOLS = ['coverage>=7.10,<8', 'pytest>=8.4,<9'];
 
-const { values: flags, positionals: names } = parseArgs({
-  allowPositionals: true,
-  options: {
-    folder: { type: 'string' },
-    python: { type: 'string', default: 'python3' },
-    tests: { type: 'string', default: '100' },
-    seed: { type: 'string', default: '1' },
-  },
-});
-
-interface Project {
-  name: string;
-  root: string;
-  python: string;
-}
 interface Said {
   id: string;
   ending?: string;
@@ -102,7 +86,7 @@ function fateOf({ actual, sources }: Run, file: string, line: number) {
 async function sample(project: Project): Promise<string[]> {
   const all = askPytest(project, 'list').map(({ id }) => id);
   if (all.length === 0) throw new Error(`pytest collects no test in ${project.root}.`);
-  const ids = shuffled(all.sort(), seededRandom(Number(flags.seed))).slice(0, Number(flags.tests));
+  const ids = drawn(all.sort()).slice(0, testsWanted(100));
   const counts = { skipped: 0, alike: 0, traced: 0, declared: 0, missing: 0 };
   const misses: string[] = [];
   for (const file of new Set(ids.map(fileOf))) {
@@ -130,18 +114,10 @@ async function sample(project: Project): Promise<string[]> {
   return misses;
 }
 
-function* projects(): Generator<Project> {
-  if (flags.folder !== undefined) {
-    const root = realpathSync(flags.folder);
-    yield { name: path.basename(root), root, python: flags.python };
-    return;
-  }
-  for (const [requirement, needs] of Object.entries(PROJECTS)) {
-    if (names.length > 0 && !names.includes(requirement.split('==')[0]!)) continue;
-    const python = pythonWith([...TOOLS, ...needs]);
-    yield { name: requirement.replace('==', ' '), root: sourceOf(requirement), python };
-  }
-}
+const install = (requirement: string, needs: string[]): Omit<Project, 'name'> => ({
+  python: pythonWith([...TOOLS, ...needs]),
+  root: sourceOf(requirement),
+});
 
 async function main(): Promise<void> {
   // Hypothesis then draws the same examples each time, and sets no deadline.
@@ -151,7 +127,7 @@ async function main(): Promise<void> {
   );
   console.log('|---|--:|--:|--:|--:|--:|--:|--:|');
   const misses: string[] = [];
-  for (const project of projects()) misses.push(...(await sample(project)));
+  for (const project of chosenProjects(PROJECTS, install)) misses.push(...(await sample(project)));
   console.log(['', ...misses].join('\n'));
   if (misses.length > 0) process.exitCode = 1;
 }
