@@ -6,8 +6,8 @@ import builtins
 import os
 import sys
 
+from ..after_import import once_imported
 from ..report import Report
-from ..watch.imports import once_imported
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import _frozen_importlib_external as machinery
 import sys
 from os.path import join
 
+from ..after_import import once_imported
 from ..project import PROBE_FOLDER
 from .main_module import new_main_module, program_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
     from types import ModuleType
     from typing import Any
 
@@ -30,28 +29,9 @@ def _redirect(spawn: Any) -> None:
     spawn.get_preparation_data = get_preparation_data
 
 
-class _SpawnFinder:
-    """Waits for the script to import that module, since importing it is part of its time."""
-
-    def find_spec(self, name: str, path: Sequence[str] | None = None, target: object = None) -> Any:
-        spec: Any = name == "multiprocessing.spawn" and machinery.PathFinder.find_spec(name, path)
-        if not spec:
-            return None
-        run = spec.loader.exec_module
-
-        def exec_module(module: ModuleType) -> None:
-            run(module)
-            _redirect(module)
-
-        spec.loader.exec_module = exec_module
-        return spec
-
-
 def send_children_through_probe() -> None:
-    if "multiprocessing.spawn" in sys.modules:
-        _redirect(sys.modules["multiprocessing.spawn"])
-    else:
-        sys.meta_path.insert(0, _SpawnFinder())
+    """Waits for the script to import that module, since importing it is part of its time."""
+    once_imported("multiprocessing.spawn", _redirect)
 
 
 def load_in_child(project: Project, importer: Importer) -> ModuleType:

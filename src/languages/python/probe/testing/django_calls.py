@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+from ..after_import import once_imported
 from ..failures import failure_of
 from ..report import Failure
 from ..stdlib import borrow
@@ -52,8 +53,8 @@ class DjangoCalls:
         self._tear_down: Callable[[], object] = lambda: None
         self._databases = None if session.request.real_database else Databases(session.request)
         if self._databases is not None:
-            self._databases.when_imported("django", self._watch_setup)
-            self._databases.when_imported("django.db.backends.base.base", self._watch_connections)
+            once_imported("django", self._watch_setup)
+            once_imported("django.db.backends.base.base", self._watch_connections)
 
     def _watch_setup(self, django: Any) -> None:
         plain = django.setup

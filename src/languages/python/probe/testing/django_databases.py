@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import sys
 
+from ..after_import import once_imported
 from ..report import Failure
 from ..stdlib import borrow
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
     from ..request import Request
@@ -45,48 +45,28 @@ def _free_number(folder: str) -> int:
 
 
 class Databases:
-    """It waits on `sys.meta_path` for Django to be imported, which few tests do."""
+    """It waits for Django to be imported, which few tests do."""
+
+    #: A process needs only one.
+    watching: Databases | None = None
 
     def __init__(self, request: Request) -> None:
+        Databases.watching = self
         self._request = request
         self._number = 0
         #: The databases that held nothing of the user's when this pass first met them.
         self.own: set[tuple[str, ...]] = set()
         #: Set once a write was stopped, since the test may catch what is raised.
         self.refusal: Failure | None = None
-        self._hooks: dict[str, Callable[[Any], None]] = {}
-        self.when_imported("django.db.backends.base.creation", self._watch_creation)
-        self.when_imported(
+        once_imported("django.db.backends.base.creation", self._watch_creation)
+        once_imported(
             "django.db.backends.signals",
             lambda signals: signals.connection_created.connect(self._connected, weak=False),
         )
-        sys.meta_path.insert(0, self)
         if "django.db" in sys.modules and is_set_up():
             for connection in sys.modules["django.db"].connections.all():
                 if connection.connection is not None:
                     self._connected(connection)
-
-    def when_imported(self, name: str, hook: Callable[[Any], None]) -> None:
-        if name in sys.modules:
-            hook(sys.modules[name])
-        else:
-            self._hooks[name] = hook
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> Any:
-        hook = self._hooks.pop(name, None)
-        spec = hook and borrow("importlib.util").find_spec(name)
-        if hook and spec:
-            load = spec.loader.exec_module
-            # Whoever asks may only want to know that it exists.
-            self._hooks[name] = hook
-
-            def exec_module(module: Any) -> None:
-                self._hooks.pop(name, None)
-                load(module)
-                hook(module)
-
-            spec.loader.exec_module = exec_module
-        return spec
 
     def _watch_creation(self, module: Any) -> None:
         plain = module.BaseDatabaseCreation.create_test_db

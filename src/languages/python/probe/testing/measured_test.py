@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 
 from .. import recursion
 from ..failures import failure_of
@@ -30,8 +29,7 @@ def prepare(session: Session) -> Databases:
     """For before any test runs."""
     # Hypothesis would keep its examples in the project.
     os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = os.path.join(session.request.dir, "kept")
-    watching = [finder for finder in sys.meta_path if type(finder) is Databases]
-    return watching[0] if watching else Databases(session.request)
+    return Databases.watching or Databases(session.request)
 
 
 class MeasuredTest:

@@ -6,9 +6,9 @@ import time
 from time import localtime
 from time import time as real_time
 
+from ..after_import import once_imported
 from .callers import Callers
 from .chance import ChanceWatch
-from .imports import once_imported
 from .stand_ins import replace
 
 TYPE_CHECKING = False

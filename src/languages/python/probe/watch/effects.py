@@ -8,11 +8,11 @@ from _weakref import ref
 from os import lstat
 from time import sleep
 
+from ..after_import import once_imported
 from ..project import Project
 from ..request import Request
 from . import audit
 from .callers import Callers
-from .imports import once_imported
 from .native import NativeWatch
 from .places import Places, resolve
 from .stand_ins import replace

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
+from ..after_import import once_imported
 from ..stdlib import borrow
 from .callers import Callers
 from .chance import ChanceWatch
-from .imports import once_imported
 from .stand_ins import replace
 
 TYPE_CHECKING = False
