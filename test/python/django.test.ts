@@ -136,6 +136,20 @@ test('the environment can name the settings, and a simple case gets no database'
   expect(actual.outcome).toMatchObject({ exception: 'DatabaseOperationForbidden', test: 'failed' });
 });
 
+test('a runner that exits before the test is quoted', async () => {
+  const runner = `
+    import sys
+    from django.test.runner import DiscoverRunner
+    class Runner(DiscoverRunner):
+        def run_tests(self, *labels):
+            print('Looking for a backend\\nA GIS backend is required.')
+            sys.exit(1)`;
+  const { run } = site('django', { ...MANAGE, 'runner.py': runner });
+  await expect(run('Flushed::test_total')).rejects.toThrow(
+    /manage.py stopped before it. A GIS backend is required. Mend/,
+  );
+});
+
 test('a pass that is killed leaves no test database', async () => {
   const run = await site('django', MANAGE).run('Flushed::test_hangs', { timeoutSeconds: 0.3 });
   expect(run.actual.outcome!.kind).toBe('timeout');

@@ -6,6 +6,7 @@ import os
 import sys
 
 from ..project import import_root
+from ..report import Failure
 from ..stdlib import borrow
 from .cases import first_case, run_suite
 from .django_site import SETTINGS, dotted, find_site, name_in_app, start_runner
@@ -17,7 +18,10 @@ if TYPE_CHECKING:
 
     from ..project import Project
     from .django_databases import Databases
+    from .django_site import Site
     from .measured_test import MeasuredTest
+
+_MOST_KEPT = 1000
 
 
 def may_run(project: Project, test_id: str) -> bool:
@@ -33,6 +37,38 @@ def may_run(project: Project, test_id: str) -> bool:
     return bool(site and (site.script or os.getenv(SETTINGS) or "django" in text))
 
 
+class _Printed:
+    """The last that a runner prints, which is its only word on why it exits."""
+
+    def __init__(self) -> None:
+        self.text = ""
+        self._streams = {sys.stdout, sys.stderr}
+        for stream in self._streams:
+            vars(stream)["write"] = self._keeping(stream.write)
+
+    def _keeping(self, write: Callable[[str], int]) -> Callable[[str], int]:
+        def keep(text: str) -> int:
+            self.text = (self.text + text)[-_MOST_KEPT:]
+            return write(text)
+
+        return keep
+
+    def stop(self) -> None:
+        while self._streams:
+            vars(self._streams.pop()).pop("write", None)
+
+
+def _refusal(test: str, site: Site, stop: SystemExit, printed: str) -> Failure:
+    said = stop.code if isinstance(stop.code, str) else printed.strip().rpartition("\n")[2]
+    runner = os.path.basename(site.script or "django-admin")
+    reason = said.strip().rstrip(".") or f"It exited with code {stop.code}"
+    return Failure(
+        "does-not-load",
+        f"{test} could not be run, because {runner} stopped before it. {reason}.",
+        f"Mend that, or name other settings with {SETTINGS}.",
+    )
+
+
 def run_under_django(measured: MeasuredTest) -> bool:
     """False if the id names no `TestCase` after all."""
     unittest = borrow("unittest")
@@ -43,7 +79,7 @@ def run_under_django(measured: MeasuredTest) -> bool:
     base = site.folder if file.startswith(site.folder + os.sep) else import_root(file)
     label = ".".join([dotted(file, base), *names])
     plain_load, plain_run = unittest.TestLoader.loadTestsFromName, unittest.TestSuite.run
-    is_case = True
+    is_case, has_run, printed = True, False, _Printed()
 
     def load(loader: Any, name: str, module: object = None) -> Any:
         nonlocal is_case
@@ -58,7 +94,9 @@ def run_under_django(measured: MeasuredTest) -> bool:
         return loader.suiteClass([case])
 
     def run(suite: Any, result: Any, debug: bool = False) -> Any:
-        unittest.TestSuite.run = plain_run
+        nonlocal has_run
+        unittest.TestSuite.run, has_run = plain_run, True
+        printed.stop()
         run_suite(measured, suite)
         return result
 
@@ -68,11 +106,13 @@ def run_under_django(measured: MeasuredTest) -> bool:
     site.enter()
     try:
         site.test(label, measured.session.request.dir)
-    except SystemExit:
-        pass
+    except SystemExit as stop:
+        if stop.code and not has_run:
+            measured.problem = _refusal(measured.test_id, site, stop, printed.text)
     except Exception as error:
         measured.take(error, in_body=False)
     unittest.TestLoader.loadTestsFromName, unittest.TestSuite.run = plain_load, plain_run
+    printed.stop()
     os.chdir(started_in)
     return is_case
 
