@@ -197,6 +197,21 @@ test.each<[string, Files]>([
   if (only.length > 1) expect(run.actual.steadySeconds).toBeGreaterThan(0);
 });
 
+test("making the databases is in none of a script's figures", async () => {
+  const runner = `
+    from django.test.runner import DiscoverRunner
+    class Runner(DiscoverRunner):
+        def setup_databases(self, **named):
+            Runner.held = bytes(200_000_000)
+            return super().setup_databases(**named)`;
+  const use = `${SET_UP}\nfrom shop.models import Item\nprint(Item.objects.count())`;
+  const { root, spec } = site('django', { 'runner.py': runner, 'use.py': use });
+  const target = { file: path.join(root, 'use.py'), runtimes: spec('').runtimes, script: true };
+  const { actual, sources } = await check(target, [], { only: ['trace', 'memory'] });
+  expect([actual.output!.stdout, sources.length]).toEqual(['0\n', 1]);
+  expect(actual.peakBytes).toBeLessThan(100_000_000);
+});
+
 test('a call gets the real database when asked, and else never opens it', async () => {
   const { file, runtimes } = site('django', MANAGE).spec('');
   const total = (more: Options) => check({ file, runtimes, call: 'total()', ...more }, [], TRACE);

@@ -23,7 +23,7 @@ class Meter:
         pass
 
     def pause(self) -> None:
-        """This thread leaves the call for a while: a generator has yielded to its test."""
+        """This thread leaves the call for a while, as when a generator has yielded to its test."""
 
     def resume(self) -> None:
         pass

@@ -38,6 +38,7 @@ class Session:
         #: How many times the call or test has run.
         self.calls = 0
         self._headroom = 0
+        self._meter = Meter()
         self._window: Window | None = None
         self._watchers: Watchers | None = None
         self._preparation = Preparation(request, self.project)
@@ -113,6 +114,7 @@ class Session:
         """
         if self.request.once and self.calls:
             raise Failure("unsupported", "The call may run only once.", "Allow it to be repeated.")
+        self._meter = meter
         if self.request.test is not None:
             from .testing.measured_test import MeasuredTest
 
@@ -217,6 +219,15 @@ class Session:
             if self._watchers is not None:
                 self._watchers.call_ends()
             process.mark_output(self.request.marker)
+
+    def unmeasured(self, work: Callable[[], None]) -> None:
+        """For work of the probe's own that may fall within the first call."""
+        meter = self._meter if self.has_begun and not self._ended else Meter()
+        meter.pause()
+        try:
+            work()
+        finally:
+            meter.resume()
 
     def has_had_effects(self) -> bool:
         return self._watchers is not None and self._watchers.has_seen_effects()

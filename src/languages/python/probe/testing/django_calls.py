@@ -67,7 +67,7 @@ class DjangoCalls:
                 self._is_starting = False
             if not self._has_started:
                 self._has_started = True
-                self._make_databases()
+                self._session.unmeasured(self._make_databases)
 
         django.setup = setup
 
