@@ -142,6 +142,34 @@ test.each([
   expect(written.join('')).toBe('ab');
 });
 
+const EXITS = (last: string): string => `
+  import atexit, os, threading, time
+  atexit.register(print, "handler")
+  block = bytes(5_000_000)
+  time.sleep(0.05)
+  print("whole")
+  try:
+      print("part", end="")
+      ${last}
+  finally:
+      print("never")
+`;
+
+test('a script that ends with os._exit has every figure, and nothing more of it runs', async () => {
+  const run = await script(EXITS('os._exit(0)'), { only: undefined });
+  const { outcome, output, notMeasured, peakBytes } = run.actual;
+  expect([outcome!.kind, output!.stdout, notMeasured]).toEqual(['returned', 'whole\n', {}]);
+  expect(linesOf(run).at(-1)).toBe(8);
+  expect(peakBytes).toBeGreaterThan(5e6);
+});
+
+test.each([
+  ['os._exit(3)', { kind: 'raised', exception: 'SystemExit', message: '3' }],
+  ['threading.Timer(0, os._exit, [0]).start(); time.sleep(600)', { kind: 'returned' }],
+])('a script that ends with %s has that outcome', async (last, outcome) => {
+  expect((await script(EXITS(last))).actual.outcome).toMatchObject(outcome);
+});
+
 test('a file with relative imports runs as a module of its package', async () => {
   const run = await script({
     'app/cli.py': 'from .text import WORD\nprint(WORD, __name__)\n',

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 from . import process
 from .importing import Importer
 from .preparation import Preparation
 from .project import Project
-from .report import Failure, Report
+from .report import Report
 from .request import Request
 from .session import Session
-from .stdlib import borrow
 from .versions import note_if_untried
 
 
@@ -24,20 +22,14 @@ def main(request_file: str) -> None:
     note_if_untried(report, name, sys.version.split()[0])
     process.watch_parent(request.dir, request.stdin)
     sys.argv[:] = [request.file]
-    try:
+
+    def run() -> None:
         module = __import__(f"{__package__}.passes.{request.name}", fromlist=["run"])
         session = Session(request, report)
         module.run(session)
         session.finish()
-    except Failure as failure:
-        problem, next_step = failure.problem, failure.next_step
-        offer = {} if failure.prepare is None else {"prepare": failure.prepare}
-        report.send("failed", code=failure.code, problem=problem, nextStep=next_step, **offer)
-    except BaseException as error:
-        os.write(process.STDERR, borrow("traceback").format_exc().encode("utf-8", "replace"))
-        # Without this, the end of the process would read as the call's own crash.
-        report.send("spoiled", reason=f"Foretrace's probe failed with {type(error).__name__}")
-        process.leave(70)
+
+    report.attempt(run)
     process.finish()
 
 

@@ -28,6 +28,7 @@ STDOUT, STDERR = os.dup(1), os.dup(2)
 _OUTPUTS = [(STDOUT, 1, identity(STDOUT)), (STDERR, 2, identity(STDERR))]
 _PID = getpid()
 _BACKSTOP_SECONDS = 15
+_flushes = True
 
 
 def watch_parent(folder: str, stdin: str) -> None:
@@ -89,8 +90,14 @@ def rewind_stdin() -> None:
         pass  # The program closed or replaced it.
 
 
+def drop_unflushed() -> None:
+    """As `os._exit` does."""
+    global _flushes
+    _flushes = False
+
+
 def flush() -> None:
-    for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__) if _flushes else ():
         try:
             if stream is not None:
                 stream.flush()
@@ -107,9 +114,13 @@ def mark_output(marker: str) -> None:
                 break
 
 
+def is_forked() -> bool:
+    return getpid() != _PID
+
+
 def leave_if_forked(error: BaseException | None = None) -> None:
     """Ends a child that `os.fork` made, as a script would, once it has left the call."""
-    if getpid() != _PID:
+    if is_forked():
         code = error.code if isinstance(error, SystemExit) else error
         leave(code if isinstance(code, int) else int(code is not None))
 

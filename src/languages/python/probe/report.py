@@ -8,7 +8,12 @@ from io import FileIO
 from os import getpid
 
 from .json_text import encode
-from .process import identity, outlive_at_most
+from .process import STDERR, finish, identity, leave, outlive_at_most
+from .stdlib import borrow
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 
 class Failure(Exception):
@@ -60,3 +65,18 @@ class Report:
         if code not in self._noted:
             self._noted.add(code)
             self.send("note", code=code, text=text)
+
+    def attempt(self, work: Callable[[], None]) -> None:
+        """If `work` raises, this says why and ends the process."""
+        try:
+            work()
+        except Failure as failure:
+            problem, next_step = failure.problem, failure.next_step
+            offer = {} if failure.prepare is None else {"prepare": failure.prepare}
+            self.send("failed", code=failure.code, problem=problem, nextStep=next_step, **offer)
+            finish()
+        except BaseException as error:
+            os.write(STDERR, borrow("traceback").format_exc().encode("utf-8", "replace"))
+            # Without this, the end of the process would read as the call's own crash.
+            self.send("spoiled", reason=f"Foretrace's probe failed with {type(error).__name__}")
+            leave(70)

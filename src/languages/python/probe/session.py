@@ -28,6 +28,10 @@ if TYPE_CHECKING:
     from .window import Window
 
 
+def _rest() -> None:
+    pass
+
+
 class Session:
     """A pass calls `open` once, and then either `measure` or the smaller steps below it."""
 
@@ -39,6 +43,7 @@ class Session:
         self.calls = 0
         self._headroom = 0
         self._meter = Meter()
+        self._then: Callable[[], None] = _rest
         self._window: Window | None = None
         self._watchers: Watchers | None = None
         self._preparation = Preparation(request, self.project)
@@ -107,14 +112,16 @@ class Session:
             if path in paths or path == self.project.target:
                 self.send_source(source)
 
-    def measure(self, meter: Meter, fresh: bool = True) -> Ending:
+    def measure(self, meter: Meter, fresh: bool = True, then: Callable[[], None] = _rest) -> Ending:
         """Runs the request's entry. The first time, it reports the start and outcome.
+
+        It then calls `then`, which is to send the figures: a script may never let this return.
 
         A repeat that cannot be made, or may not be, raises `Failure`.
         """
         if self.request.once and self.calls:
             raise Failure("unsupported", "The call may run only once.", "Allow it to be repeated.")
-        self._meter = meter
+        self._meter, self._then = meter, then
         if self.request.test is not None:
             from .testing.measured_test import MeasuredTest
 
@@ -136,16 +143,31 @@ class Session:
             self.begin()
             ending = calls.evaluate(code, self._namespace, meter, self._headroom)
         process.leave_if_forked(ending.error)
+        self.calls += 1
+        self._conclude(ending)
+        return ending
+
+    def _conclude(self, ending: Ending) -> None:
         if self._django is not None:
             self._django.check()
-        self.calls += 1
         if not self._reported:
             self._reported = True
             self.end()
             if self._watchers is not None:
                 self._watchers.look()
             self.report.send("outcome", outcome=ending.outcome())
-        return ending
+            self._then()
+
+    def leave(self, ending: Callable[[], Ending]) -> None:
+        """Ends the pass from within the script, none of which may run on."""
+
+        def conclude() -> None:
+            self.calls = 1
+            self._conclude(ending())
+            self._close()
+
+        self.report.attempt(conclude)
+        process.finish()
 
     def forget(self) -> None:
         """Drops the project's modules, so that importing them runs them anew, and prepares."""
@@ -235,6 +257,9 @@ class Session:
     def finish(self) -> None:
         if self._watchers is not None:
             self._watchers.finish(self.report)
+        self._close()
+
+    def _close(self) -> None:
         if self._django is not None:
             self._django.finish()
         self.report.send("done", calls=self.calls)

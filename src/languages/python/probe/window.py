@@ -40,6 +40,10 @@ class Window(Portable):
         self._meter, self._on_open, self._on_close = meter, on_open, on_close
         self.ending = None
 
+    @property
+    def is_open(self) -> bool:
+        return self._frame is not None and not self._paused
+
     def begins(self, generator: bool) -> None:
         on_open, self._on_open = self._on_open, None
         if on_open is not None:

@@ -297,14 +297,17 @@ def run(session: Session) -> None:
     allocations = Allocations(session)
     session.open(allocations)
     allocations.tracing.start(session)
-    session.measure(allocations)
-    if not allocations.measured:
-        return
-    found = [(place, size) for place, size in list(allocations.bytes.items()) if place is not None]
-    session.send_sources({path for (path, _), _ in found})
-    lines = [
-        {"file": session.sources[path].name, "line": line, "bytes": size}
-        for (path, line), size in found
-    ]
-    sampled = {"sampled": {"error": allocations.error()}} if allocations.allowance.stage else {}
-    session.report.send("allocation", lines=lines, **sampled)
+
+    def send() -> None:
+        if not allocations.measured:
+            return
+        found = [(place, size) for place, size in list(allocations.bytes.items()) if place is not None]
+        session.send_sources({path for (path, _), _ in found})
+        lines = [
+            {"file": session.sources[path].name, "line": line, "bytes": size}
+            for (path, line), size in found
+        ]
+        sampled = {"sampled": {"error": allocations.error()}} if allocations.allowance.stage else {}
+        session.report.send("allocation", lines=lines, **sampled)
+
+    session.measure(allocations, then=send)

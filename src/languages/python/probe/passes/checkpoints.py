@@ -168,5 +168,9 @@ class Checkpoints(Instrument, Meter):
 def run(session: Session) -> None:
     checkpoints = Checkpoints(session)
     session.open(checkpoints)
-    session.measure(checkpoints)
-    session.report.send("checkpoints", lines=[own.found() for own in checkpoints.lines.values()])
+
+    def send() -> None:
+        lines = [own.found() for own in checkpoints.lines.values()]
+        session.report.send("checkpoints", lines=lines)
+
+    session.measure(checkpoints, then=send)

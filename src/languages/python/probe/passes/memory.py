@@ -268,9 +268,12 @@ def run(session: Session) -> None:
     session.open(None if session.request.options.get("plain") else meter)
     # Before any object of the program's exists, or growing an old list would count all of it.
     meter.tracing.start(session)
-    session.measure(meter)
-    if meter.peak is None:
-        return
-    if meter.peak_at is not None:
-        session.send_source(session.sources[meter.peak_at[0]])
-    session.report.send("memory", **meter.figures(), residentBytes=meter.resident, pid=getpid())
+
+    def send() -> None:
+        if meter.peak is None:
+            return
+        if meter.peak_at is not None:
+            session.send_source(session.sources[meter.peak_at[0]])
+        session.report.send("memory", **meter.figures(), residentBytes=meter.resident, pid=getpid())
+
+    session.measure(meter, then=send)

@@ -207,11 +207,15 @@ def _repeat(session: Session, profiler: Profiler, ending: type) -> None:
 def run(session: Session) -> None:
     session.open(SamplingPoints())
     profiler = Profiler(session)
-    ending = type(session.measure(profiler).error)
+
+    def send() -> None:
+        if profiler.runs:
+            _send(session, profiler.stacks, profiler.runs)
+
+    # At once, in case a repeat never ends.
+    ending = type(session.measure(profiler, then=send).error)
     if not profiler.runs:
         return
-    # Now, in case a repeat never ends.
-    _send(session, profiler.stacks, profiler.runs)
     _repeat(session, profiler, ending)
     if len(profiler.runs) > 1:
-        _send(session, profiler.stacks, profiler.runs)
+        send()

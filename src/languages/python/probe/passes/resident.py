@@ -131,19 +131,22 @@ def _statement(source: SourceFile, line: int) -> tuple[str, int]:
 def run(session: Session) -> None:
     session.open(Outlines())
     meter = ResidentMeter(session)
-    session.measure(meter)
-    if meter.resident.base is None:
-        return
-    places = {place for _, _, place in meter.samples if place}
-    named = {place: _statement(session.sources[place[0]], place[1]) for place in places}
-    session.send_sources({path for path, _ in places})
-    session.report.send(
-        "resident",
-        pid=getpid(),
-        baseBytes=meter.resident.base,
-        samples=[[at * 1000, most, place and named[place]] for at, most, place in meter.samples],
-        garbageBytes=0,
-        # Only Python's own objects can have left that room, with their rounding.
-        slackBytes=min(meter.slack, session.request.options["peakBytes"] * 1.4),
-        childBytes=meter.child,
-    )
+
+    def send() -> None:
+        if meter.resident.base is None:
+            return
+        places = {place for _, _, place in meter.samples if place}
+        named = {place: _statement(session.sources[place[0]], place[1]) for place in places}
+        session.send_sources({path for path, _ in places})
+        session.report.send(
+            "resident",
+            pid=getpid(),
+            baseBytes=meter.resident.base,
+            samples=[[at * 1000, most, place and named[place]] for at, most, place in meter.samples],
+            garbageBytes=0,
+            # Only Python's own objects can have left that room, with their rounding.
+            slackBytes=min(meter.slack, session.request.options["peakBytes"] * 1.4),
+            childBytes=meter.child,
+        )
+
+    session.measure(meter, then=send)

@@ -99,17 +99,14 @@ def _repeat(session: Session, fresh: bool, seconds: float, like: type) -> Stopwa
 def run(session: Session) -> None:
     session.open()
     watch = FirstStopwatch()
-    error = type(session.measure(watch).error)
-    if not watch.times:
-        return
-    budget: float = session.request.options["budgetSeconds"]
-    first = watch.times[0]
 
     def send(steady: list[float], again: Stopwatch | None = None) -> None:
+        if not watch.times:
+            return
         later = again or Stopwatch()
         session.report.send(
             "time",
-            first=[first, *later.times],
+            first=watch.times[:1] + later.times,
             use=watch.uses[:1] + later.uses,
             yardsticks=watch.yardsticks[:1] + later.yardsticks,
             steady=steady,
@@ -117,7 +114,11 @@ def run(session: Session) -> None:
             grew=watch.grew,
         )
 
-    send([])
+    error = type(session.measure(watch, then=lambda: send([])).error)
+    if not watch.times:
+        return
+    budget: float = session.request.options["budgetSeconds"]
+    first = watch.times[0]
     # Pytest keeps state between runs, and a script's imports are part of its time. So those are
     # only repeated in a new process.
     if budget == 0 or session.request.call is None or first > _LONGEST_REPEATED:

@@ -60,6 +60,7 @@ class Tracer(StepRecorder):
         self._tasks = Tasks(self._sites, self._task_mark(), session.project.target)
         self.unseen = Unseen(session, self)
         self._sent: set[str] = set()
+        os._exit = self._exit  # type: ignore[assignment]
         super().__init__()
 
     def _task_mark(self) -> bytes:
@@ -136,7 +137,6 @@ class Tracer(StepRecorder):
 
     def start(self) -> None:
         self._children.start()
-        os._exit = self._exit  # type: ignore[assignment]
         tell_children(self._session.request, True)
         self.seconds = -perf_counter()
         super().start()
@@ -223,10 +223,13 @@ def run(session: Session) -> None:
     tracer = Tracer(session)
     session.open(tracer)
     tracer.unseen.install()
+
+    def send() -> None:
+        tracer.close()
+        session.report.send("traceTime", seconds=tracer.seconds)
+
     try:
-        _report_if_spoiled(session, session.measure(tracer).error)
+        _report_if_spoiled(session, session.measure(tracer, then=send).error)
     except Failure as failure:
         _report_if_spoiled(session, failure.__context__)
         raise
-    tracer.close()
-    session.report.send("traceTime", seconds=tracer.seconds)

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import atexit
+import os
 import sys
+from _operator import index
+from _thread import allocate_lock
 
 from .. import process, recursion
 from ..failures import failure_of
@@ -40,18 +43,48 @@ class MainProgram:
     def run(self, meter: Meter) -> Ending:
         session, window = self._session, self._window
         code = self._load()
+        stop = self._await_exit(meter.stop if window is None else window.close)
         if window is None:
             session.begin()
-            error = self._run_to_exit(code, meter.start, meter.stop)
+            error = self._run_to_exit(code, meter.start, stop)
         else:
             session.report.send("started")
             window.arm(meter, session.begin, session.end)
-            error = self._run_to_exit(code, bool, window.close)
+            error = self._run_to_exit(code, bool, stop)
         session.importer.forget()
         shutdown.release_main(error, self._project)
         process.leave_if_forked(error)
-        if window is not None and window.ending is not None:
-            return window.ending
+        return self._ending(error)
+
+    def _await_exit(self, stop: Callable[[], None]) -> Callable[[], None]:
+        """Makes `os._exit` end the script as `sys.exit` would, but with no clean-up.
+
+        Returns what stops the meter at any other end.
+        """
+        plain, window, running = os._exit, self._window, allocate_lock()
+
+        def stop_once() -> None:
+            if running.acquire(False):
+                stop()
+
+        def ending(error: SystemExit) -> Ending:
+            stop_once()
+            return self._ending(None if shutdown.is_success(error) else error)
+
+        def _exit(status: int) -> None:
+            error = SystemExit(int(index(status)))
+            # A function that ends the process has not returned.
+            if not process.is_forked() and not (window and window.is_open):
+                process.drop_unflushed()
+                self._session.leave(lambda: ending(error))
+            plain(status)
+
+        os._exit = _exit  # type: ignore[assignment]
+        return stop_once
+
+    def _ending(self, error: BaseException | None) -> Ending:
+        if self._window is not None and self._window.ending is not None:
+            return self._window.ending
         if error is not None:
             self._explain(error)
         return Ending(error=error)

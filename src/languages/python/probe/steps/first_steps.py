@@ -90,5 +90,4 @@ class FirstSteps(StepRecorder):
 
     def run(self) -> None:
         self.session.open(self)
-        self.session.measure(self)
-        self.send()
+        self.session.measure(self, then=self.send)
