@@ -53,6 +53,11 @@ export interface PassRequest<P extends Pass = Pass> {
   /** The call must run once in this process, even where a repeat would give a better figure. */
   once?: boolean;
   /**
+   * A watched pass saw no side effect. Without any, a script is stopped when the call of its
+   * `function` ends. With some it runs on, so that it leaves nothing half done.
+   */
+  harmless?: boolean;
+  /**
    * Above 0, the pass looks for what chance decides: the probe moves what the program cannot
    * control, such as the date, by an amount that differs for each number.
    */

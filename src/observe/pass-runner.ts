@@ -50,6 +50,7 @@ export class PassRunner {
   readonly isScheduled: boolean;
   /** The order among this job's own passes, where it asks for several at once. */
   order: Schedule = AT_ONCE;
+  private hasWatched = false;
   private answer: Promise<boolean> | undefined;
   private readonly unfinished = new Set<Promise<unknown>>();
 
@@ -74,9 +75,14 @@ export class PassRunner {
     const start = async (): Promise<PassResult<P>> => {
       const result = await runPass(
         project,
-        { once: this.sparing || this.leftWork, ...request },
+        {
+          once: this.sparing || this.leftWork,
+          harmless: this.hasWatched && this.effects.length === 0,
+          ...request,
+        },
         { ...limits, ...own, on },
       );
+      this.hasWatched ||= request.watch === true;
       this.calls += result.sent.done[0]?.calls ?? (request.entry === null ? 0 : 1);
       this.leftWork ||= result.sent.waiting.length > result.sent.settled.length;
       this.loadsOnce ||= result.sent.loadsOnce.length > 0;

@@ -105,7 +105,7 @@ export async function runPass<P extends Pass>(
 async function runIn<P extends Pass>(
   dir: string,
   project: Project,
-  { watch = false, once = false, variation = 0, ...wanted }: PassRequest<P>,
+  { watch = false, once = false, harmless = false, variation = 0, ...wanted }: PassRequest<P>,
   settings: PassSettings<P>,
 ): Promise<PassResult<P>> {
   const { language, executable, stdin, environment, ...files } = project;
@@ -116,6 +116,7 @@ async function runIn<P extends Pass>(
     ...wanted,
     watch,
     once,
+    harmless,
     variation,
     dir,
     cacheDir: cacheDir(language.id),

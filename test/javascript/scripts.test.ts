@@ -1,4 +1,6 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import type { TargetSpec } from '../../src/languages/target';
 import { project, run, runIn, runtimes, valueOf } from './running';
@@ -110,6 +112,17 @@ test('with a function, only its first call is measured, and a call is told of th
     code: 'needs-script',
     nextStep: expect.stringContaining('--script --function clip'),
   });
+});
+
+test('a script stops after the function that is named, unless it has begun to write', async () => {
+  const write = (name: string): string => `require('fs').writeFileSync('${name}.txt', '');`;
+  for (const first of ['', write('before')]) {
+    const rest = first ? '' : 'setInterval(() => {}, 1000);';
+    const root = project({ 'a.js': `const f = () => 1; ${first} f(); ${write('after')} ${rest}` });
+    const found = await runIn(root, 'a.js', script({ function: 'f' }), { only: ['trace', 'time'] });
+    expect([valueOf(found), found.actual.notMeasured.time]).toEqual(['1', undefined]);
+    expect(existsSync(path.join(root, 'after.txt'))).toBe(first !== '');
+  }
 });
 
 test('the top level of a script gets every figure', async () => {

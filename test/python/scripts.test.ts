@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { checkAndRecord } from '../../src/check/record';
@@ -244,6 +244,17 @@ test('a file that parses arguments is measured through the script, as its error 
   expect([linesOf(run), valueOf(run)]).toEqual([[5, 6], '3']);
   expect(run.actual.output!.stdout).toBe('counting\n');
   expect(run.actual.arguments).toMatchObject([{ name: 'text', value: "'a b c'" }]);
+});
+
+test('a script stops after the function that is named, unless it has begun to write', async () => {
+  const text = (first: string): string =>
+    `def f():\n    return 1\n${first}\nf()\nopen("after.txt", "w").close()\n`;
+  for (const first of ['pass', 'open("before.txt", "w").close()']) {
+    const { root, file } = project(text(first));
+    const { actual } = await script('', { file, function: 'f', only: ['trace', 'time'] });
+    expect([actual.outcome!.kind, actual.notMeasured.time]).toEqual(['returned', undefined]);
+    expect(existsSync(path.join(root, 'after.txt'))).toBe(first !== 'pass');
+  }
 });
 
 test('a function that is measured through its script has hot lines', async () => {

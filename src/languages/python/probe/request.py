@@ -38,6 +38,7 @@ class Request:
         self.timeout_seconds: float = fields["timeoutSeconds"]
         self.watch: bool = fields["watch"]
         self.once: bool = fields["once"]
+        self.harmless: bool = fields["harmless"]
         self.variation: int = fields["variation"]
         self.options: dict[str, Any] = fields["options"]
 

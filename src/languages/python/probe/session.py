@@ -242,6 +242,16 @@ class Session:
                 self._watchers.call_ends()
             process.mark_output(self.request.marker)
 
+    def end_within_script(self) -> None:
+        """Reports the window's call now, since the rest of the script may never end."""
+        self.end()
+        ending = self._window and self._window.ending
+        if ending is None or process.is_forked():
+            return
+        self.report.attempt(lambda: self._conclude(ending))
+        if not self.has_had_effects() if self.request.watch else self.request.harmless:
+            self.leave(lambda: ending)
+
     def unmeasured(self, work: Callable[[], None]) -> None:
         """For work of the probe's own that may fall within the first call."""
         meter = self._meter if self.has_begun and not self._ended else Meter()

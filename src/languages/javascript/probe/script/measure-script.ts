@@ -15,7 +15,7 @@ import { failureOf, type MakeMeter, type Probe } from '../probe';
 import { reportIfSpoiled } from '../spoiled';
 import { hookThreads } from '../threads';
 import { outcomeOf } from '../values/describe';
-import { lookForEffects } from '../watch/start';
+import { isHarmless, lookForEffects } from '../watch/start';
 import { atProcessEnd } from './process-end';
 import { readAhead, type Ahead } from './read-ahead';
 
@@ -84,6 +84,7 @@ export async function measureScript<P extends Pass>(
     reportIfSpoiled(channel, ending);
     channel.send({ type: 'outcome', outcome: outcomeOf(ending) });
     meter.report();
+    if (named !== null && isHarmless(request)) channel.close();
   };
   watchFirstCall(members, meter, begin, end);
   members.mainBegins = (): void => {

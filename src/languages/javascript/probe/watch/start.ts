@@ -1,6 +1,7 @@
 import { syncBuiltinESMExports } from 'node:module';
 import vm from 'node:vm';
 import type { ProbeRequest } from '../../../protocol';
+import { withOwnBuiltins } from '../builtins';
 import type { Meter } from '../meter';
 import { moveCalendar } from './calendar';
 import { PHASES, watchChance, type Realm } from './chance';
@@ -45,6 +46,10 @@ export function startWatching(request: ProbeRequest, forked = false): void {
 
 /** Tells of what native code has done since the last look. */
 export const lookForEffects = (): void => watching?.look();
+
+/** Whether the program has had no side effect so far. */
+export const isHarmless = (request: ProbeRequest): boolean =>
+  watching ? withOwnBuiltins(() => watching!.teller.effects() === 0) : request.harmless;
 
 /** `meter`, with the watchers started and told when the call begins and ends. */
 export function watchedMeter(request: ProbeRequest, meter: Meter): Meter {

@@ -45,6 +45,11 @@ export class Teller {
     return bytes.toString().split('\n');
   }
 
+  /** How many effects have been sent. */
+  effects(noted = this.noted()): number {
+    return noted.filter((line) => line.startsWith('{')).length;
+  }
+
   note(line: string): void {
     writeAll(this.ledger, Buffer.from(`${line}\n`));
   }
@@ -54,7 +59,7 @@ export class Teller {
     if (this.known.has(line)) return;
     this.known.add(line);
     const noted = this.noted();
-    this.full = noted.filter((old) => old.startsWith('{')).length >= MOST;
+    this.full = this.effects(noted) >= MOST;
     if (noted.includes(line) || (this.full && message.type === 'effect')) return;
     this.note(line);
     this.channel.send(message);

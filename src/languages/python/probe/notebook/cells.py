@@ -76,7 +76,7 @@ class Notebook:
             ending = calls.evaluate(code, scope, meter, self._headroom)
         else:
             session.report.send("started")
-            window.arm(meter, session.begin, session.end)
+            window.arm(meter, session.begin, session.end_within_script)
             ending = calls.evaluate(code, scope, Meter(), self._headroom)
             window.close()
             if window.ending is not None:

@@ -49,7 +49,7 @@ class MainProgram:
             error = self._run_to_exit(code, meter.start, stop)
         else:
             session.report.send("started")
-            window.arm(meter, session.begin, session.end)
+            window.arm(meter, session.begin, session.end_within_script)
             error = self._run_to_exit(code, bool, stop)
         session.importer.forget()
         shutdown.release_main(error, self._project)
