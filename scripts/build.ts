@@ -5,7 +5,8 @@
  *   src/languages/L/probe/**\/NAME.entry.ts   → dist/probes/L/NAME.cjs (.entry.mts → .mjs)
  *   src/languages/L/probe/**\/*.py            → dist/probes/L/, copied
  */
-import { chmodSync, cpSync, readdirSync, rmSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
 import { writeNotices } from './notices';
@@ -107,6 +108,17 @@ const PROGRAMS: BuildOptions = {
   supported: { 'dynamic-import': false },
 };
 
+/**
+ * Without `--`, Node reads an `--env-file` that is meant for Foretrace. Only `env -S` can pass that
+ * on, and BusyBox and Windows lack it.
+ */
+function makeCommand(file: string): void {
+  const splits = spawnSync('/usr/bin/env', ['-S', 'true --']).status === 0;
+  const first = `#!/usr/bin/env ${splits ? '-S node --' : 'node'}`;
+  writeFileSync(file, `${first}\n${readFileSync(file, 'utf8')}`);
+  chmodSync(file, 0o755);
+}
+
 async function main(): Promise<void> {
   rmSync('dist', { recursive: true, force: true });
   const own = await buildAll([PROGRAMS, IMPORTER, ...probeBuilds(), ...pageBuilds()]);
@@ -120,7 +132,7 @@ async function main(): Promise<void> {
   for (const file of sources.filter((source) => /\/probe\/.*\.py$/.test(source))) {
     cpSync(file, file.replace(/^src\/languages\/([^/]+)\/probe/, 'dist/probes/$1'));
   }
-  chmodSync('dist/cli.js', 0o755);
+  makeCommand('dist/cli.js');
   writeNotices([...own, ...libraries], 'dist/THIRD-PARTY-NOTICES.txt');
 }
 

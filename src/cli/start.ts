@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 /**
  * The `foretrace` binary. It runs `main.ts` from the code that V8 compiled for the same command
  * before, which takes a quarter off a small call's time. `module.enableCompileCache` can replace

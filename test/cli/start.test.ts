@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
@@ -21,4 +21,13 @@ test('compiled code is used again, unless the program has changed or the copy is
   const whole = readFileSync(kept);
   writeFileSync(kept, whole.subarray(0, -100));
   expect([printed(), statSync(kept).size]).toEqual(['two', whole.length]);
+});
+
+const envSplits = spawnSync('/usr/bin/env', ['-S', 'true --']).status === 0;
+
+test.runIf(envSplits)("a missing --env-file gets Foretrace's error, and not Node's", () => {
+  const cwd = workspace({ 'm.js': 'const f = () => 1;' });
+  const args = ['run', 'm.js', '--call', 'f()', '--env-file', 'none.env'];
+  const { status, stderr } = spawnSync(CLI, args, { cwd, encoding: 'utf8' });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/none.env does not exist/)]);
 });
