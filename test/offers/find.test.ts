@@ -125,6 +125,26 @@ it('runs tests when no guess works, and lists the cases that reach the function'
   expect(existsSync(path.join(spec.root, 'ran.txt'))).toBe(false);
 });
 
+it('falls back on a test in which the function returns, and not one in which it raises', async () => {
+  const files = {
+    'm.py': 'def door(q):\n    assert q.__name__ == "key"\n    return 1\n',
+    'test_m.py': `
+      import pytest
+      from m import door
+
+      def test_a_locked():
+          with pytest.raises(AssertionError):
+              door(lambda: 0)
+
+      def test_b_opens():
+          def key(): pass
+          assert door(key)`,
+  };
+  const { small, tests } = await findCalls(specIn(files, 'door'), PATIENT);
+  expect(small).toMatchObject({ test: 'test_m.py::test_b_opens', tried: true });
+  expect(tests!.problems).toEqual(['In test_m.py::test_a_locked, door raised AssertionError.']);
+});
+
 it('lists each row of a JavaScript test that reaches the function', async () => {
   const files = {
     'm.js': 'exports.half = function half(n) { return n / 2; };',

@@ -116,8 +116,7 @@ export async function findCalls(spec: FunctionSpec, options: FindOptions): Promi
       : undefined;
   if (recording?.calls.length)
     small = (await attempt(() => search.among(recording.calls))) ?? small;
-  const [test] = recording?.passing ?? [];
-  if (test) small ??= { test, origin: 'test', tried: true, lines: null };
+  small ??= await recording?.asCall();
   return {
     function: found.name,
     small: small ?? null,

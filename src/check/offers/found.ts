@@ -14,7 +14,7 @@ export type Origin = keyof typeof ORIGINS;
 
 export interface FoundCall extends Pick<Invocation, 'call' | 'setup' | 'test'> {
   origin: Origin;
-  /** It has been run: it returned and took steps in the function, or as a test it reached it. */
+  /** It has been run, and the function took steps and returned. */
   tried: boolean;
   /** How many of the function's lines it ran. Null if that is not known. */
   lines: { ran: number; of: number } | null;

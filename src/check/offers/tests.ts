@@ -7,11 +7,13 @@ import { relativeTo } from '../../host/files';
 import type { FoundFunction, FoundTest } from '../../languages/language';
 import { testEntry } from '../../languages/project';
 import { resolveProject, type Project, type ProjectSpec } from '../../languages/target';
+import { howItEnded } from '../../observe/endings';
 import { PassRunner, type RunOptions } from '../../observe/pass-runner';
-import type { TestsRun } from './found';
+import { ONE_CALL } from '../../observe/time';
+import type { FoundCall, TestsRun } from './found';
 import type { Candidate } from './guesses';
 
-const MOST = { tests: 30, files: 4, seconds: 20 };
+const MOST = { tests: 30, files: 4, seconds: 20, looks: 5 };
 
 /** The tests whose text suggests that they reach it, the likeliest first. No code runs. */
 export async function likelyTests(
@@ -26,8 +28,8 @@ export async function likelyTests(
 export interface Recording {
   tests: TestsRun;
   calls: Candidate[];
-  /** Those that reach it and pass. */
-  passing: string[];
+  /** A passing test in which the function's first call returns. It runs some of them again. */
+  asCall(): Promise<FoundCall | undefined>;
 }
 
 /** The tests are the user's own, so they run as they are. None begins after a side effect. */
@@ -79,5 +81,31 @@ export async function runTests(
     }
   }
   if (passes.effects.length > 0) tests.problems.push(`A test ${describeEffects(passes.effects)}.`);
-  return { tests, calls, passing: tests.reaching.filter((test) => passed.has(test)) };
+  const passing = tests.reaching.filter((test) => passed.has(test));
+  return { tests, calls, asCall: () => returningIn(passing, found.name, project, passes, tests) };
+}
+
+/** A test may pass because the function raises, as it expects. */
+async function returningIn(
+  passing: string[],
+  name: string,
+  project: Project,
+  passes: PassRunner,
+  { problems }: TestsRun,
+): Promise<FoundCall | undefined> {
+  for (const test of passing.slice(0, MOST.looks)) {
+    const tried = passes.effects.length === 0;
+    const call = { test, origin: 'test', tried, lines: null } as const;
+    if (!tried) return call;
+    try {
+      const request = { entry: testEntry(test, name), options: ONE_CALL, watch: true };
+      const { outcome } = await passes.run(project, { pass: 'time', ...request });
+      if (outcome?.kind === 'returned') return call;
+      if (outcome) problems.push(`In ${test}, ${name} ${howItEnded(outcome)}.`);
+    } catch (error) {
+      if (!isAboutTheCall(error)) throw error;
+      problems.push(error.message);
+    }
+  }
+  return undefined;
 }
