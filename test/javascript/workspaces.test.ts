@@ -48,6 +48,39 @@ test.each([
   expect(prompt).toContain('MOST = 2');
 });
 
+test.each([
+  ['vitest', "import { test, expect } from 'vitest'; import { uniq, MOST } from 'util-x';"],
+  ['jest', "const { uniq, MOST } = require('util-x');"],
+])('under %s a sibling runs from its source, built or not', async (runner, head) => {
+  const root = project({
+    'package.json': json({ workspaces: ['*'] }),
+    'app/package.json': json({ scripts: { test: runner } }),
+    'app/a.test.js': `${head}\ntest('a', () => {\n  expect(uniq([1, 1, 2, 3])).toEqual([1, MOST]);\n});`,
+    'util/package.json': json({
+      name: 'util-x',
+      exports: { '.': './dist/index.js', './*': './dist/*.js' },
+    }),
+    'util/tsconfig.json': BUILT,
+    'util/dist/index.js': STALE,
+    'util/src/index.ts': `
+      import { MOST } from 'util-x/limits';
+      export const uniq = (xs: number[]) => [...new Set(xs)].slice(0, MOST);
+      export { MOST };`,
+    'util/src/limits.ts': "export { MOST } from './most.js';",
+    'util/src/most.ts': 'export const MOST: number = 2;',
+  });
+  const link = (target: string, name: string): void =>
+    symlinkSync(target, path.join(root, name), 'junction');
+  mkdirSync(path.join(root, 'app/node_modules'));
+  link(path.join(root, 'util'), 'app/node_modules/util-x');
+  link(path.join(__dirname, '../../node_modules'), 'node_modules');
+  const { actual, question } = await runIn(root, 'app/a.test.js', { test: 'a' });
+  expect([actual.outcome!.test, question!.steps]).toEqual([
+    'passed',
+    [3, '../util/src/index.ts:2'],
+  ]);
+});
+
 test("a package's own `imports` and name lead to its source, built or not", async () => {
   const found = await run(
     {

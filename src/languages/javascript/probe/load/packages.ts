@@ -88,18 +88,19 @@ function targetsOf(
 
 /**
  * Where a specifier leads in the importer's own package, or in one that is linked in. `source` is
- * what that file is built from. Null for a library, and for a fault, which Node then reports.
+ * what that file is built from, or else `found`, if another resolver chose that. Null for a library, and for a fault, which Node then reports.
  */
 export function inOwnPackage(
   specifier: string,
   importer: string,
   conditions: string[],
+  found?: string,
 ): { file: string; source: string | null } | null {
   const [folder, [target] = []] = orNothing(() => targetsOf(specifier, importer, conditions)) ?? [];
   if (folder === undefined || target === undefined) return null;
   // `imports` may name another package.
   if (specifier.startsWith('#') && !target.startsWith('./'))
-    return target.startsWith('#') ? null : inOwnPackage(target, importer, conditions);
-  const file = path.resolve(folder, target);
+    return target.startsWith('#') ? null : inOwnPackage(target, importer, conditions, found);
+  const file = found ?? path.resolve(folder, target);
   return { file, source: sourceOf(file, folder) };
 }

@@ -62,8 +62,8 @@ export class Resolver {
   }
 }
 
-const isNodes = (specifier: string): boolean =>
+export const isNodes = (specifier: string): boolean =>
   isBuiltin(specifier) || /^(data|file):/.test(specifier);
 
-const isPath = (specifier: string): boolean =>
+export const isPath = (specifier: string): boolean =>
   /^\.\.?([\\/]|$)/.test(specifier) || path.isAbsolute(specifier);

@@ -2,10 +2,12 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import vm from 'node:vm';
+import { orNothing } from '../../../../core/errors';
 import { isLibrary } from '../load/workspace';
 import { callersOf, instrumentedText } from './instrumented-reads';
 import { revived, namePattern, runnerFailed, type Runner } from './runner';
 import { commandFor, optionIn, testHome } from './test-script';
+import { Unbuilt } from './unbuilt';
 
 interface FileResult {
   failureMessage?: string | null;
@@ -18,12 +20,37 @@ interface Jest {
 }
 
 /** Whether Jest's module loader is the caller. A test that reads a source file gets the real text. */
-function calledByLoader(trap: (...given: never[]) => unknown): boolean {
-  const [caller = '', ...outer] = callersOf(trap);
+function calledByLoader([caller = '', ...outer]: string[]): boolean {
   // ts-jest reads a file's imports through TypeScript, and leaves their text in Jest's cache.
   const forTsJest =
     /typescript\.js/.test(caller) && outer.some((frame) => frame.includes('ts-jest'));
   return forTsJest || /jest-run(time|ner)/.test(caller);
+}
+
+type Resolve<Found> = (from: string, name: string, options?: { conditions?: string[] }) => Found;
+interface JestResolver {
+  resolveModule: Resolve<string>;
+  resolveModuleAsync: Resolve<Promise<string>>;
+}
+
+/** Jest's option for a resolver would take the place of the project's own. */
+function resolveToSources(require: NodeJS.Require, unbuilt: Unbuilt): void {
+  const core = createRequire(require.resolve('jest')).resolve('@jest/core');
+  const { prototype } = (
+    createRequire(core)('jest-resolve') as { default: { prototype: JestResolver } }
+  ).default;
+  const { resolveModule, resolveModuleAsync } = prototype;
+  const sourceFor = ([from, name, options]: Parameters<Resolve<string>>, found?: string) =>
+    unbuilt.sourceFor(name, from, options?.conditions ?? ['node', 'require'], found);
+  prototype.resolveModule = function (...given) {
+    const search = (): string => resolveModule.apply(this, given);
+    const found = orNothing(search);
+    return sourceFor(given, found) ?? found ?? search();
+  };
+  prototype.resolveModuleAsync = async function (...given) {
+    const search = resolveModuleAsync.apply(this, given);
+    return sourceFor(given, await search.catch(() => undefined)) ?? search;
+  };
 }
 
 /** The probe's additions have no types. */
@@ -63,11 +90,16 @@ export const runJest: Runner = async (test, project) => {
   const { sources, runtime, recipe } = project;
   const prepared = await globalsSetBy(() => project.prepare());
   const { root, cacheDir } = recipe.request;
+  const unbuilt = new Unbuilt(recipe.request);
   fs.readFileSync = new Proxy(fs.readFileSync, {
     apply: function apply(read, self, given: unknown[]): unknown {
       const [file, encoding] = given;
-      const isOurs = typeof file === 'string' && !isLibrary(file) && calledByLoader(apply);
-      const text = isOurs ? instrumentedText(sources, file) : null;
+      const callers = typeof file === 'string' && !isLibrary(file) ? callersOf(apply) : [];
+      // A project whose Jest loads TypeScript as ES modules can compile it.
+      const compiles =
+        unbuilt.files.has(file as string) && !callers.some((at) => at.includes('FileAsync'));
+      const reach = compiles ? 'require' : 'runner';
+      const text = calledByLoader(callers) ? instrumentedText(sources, file, reach) : null;
       if (text === null) return Reflect.apply(read, self, given) as unknown;
       return encoding ? text : Buffer.from(text);
     },
@@ -83,6 +115,7 @@ export const runJest: Runner = async (test, project) => {
   process.env.NODE_ENV ??= 'test';
   const require = createRequire(test.file);
   silenceTypeErrors(require);
+  resolveToSources(require, unbuilt);
   const argv = {
     ...scriptOptions(root),
     _: [test.file],

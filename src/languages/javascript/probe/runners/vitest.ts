@@ -7,6 +7,7 @@ import { passFlags } from '../flags';
 import { callersOf, instrumentedText } from './instrumented-reads';
 import { revived, namePattern, runnerFailed, type Runner } from './runner';
 import { commandFor, optionIn } from './test-script';
+import { Unbuilt } from './unbuilt';
 import { runnerVersion } from './versions';
 
 /** Set for Vitest's worker process, to the request's file. The pass runs there too. */
@@ -35,9 +36,22 @@ interface Config {
 type Specification =
   { project: { config: Config }; moduleId: string } | [{ config: Config }, string];
 
+interface Plugins {
+  resolveId: (id: string, importer?: string, ...rest: unknown[]) => Promise<{ id: string } | null>;
+}
+
+/** From Vite 6, each of a server's environments has its own plugins. */
+interface Server {
+  pluginContainer: Plugins;
+  environments?: Record<string, { pluginContainer: Plugins }>;
+}
+
+/** Vitest 3 renamed `server`. */
+type Project = { config: Config } & ({ vite: Server } | { server: Server });
+
 interface Vitest {
   config: Config;
-  projects: { config: Config }[];
+  projects: Project[];
   state: { getFiles(): Task[] };
   start(filters: string[]): Promise<unknown>;
   close(): Promise<void>;
@@ -106,6 +120,23 @@ function adapt(config: Config, flags: string[]): void {
     process.env[VITEST_IMPORTS] = '1';
 }
 
+/** A plugin of ours would not reach the projects that have a configuration of their own. */
+function resolveToSources(projects: Project[], unbuilt: Unbuilt): void {
+  const servers = new Set(projects.map((one) => ('vite' in one ? one.vite : one.server)));
+  const holders = [...servers].flatMap((one) => Object.values(one.environments ?? { one }));
+  for (const { pluginContainer: plugins } of holders) {
+    const resolve = plugins.resolveId.bind(plugins);
+    plugins.resolveId = async (name, importer, ...rest) => {
+      const search = resolve(name, importer, ...rest);
+      if (importer === undefined || name.includes('?')) return search;
+      const { id } = (await search.catch(() => null)) ?? {};
+      const [from, found] = [path.normalize(importer), id && path.normalize(id)];
+      const source = unbuilt.sourceFor(name, from, ['node', 'import'], found);
+      return source === null ? search : { id: source.replaceAll(path.sep, '/') };
+    };
+  }
+}
+
 /** Runs the project's Vitest, with this pass loaded into its worker process ahead of the test. */
 export const runVitest: Runner = async (test, { sources, recipe }) => {
   const { root, dir, cacheDir, pass, prepare } = recipe.request;
@@ -140,6 +171,7 @@ export const runVitest: Runner = async (test, { sources, recipe }) => {
   const inNode = configs.filter(runsInNode);
   const flags = [...passFlags(pass), '--require', __filename, ...(prepare ? PREPARING : [])];
   for (const config of configs) adapt(config, flags);
+  resolveToSources(vitest.projects, new Unbuilt(recipe.request));
   let runsElsewhere = false;
   // Vitest runs each file whose name holds the one given, in each project that includes it.
   vitest.config.sequence.sequencer = class {
