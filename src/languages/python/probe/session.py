@@ -54,7 +54,8 @@ class Session:
         self._compiled: dict[tuple[str, str], CodeType] = {}
         self.has_begun = False
         self._ended = False
-        self._reported = False
+        #: How the first call ended, once that has been reported.
+        self.ending: Ending | None = None
 
     def open(self, instrument: Instrument | None = None) -> None:
         """From here on, imports find the project, and its files go through `instrument`."""
@@ -150,8 +151,8 @@ class Session:
     def _conclude(self, ending: Ending) -> None:
         if self._django is not None:
             self._django.check()
-        if not self._reported:
-            self._reported = True
+        if self.ending is None:
+            self.ending = ending
             self.end()
             if self._watchers is not None:
                 self._watchers.look()

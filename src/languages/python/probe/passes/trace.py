@@ -225,11 +225,12 @@ def run(session: Session) -> None:
     tracer.unseen.install()
 
     def send() -> None:
+        _report_if_spoiled(session, session.ending.error if session.ending else None)
         tracer.close()
         session.report.send("traceTime", seconds=tracer.seconds)
 
     try:
-        _report_if_spoiled(session, session.measure(tracer, then=send).error)
+        session.measure(tracer, then=send)
     except Failure as failure:
         _report_if_spoiled(session, failure.__context__)
         raise
