@@ -127,17 +127,18 @@ it('runs tests when no guess works, and lists the cases that reach the function'
 
 it('falls back on a test in which the function returns, and not one in which it raises', async () => {
   const files = {
-    'm.py': 'def door(q):\n    assert q.__name__ == "key"\n    return 1\n',
+    'm.py': 'def door(q):\n    assert q() * 3 == 2961\n    return 1\n',
     'test_m.py': `
       import pytest
       from m import door
 
       def test_a_locked():
+          key = lambda: 0
           with pytest.raises(AssertionError):
-              door(lambda: 0)
+              door(key)
 
       def test_b_opens():
-          def key(): pass
+          key = lambda: 987
           assert door(key)`,
   };
   const { small, tests } = await findCalls(specIn(files, 'door'), PATIENT);

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { checkAndRecord } from '../../src/check/record';
 import type { Run } from '../../src/core/run';
 import { foretrace } from '../support/cli';
@@ -156,6 +156,7 @@ const EXITS = (last: string): string => `
 `;
 
 test('a script that ends with os._exit has every figure, and nothing more of it runs', async () => {
+  vi.stubEnv('PYTHONUNBUFFERED', '');
   const run = await script(EXITS('os._exit(0)'), { only: undefined });
   const { outcome, output, notMeasured, peakBytes } = run.actual;
   expect([outcome!.kind, output!.stdout, notMeasured]).toEqual(['returned', 'whole\n', {}]);
