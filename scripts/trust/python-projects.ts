@@ -135,7 +135,8 @@ async function main(): Promise<void> {
   console.log(
     '| Project | Tests | With every figure | Ranked | Passed over |\n|---|--:|--:|--:|--:|',
   );
-  for (const project of chosenProjects(PROJECTS, install)) if (!(await sample(project))) process.exitCode = 1;
+  for (const project of chosenProjects(PROJECTS, install))
+    if (!(await sample(project))) process.exitCode = 1;
 }
 
 void main();

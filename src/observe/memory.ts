@@ -53,7 +53,10 @@ export function measureMemory(
       ...(typeof whole === 'string' ? { processPeakBytes: null } : whole),
     });
     if (typeof whole !== 'string') notePeak(observation);
-    else if (hasChild || (residentBytes ?? 0) > peakBytes * SURELY_MORE.factor + SURELY_MORE.bytes) {
+    else if (
+      hasChild ||
+      (residentBytes ?? 0) > peakBytes * SURELY_MORE.factor + SURELY_MORE.bytes
+    ) {
       const text = `The peak leaves out native memory and child processes, which were not measured, because ${whole}.`;
       observation.note({ code: 'memory-left-out', text });
     }

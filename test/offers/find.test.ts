@@ -127,19 +127,18 @@ it('runs tests when no guess works, and lists the cases that reach the function'
 
 it('falls back on a test in which the function returns, and not one in which it raises', async () => {
   const files = {
-    'm.py': 'def door(q):\n    assert q() * 3 == 2961\n    return 1\n',
+    'm.py': 'KEY = None\ndef door():\n    assert KEY\n    return 1\n',
     'test_m.py': `
       import pytest
       from m import door
 
       def test_a_locked():
-          key = lambda: 0
           with pytest.raises(AssertionError):
-              door(key)
+              door()
 
-      def test_b_opens():
-          key = lambda: 987
-          assert door(key)`,
+      def test_b_opens(monkeypatch):
+          monkeypatch.setattr("m.KEY", 1)
+          assert door()`,
   };
   const { small, tests } = await findCalls(specIn(files, 'door'), PATIENT);
   expect(small).toMatchObject({ test: 'test_m.py::test_b_opens', tried: true });

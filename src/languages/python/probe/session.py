@@ -246,11 +246,12 @@ class Session:
     def end_within_script(self) -> None:
         """Reports the window's call now, since the rest of the script may never end."""
         self.end()
-        ending = self._window and self._window.ending
+        ending = self._window.ending if self._window else None
         if ending is None or process.is_forked():
             return
         self.report.attempt(lambda: self._conclude(ending))
-        if not self.has_had_effects() if self.request.watch else self.request.harmless:
+        is_harmless = not self.has_had_effects() if self.request.watch else self.request.harmless
+        if is_harmless:
             self.leave(lambda: ending)
 
     def unmeasured(self, work: Callable[[], None]) -> None:

@@ -7,7 +7,11 @@ import type { Reach, Sources } from '../load/sources';
  * What a runner should get when it reads one of the project's files, or null for the file itself.
  * Handing it over at the read leaves the project's own configuration and compilers in charge.
  */
-export function instrumentedText(sources: Sources, path: unknown, reach: Reach = 'runner'): string | null {
+export function instrumentedText(
+  sources: Sources,
+  path: unknown,
+  reach: Reach = 'runner',
+): string | null {
   if (typeof path !== 'string' || !isSource(path) || !existsSync(path)) return null;
   const file = realpathSync.native(path);
   if (isLibrary(file) ? file !== sources.recipe.request.file : !sources.isProject(file))

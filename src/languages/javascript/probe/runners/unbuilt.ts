@@ -16,8 +16,13 @@ export class Unbuilt {
   }
 
   /** The file to load in place of what the runner `found`. Null leaves the matter to the runner. */
-  sourceFor(specifier: string, importer: string, conditions: string[], found?: string) {
-    return withOwnBuiltins((): string | null => {
+  sourceFor(
+    specifier: string,
+    importer: string,
+    conditions: string[],
+    found?: string,
+  ): string | null {
+    return withOwnBuiltins(() => {
       if (!path.isAbsolute(importer) || isLibrary(importer) || isNodes(specifier)) return null;
       if (found !== undefined && isLibrary(found)) return null;
       const built = isPath(specifier) ? null : inOwnPackage(specifier, importer, conditions, found);

@@ -301,7 +301,8 @@ def run(session: Session) -> None:
     def send() -> None:
         if not allocations.measured:
             return
-        found = [(place, size) for place, size in list(allocations.bytes.items()) if place is not None]
+        sizes = list(allocations.bytes.items())
+        found = [(place, size) for place, size in sizes if place is not None]
         session.send_sources({path for (path, _), _ in found})
         lines = [
             {"file": session.sources[path].name, "line": line, "bytes": size}

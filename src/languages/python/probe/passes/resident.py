@@ -142,7 +142,7 @@ def run(session: Session) -> None:
             "resident",
             pid=getpid(),
             baseBytes=meter.resident.base,
-            samples=[[at * 1000, most, place and named[place]] for at, most, place in meter.samples],
+            samples=[[at * 1000, most, spot and named[spot]] for at, most, spot in meter.samples],
             garbageBytes=0,
             # Only Python's own objects can have left that room, with their rounding.
             slackBytes=min(meter.slack, session.request.options["peakBytes"] * 1.4),
