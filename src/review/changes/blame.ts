@@ -47,9 +47,16 @@ function suspectsOf(outcome: Outcome, all: readonly Change[], known: ReadonlySet
   return all
     .filter(({ file }) => (file.language ?? entry.file.language) === entry.file.language)
     .filter((change) => !without.includes(change) && rankOf(change) < Infinity)
-    .filter(({ kind, change, parts }) => !input || kind !== 'function' || change !== 'added' || !parts.new[0])
+    .filter(({ kind, change }) => !input || kind !== 'function' || change !== 'added')
     .sort((a, b) => rankOf(a) - rankOf(b))
     .slice(0, MOST_SUSPECTS);
+}
+
+/** A replay also runs the function's examples, and a difference in those is another one. */
+function findingAgain(replay: Outcome, first: Outcome): Finding | null {
+  const { finding } = replay.review.behaviour;
+  const isOfCall = finding?.input && finding.origin !== 'given';
+  return isOfCall || (failsToLoad(first) && !failsToLoad(replay)) ? null : finding;
 }
 
 const textOf = (finding: Finding): string => JSON.stringify(finding.differences[0]);
@@ -70,7 +77,7 @@ export async function causesOf(
     // What stands beside functions is tried only if no function explains it.
     if (ending.length > 0 && (suspect.kind !== 'function' || !outcome.ran.has(suspect))) continue;
     try {
-      const { finding } = (await reviewer.run(replay, [...without, suspect], 'replay')).review.behaviour;
+      const finding = findingAgain(await reviewer.run(replay, [...without, suspect], 'replay'), outcome);
       if (finding === null && (known.has(suspect) || failsToLoad(outcome))) return [suspect];
       if (finding === null) ending.push(suspect);
       // Without a change that others rely on, the code fails in a new way.

@@ -45,6 +45,7 @@ function differenceText({ behaviour }: Review): string {
   if (kind === 'load') return `${lead}. ${abbreviate(next, 300)}`;
   if (kind === 'test') return `${where} ${before} with the original, and ${after} with the new version.`;
   const call = input ? ` for ${abbreviate(input.call, 120)}` : '';
+  if (kind === 'ending') return `The original ${before}${call}, and the new version ${after}.`;
   return `${lead}${call}: ${where} was ${before}, and is now ${after}.`;
 }
 
