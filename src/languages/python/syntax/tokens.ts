@@ -76,7 +76,7 @@ function bindingsOf(file: ParsedFile, isPackage: boolean): Binding[] {
     return [...text.matchAll(/["'](\w+)["']/g)].map(([, name]): Binding => ({
       kind: 'export',
       name: name!,
-      text: '',
+      text: `__all__ = [*globals().get("__all__", ()), "${name}"]`,
       ...lines,
     }));
   });
