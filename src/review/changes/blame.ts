@@ -28,26 +28,28 @@ function replayOf({ entry, review }: Outcome): Entry['given'] {
 const usesOf = ({ parts }: Change): string[] =>
   [...parts.old, ...parts.new].flatMap(({ uses }) => [...uses]);
 
-/** What may have had a part in it, the likeliest first. An added function does nothing until it is used. */
+/** What may have had a part in it, the likeliest first. */
 function suspectsOf(outcome: Outcome, all: readonly Change[], known: ReadonlySet<Change>): Change[] {
-  const { entry, ran, without, review } = outcome;
-  const { input } = review.behaviour.finding!;
+  const { entry, ran, without, review, loaded } = outcome;
+  const { input, differences } = review.behaviour.finding!;
+  // A function that hangs, or refuses its arguments, is not seen to run. Nor is one in a test.
+  const isAllSeen = input !== null && differences.every(({ kind }) => kind !== 'ending');
   const used = new Set([...ran, ...(entry.change ? [entry.change] : [])].flatMap(usesOf));
-  const isNamed = ({ name }: Change): boolean => used.has(lastName(name)) || used.has(`.${lastName(name)}`);
-  const isLoaded = ({ file }: Change): boolean =>
-    !file.language || review.files.some((one) => file.path.new.replaceAll('\\', '/').endsWith(one.file.new.replace(/^(\.\.\/)+/, '')));
-  // A function that is gone, or refuses its arguments, runs no line.
   const rankOf = (change: Change): number => {
+    const { name, kind, file } = change;
+    const isNew = kind === 'function' && change.change === 'added';
+    // A new method may take the place of an inherited one. A new function waits to be called.
+    if (isNew && !name.includes('.') && !failsToLoad(outcome)) return Infinity;
+    if (change === entry.change || ran.has(change)) return known.has(change) ? 0 : isNew ? 2 : 1;
+    if (kind === 'function' && isAllSeen && change.parts.new[0]?.kind === 'function') return Infinity;
+    if (input !== null && file.language && !loaded.has(file)) return Infinity;
     if (known.has(change)) return 0;
-    if (change === entry.change || ran.has(change)) return 1;
-    if (isNamed(change)) return 2;
-    if (change.kind !== 'function' || change.change !== 'edited') return isLoaded(change) || !input ? 3 : Infinity;
-    return input ? Infinity : change.file === entry.file ? 3 : 4;
+    if (used.has(lastName(name)) || used.has(`.${lastName(name)}`)) return 2;
+    return file === entry.file ? 3 : 4;
   };
   return all
     .filter(({ file }) => (file.language ?? entry.file.language) === entry.file.language)
     .filter((change) => !without.includes(change) && rankOf(change) < Infinity)
-    .filter(({ kind, change }) => !input || kind !== 'function' || change !== 'added')
     .sort((a, b) => rankOf(a) - rankOf(b))
     .slice(0, MOST_SUSPECTS);
 }
@@ -70,18 +72,19 @@ export async function causesOf(
 ): Promise<Change[]> {
   const { entry, without, review } = outcome;
   const suspects = suspectsOf(outcome, all, known);
-  if (suspects.length <= 1) return suspects;
+  if (suspects.length === 1 && (suspects[0] === entry.change || outcome.ran.has(suspects[0]!))) return suspects;
   const replay = { ...entry, given: replayOf(outcome) };
   const [ending, altering]: [Change[], Change[]] = [[], []];
   for (const suspect of suspects) {
-    // What stands beside functions is tried only if no function explains it.
-    if (ending.length > 0 && (suspect.kind !== 'function' || !outcome.ran.has(suspect))) continue;
+    const hasRun = suspect.change === 'edited' && outcome.ran.has(suspect);
+    // The others are tried only while nothing explains it.
+    if (ending.length > 0 && !hasRun) continue;
     try {
       const finding = findingAgain(await reviewer.run(replay, [...without, suspect], 'replay'), outcome);
       if (finding === null && (known.has(suspect) || failsToLoad(outcome))) return [suspect];
       if (finding === null) ending.push(suspect);
       // Without a change that others rely on, the code fails in a new way.
-      else if (textOf(finding) !== textOf(review.behaviour.finding!) && suspect.change === 'edited' && (failsToLoad(outcome) || outcome.ran.has(suspect)))
+      else if (textOf(finding) !== textOf(review.behaviour.finding!) && (hasRun || (failsToLoad(outcome) && suspect.change === 'edited')))
         altering.push(suspect);
     } catch (error) {
       if (!isAboutTheCall(error)) throw error;

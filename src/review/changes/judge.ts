@@ -9,7 +9,8 @@ import type { User, Users } from './users';
 
 /** What a change's verdict rests on. */
 export type Evidence =
-  | { kind: 'cause'; outcome: Outcome; with: Change[] }
+  /** `unsure`: the difference stays whichever one change is taken out. */
+  | { kind: 'cause'; outcome: Outcome; with: Change[]; unsure: boolean }
   /** `hidden`: a difference in a private function, which its callers do not show. */
   | { kind: 'clean'; outcome: Outcome; through: Entry[]; hidden?: Outcome }
   | { kind: 'none'; error?: InputError; callers: User[] };
@@ -36,6 +37,7 @@ export class Judge {
   /** Nothing runs beside these, so every later review does without them. */
   private readonly unloadable: Change[] = [];
   private readonly blamed = new Map<Outcome, Change[]>();
+  private readonly unexplained = new Set<Outcome>();
   /** The entries that the user gave. */
   private readonly given: Entry[] = [];
 
@@ -151,12 +153,14 @@ export class Judge {
    */
   private async examine(entry: Entry, subject: Change | undefined, depth: Depth): Promise<Outcome[]> {
     const found: Outcome[] = [];
-    for (let without = [...this.unloadable]; found.length < MOST.rounds; ) {
+    let without = this.unloadable.filter(({ file }) => (file.language ?? entry.file.language) === entry.file.language);
+    while (found.length < MOST.rounds) {
       const outcome = await this.reviewer.run(entry, without, depth);
       found.push(outcome);
       if (isClean(outcome)) break;
       if (!this.blamed.has(outcome)) {
         const causes = await causesOf(outcome, this.all, new Set(this.causes.keys()), this.reviewer);
+        if (causes.length === 0) this.unexplained.add(outcome);
         const own = entry.change ?? subject;
         const ran = [...outcome.ran];
         this.blamed.set(outcome, causes.length > 0 ? causes : own ? [own] : ran.length > 0 ? ran : entry.file.changes);
@@ -179,7 +183,7 @@ export class Judge {
   }
 
   private causeOf(change: Change, outcome: Outcome, others: Change[]): Evidence {
-    const evidence = { kind: 'cause' as const, outcome, with: others };
+    const evidence = { kind: 'cause' as const, outcome, with: others, unsure: this.unexplained.has(outcome) };
     this.causes.set(change, evidence);
     return evidence;
   }

@@ -33,6 +33,8 @@ export interface Outcome {
   review: Review;
   /** The changed functions that ran. */
   ran: ReadonlySet<Change>;
+  /** The changed files that either version loaded. */
+  loaded: ReadonlySet<ReadFile>;
   entryRan: boolean;
 }
 
@@ -91,10 +93,14 @@ export class Reviewer {
       const isIt = (one: { file: string; name: string }): boolean => one.file === place && one.name === wanted;
       return versions.watched!.some(isIt) && !notReviewed.some(isIt);
     };
+    // A review lists only the files that both versions have.
+    const isLoaded = ({ path, text }: ReadFile): boolean =>
+      text.old === null || text.new === null || result.files.some((one) => one.file.new === relativeTo(result.root, path.new));
     const outcome = {
       ...{ entry, without },
       review: { ...result, root: this.sides.inWorkingCopy(result.root) },
       ran: new Set(this.changes.filter((one) => !without.includes(one) && hasRun(one.file, one.name))),
+      loaded: new Set(this.files.filter(isLoaded)),
       entryRan: hasRun(file, name),
     };
     if (depth !== 'replay') this.outcomes.push(outcome);

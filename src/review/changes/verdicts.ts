@@ -4,7 +4,7 @@ import { listed } from '../../document/words';
 import { shellWord } from '../../host/programs';
 import { caseText, type Review } from '../format';
 import { behaviourText, doubtOf } from '../report/words';
-import { changedLinesOf, oldName, type Change } from './changed';
+import { changedLinesOf, isPrivate, oldName, type Change } from './changed';
 import type { ReviewedFunction } from './format';
 import { unreachedIn, type Evidence } from './judge';
 import type { Outcome } from './reviewer';
@@ -84,7 +84,7 @@ export function verdictOn(change: Change, evidence: Evidence): Judged {
   const renamed = change.change === 'renamed' && `It was called ${oldName(change)}.`;
   if (evidence.kind === 'cause') {
     const through = entry.change === change || review.behaviour.finding!.input === null ? [] : [nameOf(outcome)];
-    const together = evidence.with.length > 0 && `The difference also needs the change to ${someNames(evidence.with.map(({ name }) => name))}.`;
+    const together = evidence.unsure ? 'The difference stays whichever one change is taken back, so another may share the blame.' : evidence.with.length > 0 && `The difference also needs the change to ${someNames(evidence.with.map(({ name }) => name))}.`;
     return { ...judgedBy(review, through[0] && `It shows through ${through[0]}.`, together, renamed), through };
   }
 
@@ -101,6 +101,8 @@ export function verdictOn(change: Change, evidence: Evidence): Judged {
   const judged = judgedBy(
     review,
     renamed,
+    change.change === 'removed' && !isPrivate(change) && 'Code outside the repository may still use it.',
+    outcome.without.length > 0 && `Reviewed without the change to ${someNames(outcome.without.map(({ name }) => name))}.`,
     through.length > 0 && `Reviewed through ${someNames(through)}.`,
     hidden && `It is private, and those do not show that it differs itself. ${differenceText(hidden)}`,
     through.length === 0 && review.speedup !== null && others.length > 0 && `Its time includes the change to ${someNames(others)}.`,
