@@ -5,7 +5,7 @@ import { blocksOf, details, dim, joined, list, mono, notice, prose, section, tab
 import type { Action, Block, Blocks, Doc, Inline } from '../../document/blocks';
 import type { Review } from '../format';
 import { reviewDocument } from '../report/document';
-import { claimLine, headline, verdictMark } from '../report/words';
+import { caseLabel, claimLine, headline, verdictMark } from '../report/words';
 import type { Changes, FunctionVerdict, ReviewedFunction } from './format';
 import * as words from './words';
 
@@ -59,10 +59,11 @@ export function changesDocument(changes: Changes, options: { actions?: Action[] 
   const rows = sorted.map((one): Inline[] => {
     const [review, speed] = [words.reviewOf(changes, one), words.speedText(changes, one)];
     const claims = review?.claims.map((claim) => `${claim.model}: ${claimLine(claim, review)}.`) ?? [];
+    const timed = speed && review!.cases.flatMap((each) => (each.speed ? mono(caseLabel(each, review!.cases)) : []));
     return [
       [mono(one.name, 'bold'), { text: '  ', breaks: true }, dim(placeText(one)), one.change !== 'edited' && dim(`, ${one.change}`)],
       [words.functionMark(changes, one), speed && `: ${speed}`],
-      joined([one.reason, one.nextStep, ...claims], ' '),
+      joined([one.reason, one.nextStep, timed && ['Timed on ', joined(timed, ' and '), '.'], ...claims], ' '),
     ];
   });
   const shown = groupBy(sorted.filter(({ review }) => review !== null), ({ review }) => review!);

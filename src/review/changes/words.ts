@@ -49,6 +49,7 @@ export function changesDetail(changes: Changes): string {
   const [changed, missed] = [having('behaviour-changed'), having('not-reviewed')];
   const rest = functions.filter((one) => !changed.includes(one) && !missed.includes(one));
   const counts = [...countsOf(rest.map((one) => functionMark(changes, one).text.toLowerCase()))];
+  const tally = counts.map(([text, count]) => (counts.length > 1 ? `${count} ${text}` : text)).join(', ');
   const ratio = speedup !== null && interval && { speedup, ...interval };
   const doubts = new Set(reviews.flatMap((review) => doubtOf(review) ?? []));
   const isWhole = rest.length === functions.length;
@@ -57,7 +58,9 @@ export function changesDetail(changes: Changes): string {
     missed.length > 0 && `not reviewed: ${namesText(missed)}`,
     isWhole && ratio && verdict === 'faster' && ratioText(ratio),
     isWhole && ratio && verdict === 'slower' && `takes ${ratioText(inverse(ratio))} as long`,
-    rest.length > 0 && `no difference in behaviour found in ${plural(rest.length, isWhole ? 'change' : 'other')}${counts.length > 1 || !isWhole ? ` (${counts.map(([text, count]) => `${text}: ${count}`).join(', ')})` : ''}`,
+    isWhole && `no difference in behaviour found in ${plural(rest.length, 'change')}`,
+    rest.length > 0 && !isWhole && `${plural(rest.length, 'other')}: ${tally}`,
+    isWhole && counts.length > 1 && tally,
     changed.length === 0 && doubts.size > 0 && `but ${[...doubts].slice(0, 2).join(', and ')}`,
   ]
     .filter(Boolean)
