@@ -84,6 +84,7 @@ const comparing = {
   tolerance: z.number().min(0),
   seed,
   searchInputs: whole,
+  budget: z.number().positive(),
 };
 const reviewing = fieldsOf<Options.ReviewOptions>({ ...asking, ...measuring, confirmSend: callback });
 

@@ -27,6 +27,7 @@ export interface CompareFlags extends MeasureFlags, AskerFlags, OutputFlags {
   observe?: string[];
   tolerance?: number;
   search?: number;
+  budget?: number;
   seed?: number;
   findTests: boolean;
   failOnChange?: boolean;
@@ -74,6 +75,7 @@ export async function comparingOf(
     tolerance: flags.tolerance,
     seed: flags.seed,
     searchInputs: flags.search,
+    budget: flags.budget,
     findTests: flags.findTests,
     ...projectOptionsOf(flags),
   };

@@ -196,6 +196,11 @@ function withCompareFlags(command: Command, extensions: string): Command {
       wholeNumber(0, 1_000_000),
     )
     .option('--seed <n>', 'the seed of the search (default: 0)', wholeNumber(0, 2 ** 32))
+    .option(
+      '--budget <seconds>',
+      'how long to go on timing while the answer is unclear (default: 30)',
+      factorWhere((seconds) => seconds > 0 && seconds < Infinity, 'Give seconds, such as 60.'),
+    )
     .option('--no-find-tests', "do not look for the project's tests, or run them")
     .option('--fail-on-change', 'exit with 1 if behaviour changed')
     .option(

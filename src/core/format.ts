@@ -44,3 +44,13 @@ export function abbreviate(text: string, length: number): string {
 
 /** A final newline begins no line. */
 export const splitLines = (text: string): string[] => text.replace(/\n$/, '').split('\n');
+
+/** Without the indentation that its lines share, or blank lines around it. */
+export function dedented(text: string): string {
+  const lines = text.trimEnd().split('\n');
+  const indent = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
+  return lines
+    .map((line) => line.slice(indent))
+    .join('\n')
+    .replace(/^\n+/, '');
+}

@@ -42,6 +42,14 @@ export interface FoundTest {
   line: number;
 }
 
+/** A call in a test, or what a benchmark times, written to run at the top of another file. */
+export interface Usage {
+  /** The statements that come before it, without those that check a result. */
+  before: string[];
+  call: string;
+  isBenchmark: boolean;
+}
+
 /** Reading source code. It needs no interpreter, runs nothing, and survives half-typed code. */
 export interface Syntax {
   findFunctions(text: string, file: string): FoundFunction[];
@@ -53,6 +61,12 @@ export interface Syntax {
   findVariables(text: string, file: string): Variable[];
   /** For a review: which code changed. Null if the text cannot be read at all. */
   findTokens(text: string, file: string): Tokens | null;
+  /** What uses functions with these last names in `file`, for `target`. Both are from the root. */
+  findUsages(
+    text: string,
+    where: { file: string; target: string },
+    names: ReadonlySet<string>,
+  ): Usage[];
   /** For a review: the inputs in a call. */
   inputs: InputSyntax;
   /** The likeliest first. `file` is absolute; without `name`, all the project's tests. */

@@ -220,6 +220,8 @@ export const PASSES = {
     options: z.object({
       /** The call's wall time, if it was measured. */
       seconds: z.number().nullable(),
+      /** A few samples will do. */
+      rough: z.boolean().optional(),
       /** Sample as on a system that has no timer signals, and no clock for each thread. */
       withoutSignals: z.boolean().optional(),
     }),
@@ -323,7 +325,8 @@ export const PASSES = {
       budgetSeconds: z.number(),
       /**
        * For finding a call that works. Loading is guarded too. A trial's `lines` and `seconds` are
-       * its call's alone, and its only value is `result`, as a short text.
+       * its call's alone, and its only value is `result`, as a short text. Its time and the budget
+       * leave out waiting for a processor, so that a busy machine does not make a call look large.
        */
       seeking: z.boolean().optional(),
       /** Random numbers are left as they would be outside Foretrace. */

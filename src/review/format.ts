@@ -32,7 +32,7 @@ export const Input = z.object({ setup: z.string(), call: z.string() });
 export type Input = z.infer<typeof Input>;
 export const keyOf = ({ setup, call }: Input): string => `${setup}\n${call}`;
 
-export const Origin = z.enum(['given', 'example', 'test', 'model', 'search']);
+export const Origin = z.enum(['given', 'example', 'test', 'model', 'search', 'benchmark', 'made-up']);
 export type Origin = z.infer<typeof Origin>;
 
 export const Difference = z.object({
@@ -142,6 +142,10 @@ export const Case = z.object({
     .object({ file: z.string(), args: z.array(z.string()), cwd: z.string().optional() })
     .optional(),
   size: z.object({ name: z.string(), value: z.number() }).nullable(),
+  /** For a call that the review found. `share`: of a version's time, that on the changed lines. */
+  found: z
+    .object({ origin: Origin, grown: z.boolean().optional(), share: z.number().optional() })
+    .optional(),
   speed: z
     .object({
       /** `warm-only`: faster once warm, and not on a first call. `mixed`: one faster, one slower. */

@@ -9,7 +9,6 @@ import { requirePass } from '../observe/pass';
 import { PassRunner } from '../observe/pass-runner';
 import { BehaviourCheck } from './behaviour/behaviour';
 import type { Check } from './behaviour/check';
-import { gatherSeeds } from './behaviour/seeds';
 import { notRun } from './changes/watched';
 import { changedFilesOf, changeNotes, isLoaded } from './changed-files';
 import { onBothSides, REVIEW_FORMAT, type Case, type Input, type Review } from './format';
@@ -25,6 +24,7 @@ import { overallRatio, verdictOf } from './speed/statistics';
 import { forNotebook } from './versions/cells';
 import type { Versions } from './versions/types';
 import { resolveVersions } from './versions/versions';
+import { gatherSeeds } from './workloads/gather';
 
 /**
  * Compares two versions: behaviour first and, if that holds, time and memory. Rejects with
@@ -50,7 +50,7 @@ export async function review(
   const syntax = await language.syntax();
   const seeds = spec.script
     ? scriptSeeds(spec, versions)
-    : await gatherSeeds(spec, versions, syntax, signal);
+    : await gatherSeeds(spec, versions, syntax, { ...options, signal });
   const check: Check = spec.script
     ? new ScriptCheck(spec, versions, passes)
     : new BehaviourCheck(spec, versions, syntax, passes);
@@ -95,7 +95,7 @@ export async function review(
       speed: null,
       peakBytes: { old: null, new: null },
     }));
-    const wanted = { cases: unmeasured, check, function: spec.function ?? null, only };
+    const wanted = { cases: unmeasured, check, function: spec.function ?? null, only, budget: spec.budget };
     const goesOn = behaviour.finding === null && (await passes.mayRepeat());
     const { cases, memoryRatio, growth, heat, notes }: Measured = goesOn
       ? await measureCases(versions.projects, wanted, passes)
@@ -113,6 +113,7 @@ export async function review(
     const notReviewed = await notRun(versions, behaviour, check, traced);
     const allNotes = [
       ...effectNotes(passes),
+      ...(seeds.notes ?? []),
       ...changeNotes(versions, syntax, { check, searched }),
       ...notes,
       ...check.notes(),

@@ -22,7 +22,7 @@ export interface VersionsSpec extends ProjectOptions {
 }
 
 export interface ReviewSpec extends VersionsSpec {
-  /** With no calls and no tests, the changed functions' saved calls and examples are used. */
+  /** With no calls and no tests, the changed functions' saved calls are used, or else some are found. */
   calls?: { call: string; setup?: string }[];
   tests?: string[];
   /** In place of calls and tests, both versions run as the main program, with `args`. */
@@ -49,6 +49,8 @@ export interface ReviewSpec extends VersionsSpec {
   searchInputs?: number;
   /** False keeps the project's tests from being found and run. */
   findTests?: boolean;
+  /** Seconds for timing, which ends sooner once the answer is clear. */
+  budget?: number;
 }
 
 export interface ReviewOptions extends RunOptions {

@@ -277,7 +277,7 @@ test.each([
   ['def f(): return 1', 'g()', /nothing named g/],
   ['def f(:', 'f()', /old\.py does not import/],
   ['def f():\n    while True: pass', 'f()', /original does not end within 500 ms/],
-  ['def f(): return 1', undefined, /no call, example or test for what changed: f/],
+  ['def f(): raise OSError', undefined, /No call or test was found that runs f\. .*OSError/],
 ])('an original of %j with the call %s is bad input', async (old, call, said) => {
   await expect(
     reviewOf('py', old, 'def f(): return 2', { call, options: { timeoutSeconds: 0.5 } }),

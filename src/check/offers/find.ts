@@ -56,6 +56,19 @@ function signatureOf(
   return syntax.findSignature(whole, { ...found, line: found.line + top.split('\n').length - 1 });
 }
 
+/** `texts` are the project's, as `projectTexts` gives them. Undefined if no call can be written. */
+export function guessesFor(
+  project: ProjectFiles,
+  syntax: Syntax,
+  found: FoundFunction,
+  texts: readonly string[],
+  signature = signatureOf(project, syntax, found),
+): Guesses | undefined {
+  if (signature === null) return undefined;
+  const sites = new CallSites(texts, syntax.inputs, signature.names);
+  return new Guesses(signature, found, texts[0]!, syntax.inputs, sites);
+}
+
 const unreachable = ({ name }: FoundFunction): string =>
   `${name} cannot be called from the top of its file.`;
 
@@ -104,8 +117,7 @@ export async function findCalls(spec: FunctionSpec, options: FindOptions): Promi
   let small = await attempt(() => search.among(writtenCalls(project, found)));
   small ??= await attempt(async () => {
     const texts = await projectTexts(project, options.signal);
-    const sites = new CallSites(texts, syntax.inputs, signature!.names);
-    return search.explore(new Guesses(signature!, found, texts[0]!, syntax.inputs, sites));
+    return search.explore(guessesFor(project, syntax, found, texts, signature)!);
   });
 
   const { tests: when = 'if-needed' } = options;

@@ -13,23 +13,31 @@ export class GuardedCalls {
   /** The target, relative to the root. */
   readonly file: string;
   readonly runner: TrialRunner;
+  private seconds = LIMITS.seconds;
 
-  constructor(project: Project, options: RunOptions) {
+  /** `others`: more files whose lines are wanted. */
+  constructor(project: Project, options: RunOptions, others: readonly string[] = []) {
     this.file = relativeTo(project.root, project.file);
     const maxMemoryBytes = Math.min(LIMITS.bytes, options.maxMemoryBytes ?? Infinity);
     const passes = new PassRunner({ ...options, maxMemoryBytes });
     // The guard does not see what a database's driver does.
     this.runner = new TrialRunner(
       { ...project, realDatabase: false },
-      { observe: [], files: [this.file], seeking: true },
+      { observe: [], files: [...new Set([this.file, ...others])], seeking: true },
       passes,
     );
     this.runner.warmUpSeconds = LIMITS.warmUpSeconds;
   }
 
+  /** Gives each call this long, until `work` is done. */
+  patiently<Result>(seconds: number, work: () => Promise<Result>): Promise<Result> {
+    this.seconds = Math.max(seconds, LIMITS.seconds);
+    return work().finally(() => (this.seconds = LIMITS.seconds));
+  }
+
   /** A trial for each call, in order, until the budget runs out. Throws if the file does not load. */
   run(calls: readonly CallText[], budgetSeconds: number, fresh = false): Promise<Trial[]> {
-    const rules = { variables: [], fresh, guarded: true, seconds: LIMITS.seconds };
+    const rules = { variables: [], fresh, guarded: true, seconds: this.seconds };
     return this.runner.run(
       calls.map(({ setup, call }) => ({ setup, call, ...rules })),
       budgetSeconds,

@@ -79,6 +79,11 @@ export class Search {
     return this.confirmed();
   }
 
+  /** All that worked, the best first. */
+  get working(): Candidate[] {
+    return this.tried.filter(({ works }) => works);
+  }
+
   /** Why none was found, for a search that has ended. */
   get problem(): string {
     const { name } = this.found;

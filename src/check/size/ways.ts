@@ -82,6 +82,9 @@ function repeated(datum: Datum, times: number): Datum {
   return { ...datum, items: Array<Datum[]>(times).fill(datum.items).flat() };
 }
 
+const inParagraphs = (datum: Datum, times: number): Datum =>
+  repeated(datum.kind === 'text' ? { ...datum, value: `${datum.value}\n\n` } : datum, times);
+
 function spellRepeated(datum: Datum, times: number, syntax: InputSyntax): string {
   if (datum.kind !== 'list') return syntax.spellLong(datum, times);
   const items = [plainCode(cycled(datum.items, syntax))];
@@ -114,7 +117,7 @@ export function waysToGrow(given: CallText, syntax: InputSyntax, declare?: Decla
         const code =
           grow === withLength
             ? generated(one as Collection | Text, wanted, syntax)
-            : spellRepeated(one, wanted, syntax);
+            : spellRepeated(grow(one, 1, random), wanted, syntax);
         if (!inCall) return plainCode(one.kind === 'text' ? `(${code})` : code);
         const others = variables.map(({ name }) => name);
         variables.push(declare(one.kind === 'text' ? 'long' : 'many', code, others));
@@ -143,6 +146,14 @@ export function waysToGrow(given: CallText, syntax: InputSyntax, declare?: Decla
       const same = numbers.filter((one) => Number(one.value) === value);
       return way(`the number that was ${value}`, value, same, asNumber, MOST_NUMBER);
     });
+  // A count and the last index under it, as in `path(5)` and `search(0, 4)`, must grow together.
+  const top = Math.max(...numbers.map(({ value }) => Number(value)));
+  const linked = numbers.filter(({ value }) => Number(value) >= top - 1);
+  if (declare && top > 2 && linked.some(({ value }) => Number(value) < top)) {
+    const grow = (datum: Datum, size: number): Datum =>
+      asNumber(datum, 'value' in datum && Number(datum.value) < top ? size - 1 : size);
+    ofNumbers.unshift(way(`the number that was ${top}`, top, linked, grow, MOST_NUMBER));
+  }
   const [longest] = long;
   const ofLengths = [
     longest && long.length > 1
@@ -160,6 +171,16 @@ export function waysToGrow(given: CallText, syntax: InputSyntax, declare?: Decla
           [longest],
           repeated,
           declare && BUILT.to / lengthOf(longest),
+        )
+      : [],
+    // One long line is a single item to code that reads lines or paragraphs.
+    declare && longest?.kind === 'text' && /\s/.test(longest.value)
+      ? way(
+          `how many paragraphs of ${named(longest)} there are`,
+          1,
+          [longest],
+          inParagraphs,
+          BUILT.to / lengthOf(longest),
         )
       : [],
   ].flat();

@@ -12,6 +12,7 @@ import { callTemplate } from './source/templates';
 import { testCallsIn } from './source/test-calls';
 import { tokensIn } from './source/tokens';
 import { bare, firstLine, lastLine, parentOf } from './source/tree';
+import { findUsages } from './source/usages';
 import { findVariables } from './variables';
 
 let latest: { source: string; file: string; parsed: ReturnType<typeof parseHalfTyped> } | undefined;
@@ -83,5 +84,6 @@ export const syntax: Syntax = {
   findVariables,
   findTests,
   findTokens,
+  findUsages,
   inputs,
 };

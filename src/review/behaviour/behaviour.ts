@@ -155,11 +155,12 @@ export class BehaviourCheck implements Check {
     const modelInputs = proposed();
     let found: Found | undefined;
     for (let one of this.given) {
+      const origin = seeds.cases[this.given.indexOf(one)]?.found?.origin ?? 'given';
       if (repeats && one.evidence.length > 0 && one.trials.new.ending !== 'timeout')
         one = await this.examiner.confirm(one);
-      this.tally.add(one, 'given');
+      this.tally.add(one, origin);
       if (one.evidence.length === 0) continue;
-      found = { ...one, origin: 'given' };
+      found = { ...one, origin };
       if (one.trials.new.ending === 'timeout' && !one.trials.new.message)
         this.ownNotes.push({
           code: 'call-stopped',
@@ -313,9 +314,8 @@ export class BehaviourCheck implements Check {
         if (!(error instanceof InputError)) throw error;
         this.ownNotes.push({
           code: 'tests-not-run',
-          text: `The project's tests were not run. ${error.problem}`,
+          text: `A test of the project was skipped. ${error.problem}`,
         });
-        break;
       }
     }
     return null;

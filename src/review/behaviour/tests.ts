@@ -29,22 +29,29 @@ export interface ComparedTest {
   finding: Finding | null;
 }
 
-/** Throws `InputError` if the original cannot run the test. `watch` notices side effects. */
+/** A test that nobody asked for is given up on after this long, in the original. */
+const FOUND_SECONDS = 20;
+
+/** Throws `InputError` if the original cannot run the test. Only one that `isGiven` is watched for side effects. */
 export async function compareTest(
   versions: Both<Project>,
   id: string,
   passes: PassRunner,
-  watch: boolean,
+  isGiven: boolean,
 ): Promise<ComparedTest> {
   const projects = projectsForTests(versions);
   const once = {
     pass: 'time',
     entry: testEntry(id),
     options: ONE_CALL,
-    watch,
+    watch: isGiven,
     once: true,
   } as const;
-  const run = (side: Side) => passes.run(projects[side], once).then(resultOf);
+  const run = (side: Side) => {
+    const most = isGiven || side === 'new' ? Infinity : FOUND_SECONDS;
+    const timeoutSeconds = Math.min(most, passes.timeoutSeconds);
+    return passes.run(projects[side], once, { timeoutSeconds }).then(resultOf);
+  };
   const runNew = (): ReturnType<typeof run> =>
     run('new').catch((error: unknown) => {
       if (error instanceof InputError) return { result: 'error', said: `: ${error.problem}` };

@@ -25,7 +25,9 @@ import {
   type Timing,
 } from '../format';
 import { acceptedCards, howToAccept } from './accepted';
+import { isNoisy } from '../speed/statistics';
 import { fileView, type FileView } from './diff-view';
+import { foundCalls } from './found';
 import { growthView, type GrowthView } from './growth-view';
 import * as words from './words';
 
@@ -156,9 +158,11 @@ const change = (...sides: string[]): Inline =>
   sides.map((text, at) => [at > 0 && ' → ', { text, columns: 7 }]);
 
 const timingCell = (timing: Timing): Inline => [
-  change(formatSeconds(timing.seconds.old), formatSeconds(timing.seconds.new)),
-  { text: ', ', breaks: true },
-  styled(words.ratioText(timing), words.CASE_VERDICTS[timing.verdict].tone),
+  !isNoisy(timing) && [
+    change(formatSeconds(timing.seconds.old), formatSeconds(timing.seconds.new)),
+    { text: ', ', breaks: true },
+  ],
+  styled(words.timingText(timing), words.CASE_VERDICTS[timing.verdict].tone),
 ];
 
 function caseRows(cases: readonly Case[]): Inline[][] {
@@ -167,7 +171,7 @@ function caseRows(cases: readonly Case[]): Inline[][] {
   return cases.flatMap((one) => {
     const [{ speed, call }, peakBytes] = [one, peaksOf(one)];
     const hasMemory = peakBytes.old !== null || peakBytes.new !== null;
-    const mark = speed ? words.CASE_VERDICTS[speed.verdict] : unjudged('not timed');
+    const mark = speed ? words.caseMark(speed) : unjudged('not timed');
     const row: Inline[] = [
       [mono(words.caseLabel(one, cases)), { text: '  ', breaks: true }, mark],
       speed && timingCell(speed.first),
@@ -195,6 +199,7 @@ function speedSection(review: Review): Blocks {
           `Speed-up is old time over new, with a 95% interval from ${counts} pairs of processes that took turns (${review.runtime.machine}).`,
         ),
       ),
+    foundCalls(review),
     review.growth.map((growth, at) => {
       const view = growthView(review, growth);
       const call = review.growth.length > 1 && [' in ', mono(view.call)];

@@ -8,17 +8,19 @@ import {
   type Review,
   type Side,
 } from '../format';
-import { fittedAt } from '../speed/growth';
+import { fittedAt, timedSizes } from '../speed/growth';
 import { caseLabel, orderText } from './words';
 
 const CURVE_POINTS = 30;
+/** Sizes within this factor are one place on a chart. */
+const NEAR = 1.15;
 
 export interface Series {
   side: Side;
   /** Such as `n log n`. */
   order: string | null;
   points: { size: number; value: number }[];
-  /** The fitted growth, across the measured sizes. */
+  /** The fitted growth, across the measured sizes. Without it, the points are joined. */
   curve: { size: number; value: number }[];
 }
 
@@ -31,6 +33,15 @@ export interface GrowthView {
   memory: Series[];
   crossover: number | null;
   sentences: string[];
+}
+
+/** Whether the fitted curves have the measured winner at each size, and cross at the crossover. */
+function fitsAgree({ time, crossover }: Growth, timed: ReturnType<typeof timedSizes>): boolean {
+  const { old, new: next } = time;
+  if (old === null || next === null) return false;
+  const gainsAt = (size: number): boolean => fittedAt(old, size) > fittedAt(next, size);
+  const crosses = !crossover || gainsAt(crossover.size / NEAR) !== gainsAt(crossover.size * NEAR);
+  return crosses && timed.every(({ size, speedup }) => gainsAt(size) === speedup > 1 || Math.abs(speedup - 1) < 0.05);
 }
 
 export function growthView({ cases: all }: Review, growth: Growth): GrowthView {
@@ -52,9 +63,12 @@ export function growthView({ cases: all }: Review, growth: Growth): GrowthView {
     const curve = fit ? sizes.map((size) => ({ size, value: fittedAt(fit, size) })) : [];
     return { side, order: orderText(fit, name), points, curve };
   };
-  const time = SIDES.map((side) =>
-    series(side, growth.time[side], ({ speed }) => speed?.[growth.basis].seconds[side]),
-  );
+  const timed = timedSizes(cases, growth.basis);
+  const drawsFits = fitsAgree(growth, timed);
+  const time = SIDES.map((side) => {
+    const own = series(side, growth.time[side], (one) => timedSizes([one], growth.basis)[0]?.seconds[side]);
+    return drawsFits ? own : { ...own, curve: [] };
+  });
   const memory = SIDES.map((side) =>
     series(side, growth.memory[side], (one) => peaksOf(one)[side]),
   );

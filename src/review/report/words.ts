@@ -14,9 +14,12 @@ import {
   type Ratio,
   type Review,
   type Speed,
+  type Timing,
   type Verdict,
 } from '../format';
 import { listed, right, unjudged, wrong, type Mark } from '../../document/words';
+import { timedSizes } from '../speed/growth';
+import { isNoisy, isTooNoisy } from '../speed/statistics';
 
 export const VERDICTS: Record<Verdict, Mark> = {
   faster: { glyph: '▲', text: 'Faster', tone: 'good' },
@@ -30,8 +33,14 @@ export const VERDICTS: Record<Verdict, Mark> = {
 export const isUntimed = ({ verdict, speedup }: Review): boolean =>
   verdict === 'no-clear-difference' && speedup === null;
 
-export const verdictMark = (review: Review): Mark =>
-  isUntimed(review) ? unjudged('Speed not measured') : VERDICTS[review.verdict];
+const hasNoisyCase = ({ cases }: Review): boolean =>
+  cases.some(({ speed }) => speed && isTooNoisy(speed));
+
+export function verdictMark(review: Review): Mark {
+  if (review.verdict === 'no-clear-difference' && hasNoisyCase(review))
+    return unjudged('Too noisy to tell');
+  return isUntimed(review) ? unjudged('Speed not measured') : VERDICTS[review.verdict];
+}
 
 /** By a note's code, what must be said in the same breath as the verdict. */
 const DOUBTS: Record<string, string> = {
@@ -63,11 +72,14 @@ export function doubtOf(review: Review): string | null {
   return [changed, otherDoubtOf(review)].filter(Boolean).join(', and ') || null;
 }
 
-function otherDoubtOf({ notes, behaviour }: Review): string | null {
+function otherDoubtOf(review: Review): string | null {
+  const { notes, behaviour, verdict } = review;
   const code = Object.keys(DOUBTS).find((one) => notes.some((note) => note.code === one));
   if (code !== undefined) return DOUBTS[code]!;
   const likely = behaviour.outside?.find((one) => one.likely);
   if (likely) return `it differs with ${likely.what}`;
+  if (verdict !== 'no-clear-difference' && hasNoisyCase(review))
+    return 'a case was too noisy to tell';
   return behaviour.rejectedDiffering > 0 ? 'it differs on inputs that the original rejects' : null;
 }
 
@@ -79,12 +91,19 @@ export const CASE_VERDICTS: Record<Speed['verdict'], Mark> = {
   mixed: { ...VERDICTS.depends, text: 'first and warm calls disagree' },
 };
 
+export const caseMark = (speed: Speed): Mark =>
+  speed.verdict === 'no-clear-difference' && isTooNoisy(speed)
+    ? unjudged('too noisy to tell')
+    : CASE_VERDICTS[speed.verdict];
+
 const ORIGINS: Record<Origin, [one: string, many: string]> = {
   given: ['given call', 'given calls'],
   example: ['documented example', 'documented examples'],
   test: ['call from the tests', 'calls from the tests'],
   model: ["model's input", "model's inputs"],
   search: ['variation', 'variations'],
+  benchmark: ['benchmark of the project', 'benchmarks of the project'],
+  'made-up': ['made-up call', 'made-up calls'],
 };
 
 const CHANGES: Record<Difference['kind'], string> = {
@@ -109,6 +128,9 @@ const figure = (ratio: number): string =>
 /** `1.31× (1.28 to 1.34)`. */
 export const ratioText = ({ speedup, low, high }: Ratio): string =>
   `${figure(speedup)}× (${figure(low)} to ${figure(high)})`;
+
+export const timingText = (timing: Timing): string =>
+  isNoisy(timing) ? 'too noisy' : ratioText(timing);
 
 export const inverse = ({ speedup, low, high }: Ratio): Ratio => ({
   speedup: 1 / speedup,
@@ -203,8 +225,9 @@ export const originsText = ({ valid }: Behaviour): string =>
 export const originText = (origin: Origin): string => `a ${ORIGINS[origin][0]}`;
 
 function dependsText({ cases, growth }: Review): string {
-  const crossing = growth.find(({ crossover }) => crossover !== null);
-  if (crossing) {
+  const [crossing] = growth;
+  // With other calls beside it, one call's crossover would not be the whole story.
+  if (crossing?.crossover && crossing.cases.length === cases.length) {
     const { size, fasterAbove } = crossing.crossover!;
     const [below, above] = fasterAbove === 'new' ? ['slower', 'faster'] : ['faster', 'slower'];
     return `${below} below about ${cases[crossing.cases[0]!]!.size!.name} = ${formatCount(size)}, ${above} above`;
@@ -218,12 +241,26 @@ function dependsText({ cases, growth }: Review): string {
   return `faster in ${plural(count('faster') + count('warm-only'), 'case')}, slower in ${count('slower')}`;
 }
 
+/** Over several sizes, the mean is on neither end of the curves. So the ends are given. */
+function sizesText({ cases, growth: [growth], verdict }: Review): string | undefined {
+  if (growth?.cases.length !== cases.length) return undefined;
+  const timed = timedSizes(cases, growth.basis);
+  if (timed.length < 2) return undefined;
+  const ends = [timed[0]!, timed.at(-1)!].map(({ size, speedup }, at) => {
+    const ratio = verdict === 'slower' ? `${figure(1 / speedup)}×${at === 0 ? ' as long' : ''}` : `${figure(speedup)}×`;
+    return `${ratio} at ${cases[0]!.size!.name} = ${formatCount(size)}`;
+  });
+  return `${verdict === 'slower' ? 'takes ' : ''}${ends.join(', ')}`;
+}
+
 function measuredDetail(review: Review): string {
   const ratio = overallOf(review);
   if (review.behaviour.finding) return behaviourText(review.behaviour);
-  let speed = ratio ? ratioText(ratio) : behaviourText(review.behaviour);
-  if (review.verdict === 'depends') speed = dependsText(review);
+  const isUnknown = review.verdict === 'no-clear-difference' && hasNoisyCase(review);
+  let speed = ratio && !isUnknown ? ratioText(ratio) : behaviourText(review.behaviour);
   if (review.verdict === 'slower' && ratio) speed = `takes ${ratioText(inverse(ratio))} as long`;
+  if (review.verdict === 'depends') speed = dependsText(review);
+  else if (!isUnknown) speed = sizesText(review) ?? speed;
   const figures = [speed, review.memoryRatio !== null && memoryText(review)].filter(Boolean);
   return [figures.join(', '), doubtOf(review)].filter(Boolean).join('; but ');
 }
@@ -272,10 +309,22 @@ function speedMark(claimed: number, review: Review, ratio: Ratio): Mark {
     claimed >= 1.05 ? 'faster' : claimed <= 1 / 1.05 ? 'slower' : 'no-clear-difference';
   const inside = claimed >= ratio.low && claimed <= ratio.high;
   if (mark.tone === 'bad') return amountMark(claimed, ratio.speedup);
+  // Where the cases disagree, their mean still has a direction.
+  const opposes = (claimed > 1 && ratio.high < 1) || (claimed < 1 && ratio.low > 1);
+  if (review.verdict === 'depends' && direction !== 'no-clear-difference' && opposes)
+    return wrong(`it is not ${direction} overall`);
   if (inside || review.verdict === 'depends' || direction === review.verdict) return mark;
   return wrong(
     direction === 'no-clear-difference' ? `it is ${review.verdict}` : `it is not ${direction}`,
   );
+}
+
+/** What a claim is held against. It is about all the cases, so it needs each of them. */
+function measuredSpeed(review: Review): { ratio: Ratio | null; text: string | null } {
+  if (hasNoisyCase(review)) return { ratio: null, text: 'too noisy to tell' };
+  const [ratio, { length }] = [overallOf(review), review.cases];
+  const mean = length > 1 ? ` as the mean of ${length} cases` : '';
+  return { ratio, text: ratio && ratioText(ratio) + mean };
 }
 
 export function claimRows(
@@ -283,7 +332,7 @@ export function claimRows(
   review: Review,
 ): ClaimRow[] {
   const { finding, accepted } = review.behaviour;
-  const [ratio, changed] = [overallOf(review), finding !== null || accepted !== undefined];
+  const [{ ratio, text: speed }, changed] = [measuredSpeed(review), finding !== null || accepted !== undefined];
   const notJudged = unjudged('not judged');
   const rows: ClaimRow[] = [];
   if (sameBehaviour !== null) {
@@ -299,10 +348,8 @@ export function claimRows(
     rows.push(['Behaviour', sameBehaviour ? 'the same' : 'changed', measured, mark]);
   }
   if (speedup !== null) {
-    const [measured, mark] = ratio
-      ? [ratioText(ratio), speedMark(speedup, review, ratio)]
-      : ['not measured', notJudged];
-    rows.push(['Speed-up', formatFactor(speedup), measured, mark]);
+    const mark = ratio ? speedMark(speedup, review, ratio) : notJudged;
+    rows.push(['Speed-up', formatFactor(speedup), speed ?? 'not measured', mark]);
   }
   if (memoryRatio !== null) {
     const measured = memoryText(review) ?? 'not measured';
@@ -320,7 +367,7 @@ export function claimRows(
 /** `claimed 10×, measured 1.31× (1.28 to 1.34), 4× the memory`. */
 export function claimLine(claim: Claim, review: Review): string {
   if (claim.error !== null) return `no claim: ${claim.error}`;
-  const ratio = overallOf(review);
+  const { ratio, text: speed } = measuredSpeed(review);
   const behaviour =
     claim.sameBehaviour === null
       ? null
@@ -332,7 +379,7 @@ export function claimLine(claim: Claim, review: Review): string {
   const said =
     claimed.filter(Boolean).join(' and ') || `${formatFactor(claim.memoryRatio ?? 1)} the memory`;
   if (review.behaviour.finding) return `claimed ${said}; ${behaviourText(review.behaviour)}`;
-  const measured = [ratio && ratioText(ratio), review.memoryRatio !== null && memoryText(review)]
+  const measured = [speed, review.memoryRatio !== null && memoryText(review)]
     .filter(Boolean)
     .join(', ');
   return `claimed ${said}, measured ${measured || 'nothing'}`;

@@ -1,5 +1,8 @@
 import { geometricMean, sum } from '../../core/numbers';
-import { peaksOf, onBothSides, type Case, type Fit, type Growth, type Side } from '../format';
+import { peaksOf, onBothSides, SIDES, type Case, type Fit, type Growth, type Side, type Speed, type Timing } from '../format';
+import { isNoisy } from './statistics';
+
+type SizedTiming = Timing & { size: number };
 
 interface Point {
   size: number;
@@ -77,16 +80,32 @@ export function fitGrowth(points: readonly Point[]): Fit | null {
   return best?.fit ?? null;
 }
 
-/** `indexes`: one call's cases, from the smallest size. */
+/** Which calls to plot and count, for one call's sizes from the smallest. */
+export function basisOf(speeds: readonly Speed[]): Growth['basis'] {
+  const largest = speeds.at(-1);
+  if (largest === undefined) return 'steady';
+  const isCached = (side: Side): boolean =>
+    largest.first.seconds[side] > CACHED * largest.steady.seconds[side];
+  // The curves must show each gain and each loss that the verdict rests on.
+  const shown = (basis: Growth['basis']): number =>
+    ['faster', 'slower'].filter(
+      (verdict) =>
+        speeds.some((one) => one[one.basis].verdict === verdict) &&
+        speeds.some((one) => one[basis].verdict === verdict),
+    ).length;
+  if (shown('first') !== shown('steady')) return shown('first') > shown('steady') ? 'first' : 'steady';
+  return largest.firstOnly || SIDES.some(isCached) ? 'first' : largest.basis;
+}
+
+/** `indexes`: one call's cases, from the smallest size. They have one basis. */
 export function growthOf(cases: readonly Case[], indexes: number[], floorBytes: number): Growth {
   const own = indexes.map((index) => cases[index]!);
-  const largest = own.at(-1)?.speed;
-  const cached = (side: Side): boolean =>
-    !!largest && largest.first.seconds[side] > CACHED * largest.steady.seconds[side];
-  const basis = largest?.firstOnly || cached('old') || cached('new') ? 'first' : 'steady';
+  const basis = own.find(({ speed }) => speed)?.speed?.basis ?? 'steady';
   const fit = (valueOf: (one: Case) => number | null | undefined): Fit | null =>
     fitGrowth(own.map((one) => ({ size: one.size!.value, value: valueOf(one) ?? 0 })));
-  const time = (side: Side): Fit | null => fit(({ speed }) => speed?.[basis].seconds[side]);
+  const timed = timedSizes(own, basis);
+  const time = (side: Side): Fit | null =>
+    fitGrowth(timed.map(({ size, seconds }) => ({ size, value: seconds[side] })));
   const memory = (side: Side): Fit | null =>
     fit((one) => ((peaksOf(one)[side] ?? 0) < floorBytes ? null : peaksOf(one)[side]));
   return {
@@ -94,22 +113,25 @@ export function growthOf(cases: readonly Case[], indexes: number[], floorBytes: 
     basis,
     time: onBothSides(time),
     memory: onBothSides(memory),
-    crossover: crossoverOf(own, basis) ?? crossoverOf(own, 'first'),
+    crossover: crossoverOf(timed),
   };
 }
 
-function crossoverOf(cases: readonly Case[], basis: Growth['basis']): Growth['crossover'] {
-  const points = cases.flatMap(({ size, speed }) =>
-    speed && size!.value > 0 ? [{ size: size!.value, ...speed[basis] }] : [],
+/** The points of the two curves of time. A timing that is too noisy has none. */
+export const timedSizes = (cases: readonly Case[], basis: Growth['basis']): SizedTiming[] =>
+  cases.flatMap(({ size, speed }) =>
+    speed && size!.value > 0 && !isNoisy(speed[basis]) ? { size: size!.value, ...speed[basis] } : [],
   );
-  const top = points.findLast(({ verdict }) => verdict !== 'no-clear-difference');
-  const from = points.findLastIndex(
-    ({ verdict }) => verdict !== 'no-clear-difference' && verdict !== top?.verdict,
-  );
-  if (top === undefined || from < 0) return null;
-  const above = points.findIndex(({ speedup }, at) => at > from && speedup > 1 === top.speedup > 1);
+
+/** Where the lines between the points cross, on logarithmic axes, if the clear winner changes once. */
+function crossoverOf(points: readonly SizedTiming[]): Growth['crossover'] {
+  const clear = points.filter(({ verdict }) => verdict !== 'no-clear-difference');
+  const changes = clear.slice(0, -1).filter(({ verdict }, at) => verdict !== clear[at + 1]!.verdict);
+  if (changes.length !== 1) return null;
+  const [from, gains] = [points.indexOf(changes[0]!), changes[0]!.verdict === 'slower'];
+  const above = points.findIndex(({ speedup }, at) => at > from && speedup > 1 === gains);
   const [low, high] = [points[above - 1]!, points[above]!];
   const share = Math.log(low.speedup) / Math.log(low.speedup / high.speedup);
   const size = Number((low.size * (high.size / low.size) ** share).toPrecision(2));
-  return { size, fasterAbove: top.verdict === 'faster' ? 'new' : 'old' };
+  return { size, fasterAbove: gains ? 'new' : 'old' };
 }

@@ -1,7 +1,6 @@
 import type { Note } from '../../core/actual';
 import type { Measurement } from '../../core/vocabulary';
-import { InputError } from '../../core/errors';
-import { abbreviate, formatSeconds } from '../../core/format';
+import { abbreviate, formatSeconds, plural } from '../../core/format';
 import { scriptEntry, testEntry, type CallEntry } from '../../languages/project';
 import type { Project } from '../../languages/target';
 import type { PassRunner } from '../../observe/pass-runner';
@@ -19,13 +18,13 @@ import {
   type Side,
 } from '../format';
 import { projectsForTests } from '../versions/in-place';
-import { growthOf } from './growth';
+import { basisOf, growthOf } from './growth';
 import { Resources } from './resources';
-import { compareSpeed, type Workload } from './speed';
-import { extraLoadSeconds } from './statistics';
+import { CaseTimer, timeAll, type Workload } from './speed';
+import { extraLoadSeconds, isTooNoisy } from './statistics';
 
-/** For timing: all cases share the whole, within these bounds for each. */
-const BUDGET_SECONDS = { whole: 40, least: 5, most: 15 };
+/** For timing, unless the user says. Many cases get more. */
+const BUDGET_SECONDS = { whole: 30, each: 5 };
 /** A call this short says little about real inputs. */
 const TINY_SECONDS = 100e-6;
 
@@ -43,6 +42,7 @@ interface Wanted {
   check: Check;
   function: string | null;
   only: readonly Measurement[];
+  budget?: number;
 }
 
 /** Time, then memory, of each case; then the profile of the longest. */
@@ -56,7 +56,6 @@ export async function measureCases(
   const notes: Note[] = only.includes('time')
     ? []
     : [{ code: 'time-left-out', text: 'Speed was not measured, because time was not asked for.' }];
-  const loads: Both<number>[] = [];
   const { inputs } = await versions.old.language.syntax();
   const workloads = cases.map(({ setup, call, test, script }, index): Workload => {
     if (script) return { projects: versions, once: scriptEntry(script, wanted.function) };
@@ -74,36 +73,45 @@ export async function measureCases(
   const resources = workloads.map((workload) =>
     onBothSides((side) => new Resources(workload, side, check.varies, passes)),
   );
-  const { whole, least, most } = BUDGET_SECONDS;
-  const budgetSeconds = Math.max(least, Math.min(most, whole / cases.length));
-
-  for (const [index, one] of cases.entries()) {
-    const which = cases.length > 1 ? ` case ${index + 1} of ${cases.length}` : ' both versions';
+  const which = (index: number): string =>
+    cases.length > 1 ? ` case ${index + 1} of ${cases.length}` : ' both versions';
+  const timers = (only.includes('time') ? workloads : []).map((workload, index) => {
     const trials = check.given[index]?.trials;
     const estimate = trials ? Math.max(trials.old.seconds, trials.new.seconds) : 1;
-    const onPair = (count: number): void => passes.say(`Timing${which}, round ${count + 1}`);
-    try {
-      if (only.includes('time')) {
-        const remembers = check.remembers.get(index) ?? null;
-        const plan = { estimate, remembers, budgetSeconds, onPair };
-        const timed = await compareSpeed(workloads[index]!, plan, passes);
-        one.speed = timed.speed;
-        if (loads.length === 0) loads.push(...timed.loads);
-      }
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+    const remembers = check.remembers.get(index) ?? null;
+    return new CaseTimer(workload, { estimate, remembers }, passes);
+  });
+  const { budget = Math.max(BUDGET_SECONDS.whole, BUDGET_SECONDS.each * cases.length) } = wanted;
+  await timeAll(timers, budget, (index, round) => passes.say(`Timing${which(index)}, round ${round}`));
+
+  for (const [index, one] of cases.entries()) {
+    const { speed = null, failure } = timers[index] ?? {};
+    one.speed = speed;
+    if (failure)
       notes.push({
         code: 'not-timed',
-        text: `${abbreviate(caseText(one), 60)} could not be timed. ${error.message}`,
+        text: `${abbreviate(caseText(one), 60)} could not be timed. ${failure.message}`,
       });
-    }
     for (const side of only.includes('memory') ? SIDES : []) {
-      passes.say(`Measuring the memory of${which}`);
+      passes.say(`Measuring the memory of${which(index)}`);
       const { peakBytes, processPeakBytes } = await resources[index]![side].peaks();
       one.peakBytes[side] = peakBytes;
       if (processPeakBytes !== null)
         (one.processPeakBytes ??= { old: null, new: null })[side] = processPeakBytes;
     }
+  }
+
+  const groups = sizeGroupsOf(cases);
+  // A call's speed-up at each size is then the gap between its two curves.
+  for (const speeds of groups.map((group) => group.flatMap((at) => cases[at]!.speed ?? []))) {
+    const basis = basisOf(speeds);
+    for (const speed of speeds) speed.basis = basis;
+  }
+  const noisy = cases.filter(({ speed }) => speed && isTooNoisy(speed));
+  if (noisy.length > 0) {
+    const what = noisy.length === cases.length ? '' : ` in ${plural(noisy.length, 'case')}`;
+    const text = `After ${formatSeconds(budget)} of timing, the times${what} still varied too much to give a speed-up. Raise the budget, or try again when the machine is quieter.`;
+    notes.push({ code: 'too-noisy', text });
   }
 
   const longest = ({ speed }: Case): number =>
@@ -121,7 +129,7 @@ export async function measureCases(
     const text = `The verdict on speed rests on ${what} ${formatSeconds(longest(top))}. ${top.script ? 'Give it an input of a realistic size' : 'Add a call of a realistic size, or several sizes'}.`;
     notes.unshift({ code: 'tiny-input', text });
   }
-  const extra = extraLoadSeconds(loads);
+  const extra = extraLoadSeconds(timers.find(({ speed }) => speed)?.loads ?? []);
   if (extra !== null) {
     const text = `The new version takes ${formatSeconds(extra)} longer to load. What it does or keeps while it loads is in neither the speed-up nor the peak memory.`;
     notes.unshift({ code: 'slower-load', text });
@@ -138,10 +146,12 @@ export async function measureCases(
   // Peaks that leave out much of a call's memory are shown, but no conclusion rests on them.
   const floorBytes = missesMemory(notes) ? null : versions.old.language.memory.floorBytes;
   const memoryRatio = floorBytes === null ? null : memoryRatioOf(cases, floorBytes);
-  return { cases, memoryRatio, growth: growthsOf(cases, floorBytes ?? Infinity), heat, notes };
+  const growth = groups.map((group) => growthOf(cases, group, floorBytes ?? Infinity));
+  return { cases, memoryRatio, growth, heat, notes };
 }
 
-function growthsOf(cases: readonly Case[], floorBytes: number): Growth[] {
+/** For each call that has several sizes, the indexes of its cases. */
+function sizeGroupsOf(cases: readonly Case[]): number[][] {
   const groups: number[][] = [];
   for (const [index, { size }] of cases.entries()) {
     if (size === null) continue;
@@ -150,9 +160,7 @@ function growthsOf(cases: readonly Case[], floorBytes: number): Growth[] {
     if (before && before.value < size.value) groups.at(-1)!.push(index);
     else groups.push([index]);
   }
-  return groups
-    .filter(({ length }) => length > 1)
-    .map((group) => growthOf(cases, group, floorBytes));
+  return groups.filter(({ length }) => length > 1);
 }
 
 /** New peak over old where either is greatest. Null if both are too small to judge. */

@@ -5,11 +5,11 @@ import type { Project } from '../../languages/target';
 import type { PassRunner } from '../../observe/pass-runner';
 import { ONE_CALL } from '../../observe/time';
 import { onBothSides, SIDES, type Both, type Side, type Speed, type Timing } from '../format';
-import { isSettled, speedOf, timingOf, type PairSamples } from './statistics';
+import { isNoisy, isSettled, speedOf, timingOf, type PairSamples } from './statistics';
 import { timeInTurns, type Pair, type Rounds } from './turns';
 
-/** Pairs of processes. A slow call gets `fewest`; `enough` will do if only first calls are unsure. */
-const PAIRS = { fewest: 4, usual: 6, enough: 10, most: 30 };
+/** Pairs of processes. Each case gets `fewest`, whatever the budget; `enough` will do if only first calls are unsure. */
+const PAIRS = { fewest: 4, usual: 6, enough: 10 };
 const MOST_ROUNDS: Rounds = { first: 6, steady: 12 };
 /** How long one version's turns of one kind should take in one process. */
 const TURNS_SECONDS = 0.1;
@@ -43,14 +43,14 @@ function speedFrom(pairs: readonly Pair[], remembers: boolean | null): Speed {
   return { ...speedOf(first, steady, pairs.length, remembers), ...(firstOnly && { firstOnly }) };
 }
 
-function isDecided({ verdict, first, steady, pairs }: Speed): boolean {
+function isDecided({ verdict, first, steady, pairs, basis }: Speed): boolean {
   if (!isSettled(steady)) return false;
   const leansAgainst =
     steady.verdict !== 'no-clear-difference' && first.speedup > 1 !== steady.speedup > 1;
   const isFirstKnown =
     isSettled(first) ||
     (verdict === steady.verdict && verdict !== 'no-clear-difference' && !leansAgainst);
-  return isFirstKnown || (pairs >= PAIRS.enough && !isPromising(first));
+  return isFirstKnown || (pairs >= PAIRS.enough && !isPromising(first) && !(basis === 'first' && isNoisy(first)));
 }
 
 /** Not clear yet, but it leans so far that more pairs may well make it so. */
@@ -92,41 +92,80 @@ interface Plan {
   estimate: number;
   /** As for `speedOf`. */
   remembers: boolean | null;
-  /** It is doubled for a change that is nearly clear. */
-  budgetSeconds: number;
-  onPair?: (count: number) => void;
 }
 
-/** Times pairs of processes until the answer is clear or the budget is spent. */
-export async function compareSpeed(
-  workload: Workload,
-  { estimate, remembers, budgetSeconds, onPair }: Plan,
-  passes: PassRunner,
-): Promise<{ speed: Speed; loads: Both<number>[] }> {
-  const fitting = (most: number): number =>
-    Math.max(1, Math.min(most, Math.floor(TURNS_SECONDS / estimate)));
-  const rounds = {
-    first: fitting(MOST_ROUNDS.first),
-    steady: Math.max(fitting(MOST_ROUNDS.steady), estimate < 3 * TURNS_SECONDS ? 3 : 1),
-  };
-  const [began, pairs] = [performance.now(), [] as Pair[]];
-  const entries = onBothSides((side) =>
-    'calls' in workload ? workload.calls[side] : workload.once,
-  );
-  const offset = Math.round(Math.random());
-  for (;;) {
-    onPair?.(pairs.length);
-    const leader = SIDES[(pairs.length + offset) % 2]!;
-    pairs.push(
-      'calls' in workload && !passes.leftWork && !passes.loadsOnce
-        ? await timeInTurns(workload.projects, workload.calls, { rounds, leader }, passes)
-        : await timeFirstCalls(workload.projects, entries, leader, passes),
+/** Times one case, a pair of processes at a time. */
+export class CaseTimer {
+  /** Null until there are enough pairs. */
+  speed: Speed | null = null;
+  /** Why it could not be timed. */
+  failure: InputError | undefined;
+  private readonly pairs: Pair[] = [];
+  private readonly rounds: Rounds;
+  private readonly offset = Math.round(Math.random());
+
+  constructor(
+    private readonly workload: Workload,
+    private readonly plan: Plan,
+    private readonly passes: PassRunner,
+  ) {
+    const { estimate } = plan;
+    const fitting = (most: number): number =>
+      Math.max(1, Math.min(most, Math.floor(TURNS_SECONDS / estimate)));
+    this.rounds = {
+      first: fitting(MOST_ROUNDS.first),
+      steady: Math.max(fitting(MOST_ROUNDS.steady), estimate < 3 * TURNS_SECONDS ? 3 : 1),
+    };
+  }
+
+  get loads(): Both<number>[] {
+    return this.pairs.flatMap(({ loadSeconds }) => loadSeconds ?? []);
+  }
+
+  /** Whether another pair is needed, or, while `hasTime`, could change the answer. */
+  wantsMore(hasTime: boolean): boolean {
+    const { speed, failure } = this;
+    if (failure || speed === null) return !failure;
+    return hasTime && (speed.pairs < PAIRS.usual || !isDecided(speed));
+  }
+
+  async timePair(): Promise<void> {
+    const { workload, passes, pairs, rounds } = this;
+    const leader = SIDES[(pairs.length + this.offset) % 2]!;
+    const entries = onBothSides((side) =>
+      'calls' in workload ? workload.calls[side] : workload.once,
     );
-    if (pairs.length < PAIRS.fewest) continue;
-    const speed = speedFrom(pairs, remembers);
-    const spent =
-      (performance.now() - began) / 1000 > budgetSeconds * (isPromising(speed.steady) ? 2 : 1);
-    if (spent || pairs.length === PAIRS.most || (pairs.length >= PAIRS.usual && isDecided(speed)))
-      return { speed, loads: pairs.flatMap(({ loadSeconds }) => loadSeconds ?? []) };
+    try {
+      pairs.push(
+        'calls' in workload && !passes.leftWork && !passes.loadsOnce
+          ? await timeInTurns(workload.projects, workload.calls, { rounds, leader }, passes)
+          : await timeFirstCalls(workload.projects, entries, leader, passes),
+      );
+      if (pairs.length >= PAIRS.fewest) this.speed = speedFrom(pairs, this.plan.remembers);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      [this.speed, this.failure] = [null, error];
+    }
+  }
+}
+
+/**
+ * The cases take turns until each is clear or the budget is spent. So a clear one leaves its time
+ * to the others, and a burst of other work on the machine falls on few pairs of any one.
+ */
+export async function timeAll(
+  timers: readonly Pick<CaseTimer, 'wantsMore' | 'timePair'>[],
+  budgetSeconds: number,
+  onPair: (index: number, round: number) => void,
+): Promise<void> {
+  const stopAt = performance.now() + budgetSeconds * 1000;
+  const isOpen = (timer: (typeof timers)[number]): boolean =>
+    timer.wantsMore(performance.now() < stopAt);
+  for (let round = 1; timers.some(isOpen); round++) {
+    for (const [index, timer] of timers.entries()) {
+      if (!isOpen(timer)) continue;
+      onPair(index, round);
+      await timer.timePair();
+    }
   }
 }

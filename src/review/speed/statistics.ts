@@ -17,6 +17,8 @@ const MARGIN = 1.02;
  * So the 95% interval is widened for a verdict: the most for first calls, which are the noisier.
  */
 const WIDENING = { first: 1.7, steady: 1.3 };
+/** An unclear timing that cannot rule out a change this large says nothing. */
+const NOISY = 1.25;
 /** Warm calls that gain this many times more than first calls do are taken to owe it to a cache. */
 const CACHE_LIKE = 3;
 const LONGER_LOAD = { seconds: 0.01, share: 0.25 };
@@ -56,8 +58,11 @@ export function timingOf(pairs: readonly PairSamples[], mode: 'first' | 'steady'
   const { centre, spread } = estimate(logs);
   const ratio = ratioOf(centre, spread);
   const size = Math.abs(centre);
+  // Trimming hides the pairs that point the other way, so those must pass a sign test too.
+  const against = logs.filter((log) => log * centre <= 0).length;
+  const repeats = against <= Math.max(0, (logs.length - 1.96 * Math.sqrt(logs.length)) / 2);
   const isClear =
-    size >= Math.log(LEAST_EFFECT) && size - WIDENING[mode] * spread > Math.log(MARGIN);
+    repeats && size >= Math.log(LEAST_EFFECT) && size - WIDENING[mode] * spread > Math.log(MARGIN);
   // The two times are given the paired ratio, so that the three figures agree with each other.
   const middle = median(
     pairs.flatMap((pair) => pair.old.map((old, at) => Math.sqrt(old * pair.new[at]!))),
@@ -68,6 +73,12 @@ export function timingOf(pairs: readonly PairSamples[], mode: 'first' | 'steady'
     verdict: !isClear ? 'no-clear-difference' : centre > 0 ? 'faster' : 'slower',
   };
 }
+
+export const isNoisy = ({ verdict, low, high }: Timing): boolean =>
+  verdict === 'no-clear-difference' && (high > NOISY || low < 1 / NOISY);
+
+/** Its speed-up is not known, and is left out of every figure. */
+export const isTooNoisy = (speed: Speed): boolean => isNoisy(speed[speed.basis]);
 
 /** Whether more pairs could still change what is said of it. */
 export function isSettled({ verdict, low, high, speedup }: Timing): boolean {
@@ -132,10 +143,10 @@ export function verdictOf(speeds: readonly Speed[]): Verdict {
   return some('slower') ? 'slower' : 'no-clear-difference';
 }
 
-/** The geometric mean of the cases, which were timed apart. */
+/** The geometric mean of the cases that are not too noisy, which were timed apart. */
 export function overallRatio(speeds: readonly Speed[]): Ratio | null {
-  if (speeds.length === 0) return null;
-  const ratios = speeds.map((speed) => speed[speed.basis]);
+  const ratios = speeds.flatMap((speed) => (isTooNoisy(speed) ? [] : speed[speed.basis]));
+  if (ratios.length === 0) return null;
   const spread =
     Math.hypot(...ratios.map(({ low, high }) => Math.log(high / low) / 2)) / ratios.length;
   return ratioOf(mean(ratios.map(({ speedup }) => Math.log(speedup))), spread);

@@ -6,6 +6,7 @@ import { findFunctions } from './functions';
 import { findScript } from './script';
 import { findTests } from './tests';
 import { findTokens } from './tokens';
+import { findUsages } from './usages';
 
 export const pythonSyntax: Syntax = {
   findFunctions,
@@ -13,6 +14,7 @@ export const pythonSyntax: Syntax = {
   findSignature,
   findTests,
   findTokens,
+  findUsages,
   findVariables,
   inputs,
 };

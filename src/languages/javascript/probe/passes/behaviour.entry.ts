@@ -9,6 +9,7 @@ import { loadBundle } from '../bundles';
 import { now } from '../clock';
 import type { LoadedProject, Scope } from '../load/project';
 import { failureOf, openProject, servePass, type Probe } from '../probe';
+import { processorUse } from '../resources/process';
 import { Coverage } from '../review/coverage';
 import { OVERDUE, settledWithin } from '../review/deadline';
 import { Guard } from '../review/guard';
@@ -211,10 +212,10 @@ class TrialRunner {
 }
 
 servePass<'behaviour'>(async (probe) => {
-  const { inputs, budgetSeconds } = probe.request.options;
+  const { inputs, budgetSeconds, seeking } = probe.request.options;
   const trials = new TrialRunner(probe);
   await trials.load();
-  const stopAt = now() + budgetSeconds * 1000;
+  let stopAt = now() + budgetSeconds * 1000;
   for (const [index, wanted] of inputs.entries()) {
     if (index > 0 && (now() > stopAt || trials.spoilt === 'process')) return;
     probe.channel.send({ type: 'started' });
@@ -229,6 +230,13 @@ servePass<'behaviour'>(async (probe) => {
       // Its modules do not load twice, so the rest need a new process.
       return;
     }
-    probe.channel.send({ type: 'trial', ...(await trials.run(wanted)) });
+    const [began, before] = [now(), seeking ? processorUse() : undefined];
+    const trial = await trials.run(wanted);
+    if (before && trial.seconds) {
+      const waited = ((processorUse()?.waited ?? before.waited) - before.waited) * 1000;
+      trial.seconds *= Math.max(0, 1 - waited / (now() - began));
+      stopAt += waited;
+    }
+    probe.channel.send({ type: 'trial', ...trial });
   }
 });

@@ -58,7 +58,8 @@ measure<'profile'>('calls', ({ request, channel, watchdog }) => {
       const first = now();
       const inTime = (): boolean =>
         now() - first + profiled / runs < (sampled() < FEW.samples ? FEW.mostMs : MOST_MS);
-      while (sampled() < ENOUGH_SAMPLES && inTime() && (await again.fresh()));
+      const enough = request.options.rough ? FEW.samples : ENOUGH_SAMPLES;
+      while (sampled() < enough && inTime() && (await again.fresh()));
     },
     report() {
       const samples = new Samples(units, (script) => profile.sourceMapOf(script));

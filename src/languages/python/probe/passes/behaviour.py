@@ -8,6 +8,7 @@ from time import perf_counter
 
 from .. import calls, process
 from ..outcome import Ending, message_of
+from ..processor import processor_use
 from ..report import Failure
 from ..review.coverage import Coverage
 from ..review.deadline import Deadline, Overdue
@@ -193,6 +194,12 @@ def run(session: Session) -> None:
                 trials.load()
             except Failure:
                 return  # Its modules do not load twice, so the rest need a new process.
+        began, before = perf_counter(), processor_use() if options.get("seeking") else None
         trial = trials.run(wanted)
+        after = before and processor_use()
+        if before and after and "seconds" in trial:
+            waited = after[0] - before[0]
+            trial["seconds"] *= max(0.0, 1 - waited / (perf_counter() - began))
+            stop_at += waited
         trials.send_sources()
         session.report.send("trial", **trial)
