@@ -8,7 +8,7 @@ import { openAiChat } from '../../src/predict/openai-chat';
 import { inputText } from '../../src/review/report/words';
 import { review } from '../../src/review/review';
 import { resolveVersions } from '../../src/review/versions/versions';
-import { entryFinder, targetsOf } from '../../src/review/workloads/aim';
+import { entryFinder, isFair, targetsOf } from '../../src/review/workloads/aim';
 import { findWorkloads } from '../../src/review/workloads/find';
 import { setUpWriter } from '../../src/review/workloads/usages';
 import { chatServer } from '../support/chat-server';
@@ -125,6 +125,13 @@ test.each([
   const [target] = targetsOf([pair], syntax);
   const entries = entryFinder(pair, syntax)(target);
   expect([entries.public.map(({ name }) => name), entries.private.length]).toEqual([['run'], 2]);
+});
+
+test('an input that leans on an import which the new version dropped is not used', async () => {
+  const text = { old: 'from math import comb, perm\nX = 1\n', new: 'from math import comb\n' };
+  const fair = isFair({ file: { old: 'a.py', new: 'a.py' }, text }, await languageOf('a.py').syntax());
+  const inputs = [['', 'perm(3)'], ['from math import perm', 'perm(3)'], ['', 'comb(X, 1)']];
+  expect(inputs.map(([setup, call]) => fair({ setup, call }))).toEqual([false, true, true]);
 });
 
 test("a private function may change what it gives, if its caller's results hold", async () => {

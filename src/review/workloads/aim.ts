@@ -2,7 +2,7 @@
 import { codeOf, namesIn } from '../../core/words';
 import type { FoundFunction, Syntax } from '../../languages/language';
 import { partsOf } from '../changes/parts';
-import { onBothSides, SIDES, type Both, type Side } from '../format';
+import { onBothSides, SIDES, type Both, type Input, type Side } from '../format';
 import {
   changedFunctions,
   changedLines,
@@ -113,6 +113,23 @@ export function withCallers(
     for (const name of latest) found.add(name);
   }
   return [...found];
+}
+
+/**
+ * An input runs in the file's scope, and so can lean on an import or a private name that the new
+ * version has dropped. It would fail there through no fault of the change.
+ */
+export function isFair({ text, file }: FilePair, syntax: Syntax): (input: Input) => boolean {
+  const parts = onBothSides((side) => partsOf(text[side], file[side], syntax)?.parts ?? []);
+  const kept = new Set(parts.new.map(({ name }) => name));
+  const gone = parts.old.filter(({ kind, isPrivate, name }) => (kind === 'import' || isPrivate) && !kept.has(name));
+  // A new version that does not parse has lost nothing in particular.
+  if (gone.length === 0 || kept.size === 0) return () => true;
+  return ({ setup, call }) => {
+    const own = syntax.inputs.findStatements(setup).flatMap(({ names }) => names);
+    const used = [setup, call].flatMap((code) => syntax.inputs.findNames(code));
+    return !gone.some(({ name }) => used.includes(name) && !own.includes(name));
+  };
 }
 
 /** The reviewed file's functions through which a target can be called in both versions. */

@@ -4,7 +4,7 @@ import { isAboutTheCall, type InputError } from '../../core/errors';
 import type { Trial } from '../../languages/trial';
 import type { RunOptions } from '../../observe/pass-runner';
 import type { Seed } from '../behaviour/seeds';
-import { keyOf, onBothSides, SIDES, type Both, type Origin, type Side } from '../format';
+import { keyOf, onBothSides, SIDES, type Both, type Input, type Origin, type Side } from '../format';
 import type { Versions } from '../versions/types';
 import { isIn, type Target } from './aim';
 
@@ -33,6 +33,7 @@ export class Candidates {
   constructor(
     private readonly versions: Versions,
     options: RunOptions,
+    private readonly isFair: (input: Input) => boolean,
   ) {
     this.calls = onBothSides(
       (side) =>
@@ -56,7 +57,7 @@ export class Candidates {
   }
 
   async try(seeds: readonly Seed[]): Promise<void> {
-    const unseen = seeds.filter(({ input }) => !this.seen.has(keyOf(input)) && this.seen.add(keyOf(input)));
+    const unseen = seeds.filter(({ input }) => this.isFair(input) && !this.seen.has(keyOf(input)) && this.seen.add(keyOf(input)));
     const run = (side: Side, some: readonly Seed[]): Promise<Trial[] | undefined> =>
       this.attempt(side, () => this.calls[side].run(some.map(({ input }) => input), BATCH_SECONDS));
     const returned = ((await run('old', unseen)) ?? []).flatMap((old, at) => {

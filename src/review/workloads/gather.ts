@@ -13,6 +13,7 @@ import { usesName } from '../search/sized-input';
 import type { ReviewOptions, ReviewSpec } from '../spec';
 import { changedFunctions } from '../versions/changes';
 import type { Versions } from '../versions/types';
+import { isFair } from './aim';
 import { examplesOf, tidy } from './examples';
 import { findWorkloads, type Workloads } from './find';
 
@@ -118,10 +119,11 @@ export async function gatherSeeds(
     ...workloads.found,
     ...fromTests.map((input): Seed => ({ input, origin: 'test' })),
   ];
+  const runsInBoth = isFair(pair, syntax);
   const endless = new Set(workloads.endless.map(keyOf));
   return {
     cases,
-    found: found.filter(({ input }) => !endless.has(keyOf(input))),
+    found: found.filter(({ input }) => !endless.has(keyOf(input)) && runsInBoth(input)),
     tests: [...new Set([...cases.flatMap(({ test }) => test ?? []), ...foundTests])],
     notes: workloads.notes,
   };
