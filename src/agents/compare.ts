@@ -6,6 +6,7 @@ import { reviewSummary } from '../review/report/summary';
 import { review } from '../api';
 import { startText } from '../check/report/call';
 import {
+  acceptInput,
   defineTool,
   fileInput,
   loadingInputs,
@@ -41,6 +42,7 @@ export const compareTool = defineTool({
     tests: names('Tests to compare and time, such as tests/test_search.py::test_found.'),
     ...scriptInputs,
     ignoreFields: names('Fields or keys that may differ, such as a timestamp or a cache.'),
+    accept: acceptInput,
     ...loadingInputs,
     timeoutSeconds: timeoutInput,
   }),

@@ -3,7 +3,7 @@ import { reviewChanges } from '../api';
 import { loadingText } from '../core/invocation';
 import { projectOptionsIn } from '../languages/target';
 import { changesSummary } from '../review/changes/summary';
-import { defineTool, loadingInputs, optionsFor, projectFor, timeoutInput } from './tool';
+import { acceptInput, defineTool, loadingInputs, optionsFor, projectFor, timeoutInput } from './tool';
 
 export const reviewChangesTool = defineTool({
   name: 'review_changes',
@@ -32,6 +32,7 @@ export const reviewChangesTool = defineTool({
       .optional()
       .describe('Review only the changes in these files and folders.'),
     behaviourOnly: z.boolean().optional().describe('Measure no time or memory, which is much quicker.'),
+    accept: acceptInput,
     ...loadingInputs,
     timeoutSeconds: timeoutInput,
   }),
@@ -46,7 +47,7 @@ export const reviewChangesTool = defineTool({
     const project = await projectFor(host, folder ?? paths[0] ?? '.', rest);
     const places = await Promise.all(paths.map((one) => host.locate(one)));
     const spec = {
-      ...{ base, head, overrides: project.overrides, ...projectOptionsIn(project) },
+      ...{ base, head, accept: rest.accept, overrides: project.overrides, ...projectOptionsIn(project) },
       repository: folder === undefined && paths.length > 0 ? undefined : project.file,
       paths: places.map(({ file }) => file),
     };

@@ -81,6 +81,12 @@ export async function projectFor(host: ToolHost, file: string, said: Loading): P
   return spec;
 }
 
+export const acceptInput = z
+  .array(z.string())
+  .max(20)
+  .optional()
+  .describe('Differences that the user says are meant, by the identities in an earlier review. The review then goes on past them.');
+
 export const timeoutInput = z
   .number()
   .positive()

@@ -23,7 +23,8 @@ export function withPathFirst(folders: string[], env: NodeJS.ProcessEnv): NodeJS
 
 /** Text as one word of a command: for a POSIX shell, or on Windows for PowerShell and mostly cmd. */
 export function shellWord(text: string, platform = process.platform): string {
-  if (/^[\w ,.;=()/:-]*$/.test(text)) return `"${text}"`;
+  const isPlain = text.includes("'") ? /^[^"$`\\!%\n]*$/ : /^[\w ,.;=()/:-]*$/;
+  if (isPlain.test(text)) return `"${text}"`;
   return `'${text.replaceAll("'", platform === 'win32' ? "''" : "'\\''")}'`;
 }
 

@@ -110,7 +110,7 @@ describe('in Python', () => {
       from collections import defaultdict, deque, namedtuple
       from concurrent.futures import ThreadPoolExecutor
       from pathlib import Path
-      POOL = ThreadPoolExecutor(1)
+      POOL, RELEASED = ThreadPoolExecutor(1), threading.Event()
       def key_of(n): return (n, IS_NEW)
       def flat(n): return n * (1 - IS_NEW)
       class Version:
@@ -158,6 +158,8 @@ describe('in Python', () => {
         ['later(False)', 'later(True)', 'note no-longer-pending'],
         ['later(True)', 'cancels()', 'same'],
         ['None', 'POOL.submit(time.sleep, 0).result()', 'same'],
+        ['None', 'POOL.submit(RELEASED.wait) and None', 'on return: work is pending'],
+        ['None', 'RELEASED.is_set() or None', 'same'],
         ['None', 'threading.Timer(60, id).start()', 'on return: work is pending'],
         ['Path("a").write_text("1")', 'Path("a").write_text("2")', 'file a: "1" -> "2"'],
         ['Path("a").write_text("1")', '1', 'file a: "1" -> not written'],

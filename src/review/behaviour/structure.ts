@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/lists';
 import type { Value, ValueNode } from '../../languages/trial';
 import type { Both } from '../format';
-import { isReachable, rootSpot, type Spot } from './spots';
+import { isReachable, placeOf, rootSpot, type Spot } from './spots';
 import { retypedNumber, sameAtom, sameText } from './tolerance';
 import { isPlainName, valueText } from './value-text';
 
@@ -12,7 +12,7 @@ export interface Rules {
   reworked?: ReadonlySet<string>;
   /** Whether the original put these keys in their order on purpose. */
   isOrdered?: (keys: string[]) => boolean;
-  /** Some mismatches will be set aside, so none may be left out for their number. */
+  /** Some mismatches will be set aside, so many of one sort must not crowd out another. */
   listsAll?: boolean;
 }
 
@@ -36,6 +36,7 @@ export const isShownChange = ({ kind, spot }: Mismatch): boolean =>
   spot.hidden === 0 && kind !== 'sharing' && kind !== 'loose-order' && kind !== 'property';
 
 const MOST_MISMATCHES = 200;
+const MOST_ALIKE = 2000;
 const MOST_LOOSE_MATCHES = 300;
 const FINGERPRINT_DEPTH = 8;
 
@@ -56,6 +57,7 @@ export class Structures {
   readonly mismatches: Mismatch[] = [];
   private readonly queues = { shown: [] as Spot[], hidden: [] as Spot[] };
   private readonly visited = new Set<string>();
+  private readonly alike = new Map<string, number>();
   private readonly firstSeen = { old: new Map<number, Spot>(), new: new Map<number, Spot>() };
 
   constructor(
@@ -77,8 +79,18 @@ export class Structures {
   private report(mismatch: Mismatch): void {
     const decides = mismatch.kind === 'sharing' || isShownChange(mismatch);
     // Many remarks must never crowd out what decides the verdict.
-    const most = !decides ? MOST_MISMATCHES : this.rules.listsAll ? Infinity : 2 * MOST_MISMATCHES;
-    if (this.mismatches.length < most) this.mismatches.push(mismatch);
+    if (this.mismatches.length < MOST_MISMATCHES * (decides ? 2 : 1)) this.mismatches.push(mismatch);
+    else if (decides && this.rules.listsAll) this.reportUnlessLikeMany(mismatch);
+  }
+
+  private reportUnlessLikeMany(mismatch: Mismatch): void {
+    const { kind, spot } = mismatch;
+    const { name, types, text } = mismatch as Record<string, unknown>;
+    const place = placeOf(spot).replace(/\[[^\]]*\]/g, '[]');
+    const key = JSON.stringify([kind, place, name, types, text]);
+    const count = this.alike.get(key) ?? 0;
+    this.alike.set(key, count + 1);
+    if (count < MOST_ALIKE) this.mismatches.push(mismatch);
   }
 
   private follow(
@@ -130,12 +142,11 @@ export class Structures {
     if (a.shape === 'list') this.compareInOrder(spot, a, b);
     else if (a.shape) this.compareByKey(spot, a, b);
     this.compareFields(spot, a, b);
-    for (const text of new Set([...(a.traits ?? []), ...(b.traits ?? [])])) {
-      const holds = b.traits?.includes(text) === true;
-      if (holds !== (a.traits?.includes(text) === true))
-        this.report({ kind: 'condition', spot, text, inNew: holds });
-    }
-    this.compareTexts(spot, a, b, this.mismatches.slice(before));
+    for (const text of a.traits ?? [])
+      if (!b.traits?.includes(text)) this.report({ kind: 'condition', spot, text, inNew: false });
+    for (const text of b.traits ?? [])
+      if (!a.traits?.includes(text)) this.report({ kind: 'condition', spot, text, inNew: true });
+    if (a.text !== b.text) this.compareTexts(spot, a, b, this.mismatches.slice(before));
   }
 
   /** A text would only say again that a field is new or left out, or that the class is another. */

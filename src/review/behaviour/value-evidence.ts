@@ -39,7 +39,8 @@ export function valueEvidence(
   const spots = reachable(spot);
   const whole = spots.slice(0, 4).findIndex((at) => {
     const { old, new: next } = textsAt(at, trials, SHORT_CHARS);
-    return old.text !== next.text && !`${old.text}${next.text}`.includes('…');
+    const both = old.text + next.text;
+    return old.text !== next.text && !both.includes('…') && both.length <= 3 * SHORT_CHARS;
   });
   const shown = whole < 0 ? lineage(spot) : spots.slice(0, whole + 1);
   const texts = textsAt(shown.at(-1)!, trials, SHOWN_CHARS);
@@ -59,7 +60,7 @@ export function valueEvidence(
       ...(mismatch.kind === 'value' ? [...asShown, ...own] : [...own, ...asShown]),
       ...equalsAt(spots),
     ],
-    place: mismatch.kind === 'member' ? `${placeOf(spot)} members` : placeOf(spot),
+    place: placeOf(spot),
     change: changeOf(mismatch, trials),
   };
 }

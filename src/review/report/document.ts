@@ -71,6 +71,7 @@ function findingCards(review: Review, finding: Finding): Blocks {
       input && code('The input', [...earlier, input].map(words.inputText).join('\n'), { syntax }),
       differenceTable('The differences', differences),
       from && prose(dim(shrunk ? `${from}: ${abbreviate(foundWith.call, 100)}` : `${from}.`)),
+      input && test === null && prose(dim('No test was seen to pass on the original and fail on the new version, so none is shown.')),
     ),
     test !== null && card('As a test', code('The test', test, { syntax, copy: true })),
   );

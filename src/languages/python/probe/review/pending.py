@@ -16,10 +16,33 @@ if TYPE_CHECKING:
 
 _WAIT_SECONDS = 0.1
 _POLL_SECONDS = 0.001
+_POOLS = "concurrent.futures.thread"
 
 
 def _threads() -> set[Any]:
     return set(getattr(sys.modules.get("threading"), "enumerate", list)())
+
+
+def _pool_threads() -> set[Any]:
+    return _threads() & set(getattr(sys.modules.get(_POOLS), "_threads_queues", ()))
+
+
+def _frames_of(thread: Any) -> list[Any]:
+    frames, frame = [], sys._current_frames().get(thread.ident)
+    while frame is not None:
+        frames.append(frame)
+        frame = frame.f_back
+    return frames
+
+
+def _is_in(frame: Any, module: str, function: str) -> bool:
+    return (frame.f_globals.get("__name__"), frame.f_code.co_name) == (module, function)
+
+
+def _running_futures() -> set[Any]:
+    frames = [frame for thread in _pool_threads() for frame in _frames_of(thread)]
+    jobs = [frame.f_locals.get("self") for frame in frames if _is_in(frame, _POOLS, "run")]
+    return {job.future for job in jobs if hasattr(job, "future") and not job.future.done()}
 
 
 def _is_leaving(task: Any) -> bool:
@@ -38,7 +61,7 @@ class Pending(Meter):
 
     def start(self) -> None:
         self.left = ""
-        self._earlier = _threads() | calls.loop_tasks()
+        self._earlier = _threads() | _running_futures() | calls.loop_tasks()
 
     def stop(self) -> None:
         if self._has_tasks():
@@ -63,23 +86,17 @@ class Pending(Meter):
         )
 
     def _has_threads(self) -> bool:
-        pools = getattr(sys.modules.get("concurrent.futures.thread"), "_threads_queues", {})
-        threads = [one for one in _threads() if one not in self._earlier or one in pools]
-        if any(one in pools for one in threads):
+        pools = _pool_threads()
+        if pools:
             sleep(_POLL_SECONDS)  # For a worker to take up what it was just handed.
-        frames = sys._current_frames() if threads else {}
-        return any(self._is_working(one, frames.get(one.ident), one in pools) for one in threads)
+        started = _threads() - self._earlier - pools
+        return bool(_running_futures() - self._earlier) or any(map(self._is_working, started))
 
-    def _is_working(self, thread: Any, frame: Any, in_pool: bool) -> bool:
-        is_plain = type(thread).__module__ == "threading" and not (thread.daemon or in_pool)
-        works = is_plain and frame is not None
-        while frame is not None:
-            name, module = frame.f_code.co_name, frame.f_globals.get("__name__")
-            if (module, name) == ("queue", "get"):
-                return False
-            if (module, name) == ("concurrent.futures.thread", "run"):
-                future = getattr(frame.f_locals.get("self"), "future", None)
-                return future is not None and not future.done()
-            works = works or self._project.own_file(frame.f_code.co_filename) is not None
-            frame = frame.f_back
-        return works
+    def _is_working(self, thread: Any) -> bool:
+        """A thread that waits on a queue is idle, and a library's own may never end."""
+        frames = _frames_of(thread)
+        if any(_is_in(frame, "queue", "get") for frame in frames):
+            return False
+        if type(thread).__module__ == "threading" and not thread.daemon:
+            return bool(frames)
+        return any(self._project.own_file(frame.f_code.co_filename) for frame in frames)
