@@ -39,7 +39,10 @@ const ROWS = {
     ['Int32Array.of(1)', 'Int8Array.of(1)'],
     ['Object.freeze([1])', '[1]'],
     ['new Map(xs.toSorted().map((x) => [x, 0]))', 'new Map(xs.map((x) => [x, 0]))'],
-    ['Object.assign(Object.create(null), { a: 1 })', 'Object.assign(Object.create(null), { a: 2 })'],
+    [
+      'Object.assign(Object.create(null), { a: 1 })',
+      'Object.assign(Object.create(null), { a: 2 })',
+    ],
     ['fs.writeFileSync("a", "1")', 'fs.writeFileSync("a", "2")'],
     ['sleep()', 'void sleep()'],
   ],
@@ -49,7 +52,9 @@ async function outcomeOf(ending: keyof typeof ROWS, row: string[], dir: string):
   const [old, next] = row.map(
     (body) =>
       PRELUDES[ending] +
-      (ending === 'py' ? `def f(xs):\n    return ${body}\n` : `export const f = (xs) => (${body});\n`),
+      (ending === 'py'
+        ? `def f(xs):\n    return ${body}\n`
+        : `export const f = (xs) => (${body});\n`),
   ) as [string, string];
   const [file, testFile] = [path.join(dir, `a.${ending}`), path.join(dir, `test_a.${ending}`)];
   writeFileSync(file, old);

@@ -3,7 +3,14 @@ import { reviewChanges } from '../api';
 import { loadingText } from '../core/invocation';
 import { projectOptionsIn } from '../languages/target';
 import { changesSummary } from '../review/changes/summary';
-import { acceptInput, defineTool, loadingInputs, optionsFor, projectFor, timeoutInput } from './tool';
+import {
+  acceptInput,
+  defineTool,
+  loadingInputs,
+  optionsFor,
+  projectFor,
+  timeoutInput,
+} from './tool';
 
 export const reviewChangesTool = defineTool({
   name: 'review_changes',
@@ -31,12 +38,21 @@ export const reviewChangesTool = defineTool({
       .max(50)
       .optional()
       .describe('Review only the changes in these files and folders.'),
-    behaviourOnly: z.boolean().optional().describe('Measure no time or memory, which is much quicker.'),
+    behaviourOnly: z
+      .boolean()
+      .optional()
+      .describe('Measure no time or memory, which is much quicker.'),
     accept: acceptInput,
     ...loadingInputs,
     timeoutSeconds: timeoutInput,
   }),
-  intent: ({ folder, base = 'the main branch', head = 'the working copy', paths = [], ...rest }) => ({
+  intent: ({
+    folder,
+    base = 'the main branch',
+    head = 'the working copy',
+    paths = [],
+    ...rest
+  }) => ({
     title: `Review every function that changed from ${base} to ${head}, on found and varied inputs and the project's tests`,
     code: [loadingText(rest), ...(paths.length > 0 ? paths : [folder ?? 'The whole repository'])]
       .filter(Boolean)
@@ -47,7 +63,13 @@ export const reviewChangesTool = defineTool({
     const project = await projectFor(host, folder ?? paths[0] ?? '.', rest);
     const places = await Promise.all(paths.map((one) => host.locate(one)));
     const spec = {
-      ...{ base, head, accept: rest.accept, overrides: project.overrides, ...projectOptionsIn(project) },
+      ...{
+        base,
+        head,
+        accept: rest.accept,
+        overrides: project.overrides,
+        ...projectOptionsIn(project),
+      },
       repository: folder === undefined && paths.length > 0 ? undefined : project.file,
       paths: places.map(({ file }) => file),
     };

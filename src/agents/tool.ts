@@ -85,7 +85,9 @@ export const acceptInput = z
   .array(z.string())
   .max(20)
   .optional()
-  .describe('Differences that the user says are meant, by the identities in an earlier review. The review then goes on past them.');
+  .describe(
+    'Differences that the user says are meant, by the identities in an earlier review. The review then goes on past them.',
+  );
 
 export const timeoutInput = z
   .number()

@@ -79,7 +79,8 @@ export class Structures {
   private report(mismatch: Mismatch): void {
     const decides = mismatch.kind === 'sharing' || isShownChange(mismatch);
     // Many remarks must never crowd out what decides the verdict.
-    if (this.mismatches.length < MOST_MISMATCHES * (decides ? 2 : 1)) this.mismatches.push(mismatch);
+    if (this.mismatches.length < MOST_MISMATCHES * (decides ? 2 : 1))
+      this.mismatches.push(mismatch);
     else if (decides && this.rules.listsAll) this.reportUnlessLikeMany(mismatch);
   }
 

@@ -2,7 +2,15 @@ import { plural } from '../../core/format';
 import { countsOf } from '../../core/lists';
 import { unjudged, type Mark } from '../../document/words';
 import type { Review } from '../format';
-import { doubtOf, inverse, namesText, overallOf, ratioText, verdictMark, VERDICTS } from '../report/words';
+import {
+  doubtOf,
+  inverse,
+  namesText,
+  overallOf,
+  ratioText,
+  verdictMark,
+  VERDICTS,
+} from '../report/words';
 import type { Changes, ReviewedFunction, Skipped } from './format';
 
 export const NOT_REVIEWED: Mark = { glyph: '?', text: 'Not reviewed', tone: 'warn' };
@@ -37,7 +45,10 @@ export function changesMark({ verdict, speedup, functions, reviews }: Changes): 
   if (verdict !== 'no-clear-difference') return VERDICTS[verdict];
   // A review knows whether it was not timed, or too noisy to tell.
   const marks = reviews.map(verdictMark);
-  return marks.find(({ text }) => text !== VERDICTS[verdict].text && speedup === null) ?? VERDICTS[verdict];
+  return (
+    marks.find(({ text }) => text !== VERDICTS[verdict].text && speedup === null) ??
+    VERDICTS[verdict]
+  );
 }
 
 /** What follows the verdict. It names what changed or was not reviewed, and counts the rest. */
@@ -49,16 +60,19 @@ export function changesDetail(changes: Changes): string {
   const [changed, missed] = [having('behaviour-changed'), having('not-reviewed')];
   const rest = functions.filter((one) => !changed.includes(one) && !missed.includes(one));
   const counts = [...countsOf(rest.map((one) => functionMark(changes, one).text.toLowerCase()))];
-  const tally = counts.map(([text, count]) => (counts.length > 1 ? `${count} ${text}` : text)).join(', ');
+  const tally = counts
+    .map(([text, count]) => (counts.length > 1 ? `${count} ${text}` : text))
+    .join(', ');
   const ratio = speedup !== null && interval && { speedup, ...interval };
   const doubts = new Set(reviews.flatMap((review) => doubtOf(review) ?? []));
+  const other = reviews.some(({ behaviour }) => behaviour.accepted) ? 'other ' : '';
   const isWhole = rest.length === functions.length;
   return [
     changed.length > 0 && namesText(changed),
     missed.length > 0 && `not reviewed: ${namesText(missed)}`,
     isWhole && ratio && verdict === 'faster' && ratioText(ratio),
     isWhole && ratio && verdict === 'slower' && `takes ${ratioText(inverse(ratio))} as long`,
-    isWhole && `no difference in behaviour found in ${plural(rest.length, 'change')}`,
+    isWhole && `no ${other}difference in behaviour found in ${plural(rest.length, 'change')}`,
     rest.length > 0 && !isWhole && `${plural(rest.length, 'other')}: ${tally}`,
     isWhole && counts.length > 1 && tally,
     changed.length === 0 && doubts.size > 0 && `but ${[...doubts].slice(0, 2).join(', and ')}`,
@@ -72,6 +86,8 @@ export const changesHeadline = (changes: Changes): string =>
 
 /** All that is said of one function, for an annotation or an agent. */
 export function functionText(changes: Changes, one: ReviewedFunction): string {
-  const verdict = [functionMark(changes, one).text, speedText(changes, one)].filter(Boolean).join(': ');
+  const verdict = [functionMark(changes, one).text, speedText(changes, one)]
+    .filter(Boolean)
+    .join(': ');
   return [`${one.name}: ${verdict}.`, one.reason, one.nextStep].filter(Boolean).join(' ');
 }

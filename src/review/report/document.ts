@@ -24,7 +24,7 @@ import {
   type Review,
   type Timing,
 } from '../format';
-import { acceptedCards, howToAccept } from './accepted';
+import { acceptCards } from './accepted';
 import { isNoisy } from '../speed/statistics';
 import { fileView, type FileView } from './diff-view';
 import { foundCalls } from './found';
@@ -71,7 +71,13 @@ function findingCards(review: Review, finding: Finding): Blocks {
       input && code('The input', [...earlier, input].map(words.inputText).join('\n'), { syntax }),
       differenceTable('The differences', differences),
       from && prose(dim(shrunk ? `${from}: ${abbreviate(foundWith.call, 100)}` : `${from}.`)),
-      input && test === null && prose(dim('No test was seen to pass on the original and fail on the new version, so none is shown.')),
+      input &&
+        test === null &&
+        prose(
+          dim(
+            'No test was seen to pass on the original and fail on the new version, so none is shown.',
+          ),
+        ),
     ),
     test !== null && card('As a test', code('The test', test, { syntax, copy: true })),
   );
@@ -123,8 +129,8 @@ function behaviourSection(review: Review): Blocks {
   return section(
     'behaviour',
     'Behaviour',
-    finding ? [findingCards(review, finding), howToAccept(finding)] : coverage(review),
-    acceptedCards(review.behaviour),
+    finding ? findingCards(review, finding) : coverage(review),
+    acceptCards(review.behaviour),
     !finding && !example && rejectedInputs > 0 && prose(dim(keptApart)),
     cards(
       example &&
