@@ -82,7 +82,7 @@ export const measureTool = defineTool({
     if (given > 1 || (given === 0 && !call.function)) {
       throw new InputError(
         'bad-option',
-        'Exactly one of call, test and script is needed, unless function is given alone.',
+        `${isOfNotebook(file) ? 'A call or a cell' : 'Exactly one of call, test and script'} is needed, unless function is given alone.`,
         'Give one and call again.',
       );
     }

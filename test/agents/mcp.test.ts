@@ -5,6 +5,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, it, onTestFinished } from 'vitest';
 import { RESULT_CHARS } from '../../src/agents/tool';
+import { notebook } from '../notebooks/support';
 import { CLI } from '../support/cli';
 import { isRunning } from '../support/processes';
 import { workspace } from '../support/workspace';
@@ -83,6 +84,18 @@ it("compares two versions for the SDK's own client, against git or a new text", 
   }
   const both = await call('compare_versions', { ...input, ref: 'HEAD', newText: wrong });
   expect(both).toEqual({ isError: true, text: expect.stringContaining('Only one of') });
+});
+
+it('measures a script and a cell, loaded as the agent says', async () => {
+  const code = 'import os\nprint(BONUS + int(os.environ["BASE"]))\n';
+  const { call } = await connect({ 's.py': code, 'n.ipynb': notebook([code]), 'a.env': 'BASE=1' });
+  const given = { prepare: 'BONUS = 2', envFile: 'a.env', only: ['trace'] };
+  for (const entry of [
+    { file: 's.py', script: true },
+    { file: 'n.ipynb', cell: 1 },
+  ])
+    expect((await call('measure_call', { ...entry, ...given })).text).toContain('stdout: "3');
+  expect((await call('measure_call', { file: 'n.ipynb' })).text).toMatch(/^A call or a cell/);
 });
 
 it('keeps a huge result short, and goes on after bad input', async () => {
