@@ -1,8 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { check } from '../../src/check/check';
 import type { Run } from '../../src/core/run';
 import { renderPresentation } from '../../src/classroom/present';
+import { notebook } from '../notebooks/support';
 import { accessibilityFaults, focusedKey, openPage, textOf } from '../report/browser';
 import { hostile, MISTAKEN, traced, withAnswer, withFigures } from '../report/runs';
 import { TOTAL } from '../support/total';
@@ -57,6 +59,18 @@ test('the exported page steps through both traces with the network off', async (
   await page.keyboard.press('End');
   expect((await textOf(page, '.ribbon tr'))[1]).toBe('➜ Actual 2 3 4 5 3 4 7 10 3 8');
   expect((await textOf(page, '.caption'))[0]).toContain('trace 9/10 · result ✓');
+});
+
+test("a cell's quiz takes the lines of other cells from the keyboard, and is scored", async () => {
+  const cells = ['def double(x):\n    return 2 * x', 'double(4)'];
+  const file = path.join(workspace({ 'n.ipynb': notebook(cells) }), 'n.ipynb');
+  const cell = await check({ file, cell: 2 }, [], { only: ['trace'] });
+  const page = await openPage(renderPresentation(cell));
+  await page.getByRole('button', { name: 'Predict it yourself' }).click();
+  await page.getByLabel('Line numbers to add').fill('1 cell1:2');
+  await page.getByLabel('Value').fill('8');
+  await page.getByRole('button', { name: 'Score my prediction' }).click();
+  expect((await textOf(page, '#scoreboard tbody')).join()).toMatch(/Trace ✓.*Result ✓ right/);
 });
 
 test('a student lists the lines by pointer and keyboard, undoes a mistake, and is scored beside the reply', async () => {

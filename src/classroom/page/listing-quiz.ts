@@ -1,10 +1,11 @@
 /** The student lists every step. */
 import type { Attempt } from '../messages';
 import { because, plural } from '../../core/format';
-import type { Step } from '../../core/step';
+import { lineOf, placeOfStep, sourceOf, stepAt, type Step } from '../../core/step';
 import { SCOPE_WORDS, shortStep, stepLabel } from '../../document/words';
 import { actions, button, h, remark, type Child } from '../../document/page/dom';
 import { byKey } from '../../document/page/start';
+import type { QuizFile } from '../quiz';
 import { codeBoard } from './board';
 import { say, type Edit, type Session } from './session';
 
@@ -47,14 +48,22 @@ export function listingBoard(
   });
 }
 
+/** A line of another file or cell is written as `util.py:4` or `cell2:4`. */
+function choiceNamed(text: string, files: QuizFile[]): Step | undefined {
+  const place = placeOfStep(text, files);
+  const isChoice = place !== null && files[sourceOf(place)]!.choices.includes(lineOf(place));
+  return isChoice ? stepAt(place, files) : undefined;
+}
+
 /** Adds the lines that stand in the box. False if one cannot be added, which it then says. */
 export function addTyped({ quiz }: Session, attempt: Attempt, edit: Edit): boolean {
   const input = byKey('typed') as HTMLInputElement | null;
   const typed = input?.value.split(/[\s,]+/).filter(Boolean) ?? [];
   if (input === null || typed.length === 0) return true;
-  const unknown = typed.find((text) => !quiz.files[0]!.choices.includes(Number(text)));
+  const steps = typed.flatMap((text) => choiceNamed(text, quiz.files) ?? []);
+  const unknown = typed.find((text) => choiceNamed(text, quiz.files) === undefined);
   if (unknown === undefined) {
-    add(attempt, edit, typed.map(Number));
+    add(attempt, edit, steps);
     return true;
   }
   input.setCustomValidity(`${unknown} is not a line that can be a step.`);
