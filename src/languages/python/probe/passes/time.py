@@ -5,7 +5,7 @@ from __future__ import annotations
 from time import perf_counter
 
 from ..instrument import Meter
-from ..processor import yardstick, processor_use
+from ..processor import processor_use, yardstick
 from ..report import Failure
 from ..resident import ResidentPeak
 from ..session import Session
