@@ -74,7 +74,7 @@ return l.some((number) => seen.has(-number) || !seen.add(number));`,
 let [a, b, c, d] = [0, 0, 2, 0];
 for (let at = 0; at < n; at++) [a, b, c, d] = [b, c, d, a + b + c + d];
 return a;`,
-  52: `return Math.max(...l) < t;`,
+  52: `return l.reduce((a, b) => Math.max(a, b), -Infinity) < t;`,
 };
 
 const mapValues = (

@@ -52,6 +52,13 @@ export class Uses {
   readonly item = (): Uses => (this.items ??= new Uses());
   readonly called = (arity: number): Uses => (this.call ??= { arity, result: new Uses() }).result;
 
+  /** Reads the uses of what holds this value at times, and is tested for holding none. */
+  aside(read: () => void): void {
+    const { length } = this.allows;
+    read();
+    this.allows.length = length;
+  }
+
   evidence(dialect: Dialect): Evidence {
     return { used: this.shape(dialect), values: [...new Set(this.values)] };
   }

@@ -132,9 +132,11 @@ export class UseReader {
       this.bind(parent.id, uses);
     else if (parent.type === 'AssignmentExpression' && /^[-+*/%]=$/.test(parent.operator))
       uses.shapes.push(INTEGER);
-    else if (parent.type === 'AssignmentExpression' && parent.right === node)
-      this.bind(parent.left, uses);
-    else if (parent.type === 'SwitchStatement') {
+    else if (parent.type === 'AssignmentExpression' && parent.right === node) {
+      // A variable has had another value before, such as `null` for the best so far.
+      if (isMember(parent.left)) this.bind(parent.left, uses);
+      else uses.aside(() => this.bind(parent.left, uses));
+    } else if (parent.type === 'SwitchStatement') {
       for (const { test } of parent.cases) if (test) this.noteValue(test, uses);
     } else if (parent.type === 'UnaryExpression' && parent.operator === 'typeof') {
       const [, name] = /["'](\w+)["']/.exec(textOf(parentOf(parent)!, this.text)) ?? [];
@@ -148,7 +150,8 @@ export class UseReader {
     if (name === null) {
       uses.isKeyed ||=
         property.type === 'Identifier' && !/^([ijn]|.*index|idx)$/i.test(property.name);
-      return this.note(member, uses.item());
+      // A test of it asks whether there is such an item.
+      return uses.item().aside(() => this.note(member, uses.item()));
     }
     const call = parentOf(member)!;
     const callback = isCall(call) && call.callee === member ? call.arguments[0] : undefined;

@@ -2,7 +2,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import { FLOAT, INTEGER, listOf, TEXT, valuesOf, type Shape } from '../../signature';
 import type { Uses } from '../../uses';
-import { childrenOf, isKeyword } from '../syntax/tree';
+import { childrenOf, isAssigned, isKeyword } from '../syntax/tree';
 import type { Module } from './modules';
 
 /** What the reader must ask of the rest of the project. */
@@ -81,8 +81,20 @@ export class UseReader {
         ({ name, from }) => from < node.from && !/^(AssignOp|TypeDef)$/.test(name),
       );
       // `x = x or []` and the like give no new name.
-      if (isSame(parent.lastChild, node)) this.bind(targets, uses);
+      if (!isSame(parent.lastChild, node)) return;
+      if (targets.some((target) => this.isReassigned(target))) uses.aside(() => this.bind(targets, uses));
+      else this.bind(targets, uses);
     }
+  }
+
+  /** It gets another value too, such as `None` for the best so far. */
+  private isReassigned(target: SyntaxNode): boolean {
+    let count = 0;
+    this.body.cursor().iterate(({ node, name }) => {
+      if (name === 'VariableName' && isAssigned(node))
+        count += Number(this.module.textOf(node) === this.module.textOf(target));
+    });
+    return count > 1;
   }
 
   private noteMember(member: SyntaxNode, uses: Uses): void {
