@@ -30,6 +30,8 @@ export interface Form {
   /** The last name that its calls have in the project, if they may show what to give it. */
   name?: string;
   slots: Slot[];
+  /** The further keywords that the function reads, if it takes any. */
+  keywords?(): Slot[];
   /** It is a literal with a key for each slot. */
   isRecord?: boolean;
   imports?: string;

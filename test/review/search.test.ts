@@ -69,6 +69,8 @@ test.each([
   ['py', 'def f(xs, key=None): return sorted(xs, key=key)', 'f([1])', 'f([1], key=len)'],
   ['py', 'def f(x, how=None): return how == "up"', 'f(1)', 'f(1, how="up")'],
   ['py', 'def f(x: Literal["a", "zz"]): pass', 'f("a")', 'f("zz")'],
+  ['py', 'def f(x, **more): return more.get("limit", 3)', 'f(1)', 'f(1, limit=0)'],
+  ['py', 'def f(x, how="a"): return {"a": 1, "up": 2}[how]', 'f(1)', 'f(1, how="up")'],
   ['py', 'def f(x: int | str): pass', 'f(1)', 'f("")'],
   ['py', 'def f(o): return o["a"] + o.get("size", 1)', 'f({"a": 1})', 'f({"a": 1, "size": 0})'],
   [
@@ -111,6 +113,8 @@ test.each([
     'None in xs',
   ],
   ['js', 'function f(xs) { return xs[0] === undefined; }', 'f([1])', 'f([undefined])', 'undefined in xs'],
+  ['py', 'def f(s): return 1 if not s or s.isupper() else 2', 'f("a")', 'f(None)', 'None for s'],
+  ['py', 'def f(xs): return len(xs or [])', 'f([1])', 'f(None)', null],
   ['py', 'def f(x): return isinstance(x, str)', 'f(1)', 'f("a")', null],
   ['py', 'def f(x: Literal["a"]): pass', 'f("a")', 'f("b")', 'a value that its type rules out for x'],
   ['ts', 'function f(n?: number) {}', 'f(1)', 'f(undefined)', null],
@@ -212,6 +216,15 @@ test('the search is steered through nested tests to a line that no input had rea
     searchInputs: 10_000,
   });
   expect(behaviour.finding?.foundWith?.call).toMatch(/^f\("bulk", 4242, /);
+});
+
+test('a field that the original needs, and the new version reads sooner, is not left out', async () => {
+  const old = 'def name(rows, id): return next(r["name"] for r in rows if r["id"] == id)';
+  const next = 'def name(rows, id): return {r["id"]: r["name"] for r in rows[::-1]}[id]';
+  const call = 'name([{"id": 1, "name": "a"}, {"id": 2, "name": "b"}], 2)';
+  const { behaviour } = await reviewOf('py', old, next, { call, searchInputs: 60 });
+  expect(behaviour.finding).toBeNull();
+  expect(behaviour.outside?.map(({ what }) => what)).toContain('no name in rows');
 });
 
 test('a difference on items of another type is shown apart, with what was never varied', async () => {

@@ -29,6 +29,8 @@ const BATCH = { inputs: 250, planned: { first: 220, later: 150 }, seconds: 2 };
 const PATIENCE = { seconds: 3, factor: 200 };
 const MOST_CONFIRMATIONS = 12;
 const MOST_HISTORIES = 3;
+/** Values of other types come this early, so that a slow call gets some too. */
+const BEFORE_STRANGERS = 40;
 const OUTCOME_CHARS = 2000;
 
 /** How long the new version gets for an input that the original has run. */
@@ -112,9 +114,9 @@ export class Search {
   private noteProbe({ probe }: Wanted, one: Examined, before: Examined | undefined): void {
     if (probe === undefined) return;
     const holds =
-      probe.asks === 'open'
-        ? one.evidence.length === 0
-        : before?.input === probe.like && outcomeOf(before.trials.old) === outcomeOf(one.trials.old);
+      probe.asks === 'iterates'
+        ? before?.input === probe.like && outcomeOf(before.trials.old) === outcomeOf(one.trials.old)
+        : probe.asks === 'spares' || one.evidence.length === 0;
     this.domain?.noteTrial(probe.asks, probe.id, isTaken(one) && holds);
   }
 
@@ -148,13 +150,13 @@ export class Search {
     const stopAt = performance.now() + BUDGET_SECONDS * Math.max(1000, count);
     const varied = (input: Input): Wanted => ({ input, origin: 'search' });
     const extra = (input: Input): Wanted => ({ ...varied(input), isExtra: true });
+    const first = maker.next(Math.min(BATCH.inputs, count), BATCH.planned.first).map(varied);
     let waiting = [
-      ...maker.next(Math.min(BATCH.inputs, count), BATCH.planned.first).map(varied),
       ...probes.flatMap((probe) => [
         ...('like' in probe ? [extra(probe.like)] : []),
         { ...extra(probe.input), probe },
       ]),
-      ...strangers.map(extra),
+      ...first.toSpliced(BEFORE_STRANGERS, 0, ...strangers.map(extra)),
     ];
     let [tried, stoppedEarly, rungs] = [0, false, [] as Wanted[]];
     while (waiting.length + rungs.length > 0) {

@@ -81,7 +81,9 @@ export class Callees {
     // A class may have no constructor of its own, and is then known by how a method's object is made.
     const form = call.name === name ? call : formsIn(before).find((one) => one.name === name);
     const lines = splitLines(pair.text.old).slice(found.startLine - 1, found.endLine);
-    return form && { form, stock, text: lines.join('\n') };
+    if (form === undefined) return undefined;
+    const slots = [...form.slots, ...(form.keywords?.() ?? [])];
+    return { form: { ...form, slots }, stock, text: lines.join('\n') };
   }
 
   /** A class with no methods here, which a function that was found takes. */

@@ -19,6 +19,12 @@ export interface Stranger {
 /** `excused`: it counts, but only on the evidence of a trial. `moot`: the original mistakes it. */
 type Standing = 'meant' | 'excused' | 'moot' | Stranger;
 
+/**
+ * What a trial can show of a place. `open`: both versions take a value that nothing can be done
+ * with. `iterates`: the original takes an iterator as it does a list. `spares`: it returns without this key.
+ */
+export type Question = 'open' | 'iterates' | 'spares';
+
 const WORDS: Record<string, string> = {
   integer: 'a whole number',
   float: 'a fraction',
@@ -45,6 +51,11 @@ export const testedIn = ({ declared, used }: Place['said']): Shape[] =>
     .flatMap((shape) => shape?.allows ?? [])
     .flatMap((one) => (typeof one === 'string' ? [] : knownIn(one)));
 
+/** By its type or, if it has none, by its name. */
+export const asksForIterable = ({ said: { declared }, name }: Place): boolean =>
+  allows(declared, 'iterator') ||
+  (knownIn(declared).length === 0 && /(^| )it(er(able|ator)?s?)?$/.test(wordsOf(name)));
+
 const keysOf = (datum: Datum): string[] =>
   datum.kind === 'map' ? datum.items.flatMap((entry) => keyOfEntry(entry) ?? []) : [];
 
@@ -60,10 +71,10 @@ export class Domain {
   private readonly texts = new Map<string, Set<string>>();
   /** The keys that every map at a place had. */
   private readonly keys = new Map<string, string[]>();
-  /** By place: whether both versions took a value that nothing can be done with, in every trial. */
-  private readonly open = new Map<string, boolean>();
-  /** By place: whether the original gave the same for an iterator as for a list, in every trial. */
-  private readonly iterates = new Map<string, boolean>();
+  /** The places where a list had several maps. */
+  private readonly rows = new Set<string>();
+  /** By question and place: whether every trial said yes. */
+  private readonly answers = new Map<string, boolean>();
 
   /** `examples` show what the code is for. */
   constructor(
@@ -77,6 +88,7 @@ export class Domain {
       if (role === 'field') this.fields.add(name);
       if (datum.kind !== 'map') continue;
       const own = keysOf(datum);
+      if (role === 'item' && this.keys.has(id)) this.rows.add(id);
       this.keys.set(id, this.keys.get(id)?.filter((key) => own.includes(key)) ?? own);
     }
   }
@@ -86,8 +98,14 @@ export class Domain {
     return this.kinds.get(id) ?? this.kinds.get(`*${family}`);
   }
 
-  noteTrial(what: 'open' | 'iterates', id: string, holds: boolean): void {
-    this[what].set(id, holds && this[what].get(id) !== false);
+  /** The keys that all the examples have there, as the names of fields and not as data. */
+  fieldsAt({ id, said }: Place): string[] {
+    const read = recordsIn(said.used).flatMap(({ slots }) => slots.map(({ name }) => name));
+    return (this.keys.get(id) ?? []).filter((key) => this.rows.has(id) || read.includes(key));
+  }
+
+  noteTrial(question: Question, id: string, holds: boolean): void {
+    this.answers.set(`${question} ${id}`, holds && this.answer(question, id) !== false);
   }
 
   /** Of the value in it that is the least at home. */
@@ -116,7 +134,7 @@ export class Domain {
     if (nothing.includes(text)) return text;
     if (text === opaque) return 'opaque';
     if (NOT_FINITE.test(text)) return 'nan';
-    const isIterator = text.startsWith(`${iterator[0]}[`) && text.endsWith(`]${iterator[1]}`);
+    const isIterator = text.startsWith(iterator[0]) && text.endsWith(iterator[1]);
     return isIterator ? 'iterator' : 'code';
   }
 
@@ -130,6 +148,11 @@ export class Domain {
   /** Neither a type nor what the original does with it narrows what may stand there. */
   isFree({ said }: Place): boolean {
     return [said.declared, said.used].flatMap(knownIn).length === 0;
+  }
+
+  /** Undefined if no trial has asked. */
+  private answer(question: Question, id: string): boolean | undefined {
+    return this.answers.get(`${question} ${id}`);
   }
 
   private spell(datum: Datum): string {
@@ -151,13 +174,10 @@ export class Domain {
     }
     if (kind === 'opaque') return 'moot';
     if (kind === 'iterator') {
-      if (!this.iterates.get(id)) return 'moot';
-      const isWanted =
-        allows(said.declared, 'iterator') ||
-        (knownIn(said.declared).length === 0 && /(^| )it(er\w*)?$/.test(wordsOf(name)));
-      return isWanted ? 'excused' : stranger(WORDS[kind]!, true);
+      if (!this.answer('iterates', id)) return 'moot';
+      return asksForIterable(place) ? 'excused' : stranger(WORDS[kind]!, true);
     }
-    const isOpen = this.open.get(id) === true;
+    const isOpen = this.answer('open', id) === true;
     if (isOpen && this.places.syntax.specials.nothing.includes(kind)) return 'excused';
     return stranger(WORDS[kind] ?? kind, isOpen && kind !== 'nan');
   }
@@ -209,7 +229,8 @@ export class Domain {
   }
 
   /** A field that every example has, and that the original takes for granted. */
-  private missingField({ id, datum, said }: Place): string | undefined {
+  private missingField(place: Place): string | undefined {
+    const { id, datum, said } = place;
     if (datum.kind !== 'map' || allows(said.declared, 'fewer')) return undefined;
     const { absent } = this.places.syntax.specials;
     const [own, always] = [keysOf(datum), this.keys.get(id)];
@@ -220,14 +241,17 @@ export class Domain {
       );
       return lacking.every(Boolean) ? lacking[0]?.name : undefined;
     }
-    // Where reading a missing field raises, an original that returns has dealt with it.
-    if (absent === undefined || said.optional || always === undefined) return undefined;
+    const needed = this.fieldsAt(place).find(
+      (key) => isMissing(key) && this.answer('spares', `${id}.${key}`) === false,
+    );
+    // Where reading a missing field is no error, only the code can show that it is ready for one.
+    if (needed !== undefined || absent === undefined || said.optional || !always) return needed;
     const isReadyFor = (key: string): boolean => {
       const field = saidWithin(said, true, key);
       return (
         allows(field.used, 'condition') ||
         testedIn(field).some((shape) => this.kindsOf(shape).includes(absent)) ||
-        this.open.get(`${id}.${key}`) === true
+        this.answer('open', `${id}.${key}`) === true
       );
     };
     return recordsIn(said.used)

@@ -23,6 +23,8 @@ const MOST = {
   aimed: 36,
   /** Inputs with a further argument or key whose own edges are tried. */
   widened: 8,
+  /** Those that get a second one. */
+  paired: 16,
 };
 /** How often a random variation gains or loses an argument, a key or a type. */
 const WIDENED_SHARE = 0.1;
@@ -57,7 +59,8 @@ export class InputMaker {
   private readonly widened = new Map<Input, Input[]>();
   private readonly followed = new Set<Input[]>();
   private readonly aimed = new Map<Goal['guard'], Set<Kept>>();
-  private later: Datum[][] = [];
+  private paired = 0;
+  private later: (Input | Datum)[][] = [];
 
   /** `constants` stand in the changed code. `costly` seeds are first made small. */
   constructor(
@@ -139,7 +142,11 @@ export class InputMaker {
     this.paths.add(path);
     const datum = readInput(input, this.syntax);
     this.kept.push({ input, datum, route });
-    if (others === undefined || this.followed.has(others) || this.followed.size >= MOST.widened) return;
+    if (others === undefined) return;
+    // Two options together, such as a key and a reversal, may do what neither does alone.
+    if (this.paired++ < MOST.paired)
+      this.later.push(interleaved(guide!.widenings.of(input)).slice(0, MOST.widened));
+    if (this.followed.has(others) || this.followed.size >= MOST.widened) return;
     this.followed.add(others);
     this.later.push(edgeVariations(datum, this.pool).slice(0, MOST.aimed));
   }

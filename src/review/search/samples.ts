@@ -6,6 +6,7 @@ import { seededRandom } from '../../core/random';
 import type { Datum } from '../../languages/inputs';
 import { BOOLEAN, INTEGER, optionsOf, slotOf, TEXT } from '../../languages/signature';
 import type { Form, Shape, Stock } from '../../languages/signature';
+import type { Callee } from './callees';
 import { knownIn, testedIn } from './domain';
 import { allows, recordsIn, type Place, type Places } from './places';
 
@@ -18,6 +19,8 @@ export interface Sampled {
 type Said = Place['said'];
 
 const MOST_VALUES = 10;
+const MOST_WORDS = 5;
+const QUOTED_WORD = /(["'])([\w-]{1,20})\1/g;
 const DEEPEST_RECORD = 2;
 const IS_FUNCTION = /^lambda\b|=>/;
 /** A callback that does not do the job that its name gives it would show differences of no meaning. */
@@ -38,11 +41,17 @@ const plain = (text: string): Sampled => ({ text, imports: [] });
 
 export class Samples {
   private readonly sampler: Sampler;
+  private readonly stock: Stock;
+  /** Those in quotes in the function or its documentation, which may name its modes. */
+  private readonly words: Datum[];
 
   constructor(
     private readonly places: Places,
-    private readonly stock: Stock,
+    { stock, text }: Callee,
   ) {
+    this.stock = stock;
+    const words = new Set([...text.matchAll(QUOTED_WORD)].map(([, , word]) => word!));
+    this.words = [...words].slice(0, MOST_WORDS).map((value) => ({ kind: 'text', value }));
     this.sampler = new Sampler(places.syntax, stock, { name: '', texts: [] }, seededRandom(1));
   }
 
@@ -71,7 +80,8 @@ export class Samples {
       const sample = this.sampler.slot(slotOf('', shape), undefined, { name, depth: 0 });
       return { text: sample.at(at)!, imports: sample.imports };
     });
-    const spelled = edgesFor(shape).map((datum) => plain(this.places.syntax.spell(datum)));
+    const words = shape.kind === 'text' ? this.words : [];
+    const spelled = [...edgesFor(shape), ...words].map((datum) => plain(this.places.syntax.spell(datum)));
     return shape.kind === 'boolean' ? spelled : interleaved([drawn, spelled]);
   }
 

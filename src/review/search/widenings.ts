@@ -4,7 +4,7 @@ import { plainCode, type Datum } from '../../languages/inputs';
 import type { Slot } from '../../languages/signature';
 import type { Input } from '../format';
 import type { Callee } from './callees';
-import { knownIn, testedIn, type Domain } from './domain';
+import { asksForIterable, knownIn, testedIn, type Domain } from './domain';
 import { allows, changed, recordsIn, saidWithin } from './places';
 import type { Place, Site } from './places';
 import { isCallable, isOwnState, Samples, type Sampled } from './samples';
@@ -12,7 +12,7 @@ import { keyOfEntry } from './slots';
 
 /** An input whose trial says what a place takes. */
 export type Probe = { id: string; input: Input } & (
-  | { asks: 'open' }
+  | { asks: 'open' | 'spares' }
   /** The original must do for it what it does for `like`. */
   | { asks: 'iterates'; like: Input }
 );
@@ -36,6 +36,13 @@ function narrowed(site: Site): Input[] {
       : [],
   );
 }
+
+const without =
+  (key: string | undefined) =>
+  (datum: Datum): Datum =>
+    datum.kind === 'map'
+      ? { ...datum, items: datum.items.filter((entry) => keyOfEntry(entry) !== key) }
+      : datum;
 
 /** Values of other types that could stand where this one does. */
 function othersThan(datum: Datum): Datum[] {
@@ -96,10 +103,12 @@ export class Widenings {
       const [isTyped, isFree] = [knownIn(said.declared).length > 0, domain.isFree(place)];
       if (isFree && !seen.has('boolean'))
         probes.push({ asks: 'open', id, input: changed(places, () => plainCode(opaque)) });
-      if (datum.kind === 'list' && role === 'argument' && datum.items.length > 0) {
+      for (const key of domain.fieldsAt(place).slice(0, MOST_PLACES))
+        probes.push({ asks: 'spares', id: `${id}.${key}`, input: changed(places, without(key)) });
+      const isList = !isTyped && datum.kind === 'list' && datum.items.length > 0;
+      if (role === 'argument' && !seen.has('iterator') && (isList || asksForIterable(place))) {
         const once = changed(places, (list) => plainCode(iterator.join(syntax.spell(list))));
-        if (!isTyped || allows(said.declared, 'iterator'))
-          probes.push({ asks: 'iterates', id, input: once, like: input });
+        probes.push({ asks: 'iterates', id, input: once, like: input });
       }
       const takesOthers =
         allows(said.declared, 'anything') || (isFree && role === 'item' && !seen.has('code'));
@@ -137,7 +146,7 @@ export class Widenings {
 
   private samplesFor(callee: Callee): Samples {
     if (!this.samples.has(callee))
-      this.samples.set(callee, new Samples(this.domain.places, callee.stock));
+      this.samples.set(callee, new Samples(this.domain.places, callee));
     return this.samples.get(callee)!;
   }
 
@@ -200,8 +209,6 @@ export class Widenings {
     const [{ id, datum, said, callee }] = places as [Place];
     if (datum.kind !== 'map') return [];
     const keys = datum.items.map(keyOfEntry);
-    const withItems = (change: (items: Datum[]) => Datum[]): Input[] =>
-      atEach(places, (own) => (own.kind === 'map' ? { ...own, items: change(own.items) } : own));
     const names = [said.declared, said.used]
       .flatMap(recordsIn)
       .flatMap(({ slots }) => slots.map(({ name }) => name));
@@ -212,16 +219,16 @@ export class Widenings {
           this.samplesFor(callee!).of(name, saidWithin(said, true, name), 1),
         ).flatMap((value) => {
           const items: Datum[] = [{ kind: 'text', value: name }, plainCode(value.text)];
-          const inputs = withItems((own) => [
-            ...own.filter((entry) => keyOfEntry(entry) !== name),
-            { kind: 'entry', items },
-          ]);
+          const inputs = atEach(places, (own) => {
+            const rest = without(name)(own);
+            return rest.kind === 'map' ? { ...rest, items: [...rest.items, { kind: 'entry', items }] } : own;
+          });
           return inputs.map((one) => withImports(one, value));
         }),
       );
     const dropped = keys
       .slice(0, MOST_PLACES)
-      .map((key) => withItems((own) => own.filter((entry) => keyOfEntry(entry) !== key)));
+      .map((key) => atEach(places, without(key)));
     return [...added, interleaved(dropped)];
   }
 }

@@ -49,8 +49,13 @@ function allowedBy(node: t.Node, parent: t.Node, text: string): Uses['allows'] {
     (parent.type === 'UnaryExpression' && parent.operator === '!') ||
     (parent.type === 'LogicalExpression' && parent.operator === '&&');
   if (isCondition) return ['condition'];
-  if (parent.type === 'LogicalExpression' && parent.left === node)
-    return [NULL, UNDEFINED, ...(parent.operator === '||' ? (['condition'] as const) : [])];
+  if (parent.type === 'LogicalExpression' && parent.left === node) {
+    if (parent.operator === '??') return [NULL, UNDEFINED];
+    // `a || b` gives a default, unless it is itself a test.
+    const whole = wrapped(parent);
+    const isTest = allowedBy(whole, parentOf(whole)!, text).includes('condition');
+    return isTest ? ['condition'] : [NULL, UNDEFINED, 'condition'];
+  }
   if ('optional' in parent && parent.optional && parent.start === node.start)
     return [NULL, UNDEFINED];
   if (parent.type !== 'BinaryExpression' || !/^[=!]=/.test(parent.operator)) return [];

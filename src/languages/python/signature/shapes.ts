@@ -9,6 +9,7 @@ import {
   either,
   listOf,
   mapOf,
+  optionsOf,
   orElse,
   valuesOf,
   type Evidence,
@@ -70,6 +71,7 @@ export class Shapes {
       kind: 'form',
       name: defined.definition.name,
       slots: parameters.map((parameter) => this.slot(defined, parameter)),
+      keywords: () => this.keywords(defined),
       write: (given) => write(argumentList(defined.module, parameters, given)),
     };
   }
@@ -207,6 +209,16 @@ export class Shapes {
       definition.around.at(-1)?.kind === 'class' && !isDecorated(definition, /^staticmethod$/);
     const all = parametersOf(module, definition);
     return isBound && all[0]?.passed !== 'rest' ? all.slice(1) : all;
+  }
+
+  /** The keys that are read from `**kwargs`. */
+  private keywords(defined: Defined): Slot[] {
+    const named = defined.definition.node.getChild('ParamList')?.getChild('**')?.nextSibling;
+    if (!named) return [];
+    const name = defined.module.textOf(named);
+    return optionsOf(this.evidence(defined, { name, passed: 'by-keyword' }, 0).used)
+      .flatMap((shape) => (shape.kind === 'form' && shape.isRecord ? shape.slots : []))
+      .map((slot) => ({ ...slot, optional: true, hasKeyword: true }));
   }
 
   private slot(defined: Defined, parameter: Parameter): Slot {

@@ -109,7 +109,7 @@ export class UseReader {
     }
     const name = this.module.textOf(property);
     const [first] = partsOf(call?.lastChild ?? null);
-    if (call && name === 'get' && first?.name === 'String')
+    if (call && /^(get|pop)$/.test(name) && first?.name === 'String')
       return this.note(call, uses.key(this.inQuotes(first)));
     if (call?.prevSibling?.name === 'in' && name === 'items')
       this.noteLoop(call, [undefined, uses.item()]);
@@ -125,8 +125,12 @@ export class UseReader {
     const literals = (operator.endsWith('in') ? [other, ...partsOf(other)] : [other])
       .filter(isLiteral)
       .map((literal) => this.module.textOf(literal));
-    if (other.name === 'None' || (operator === 'or' && other === right)) uses.allows.push(NONE);
-    if (operator === 'and') uses.allows.push('condition');
+    const isDefault =
+      operator === 'or' &&
+      other === right &&
+      (isLiteral(right) || /^(Array|Tuple|Dictionary)Expression$/.test(right.name));
+    if (other.name === 'None' || isDefault) uses.allows.push(NONE);
+    if (operator === 'and' || operator === 'or') uses.allows.push('condition');
     if (operator === 'or' || operator === 'and') return this.note(node.parent!, uses);
     if (operator.endsWith('in') && other === left) {
       if (other.name === 'String') uses.shapes.push(TEXT);
