@@ -35,13 +35,16 @@ describe.each([
 ])('in %s', (_, inputs) => {
   test('the arguments that are found in any text lie inside their call, in order', () => {
     fc.assert(
-      fc.property(fc.string({ unit: fc.constantFrom(...'fx([1,"=*.]) \n', 'f(', ', ') }), (text) => {
-        for (const { inside, arguments: given } of inputs.findWritten(text).calls) {
-          const marks = given.flatMap(({ start, from, to }) => [start, from, to]);
-          const all = [0, inside.from, ...marks, inside.to, text.length];
-          expect(all).toEqual(all.toSorted((a, b) => a - b));
-        }
-      }),
+      fc.property(
+        fc.string({ unit: fc.constantFrom(...'fx([1,"=*.]) \n', 'f(', ', ') }),
+        (text) => {
+          for (const { inside, arguments: given } of inputs.findWritten(text).calls) {
+            const marks = given.flatMap(({ start, from, to }) => [start, from, to]);
+            const all = [0, inside.from, ...marks, inside.to, text.length];
+            expect(all).toEqual(all.toSorted((a, b) => a - b));
+          }
+        },
+      ),
     );
   });
 });
@@ -87,7 +90,12 @@ test.each([
   ],
   ['js', 'function f(a, b = 1, c = false) {}', 'f(1)', 'f(1, undefined, true)'],
   ['js', 'function f(a, { deep = false, n = 3 } = {}) {}', 'f(1)', 'f(1, { n: 0 })'],
-  ['js', 'function f(o) { return o.a + (o.wide ? 2 : 1); }', 'f({ a: 1 })', 'f({ a: 1, wide: true })'],
+  [
+    'js',
+    'function f(o) { return o.a + (o.wide ? 2 : 1); }',
+    'f({ a: 1 })',
+    'f({ a: 1, wide: true })',
+  ],
   ['js', 'class C { constructor(max = 9) {} m() {} }', 'new C().m()', 'new C(0).m()'],
   ['js', 'function f(...all) {}', 'f(1)', 'f(1, 1)'],
   ['ts', 'function f(o?: { by?: "up" | "down" }) {}', 'f()', 'f({ by: "down" })'],
@@ -112,11 +120,23 @@ test.each([
     'f([None])',
     'None in xs',
   ],
-  ['js', 'function f(xs) { return xs[0] === undefined; }', 'f([1])', 'f([undefined])', 'undefined in xs'],
+  [
+    'js',
+    'function f(xs) { return xs[0] === undefined; }',
+    'f([1])',
+    'f([undefined])',
+    'undefined in xs',
+  ],
   ['py', 'def f(s): return 1 if not s or s.isupper() else 2', 'f("a")', 'f(None)', 'None for s'],
   ['py', 'def f(xs): return len(xs or [])', 'f([1])', 'f(None)', null],
   ['py', 'def f(x): return isinstance(x, str)', 'f(1)', 'f("a")', null],
-  ['py', 'def f(x: Literal["a"]): pass', 'f("a")', 'f("b")', 'a value that its type rules out for x'],
+  [
+    'py',
+    'def f(x: Literal["a"]): pass',
+    'f("a")',
+    'f("b")',
+    'a value that its type rules out for x',
+  ],
   ['ts', 'function f(n?: number) {}', 'f(1)', 'f(undefined)', null],
   ['ts', 'function f(n?: number) {}', 'f(1)', 'f(null)', 'null for n'],
   ['ts', 'function f(n: number) {}', 'f(1)', 'f(1.5)', 'a fraction for n'],

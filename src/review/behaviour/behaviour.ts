@@ -63,10 +63,7 @@ export class BehaviourCheck implements Check {
     const runnerFor = (side: Side): TrialRunner => {
       const watched = {
         observe: spec.observe ?? [],
-        files: [
-          ...versions.pairs.map(({ file }) => file[side]),
-          ...versions.added,
-        ],
+        files: [...versions.pairs.map(({ file }) => file[side]), ...versions.added],
       };
       return new TrialRunner(versions.projects[side], watched, passes);
     };
@@ -250,7 +247,8 @@ export class BehaviourCheck implements Check {
     if (proposed.found) return proposed.found;
     bases.push(
       ...proposed.examined.filter(
-        ({ input, trials }) => trials.old.ending === 'returned' && domain.standingOf(input) === 'meant',
+        ({ input, trials }) =>
+          trials.old.ending === 'returned' && domain.standingOf(input) === 'meant',
       ),
     );
     return this.vary(bases, domain);
@@ -260,7 +258,12 @@ export class BehaviourCheck implements Check {
     const { searchInputs: count = SEARCH_INPUTS, seed = 0 } = this.spec;
     const { search, syntax, versions, tally } = this;
     if (count > 0) {
-      const code = { domain, syntax, pairs: versions.pairs, loaded: (side: Side) => this.loaded(side) };
+      const code = {
+        domain,
+        syntax,
+        pairs: versions.pairs,
+        loaded: (side: Side) => this.loaded(side),
+      };
       const plan = planSearch(bases, { count, seed }, code);
       const { found, stoppedEarly } = await search.vary(plan, count, DEADLINES.varied);
       if (found) return found;
@@ -269,7 +272,11 @@ export class BehaviourCheck implements Check {
           code: 'search-cut',
           text: `The search ran out of time before it had tried ${plural(count, 'variation')}. Asking for more gives it longer.`,
         });
-      tally.counts.unvaried = unvariedIn(bases.map(({ input }) => input), search.taken, domain.places);
+      tally.counts.unvaried = unvariedIn(
+        bases.map(({ input }) => input),
+        search.taken,
+        domain.places,
+      );
     }
     tally.counts.outside = await search.apart.confirmed();
     return undefined;

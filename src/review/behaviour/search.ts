@@ -173,7 +173,8 @@ export class Search {
       waiting = stoppedEarly ? [] : waiting.slice(examined.length);
       const room =
         Math.min(BATCH.inputs, count - tried) - waiting.filter(({ isExtra }) => !isExtra).length;
-      if (room > 0 && !stoppedEarly) waiting.push(...maker.next(room, BATCH.planned.later).map(varied));
+      if (room > 0 && !stoppedEarly)
+        waiting.push(...maker.next(room, BATCH.planned.later).map(varied));
       // Each batch takes the ladders one step further, so that they need few processes of their own.
       rungs = ladders
         .flatMap(({ step }) => step)

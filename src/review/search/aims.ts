@@ -17,8 +17,11 @@ function meeting(datum: Datum, constant: Datum): Datum[] {
       return texts.map((text) => ({ ...datum, value: text }));
     }
     const [first] = datum.kind === 'map' ? datum.items : [];
-    if (datum.kind !== 'map' || first?.kind !== 'entry' || first.items[0]!.kind !== 'text') return [];
-    return [{ ...datum, items: [...datum.items, { ...first, items: first.items.with(0, constant) }] }];
+    if (datum.kind !== 'map' || first?.kind !== 'entry' || first.items[0]!.kind !== 'text')
+      return [];
+    return [
+      { ...datum, items: [...datum.items, { ...first, items: first.items.with(0, constant) }] },
+    ];
   }
   if (constant.kind !== 'integer' && constant.kind !== 'float') return [];
   if (datum.kind === 'float')
@@ -30,7 +33,10 @@ function meeting(datum: Datum, constant: Datum): Datum[] {
   const cycled = <Item>(items: Item[], length: number): Item[] =>
     Array.from({ length }, (_, at) => items[at % items.length]!);
   if (datum.kind === 'text' && datum.value !== '')
-    return lengths.map((length) => ({ ...datum, value: cycled([...datum.value], length).join('') }));
+    return lengths.map((length) => ({
+      ...datum,
+      value: cycled([...datum.value], length).join(''),
+    }));
   if (datum.kind !== 'list' || datum.items.length === 0) return [];
   return lengths.map((length) => ({ ...datum, items: cycled(datum.items, length) }));
 }

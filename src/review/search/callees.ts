@@ -31,7 +31,13 @@ const formsIn = (slots: readonly Slot[]): Form[] =>
   slots
     .flatMap((slot) => optionsOf(slot.evidence().declared))
     .flatMap((shape) => (shape.kind === 'list' ? optionsOf(shape.item) : shape))
-    .flatMap((shape) => (shape.kind !== 'form' ? [] : shape.name ? shape : formsIn(shape.slots.filter(({ name }) => name === ''))));
+    .flatMap((shape) =>
+      shape.kind !== 'form'
+        ? []
+        : shape.name
+          ? shape
+          : formsIn(shape.slots.filter(({ name }) => name === '')),
+    );
 
 /** Finds, in the files under review, what the calls in an input call. */
 export class Callees {

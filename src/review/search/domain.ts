@@ -160,7 +160,7 @@ export class Domain {
   }
 
   private standingAt(place: Place): Standing {
-    const { id, datum, role, name, said } = place;
+    const { id, datum, role, name } = place;
     const kind = this.kindOf(datum);
     const stranger = (what: string, isLikely = false): Stranger => ({
       what: `${what} ${role === 'item' ? 'in' : 'for'} ${name}`,
@@ -234,7 +234,8 @@ export class Domain {
     if (datum.kind !== 'map' || allows(said.declared, 'fewer')) return undefined;
     const { absent } = this.places.syntax.specials;
     const [own, always] = [keysOf(datum), this.keys.get(id)];
-    const isMissing = (key: string): boolean => !own.includes(key) && always?.includes(key) !== false;
+    const isMissing = (key: string): boolean =>
+      !own.includes(key) && always?.includes(key) !== false;
     if (knownIn(said.declared).length > 0) {
       const lacking = recordsIn(said.declared).map(({ slots }) =>
         slots.find(({ name, optional }) => !optional && isMissing(name)),

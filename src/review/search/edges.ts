@@ -130,11 +130,13 @@ export function twinsOf(datum: Datum): Datum[] {
   if (datum.kind === 'integer') return [{ ...datum, value: datum.value + 1n }];
   if (datum.kind === 'float') return [{ ...datum, value: datum.value + 1 }];
   if (datum.kind === 'boolean') return [{ ...datum, value: !datum.value }];
-  const twins = datum.items.slice(0, 4).map((item, at) =>
-    datum.kind === 'entry' && at === 0
-      ? []
-      : twinsOf(item).map((twin) => ({ ...datum, items: datum.items.with(at, twin) })),
-  );
+  const twins = datum.items
+    .slice(0, 4)
+    .map((item, at) =>
+      datum.kind === 'entry' && at === 0
+        ? []
+        : twinsOf(item).map((twin) => ({ ...datum, items: datum.items.with(at, twin) })),
+    );
   return interleaved(twins).slice(0, 6);
 }
 

@@ -92,7 +92,9 @@ export class InputMaker {
     const telling = poolOf(constants);
     const aims: Datum[] = [
       ...telling.texts.map((value): Datum => ({ kind: 'text', value })),
-      ...telling.integers.filter((value) => value > 2n).map((value): Datum => ({ kind: 'integer', value })),
+      ...telling.integers
+        .filter((value) => value > 2n)
+        .map((value): Datum => ({ kind: 'integer', value })),
     ].slice(0, MOST.constants);
     const further = interleaved<Input | Datum>([
       interleaved(this.bases.map((base) => this.widen(base))),
@@ -117,9 +119,14 @@ export class InputMaker {
       let left = this.random() * total;
       return this.kept.find((_, at) => (left -= weights[at]!) < 0);
     };
-    for (let tries = 0; inputs.length < count && tries < count * 8 && this.data.length > 0; tries++) {
+    for (
+      let tries = 0;
+      inputs.length < count && tries < count * 8 && this.data.length > 0;
+      tries++
+    ) {
       const kept = tries % 3 > 0 ? promising() : undefined;
-      const wider = kept && this.random() < WIDENED_SHARE ? this.widenedAtRandom(kept.input) : undefined;
+      const wider =
+        kept && this.random() < WIDENED_SHARE ? this.widenedAtRandom(kept.input) : undefined;
       const from = kept?.datum ?? this.variations.pick(this.data);
       inputs.push(...this.unseen(wider ?? this.variations.vary(from, this.data)));
     }

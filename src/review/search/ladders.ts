@@ -69,7 +69,9 @@ export function numberLadders(
   constants: readonly Datum[],
   { syntax }: Places,
 ): Ladder[] {
-  const thresholds = [...new Set(constants.flatMap((one) => (one.kind === 'integer' ? one.value : [])))]
+  const thresholds = [
+    ...new Set(constants.flatMap((one) => (one.kind === 'integer' ? one.value : []))),
+  ]
     .filter((value) => value > LARGE_NUMBERS[0]!.at(-1)!)
     .slice(0, MOST.thresholds)
     .flatMap((value) => [value - 1n, value]);
@@ -98,7 +100,10 @@ export function longLadders(bases: readonly Input[], spreads: boolean, places: P
   const { tooManyArguments } = syntax.specials;
   const lengths =
     spreads && tooManyArguments
-      ? [LENGTHS[0]!.length, tooManyArguments].map((length) => ({ length, seconds: SPREAD_SECONDS }))
+      ? [LENGTHS[0]!.length, tooManyArguments].map((length) => ({
+          length,
+          seconds: SPREAD_SECONDS,
+        }))
       : LENGTHS;
   const growing = bases
     .flatMap((base) => places.read(base).places)
@@ -110,7 +115,8 @@ export function longLadders(bases: readonly Input[], spreads: boolean, places: P
     // A tuple, or one of a few texts, would no longer be of its type.
     .filter(({ datum, said }) => {
       const declared = knownIn(said.declared);
-      const isOfAnyLength = declared.length === 0 || declared.some(({ kind }) => kind === datum.kind);
+      const isOfAnyLength =
+        declared.length === 0 || declared.some(({ kind }) => kind === datum.kind);
       return isOfAnyLength && !said.values?.length;
     });
   const kindOrder = ({ datum }: { datum: Datum }): number => Number(datum.kind === 'text');

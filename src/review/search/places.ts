@@ -65,7 +65,11 @@ function itemShape(shape: Shape | undefined, inMap: boolean): Shape {
 }
 
 /** What is said of a collection's items, or of a map's values under `key`. */
-export function saidWithin({ declared, used }: Evidence, inMap: boolean, key?: string): Place['said'] {
+export function saidWithin(
+  { declared, used }: Evidence,
+  inMap: boolean,
+  key?: string,
+): Place['said'] {
   const slots = [declared, used]
     .flatMap(recordsIn)
     .flatMap((record) => record.slots.filter(({ name }) => name === key));

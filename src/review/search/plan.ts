@@ -48,7 +48,9 @@ function spreads({ text }: FilePair, { inputs }: Syntax): boolean {
   return inputs
     .findWritten(text.new)
     .calls.flatMap((call) => call.arguments)
-    .some(({ isSpread, from }) => isSpread && lines.has(text.new.slice(0, from).split('\n').length));
+    .some(
+      ({ isSpread, from }) => isSpread && lines.has(text.new.slice(0, from).split('\n').length),
+    );
 }
 
 export function planSearch(
@@ -86,7 +88,10 @@ export function planSearch(
   return {
     maker,
     probes: odd.flatMap(({ probes }) => probes),
-    strangers: interleaved(odd.map(({ inputs }) => inputs)).slice(0, Math.min(count, MOST.strangers)),
+    strangers: interleaved(odd.map(({ inputs }) => inputs)).slice(
+      0,
+      Math.min(count, MOST.strangers),
+    ),
     ladders: [
       ...numberLadders(maker.bases, constants, places),
       ...(count < LEAST_FOR_LONG ? [] : longLadders(maker.bases, isSpread(), places)),

@@ -81,7 +81,9 @@ export class Samples {
       return { text: sample.at(at)!, imports: sample.imports };
     });
     const words = shape.kind === 'text' ? this.words : [];
-    const spelled = [...edgesFor(shape), ...words].map((datum) => plain(this.places.syntax.spell(datum)));
+    const spelled = [...edgesFor(shape), ...words].map((datum) =>
+      plain(this.places.syntax.spell(datum)),
+    );
     return shape.kind === 'boolean' ? spelled : interleaved([drawn, spelled]);
   }
 
@@ -119,7 +121,10 @@ export class Samples {
     if (best) return [best];
     if (named.some(isCallable)) return named.filter((one) => one.kind === 'values');
     const isFlag = allows(used, 'condition');
-    return [...(isFlag ? [BOOLEAN] : []), ...(named[0] ? [named[0]] : isFlag ? [] : [INTEGER, TEXT])];
+    return [
+      ...(isFlag ? [BOOLEAN] : []),
+      ...(named[0] ? [named[0]] : isFlag ? [] : [INTEGER, TEXT]),
+    ];
   }
 }
 

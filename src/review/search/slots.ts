@@ -22,7 +22,12 @@ export function slotsOf(root: Datum): Slot[] {
     datum.items.forEach((item, at) => {
       const put = (other: Datum): Datum =>
         replace({ ...datum, items: datum.items.with(at, other) });
-      slots.push({ datum: item, depth: depth + 1, isKey: datum.kind === 'entry' && at === 0, replace: put });
+      slots.push({
+        datum: item,
+        depth: depth + 1,
+        isKey: datum.kind === 'entry' && at === 0,
+        replace: put,
+      });
     });
   }
   return slots.filter(({ datum }) => datum.kind !== 'code' && datum.kind !== 'entry');

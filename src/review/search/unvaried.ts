@@ -29,7 +29,9 @@ export function unvariedIn(
   /** By the callee's name. Each has what its first call gave it. */
   const left = new Map<string, Map<Slot, string>>();
   const names = (): string[] =>
-    [...left].flatMap(([callee, slots]) => [...slots.keys()].map(({ name }) => `${callee}(${name})`));
+    [...left].flatMap(([callee, slots]) =>
+      [...slots.keys()].map(({ name }) => `${callee}(${name})`),
+    );
   for (const [at, input] of [...examples, ...others].entries()) {
     const isExample = at < examples.length;
     if (!isExample && names().length === 0) break;

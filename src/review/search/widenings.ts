@@ -161,7 +161,8 @@ export class Widenings {
     const own = given.findLast((one) => one.slot === slot);
     const placed = given.filter(({ keyword }) => keyword === undefined).length;
     if (given.some(({ isSpread }) => isSpread) || isOwnState(slot.name)) return [];
-    if (own) return slot.rest ? [site.withArguments(textsOf(site).toSpliced(placed, 0, own.text))] : [];
+    if (own)
+      return slot.rest ? [site.withArguments(textsOf(site).toSpliced(placed, 0, own.text))] : [];
 
     const skipped = callee!.form.slots.indexOf(slot) - placed;
     const { absent } = places.syntax.specials;
@@ -221,14 +222,14 @@ export class Widenings {
           const items: Datum[] = [{ kind: 'text', value: name }, plainCode(value.text)];
           const inputs = atEach(places, (own) => {
             const rest = without(name)(own);
-            return rest.kind === 'map' ? { ...rest, items: [...rest.items, { kind: 'entry', items }] } : own;
+            return rest.kind === 'map'
+              ? { ...rest, items: [...rest.items, { kind: 'entry', items }] }
+              : own;
           });
           return inputs.map((one) => withImports(one, value));
         }),
       );
-    const dropped = keys
-      .slice(0, MOST_PLACES)
-      .map((key) => atEach(places, without(key)));
+    const dropped = keys.slice(0, MOST_PLACES).map((key) => atEach(places, without(key)));
     return [...added, interleaved(dropped)];
   }
 }

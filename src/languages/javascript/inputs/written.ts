@@ -39,5 +39,7 @@ function assignedIn(node: t.Node): [target: t.Node, value: t.Node][] {
   if (node.type === 'VariableDeclaration')
     return node.declarations.flatMap(({ id, init }) => (init ? [[id, init]] : []));
   const set = node.type === 'ExpressionStatement' ? node.expression : undefined;
-  return set?.type === 'AssignmentExpression' && set.operator === '=' ? [[set.left, set.right]] : [];
+  return set?.type === 'AssignmentExpression' && set.operator === '='
+    ? [[set.left, set.right]]
+    : [];
 }

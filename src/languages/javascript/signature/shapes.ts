@@ -248,7 +248,10 @@ export class Shapes {
     for (const holder of holders) {
       const { params = [] } = (holder as t.TSFunctionType | undefined)?.typeParameters ?? {};
       params.forEach(({ name, constraint }, at) =>
-        inner.variables.set(name, given[at] ?? (constraint ? this.type(inner, constraint) : ANYTHING)),
+        inner.variables.set(
+          name,
+          given[at] ?? (constraint ? this.type(inner, constraint) : ANYTHING),
+        ),
       );
     }
     return inner;

@@ -82,7 +82,8 @@ export class UseReader {
       );
       // `x = x or []` and the like give no new name.
       if (!isSame(parent.lastChild, node)) return;
-      if (targets.some((target) => this.isReassigned(target))) uses.aside(() => this.bind(targets, uses));
+      if (targets.some((target) => this.isReassigned(target)))
+        uses.aside(() => this.bind(targets, uses));
       else this.bind(targets, uses);
     }
   }
