@@ -8,12 +8,16 @@ import type { Both, Finding, Side, TestResult } from '../format';
 import { projectsForTests } from '../versions/in-place';
 import { findingWithoutInput } from './finding';
 
-function resultOf({ outcome }: PassResult<'time'>): { result: TestResult; said: string } {
+/** How a test ends that uses a name or an argument which the code does not have. */
+const LACKING = /^(Attribute|Import|ModuleNotFound|Name|Reference|Syntax|Type)Error$/;
+
+function resultOf({ outcome }: PassResult<'time'>): { result: TestResult; said: string; lacks?: boolean } {
   const stopped =
     outcome?.kind === 'timeout' || outcome?.kind === 'crashed' ? outcome.kind : 'error';
   const said =
     outcome?.kind === 'raised' ? `: ${outcome.exception} ${outcome.message.split('\n')[0]}` : '';
-  return { result: outcome?.test ?? stopped, said };
+  const lacks = outcome?.kind === 'raised' && LACKING.test(outcome.exception);
+  return { result: outcome?.test ?? stopped, said, lacks };
 }
 
 const WORDS: Record<TestResult, string> = {
@@ -64,6 +68,9 @@ export async function compareTest(
       `With the original, ${id} ${WORDS[old.result]}.`,
       'Choose another test, or raise the timeout.',
     );
+  // Both versions run the new tests, and those may be written for what only the new one has.
+  if (!isGiven && (old.result === 'error' || (old.result === 'failed' && old.lacks)))
+    throw new InputError('call-failed', `With the original, ${id} ${WORDS[old.result]}${old.said}.`);
   let next = await runNew();
   // A flaky test must fail twice.
   const fails = old.result === 'passed' && next.result !== 'passed' && next.result !== 'timeout';

@@ -1,7 +1,7 @@
 /** A change set as a document: a table of verdicts, and then each review. */
 import { plural } from '../../core/format';
 import { groupBy } from '../../core/lists';
-import { blocksOf, details, dim, joined, list, mono, notice, prose, section, table } from '../../document/blocks';
+import { blocksOf, card, cards, details, dim, joined, list, mono, notice, prose, section, table } from '../../document/blocks';
 import type { Action, Block, Blocks, Doc, Inline } from '../../document/blocks';
 import type { Review } from '../format';
 import { reviewDocument } from '../report/document';
@@ -41,7 +41,7 @@ function reviewBlocks(changes: Changes, index: number, functions: readonly Revie
   const inner = [prose(verdictMark(review), dim(` · ${review.runtime.version}`)), apart(blocks, `review ${index + 1}`)];
   return review.behaviour.finding
     ? section(`review-${index}`, mono(names), inner)
-    : details({ title: names, note: headline(review) }, inner);
+    : details({ title: names, note: headline(review) }, cards(card(null, inner)));
 }
 
 function skippedList({ skipped }: Changes): Blocks {

@@ -43,6 +43,9 @@ export type Depth = 'full' | 'behaviour' | 'replay';
 
 const OWN_FIELDS = ['repository', 'base', 'head', 'paths', 'ref', 'overrides', 'function', 'calls', 'tests', 'sizes', 'script', 'args', 'cwd', 'cell'];
 
+/** For timing. Unless the user says, many functions share what two would get. */
+const BUDGET_SECONDS = { whole: 60, least: 8 };
+
 export class Reviewer {
   /** Every review but the replays, in order. */
   readonly outcomes: Outcome[] = [];
@@ -129,7 +132,9 @@ export class Reviewer {
       const chosen = await language.findRuntime({ root, file: home, chosen: spec.runtimes?.[language.id] });
       loading.runtimes = { [language.id]: chosen };
     }
-    return { ...shared, ...loading, file };
+    const count = this.changes.filter(({ kind, change }) => kind === 'function' && change === 'edited').length;
+    const budget = count > 2 ? Math.max(BUDGET_SECONDS.least, BUDGET_SECONDS.whole / count) : undefined;
+    return { ...shared, ...loading, file, budget: spec.budget ?? budget };
   }
 
   private async versionsFor({ file, name, change }: Entry, without: readonly Change[], spec: ReviewSpec): Promise<Versions> {
@@ -170,7 +175,7 @@ export class Reviewer {
     return {
       projects: { old: { ...next, file: file.path.old, overrides }, new: next },
       labels: sides.labels,
-      ...{ pairs, watched },
+      ...{ pairs, watched, isFocused: name !== undefined },
       added: sources.filter(({ text }) => text.old === null).map((one) => nameOf(one.path.new)),
       notes: [...mixed, ...dataNotes(this.data, pairs, next.root)],
     };

@@ -28,4 +28,6 @@ export interface Versions {
   notes: Note[];
   /** The functions that a review must name if it does not run them. */
   watched?: Watched[];
+  /** The other changed functions get reviews of their own, so their examples and tests stay out. */
+  isFocused?: boolean;
 }

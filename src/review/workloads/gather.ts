@@ -34,7 +34,9 @@ export async function gatherSeeds(
   const { root, language, file } = versions.projects.old;
   const pair = versions.pairs[0]!;
   const functions = syntax.findFunctions(pair.text.old, file);
-  const changed = changedFunctions(pair, syntax).flatMap(({ old }) => old?.name ?? []);
+  const changed = versions.isFocused
+    ? []
+    : changedFunctions(pair, syntax).flatMap(({ old }) => old?.name ?? []);
   const given = (spec.calls ?? []).map(tidy).filter(({ call }) => call !== '');
   const words = new Set(given.flatMap(({ call }) => call.split(/[^\p{L}\p{N}_$]+/u)));
   const called = functions.filter(({ name }) => words.has(lastName(name))).map(({ name }) => name);
