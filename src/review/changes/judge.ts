@@ -5,7 +5,7 @@ import { namesIn } from '../../core/words';
 import { causesOf, failsToLoad } from './blame';
 import { changedLinesOf, isPrivate, oldName, type Change } from './changed';
 import type { Depth, Entry, Outcome, Reviewer } from './reviewer';
-import type { User, Users } from './users';
+import { isImplicit, type User, type Users } from './users';
 
 /** What a change's verdict rests on. */
 export type Evidence =
@@ -36,6 +36,7 @@ export class Judge {
   readonly causes = new Map<Change, Evidence & { kind: 'cause' }>();
   /** Nothing runs beside these, so every later review does without them. */
   private readonly unloadable: Change[] = [];
+  private readonly judged = new Map<Change, Evidence>();
   private readonly blamed = new Map<Outcome, Change[]>();
   private readonly unexplained = new Set<Outcome>();
   /** The entries that the user gave. */
@@ -54,16 +55,23 @@ export class Judge {
   }
 
   async judge(change: Change): Promise<Evidence> {
-    const known = this.causes.get(change);
+    const known = this.causes.get(change) ?? this.judged.get(change);
     if (known) return known;
+    this.judged.set(change, await this.evidenceFor(change));
+    return this.judged.get(change)!;
+  }
+
+  private async evidenceFor(change: Change): Promise<Evidence> {
     const named = this.given.find((entry) => entry.change === change);
     const given = this.reviewer.outcomes.findLast(
       (one) => isClean(one) && (named ? one.entry === named : one.entry.given && this.shows(one, change, [])),
     );
     if (given && this.shows(given, change, [])) return { kind: 'clean', outcome: given, through: named ? [] : [given.entry] };
 
+    if (change.change === 'added' || change.change === 'removed') return this.withUsers(change);
+
     const hides = isPrivate(change);
-    const direct = hides || change.change === 'renamed' || change.parts.new[0]?.kind !== 'function' ? await this.users.of(change) : [];
+    const direct = hides || change.change === 'renamed' ? await this.users.of(change) : [];
     // What a helper takes and gives is free to change with all of its callers.
     const isInner = hides && direct.length > 0 && direct.every((user) => user.change);
     if (isInner || !isCallable(change)) {
@@ -114,18 +122,33 @@ export class Judge {
     );
   }
 
-  private async throughCallers(change: Change): Promise<Evidence> {
-    const callers = await this.users.callersOf(change);
+  /** What is added or removed is a part of the change to the functions that use it. */
+  private async withUsers(change: Change): Promise<Evidence> {
+    const callers = await this.users.callersOf(change, true);
+    const theirs = new Map<Change, Evidence>();
+    for (const user of callers) if (user.change) theirs.set(user.change, await this.judge(user.change));
+    // A function that stays as it was may have lost it, or may now come to it.
+    const own = await this.throughCallers(change, callers.filter((user) => !user.change));
+    if (own.kind === 'cause') return own;
+    const isGone = change.change === 'removed';
+    for (const [user, evidence] of theirs) {
+      if (evidence.kind === 'cause' && !failsToLoad(evidence.outcome) && own.kind === 'none' && (isGone || evidence.outcome.ran.has(change)))
+        return { ...evidence, with: [user] };
+    }
+    const clean = [...theirs.values()].find((evidence) => evidence.kind === 'clean');
+    if (own.kind === 'clean') return own;
+    return isGone && clean ? { kind: 'clean', outcome: clean.outcome, through: [clean.outcome.entry] } : { ...own, callers };
+  }
+
+  private async throughCallers(change: Change, wanted?: User[]): Promise<Evidence> {
+    const callers = wanted ?? (await this.users.callersOf(change));
     const near = [...(await this.users.of(change)), ...callers];
     const showing = (): Outcome[] => this.reviewer.outcomes.filter((one) => isClean(one) && this.shows(one, change, near));
-    // What is added or removed is a part of the change to whatever uses it.
-    const faulty = callers.find((user) => user.change && this.causes.has(user.change));
-    const isAside = change.change === 'added' || change.change === 'removed';
     let [error, attempts]: [InputError | undefined, number] = [undefined, 0];
     for (const caller of callers) {
       if (this.causes.has(change) || attempts === MOST.attempts) break;
       const seen = showing();
-      const isEnough = seen.length >= MOST.callers || (seen.length > 0 && (caller.part.isPrivate || isClassOf(change, caller) || (isAside && caller.change)));
+      const isEnough = seen.length >= MOST.callers || (seen.length > 0 && (caller.part.isPrivate || isOfClass(change, caller)));
       if (isEnough || (caller.change && this.causes.has(caller.change))) continue;
       attempts++;
       try {
@@ -138,9 +161,6 @@ export class Judge {
     }
     const [cause, seen] = [this.causes.get(change), showing()];
     if (cause) return cause;
-    const shared = isAside && faulty && this.causes.get(faulty.change!)!;
-    if (shared && !failsToLoad(shared.outcome) && (change.change === 'removed' || shared.outcome.ran.has(change)) && seen.length === 0)
-      return { ...shared, with: [faulty.change!] };
     if (seen.length === 0) return { kind: 'none', error, callers };
     const rank = (one: Outcome): number => unreachedIn(change, one).length * 2 + Number(one.review.speedup === null);
     const [outcome] = seen.toSorted((a, b) => rank(a) - rank(b));
@@ -189,6 +209,7 @@ export class Judge {
   }
 }
 
-/** Any of its methods shows what a class declares beside them, such as its slots. */
-const isClassOf = ({ kind, name }: Change, { part }: User): boolean =>
-  kind === 'statement' && part.name.startsWith(`${name}.`);
+/** All methods of a class count as users of its slots or its operators, so one of them will do. */
+const isOfClass = ({ name }: Change, { part }: User): boolean =>
+  part.name.startsWith(`${name}.`) ||
+  (isImplicit(name) && part.name.split('.')[0] === name.split('.')[0]);

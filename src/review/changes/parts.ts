@@ -94,3 +94,6 @@ export function partsOf(
   }
   return { parts: parts.sort((a, b) => a.start - b.start), whole: isWhole };
 }
+
+/** Whether a function is a fair way to review what it calls. A hash is free to change. */
+export const showsBehaviour = (name: string): boolean => !name.endsWith('.__hash__');

@@ -8,7 +8,7 @@ import { findLanguage, languageOf, LANGUAGES } from '../../languages/registry';
 import { readSource } from '../../languages/target';
 import { SIDES } from '../format';
 import { isNamesake, oldName, type Change, type ReadFile } from './changed';
-import { contains, partsOf, type Part } from './parts';
+import { contains, partsOf, showsBehaviour, type Part } from './parts';
 import { roleOf } from './roles';
 import type { Sides } from './sides';
 
@@ -21,7 +21,9 @@ export interface User {
 }
 
 const MOST = { steps: 5, files: 30, users: 200 };
-const IMPLICIT = /^(__\w+__|constructor|\[\w+\])$/;
+
+/** Whether it is a method that is called without its name, such as an operator's. */
+export const isImplicit = (name: string): boolean => /\.(__\w+__|constructor|\[\w+\])$/.test(name);
 
 /** The word by which an import names a file. */
 function stemOf(file: string): string {
@@ -41,15 +43,14 @@ interface Used {
 /** Whether a part of `holder` uses it. */
 function usage({ file, name }: Used, holder: ReadFile): (part: Part) => boolean {
   const [last = '', owner] = name.split('.').reverse();
-  const isImplicit = owner !== undefined && IMPLICIT.test(last);
-  const word = isImplicit ? owner : last;
-  const isMember = owner !== undefined && !isImplicit;
+  const word = isImplicit(name) ? owner! : last;
+  const isMember = owner !== undefined && !isImplicit(name);
   const imported = SIDES.flatMap((side) => holder.parts[side]).flatMap(({ source, name: local }) => {
     const isWhole = source?.name === '*' && isModuleOf(source.module, file.path.new);
     return isWhole || source?.name === word ? { local, isWhole } : [];
   });
   return ({ uses, name: own }) => {
-    if (holder === file && isImplicit && own.startsWith(`${owner}.`)) return true;
+    if (holder === file && isImplicit(name) && own.startsWith(`${owner}.`)) return true;
     if (uses.has(`.${word}`)) return true;
     if (isMember) return false;
     if (holder === file && (uses.has(word) || uses.has(name.split('.')[0]!))) return true;
@@ -101,20 +102,20 @@ export class Users {
 
   /**
    * The functions of both versions that lead to it, public ones first and then the nearest. The
-   * search ends at each public one.
+   * search ends at each public one, or with `nearest` at each one.
    */
-  async callersOf(change: Change): Promise<User[]> {
+  async callersOf(change: Change, nearest = false): Promise<User[]> {
     const isCallable = ({ part, change: own }: User): boolean =>
       part.kind === 'function' && (own === undefined || own.change === 'edited' || own.change === 'renamed');
     let found = await this.of(change);
     for (let [step, at] = [0, 0]; step < MOST.steps && at < found.length && found.length < MOST.users; step++) {
-      const inner = found.slice(at).filter((user) => user.part.name && (!isCallable(user) || user.part.isPrivate));
+      const inner = found.slice(at).filter((user) => user.part.name && (!isCallable(user) || (user.part.isPrivate && !nearest)));
       at = found.length;
       const above = await Promise.all(inner.map(({ file, part }) => this.usersOf({ file, name: part.name })));
       found = unique([...found, ...above.flat()]);
     }
     return found
-      .filter((user) => isCallable(user) && user.change !== change)
+      .filter((user) => isCallable(user) && user.change !== change && showsBehaviour(user.part.name))
       .sort((a, b) => Number(a.part.isPrivate) - Number(b.part.isPrivate));
   }
 
@@ -130,7 +131,7 @@ export class Users {
     const mentions = (text: string): boolean =>
       owner === undefined
         ? text.includes(stem) && (text.includes(last) || last === 'default') || (last !== '' && !last.startsWith('_') && text.includes(last))
-        : text.includes(owner) && (IMPLICIT.test(last) || text.includes(last));
+        : text.includes(owner) && (isImplicit(name) || text.includes(last));
     const distance = (other: string): number => path.relative(file.path.new, other).split(path.sep).length;
     const found: ReadFile[] = [];
     for (const language of file.language ? [file.language] : LANGUAGES) {

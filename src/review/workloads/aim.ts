@@ -1,7 +1,7 @@
 /** The changed code that a workload must run, and the functions that lead to it. */
 import { codeOf, namesIn } from '../../core/words';
 import type { FoundFunction, Syntax } from '../../languages/language';
-import { partsOf } from '../changes/parts';
+import { partsOf, showsBehaviour } from '../changes/parts';
 import { onBothSides, SIDES, type Both, type Input, type Side } from '../format';
 import {
   changedFunctions,
@@ -144,7 +144,7 @@ export function entryFinder(own: FilePair, syntax: Syntax): (target: Target) => 
   const found = onBothSides((side) => placedFunctions(own.text[side], own.file[side], syntax));
   const { parts = [] } = partsOf(own.text.old, own.file.old, syntax) ?? {};
   const hidden = new Set(parts.flatMap(({ kind, isPrivate, name }) => (kind === 'function' && isPrivate ? name : [])));
-  const callers = functionsIn(own, syntax);
+  const callers = functionsIn(own, syntax).filter(({ name }) => showsBehaviour(name));
   return ({ name, pair }) => {
     const names = withCallers([name], () => callers).slice(pair === own ? 0 : 1);
     const shared = names.flatMap((each) => {
