@@ -37,7 +37,7 @@ function reviewBlocks(changes: Changes, index: number, functions: readonly Revie
   const isOwn = ({ file }: Review['files'][number], at: number): boolean =>
     at === 0 || functions.some((one) => `/${one.file}`.endsWith(`/${file.new}`));
   const { blocks } = reviewDocument({ ...review, files: review.files.filter(isOwn) });
-  const names = functions.map(({ name }) => name).join(', ');
+  const names = words.someNames(functions.toSorted((a, b) => a.through.length - b.through.length).map(({ name }) => name));
   const inner = [prose(verdictMark(review), dim(` · ${review.runtime.version}`)), apart(blocks, `review ${index + 1}`)];
   return review.behaviour.finding
     ? section(`review-${index}`, mono(names), inner)
@@ -56,12 +56,17 @@ function skippedList({ skipped }: Changes): Blocks {
 export function changesDocument(changes: Changes, options: { actions?: Action[] } = {}): Doc {
   const { labels, functions, createdAt, notes } = changes;
   const sorted = byUrgency(changes);
-  const rows = sorted.map((one): Inline[] => {
+  // A class that is gone has many methods, of which the same is said.
+  const alike = groupBy(sorted, ({ file, change, verdict, reason, nextStep, review }) =>
+    JSON.stringify([file, change, verdict, reason, nextStep, review]),
+  );
+  const rows = [...alike.values()].map((group): Inline[] => {
+    const one = group[0]!;
     const [review, speed] = [words.reviewOf(changes, one), words.speedText(changes, one)];
     const claims = review?.claims.map((claim) => `${claim.model}: ${claimLine(claim, review)}.`) ?? [];
     const timed = speed && review!.cases.flatMap((each) => (each.speed ? mono(caseLabel(each, review!.cases)) : []));
     return [
-      [mono(one.name, 'bold'), { text: '  ', breaks: true }, dim(placeText(one)), one.change !== 'edited' && dim(`, ${one.change}`)],
+      [joined(group.map(({ name }) => mono(name, 'bold')), ', '), { text: '  ', breaks: true }, dim(placeText(one)), one.change !== 'edited' && dim(`, ${one.change}`)],
       [words.functionMark(changes, one), speed && `: ${speed}`],
       joined([one.reason, one.nextStep, timed && ['Timed on ', joined(timed, ' and '), '.'], ...claims], ' '),
     ];

@@ -126,7 +126,9 @@ export class Judge {
   private async withUsers(change: Change): Promise<Evidence> {
     const callers = await this.users.callersOf(change, true);
     const theirs = new Map<Change, Evidence>();
-    for (const user of callers) if (user.change) theirs.set(user.change, await this.judge(user.change));
+    const changed = callers.flatMap((user) => user.change ?? []);
+    const functions = changed.filter(isCallable);
+    for (const user of functions.length > 0 ? functions : changed) theirs.set(user, await this.judge(user));
     // A function that stays as it was may have lost it, or may now come to it.
     const own = await this.throughCallers(change, callers.filter((user) => !user.change));
     if (own.kind === 'cause') return own;

@@ -102,20 +102,21 @@ export class Users {
 
   /**
    * The functions of both versions that lead to it, public ones first and then the nearest. The
-   * search ends at each public one, or with `nearest` at each one.
+   * search ends at each public one, or with `nearest` at each one and at each edited statement.
    */
   async callersOf(change: Change, nearest = false): Promise<User[]> {
     const isCallable = ({ part, change: own }: User): boolean =>
       part.kind === 'function' && (own === undefined || own.change === 'edited' || own.change === 'renamed');
+    const isEnd = (user: User): boolean => isCallable(user) || (nearest && user.change?.change === 'edited');
     let found = await this.of(change);
     for (let [step, at] = [0, 0]; step < MOST.steps && at < found.length && found.length < MOST.users; step++) {
-      const inner = found.slice(at).filter((user) => user.part.name && (!isCallable(user) || (user.part.isPrivate && !nearest)));
+      const inner = found.slice(at).filter((user) => user.part.name && (!isEnd(user) || (user.part.isPrivate && !nearest)));
       at = found.length;
       const above = await Promise.all(inner.map(({ file, part }) => this.usersOf({ file, name: part.name })));
       found = unique([...found, ...above.flat()]);
     }
     return found
-      .filter((user) => isCallable(user) && user.change !== change && showsBehaviour(user.part.name))
+      .filter((user) => isEnd(user) && user.change !== change && showsBehaviour(user.part.name))
       .sort((a, b) => Number(a.part.isPrivate) - Number(b.part.isPrivate));
   }
 

@@ -1,6 +1,5 @@
 /** A change's verdict, with the sentences that say what it rests on. */
 import { abbreviate, capitalized, plural } from '../../core/format';
-import { listed } from '../../document/words';
 import { shellWord } from '../../host/programs';
 import { caseText, type Review } from '../format';
 import { behaviourText, doubtOf } from '../report/words';
@@ -8,19 +7,12 @@ import { changedLinesOf, isPrivate, oldName, type Change } from './changed';
 import type { ReviewedFunction } from './format';
 import { unreachedIn, type Evidence } from './judge';
 import type { Outcome } from './reviewer';
+import { someNames } from './words';
 
 /** Until the set is whole, `review` is the review itself. */
 export type Judged = Pick<ReviewedFunction, 'verdict' | 'speedup' | 'reason' | 'nextStep' | 'through'> & {
   review: Review | null;
 };
-
-const MOST_NAMES = 4;
-
-function someNames(names: readonly string[]): string {
-  const all = [...new Set(names)];
-  const more = all.length - MOST_NAMES;
-  return listed(more > 0 ? [...all.slice(0, MOST_NAMES), `${more} more`] : all);
-}
 
 const sentences = (...all: (string | false | null | undefined)[]): string | null =>
   all.filter(Boolean).join(' ') || null;

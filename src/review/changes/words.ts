@@ -1,6 +1,6 @@
 import { plural } from '../../core/format';
 import { countsOf } from '../../core/lists';
-import { unjudged, type Mark } from '../../document/words';
+import { listed, unjudged, type Mark } from '../../document/words';
 import type { Review } from '../format';
 import {
   doubtOf,
@@ -23,6 +23,14 @@ export const SKIPPED: Record<Skipped['why'], string> = {
   'not-code': 'Not code',
   'not-chosen': 'Left out by your choice',
 };
+
+const MOST_NAMES = 4;
+
+export function someNames(names: readonly string[]): string {
+  const all = [...new Set(names)];
+  const more = all.length - MOST_NAMES;
+  return listed(more > 0 ? [...all.slice(0, MOST_NAMES), `${more} more`] : all);
+}
 
 export const reviewOf = ({ reviews }: Changes, { review }: ReviewedFunction): Review | undefined =>
   review === null ? undefined : reviews[review];
