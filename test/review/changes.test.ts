@@ -27,7 +27,7 @@ test('a helper is blamed for its difference, and its caller gets a verdict of it
     'my app/price.py': `\uFEFFfrom rates import _rate\n${documented('price', '_rate(n) * n')}`.replaceAll('\n', '\r\n'),
     'my app/rates.py': 'def _rate(n): return 3\n',
   });
-  const { verdict, functions, reviews } = await reviewOf(root);
+  const { verdict, functions, reviews } = await reviewOf(root, { calls: [{ call: 'price(1)' }] });
   expect([verdict, functions, reviews.length]).toMatchObject([
     'behaviour-changed',
     [
@@ -74,7 +74,7 @@ test('a range is reviewed from where it left its base, in both languages, and no
   commit(root, { 'later.py': documented('h', '2') });
   change(root, { 'web/a.js': 'not committed (' });
   const before = everyFile(root);
-  const changes = await reviewOf(root, { base: 'main', head: 'feature' });
+  const changes = await reviewOf(root, { base: 'main', head: 'feature', calls: [{ call: 'g(1)' }, { call: 'f(0)' }] });
   expect(verdictsOf(changes)).toEqual({
     'lib/new.py g': 'no-clear-difference',
     'web/limits.js LEAST': 'behaviour-changed',

@@ -1,5 +1,7 @@
 /** A change's verdict, with the sentences that say what it rests on. */
 import { abbreviate, capitalized, plural } from '../../core/format';
+import { lastName } from '../../core/scope';
+import { namesIn } from '../../core/words';
 import { shellWord } from '../../host/programs';
 import { caseText, type Review } from '../format';
 import { behaviourText, doubtOf } from '../report/words';
@@ -53,6 +55,14 @@ export function judgedBy(review: Review, ...more: (string | false | undefined)[]
 
 const nameOf = ({ entry, review }: Outcome): string => entry.name ?? abbreviate(caseText(review.cases[0]!), 60);
 
+/** The review of a private function may have found calls of its callers, in place of its own. */
+function callersIn({ review }: Outcome, change: Change): string[] {
+  const calls = [review.behaviour.finding?.input ?? review.cases].flat();
+  const words = calls.flatMap(({ call }) => namesIn(call ?? ''));
+  if (!isPrivate(change) || words.includes(lastName(oldName(change)))) return [];
+  return change.file.parts.new.flatMap(({ kind, name }) => (kind === 'function' && words.includes(lastName(name)) ? name : []));
+}
+
 function withoutEvidence(change: Change, { error, callers }: Evidence & { kind: 'none' }): Judged {
   const names = someNames(callers.map(({ part }) => part.name));
   const giveCall = 'Add an example or a test that reaches it, or give a call with --call.';
@@ -75,7 +85,7 @@ export function verdictOn(change: Change, evidence: Evidence): Judged {
   const { review, entry, ran } = outcome;
   const renamed = change.change === 'renamed' && `It was called ${oldName(change)}.`;
   if (evidence.kind === 'cause') {
-    const through = entry.change === change || review.behaviour.finding!.input === null ? [] : [nameOf(outcome)];
+    const through = review.behaviour.finding!.input === null ? [] : entry.change === change ? callersIn(outcome, change) : [nameOf(outcome)];
     const together = evidence.unsure ? 'The difference stays whichever one change is taken back, so another may share the blame.' : evidence.with.length > 0 && `The difference also needs the change to ${someNames(evidence.with.map(({ name }) => name))}.`;
     return { ...judgedBy(review, through[0] && `It shows through ${through[0]}.`, together, renamed), through };
   }
@@ -87,7 +97,8 @@ export function verdictOn(change: Change, evidence: Evidence): Judged {
       ...notReviewed(`It ran, but no input reached its changed ${lines.length === 1 ? 'line' : 'lines'}.`, `Give a call that reaches line ${lines[0]} with --call, or add such an example or test.`),
       review,
     };
-  const through = [...new Set(evidence.through.map((one) => one.name ?? nameOf(outcome)))];
+  const named = evidence.through.map((one) => one.name ?? nameOf(outcome));
+  const through = [...new Set(named.length > 0 ? named : callersIn(outcome, change))];
   const others = [...ran].filter((one) => one !== change && one.change === 'edited').map(({ name }) => name);
   const hidden = evidence.hidden?.review;
   const judged = judgedBy(
