@@ -20,7 +20,7 @@ const QUICK = [
   'test/predict/{endpoint,models,predict,prompt,reply,secrets,services}.test.ts',
   'test/review/changed.test.ts',
   'test/report/{anchors,overlay,text,view}.test.ts',
-  'test/review/{apply,inputs,statistics,structure}.test.ts',
+  'test/review/{apply,inputs,placing,statistics,structure}.test.ts',
 ];
 
 // A version manager's stand-in for `python3` takes ten times as long to start as Python does.

@@ -18,6 +18,7 @@ import type { Asker } from './predict/asker';
 import type { Changes } from './review/changes/format';
 import type { ChangesSpec } from './review/changes/spec';
 import type { Review } from './review/format';
+import type { Candidate, Optimization, OptimizeSpec } from './review/model/candidates';
 import type { ReviewSpec } from './review/spec';
 import type { Cliff, Shaking } from './study/study';
 
@@ -26,13 +27,14 @@ export { InputError, type ErrorCode } from './core/errors';
 export type { Prediction } from './core/prediction';
 export type { Asker, Cliff, Recorded, Review, ReviewSpec, Run, Shaking, TargetSpec };
 export type { Changes, ChangesSpec, FoundCall, FoundCalls, FunctionSpec, LargerCall };
+export type { Candidate, Optimization, OptimizeSpec };
 export type Benchmark = Summary & Benched;
 
 /** Checks the arguments and finds the models, before any code runs. */
 async function begin(
   name: PublicFunction,
   first: object,
-  options: Omit<Options.PredictOptions, 'onProgress'>,
+  options: Omit<Options.PredictOptions, 'onProgress' | 'onUpdate'>,
 ): Promise<Asker[]> {
   (await import('./api/arguments')).checkArguments(name, { ...first, options });
   const { models = [], prompt: style } = options;
@@ -101,10 +103,20 @@ export async function review(
 /** Reviews every function that changed in a git repository, and gives each a verdict of its own. */
 export async function reviewChanges(
   spec: ChangesSpec = {},
-  options: Options.ReviewOptions = {},
+  options: Options.ChangesOptions = {},
 ): Promise<Changes> {
   const askers = await begin('reviewChanges', { spec }, options);
   return (await import('./review/changes/changes')).reviewChanges(spec, { ...options, askers });
+}
+
+/** Has the first model try faster versions of a function, reviews each, and names the best. No file is changed. */
+export async function optimize(
+  given: OptimizeSpec,
+  options: Options.OptimizeOptions,
+): Promise<Optimization> {
+  const askers = await begin('optimize', { spec: given }, options);
+  const { spec } = await withCall(given, { ...options, larger: !hasEntry(given) });
+  return (await import('./review/model/optimize')).optimize({ ...given, ...spec, function: spec.function ?? given.function }, askers, options);
 }
 
 /** Asks about a call at several sizes, to find the smallest at which each model fails. */

@@ -10,6 +10,7 @@ import { MEASUREMENTS, SCOPES } from '../core/vocabulary';
 import type { TargetSpec } from '../languages/target';
 import { Sampling } from '../predict/sampling';
 import type { ChangesSpec } from '../review/changes/spec';
+import { MOST_CANDIDATES, type OptimizeSpec } from '../review/model/candidates';
 import type { ReviewSpec } from '../review/spec';
 import type * as Options from './options';
 
@@ -74,19 +75,17 @@ const studying = { ...checking, models: asking.models.min(1) };
 const [seed, shakes] = [z.int(), z.array(z.enum(SHAKES))];
 const spec = fieldsOf<TargetSpec>({ ...code, ...Invocation.shape, realDatabase: flag }, 'file');
 
+const rules = {
+  ...{ ignoreFields: texts, observe: texts, findTests: flag, seed, searchInputs: whole },
+  ...{ accept: z.array(text.trim().min(1)), tolerance: z.number().min(0), budget: amount },
+};
 const comparing = {
-  ...{ ...project, function: text, stdin: text, overrides: code.overrides, ref: text },
-  ...{ tests: texts, ignoreFields: texts, observe: texts, findTests: flag },
-  ...{ script: flag, args: texts, cwd: text, cell: count },
+  ...{ ...project, ...rules, function: text, stdin: text, overrides: code.overrides, ref: text },
+  ...{ tests: texts, script: flag, args: texts, cwd: text, cell: count },
   calls: z.array(z.object({ call: text, setup: text.optional() })),
   sizes: z.object({ name: text, values: z.array(z.number()).min(1) }),
-  accept: z.array(text.trim().min(1)),
-  tolerance: z.number().min(0),
-  seed,
-  searchInputs: whole,
-  budget: z.number().positive(),
 };
-const reviewing = fieldsOf<Options.ReviewOptions>({ ...asking, ...measuring, confirmSend: callback });
+const reviewing = { ...asking, ...measuring, confirmSend: callback };
 
 const ARGUMENTS = {
   check: {
@@ -110,11 +109,26 @@ const ARGUMENTS = {
       { ...comparing, file: text, newFile: text, newText: text, newLabel: text },
       'file',
     ),
-    options: reviewing,
+    options: fieldsOf<Options.ReviewOptions>(reviewing),
   },
   reviewChanges: {
     spec: fieldsOf<ChangesSpec>({ ...comparing, repository: text, base: text, head: text, paths: texts }),
-    options: reviewing,
+    options: fieldsOf<Options.ChangesOptions>({ ...reviewing, onUpdate: callback }),
+  },
+  optimize: {
+    spec: fieldsOf<OptimizeSpec>(
+      { ...code, ...Invocation.shape, ...rules },
+      'file',
+      'function',
+    ),
+    options: fieldsOf<Options.OptimizeOptions>(
+      {
+        ...{ ...reviewing, confirmRun: callback },
+        ...{ candidates: count.max(MOST_CANDIDATES), onCandidates: callback },
+      },
+      'models',
+      'confirmRun',
+    ),
   },
   cliff: {
     spec,

@@ -7,6 +7,8 @@ import type { Sizes } from '../core/sizes';
 import type { Shake } from '../core/variant';
 import type { Asker } from '../predict/asker';
 import type { ModelOptions as AskingOptions } from '../predict/model-options';
+import type { ChangesWatchers } from '../review/changes/spec';
+import type { OptimizeOptions as TryingOptions } from '../review/model/candidates';
 import type { ReviewOptions as CompareOptions } from '../review/spec';
 
 /** A reply that was given elsewhere, such as in a chat window, with a name to show for it. */
@@ -57,5 +59,11 @@ export interface ShakeOptions extends StudyOptions {
 export type { RecordOptions } from '../bench/record/record';
 
 export interface ReviewOptions extends ModelOptions, Omit<CompareOptions, 'askers'> {}
+
+export interface ChangesOptions extends ReviewOptions, ChangesWatchers {}
+
+export interface OptimizeOptions extends ModelOptions, TryingOptions {
+  models: NonNullable<ModelOptions['models']>;
+}
 
 export interface BenchOptions extends ModelOptions, SuiteOptions, BuiltinOptions {}

@@ -18,6 +18,7 @@ export const ERROR_CODES = {
   'call-failed': 'A call that had to end well did not',
   'nothing-to-run': 'No call, test or change was found',
   'no-workload': 'A review was given no call or test, and found none that runs the change',
+  'cannot-place': 'Pasted or suggested code cannot be put into the file as it is written',
   'not-in-run': 'The run lacks the trace, prediction or value that this needs',
   'not-ready': 'Something else has to be opened, started or finished first',
   'out-of-date': 'The code or the result on show has changed meanwhile',

@@ -20,6 +20,7 @@ export const EXPORTS: typeof api = {
   enlarge: whenTrusted(api.enlarge),
   review: whenTrusted(api.review),
   reviewChanges: whenTrusted(api.reviewChanges),
+  optimize: whenTrusted(api.optimize),
   cliff: whenTrusted(api.cliff),
   shake: whenTrusted(api.shake),
   record: whenTrusted(api.record),

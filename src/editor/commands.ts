@@ -34,6 +34,10 @@ export function registerCommands(context: EditorContext): void {
   from(() => import('./report/panel'), 'showReport', 'exportRun', 'exportProfile');
   from(() => import('./results/runs-view'), 'openRun', 'deleteRun', 'clearHistory');
   from(() => import('./results/viewer'), 'saveResult', 'saveStudy');
+  from(() => import('./review/accept'), 'acceptDifference', 'keepAccepted');
+  from(() => import('./review/branch'), 'reviewAllChanges');
+  from(() => import('./review/commands'), 'runReview', 'reviewWithCall', 'reviewAtSizes');
+  from(() => import('./review/commands'), 'applyReview', 'showReview', 'saveReview');
   from(() => import('./review/sources'), 'reviewChanges', 'reviewFiles');
   from(() => import('./review/sources'), 'reviewClipboard', 'reviewSelection');
   from(() => import('./review/suggest'), 'suggestOptimization');
@@ -41,13 +45,6 @@ export function registerCommands(context: EditorContext): void {
   from(() => import('./study/gallery'), 'openGallery');
   from(() => import('./trace-text'), 'showTrace', 'diffTrace');
   from(() => import('./welcome'), 'openExample', 'openWalkthrough');
-
-  const session = async () => (await import('./review/session')).sessionOf(context);
-  context.command('foretrace.runReview', async () => (await session()).run());
-  context.command('foretrace.reviewAtSizes', async () => (await session()).runAtSizes());
-  context.command('foretrace.applyReview', async () => (await session()).apply());
-  context.command('foretrace.showReview', async () => (await session()).showReport());
-  context.command('foretrace.saveReview', async () => (await session()).save());
 
   context.command('foretrace.clear', () => context.current.clear());
   context.command('foretrace.showLog', () => context.log.show());

@@ -67,6 +67,8 @@ export interface Syntax {
     where: { file: string; target: string },
     names: ReadonlySet<string>,
   ): Usage[];
+  /** Whether it is whole code, with nothing half-typed. */
+  parses(text: string, file: string): boolean;
   /** For a review: the inputs in a call. */
   inputs: InputSyntax;
   /** The likeliest first. `file` is absolute; without `name`, all the project's tests. */

@@ -8,23 +8,29 @@ import { eventually, test } from './support/test';
 
 const example = (name: string) =>
   readFileSync(path.join(__dirname, '../../examples/review', name), 'utf8');
-const QUICK = { 'foretrace.review.searchInputs': 100, 'foretrace.review.findTests': false };
+const QUICK = { 'foretrace.review.searchInputs': 0, 'foretrace.review.findTests': false };
 
 const notesIn = async (editor: Editor, side: 'original' | 'modified') => {
   const code = editor.textEditor('');
   Object.assign(code, { element: editor.page.locator(`.editor.${side} > .monaco-editor:visible`) });
   return Object.values(await code.annotations()).join('\n');
 };
+const rowsIn = (editor: Editor) =>
+  editor.page.getByRole('tree', { name: 'Review' }).getByRole('treeitem');
+const listIn = async (editor: Editor) =>
+  (await rowsIn(editor).allInnerTexts()).map((text) => text.replace(/\s+/g, ' ').trim()).join('\n');
+const cardIn = (editor: Editor) => editor.page.locator('.review-widget:visible');
 
-test('a suggestion is shown before it runs, then reviewed, and applied as one edit', async ({
+test('suggestions are shown before they run, and the best is applied as one edit', async ({
   editor,
 }) => {
   const [old, next] = [example('primes.py'), example('primes_fast.py')];
   const server = await chatServer(
+    '```python\ndef count_primes(limit):\n    return limit // 2\n```',
     `\`\`\`python\n${next}\`\`\`\n{"speedup": 900, "memoryRatio": 1, "sameBehaviour": true}`,
   );
   editor.addFiles({ 'primes.py': old });
-  await editor.settings(QUICK);
+  await editor.settings({ ...QUICK, 'foretrace.review.candidates': 2 });
   await editor.useEndpoint(server.baseUrl);
   await editor.open('primes.py', 8);
   await editor.palette('Suggest an Optimization');
@@ -33,10 +39,14 @@ test('a suggestion is shown before it runs, then reviewed, and applied as one ed
 
   await editor.answerDialog('Send the code under review?', 'Send');
   const offer = await editor.notification('It has not run');
-  await editor.tab('primes.py ↔ suggestion');
+  await editor.tab('primes.py ↔ version 1');
   expect(server.requests[0].prompt).toMatch(/Where the time went:\n- primes\.py:\d+ /);
-  await offer.getByRole('button', { name: 'Run review' }).click();
+  await offer.getByRole('button', { name: 'Run all unseen' }).click();
   await editor.tab('primes.py: Faster');
+  expect(server.requests[1].prompt).toMatch(/limit \/\/ 2[^]*It differs on:\n```\ncount_primes\(/);
+  await eventually(() => listIn(editor)).toMatch(
+    /^Version 1 ?Behaviour changed.*\nVersion 2, the best ?Faster/,
+  );
   await eventually(() => notesIn(editor, 'modified')).toMatch(
     /▲ Faster: [\d.]+× [^]* the memory[^]*^\d+%$/m,
   );
@@ -44,15 +54,13 @@ test('a suggestion is shown before it runs, then reviewed, and applied as one ed
     /no difference found in \d+ distinct valid inputs[^]*^\d+%$/m,
   );
 
-  await (await editor.notification('Faster')).getByRole('button', { name: 'Open report' }).click();
-  await editor
-    .webview()
-    .getByText(/scripted: claimed 900×, measured [\d.]+× \(/)
-    .first()
-    .waitFor();
-  await editor.webview().getByRole('button', { name: 'Apply' }).click();
+  await cardIn(editor).getByText(/scripted: claimed 900×, measured [\d.]+× \(/).waitFor();
+  await (await editor.notification('is the best')).getByRole('button', { name: 'Apply' }).click();
   const text = () =>
-    editor.evaluate((vscode) => vscode.window.activeTextEditor?.document.getText());
+    editor.evaluate((vscode) => {
+      const { document } = vscode.window.activeTextEditor ?? {};
+      return document?.uri.scheme === 'file' && document.getText();
+    });
   await eventually(text).toBe(next);
   expect(readFileSync(editor.path('primes.py'), 'utf8')).toBe(old);
   await editor.command('undo');
@@ -60,29 +68,46 @@ test('a suggestion is shown before it runs, then reviewed, and applied as one ed
   await editor.listedInRuns('Review: count_primes');
 });
 
-test('a change against git that is fast but wrong shows its input on both sides', async ({
+test('a change in two files is reviewed with no call, and the fault in the second is shown', async ({
   editor,
 }) => {
-  editor.addFiles({ 'top.ts': example('top.ts') });
+  const first = (body: string) => `def double(n):\n    """\n    >>> double(2)\n    4\n    """\n    return ${body}\n`;
+  const second = (body: string) => `/** @example top([40, 95], 1) */\nexport function top(xs: number[], k: number) {\n  return ${body}.slice(0, k);\n}\n`;
+  editor.addFiles({ 'a.py': first('n + n'), 'top.ts': second('[...xs].sort((a, b) => b - a)') });
   for (const args of [
     'init -q',
     'add .',
     '-c user.name=t -c user.email=t@example.com -c commit.gpgsign=false commit -qm first',
   ])
     execFileSync('git', args.split(' '), { cwd: editor.root });
-  editor.addFiles({ 'top.ts': example('top_fast.ts') });
-  await editor.settings(QUICK);
+  editor.addFiles({ 'a.py': `${first('2 * n')}\n\ndef unused():\n    pass\n`, 'top.ts': second('xs') });
+  const server = await chatServer('{"speedup": 3, "sameBehaviour": true}');
+  await editor.settings({ ...QUICK, 'foretrace.measure': ['trace'] });
+  await editor.useEndpoint(server.baseUrl);
+  await editor.open('a.py');
+  await editor.palette('Review All Changes');
+  await editor.quickInput.pick('This branch');
+  await editor.answerDialog('Send the code under review?', 'Send');
+
+  await editor.tab('top: Behaviour changed');
+  await eventually(() => listIn(editor)).toMatch(
+    /^a\.py\ndouble ?Speed not measured\nunused ?Not reviewed: It is new.*\ntop\.ts\ntop ?Behaviour changed$/,
+  );
+  await eventually(() => cardIn(editor).innerText()).toMatch(
+    /top\(\[[^]*result: original \[.*, new \[[^]*scripted: claimed 3× and the same behaviour/,
+  );
+  await eventually(() => notesIn(editor, 'original')).toMatch(/^original\ntop\(/m);
+  await cardIn(editor).getByText('Accept the difference').click();
+  await editor.quickInput.pick('On every input');
+  await editor.tab('top: Speed not measured');
+
+  await rowsIn(editor).filter({ hasText: 'unused' }).click();
+  await cardIn(editor).getByText('measure it with Measure Only').waitFor();
   await editor.open('top.ts');
   await editor.palette('Review Changes Against Git');
   await editor.quickInput.pick('HEAD');
-  await editor.quickInput.pick('top([40, 95, 70, 10], 2)');
-  await editor.tab('top.ts: Behaviour changed');
-  await eventually(() => notesIn(editor, 'modified')).toMatch(
-    /✗ Behaviour changed\ntop\(.*-Infinity\]/,
-  );
-  await eventually(() => notesIn(editor, 'original')).toMatch(
-    /^original\ntop\(\[(\d+), \1\], 2\): \[\1, \1\]/,
-  );
+  await editor.tab('top.ts: HEAD ↔ working copy');
+  await editor.command('workbench.action.closeSidebar');
 });
 
 test('the clipboard and a selected draft each take the place of their function', async ({
@@ -90,39 +115,47 @@ test('the clipboard and a selected draft each take the place of their function',
 }) => {
   editor.addFiles({ 'a.py': 'def f(n):\n    return n\n\n\ndef quick(n):\n    return 7\n' });
   await editor.settings(QUICK);
-  const reviewed = async (said: RegExp) => {
-    await editor.quickInput.waitFor('Which call of f?');
-    await editor.quickInput.enter('f(0)');
-    await eventually(() => notesIn(editor, 'modified')).toMatch(said);
+  const selecting = (range: [number, number, number, number]) =>
+    editor.evaluate(
+      (vscode, own) => void (vscode.window.activeTextEditor!.selection = new vscode.Selection(...own)),
+      range,
+    );
+  const paste = async (text: string) => {
+    await editor.evaluate((vscode, own) => vscode.env.clipboard.writeText(own), text);
+    await editor.command('foretrace.reviewClipboard');
   };
   await editor.open('a.py');
-  await editor.evaluate((vscode) =>
-    vscode.env.clipboard.writeText('```python\ndef f(n):\n    return 5\n```'),
-  );
-  await editor.command('foretrace.reviewClipboard');
-  await reviewed(/f\(0\): 5/);
+  await paste('Use a set, and it will be faster.');
+  await editor.notification('does not parse');
+  // Only the function's name is selected.
+  await selecting([0, 4, 0, 5]);
+  await paste('```python\ndef f(n):\n    return 5\nprint(f(1))\n```');
+  await editor.notification('Left out, as an example of use: print(f(1))');
+  await editor.quickInput.waitFor('Find the calls for me');
+  await editor.quickInput.enter('ff(0)');
+  await editor.notification('nothing named ff');
+  await editor.quickInput.waitFor('ff(0)');
+  await editor.quickInput.enter('f(0)');
+  await eventually(() => notesIn(editor, 'modified')).toMatch(/f\(0\): 5/);
 
   await editor.open('a.py');
-  await editor.evaluate(
-    (vscode) => void (vscode.window.activeTextEditor!.selection = new vscode.Selection(4, 0, 6, 0)),
-  );
+  await selecting([4, 4, 4, 9]);
   await editor.command('foretrace.reviewSelection');
   await editor.quickInput.waitFor('Which function does the selection replace?');
   await editor.quickInput.enter();
-  await reviewed(/f\(0\): 7/);
+  await editor.quickInput.waitFor('Which call of f?');
+  expect(await editor.evaluate((vscode) => vscode.window.activeTextEditor?.document.getText())).toMatch(
+    /^def f\(n\):\n {4}return 7\s*$/,
+  );
 });
 
 test('two files are reviewed at several sizes, and the saved review shows its diff again', async ({
   editor,
 }) => {
   const text = (body: string) =>
-    `${'# filler\n'.repeat(80)}def f(n):\n    return ${body}\n${'# filler\n'.repeat(80)}`;
+    `${'# filler\n'.repeat(80)}def f(n):\n    return ${body}\ndef g(n):\n    return f(n)\n${'# filler\n'.repeat(80)}`;
   editor.addFiles({ 'a.py': text('[0] * n'), 'b b.py': text('[0 for _ in range(n)]') });
-  await editor.settings({
-    ...QUICK,
-    'foretrace.review.searchInputs': 0,
-    'foretrace.measure': ['memory'],
-  });
+  await editor.settings({ ...QUICK, 'foretrace.measure': ['memory'] });
   await editor.evaluate(
     (vscode, files) => {
       const uris = files.map((file) => vscode.Uri.file(file));
@@ -132,10 +165,13 @@ test('two files are reviewed at several sizes, and the saved review shows its di
   );
   await editor.quickInput.pick('a.py');
   await editor.quickInput.waitFor('Which call of f?');
-  await editor.quickInput.enter('f(1000)');
-  await editor.tab('a.py: Speed not measured');
+  await editor.command('workbench.action.closeQuickOpen');
 
+  // The cursor is in another function than the one that changed.
+  await editor.open('a.py', 84);
   await editor.palette('Review at Several Sizes');
+  await editor.quickInput.waitFor('Which call of g?');
+  await editor.quickInput.enter('g(1000)');
   await editor.quickInput.waitFor('A variable and its values');
   await editor.quickInput.enter('n=5000,50000');
   await editor.quickInput.waitFor('A call whose work grows with n');
@@ -144,12 +180,6 @@ test('two files are reviewed at several sizes, and the saved review shows its di
   await editor.command('foretrace.saveReview');
   await editor.saveAs('kept.ftreview');
 
-  // Another change makes it an earlier review.
-  await editor.open('a.py');
-  await editor.evaluate((vscode) => vscode.env.clipboard.writeText('def f(n):\n    return 5'));
-  await editor.command('foretrace.reviewClipboard');
-  await editor.quickInput.waitFor('Which call of f?');
-  await editor.command('workbench.action.closeQuickOpen');
   await editor.open('kept.ftreview');
   await editor.webview().getByText('Memory fits best as n in both versions').waitFor();
   await editor.webview().locator('.chart').getByText('50,000').waitFor();

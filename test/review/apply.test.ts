@@ -3,7 +3,7 @@ import { languageOf } from '../../src/languages/registry';
 import { splice } from '../../src/review/versions/splice';
 
 const spliced = async (file: string, text: string, code: string) =>
-  splice(text, code, { file }, await languageOf(file).syntax());
+  splice(text, code, { file }, await languageOf(file).syntax())?.text;
 
 const PYTHON = { old: 'def f():\n    return 1\n', new: 'def f():\n    return math.e\n' };
 const SCRIPT = { old: 'function f() { return 1; }\n', new: 'function f() { return os.EOL; }\n' };

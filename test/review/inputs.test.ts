@@ -8,7 +8,8 @@ import { InputMaker } from '../../src/review/search/inputs';
 import { sizedInput } from '../../src/review/search/sized-input';
 import { shrinksOf } from '../../src/review/search/shrinks';
 import { sizeOf } from '../../src/review/search/slots';
-import { plainCodeOf, splice } from '../../src/review/versions/splice';
+import { plainCodeOf } from '../../src/review/versions/pasted';
+import { splice } from '../../src/review/versions/splice';
 
 const data = fc.letrec<{ datum: Datum }>((tie) => ({
   datum: fc.oneof(
@@ -76,7 +77,7 @@ describe('pasted code', () => {
   const text =
     'import os\n\n\ndef f(x):\n    return 1\n\n\nclass A:\n    def m(self):\n        return 2\n\n    def n(self):\n        return 3\n';
   const into = (pasted: string, target?: string) =>
-    splice(text, plainCodeOf(pasted), { file: 'a.py', target }, python);
+    splice(text, plainCodeOf(pasted), { file: 'a.py', target }, python)?.text ?? null;
 
   test('replaces its namesake, brings its imports, and leaves its example of use behind', () => {
     expect(
@@ -104,10 +105,10 @@ describe('pasted code', () => {
   test('keeps an export, and can be a bare method', () => {
     const file =
       'export function f() {\n  return 1;\n}\nclass A {\n  m() {\n    return 2;\n  }\n}\n';
-    expect(splice(file, 'function f() {\n  return 9;\n}', { file: 'a.ts' }, javascript)).toBe(
+    expect(splice(file, 'function f() {\n  return 9;\n}', { file: 'a.ts' }, javascript)?.text).toBe(
       file.replace('1', '9'),
     );
-    expect(splice(file, 'm() {\n  return 9;\n}', { file: 'a.ts', target: 'A.m' }, javascript)).toBe(
+    expect(splice(file, 'm() {\n  return 9;\n}', { file: 'a.ts', target: 'A.m' }, javascript)?.text).toBe(
       file.replace('2', '9'),
     );
   });

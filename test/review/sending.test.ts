@@ -6,9 +6,7 @@ import { languageOf } from '../../src/languages/registry';
 import { openAiChat } from '../../src/predict/openai-chat';
 import { modelAsker } from '../../src/predict/asker';
 import { excerptOf } from '../../src/review/model/excerpt';
-import { suggestOptimization } from '../../src/review/model/suggest';
 import { review } from '../../src/review/review';
-import { check } from '../../src/check/check';
 import { chatServer } from '../support/chat-server';
 import { foretrace } from '../support/cli';
 import { workspace } from '../support/workspace';
@@ -110,23 +108,6 @@ test('a no sends nothing, and the review goes on without the model', async () =>
   expect([server.requests, claims, behaviour.finding]).toEqual([[], [], null]);
   expect(shown).toEqual(['a.js', expect.stringContaining('2 * n')]);
   expect(notes.map(({ code }) => code)).toContain('not-sent');
-});
-
-test("a suggestion's prompt has no secret, and its code has no placeholder", async () => {
-  const [old, next] = ['len(dict(password="%")) + n + n', 'len(dict(password="%")) + 2 * n'];
-  const source = (body: string, secret: string) =>
-    `def f(n):\n    return ${body.replace('%', secret)}\n`;
-  const top = 'MAIL = "private-unused"\n';
-  const file = path.join(workspace({ 'a.py': top + source(old, 'private-used') }), 'a.py');
-  const server = await chatServer(`\`\`\`python\n${source(next, '<secret-1>')}\`\`\`\n${CLAIM}`);
-  const chat = modelAsker(openAiChat({ baseUrl: server.baseUrl, model: 'm' }));
-  const run = await check({ file, call: 'f(2)' }, [], { only: ['trace'] });
-  const confirmSend = () => Promise.resolve(false);
-  expect(await suggestOptimization(chat, run, 'f', { confirmSend })).toBeNull();
-  expect((await suggestOptimization(chat, run, 'f', {}))!.text).toBe(
-    top + source(next, 'private-used'),
-  );
-  expect(server.requests.map(({ prompt }) => prompt.includes('private-'))).toEqual([false]);
 });
 
 /** Lines that end in `#-` or `//-` are to be left out. */

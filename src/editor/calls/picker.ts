@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../core/errors';
 import { abbreviate } from '../../core/format';
-import { invocationIn } from '../../core/invocation';
+import { hasEntry, invocationIn } from '../../core/invocation';
 import { isScript, WHOLE_SCRIPT } from '../../core/script';
 import { testParts } from '../../check/report/call';
 import { mayRunManyTimes, mayRunUnasked } from '../consent';
@@ -16,6 +16,13 @@ import { button, SAVE, separator, UNSAVE } from './rows';
 import { pickScriptRun, scriptRow } from './script';
 
 type Choice = { run: CallSpec } | { edit: CallSpec } | 'type' | 'mend' | 'script';
+
+export interface Asking {
+  /** The first row gives no call, and leaves it to a review to find its own. */
+  orNone?: boolean;
+  /** A call that did not run, to be mended. */
+  failed?: CallSpec;
+}
 
 interface Item extends vscode.QuickPickItem {
   offer?: Offer;
@@ -51,7 +58,12 @@ function offerItem(offer: Offer, saved: boolean, { document }: PickedFunction): 
   };
 }
 
-function itemsFor(offers: Offers, target: PickedFunction, typed: string, model?: string): Item[] {
+function itemsFor(
+  offers: Offers,
+  target: PickedFunction,
+  typed: string,
+  { model, orNone }: Asking & { model?: string },
+): Item[] {
   const action = (
     icon: string,
     label: string,
@@ -89,7 +101,9 @@ function itemsFor(offers: Offers, target: PickedFunction, typed: string, model?:
     'script',
     'its first call as the file runs',
   );
+  const none = action('wand', 'Find the calls for me', { run: {} }, 'from its tests, examples and types');
   return [
+    ...(orNone && !typed ? [none] : []),
     ...rows(all.filter((offer) => !last.includes(offer))),
     separator('New'),
     ...(target.script?.guarded === false && !typed ? [script] : []),
@@ -116,6 +130,7 @@ async function choose(
   context: EditorContext,
   target: PickedFunction,
   offers: Offers,
+  { orNone, failed }: Asking,
 ): Promise<Choice | undefined> {
   // A model that is set up wrongly is reported when it is asked to predict.
   const asker = await chosenModel(context).catch(() => undefined);
@@ -125,7 +140,7 @@ async function choose(
   const title = withoutIcons(`Which call of ${target.function.name}?`);
   const refresh = (): void => {
     if (closed.signal.aborted) return;
-    picker.items = itemsFor(offers, target, picker.value.trim(), asker?.model);
+    picker.items = itemsFor(offers, target, picker.value.trim(), { model: asker?.model, orNone });
   };
   /** For rows that change unasked, which must not change what Enter would run. */
   const refreshInPlace = (): void => {
@@ -156,6 +171,8 @@ async function choose(
   };
   Object.assign(picker, {
     title,
+    // Only what the box holds is run, so a call with a set-up stays in its row.
+    value: (!failed?.setup && failed?.call) || '',
     placeholder: 'Pick a call, or type one',
     ignoreFocusOut: true,
     matchOnDescription: true,
@@ -212,10 +229,11 @@ async function typeCall({
 export async function pickCall(
   context: EditorContext,
   target: PickedFunction,
+  asking: Asking = {},
 ): Promise<CallSpec | undefined> {
   if (target.function.name === WHOLE_SCRIPT) return pickScriptRun(context, target);
   const offers = new Offers(context, target);
-  const choice = await choose(context, target, offers);
+  const choice = await choose(context, target, offers, asking);
   if (choice === 'mend') await vscode.window.showTextDocument(vscode.Uri.file(offers.savedFile));
   if (choice === undefined || choice === 'mend') return undefined;
   const call =
@@ -226,7 +244,7 @@ export async function pickCall(
         : 'run' in choice
           ? choice.run
           : await editCall(target, choice.edit);
-  if (call === undefined || !(await offers.take(call))) return undefined;
+  if (call === undefined || (hasEntry(call) && !(await offers.take(call)))) return undefined;
   // A test that is itself the target is traced whole, whatever its framework calls its function.
   const isOwnTest = call.test !== undefined && call.test === target.function.test;
   return { ...invocationIn(call), function: isOwnTest ? undefined : target.function.name };

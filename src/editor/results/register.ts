@@ -11,6 +11,7 @@ interface Manifest {
 const CONTROLS: Record<string, LoadControls> = {
   run: () => import('../report/saved'),
   review: () => import('../review/report'),
+  changes: () => import('../review/branch'),
   benchmark: () => import('../bench/report'),
 };
 

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { cellFile, cellNumber } from '../../core/cells';
+import { InputError, type ErrorCode } from '../../core/errors';
 import { abbreviate } from '../../core/format';
 import { languageOf } from '../../languages/registry';
 import type { Side } from '../../review/format';
@@ -8,19 +9,39 @@ import { parseSizes, type Sizes } from '../../core/sizes';
 import { changedFunctions } from '../../review/versions/changes';
 import type { Versions } from '../../review/versions/types';
 import { labelOf, wholeScript } from '../calls/function';
-import { pickCall } from '../calls/picker';
+import { pickCall, type Asking } from '../calls/picker';
 import type { EditorContext } from '../context';
 import { codeIn, uriOfPath } from '../notebook/cells';
 import { refusalOf, withoutLinks } from '../plain-text';
 import type { CallSpec } from '../target';
 
-/** A call of the function that changed. If none or several did, the user says which. */
+const ABOUT_THE_CALL: ErrorCode[] = ['bad-call', 'call-failed', 'no-workload'];
+
+/** While `work` fails for its call, says why and asks for another. Undefined if none is given. */
+export async function withMendedCall<Result>(
+  context: EditorContext,
+  first: CallSpec,
+  pick: (asking: Asking) => Promise<CallSpec | undefined>,
+  work: (call: CallSpec) => Promise<Result>,
+): Promise<Result | undefined> {
+  for (let call: CallSpec | undefined = first; call; call = await pick({ failed: call })) {
+    try {
+      return await work(call);
+    } catch (error) {
+      if (!(error instanceof InputError) || !ABOUT_THE_CALL.includes(error.code)) throw error;
+      context.work.showError(`${error.problem} Pick or type another call.`);
+    }
+  }
+  return undefined;
+}
+
+/** A call of the function `name`, or of the one that changed. If none or several did, the user says which. */
 export async function pickReviewCall(
   context: EditorContext,
   uri: vscode.Uri,
   { pairs, projects }: Versions,
-  /** The version that `uri` holds. */
-  side: Side,
+  /** `side` is the version that `uri` holds. */
+  { side, name, ...asking }: Asking & { side: Side; name?: string },
 ): Promise<CallSpec | undefined> {
   const { language } = projects.old;
   const cell = uri.scheme === 'file' && cellNumber(projects[side].file);
@@ -45,10 +66,12 @@ export async function pickReviewCall(
     }))
     .sort((a, b) => b.description.length - a.description.length);
   const isPlain = items.length === 1 || items.filter(({ description }) => description).length === 1;
-  const picked = isPlain
-    ? items[0]
-    : await vscode.window.showQuickPick(items, { title: 'Which function is to be called?' });
-  return picked && pickCall(context, { document, language, function: picked.found, script });
+  const picked =
+    items.find(({ found }) => found.name === name) ??
+    (isPlain
+      ? items[0]
+      : await vscode.window.showQuickPick(items, { title: 'Which function is to be called?' }));
+  return picked && pickCall(context, { document, language, function: picked.found, script }, asking);
 }
 
 export async function askSizes(

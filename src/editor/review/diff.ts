@@ -7,13 +7,33 @@ import { heatMarks, type HotMark } from '../../review/report/diff-view';
 import { formatShare } from '../../document/words';
 import { diffMarks, NEARBY_LINES, verdictLine, type DiffMark } from '../../review/report/marks';
 import { reviewDocument } from '../../review/report/document';
-import { verdictMark } from '../../review/report/words';
+import type { ReviewedFunction } from '../../review/changes/format';
 import { SIDES, type Both, type Review } from '../../review/format';
 import { changedFunctions } from '../../review/versions/changes';
 import type { FilePair } from '../../review/versions/types';
 import { colour, createStyles, TEXT_STYLES } from '../overlay/styles';
-import { readOnlyDocument, withEnding } from '../read-only';
-import { setContext } from '../ui';
+import { READ_ONLY_SCHEME, readOnlyDocument, withEnding } from '../read-only';
+import { Cards, type Card } from './card';
+
+export interface DiffView {
+  /** Views with the same id and file share a tab. */
+  id: string;
+  pair: FilePair;
+  labels: Both<string>;
+  review?: Review;
+  /** For the tab. */
+  verdict?: string;
+  /** The one of the file's changes that it is about. */
+  part?: Pick<ReviewedFunction, 'name' | 'lines'>;
+  line?: number;
+  card?: Card;
+  /** Its tab gives way to that of the next row. */
+  isInList?: boolean;
+}
+
+/** The id of the view that has this document. */
+export const viewIdOf = (uri: vscode.Uri): string | undefined =>
+  uri.scheme === READ_ONLY_SCHEME ? /^\/review\/([^/]+)\//.exec(uri.path)?.[1] : undefined;
 
 interface Shown {
   marks: DiffMark[];
@@ -42,32 +62,21 @@ export class ReviewDiff implements vscode.Disposable {
   /** By the document's address. */
   private readonly marks = new Map<string, Shown>();
   private readonly listener = vscode.window.onDidChangeVisibleTextEditors(() => this.draw());
-  /** Of the latest change's documents, which alone get its buttons. */
-  private readonly paths = new Set<string>();
-  private shown = Date.now();
+  private readonly cards = new Cards();
 
-  /** Whatever is shown next is another change, in tabs of its own. */
-  begin(): void {
-    this.shown++;
-    this.paths.clear();
-  }
-
-  /** `isEarlier`: the review is not that of the latest change, so its diff is only to be read. */
-  async show(
-    pair: FilePair,
-    labels: Both<string>,
-    { review, line, isEarlier }: { review?: Review; line?: number; isEarlier?: boolean } = {},
-  ): Promise<void> {
-    const id = review && isEarlier ? review.createdAt.replace(/\D/g, '') : this.shown;
+  /** Gives the new version's document, and the line at which the cursor is put. */
+  async show(view: DiffView): Promise<{ uri: vscode.Uri; line: number }> {
+    const { id, pair, labels, review, part, card } = view;
     const [old, next] = SIDES.map((side) =>
       readOnlyDocument(`/review/${id}/${side}/${withEnding(pair.file[side])}`, pair.text[side]),
     );
     const functions = changedFunctions(pair, await languageOf(pair.file.new).syntax());
+    const own = functions.filter((one) => (part ? one.name === part.name : one.old && one.new));
     const tops = SIDES.map((side) =>
       verdictLine(
         pair,
         side,
-        functions.flatMap((one) => (one.old && one.new ? one[side]!.line : [])),
+        [...own.map((one) => one[side]?.line), part?.lines[side]?.start].flatMap((line) => line ?? []),
       ),
     );
     const file = review?.files.find((one) => one.file.new === pair.file.new);
@@ -82,8 +91,6 @@ export class ReviewDiff implements vscode.Disposable {
         });
     }
 
-    if (!isEarlier) this.paths.add(next!.path).add(next!.fsPath);
-    await setContext({ reviewedPaths: [...this.paths] });
     // A tab keeps the title that it was opened with.
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
     const open = tabs.filter(
@@ -91,8 +98,8 @@ export class ReviewDiff implements vscode.Disposable {
     );
     const name = path.posix.basename(pair.file.old);
     const title = printable(
-      review
-        ? `${name}: ${verdictMark(review).text}`
+      view.verdict
+        ? `${part?.name ?? name}: ${view.verdict}`
         : `${labels.old === name ? name : `${name}: ${labels.old}`} ↔ ${labels.new}`,
     );
     const viewColumn = open[0]?.group.viewColumn;
@@ -102,23 +109,27 @@ export class ReviewDiff implements vscode.Disposable {
     );
     await vscode.commands.executeCommand('vscode.diff', old, next, title, {
       viewColumn,
-      preview: false,
+      preview: view.isInList ?? false,
     });
     const editor = vscode.window.visibleTextEditors.find(
       ({ document }) => document.uri.path === next!.path,
     );
+    const { line = tops[1]! } = view;
     if (editor) {
-      const at = new vscode.Position((line ?? tops[1]!) - 1, 0);
+      const at = new vscode.Position(line - 1, 0);
       editor.selection = new vscode.Selection(at, at);
       const above = at.with(Math.max(0, at.line - NEARBY_LINES - 1));
       editor.revealRange(new vscode.Range(above, above), vscode.TextEditorRevealType.AtTop);
     }
+    if (card) this.cards.show(next!, own[0]?.new?.startLine ?? tops[1]!, card);
+    else this.cards.remove(next!);
     this.draw();
+    return { uri: next!, line };
   }
 
   private draw(): void {
     for (const editor of vscode.window.visibleTextEditors) {
-      if (!editor.document.uri.path.startsWith('/review/')) continue;
+      if (viewIdOf(editor.document.uri) === undefined) continue;
       const shown = this.marks.get(editor.document.uri.toString());
       const drawn = shown && decorationsFor(editor.document, shown);
       for (const [name, style] of this.styles) editor.setDecorations(style, drawn?.get(name) ?? []);
@@ -126,7 +137,7 @@ export class ReviewDiff implements vscode.Disposable {
   }
 
   dispose(): void {
-    for (const owned of [this.listener, ...this.styles.values()]) owned.dispose();
+    for (const owned of [this.listener, this.cards, ...this.styles.values()]) owned.dispose();
   }
 }
 

@@ -14,7 +14,7 @@ export function confirmSend({ extension, log }: EditorContext, signal: AbortSign
     const what = describeOutgoing(outgoing, address);
     if (!extension.workspaceState.get(key)) {
       const detail = printable(
-        `${what}\n\nIt holds the functions that the call reaches and what they use. Once you agree, you are not asked again for this project and endpoint.`,
+        `${what}\n\nIt holds the functions that the call reaches and what they use. For a suggestion, later prompts add what its versions returned or printed where they differed. Once you agree, you are not asked again for this project and endpoint.`,
       );
       let choice = await vscode.window.showWarningMessage<vscode.MessageItem>(
         'Send the code under review?',

@@ -1,16 +1,13 @@
 import * as vscode from 'vscode';
-import { InputError } from '../../core/errors';
-import { loadingIn } from '../../core/invocation';
-import { withPlainLineEndings } from '../../host/files';
-import { projectOptionsIn } from '../../languages/target';
-import { announcement } from '../../review/report/words';
-import type { Review } from '../../review/format';
-import { isModel, type Asker } from '../../predict/asker';
-import { REVIEW } from '../../review/kind';
 import { review } from '../../api';
-import type { Sizes } from '../../core/sizes';
-import type { VersionsSpec } from '../../review/spec';
+import { InputError } from '../../core/errors';
+import { isModel } from '../../predict/asker';
+import { entriesOf } from '../../review/entries';
+import type { Review } from '../../review/format';
+import { REVIEW } from '../../review/kind';
+import { announcement, verdictMark } from '../../review/report/words';
 import { resolveVersions } from '../../review/versions/versions';
+import type { Asking } from '../calls/picker';
 import { isTrusted, mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
 import { chosenAskers } from '../models/chosen';
@@ -18,26 +15,14 @@ import { withoutLinks } from '../plain-text';
 import { keepAndOpen } from '../results/viewer';
 import { saveResultAs } from '../save-as';
 import { reviewSettings } from '../settings';
-import { specFor, type CallSpec } from '../target';
 import { confirmed, setContext } from '../ui';
+import type { Task } from '../work';
 import { applyText } from './apply';
-import { askSizes, pickReviewCall } from './calls';
-import { ReviewDiff } from './diff';
+import { pickReviewCall, withMendedCall } from './calls';
+import { cardOf, versionsOf, type Change, type OpenChange } from './change';
+import { ReviewDiff, viewIdOf } from './diff';
+import { ReviewList } from './list';
 import { confirmSend } from './sending';
-
-/** A change that is under review. */
-export interface Change {
-  uri: vscode.Uri;
-  versions: Pick<VersionsSpec, 'ref' | 'newFile' | 'newText' | 'newLabel'>;
-  /** The original's text, if it is not to be read from the document. */
-  base?: string;
-  /** The document's text when `newText` was made. */
-  startedFrom?: string;
-  call?: CallSpec;
-  sizes?: Sizes;
-  /** The change's own author, in place of the chosen models. */
-  author?: Asker;
-}
 
 const sessions = new WeakMap<EditorContext, Session>();
 
@@ -46,143 +31,62 @@ export function sessionOf(context: EditorContext): Session {
   return sessions.get(context)!;
 }
 
-/** The latest change, and its review once that has run. */
+export const canApply = ({ versions }: Change): boolean => versions.newText !== undefined;
+
+/** The changes that this window has shown. A command is about the one in front, or else the latest. */
 class Session {
-  result: Review | undefined;
-  private change: Change | undefined;
-  private running: AbortController | undefined;
+  readonly list: ReviewList;
+  private readonly changes = new Map<string, OpenChange>();
+  private current: OpenChange | undefined;
+  private running: { title: string; isLong: boolean; controller: AbortController } | undefined;
   private readonly diff = new ReviewDiff();
+  /** Of the documents whose tabs have buttons. */
+  private readonly paths = new Set<string>();
+  /** A tab of an earlier window may still be open, so ids do not start again. */
+  private ids = Date.now();
 
   constructor(private readonly context: EditorContext) {
-    context.own(this.diff);
-  }
-
-  get canApply(): boolean {
-    return this.change?.versions.newText !== undefined;
-  }
-
-  isLatest({ createdAt }: Review): boolean {
-    return this.result?.createdAt === createdAt;
-  }
-
-  /** Shows the change, asks for a call, and reviews it. */
-  async start(change: Change): Promise<void> {
-    if (await this.open(change)) await this.run();
-  }
-
-  /** Shows a model's code, which runs only once the user has seen it and asked. */
-  async propose(change: Change): Promise<void> {
-    if (!(await this.open(change))) return;
-    const message = 'This is the suggestion. It has not run, and your file is unchanged.';
-    void this.offer(message, { 'Run review': () => this.run() });
-  }
-
-  async run(): Promise<void> {
-    const change = this.required();
-    const versions = await this.specOf(change);
-    change.call ??= await pickReviewCall(
-      this.context,
-      change.uri,
-      await resolveVersions(versions),
-      versions.ref === undefined ? 'old' : 'new',
+    this.list = new ReviewList(context);
+    context.own(
+      this.diff,
+      vscode.window.onDidChangeActiveTextEditor((editor) => {
+        const change = editor && this.changes.get(viewIdOf(editor.document.uri) ?? '');
+        if (change) void this.select(change);
+      }),
     );
-    if (!change.call || !(await mayRunManyTimes(this.context, change.uri, 'a review'))) return;
-    const { call, setup, test, stdin, script, args, cwd, cell, function: name } = change.call;
-    const { spec, options } = reviewSettings(change.uri);
-    const wanted = {
-      calls: call ? [{ call, setup }] : [],
-      tests: test ? [test] : [],
-      script,
-      args,
-      cwd,
-      cell,
-      function: name,
-      stdin,
-      sizes: change.sizes,
-    };
-    // `baseline` is chosen until the user picks a model, and its claim would only be in the way.
-    const askers = change.author
-      ? [change.author]
-      : (await chosenAskers(this.context)).filter(isModel);
-    // Two reviews at once would disturb each other's timing.
-    this.running?.abort();
-    const result = await this.context.work.run(
-      'Reviewing the change',
-      (task) =>
-        review(
-          { ...spec, ...versions, ...loadingIn(change.call!), ...wanted },
-          {
-            ...options,
-            ...task,
-            models: askers,
-            confirmSend: confirmSend(this.context, task.signal),
-          },
-        ),
-      (this.running = new AbortController()),
+  }
+
+  /** A card gives a command its change's id, and a tab its document. */
+  required(from?: unknown): OpenChange {
+    const id = from instanceof vscode.Uri ? viewIdOf(from) : from;
+    const change = (typeof id === 'string' && this.changes.get(id)) || this.current;
+    if (change) return change;
+    throw new InputError(
+      'not-ready',
+      'No change is under review.',
+      'Use Review All Changes, or Suggest an Optimization.',
     );
-    if (!result || this.change !== change) return;
-    this.setResult(result);
-    await this.context.results.tryToKeep(REVIEW, result);
-    await this.showDiff();
-    const apply = this.canApply &&
-      result.verdict !== 'behaviour-changed' && { Apply: () => this.apply() };
-    void this.offer(announcement(result), { 'Open report': () => this.showReport(), ...apply });
   }
 
-  async runAtSizes(): Promise<void> {
-    const change = this.required();
-    const asked = await askSizes(change.uri, change.call, change.sizes);
-    if (!asked) return;
-    Object.assign(change, asked);
-    await this.run();
+  findLast(test: (change: OpenChange) => unknown): OpenChange | undefined {
+    return [...this.changes.values()].findLast(test);
   }
 
-  async runOtherCall(): Promise<void> {
-    Object.assign(this.required(), { call: undefined, sizes: undefined });
-    await this.run();
+  add(change: Change, view: Omit<OpenChange['view'], 'id'>): OpenChange {
+    const added = { ...change, view: { ...view, id: String(this.ids++) } };
+    this.changes.set(added.view.id, added);
+    return added;
   }
 
-  async apply(): Promise<void> {
-    const { uri, versions, startedFrom } = this.required();
-    if (versions.newText === undefined)
-      throw new InputError(
-        'nothing-to-run',
-        'The new version is already in a file.',
-        'There is nothing to apply.',
-      );
-    if (this.result?.verdict === 'behaviour-changed') {
-      const question = 'Apply a version that behaves differently?';
-      if (!(await confirmed(question, 'Apply', announcement(this.result)))) return;
-    }
-    await applyText(uri, startedFrom!, versions.newText);
-  }
-
-  async showDiff(review = this.requiredResult(), file?: string, line?: number): Promise<void> {
-    const { files, labels } = review;
-    const shown =
-      files.find((one) => one.file.new === file) ??
-      files.find(({ text }) => text.old !== text.new) ??
-      files[0]!;
-    await this.diff.show(shown, labels, { review, line, isEarlier: !this.isLatest(review) });
-  }
-
-  showReport(): Promise<void> {
-    return keepAndOpen(this.context, REVIEW, this.requiredResult());
-  }
-
-  save(): Promise<void> {
-    return saveResultAs(REVIEW, this.requiredResult());
-  }
-
-  private async open(given: Change): Promise<boolean> {
-    if (!isTrusted()) return false;
-    const isNewText = given.versions.newText !== undefined;
-    const text = isNewText ? (await vscode.workspace.openTextDocument(given.uri)).getText() : '';
+  /** Shows a change. Undefined in a workspace that is not trusted. */
+  async open(given: Change): Promise<OpenChange | undefined> {
+    if (!isTrusted()) return undefined;
+    const text = canApply(given) ? (await vscode.workspace.openTextDocument(given.uri)).getText() : '';
     // A new text was made from the file as it is now, and is only ever compared with that.
-    const change = isNewText
+    const change = canApply(given)
       ? { ...given, base: given.base ?? text, startedFrom: given.startedFrom ?? text }
       : given;
-    const { pairs, labels } = await resolveVersions(await this.specOf(change));
+    const { pairs, labels } = await resolveVersions(await versionsOf(change));
     const pair = pairs.find((one) => one.text.old !== one.text.new);
     if (!pair)
       throw new InputError(
@@ -190,61 +94,154 @@ class Session {
         `The code is the same in both versions (${labels.old} and ${labels.new}).`,
         'Change it first, or choose another original.',
       );
-    this.running?.abort();
-    this.change = change;
-    this.setResult(undefined);
-    this.diff.begin();
-    await this.diff.show(pair, labels);
-    return true;
+    const opened = this.add(change, { pair, labels });
+    await this.show(opened);
+    return opened;
   }
 
-  private async specOf({ uri, versions, base }: Change): Promise<VersionsSpec> {
-    const { file, overrides, ...project } = await specFor(uri, {});
-    return {
-      ...versions,
-      file,
-      ...projectOptionsIn(project),
-      overrides: {
-        ...overrides,
-        ...(base !== undefined && { [file]: withPlainLineEndings(base) }),
-      },
+  /** Shows the change, asks for a call, and reviews it. */
+  async start(change: Change): Promise<void> {
+    const opened = await this.open(change);
+    if (opened) await this.run(opened);
+  }
+
+  /**
+   * Work that times code, which a second at once would disturb. It ends the one before it, but a
+   * single review does not end a long job, whose rows the user may only be trying.
+   */
+  async alone<Result>(
+    title: string,
+    task: (task: Task) => Promise<Result>,
+    isLong = false,
+  ): Promise<Result | undefined> {
+    const { running: before, context } = this;
+    if (before?.isLong && !isLong)
+      throw new InputError(
+        'not-ready',
+        `${before.title} is still going on, and a second review would disturb its timing.`,
+        'Wait for it, or cancel it.',
+      );
+    before?.controller.abort();
+    const own = (this.running = { title, isLong, controller: new AbortController() });
+    try {
+      return await context.work.withProgress(title, task, own.controller);
+    } catch (error) {
+      if (own.controller.signal.aborted) return void context.log.info(`Cancelled: ${title}`);
+      throw error;
+    } finally {
+      if (this.running === own) this.running = undefined;
+    }
+  }
+
+  /** With `asking`, the call is asked for though the change has one. */
+  async run(change: OpenChange, asking?: Asking): Promise<void> {
+    if (change.agree) return change.agree();
+    const { context } = this;
+    const versions = await versionsOf(change);
+    const pick = async (how: Asking) =>
+      pickReviewCall(context, change.uri, await resolveVersions(versions), {
+        ...how,
+        side: versions.ref === undefined ? 'old' : 'new',
+        name: how.failed?.function ?? (change.view.part && change.call?.function),
+      });
+    const first = (!asking && change.call) || (await pick({ orNone: true, ...asking }));
+    if (!first || !(await mayRunManyTimes(context, change.uri, 'a review'))) return;
+    const { spec, options } = reviewSettings(change.uri);
+    // `baseline` is chosen until the user picks a model, and its claim would only be in the way.
+    const models = change.author ? [change.author] : (await chosenAskers(context)).filter(isModel);
+    const done = await withMendedCall(context, first, pick, (call) => {
+      const sizes = call === change.call ? change.sizes : undefined;
+      return this.alone('Reviewing the change', async (task) => {
+        const result = await (change.compare ?? review)(
+          { ...spec, ...versions, ...entriesOf(call), sizes, accept: change.accept },
+          { ...options, ...task, models, confirmSend: confirmSend(context, task.signal) },
+        );
+        return Object.assign(change, { call, sizes, result });
+      });
+    });
+    if (!done) return;
+    if (done.result) await context.results.tryToKeep(REVIEW, done.result);
+    await this.show(change);
+    if (done.result) void this.announce(change, announcement(done.result));
+  }
+
+  async apply(change: OpenChange): Promise<void> {
+    const { uri, versions, startedFrom, result } = change;
+    if (versions.newText === undefined)
+      throw new InputError(
+        'nothing-to-run',
+        'The new version is already in a file.',
+        'There is nothing to apply.',
+      );
+    if (result?.verdict === 'behaviour-changed') {
+      const question = 'Apply a version that behaves differently?';
+      if (!(await confirmed(question, 'Apply', announcement(result)))) return;
+    }
+    await applyText(uri, startedFrom!, versions.newText);
+  }
+
+  async show(change: OpenChange): Promise<void> {
+    const { result, view } = change;
+    const pair = result?.files.find(({ file }) => file.new === view.pair.file.new) ?? view.pair;
+    const verdict = view.verdict ?? (result && verdictMark(result).text);
+    const shown = await this.diff.show({ ...view, pair, review: result, verdict, card: cardOf(change) });
+    change.line = shown.line;
+    this.paths.add(shown.uri.path).add(shown.uri.fsPath);
+    await this.select(change);
+  }
+
+  /** A file of a review, which may be a saved one. */
+  async showDiff(result: Review, file?: string, line?: number): Promise<void> {
+    const change = this.changeOf(result);
+    if (change && file === undefined) return this.show(change);
+    const { files, labels, createdAt } = result;
+    const pair =
+      files.find((one) => one.file.new === file) ??
+      files.find(({ text }) => text.old !== text.new) ??
+      files[0]!;
+    const id = change?.view.id ?? `saved-${createdAt.replace(/\D/g, '')}`;
+    const card = cardOf(change ?? { result });
+    await this.diff.show({ id, pair, labels, review: result, verdict: verdictMark(result).text, line, card });
+  }
+
+  changeOf({ createdAt }: Review): OpenChange | undefined {
+    return this.findLast(({ result }) => result?.createdAt === createdAt);
+  }
+
+  showReport(change: OpenChange): Promise<void> {
+    return keepAndOpen(this.context, REVIEW, this.resultOf(change));
+  }
+
+  save(change: OpenChange): Promise<void> {
+    return saveResultAs(REVIEW, this.resultOf(change));
+  }
+
+  /** A notification whose buttons act on this change, whichever is in front by then. */
+  async announce(change: OpenChange, message: string): Promise<void> {
+    const isSafe = canApply(change) && change.result?.verdict !== 'behaviour-changed';
+    const actions: Record<string, () => Promise<void>> = {
+      'Open report': () => this.showReport(change),
+      ...(isSafe && { Apply: () => this.apply(change) }),
     };
-  }
-
-  private setResult(result: Review | undefined): void {
-    this.result = result;
-    void setContext({ hasChange: true, hasReview: !!result, canApplyReview: this.canApply });
-  }
-
-  /** A button of an old notification must never act on a later change. */
-  private async offer(
-    message: string,
-    actions: Record<string, () => Promise<void>>,
-  ): Promise<void> {
-    const { change } = this;
     const choice = await vscode.window.showInformationMessage(
       withoutLinks(message),
       ...Object.keys(actions),
     );
-    if (choice && this.change === change) await this.context.work.guard(actions[choice]!);
+    if (choice) await this.context.work.guard(actions[choice]!);
   }
 
-  private required(): Change {
-    if (this.change) return this.change;
-    throw new InputError(
-      'not-ready',
-      'No change is under review.',
-      'Use Review Changes, or Suggest an Optimization.',
-    );
+  private select(change: OpenChange): Promise<unknown> {
+    this.current = change;
+    return setContext({
+      hasChange: true,
+      hasReview: change.result !== undefined,
+      canApplyReview: canApply(change),
+      reviewedPaths: [...this.paths],
+    });
   }
 
-  private requiredResult(): Review {
-    this.required();
-    if (this.result) return this.result;
-    throw new InputError(
-      'not-ready',
-      'This change has not been reviewed yet.',
-      'Use Run the Review.',
-    );
+  private resultOf({ result }: OpenChange): Review {
+    if (result) return result;
+    throw new InputError('not-ready', 'This change has not been reviewed yet.', 'Use Run the Review.');
   }
 }

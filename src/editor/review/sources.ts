@@ -1,18 +1,23 @@
 /** The commands that start a review, one for each place that two versions can come from. */
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { InputError } from '../../core/errors';
+import { InputError, orNothing } from '../../core/errors';
+import { abbreviate } from '../../core/format';
+import type { Span } from '../../core/spans';
 import { withPlainLineEndings } from '../../host/files';
 import { findLanguage, languageOf } from '../../languages/registry';
-import { listRefs } from '../../review/versions/git';
 import { placedFunctions } from '../../review/versions/changes';
-import { plainCodeOf, splice } from '../../review/versions/splice';
+import { functionFor, membersOf } from '../../review/versions/namesakes';
+import { plainCodeOf, requireParses } from '../../review/versions/pasted';
+import { pasteOver, widened } from '../../review/versions/selection';
+import { splice, type Spliced } from '../../review/versions/splice';
 import { pickFunction } from '../calls/function';
 import { isTrusted } from '../consent';
 import type { EditorContext } from '../context';
 import { cellAt } from '../notebook/cells';
-import { withoutIcons } from '../plain-text';
+import { withoutIcons, withoutLinks } from '../plain-text';
 import { textOf } from '../run-documents';
+import { pickRef } from './original';
 import { sessionOf } from './session';
 
 const isSource = (document: vscode.TextDocument): boolean =>
@@ -34,23 +39,6 @@ function fileOf(from: unknown): vscode.Uri {
     );
   languageOf(uri.fsPath);
   return uri;
-}
-
-async function pickRef(uri: vscode.Uri): Promise<string | undefined> {
-  const other = { label: '$(edit) Another commit…', ref: undefined };
-  const refs = [{ name: 'HEAD', subject: 'the last commit' }, ...(await listRefs(uri.fsPath))];
-  const items = refs.map(({ name, subject }) => ({
-    label: withoutIcons(name),
-    description: withoutIcons(subject),
-    ref: name,
-  }));
-  const title = `Where is the original ${path.basename(uri.fsPath)}?`;
-  const picked = await vscode.window.showQuickPick([...items, other], { title });
-  if (picked !== other) return picked?.ref;
-  return (
-    (await vscode.window.showInputBox({ title, prompt: 'A commit, such as HEAD~3.' }))?.trim() ||
-    undefined
-  );
 }
 
 export async function reviewChanges(context: EditorContext, from: unknown): Promise<void> {
@@ -86,7 +74,32 @@ export async function reviewFiles(
   if (old && next) await sessionOf(context).start({ uri: old, versions: { newFile: next.fsPath } });
 }
 
-/** `base` is the text that the code goes into, where that is not the document's own. */
+/** The code in the document's text, or in `base`. Undefined if the user names no function for it. */
+async function placed(
+  document: vscode.TextDocument,
+  code: string,
+  label: string,
+  base?: string,
+): Promise<Spliced | undefined> {
+  const [file, text] = [document.fileName, base ?? textOf(document)];
+  const syntax = await languageOf(file).syntax();
+  const functions = placedFunctions(text, file, syntax);
+  // Where there are only statements, there are no names to go by.
+  if (functions.length === 0) {
+    requireParses({ text, file }, code, syntax);
+    return { text: `${code}\n`, examples: [] };
+  }
+  const byName = splice(text, code, { file }, syntax);
+  if (byName) return byName;
+  const items = functions.map(({ name }) => ({ label: withoutIcons(name), name }));
+  const title = `Which function does the ${label} replace?`;
+  const target =
+    base === undefined
+      ? (await pickFunction(document.uri))?.function.name
+      : (await vscode.window.showQuickPick(items, { title }))?.name;
+  return target === undefined ? undefined : splice(text, code, { file, target }, syntax)!;
+}
+
 async function reviewCode(
   context: EditorContext,
   document: vscode.TextDocument,
@@ -94,29 +107,17 @@ async function reviewCode(
   label: string,
   base?: string,
 ): Promise<void> {
-  const [file, text] = [document.fileName, base ?? textOf(document)];
-  const syntax = await languageOf(file).syntax();
-  // Where there are only statements, there are no names to go by.
-  const isWhole = syntax.findFunctions(text, file).length === 0;
-  let newText = isWhole ? `${code.trimEnd()}\n` : splice(text, code, { file }, syntax);
-  if (newText === null) {
-    const items = placedFunctions(text, file, syntax).map(({ name }) => ({
-      label: withoutIcons(name),
-      name,
-    }));
-    const title = `Which function does the ${label} replace?`;
-    const target =
-      base === undefined
-        ? (await pickFunction(document.uri))?.function.name
-        : (await vscode.window.showQuickPick(items, { title }))?.name;
-    if (target === undefined) return;
-    newText = splice(text, code, { file, target }, syntax);
-  }
-  if (newText === null || newText === text)
+  const { text: newText, examples = [] } = (await placed(document, code, label, base)) ?? {};
+  if (newText === undefined) return;
+  if (newText === (base ?? textOf(document)))
     throw new InputError(
       'nothing-to-run',
-      `The ${label} changes nothing in ${path.basename(file)}.`,
+      `The ${label} changes nothing in ${path.basename(document.fileName)}.`,
       'Give a whole function that is to replace one of its own.',
+    );
+  if (examples.length > 0)
+    void vscode.window.showInformationMessage(
+      withoutLinks(`Left out, as an example of use: ${abbreviate(examples.join(' ⏎ '), 200)}`),
     );
   await sessionOf(context).start({
     uri: document.uri,
@@ -125,9 +126,17 @@ async function reviewCode(
   });
 }
 
+/** As offsets into `textOf(document)`, whose line endings may be shorter than its own. */
+function selectedIn({ document, selection }: vscode.TextEditor): Span {
+  const offsetOf = (at: vscode.Position): number =>
+    withPlainLineEndings(document.getText(new vscode.Range(new vscode.Position(0, 0), at))).length;
+  return { from: offsetOf(selection.start), to: offsetOf(selection.end) };
+}
+
 export async function reviewClipboard(context: EditorContext): Promise<void> {
   fileOf(undefined);
-  const { document, selection } = vscode.window.activeTextEditor!;
+  const editor = vscode.window.activeTextEditor!;
+  const { document } = editor;
   const code = plainCodeOf(await vscode.env.clipboard.readText());
   if (code === '')
     throw new InputError(
@@ -135,17 +144,10 @@ export async function reviewClipboard(context: EditorContext): Promise<void> {
       'The clipboard holds no text.',
       'Copy the new version first.',
     );
-  if (selection.isEmpty) return reviewCode(context, document, code, 'clipboard');
-  // As a paste would, but at the selection's own indentation.
-  const [text, from, to] = [
-    document.getText(),
-    document.offsetAt(selection.start),
-    document.offsetAt(selection.end),
-  ];
-  const [indent] = /^[ \t]*/.exec(document.lineAt(selection.start.line).text)!;
-  const [, lead = '', trail = ''] = /^(\s*)[^]*?(\s*)$/.exec(text.slice(from, to)) ?? [];
-  const pasted = lead + code.replace(/\n(?=.)/g, `\n${indent}`) + trail;
-  const newText = withPlainLineEndings(text.slice(0, from) + pasted + text.slice(to));
+  const source = { file: document.fileName, text: textOf(document) };
+  const syntax = await languageOf(source.file).syntax();
+  const newText = editor.selection.isEmpty ? null : pasteOver(source, selectedIn(editor), code, syntax);
+  if (newText === null) return reviewCode(context, document, code, 'clipboard');
   await sessionOf(context).start({
     uri: document.uri,
     versions: { newText, newLabel: 'clipboard' },
@@ -160,18 +162,21 @@ export async function reviewSelection(context: EditorContext): Promise<void> {
       'Nothing is selected.',
       'Select the new version of a function.',
     );
-  const { document, selection } = editor;
-  const lines = new vscode.Range(selection.start.with({ character: 0 }), selection.end);
-  const code = plainCodeOf(document.getText(lines));
+  const { document } = editor;
+  const [file, text] = [document.fileName, textOf(document)];
+  const own = await findLanguage(file)?.syntax();
+  const { from, to } = widened(text, selectedIn(editor), own ? placedFunctions(text, file, own) : []);
+  const code = plainCodeOf(text.slice(from, to));
 
   const originals: vscode.TextDocument[] = [];
   for (const other of vscode.workspace.textDocuments.filter(isSource)) {
     const syntax = await languageOf(other.fileName).syntax();
-    if (
-      other !== document &&
-      splice(textOf(other), code, { file: other.fileName }, syntax) !== null
-    )
-      originals.push(other);
+    const functions = membersOf(textOf(other), other.fileName, syntax);
+    // A draft that is refused is still meant for this file, and the user is to hear why.
+    const isMeant =
+      membersOf(code, other.fileName, syntax).some((found) => functionFor(found, functions, undefined)) ||
+      orNothing(() => splice(textOf(other), code, { file: other.fileName }, syntax));
+    if (other !== document && isMeant) originals.push(other);
   }
   // A draft beside the original is no part of the original.
   const choices = [...originals, ...[document].filter(isSource)].map((one) => ({
@@ -189,10 +194,7 @@ export async function reviewSelection(context: EditorContext): Promise<void> {
       ? choices[0]
       : await vscode.window.showQuickPick(choices, { title: 'Which file has the original?' });
   if (chosen === undefined) return;
-  const text = document.getText();
-  const rest = withPlainLineEndings(
-    text.slice(0, document.offsetAt(lines.start)) + text.slice(document.offsetAt(lines.end)),
-  );
+  const rest = text.slice(0, from) + text.slice(to);
   await reviewCode(
     context,
     chosen.document,

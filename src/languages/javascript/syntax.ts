@@ -1,11 +1,12 @@
 import path from 'node:path';
+import { orNothing } from '../../core/errors';
 import type { FoundFunction, FoundScript, Syntax } from '../language';
 import { inputs } from './inputs';
 import { findSignature } from './signature';
 import { commentFinder, examplesIn } from './source/examples';
 import { findTests, isTestFile } from './source/find-tests';
 import { ANONYMOUS } from './source/names';
-import { parseHalfTyped } from './source/parse';
+import { parseHalfTyped, parseSource } from './source/parse';
 import { planOf } from './source/plan';
 import { scriptIn } from './source/script';
 import { callTemplate } from './source/templates';
@@ -86,4 +87,5 @@ export const syntax: Syntax = {
   findTokens,
   findUsages,
   inputs,
+  parses: (text, file) => orNothing(() => parseSource(text, file)) !== undefined,
 };

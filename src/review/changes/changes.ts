@@ -17,7 +17,7 @@ import { inOrder, isOfScript, needOf } from './plan';
 import { placeOf } from './revert';
 import { Reviewer } from './reviewer';
 import { isInside, withSides, type Sides } from './sides';
-import type { ChangesSpec } from './spec';
+import type { ChangesSpec, ChangesWatchers } from './spec';
 import { Users } from './users';
 import { notReviewed, ofScript, verdictOn, type Judged } from './verdicts';
 
@@ -26,7 +26,7 @@ type Row = Omit<ReviewedFunction, 'review'> & Judged;
 const NOWHERE = { lines: { old: null, new: null }, changedLines: null };
 
 /** Rejects with `InputError` for bad input. What keeps one function from a review is its reason. */
-export function reviewChanges(spec: ChangesSpec, given: ReviewOptions = {}): Promise<Changes> {
+export function reviewChanges(spec: ChangesSpec, given: ReviewOptions & ChangesWatchers = {}): Promise<Changes> {
   checkGiven(spec);
   const confirmRepeat = given.confirmRepeat && askingOnce(given.confirmRepeat);
   const options = { ...given, confirmRepeat };
@@ -64,7 +64,7 @@ const rowOfOther = ({ path, error }: OtherFile): Omit<Row, 'file'> => ({
     : notReviewed('Foretrace runs only Python, JavaScript and TypeScript, and both versions use this file as it is built now.', 'Review it another way.')),
 });
 
-async function reviewSides(spec: ChangesSpec, options: ReviewOptions, sides: Sides): Promise<Changes> {
+async function reviewSides(spec: ChangesSpec, options: ReviewOptions & ChangesWatchers, sides: Sides): Promise<Changes> {
   const { base, labels, commits, notes } = sides;
   const nameOf = (file: string): string => relativeTo(base.folder, file);
   const isChosen = chooser(spec, sides);
@@ -99,17 +99,7 @@ async function reviewSides(spec: ChangesSpec, options: ReviewOptions, sides: Sid
 
   for (const entry of await givenEntries(spec, chosen, sides, users)) await judge.runGiven(entry);
   const evidence = new Map<Change, Evidence | null>();
-  for (const [at, change] of inOrder(chosen).entries()) {
-    reviewer.doing = `${change.name} (${at + 1} of ${chosen.length}): `;
-    const runs = spec.script || !(await isOfScript(change));
-    evidence.set(change, runs ? await judge.judge(change) : null);
-  }
-  // A later review may have found more, also in a change that was not chosen.
-  for (const [change, cause] of judge.causes) {
-    evidence.set(change, cause);
-    skipped.delete(change);
-  }
-  const rows = [...evidence].map(([change, found]): Row => {
+  const rowsSoFar = (): Row[] => [...evidence].map(([change, found]): Row => {
     const [file, { name, kind, parts }] = [nameOf(change.file.path.new), change];
     return {
       ...{ file, name, kind, change: change.change, changedLines: changedLinesIn(change) },
@@ -117,22 +107,7 @@ async function reviewSides(spec: ChangesSpec, options: ReviewOptions, sides: Sid
       ...(found ? verdictOn(change, found) : ofScript(file)),
     };
   });
-
-  for (const other of others) {
-    const [{ path, role }, file] = [other, nameOf(other.path)];
-    if (role === 'test' || role === 'tooling' || role === 'not-code') skip(other, path, role);
-    else if (!isChosen(path) || (spec.function && role !== 'notebook')) skip(other, path, 'not-chosen');
-    else if (role !== 'notebook') rows.push({ file, ...rowOfOther(other) });
-    else {
-      reviewer.doing = `${file}: `;
-      const own = await reviewNotebook(path, spec, sides, reviewer);
-      if (own.length === 0) skip(other, path, 'same-code');
-      rows.push(...own.filter(isWanted).map((row) => ({ file, ...NOWHERE, ...row })));
-    }
-  }
-  if (spec.function !== undefined && rows.length === 0)
-    throw new InputError('not-found', `No function named ${spec.function} changed.`, 'Leave out --function, to see which did.');
-
+  const setOf = (rows: Row[]): Changes => {
   const lineOf = ({ changedLines, lines }: Row): number => changedLines?.start ?? lines.old?.start ?? 0;
   rows.sort((a, b) => (a.file === b.file ? lineOf(a) - lineOf(b) : a.file < b.file ? -1 : 1));
   const reviews = [...new Set(rows.flatMap(({ review }) => review ?? []))];
@@ -153,6 +128,40 @@ async function reviewSides(spec: ChangesSpec, options: ReviewOptions, sides: Sid
     reviews,
     notes,
   };
+  };
+  const ordered = inOrder(chosen);
+  for (const [at, change] of ordered.entries()) {
+    options.onUpdate?.(
+      { ...setOf(rowsSoFar()), verdict: 'incomplete' },
+      ordered.slice(at).map(({ file, name }) => ({ file: nameOf(file.path.new), name })),
+    );
+    reviewer.doing = `${change.name} (${at + 1} of ${chosen.length}): `;
+    const runs = spec.script || !(await isOfScript(change));
+    evidence.set(change, runs ? await judge.judge(change) : null);
+  }
+  // A later review may have found more, also in a change that was not chosen.
+  for (const [change, cause] of judge.causes) {
+    evidence.set(change, cause);
+    skipped.delete(change);
+  }
+  const rows = rowsSoFar();
+
+  for (const other of others) {
+    const [{ path, role }, file] = [other, nameOf(other.path)];
+    if (role === 'test' || role === 'tooling' || role === 'not-code') skip(other, path, role);
+    else if (!isChosen(path) || (spec.function && role !== 'notebook')) skip(other, path, 'not-chosen');
+    else if (role !== 'notebook') rows.push({ file, ...rowOfOther(other) });
+    else {
+      reviewer.doing = `${file}: `;
+      const own = await reviewNotebook(path, spec, sides, reviewer);
+      if (own.length === 0) skip(other, path, 'same-code');
+      rows.push(...own.filter(isWanted).map((row) => ({ file, ...NOWHERE, ...row })));
+    }
+  }
+  if (spec.function !== undefined && rows.length === 0)
+    throw new InputError('not-found', `No function named ${spec.function} changed.`, 'Leave out --function, to see which did.');
+
+  return setOf(rows);
 }
 
 export function wholeOf(rows: readonly Pick<Judged, 'verdict' | 'review'>[]): Pick<Changes, 'verdict' | 'speedup' | 'interval'> {

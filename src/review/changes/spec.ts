@@ -1,4 +1,5 @@
 import type { ReviewSpec } from '../spec';
+import type { Changes, ReviewedFunction } from './format';
 
 /** Which change to review. What it shares with `ReviewSpec` holds for each function. */
 export interface ChangesSpec extends Omit<ReviewSpec, 'file' | 'newFile' | 'newText' | 'newLabel'> {
@@ -13,4 +14,12 @@ export interface ChangesSpec extends Omit<ReviewSpec, 'file' | 'newFile' | 'newT
   head?: string;
   /** Only the changes in these files and folders get a verdict. With `script`, the script. */
   paths?: string[];
+}
+
+/** A change that has no verdict yet. */
+export type Waiting = Pick<ReviewedFunction, 'file' | 'name'>;
+
+export interface ChangesWatchers {
+  /** Before each function's review: the set so far, and those to come in their order. A verdict may yet change. */
+  onUpdate?: (soFar: Changes, waiting: Waiting[]) => void;
 }

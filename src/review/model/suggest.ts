@@ -1,33 +1,31 @@
+/** The prompt that asks for a faster version, and the reading of its reply. */
 import type { HotLine } from '../../core/actual';
 import { InputError } from '../../core/errors';
 import { formatBytes, formatCount, formatSeconds } from '../../core/format';
 import { peakOf, risingLines } from '../../core/peak';
 import type { Run } from '../../core/run';
-import { lastName } from '../../core/scope';
 import { lineOf, sourceOf } from '../../core/step';
 import { withPlainLineEndings } from '../../host/files';
 import { languageNamed } from '../../languages/registry';
-import {
-  requireReply,
-  suppliedAsker,
-  type ModelAsker,
-  type SuppliedAsker,
-} from '../../predict/asker';
-import type { AskContext } from '../../predict/chat';
+import { suppliedAsker, type SuppliedAsker } from '../../predict/asker';
+import type { ChatReply } from '../../predict/chat';
 import { CODE_BUDGET_CHARS } from '../../predict/prompt/code';
 import { fenced, paragraphs } from '../../predict/prompt/sections';
 import { splitReasoning } from '../../predict/reply/reasoning';
 import { unmasked } from '../../predict/secrets';
-import { codeBlocksIn, plainCodeOf, splice } from '../versions/splice';
+import { codeBlocksIn, indented } from '../versions/pasted';
+import { splice } from '../versions/splice';
 import { readClaim, saysSomething } from './claim';
 import { excerptOf, wordsIn } from './excerpt';
-import { outgoingOf, type ConfirmSend, type Outgoing } from './outgoing';
+import { outgoingOf, type Outgoing } from './outgoing';
 
 const MOST_HOT_LINES = 8;
 
 export interface Suggestion {
-  /** The whole file, with the model's code in it. */
-  text: string;
+  /** The model's code as it wrote it, with a placeholder for each secret. */
+  code: string;
+  /** The whole file, with that code in it; or else why there is no such file. */
+  placed: { text: string } | { problem: string };
   /** What the model said of its own change. Null if it said nothing that can be read. */
   author: SuppliedAsker | null;
 }
@@ -86,7 +84,7 @@ function measuredSection({ actual, sources }: Run): string {
 }
 
 /** `run` is the original, measured. */
-async function suggestionPrompt(run: Run, name: string): Promise<Outgoing> {
+export async function suggestionPrompt(run: Run, name: string): Promise<Outgoing> {
   const { call, setup, test, testSource, language } = run.target;
   const prompt = paragraphs(
     `Make ${name} faster, in this ${languageNamed(language)?.name ?? language} code.`,
@@ -107,43 +105,33 @@ async function suggestionPrompt(run: Run, name: string): Promise<Outgoing> {
   );
 }
 
-/** Asks for a faster version. It is a model's code: show it before it runs. Null if sending is declined. */
-export async function suggestOptimization(
-  asker: ModelAsker,
-  run: Run,
+/** `run` is the original, and `outgoing` the prompt that `reply` answers. */
+export async function readSuggestion(
+  { model, reply }: { model: string; reply: ChatReply },
+  outgoing: Outgoing,
+  { sources: [source], target }: Run,
   name: string,
-  { confirmSend, ...context }: AskContext & { confirmSend?: ConfirmSend },
-): Promise<Suggestion | null> {
-  const outgoing = await suggestionPrompt(run, name);
-  if (asker.address && (await confirmSend?.(outgoing, asker.address)) === false) return null;
-  const prompt = outgoing.text;
-  const reply = await requireReply(asker, prompt, context);
+): Promise<Suggestion> {
   const { answer } = splitReasoning(withPlainLineEndings(reply.text));
-  const syntax = await languageNamed(run.target.language)!.syntax();
-  const { text, file } = run.sources[0]!;
-  const blocks = codeBlocksIn(answer).filter(
-    ({ language, code }) => language !== 'json' && !/^\s*\{\s*"/.test(code),
-  );
-  // A reply may first quote the original, and end with an example of use.
-  const rewrites = blocks.flatMap(({ code }) => {
-    const plain = plainCodeOf(code);
-    const defines = syntax.findFunctions(plain, file).length > 0;
-    const declares = defines || (code.includes(lastName(name)) && code.trim().includes('\n'));
-    const spliced =
-      declares && splice(text, unmasked(plain, outgoing), { file, target: name }, syntax);
-    return spliced && spliced !== text ? [{ spliced, defines }] : [];
-  });
-  const chosen = rewrites.findLast(({ defines }) => defines) ?? rewrites[0];
-  if (chosen === undefined) {
-    const why =
-      reply.finish === 'length' ? 'ran out of tokens before it had given' : 'did not give';
-    throw new InputError(
-      'bad-reply',
-      `${asker.model} ${why} a changed version of ${name}.`,
-      'Try again, or use another model.',
-    );
-  }
+  const syntax = await languageNamed(target.language)!.syntax();
+  const blocks = codeBlocksIn(answer);
+  const code = blocks.map((block) => indented(block.code, '')).join('\n\n');
   const said = blocks.reduce((rest, { whole }) => rest.replace(whole, ''), answer);
-  const author = { ...suppliedAsker(reply.text, asker.model), prompt, answer: said };
-  return { text: chosen.spliced, author: saysSomething(readClaim(said)) ? author : null };
+  const author = saysSomething(readClaim(said))
+    ? { ...suppliedAsker(reply.text, model), prompt: outgoing.text, answer: said }
+    : null;
+  const { text, file } = source!;
+  const place = (): Suggestion['placed'] => {
+    const where = { file, target: name, takesLater: true };
+    const spliced = code && splice(text, unmasked(code, outgoing), where, syntax);
+    if (spliced && spliced.text !== text) return { text: spliced.text };
+    const why = reply.finish === 'length' ? 'ran out of tokens before it gave a' : 'gives no';
+    return { problem: `The reply ${why} changed version of ${name}.` };
+  };
+  try {
+    return { code, author, placed: place() };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { code, author, placed: { problem: error.problem } };
+  }
 }

@@ -2,6 +2,7 @@ import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/python';
 import type { Span } from '../../../core/spans';
 import { withLines, type InputSyntax } from '../../inputs';
+import { withoutGaps } from '../syntax/gaps';
 import { childrenOf, isAssigned, isKeyword, nodesIn } from '../syntax/tree';
 import { isBroken, literalsIn, readDatum, spell, spellLong } from './literals';
 import { testAsCall, writeTest } from './test-text';
@@ -29,7 +30,8 @@ const spellings = (text: string, nodes: SyntaxNode[]): string[] => [
   ...new Set(nodes.map(({ from, to }) => text.slice(from, to))),
 ];
 
-function findStatements(text: string): (Span & { names: string[] })[] {
+function findStatements(given: string): (Span & { names: string[] })[] {
+  const text = withoutGaps(given);
   const tree = parser.parse(text);
   if (isBroken(tree)) return [];
   const isInner = (node: SyntaxNode): boolean => node.name === 'Body' && hasOwnScope(node.parent!);

@@ -1,8 +1,11 @@
+import { parser } from '@lezer/python';
 import type { Syntax } from '../../language';
 import { inputs } from '../inputs';
+import { isBroken } from '../inputs/literals';
 import { findSignature } from '../signature';
 import { findVariables } from '../variables';
 import { findFunctions } from './functions';
+import { withoutGaps } from './gaps';
 import { findScript } from './script';
 import { findTests } from './tests';
 import { findTokens } from './tokens';
@@ -17,4 +20,5 @@ export const pythonSyntax: Syntax = {
   findUsages,
   findVariables,
   inputs,
+  parses: (text) => !isBroken(parser.parse(withoutGaps(text))),
 };
