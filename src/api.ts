@@ -116,7 +116,11 @@ export async function optimize(
 ): Promise<Optimization> {
   const askers = await begin('optimize', { spec: given }, options);
   const { spec } = await withCall(given, { ...options, larger: !hasEntry(given) });
-  return (await import('./review/model/optimize')).optimize({ ...given, ...spec, function: spec.function ?? given.function }, askers, options);
+  return (await import('./review/model/optimize')).optimize(
+    { ...given, ...spec, function: spec.function ?? given.function },
+    askers,
+    options,
+  );
 }
 
 /** Asks about a call at several sizes, to find the smallest at which each model fails. */

@@ -112,15 +112,17 @@ const ARGUMENTS = {
     options: fieldsOf<Options.ReviewOptions>(reviewing),
   },
   reviewChanges: {
-    spec: fieldsOf<ChangesSpec>({ ...comparing, repository: text, base: text, head: text, paths: texts }),
+    spec: fieldsOf<ChangesSpec>({
+      ...comparing,
+      repository: text,
+      base: text,
+      head: text,
+      paths: texts,
+    }),
     options: fieldsOf<Options.ChangesOptions>({ ...reviewing, onUpdate: callback }),
   },
   optimize: {
-    spec: fieldsOf<OptimizeSpec>(
-      { ...code, ...Invocation.shape, ...rules },
-      'file',
-      'function',
-    ),
+    spec: fieldsOf<OptimizeSpec>({ ...code, ...Invocation.shape, ...rules }, 'file', 'function'),
     options: fieldsOf<Options.OptimizeOptions>(
       {
         ...{ ...reviewing, confirmRun: callback },

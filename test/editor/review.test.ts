@@ -54,7 +54,9 @@ test('suggestions are shown before they run, and the best is applied as one edit
     /no difference found in \d+ distinct valid inputs[^]*^\d+%$/m,
   );
 
-  await cardIn(editor).getByText(/scripted: claimed 900×, measured [\d.]+× \(/).waitFor();
+  await cardIn(editor)
+    .getByText(/scripted: claimed 900×, measured [\d.]+× \(/)
+    .waitFor();
   await (await editor.notification('is the best')).getByRole('button', { name: 'Apply' }).click();
   const text = () =>
     editor.evaluate((vscode) => {
@@ -71,8 +73,10 @@ test('suggestions are shown before they run, and the best is applied as one edit
 test('a change in two files is reviewed with no call, and the fault in the second is shown', async ({
   editor,
 }) => {
-  const first = (body: string) => `def double(n):\n    """\n    >>> double(2)\n    4\n    """\n    return ${body}\n`;
-  const second = (body: string) => `/** @example top([40, 95], 1) */\nexport function top(xs: number[], k: number) {\n  return ${body}.slice(0, k);\n}\n`;
+  const first = (body: string) =>
+    `def double(n):\n    """\n    >>> double(2)\n    4\n    """\n    return ${body}\n`;
+  const second = (body: string) =>
+    `/** @example top([40, 95], 1) */\nexport function top(xs: number[], k: number) {\n  return ${body}.slice(0, k);\n}\n`;
   editor.addFiles({ 'a.py': first('n + n'), 'top.ts': second('[...xs].sort((a, b) => b - a)') });
   for (const args of [
     'init -q',
@@ -80,7 +84,10 @@ test('a change in two files is reviewed with no call, and the fault in the secon
     '-c user.name=t -c user.email=t@example.com -c commit.gpgsign=false commit -qm first',
   ])
     execFileSync('git', args.split(' '), { cwd: editor.root });
-  editor.addFiles({ 'a.py': `${first('2 * n')}\n\ndef unused():\n    pass\n`, 'top.ts': second('xs') });
+  editor.addFiles({
+    'a.py': `${first('2 * n')}\n\ndef unused():\n    pass\n`,
+    'top.ts': second('xs'),
+  });
   const server = await chatServer('{"speedup": 3, "sameBehaviour": true}');
   await editor.settings({ ...QUICK, 'foretrace.measure': ['trace'] });
   await editor.useEndpoint(server.baseUrl);
@@ -117,7 +124,8 @@ test('the clipboard and a selected draft each take the place of their function',
   await editor.settings(QUICK);
   const selecting = (range: [number, number, number, number]) =>
     editor.evaluate(
-      (vscode, own) => void (vscode.window.activeTextEditor!.selection = new vscode.Selection(...own)),
+      (vscode, own) =>
+        void (vscode.window.activeTextEditor!.selection = new vscode.Selection(...own)),
       range,
     );
   const paste = async (text: string) => {
@@ -144,9 +152,9 @@ test('the clipboard and a selected draft each take the place of their function',
   await editor.quickInput.waitFor('Which function does the selection replace?');
   await editor.quickInput.enter();
   await editor.quickInput.waitFor('Which call of f?');
-  expect(await editor.evaluate((vscode) => vscode.window.activeTextEditor?.document.getText())).toMatch(
-    /^def f\(n\):\n {4}return 7\s*$/,
-  );
+  expect(
+    await editor.evaluate((vscode) => vscode.window.activeTextEditor?.document.getText()),
+  ).toMatch(/^def f\(n\):\n {4}return 7\s*$/);
 });
 
 test('two files are reviewed at several sizes, and the saved review shows its diff again', async ({

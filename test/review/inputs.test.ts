@@ -108,9 +108,9 @@ describe('pasted code', () => {
     expect(splice(file, 'function f() {\n  return 9;\n}', { file: 'a.ts' }, javascript)?.text).toBe(
       file.replace('1', '9'),
     );
-    expect(splice(file, 'm() {\n  return 9;\n}', { file: 'a.ts', target: 'A.m' }, javascript)?.text).toBe(
-      file.replace('2', '9'),
-    );
+    expect(
+      splice(file, 'm() {\n  return 9;\n}', { file: 'a.ts', target: 'A.m' }, javascript)?.text,
+    ).toBe(file.replace('2', '9'));
   });
 });
 

@@ -20,7 +20,10 @@ const askerAt = (baseUrl: string) => modelAsker(openAiChat({ baseUrl, model: 'm'
 
 let [run, saved]: [Run?, Review?] = [];
 beforeAll(() => {
-  [run, saved] = [readStored(fixture('run-1.ftrace'), RUN), readStored(fixture('review-1.ftreview'), REVIEW)];
+  [run, saved] = [
+    readStored(fixture('run-1.ftrace'), RUN),
+    readStored(fixture('review-1.ftreview'), REVIEW),
+  ];
 });
 
 /** No code runs: the number that a version returns stands for its speed-up. */
@@ -44,7 +47,14 @@ async function tried(replies: Script[], options: Partial<OptimizeOptions> = {}) 
 }
 
 test('each measurement and refusal goes back to the model, and the fastest that passed is best', async () => {
-  const replies = [version(1), 'Use a set.', block('def total(:'), version(30), version(30), version(4)];
+  const replies = [
+    version(1),
+    'Use a set.',
+    block('def total(:'),
+    version(30),
+    version(30),
+    version(4),
+  ];
   const { outcomes, best, stopped, ran, prompts } = await tried(replies);
   expect(outcomes).toEqual(['not-faster', 'no-code', 'no-code', 'passed', 'repeated', 'passed']);
   expect([best, stopped, ran]).toEqual([3, null, [1, 30, 4]]);
@@ -103,5 +113,7 @@ test('a real counterexample goes back with no secret in it, and the code has no 
   });
   const prompts = server.requests.map(({ prompt }) => prompt);
   expect(prompts.join()).not.toContain('private-');
-  expect(prompts[1]).toMatch(/differs on:\n```\nf\((\d)\)[^]*original '<secret>\1'; yours '<secret>\d\.0'/);
+  expect(prompts[1]).toMatch(
+    /differs on:\n```\nf\((\d)\)[^]*original '<secret>\1'; yours '<secret>\d\.0'/,
+  );
 });

@@ -18,7 +18,8 @@ const fenced = (...blocks: string[]) =>
 
 const F = 'def f(x):\n    return 1\n';
 const NEW = 'def f(x):\n    return 9\n';
-const A = 'class A(Base):\n    rate = 2\n\n    def m(self):\n        return 2\n\n    def n(self):\n        return 3\n';
+const A =
+  'class A(Base):\n    rate = 2\n\n    def m(self):\n        return 2\n\n    def n(self):\n        return 3\n';
 
 describe('Python', () => {
   test.each([
@@ -60,7 +61,8 @@ describe('Python', () => {
   });
 
   test('a loop replaces the one that fills the same variable, and no other', () => {
-    const loop = (name: string, count: number) => `for i in range(${count}):\n    ${name}.append(i)\n`;
+    const loop = (name: string, count: number) =>
+      `for i in range(${count}):\n    ${name}.append(i)\n`;
     const text = `S = []\nT = []\n${loop('S', 1)}${loop('T', 2)}${F}`;
     expect(intoPython(text, loop('T', 7))?.text).toBe(text.replace('(2)', '(7)'));
   });
@@ -77,7 +79,10 @@ describe('Python', () => {
 
   test('new fields and methods join a class of which only a part is given', () => {
     const expected = linesOf(
-      A.replace('return 2', 'return 9').replace('    def m', '    def h(self):\n        pass\n    def m'),
+      A.replace('return 2', 'return 9').replace(
+        '    def m',
+        '    def h(self):\n        pass\n    def m',
+      ),
     );
     const methods = 'def m(self):\n    return 9\ndef h(self):\n    pass';
     expect(linesOf(intoPython(A, methods)?.text)).toEqual(expected);
@@ -96,9 +101,9 @@ describe('Python', () => {
   });
 
   test("a method's strings keep their text, and its docstring moves with it", () =>
-    expect(intoPython(A, 'def m(self):\n    """One.\n    Two."""\n    return """a\n  \nb"""')?.text).toBe(
-      A.replace('return 2', '"""One.\n        Two."""\n        return """a\n  \nb"""'),
-    ));
+    expect(
+      intoPython(A, 'def m(self):\n    """One.\n    Two."""\n    return """a\n  \nb"""')?.text,
+    ).toBe(A.replace('return 2', '"""One.\n        Two."""\n        return """a\n  \nb"""')));
 
   test('a quoted original is passed over, before the new version or after it', () => {
     expect([intoPython(F, F + NEW)?.text, intoPython(F, NEW + F)?.text]).toEqual([NEW, NEW]);
@@ -140,8 +145,12 @@ describe('JavaScript', () => {
       linesOf(`${top}import { c } from './x';\n${f('a + c')}${end}`),
     );
     const common = 'module.exports = { f, g };\n';
-    expect(intoScript(f('1') + common, `${f('9')}module.exports = { f };`)?.text).toBe(f('9') + common);
-    expect(() => intoScript('const a = 1, b = 2;\n' + f('1'), `const a = 3;\n${f('a')}`)).toThrow('does not parse in its place');
+    expect(intoScript(f('1') + common, `${f('9')}module.exports = { f };`)?.text).toBe(
+      f('9') + common,
+    );
+    expect(() => intoScript('const a = 1, b = 2;\n' + f('1'), `const a = 3;\n${f('a')}`)).toThrow(
+      'does not parse in its place',
+    );
   });
 
   test('a loop at the top level stays', () => {
@@ -156,7 +165,8 @@ describe('JavaScript', () => {
   });
 
   test('bare methods find their class, and a setter its own place', () => {
-    const text = 'class A {\n  get v() {\n    return 1;\n  }\n  set v(x) {\n    this.a = x;\n  }\n}\n';
+    const text =
+      'class A {\n  get v() {\n    return 1;\n  }\n  set v(x) {\n    this.a = x;\n  }\n}\n';
     expect(linesOf(intoScript(text, 'set v(x) {\n  this.h(x);\n}\nh(x) {}')?.text)).toEqual(
       linesOf(text.replace('this.a = x', 'this.h(x)').replace('  set', '  h(x) {}\n  set')),
     );
@@ -184,14 +194,18 @@ describe('a selection', () => {
   );
 
   test("a function's name stands for all of it", () =>
-    expect(widened(F + NEW, { from: 4, to: 5 }, [{ from: 0, to: 22 }])).toEqual({ from: 0, to: 22 }));
+    expect(widened(F + NEW, { from: 4, to: 5 }, [{ from: 0, to: 22 }])).toEqual({
+      from: 0,
+      to: 22,
+    }));
 });
 
 const WRITERS = {
   'a.py': {
     syntax: python,
     define: (name: string, body: string) => `def ${name}():\n    return ${body}`,
-    table: (name: string, value: string) => `${name} = []\nfor i in range(2):\n    ${name}.append(${value})`,
+    table: (name: string, value: string) =>
+      `${name} = []\nfor i in range(2):\n    ${name}.append(${value})`,
     load: (name: string) => `import ${name}`,
     show: (name: string) => `shown = ${name}()\nprint(shown)`,
   },
@@ -210,7 +224,10 @@ test.each(Object.entries(WRITERS))(
   (file, { syntax, define, table, load, show }) => {
     const names = ['f', 'g', 'h', 'k'];
     const some = (minLength: number) => fc.shuffledSubarray(names, { minLength });
-    const extras = fc.array(fc.constantFrom('none', 'table', 'helper', 'import'), { minLength: 4, maxLength: 4 });
+    const extras = fc.array(fc.constantFrom('none', 'table', 'helper', 'import'), {
+      minLength: 4,
+      maxLength: 4,
+    });
     const form = fc.record({ example: fc.boolean(), blocks: fc.boolean(), crlf: fc.boolean() });
     const property = fc.property(some(4), some(1), extras, form, (own, rewritten, extra, how) => {
       const text = `${own.map((name) => define(name, '0')).join('\n\n')}\n`;
@@ -226,7 +243,9 @@ test.each(Object.entries(WRITERS))(
         return [...needed, define(name, needed[0] ? part : '1')];
       });
       const all = how.example ? [...parts, show(rewritten[0])] : parts;
-      const pasted = how.blocks ? fenced(...all.map((one) => `${file.slice(2)}\n${one}`)) : all.join('\n');
+      const pasted = how.blocks
+        ? fenced(...all.map((one) => `${file.slice(2)}\n${one}`))
+        : all.join('\n');
       const code = plainCodeOf(how.crlf ? pasted.replaceAll('\n', '\r\n') : pasted);
       const result = splice(text, code, { file }, syntax)!.text;
 

@@ -101,7 +101,12 @@ function itemsFor(
     'script',
     'its first call as the file runs',
   );
-  const none = action('wand', 'Find the calls for me', { run: {} }, 'from its tests, examples and types');
+  const none = action(
+    'wand',
+    'Find the calls for me',
+    { run: {} },
+    'from its tests, examples and types',
+  );
   return [
     ...(orNone && !typed ? [none] : []),
     ...rows(all.filter((offer) => !last.includes(offer))),

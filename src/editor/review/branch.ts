@@ -74,7 +74,9 @@ export async function reviewAllChanges(context: EditorContext, from?: unknown): 
   await functions.openFirst();
   void vscode.window
     .showInformationMessage(withoutLinks(`${changesHeadline(set)}.`), 'Open report')
-    .then((choice) => choice && context.work.guard(() => keepAndOpen(context, CHANGES, functions.set!)));
+    .then(
+      (choice) => choice && context.work.guard(() => keepAndOpen(context, CHANGES, functions.set!)),
+    );
 }
 
 /** The buttons of a change set's report. */

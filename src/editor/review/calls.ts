@@ -71,7 +71,9 @@ export async function pickReviewCall(
     (isPlain
       ? items[0]
       : await vscode.window.showQuickPick(items, { title: 'Which function is to be called?' }));
-  return picked && pickCall(context, { document, language, function: picked.found, script }, asking);
+  return (
+    picked && pickCall(context, { document, language, function: picked.found, script }, asking)
+  );
 }
 
 export async function askSizes(

@@ -24,9 +24,18 @@ function reviewParts(review: Review): (string | false)[] {
   const value = (text: string) => mono(abbreviate(text, MOST.valueChars));
   return [
     calls !== '' &&
-      codeBlock(calls.length > MOST.inputChars ? `${calls.slice(0, MOST.inputChars)}…` : calls, review.language),
+      codeBlock(
+        calls.length > MOST.inputChars ? `${calls.slice(0, MOST.inputChars)}…` : calls,
+        review.language,
+      ),
     ...(finding?.differences ?? []).map(({ where, old, new: next }) =>
-      inlineMarkdown([bold(abbreviate(where, 60)), ': original ', value(old), ', new ', value(next)]),
+      inlineMarkdown([
+        bold(abbreviate(where, 60)),
+        ': original ',
+        value(old),
+        ', new ',
+        value(next),
+      ]),
     ),
     ...(review.behaviour.accepted ?? []).map(({ by }) => inlineMarkdown(['Accepted: ', value(by)])),
     ...review.claims.map((claim) =>
@@ -45,7 +54,10 @@ function bodyOf({ review, said, links }: Card): vscode.MarkdownString {
       ...said.map((sentence) => inlineMarkdown(capitalized(sentence))),
       ...(review ? reviewParts(review) : []),
       Object.entries(links)
-        .map(([title, [command, ...args]]) => `[${title}](command:${command}?${encodeURIComponent(JSON.stringify(args))})`)
+        .map(
+          ([title, [command, ...args]]) =>
+            `[${title}](command:${command}?${encodeURIComponent(JSON.stringify(args))})`,
+        )
         .join(' · '),
     ),
   );
@@ -57,14 +69,22 @@ function bodyOf({ review, said, links }: Card): vscode.MarkdownString {
 export class Cards implements vscode.Disposable {
   private readonly controller = vscode.comments.createCommentController('foretrace', 'Foretrace');
   private readonly threads = new Map<string, vscode.CommentThread>();
-  private readonly listener = vscode.workspace.onDidCloseTextDocument(({ uri }) => this.remove(uri));
+  private readonly listener = vscode.workspace.onDidCloseTextDocument(({ uri }) =>
+    this.remove(uri),
+  );
 
   /** It stands above `line`. A document has at most one. */
   show(uri: vscode.Uri, line: number, card: Card): void {
     this.remove(uri);
     const above = new vscode.Position(Math.max(0, line - 2), 0);
-    const comment = { body: bodyOf(card), mode: vscode.CommentMode.Preview, author: { name: 'Foretrace' } };
-    const thread = this.controller.createCommentThread(uri, new vscode.Range(above, above), [comment]);
+    const comment = {
+      body: bodyOf(card),
+      mode: vscode.CommentMode.Preview,
+      author: { name: 'Foretrace' },
+    };
+    const thread = this.controller.createCommentThread(uri, new vscode.Range(above, above), [
+      comment,
+    ]);
     if (line === 1) thread.range = undefined;
     thread.label = printable(card.heading);
     thread.canReply = false;

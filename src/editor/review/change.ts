@@ -49,13 +49,22 @@ export function cardOf({ result, said = [], view, accept }: Partial<OpenChange>)
   if (!finding && !accepted && !result?.claims.length && said.length === 0) return undefined;
   const link = (command: string): Card['links'][string] => [`foretrace.${command}`, view!.id];
   return {
-    heading: [view?.part?.name, view?.verdict ?? verdictMark(result!).text].filter(Boolean).join(': '),
+    heading: [view?.part?.name, view?.verdict ?? verdictMark(result!).text]
+      .filter(Boolean)
+      .join(': '),
     review: result,
     said: [...(finding ? [`${behaviourText(result!.behaviour)}.`] : []), ...said],
     links: {
-      ...(view && result && acceptableIn(result).length > 0 && { 'Accept the difference, and time it': link('acceptDifference') }),
+      ...(view &&
+        result &&
+        acceptableIn(result).length > 0 && {
+          'Accept the difference, and time it': link('acceptDifference'),
+        }),
       ...(accept && accepted && { 'Keep it accepted, in a file to commit': link('keepAccepted') }),
-      ...(view?.pair.text.old && view.pair.text.new && { [result ? 'Another call…' : 'Give a call…']: link('reviewWithCall') }),
+      ...(view?.pair.text.old &&
+        view.pair.text.new && {
+          [result ? 'Another call…' : 'Give a call…']: link('reviewWithCall'),
+        }),
       ...(view && result && { 'Open report': link('showReview') }),
     },
   };

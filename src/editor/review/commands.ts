@@ -29,7 +29,9 @@ export const reviewWithCall = (context: EditorContext, from?: unknown): Promise<
   sessionOf(context).run(sessionOf(context).required(from), { orNone: false });
 
 /** The function at the cursor, unless the cursor is only where the change's diff put it. */
-async function atCursor(change: OpenChange): Promise<{ uri: vscode.Uri; name: string } | undefined> {
+async function atCursor(
+  change: OpenChange,
+): Promise<{ uri: vscode.Uri; name: string } | undefined> {
   const { document, selection } = vscode.window.activeTextEditor ?? {};
   const syntax = document && (await findLanguage(document.fileName)?.syntax());
   if (!document || !selection || !syntax) return undefined;
@@ -37,7 +39,8 @@ async function atCursor(change: OpenChange): Promise<{ uri: vscode.Uri; name: st
     (one) => one.template !== null && holdsLine(one, selection.active.line + 1),
   );
   if (!found) return undefined;
-  if (['file', CELL_SCHEME].includes(document.uri.scheme)) return { uri: document.uri, name: found.name };
+  if (['file', CELL_SCHEME].includes(document.uri.scheme))
+    return { uri: document.uri, name: found.name };
   const hasMoved = viewIdOf(document.uri) === change.view.id && !holdsLine(found, change.line ?? 0);
   return hasMoved ? { uri: change.uri, name: found.name } : undefined;
 }
@@ -56,10 +59,13 @@ export async function reviewAtSizes(context: EditorContext, from?: unknown): Pro
   const cursor = typeof from === 'string' ? undefined : await atCursor(change);
   const isInFile = ({ uri, versions }: OpenChange): boolean =>
     cursor !== undefined && [fileOf(uri), versions.newFile].includes(fileOf(cursor.uri));
-  const isAbout = (one: OpenChange): boolean => isInFile(one) && one.call?.function === cursor?.name;
+  const isAbout = (one: OpenChange): boolean =>
+    isInFile(one) && one.call?.function === cursor?.name;
   if (cursor && !isAbout(change)) {
     const { ref = 'HEAD' } = change.versions;
-    const row = session.findLast((one) => one.view.part && one.versions.ref === ref && isAbout(one));
+    const row = session.findLast(
+      (one) => one.view.part && one.versions.ref === ref && isAbout(one),
+    );
     change =
       row ??
       (isInFile(change) && !change.view.part

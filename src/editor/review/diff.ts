@@ -76,7 +76,9 @@ export class ReviewDiff implements vscode.Disposable {
       verdictLine(
         pair,
         side,
-        [...own.map((one) => one[side]?.line), part?.lines[side]?.start].flatMap((line) => line ?? []),
+        [...own.map((one) => one[side]?.line), part?.lines[side]?.start].flatMap(
+          (line) => line ?? [],
+        ),
       ),
     );
     const file = review?.files.find((one) => one.file.new === pair.file.new);

@@ -10,7 +10,13 @@ import { byUrgency } from '../../review/changes/document';
 import type { Changes, ReviewedFunction } from '../../review/changes/format';
 import { CHANGES } from '../../review/changes/kind';
 import type { Waiting } from '../../review/changes/spec';
-import { changesHeadline, functionMark, functionText, reviewOf, speedText } from '../../review/changes/words';
+import {
+  changesHeadline,
+  functionMark,
+  functionText,
+  reviewOf,
+  speedText,
+} from '../../review/changes/words';
 import { judgedBy } from '../../review/changes/verdicts';
 import type { Review } from '../../review/format';
 import type { EditorContext } from '../context';
@@ -32,10 +38,16 @@ const inEditorWords = (advice: string): string =>
 function merged(set: Changes, later: Changes): Changes {
   const rows = set.functions.map((one) => {
     const again = later.functions.find((other) => idOf(other) === idOf(one));
-    return { ...(again ?? one), review: (again ? reviewOf(later, again) : reviewOf(set, one)) ?? null };
+    return {
+      ...(again ?? one),
+      review: (again ? reviewOf(later, again) : reviewOf(set, one)) ?? null,
+    };
   });
   const reviews = [...new Set(rows.flatMap(({ review }) => review ?? []))];
-  const functions = rows.map((row) => ({ ...row, review: row.review && reviews.indexOf(row.review) }));
+  const functions = rows.map((row) => ({
+    ...row,
+    review: row.review && reviews.indexOf(row.review),
+  }));
   const isAgain = ({ file }: Changes['files'][number]): boolean =>
     later.files.some((one) => one.file.new === file.new);
   const files = [...set.files.filter((one) => !isAgain(one)), ...later.files];
@@ -126,10 +138,18 @@ export class Functions {
     const [set, uri] = [this.set!, this.uriOf(one.file)];
     const result = reviewOf(set, one);
     const pair =
-      result?.files.find(({ file }) => path.join(result.root, fileHolding(file.new)) === path.join(set.root, one.file)) ??
-      set.files.find(({ file }) => file.new === one.file);
+      result?.files.find(
+        ({ file }) =>
+          path.join(result.root, fileHolding(file.new)) === path.join(set.root, one.file),
+      ) ?? set.files.find(({ file }) => file.new === one.file);
     if (!pair) return undefined;
-    const view = { pair, labels: set.labels, part: one, verdict: functionMark(set, one).text, isInList: true };
+    const view = {
+      pair,
+      labels: set.labels,
+      part: one,
+      verdict: functionMark(set, one).text,
+      isInList: true,
+    };
     const call = { function: one.kind === 'function' ? one.name : undefined };
     const change =
       this.changes.get(idOf(one)) ??
@@ -137,7 +157,9 @@ export class Functions {
     this.changes.set(idOf(one), change);
     // The card lays the difference out itself.
     const difference = result?.behaviour.finding ? judgedBy(result).reason! : '';
-    const said = [one.reason?.replace(difference, '').trim(), one.nextStep].flatMap((text) => text || []);
+    const said = [one.reason?.replace(difference, '').trim(), one.nextStep].flatMap(
+      (text) => text || [],
+    );
     return Object.assign(change, {
       view: { ...change.view, ...view },
       result,
@@ -154,7 +176,11 @@ export class Functions {
   ): Promise<Review | undefined> {
     // A saved set may name any folder.
     if (!this.isOwn && !vscode.workspace.getWorkspaceFolder(vscode.Uri.file(file)))
-      throw new InputError('not-found', `${one.file} is not in this workspace.`, 'Use Review All Changes.');
+      throw new InputError(
+        'not-found',
+        `${one.file} is not in this workspace.`,
+        'Use Review All Changes.',
+      );
     const name = one.kind === 'file' ? undefined : one.name;
     const later = await reviewChanges({ ...spec, paths: [file], function: name }, options);
     const set = merged(this.set!, later);

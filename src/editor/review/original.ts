@@ -42,7 +42,11 @@ export const pickOriginal = (folder: vscode.Uri): Promise<ChangesSpec | undefine
         description: 'since it left the main branch, with what is not committed',
         choice: {},
       },
-      { label: '$(diff) Uncommitted changes', description: 'since the last commit', choice: { ref: 'HEAD' } },
+      {
+        label: '$(diff) Uncommitted changes',
+        description: 'since the last commit',
+        choice: { ref: 'HEAD' },
+      },
     ],
     (base) => ({ base }),
   );

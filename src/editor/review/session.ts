@@ -81,7 +81,9 @@ class Session {
   /** Shows a change. Undefined in a workspace that is not trusted. */
   async open(given: Change): Promise<OpenChange | undefined> {
     if (!isTrusted()) return undefined;
-    const text = canApply(given) ? (await vscode.workspace.openTextDocument(given.uri)).getText() : '';
+    const text = canApply(given)
+      ? (await vscode.workspace.openTextDocument(given.uri)).getText()
+      : '';
     // A new text was made from the file as it is now, and is only ever compared with that.
     const change = canApply(given)
       ? { ...given, base: given.base ?? text, startedFrom: given.startedFrom ?? text }
@@ -184,7 +186,13 @@ class Session {
     const { result, view } = change;
     const pair = result?.files.find(({ file }) => file.new === view.pair.file.new) ?? view.pair;
     const verdict = view.verdict ?? (result && verdictMark(result).text);
-    const shown = await this.diff.show({ ...view, pair, review: result, verdict, card: cardOf(change) });
+    const shown = await this.diff.show({
+      ...view,
+      pair,
+      review: result,
+      verdict,
+      card: cardOf(change),
+    });
     change.line = shown.line;
     this.paths.add(shown.uri.path).add(shown.uri.fsPath);
     await this.select(change);
@@ -201,7 +209,15 @@ class Session {
       files[0]!;
     const id = change?.view.id ?? `saved-${createdAt.replace(/\D/g, '')}`;
     const card = cardOf(change ?? { result });
-    await this.diff.show({ id, pair, labels, review: result, verdict: verdictMark(result).text, line, card });
+    await this.diff.show({
+      id,
+      pair,
+      labels,
+      review: result,
+      verdict: verdictMark(result).text,
+      line,
+      card,
+    });
   }
 
   changeOf({ createdAt }: Review): OpenChange | undefined {
@@ -242,6 +258,10 @@ class Session {
 
   private resultOf({ result }: OpenChange): Review {
     if (result) return result;
-    throw new InputError('not-ready', 'This change has not been reviewed yet.', 'Use Run the Review.');
+    throw new InputError(
+      'not-ready',
+      'This change has not been reviewed yet.',
+      'Use Run the Review.',
+    );
   }
 }

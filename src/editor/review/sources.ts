@@ -146,7 +146,9 @@ export async function reviewClipboard(context: EditorContext): Promise<void> {
     );
   const source = { file: document.fileName, text: textOf(document) };
   const syntax = await languageOf(source.file).syntax();
-  const newText = editor.selection.isEmpty ? null : pasteOver(source, selectedIn(editor), code, syntax);
+  const newText = editor.selection.isEmpty
+    ? null
+    : pasteOver(source, selectedIn(editor), code, syntax);
   if (newText === null) return reviewCode(context, document, code, 'clipboard');
   await sessionOf(context).start({
     uri: document.uri,
@@ -165,7 +167,11 @@ export async function reviewSelection(context: EditorContext): Promise<void> {
   const { document } = editor;
   const [file, text] = [document.fileName, textOf(document)];
   const own = await findLanguage(file)?.syntax();
-  const { from, to } = widened(text, selectedIn(editor), own ? placedFunctions(text, file, own) : []);
+  const { from, to } = widened(
+    text,
+    selectedIn(editor),
+    own ? placedFunctions(text, file, own) : [],
+  );
   const code = plainCodeOf(text.slice(from, to));
 
   const originals: vscode.TextDocument[] = [];
@@ -174,8 +180,9 @@ export async function reviewSelection(context: EditorContext): Promise<void> {
     const functions = membersOf(textOf(other), other.fileName, syntax);
     // A draft that is refused is still meant for this file, and the user is to hear why.
     const isMeant =
-      membersOf(code, other.fileName, syntax).some((found) => functionFor(found, functions, undefined)) ||
-      orNothing(() => splice(textOf(other), code, { file: other.fileName }, syntax));
+      membersOf(code, other.fileName, syntax).some((found) =>
+        functionFor(found, functions, undefined),
+      ) || orNothing(() => splice(textOf(other), code, { file: other.fileName }, syntax));
     if (other !== document && isMeant) originals.push(other);
   }
   // A draft beside the original is no part of the original.

@@ -82,7 +82,8 @@ class Versions {
   /** Opens the best, and offers it. */
   async end({ candidates, best, stopped }: Optimization): Promise<void> {
     if (candidates.length === 0) return;
-    for (const one of candidates) if (one.review) await this.context.results.tryToKeep(REVIEW, one.review);
+    for (const one of candidates)
+      if (one.review) await this.context.results.tryToKeep(REVIEW, one.review);
     const listing = await this.draw(stopped ?? '');
     const shown = best ?? candidates.findLastIndex((one) => one.review);
     await listing.open(String(shown));
@@ -92,7 +93,9 @@ class Versions {
       return void sessionOf(this.context).announce(this.changes.get(best)!, message.trim());
     }
     const why = stopped ?? `Of the last: ${candidates.at(-1)!.summary}`;
-    void vscode.window.showWarningMessage(withoutLinks(`No version passed, of ${candidates.length} tried. ${why}`));
+    void vscode.window.showWarningMessage(
+      withoutLinks(`No version passed, of ${candidates.length} tried. ${why}`),
+    );
   }
 
   private async draw(ending = this.ending): Promise<Listing> {
@@ -107,7 +110,11 @@ class Versions {
         label: `Version ${at + 1}${at === best ? ', the best' : ''}`,
         description: result ? headline(result) : summary,
         tooltip: summary,
-        icon: result ? verdictMark(result) : outcome === 'not-run' ? 'circle-large-outline' : 'circle-slash',
+        icon: result
+          ? verdictMark(result)
+          : outcome === 'not-run'
+            ? 'circle-large-outline'
+            : 'circle-slash',
         open: change && (() => session.show(change)),
       };
     });
@@ -159,7 +166,8 @@ export async function suggestOptimization(
   if (!target) return;
   const { document, function: found } = target;
   const { uri } = document;
-  const pick = (asking?: Asking): Promise<CallSpec | undefined> => pickCall(context, target, asking);
+  const pick = (asking?: Asking): Promise<CallSpec | undefined> =>
+    pickCall(context, target, asking);
   const first = await pick();
   if (!first || !(await mayRunManyTimes(context, uri, 'a review'))) return;
 

@@ -9,7 +9,13 @@ import type { ReviewOptions } from '../spec';
 import { overallRatio, verdictOf } from '../speed/statistics';
 import { changedLinesOf, readFile, spanOf, WHOLE_FILE, type Change } from './changed';
 import { readChangedFiles, type OtherFile } from './files';
-import { CHANGES_FORMAT, type Changes, type Lines, type ReviewedFunction, type Skipped } from './format';
+import {
+  CHANGES_FORMAT,
+  type Changes,
+  type Lines,
+  type ReviewedFunction,
+  type Skipped,
+} from './format';
 import { checkGiven, givenEntries } from './given';
 import { Judge, type Evidence } from './judge';
 import { reviewNotebook } from './notebooks';
@@ -26,7 +32,10 @@ type Row = Omit<ReviewedFunction, 'review'> & Judged;
 const NOWHERE = { lines: { old: null, new: null }, changedLines: null };
 
 /** Rejects with `InputError` for bad input. What keeps one function from a review is its reason. */
-export function reviewChanges(spec: ChangesSpec, given: ReviewOptions & ChangesWatchers = {}): Promise<Changes> {
+export function reviewChanges(
+  spec: ChangesSpec,
+  given: ReviewOptions & ChangesWatchers = {},
+): Promise<Changes> {
   checkGiven(spec);
   const confirmRepeat = given.confirmRepeat && askingOnce(given.confirmRepeat);
   const options = { ...given, confirmRepeat };
@@ -40,11 +49,20 @@ function chooser({ paths = [], script }: ChangesSpec, sides: Sides): (file: stri
   const places = paths.map((given) => {
     const place = sides.inFolder(given);
     if (!isInside(repository.top, realPath(given)))
-      throw new InputError('bad-option', `${given} is outside the repository ${repository.top}.`, 'Review one repository at a time.');
+      throw new InputError(
+        'bad-option',
+        `${given} is outside the repository ${repository.top}.`,
+        'Review one repository at a time.',
+      );
     if (existsSync(place) || sides.paths.some((file) => isInside(place, file))) return place;
-    throw new InputError('not-found', `${given} is in neither version.`, 'Check the path. To name the original, use --base REF or A..B.');
+    throw new InputError(
+      'not-found',
+      `${given} is in neither version.`,
+      'Check the path. To name the original, use --base REF or A..B.',
+    );
   });
-  return (file) => (places.length === 0 || script ? [folder] : places).some((place) => isInside(place, file));
+  return (file) =>
+    (places.length === 0 || script ? [folder] : places).some((place) => isInside(place, file));
 }
 
 function changedLinesIn(change: Change): Lines | null {
@@ -58,13 +76,25 @@ function changedLinesIn(change: Change): Lines | null {
 }
 
 const rowOfOther = ({ path, error }: OtherFile): Omit<Row, 'file'> => ({
-  ...{ name: WHOLE_FILE, kind: 'file', change: existsSync(path) ? 'edited' : 'removed', ...NOWHERE },
+  ...{
+    name: WHOLE_FILE,
+    kind: 'file',
+    change: existsSync(path) ? 'edited' : 'removed',
+    ...NOWHERE,
+  },
   ...(error
     ? notReviewed(error.problem, error.nextStep)
-    : notReviewed('Foretrace runs only Python, JavaScript and TypeScript, and both versions use this file as it is built now.', 'Review it another way.')),
+    : notReviewed(
+        'Foretrace runs only Python, JavaScript and TypeScript, and both versions use this file as it is built now.',
+        'Review it another way.',
+      )),
 });
 
-async function reviewSides(spec: ChangesSpec, options: ReviewOptions & ChangesWatchers, sides: Sides): Promise<Changes> {
+async function reviewSides(
+  spec: ChangesSpec,
+  options: ReviewOptions & ChangesWatchers,
+  sides: Sides,
+): Promise<Changes> {
   const { base, labels, commits, notes } = sides;
   const nameOf = (file: string): string => relativeTo(base.folder, file);
   const isChosen = chooser(spec, sides);
@@ -80,8 +110,12 @@ async function reviewSides(spec: ChangesSpec, options: ReviewOptions & ChangesWa
   const judge = new Judge(all, users, reviewer);
 
   const skipped = new Map<object, Skipped>();
-  const skip = (key: object, file: string, why: Skipped['why'], name: string | null = null): unknown =>
-    skipped.set(key, { file: nameOf(file), name, why });
+  const skip = (
+    key: object,
+    file: string,
+    why: Skipped['why'],
+    name: string | null = null,
+  ): unknown => skipped.set(key, { file: nameOf(file), name, why });
   const isWanted = ({ name }: { name: string }): boolean =>
     spec.function === undefined || `.${name}`.endsWith(`.${spec.function}`);
   const chosen: Change[] = [];
@@ -93,41 +127,44 @@ async function reviewSides(spec: ChangesSpec, options: ReviewOptions & ChangesWa
       for (const change of file.changes) {
         const need = isWanted(change) ? await needOf(change, users) : 'not-chosen';
         if (need === 'verdict') chosen.push(change);
-        else if (need !== 'with-users') skip(change, place, need, change.kind === 'file' ? null : change.name);
+        else if (need !== 'with-users')
+          skip(change, place, need, change.kind === 'file' ? null : change.name);
       }
   }
 
   for (const entry of await givenEntries(spec, chosen, sides, users)) await judge.runGiven(entry);
   const evidence = new Map<Change, Evidence | null>();
-  const rowsSoFar = (): Row[] => [...evidence].map(([change, found]): Row => {
-    const [file, { name, kind, parts }] = [nameOf(change.file.path.new), change];
-    return {
-      ...{ file, name, kind, change: change.change, changedLines: changedLinesIn(change) },
-      lines: onBothSides((side) => spanOf(parts[side])),
-      ...(found ? verdictOn(change, found) : ofScript(file)),
-    };
-  });
+  const rowsSoFar = (): Row[] =>
+    [...evidence].map(([change, found]): Row => {
+      const [file, { name, kind, parts }] = [nameOf(change.file.path.new), change];
+      return {
+        ...{ file, name, kind, change: change.change, changedLines: changedLinesIn(change) },
+        lines: onBothSides((side) => spanOf(parts[side])),
+        ...(found ? verdictOn(change, found) : ofScript(file)),
+      };
+    });
   const setOf = (rows: Row[]): Changes => {
-  const lineOf = ({ changedLines, lines }: Row): number => changedLines?.start ?? lines.old?.start ?? 0;
-  rows.sort((a, b) => (a.file === b.file ? lineOf(a) - lineOf(b) : a.file < b.file ? -1 : 1));
-  const reviews = [...new Set(rows.flatMap(({ review }) => review ?? []))];
-  return {
-    format: CHANGES_FORMAT,
-    kind: 'changes',
-    createdAt: new Date().toISOString(),
-    ...wholeOf(rows),
-    ...{ root: base.repository.top, labels, commits },
-    functions: rows.map((row) => ({ ...row, review: row.review && reviews.indexOf(row.review) })),
-    files: files
-      .filter(({ changes }) => changes.some((change) => evidence.has(change)))
-      .map(({ path, text }) => ({
-        file: onBothSides((side) => nameOf(path[side])),
-        text: onBothSides((side) => text[side] ?? ''),
-      })),
-    skipped: [...skipped.values()],
-    reviews,
-    notes,
-  };
+    const lineOf = ({ changedLines, lines }: Row): number =>
+      changedLines?.start ?? lines.old?.start ?? 0;
+    rows.sort((a, b) => (a.file === b.file ? lineOf(a) - lineOf(b) : a.file < b.file ? -1 : 1));
+    const reviews = [...new Set(rows.flatMap(({ review }) => review ?? []))];
+    return {
+      format: CHANGES_FORMAT,
+      kind: 'changes',
+      createdAt: new Date().toISOString(),
+      ...wholeOf(rows),
+      ...{ root: base.repository.top, labels, commits },
+      functions: rows.map((row) => ({ ...row, review: row.review && reviews.indexOf(row.review) })),
+      files: files
+        .filter(({ changes }) => changes.some((change) => evidence.has(change)))
+        .map(({ path, text }) => ({
+          file: onBothSides((side) => nameOf(path[side])),
+          text: onBothSides((side) => text[side] ?? ''),
+        })),
+      skipped: [...skipped.values()],
+      reviews,
+      notes,
+    };
   };
   const ordered = inOrder(chosen);
   for (const [at, change] of ordered.entries()) {
@@ -149,7 +186,8 @@ async function reviewSides(spec: ChangesSpec, options: ReviewOptions & ChangesWa
   for (const other of others) {
     const [{ path, role }, file] = [other, nameOf(other.path)];
     if (role === 'test' || role === 'tooling' || role === 'not-code') skip(other, path, role);
-    else if (!isChosen(path) || (spec.function && role !== 'notebook')) skip(other, path, 'not-chosen');
+    else if (!isChosen(path) || (spec.function && role !== 'notebook'))
+      skip(other, path, 'not-chosen');
     else if (role !== 'notebook') rows.push({ file, ...rowOfOther(other) });
     else {
       reviewer.doing = `${file}: `;
@@ -159,15 +197,25 @@ async function reviewSides(spec: ChangesSpec, options: ReviewOptions & ChangesWa
     }
   }
   if (spec.function !== undefined && rows.length === 0)
-    throw new InputError('not-found', `No function named ${spec.function} changed.`, 'Leave out --function, to see which did.');
+    throw new InputError(
+      'not-found',
+      `No function named ${spec.function} changed.`,
+      'Leave out --function, to see which did.',
+    );
 
   return setOf(rows);
 }
 
-export function wholeOf(rows: readonly Pick<Judged, 'verdict' | 'review'>[]): Pick<Changes, 'verdict' | 'speedup' | 'interval'> {
-  const some = (wanted: Judged['verdict']): boolean => rows.some(({ verdict }) => verdict === wanted);
-  if (some('behaviour-changed')) return { verdict: 'behaviour-changed', speedup: null, interval: null };
-  const judged = new Set<Review>(rows.flatMap(({ verdict, review }) => (verdict !== 'not-reviewed' && review) || []));
+export function wholeOf(
+  rows: readonly Pick<Judged, 'verdict' | 'review'>[],
+): Pick<Changes, 'verdict' | 'speedup' | 'interval'> {
+  const some = (wanted: Judged['verdict']): boolean =>
+    rows.some(({ verdict }) => verdict === wanted);
+  if (some('behaviour-changed'))
+    return { verdict: 'behaviour-changed', speedup: null, interval: null };
+  const judged = new Set<Review>(
+    rows.flatMap(({ verdict, review }) => (verdict !== 'not-reviewed' && review) || []),
+  );
   const speeds = [...judged].flatMap(({ cases }) => cases.flatMap(({ speed }) => speed ?? []));
   const ratio = overallRatio(speeds);
   return {

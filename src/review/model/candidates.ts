@@ -6,10 +6,19 @@ import type { ReviewOptions, ReviewSpec } from '../spec';
 
 export const [USUAL_CANDIDATES, MOST_CANDIDATES] = [3, 10];
 
-type Comparing = 'ignoreFields' | 'observe' | 'tolerance' | 'seed' | 'searchInputs' | 'findTests' | 'accept' | 'budget';
+type Comparing =
+  | 'ignoreFields'
+  | 'observe'
+  | 'tolerance'
+  | 'seed'
+  | 'searchInputs'
+  | 'findTests'
+  | 'accept'
+  | 'budget';
 
 /** With no call, test or script, a call is found and made large enough to time. */
-export interface OptimizeSpec extends Omit<TargetSpec, 'realDatabase'>, Pick<ReviewSpec, Comparing> {
+export interface OptimizeSpec
+  extends Omit<TargetSpec, 'realDatabase'>, Pick<ReviewSpec, Comparing> {
   function: string;
 }
 

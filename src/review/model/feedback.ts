@@ -32,7 +32,10 @@ function resultOf(review: Review, hide: (text: string) => string): string {
     `${headline(review)}.`,
     calls && `It differs on:\n${fenced(hide(calls).slice(0, MOST.inputChars))}`,
     finding?.differences
-      .map(({ where, old, new: next }) => `- ${short(where)}: original ${short(old)}; yours ${short(next)}`)
+      .map(
+        ({ where, old, new: next }) =>
+          `- ${short(where)}: original ${short(old)}; yours ${short(next)}`,
+      )
       .join('\n'),
     hot.length > 0 ? ['Where its time went:', ...hot].join('\n') : null,
   );

@@ -40,11 +40,17 @@ export function judged(candidate: Candidate, result: Review): Candidate {
 
 function candidateOf({ placed, author }: Suggestion, earlier: readonly Tried[]): Candidate {
   const rest = { review: null, author };
-  if ('problem' in placed) return { ...rest, outcome: 'no-code', summary: placed.problem, text: null };
+  if ('problem' in placed)
+    return { ...rest, outcome: 'no-code', summary: placed.problem, text: null };
   const twin = earlier.findIndex(({ candidate }) => candidate.text === placed.text);
   return twin < 0
     ? { ...rest, ...placed, outcome: 'not-run', summary: 'It has not run.' }
-    : { ...rest, ...placed, outcome: 'repeated', summary: `It is the same as version ${twin + 1}.` };
+    : {
+        ...rest,
+        ...placed,
+        outcome: 'repeated',
+        summary: `It is the same as version ${twin + 1}.`,
+      };
 }
 
 /** `run` is the original, measured. Once there is a candidate, a failure or an abort only stops it. */
@@ -94,7 +100,12 @@ export async function tryCandidates(
 }
 
 async function measured(spec: OptimizeSpec, options: OptimizeOptions): Promise<Run> {
-  const run = await check(spec, [], { ...options, only: undefined, explain: false, checkpoints: false });
+  const run = await check(spec, [], {
+    ...options,
+    only: undefined,
+    explain: false,
+    checkpoints: false,
+  });
   const { kind } = run.actual.outcome ?? {};
   if (kind === 'timeout' || kind === 'crashed')
     throw new InputError(
@@ -132,7 +143,13 @@ export async function optimize(
     { run, name: spec.function },
     ({ text, author }, index, onProgress) =>
       review(
-        { ...spec, ...entriesOf(spec), overrides, newText: text!, newLabel: `version ${index + 1}` },
+        {
+          ...spec,
+          ...entriesOf(spec),
+          overrides,
+          newText: text!,
+          newLabel: `version ${index + 1}`,
+        },
         { ...reviewing, askers: author ? [author] : [], onProgress },
       ),
     options,

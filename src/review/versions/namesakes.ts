@@ -16,7 +16,10 @@ export const isIn = (piece: Piece, own: Piece): boolean =>
   (isExport(piece) && /^(export|module)\b/.test(own.source) && hasWordsOf(own, piece));
 
 const hasWordsOf = (own: Piece, piece: Piece): boolean =>
-  holdsAll(wordsIn(own.source.slice(0, own.functions[0] && own.source.indexOf('('))), wordsIn(piece.source));
+  holdsAll(
+    wordsIn(own.source.slice(0, own.functions[0] && own.source.indexOf('('))),
+    wordsIn(piece.source),
+  );
 
 /** The statement of the file that a piece rewrites, or of which it rewrites a part. */
 export function statementFor(piece: Piece, own: readonly Piece[]): Piece | undefined {
@@ -33,7 +36,8 @@ export function statementFor(piece: Piece, own: readonly Piece[]): Piece | undef
   // `import a.b` does not undo `import a.c`.
   if (/^import \w+\./.test(piece.source)) return undefined;
   const alike = own.filter(
-    (one) => !isLoop(one) && !isGuard(one) && one.names.length > 0 && holdsAll(piece.names, one.names),
+    (one) =>
+      !isLoop(one) && !isGuard(one) && one.names.length > 0 && holdsAll(piece.names, one.names),
   );
   // An overload's stub has the function's name too.
   return alike.find((one) => one.functions.length > 0 === piece.functions.length > 0) ?? alike[0];

@@ -34,7 +34,8 @@ export function indented(code: string, indent: string): string {
   const own = marginOf(text);
   const strings = [...text.matchAll(STRING_OR_COMMENT)].filter(
     ({ 0: found, index }) =>
-      /^["'`].*\n/.test(found) && !BEFORE_DOCSTRING.test(text.slice(Math.max(0, index - 200), index)),
+      /^["'`].*\n/.test(found) &&
+      !BEFORE_DOCSTRING.test(text.slice(Math.max(0, index - 200), index)),
   );
   return text.replace(/^.+/gm, (line, at: number) => {
     if (strings.some(({ 0: found, index }) => index < at && at < index + found.length)) return line;

@@ -65,7 +65,9 @@ export function examplesIn(
   syntax: Syntax,
 ): Set<Piece> {
   // Methods with no class around them do not parse.
-  const locals = (orNothing(() => syntax.findVariables(code, file)) ?? []).flatMap(({ kind, uses }) => (kind === 'local' ? uses : []));
+  const locals = (orNothing(() => syntax.findVariables(code, file)) ?? []).flatMap(
+    ({ kind, uses }) => (kind === 'local' ? uses : []),
+  );
   const withoutLocals = edited(
     code,
     locals.map((use) => ({ ...use, text: '_'.repeat(use.to - use.from) })),
@@ -93,7 +95,8 @@ export function examplesIn(
     for (const piece of pieces.filter((one) => !rewrites(one))) {
       // An import's name, such as `time`, is not changed by calling what it holds.
       const changes = changesOf(piece).filter(
-        (name) => isImport(piece) || !pieces.some((one) => isImport(one) && one.names.includes(name)),
+        (name) =>
+          isImport(piece) || !pieces.some((one) => isImport(one) && one.names.includes(name)),
       );
       const users = pieces.filter((other) => other !== piece && mentions(other, changes));
       const isNeeded =

@@ -30,7 +30,9 @@ export function pasteOver(
     found.from + marginOf(found.source).length >= span.from && found.to <= lineEnd(text, span.to);
   const namesakes = given.flatMap((found) => functionFor(found, own, undefined) ?? []);
   if (namesakes.length > 0)
-    return [...namesakes, ...own.filter((one) => overlap(one, span))].every(isChosen) ? result : null;
+    return [...namesakes, ...own.filter((one) => overlap(one, span))].every(isChosen)
+      ? result
+      : null;
   if (before.trim() !== '' && /^(def|function|class|const)\b/.test(code)) return null;
   const left = placedFunctions(result, file, syntax);
   return own.every(({ name }) => left.some((one) => one.name === name)) ? result : null;

@@ -34,7 +34,10 @@ const FIELD = /^\s+(?:(?:static|private|protected|public|readonly) )*#?([\w$]+)[
 
 /** Each function as a piece. None if the code has anything else. */
 function functionsAsPieces(code: string, functions: readonly Placed[]): Piece[] {
-  const rest = edited(code, functions.map((span) => ({ ...span, text: '' })));
+  const rest = edited(
+    code,
+    functions.map((span) => ({ ...span, text: '' })),
+  );
   return (linesOfCode(rest).length > 0 ? [] : functions).map((found) => ({
     ...{ from: found.from, to: found.to, source: code.slice(found.from, found.to) },
     ...{ names: [], functions: [found] },
@@ -59,12 +62,15 @@ function givenPieces({ text, file }: Named, code: string, syntax: Syntax): Piece
     () => (syntax.parses(code, file) ? [] : bareMethods(code, file, syntax)),
     () => piecesOf(code, file, syntax),
     // What the parser cannot read in the file, it may meet in the new code too.
-    () => (syntax.parses(text, file) ? [] : functionsAsPieces(code, placedFunctions(code, file, syntax))),
+    () =>
+      syntax.parses(text, file) ? [] : functionsAsPieces(code, placedFunctions(code, file, syntax)),
   ];
   for (const way of ways) {
     const pieces = way();
     if (pieces.length > 0)
-      return pieces.filter(({ to, source }) => (to > top && source !== '...') || FUTURE_IMPORT.test(source));
+      return pieces.filter(
+        ({ to, source }) => (to > top && source !== '...') || FUTURE_IMPORT.test(source),
+      );
   }
   refuse('does not parse', WHOLE_FUNCTIONS);
 }
@@ -108,7 +114,9 @@ class Placing {
     const name = lastName(this.where.target ?? '');
     const alike = fresh.filter((found) => name && lastName(found.name).includes(name));
     const used = (found: Member): boolean =>
-      fresh.some((other) => other !== found && wordsIn(other.source).includes(lastName(found.name)));
+      fresh.some(
+        (other) => other !== found && wordsIn(other.source).includes(lastName(found.name)),
+      );
     const outer = (alike.length > 0 ? alike : fresh).filter((found) => !used(found));
     return outer.length > 0 ? outer : alike.length > 0 ? alike : fresh;
   }
@@ -154,7 +162,9 @@ class Placing {
       );
     const keyOf = (piece: Piece): string =>
       this.membersIn(piece)
-        .map((found) => this.functionFor(found)?.from ?? `${found.name} ${found.source.split('(')[0]}`)
+        .map(
+          (found) => this.functionFor(found)?.from ?? `${found.name} ${found.source.split('(')[0]}`,
+        )
         .join();
     const keys = new Map(pieces.map((piece) => [piece, keyOf(piece)]));
     return pieces.filter((piece) => {
@@ -195,7 +205,8 @@ class Placing {
     const members = this.membersIn(piece);
     for (const found of members) this.requireWhole(found);
     const known = members.flatMap((found) => this.functionFor(found) ?? []);
-    const isBare = known.length === 1 && known[0]!.name !== members[0]!.name && members.length === 1;
+    const isBare =
+      known.length === 1 && known[0]!.name !== members[0]!.name && members.length === 1;
     const old = isBare ? undefined : statementFor(piece, free);
     // Of a class, a reply may give only the methods that it changes.
     const isWhole = old?.functions.every(
@@ -231,7 +242,10 @@ class Placing {
       const old = this.functionFor(found);
       return old ? this.replacing(old, found.source) : [];
     });
-    this.placed.set(piece, { at: first, edits: [...this.beside(first, [...fields, ...fresh]), ...edits] });
+    this.placed.set(piece, {
+      at: first,
+      edits: [...this.beside(first, [...fields, ...fresh]), ...edits],
+    });
   }
 
   /** New members of the class that holds `method`, above it and its comment. */
@@ -249,7 +263,8 @@ class Placing {
     const method = [...this.placed.values()].find(({ at }) =>
       this.ownFunctions.some((one) => one === at && one.name.includes('.')),
     );
-    if (method) this.placed.set(piece, { at: method.at, edits: this.beside(method.at, [found.source]) });
+    if (method)
+      this.placed.set(piece, { at: method.at, edits: this.beside(method.at, [found.source]) });
   }
 }
 
@@ -258,7 +273,10 @@ function renamed(code: string, draft: Member, target: string, syntax: Syntax): s
   const [own, name] = [lastName(draft.name), lastName(target)];
   const calls = syntax.inputs.findCalls(indented(draft.source, ''), name);
   if (calls.some((call) => call.replace(/^(self|this)\./, '').startsWith(`${name}(`)))
-    refuse(`calls ${name}, so ${own} cannot take its place`, `Give a version that is named ${name}.`);
+    refuse(
+      `calls ${name}, so ${own} cannot take its place`,
+      `Give a version that is named ${name}.`,
+    );
   return code.replace(/[\p{L}\p{N}_$]+/gu, (word) => (word === own ? name : word));
 }
 
@@ -273,9 +291,12 @@ export function splice(text: string, code: string, where: Where, syntax: Syntax)
   const draft = placing.drafts.at(-1);
   if (draft === undefined && placing.isKnown) return { text, examples: [] };
   const nothing = `rewrites nothing in ${path.basename(where.file)}`;
-  if (draft === undefined) refuse(nothing, 'Give a whole function that is to replace one of its own.');
+  if (draft === undefined)
+    refuse(nothing, 'Give a whole function that is to replace one of its own.');
   if (where.target === undefined) return null;
   const again = new Placing(text, renamed(code, draft, where.target, syntax), where, syntax);
   if (again.rewrites) return again.result();
-  return again.isKnown ? { text, examples: [] } : refuse(nothing, `Give a version of ${where.target}.`);
+  return again.isKnown
+    ? { text, examples: [] }
+    : refuse(nothing, `Give a version of ${where.target}.`);
 }
