@@ -89,7 +89,7 @@ test('a change in two files is reviewed with no call, and the fault in the secon
     'top.ts': second('xs'),
   });
   const server = await chatServer('{"speedup": 3, "sameBehaviour": true}');
-  await editor.settings({ ...QUICK, 'foretrace.measure': ['trace'] });
+  await editor.settings({ ...QUICK, 'foretrace.measure': [] });
   await editor.useEndpoint(server.baseUrl);
   await editor.open('a.py');
   await editor.palette('Review All Changes');
