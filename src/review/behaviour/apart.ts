@@ -16,12 +16,14 @@ export class Apart {
     const { trials, evidence, input } = one;
     if (evidence.length === 0 || trials.old.ending !== 'returned') return;
     if (trials.new.ending === 'timeout') return;
-    const known = this.byKind.get(stranger.kind);
+    // A list and a dictionary nearly always show the same thing.
+    const kind = stranger.kind === 'map' ? 'list' : stranger.kind;
+    const known = this.byKind.get(kind);
     const gain =
       known &&
       (Number(stranger.isLikely) - Number(known.stranger.isLikely) ||
         keyOf(known.one.input).length - keyOf(input).length);
-    if (gain === undefined || gain > 0) this.byKind.set(stranger.kind, { one, stranger });
+    if (gain === undefined || gain > 0) this.byKind.set(kind, { one, stranger });
   }
 
   /** A few that differ again from fresh state, where the original does as before. */
