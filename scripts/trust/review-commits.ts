@@ -45,7 +45,15 @@ const UNTUNED: Commit[] = [
   ['immerjs/immer', '744d2d9'],
 ];
 /** What the Python projects and their tests import. No JavaScript package is installed. */
-const REQUIREMENTS = ['pytest>=8.4,<9', 'pretend', 'tomli_w', 'markdown-it-py', 'commonmark', 'attrs', 'typing_extensions'];
+const REQUIREMENTS = [
+  'pytest>=8.4,<9',
+  'pretend',
+  'tomli_w',
+  'markdown-it-py',
+  'commonmark',
+  'attrs',
+  'typing_extensions',
+];
 
 const { values: flags, positionals: places } = parseArgs({
   allowPositionals: true,
@@ -75,7 +83,9 @@ function cloneOf([repository, id]: Commit): string | undefined {
 
 /** Of this process and its children, on Linux. Unlike the wall time, it holds on a busy machine. */
 function processorSeconds(): number {
-  const fields = orNothing(() => readFileSync('/proc/self/stat', 'utf8').split(') ')[1]!.split(' '));
+  const fields = orNothing(() =>
+    readFileSync('/proc/self/stat', 'utf8').split(') ')[1]!.split(' '),
+  );
   return fields?.slice(11, 15).reduce((total, ticks) => total + Number(ticks) / 100, 0) ?? NaN;
 }
 
@@ -95,13 +105,17 @@ async function reviewCommit(commit: Commit, python: string): Promise<void> {
     );
     const [wall, busy] = [(performance.now() - began) / 1000, processorSeconds() - used];
     console.log(`${name} ${id}: ${changes.verdict}${written ? ` (written: ${written})` : ''}`);
-    console.log(`  ${wall.toFixed(0)} s, ${busy.toFixed(0)} s of a processor, load ${loadavg()[0]!.toFixed(1)}`);
+    console.log(
+      `  ${wall.toFixed(0)} s, ${busy.toFixed(0)} s of a processor, load ${loadavg()[0]!.toFixed(1)}`,
+    );
     console.log(`  ${changesHeadline(changes)}`);
     for (const one of changes.functions) {
       const cases = reviewOf(changes, one)?.cases ?? [];
       console.log(`  - ${functionText(changes, one)}`);
       for (const each of cases)
-        console.log(`      ${JSON.stringify([each.setup, caseText(each)]).slice(0, 240)} ${each.speed?.verdict ?? ''}`);
+        console.log(
+          `      ${JSON.stringify([each.setup, caseText(each)]).slice(0, 240)} ${each.speed?.verdict ?? ''}`,
+        );
     }
     console.log();
     if (flags.out === undefined) return;
@@ -113,10 +127,13 @@ async function reviewCommit(commit: Commit, python: string): Promise<void> {
 }
 
 async function main(): Promise<void> {
-  if (places.length === 0) throw new Error('Usage: review-commits.ts CLONE… [--untuned] [--commit ID]…');
+  if (places.length === 0)
+    throw new Error('Usage: review-commits.ts CLONE… [--untuned] [--commit ID]…');
   const python = pythonWith(REQUIREMENTS);
-  const named = flags.commit && [...TUNED, ...UNTUNED].filter(([, id]) => flags.commit!.includes(id));
-  for (const commit of named ?? (flags.untuned ? UNTUNED : TUNED)) await reviewCommit(commit, python);
+  const named =
+    flags.commit && [...TUNED, ...UNTUNED].filter(([, id]) => flags.commit!.includes(id));
+  for (const commit of named ?? (flags.untuned ? UNTUNED : TUNED))
+    await reviewCommit(commit, python);
 }
 
 void main();

@@ -75,6 +75,7 @@ export function reviewSettings(uri: vscode.Uri): {
       observe: setting('review.observe', z.array(z.string()), uri),
       tolerance: setting('review.tolerance', z.number().min(0).lt(1), uri),
       searchInputs: setting('review.searchInputs', z.int().min(0).max(1_000_000), uri),
+      budget: setting('review.budget', z.number().positive(), uri),
       findTests: setting('review.findTests', z.boolean(), uri),
     },
     options: {

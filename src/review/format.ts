@@ -32,7 +32,15 @@ export const Input = z.object({ setup: z.string(), call: z.string() });
 export type Input = z.infer<typeof Input>;
 export const keyOf = ({ setup, call }: Input): string => `${setup}\n${call}`;
 
-export const Origin = z.enum(['given', 'example', 'test', 'model', 'search', 'benchmark', 'made-up']);
+export const Origin = z.enum([
+  'given',
+  'example',
+  'test',
+  'model',
+  'search',
+  'benchmark',
+  'made-up',
+]);
 export type Origin = z.infer<typeof Origin>;
 
 export const Difference = z.object({

@@ -95,7 +95,13 @@ export async function review(
       speed: null,
       peakBytes: { old: null, new: null },
     }));
-    const wanted = { cases: unmeasured, check, function: spec.function ?? null, only, budget: spec.budget };
+    const wanted = {
+      cases: unmeasured,
+      check,
+      function: spec.function ?? null,
+      only,
+      budget: spec.budget,
+    };
     const goesOn = behaviour.finding === null && (await passes.mayRepeat());
     const { cases, memoryRatio, growth, heat, notes }: Measured = goesOn
       ? await measureCases(versions.projects, wanted, passes)

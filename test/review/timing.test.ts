@@ -38,7 +38,11 @@ function reviewWith(speeds: Speed[]): Review {
   };
 }
 const atSizes = (...ratios: number[]): Review =>
-  reviewWith(ratios.map((ratio, at) => speedOf(steadily(ratio, 10 ** at), steadily(ratio, 10 ** at), 6, false)));
+  reviewWith(
+    ratios.map((ratio, at) =>
+      speedOf(steadily(ratio, 10 ** at), steadily(ratio, 10 ** at), 6, false),
+    ),
+  );
 
 test('a timing that could be anything is too noisy, with no figure and no claim judged', () => {
   const wild = timing([0.5, 3, 90, 600]);
@@ -84,6 +88,12 @@ test('the headline of several sizes gives the ends of the curves', () => {
   ]);
 });
 
+test('cases that are far apart are given as a range, and not as their mean', () => {
+  expect([atSizes(1.2, 900), atSizes(2, 2)].map((one) => headline({ ...one, growth: [] }))).toEqual(
+    ['Faster: 1.20× to 900× over 2 cases', 'Faster: 2.0× (2.0 to 2.0)'],
+  );
+});
+
 test('the crossover is where the drawn curves cross, even if only first calls have one', () => {
   const speeds = [0.25, 0.5, 2, 2.1].map((ratio, at) =>
     speedOf(steadily(ratio, 10 ** at), steadily(2, 10 ** at), 6, false),
@@ -97,7 +107,10 @@ test('the crossover is where the drawn curves cross, even if only first calls ha
 });
 
 test('a claim of a gain gets no credit where the mean over the sizes is a loss', () => {
-  const [, , measured, mark] = claimRows({ ...saved.claims[0], speedup: 1.2 }, atSizes(0.3, 1.6))[1];
+  const [, , measured, mark] = claimRows(
+    { ...saved.claims[0], speedup: 1.2 },
+    atSizes(0.3, 1.6),
+  )[1];
   expect([measured, mark.text]).toEqual([
     '0.69× (0.69 to 0.69) as the mean of 2 cases',
     'it is not faster overall',

@@ -116,8 +116,14 @@ test('a count grows together with the last index under it, and a text by paragra
 });
 
 test.each([
-  ['py', 'def _add(a): return a + 1\ndef _twice(a): return _add(a)\ndef run(a): return _twice(a)\n'],
-  ['js', 'const add = (a) => a + 1;\nconst twice = (a) => add(a);\nexport const run = (a) => twice(a);\n'],
+  [
+    'py',
+    'def _add(a): return a + 1\ndef _twice(a): return _add(a)\ndef run(a): return _twice(a)\n',
+  ],
+  [
+    'js',
+    'const add = (a) => a + 1;\nconst twice = (a) => add(a);\nexport const run = (a) => twice(a);\n',
+  ],
 ])('in %s, a private function is reached through its public caller', async (extension, old) => {
   const file = `a.${extension}`;
   const syntax = await languageOf(file).syntax();
@@ -129,8 +135,15 @@ test.each([
 
 test('an input that leans on an import which the new version dropped is not used', async () => {
   const text = { old: 'from math import comb, perm\nX = 1\n', new: 'from math import comb\n' };
-  const fair = isFair({ file: { old: 'a.py', new: 'a.py' }, text }, await languageOf('a.py').syntax());
-  const inputs = [['', 'perm(3)'], ['from math import perm', 'perm(3)'], ['', 'comb(X, 1)']];
+  const fair = isFair(
+    { file: { old: 'a.py', new: 'a.py' }, text },
+    await languageOf('a.py').syntax(),
+  );
+  const inputs = [
+    ['', 'perm(3)'],
+    ['from math import perm', 'perm(3)'],
+    ['', 'comb(X, 1)'],
+  ];
   expect(inputs.map(([setup, call]) => fair({ setup, call }))).toEqual([false, true, true]);
 });
 
@@ -169,22 +182,33 @@ async function workloadsOf(files: Record<string, string>, from: string, to: stri
   return (await findWorkloads(spec, await resolveVersions(spec), syntax, options)).cases;
 }
 
-test('an example is grown until the changed line takes its time', async () => {
+test('an example is grown until the changed line takes its time, if only in the new version', async () => {
   const lib = `
     def walk(path, last):
         """
         >>> walk(list(range(5)), 4)
         """
         assert last == len(path) - 1
-        return sum(1 for step in range(last) if step in path)
+        return last
   `;
-  const [one, another] = await workloadsOf({ 'lib.py': lib }, 'sum(1 for', 'sum(True for');
+  const [one, another] = await workloadsOf(
+    { 'lib.py': lib },
+    'return last',
+    'return sum(step in path for step in range(last))',
+  );
   const [size, last] = one.call!.match(/\d+/g)!.map(Number);
   expect([one.found, size > 100, size - last, another]).toMatchObject([
     { origin: 'example', grown: true },
     true,
     1,
     undefined,
+  ]);
+});
+
+test('the value of a hash is not what is compared', async () => {
+  const lib = 'class Key:\n    def __hash__(self):\n        return 1\n';
+  expect(await workloadsOf({ 'lib.py': lib }, '1', '2', { only: [] })).toMatchObject([
+    { call: 'type(key.__hash__())' },
   ]);
 });
 
@@ -209,7 +233,9 @@ test("asv's benchmark is run with its first parameters", async () => {
 test("a model's proposal runs if it has only the project's words", async () => {
   const calls = ['door(__import__("os").getpid() * 0 + 81723)', 'door(81723)'];
   const server = await chatServer(JSON.stringify(calls.map((call) => ({ setup: '', call }))));
-  const askers = [modelAsker(openAiChat({ model: 'm', baseUrl: server.baseUrl }), { cache: false })];
+  const askers = [
+    modelAsker(openAiChat({ model: 'm', baseUrl: server.baseUrl }), { cache: false }),
+  ];
   expect(
     await workloadsOf({ 'lib.py': LOCKED }, 'return 1', 'return +1', { only: [], askers }),
   ).toMatchObject([{ call: 'door(81723)', found: { origin: 'model' } }]);

@@ -67,7 +67,11 @@ export async function enlarge(spec: TargetSpec, options: RunOptions): Promise<La
   if (ways.length === 0) throw refusal('The call has no number, list or text to make larger.');
 
   const calls = new GuardedCalls(project, options);
-  const climber = new Climber(calls, ({ lines }) => lines[calls.file]?.length ?? 0, options.onProgress);
+  const climber = new Climber(
+    calls,
+    ({ lines }) => lines[calls.file]?.length ?? 0,
+    options.onProgress,
+  );
   const enlarger = new Enlarger(spec, options);
   let best: LargerCall | undefined;
   let measured = 0;

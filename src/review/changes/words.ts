@@ -2,15 +2,7 @@ import { plural } from '../../core/format';
 import { countsOf } from '../../core/lists';
 import { listed, unjudged, type Mark } from '../../document/words';
 import type { Review } from '../format';
-import {
-  doubtOf,
-  inverse,
-  namesText,
-  overallOf,
-  ratioText,
-  verdictMark,
-  VERDICTS,
-} from '../report/words';
+import { doubtOf, namesText, overallOf, speedupText, verdictMark, VERDICTS } from '../report/words';
 import type { Changes, ReviewedFunction, Skipped } from './format';
 
 export const NOT_REVIEWED: Mark = { glyph: '?', text: 'Not reviewed', tone: 'warn' };
@@ -44,7 +36,7 @@ export function functionMark(changes: Changes, one: ReviewedFunction): Mark {
 export function speedText(changes: Changes, one: ReviewedFunction): string | null {
   const ratio = one.speedup === null ? null : overallOf(reviewOf(changes, one)!);
   if (ratio === null) return null;
-  return one.verdict === 'slower' ? `takes ${ratioText(inverse(ratio))} as long` : ratioText(ratio);
+  return speedupText(ratio, reviewOf(changes, one)!.cases, one.verdict);
 }
 
 export function changesMark({ verdict, speedup, functions, reviews }: Changes): Mark {
@@ -78,8 +70,14 @@ export function changesDetail(changes: Changes): string {
   return [
     changed.length > 0 && namesText(changed),
     missed.length > 0 && `not reviewed: ${namesText(missed)}`,
-    isWhole && ratio && verdict === 'faster' && ratioText(ratio),
-    isWhole && ratio && verdict === 'slower' && `takes ${ratioText(inverse(ratio))} as long`,
+    isWhole &&
+      ratio &&
+      (verdict === 'faster' || verdict === 'slower') &&
+      speedupText(
+        ratio,
+        reviews.flatMap(({ cases }) => cases),
+        verdict,
+      ),
     isWhole && `no ${other}difference in behaviour found in ${plural(rest.length, 'change')}`,
     rest.length > 0 && !isWhole && `${plural(rest.length, 'other')}: ${tally}`,
     isWhole && counts.length > 1 && tally,

@@ -9,7 +9,10 @@ export function foundCalls({ cases, language, files }: Review): Blocks {
     if (found === undefined || call === null) return [];
     const { origin, grown, share } = found;
     const from = `No call was given. This one ${grown ? 'was grown from' : 'is'} ${originText(origin)}.`;
-    const part = share === undefined ? '' : ` The changed lines take about ${Math.round(share * 100)}% of its time.`;
+    const part =
+      share === undefined
+        ? ''
+        : ` The changed lines take about ${Math.round(share * 100)}% of its time.`;
     const text = inputText({ setup, call });
     return [card(null, prose(dim(from + part)), code('A call that was found', text, { syntax }))];
   });

@@ -41,7 +41,12 @@ function fitsAgree({ time, crossover }: Growth, timed: ReturnType<typeof timedSi
   if (old === null || next === null) return false;
   const gainsAt = (size: number): boolean => fittedAt(old, size) > fittedAt(next, size);
   const crosses = !crossover || gainsAt(crossover.size / NEAR) !== gainsAt(crossover.size * NEAR);
-  return crosses && timed.every(({ size, speedup }) => gainsAt(size) === speedup > 1 || Math.abs(speedup - 1) < 0.05);
+  return (
+    crosses &&
+    timed.every(
+      ({ size, speedup }) => gainsAt(size) === speedup > 1 || Math.abs(speedup - 1) < 0.05,
+    )
+  );
 }
 
 export function growthView({ cases: all }: Review, growth: Growth): GrowthView {
@@ -66,7 +71,11 @@ export function growthView({ cases: all }: Review, growth: Growth): GrowthView {
   const timed = timedSizes(cases, growth.basis);
   const drawsFits = fitsAgree(growth, timed);
   const time = SIDES.map((side) => {
-    const own = series(side, growth.time[side], (one) => timedSizes([one], growth.basis)[0]?.seconds[side]);
+    const own = series(
+      side,
+      growth.time[side],
+      (one) => timedSizes([one], growth.basis)[0]?.seconds[side],
+    );
     return drawsFits ? own : { ...own, curve: [] };
   });
   const memory = SIDES.map((side) =>

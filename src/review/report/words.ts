@@ -228,7 +228,7 @@ function dependsText({ cases, growth }: Review): string {
   const [crossing] = growth;
   // With other calls beside it, one call's crossover would not be the whole story.
   if (crossing?.crossover && crossing.cases.length === cases.length) {
-    const { size, fasterAbove } = crossing.crossover!;
+    const { size, fasterAbove } = crossing.crossover;
     const [below, above] = fasterAbove === 'new' ? ['slower', 'faster'] : ['faster', 'slower'];
     return `${below} below about ${cases[crossing.cases[0]!]!.size!.name} = ${formatCount(size)}, ${above} above`;
   }
@@ -241,13 +241,33 @@ function dependsText({ cases, growth }: Review): string {
   return `faster in ${plural(count('faster') + count('warm-only'), 'case')}, slower in ${count('slower')}`;
 }
 
+/** Cases further apart than this are given as a range, since their mean is like none of them. */
+const FAR_APART = 1.5;
+
+/** `12× (11 to 13)`, `takes 2.0× (1.9 to 2.1) as long`, or `1.20× to 900× over 2 cases`. */
+export function speedupText(mean: Ratio, cases: readonly Case[], verdict: string): string {
+  const isSlower = verdict === 'slower';
+  const each = cases
+    .flatMap(({ speed }) => (speed && !isTooNoisy(speed) ? speed[speed.basis].speedup : []))
+    .map((ratio) => (isSlower ? 1 / ratio : ratio));
+  const [low, high] = [Math.min(...each), Math.max(...each)];
+  const [figures, over] =
+    high > low * FAR_APART
+      ? [`${figure(low)}× to ${figure(high)}×`, ` over ${each.length} cases`]
+      : [ratioText(isSlower ? inverse(mean) : mean), ''];
+  return (isSlower ? `takes ${figures} as long` : figures) + over;
+}
+
 /** Over several sizes, the mean is on neither end of the curves. So the ends are given. */
 function sizesText({ cases, growth: [growth], verdict }: Review): string | undefined {
   if (growth?.cases.length !== cases.length) return undefined;
   const timed = timedSizes(cases, growth.basis);
   if (timed.length < 2) return undefined;
   const ends = [timed[0]!, timed.at(-1)!].map(({ size, speedup }, at) => {
-    const ratio = verdict === 'slower' ? `${figure(1 / speedup)}×${at === 0 ? ' as long' : ''}` : `${figure(speedup)}×`;
+    const ratio =
+      verdict === 'slower'
+        ? `${figure(1 / speedup)}×${at === 0 ? ' as long' : ''}`
+        : `${figure(speedup)}×`;
     return `${ratio} at ${cases[0]!.size!.name} = ${formatCount(size)}`;
   });
   return `${verdict === 'slower' ? 'takes ' : ''}${ends.join(', ')}`;
@@ -257,8 +277,10 @@ function measuredDetail(review: Review): string {
   const ratio = overallOf(review);
   if (review.behaviour.finding) return behaviourText(review.behaviour);
   const isUnknown = review.verdict === 'no-clear-difference' && hasNoisyCase(review);
-  let speed = ratio && !isUnknown ? ratioText(ratio) : behaviourText(review.behaviour);
-  if (review.verdict === 'slower' && ratio) speed = `takes ${ratioText(inverse(ratio))} as long`;
+  let speed =
+    ratio && !isUnknown
+      ? speedupText(ratio, review.cases, review.verdict)
+      : behaviourText(review.behaviour);
   if (review.verdict === 'depends') speed = dependsText(review);
   else if (!isUnknown) speed = sizesText(review) ?? speed;
   const figures = [speed, review.memoryRatio !== null && memoryText(review)].filter(Boolean);
@@ -332,7 +354,10 @@ export function claimRows(
   review: Review,
 ): ClaimRow[] {
   const { finding, accepted } = review.behaviour;
-  const [{ ratio, text: speed }, changed] = [measuredSpeed(review), finding !== null || accepted !== undefined];
+  const [{ ratio, text: speed }, changed] = [
+    measuredSpeed(review),
+    finding !== null || accepted !== undefined,
+  ];
   const notJudged = unjudged('not judged');
   const rows: ClaimRow[] = [];
   if (sameBehaviour !== null) {

@@ -1,5 +1,15 @@
 import { geometricMean, sum } from '../../core/numbers';
-import { peaksOf, onBothSides, SIDES, type Case, type Fit, type Growth, type Side, type Speed, type Timing } from '../format';
+import {
+  peaksOf,
+  onBothSides,
+  SIDES,
+  type Case,
+  type Fit,
+  type Growth,
+  type Side,
+  type Speed,
+  type Timing,
+} from '../format';
 import { isNoisy } from './statistics';
 
 type SizedTiming = Timing & { size: number };
@@ -93,7 +103,8 @@ export function basisOf(speeds: readonly Speed[]): Growth['basis'] {
         speeds.some((one) => one[one.basis].verdict === verdict) &&
         speeds.some((one) => one[basis].verdict === verdict),
     ).length;
-  if (shown('first') !== shown('steady')) return shown('first') > shown('steady') ? 'first' : 'steady';
+  if (shown('first') !== shown('steady'))
+    return shown('first') > shown('steady') ? 'first' : 'steady';
   return largest.firstOnly || SIDES.some(isCached) ? 'first' : largest.basis;
 }
 
@@ -120,13 +131,17 @@ export function growthOf(cases: readonly Case[], indexes: number[], floorBytes: 
 /** The points of the two curves of time. A timing that is too noisy has none. */
 export const timedSizes = (cases: readonly Case[], basis: Growth['basis']): SizedTiming[] =>
   cases.flatMap(({ size, speed }) =>
-    speed && size!.value > 0 && !isNoisy(speed[basis]) ? { size: size!.value, ...speed[basis] } : [],
+    speed && size!.value > 0 && !isNoisy(speed[basis])
+      ? { size: size!.value, ...speed[basis] }
+      : [],
   );
 
 /** Where the lines between the points cross, on logarithmic axes, if the clear winner changes once. */
 function crossoverOf(points: readonly SizedTiming[]): Growth['crossover'] {
   const clear = points.filter(({ verdict }) => verdict !== 'no-clear-difference');
-  const changes = clear.slice(0, -1).filter(({ verdict }, at) => verdict !== clear[at + 1]!.verdict);
+  const changes = clear
+    .slice(0, -1)
+    .filter(({ verdict }, at) => verdict !== clear[at + 1]!.verdict);
   if (changes.length !== 1) return null;
   const [from, gains] = [points.indexOf(changes[0]!), changes[0]!.verdict === 'slower'];
   const above = points.findIndex(({ speedup }, at) => at > from && speedup > 1 === gains);

@@ -23,8 +23,7 @@ import { Resources } from './resources';
 import { CaseTimer, timeAll, type Workload } from './speed';
 import { extraLoadSeconds, isTooNoisy } from './statistics';
 
-/** For timing, unless the user says. Many cases get more. */
-const BUDGET_SECONDS = { whole: 30, each: 5 };
+const BUDGET_SECONDS = 30;
 /** A call this short says little about real inputs. */
 const TINY_SECONDS = 100e-6;
 
@@ -81,8 +80,10 @@ export async function measureCases(
     const remembers = check.remembers.get(index) ?? null;
     return new CaseTimer(workload, { estimate, remembers }, passes);
   });
-  const { budget = Math.max(BUDGET_SECONDS.whole, BUDGET_SECONDS.each * cases.length) } = wanted;
-  await timeAll(timers, budget, (index, round) => passes.say(`Timing${which(index)}, round ${round}`));
+  const { budget = BUDGET_SECONDS } = wanted;
+  await timeAll(timers, budget, (index, round) =>
+    passes.say(`Timing${which(index)}, round ${round}`),
+  );
 
   for (const [index, one] of cases.entries()) {
     const { speed = null, failure } = timers[index] ?? {};

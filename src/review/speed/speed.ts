@@ -50,7 +50,10 @@ function isDecided({ verdict, first, steady, pairs, basis }: Speed): boolean {
   const isFirstKnown =
     isSettled(first) ||
     (verdict === steady.verdict && verdict !== 'no-clear-difference' && !leansAgainst);
-  return isFirstKnown || (pairs >= PAIRS.enough && !isPromising(first) && !(basis === 'first' && isNoisy(first)));
+  return (
+    isFirstKnown ||
+    (pairs >= PAIRS.enough && !isPromising(first) && !(basis === 'first' && isNoisy(first)))
+  );
 }
 
 /** Not clear yet, but it leans so far that more pairs may well make it so. */

@@ -45,14 +45,26 @@ function targetsIn(pair: FilePair, names: readonly string[], syntax: Syntax): Ta
 }
 
 export const changedTargets = (pairs: readonly FilePair[], syntax: Syntax): Target[] =>
-  pairs.flatMap((pair) => targetsIn(pair, changedFunctions(pair, syntax).map(({ name }) => name), syntax));
+  pairs.flatMap((pair) =>
+    targetsIn(
+      pair,
+      changedFunctions(pair, syntax).map(({ name }) => name),
+      syntax,
+    ),
+  );
 
 /** The one that is `named`; else those that changed, in the reviewed file if it has any. */
 export function targetsOf(pairs: readonly FilePair[], syntax: Syntax, named?: string): Target[] {
   const own = pairs[0]!;
-  const functions = SIDES.flatMap((side) => placedFunctions(own.text[side], own.file[side], syntax));
+  const functions = SIDES.flatMap((side) =>
+    placedFunctions(own.text[side], own.file[side], syntax),
+  );
   const among = (isWanted: (found: Placed) => boolean): Target[] =>
-    targetsIn(own, functions.filter(isWanted).map(({ name }) => name), syntax);
+    targetsIn(
+      own,
+      functions.filter(isWanted).map(({ name }) => name),
+      syntax,
+    );
   const sources = [
     () => among(({ name }) => name === named),
     () => among(({ name }) => `.${name}`.endsWith(`.${named}`) || !!named?.startsWith(`${name}.`)),
@@ -108,7 +120,9 @@ export function withCallers(
   const found = new Set(names);
   for (let [step, latest] = [0, names]; step < MOST_STEPS && latest.length > 0; step++) {
     const words = latest.map(calledAs);
-    const callers = mayCall(words).filter(({ name, uses }) => !found.has(name) && hasAny(uses, words));
+    const callers = mayCall(words).filter(
+      ({ name, uses }) => !found.has(name) && hasAny(uses, words),
+    );
     latest = [...new Set(callers.map(({ name }) => name))];
     for (const name of latest) found.add(name);
   }
@@ -122,7 +136,9 @@ export function withCallers(
 export function isFair({ text, file }: FilePair, syntax: Syntax): (input: Input) => boolean {
   const parts = onBothSides((side) => partsOf(text[side], file[side], syntax)?.parts ?? []);
   const kept = new Set(parts.new.map(({ name }) => name));
-  const gone = parts.old.filter(({ kind, isPrivate, name }) => (kind === 'import' || isPrivate) && !kept.has(name));
+  const gone = parts.old.filter(
+    ({ kind, isPrivate, name }) => (kind === 'import' || isPrivate) && !kept.has(name),
+  );
   // A new version that does not parse has lost nothing in particular.
   if (gone.length === 0 || kept.size === 0) return () => true;
   return ({ setup, call }) => {
@@ -143,7 +159,9 @@ export interface Entries {
 export function entryFinder(own: FilePair, syntax: Syntax): (target: Target) => Entries {
   const found = onBothSides((side) => placedFunctions(own.text[side], own.file[side], syntax));
   const { parts = [] } = partsOf(own.text.old, own.file.old, syntax) ?? {};
-  const hidden = new Set(parts.flatMap(({ kind, isPrivate, name }) => (kind === 'function' && isPrivate ? name : [])));
+  const hidden = new Set(
+    parts.flatMap(({ kind, isPrivate, name }) => (kind === 'function' && isPrivate ? name : [])),
+  );
   const callers = functionsIn(own, syntax).filter(({ name }) => showsBehaviour(name));
   return ({ name, pair }) => {
     const names = withCallers([name], () => callers).slice(pair === own ? 0 : 1);

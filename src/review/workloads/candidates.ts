@@ -4,7 +4,15 @@ import { isAboutTheCall, type InputError } from '../../core/errors';
 import type { Trial } from '../../languages/trial';
 import type { RunOptions } from '../../observe/pass-runner';
 import type { Seed } from '../behaviour/seeds';
-import { keyOf, onBothSides, SIDES, type Both, type Input, type Origin, type Side } from '../format';
+import {
+  keyOf,
+  onBothSides,
+  SIDES,
+  type Both,
+  type Input,
+  type Origin,
+  type Side,
+} from '../format';
 import type { Versions } from '../versions/types';
 import { isIn, type Target } from './aim';
 
@@ -57,9 +65,17 @@ export class Candidates {
   }
 
   async try(seeds: readonly Seed[]): Promise<void> {
-    const unseen = seeds.filter(({ input }) => this.isFair(input) && !this.seen.has(keyOf(input)) && this.seen.add(keyOf(input)));
+    const unseen = seeds.filter(
+      ({ input }) =>
+        this.isFair(input) && !this.seen.has(keyOf(input)) && this.seen.add(keyOf(input)),
+    );
     const run = (side: Side, some: readonly Seed[]): Promise<Trial[] | undefined> =>
-      this.attempt(side, () => this.calls[side].run(some.map(({ input }) => input), BATCH_SECONDS));
+      this.attempt(side, () =>
+        this.calls[side].run(
+          some.map(({ input }) => input),
+          BATCH_SECONDS,
+        ),
+      );
     const returned = ((await run('old', unseen)) ?? []).flatMap((old, at) => {
       const seed = unseen[at]!;
       if (old.ending === 'timeout') this.endless.push(seed);
@@ -94,7 +110,9 @@ export class Candidates {
   counter(target: Target, side: Side): (trial: Trial | undefined) => number {
     const changed = new Set(this.changedIn(target, side));
     return (trial) => {
-      const ran = (trial?.lines[target.pair.file[side]] ?? []).filter((line) => isIn(target, side, line));
+      const ran = (trial?.lines[target.pair.file[side]] ?? []).filter((line) =>
+        isIn(target, side, line),
+      );
       return ran.filter((line) => changed.has(line)).length + Number(ran.length > 0) / 10;
     };
   }

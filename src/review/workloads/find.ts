@@ -45,7 +45,7 @@ export async function findWorkloads(
   advice = '',
 ): Promise<Workloads> {
   const { only = MEASUREMENTS } = options;
-  const isTimed = only.length > 0;
+  const isTimed = only.some((measurement) => measurement !== 'trace');
   const targets = targetsOf(versions.pairs, syntax, spec.function).slice(0, MOST.targets);
   const sources = new Sources(spec, versions, syntax, options);
   const { candidates } = sources;
@@ -65,7 +65,8 @@ export async function findWorkloads(
     const target = behind.find((one) => candidates.reaching(one).length > 0) ?? named;
     const grows = isTimed && chosen.length < MOST.grown;
     const grower = new Grower(target, candidates, versions, syntax, passes);
-    const seconds = (GROWING_TIMEOUTS * passes.timeoutSeconds) / Math.min(targets.length, MOST.grown);
+    const seconds =
+      (GROWING_TIMEOUTS * passes.timeoutSeconds) / Math.min(targets.length, MOST.grown);
     const growing = (from: Candidate[]) =>
       candidates.attempt('old', () => grower.best(grows ? varied(from) : [], seconds));
     let sized = await growing(candidates.reaching(target));
@@ -79,22 +80,33 @@ export async function findWorkloads(
     if (!isMeasurable()) add(small);
     if (sized && (isMeasurable() || sized.inTarget >= MEASURABLE)) {
       const { input, candidate, onLines } = sized;
-      add({ ...candidate, input }, { grown: keyOf(input) !== keyOf(candidate.input), share: onLines });
+      add(
+        { ...candidate, input },
+        { grown: keyOf(input) !== keyOf(candidate.input), share: onLines },
+      );
     }
   }
 
-  const endless = candidates.endless.filter(({ origin }) => origin === 'example' || origin === 'benchmark');
+  const endless = candidates.endless.filter(
+    ({ origin }) => origin === 'example' || origin === 'benchmark',
+  );
   if (endless.length > 0) {
     const calls = endless.slice(0, MOST.skipped).map(({ input }) => abbreviate(input.call, 60));
     const text = `Skipped, because the original did not end soon: ${calls.join(', ')}.`;
     notes.push({ code: 'input-skipped', text });
   }
   const real = targets.flatMap((target) =>
-    candidates.reaching(target).filter(({ origin }) => origin !== 'made-up').slice(0, MOST.seeds),
+    candidates
+      .reaching(target)
+      .filter(({ origin }) => origin !== 'made-up')
+      .slice(0, MOST.seeds),
   );
   const last = cases.size > 0 ? [] : await sources.lastResort(targets, advice);
   return {
-    cases: typeof last === 'string' ? [{ setup: '', call: null, test: last, size: null }] : [...cases.values(), ...last.map((seed) => caseOf(seed))],
+    cases:
+      typeof last === 'string'
+        ? [{ setup: '', call: null, test: last, size: null }]
+        : [...cases.values(), ...last.map((seed) => caseOf(seed))],
     found: [...chosen, ...real].map(({ input, origin }) => ({ input, origin })),
     endless: candidates.endless.map(({ input }) => input),
     notes,

@@ -40,8 +40,12 @@ export async function gatherSeeds(
   const given = (spec.calls ?? []).map(tidy).filter(({ call }) => call !== '');
   const words = new Set(given.flatMap(({ call }) => call.split(/[^\p{L}\p{N}_$]+/u)));
   const called = functions.filter(({ name }) => words.has(lastName(name))).map(({ name }) => name);
+  const named = functions.flatMap(({ name }) =>
+    `.${name}`.endsWith(`.${spec.function}`) ? name : [],
+  );
+  const isAlone = named.length > 0 && given.length === 0 && !spec.tests?.length;
+  const near = isAlone ? named : [...new Set([...named, ...changed, ...called])];
   // When only a helper in another file changed, any of this file's functions may show it.
-  const near = [...new Set([...(spec.function ? [spec.function] : []), ...changed, ...called])];
   const names = (near.length > 0 ? near : functions.map(({ name }) => name)).slice(
     0,
     MOST.functions,

@@ -49,7 +49,8 @@ export class Grower {
   async best(from: readonly Candidate[], seconds: number): Promise<Sized | undefined> {
     [this.stopAt, this.climbs, this.profiled] = [performance.now() + seconds * 1000, 0, 0];
     for (const candidate of from.slice(0, MOST.candidates))
-      if (this.mayClimb() && candidate.trials.new?.ending === 'returned') await this.grow(candidate);
+      if (this.mayClimb() && candidate.trials.new?.ending === 'returned')
+        await this.grow(candidate);
     return this.found[0];
   }
 
@@ -70,7 +71,8 @@ export class Grower {
 
   private async grow(candidate: Candidate): Promise<void> {
     const { input, trials, origin } = candidate;
-    if (trials.old.seconds >= (origin === 'benchmark' ? TIMED_SECONDS : SECONDS.most)) await this.weigh(input, candidate);
+    if (trials.old.seconds >= (origin === 'benchmark' ? TIMED_SECONDS : SECONDS.most))
+      await this.weigh(input, candidate);
     const { calls } = this.candidates;
     const count = this.candidates.counter(this.target, 'old');
     const climber = new Climber(calls.old, count, this.passes.options.onProgress);
@@ -80,9 +82,9 @@ export class Grower {
       if (!this.mayClimb()) break;
       this.climbs++;
       const rungs = await this.run('old', SECONDS.most, () => climber.climb(way));
-      if ((rungs.at(-1)?.seconds ?? 0) < SECONDS.least) continue;
       const rung = await this.within(SECONDS.most * 2, rungs, candidate);
-      if (rung && (await this.weigh(rung, candidate))) growing.push({ ...way, size: rung.size });
+      if (rung === undefined || rung.seconds < SECONDS.least) continue;
+      if (await this.weigh(rung, candidate)) growing.push({ ...way, size: rung.size });
     }
     // A cost that grows faster than the rest, such as that of `shift` on a long list, shows late.
     if (this.wentFar) return;
@@ -95,7 +97,7 @@ export class Grower {
     }
   }
 
-  /** The first rung that is long enough, or a lower one if the new version is too slow for that. */
+  /** The first rung that is long enough in either version, of those that the new one can run too. */
   private async within(
     seconds: number,
     rungs: readonly Rung[],
@@ -108,8 +110,12 @@ export class Grower {
     const tried = await this.run('new', seconds, () => calls.run(lower, seconds));
     const least = Math.min(count(trials.new), 1);
     // If only the new version raises at that size, the review is to find it.
-    const fits = tried.map((one) => one.ending === 'raised' || (one.ending === 'returned' && count(one) >= least));
-    return lower[fits.lastIndexOf(true)];
+    const fitting = tried.flatMap((one, at) =>
+      one.ending === 'raised' || (one.ending === 'returned' && count(one) >= least)
+        ? { ...lower[at]!, seconds: Math.max(lower[at]!.seconds, one.seconds) }
+        : [],
+    );
+    return fitting.length > 0 ? firstTaking(TIMED_SECONDS, fitting) : undefined;
   }
 
   /** Keeps the input if it takes long enough to tell where its time goes. */
@@ -119,7 +125,7 @@ export class Grower {
     this.profiled++;
     for (const side of SIDES) {
       const hasLines = this.candidates.changedIn(this.target, side).length > 0;
-      if (side === 'new' && !(best && hasLines && best.onLines < MEASURABLE)) break;
+      if (best && (!hasLines || best.onLines >= MEASURABLE)) break;
       const shares = await this.profile(input, side);
       const sized = shares && { input, candidate, ...shares };
       if (sized && (!best || weightOf(sized) > weightOf(best))) best = sized;
@@ -137,10 +143,16 @@ export class Grower {
     const { target, passes } = this;
     passes.say('Seeing how much of the time the changed lines take');
     const entry = { kind: 'call', call, setup: setup || null, function: null } as const;
-    const request = { pass: 'profile', entry, options: { seconds: TIMED_SECONDS, rough: true } } as const;
-    const result = await passes.run(this.versions.projects[side], request).catch((error: unknown) => {
-      if (!isAboutTheCall(error)) throw error;
-    });
+    const request = {
+      pass: 'profile',
+      entry,
+      options: { seconds: TIMED_SECONDS, rough: true },
+    } as const;
+    const result = await passes
+      .run(this.versions.projects[side], request)
+      .catch((error: unknown) => {
+        if (!isAboutTheCall(error)) throw error;
+      });
     const profile = result?.sent.profile.at(-1);
     if (profile === undefined || profile.seconds < JUDGEABLE_SECONDS) return undefined;
     const file = target.pair.file[side];
@@ -150,7 +162,9 @@ export class Grower {
     const { frames = [], stacks = [] } = profile.stacks ?? {};
     const isTarget = frames.map((one) => one.file === file && isIn(target, side, one.line));
     return {
-      onLines: shareOf(profile.lines.filter((one) => one.file === file && changed.includes(one.line))),
+      onLines: shareOf(
+        profile.lines.filter((one) => one.file === file && changed.includes(one.line)),
+      ),
       inTarget: shareOf(stacks.filter((stack) => stack.frames.some((at) => isTarget[at]))),
     };
   }

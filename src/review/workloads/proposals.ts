@@ -34,7 +34,9 @@ export async function proposedInputs(
   const names = entries.flatMap(({ name }) => wordsIn(name));
   const code = onBothSides((side) => {
     const [source, lines] = [{ file: pair.file[side], text: pair.text[side] }, target.lines[side]];
-    return fenced(excerptOf(source, { lines, names }, language, syntax).slice(0, CODE_BUDGET_CHARS / 2));
+    return fenced(
+      excerptOf(source, { lines, names }, language, syntax).slice(0, CODE_BUDGET_CHARS / 2),
+    );
   });
   const shown = [...known.map(inputText), ...entries.flatMap(({ template }) => template ?? [])];
   const long = [

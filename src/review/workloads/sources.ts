@@ -22,8 +22,14 @@ const MOST = { entries: 3, madeUp: 25, examples: 3, problems: 2 };
 /** The costlier sources are used only while less of the change than this is reached. */
 export const WELL_COVERED = 0.6;
 
+/** A hash is free to have another value, so only its time is of interest. */
+const HASHES = /^hash\([^()]*\)$|\.__hash__\(\)$/;
+
 const seedsOf = (inputs: readonly Input[], origin: Origin): Seed[] =>
-  inputs.map(({ setup, call }) => ({ input: { setup, call }, origin }));
+  inputs.map(({ setup, call }) => ({
+    input: { setup, call: HASHES.test(call) ? `type(${call})` : call },
+    origin,
+  }));
 
 export class Sources {
   readonly candidates: Candidates;
@@ -65,7 +71,8 @@ export class Sources {
     await written(isDirect ? near.slice(0, 1) : entries.public);
     const [nearest, ...further] = near;
     if (nearest && (isTimed || lacks(1))) await this.makeUp(nearest);
-    for (const entry of further) if (isDirect ? isUnreached() : lacks(WELL_COVERED)) await this.makeUp(entry);
+    for (const entry of further)
+      if (isDirect ? isUnreached() : lacks(WELL_COVERED)) await this.makeUp(entry);
     if (lacks(WELL_COVERED)) {
       const hidden = new Set(entries.private.map(({ name }) => name));
       const names = others.leadingTo([target.name]).filter((name) => !hidden.has(name));
@@ -82,7 +89,10 @@ export class Sources {
   /** What the model proposes, as far as it reaches the target. */
   async propose(target: Target): Promise<Candidate[]> {
     const { candidates, versions, syntax, options } = this;
-    const known = candidates.reaching(target).slice(0, MOST.examples).map(({ input }) => input);
+    const known = candidates
+      .reaching(target)
+      .slice(0, MOST.examples)
+      .map(({ input }) => input);
     const all = this.entriesOf(target);
     const entries = (all.public.length > 0 ? all.public : all.private).slice(0, MOST.entries);
     const inputs = await proposedInputs({ target, entries, known }, versions, syntax, options);
@@ -99,7 +109,10 @@ export class Sources {
     const actsAsItLoads = obstacles.old?.code === 'unsupported';
     const entries = targets.flatMap((one) => this.entriesOf(one).public.slice(0, 1));
     const acting = actsAsItLoads
-      ? seedsOf(entries.flatMap((one) => examplesOf(one, this.syntax)), 'example')
+      ? seedsOf(
+          entries.flatMap((one) => examplesOf(one, this.syntax)),
+          'example',
+        )
       : blocked.filter(({ origin }) => origin === 'example');
     if (acting.length > 0) return acting.slice(0, MOST.examples);
     const recordings = [...this.recordings.values()];
@@ -112,7 +125,9 @@ export class Sources {
     const problems = obstacles.old
       ? [obstacles.old.problem]
       : [...this.madeUp.values(), ...recordings.flatMap(({ tests }) => tests.problems)];
-    const lead = names ? `No call or test was found that runs ${names}.` : 'There is no function to call.';
+    const lead = names
+      ? `No call or test was found that runs ${names}.`
+      : 'There is no function to call.';
     throw new InputError(
       'no-workload',
       [lead, ...problems.filter(Boolean).slice(0, MOST.problems)].join(' '),

@@ -35,10 +35,12 @@ export function setUpWriter(
   };
   return ({ before, call }) => {
     const needed = new Set(syntax.findNames(call));
-    const variables = new Set(before.flatMap((code) => (IMPORTS.test(code) ? [] : read(code).declares)));
+    const variables = new Set(
+      before.flatMap((code) => (IMPORTS.test(code) ? [] : read(code).declares)),
+    );
     const kept = new Set<number>();
     // A function may use one that is defined after it.
-    for (let count = -1; count < kept.size; ) {
+    for (let count = -1; count < kept.size;) {
       count = kept.size;
       for (const [at, code] of [...before.entries()].reverse()) {
         const { declares, changes } = read(code);
@@ -81,7 +83,11 @@ export class OtherFiles {
     const { files } = await filesUnder(root, INSTALLED_OR_BUILT, isWanted, signal);
     const stem = path.parse(file).name.toLowerCase();
     const distance = (each: string): number =>
-      path.basename(each).toLowerCase().includes(stem) ? 0 : each.startsWith(path.dirname(file)) ? 1 : 2;
+      path.basename(each).toLowerCase().includes(stem)
+        ? 0
+        : each.startsWith(path.dirname(file))
+          ? 1
+          : 2;
     const texts: [string, string][] = [];
     for (const each of files.sort((a, b) => distance(a) - distance(b)).slice(0, MOST.files)) {
       signal?.throwIfAborted();

@@ -16,7 +16,8 @@ const functionIn = (call: Call): t.Function | undefined =>
 
 function timedBy(call: Call): t.Function | undefined {
   const [title] = call.arguments;
-  const isAdded = lastName(call.callee) === 'add' && /^(String|Template)Literal$/.test(title?.type ?? '');
+  const isAdded =
+    lastName(call.callee) === 'add' && /^(String|Template)Literal$/.test(title?.type ?? '');
   return isAdded || pathOf(call.callee)?.[0] === 'bench' ? functionIn(call) : undefined;
 }
 
@@ -34,7 +35,8 @@ export const findUsages: Syntax['findUsages'] = (source, { file, target }, names
   /** A hook stands for its own statements. */
   const statementsOf = (node: t.Node): string[] => {
     const call = node.type === 'ExpressionStatement' && isCall(node.expression) && node.expression;
-    const hook = call && /^before(Each|All)?$/.test(lastName(call.callee) ?? '') && functionIn(call);
+    const hook =
+      call && /^before(Each|All)?$/.test(lastName(call.callee) ?? '') && functionIn(call);
     if (hook && hook.body.type === 'BlockStatement') return hook.body.body.flatMap(statementsOf);
     if (!written.has(node)) {
       const code = codeOf(node).replace(/^export /, '');
