@@ -82,6 +82,10 @@ it("compares two versions for the SDK's own client, against git or a new text", 
   for (const { text } of [tried, made]) {
     expect(text).toMatch(/^Behaviour changed: .*\(behaviour-changed\)[^]*top\(\[-?\d+, -?\d+\]\)/);
   }
+  writeFileSync(path.join(cwd, 'm.c'), '');
+  expect((await call('review_changes', { base: 'HEAD', paths: ['m.c'] })).text).toMatch(
+    /^Incomplete: .*\(incomplete\)\n.*\n- m\.c \(whole file\): Not reviewed\. Foretrace runs only/,
+  );
   const both = await call('compare_versions', { ...input, ref: 'HEAD', newText: wrong });
   expect(both).toEqual({ isError: true, text: expect.stringContaining('Only one of') });
 });

@@ -89,6 +89,13 @@ test('against a ref, the changed functions that did not run are named, in either
   );
 });
 
+test('against a ref, both versions run the new text of the tests', async () => {
+  const root = repository({ 'a.py': 'A = 1\n', 'b.py': 'B = 1\n', 'tests/helper.py': 'C = 1\n' });
+  change(root, { 'b.py': 'B = 2\n', 'tests/helper.py': 'C = 2\n' });
+  const { projects } = await resolveVersions({ file: path.join(root, 'a.py'), ref: 'HEAD' });
+  expect(Object.values(projects.old.overrides)).toEqual(['A = 1\n', 'B = 1\n']);
+});
+
 test('as on Windows and macOS, line endings and the case and form of names on disk may differ from git', async () => {
   const root = repository(
     { 'Café/Price.py': 'A = 1\n', 'Café/same.py': 'B = 1\n' },

@@ -45,7 +45,7 @@ function findings(changes: Changes) {
 
 function messageOf(changes: Changes, one: ReviewedFunction): string {
   const setup = reviewOf(changes, one)?.behaviour.finding?.input?.setup;
-  return printable(functionText(changes, one) + (setup ? `\nSet-up:\n${setup}` : ''));
+  return printable(functionText(changes, one) + (setup?.includes('\n') ? `\nSet-up:\n${setup}` : ''));
 }
 
 /** In SARIF, brackets make a link and braces a placeholder. */

@@ -65,10 +65,11 @@ export function changesDocument(changes: Changes, options: { actions?: Action[] 
     const [review, speed] = [words.reviewOf(changes, one), words.speedText(changes, one)];
     const claims = review?.claims.map((claim) => `${claim.model}: ${claimLine(claim, review)}.`) ?? [];
     const timed = speed && review!.cases.flatMap((each) => (each.speed ? mono(caseLabel(each, review!.cases)) : []));
+    const why = joined([one.reason, one.nextStep, timed && ['Timed on ', joined(timed, ' and '), '.'], ...claims], ' ');
     return [
       [joined(group.map(({ name }) => mono(name, 'bold')), ', '), { text: '  ', breaks: true }, dim(placeText(one)), one.change !== 'edited' && dim(`, ${one.change}`)],
       [words.functionMark(changes, one), speed && `: ${speed}`],
-      joined([one.reason, one.nextStep, timed && ['Timed on ', joined(timed, ' and '), '.'], ...claims], ' '),
+      why.length > 0 && why,
     ];
   });
   const shown = groupBy(sorted.filter(({ review }) => review !== null), ({ review }) => review!);

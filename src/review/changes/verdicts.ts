@@ -38,7 +38,8 @@ function differenceText({ behaviour }: Review): string {
   const [before, after] = [old, next].map((value) => abbreviate(value, 120));
   if (kind === 'load') return `${lead}. ${abbreviate(next, 300)}`;
   if (kind === 'test') return `${where} ${before} with the original, and ${after} with the new version.`;
-  const call = input ? ` for ${abbreviate(input.call, 120)}` : '';
+  const setup = input?.setup ? ` (after ${abbreviate(input.setup.replaceAll('\n', '; '), 100)})` : '';
+  const call = input ? ` for ${abbreviate(input.call, 120)}${setup}` : '';
   if (kind === 'ending') return `The original ${before}${call}, and the new version ${after}.`;
   return `${lead}${call}: ${where} was ${before}, and is now ${after}.`;
 }
@@ -47,9 +48,10 @@ function differenceText({ behaviour }: Review): string {
 export function judgedBy(review: Review, ...more: (string | false | undefined)[]): Judged {
   const { verdict, speedup, behaviour } = review;
   const doubt = doubtOf(review);
+  const noise = review.notes.find(({ code }) => code === 'too-noisy')?.text;
   const reason = behaviour.finding
     ? sentences(differenceText(review), ...more)
-    : sentences(...more, doubt && `But ${doubt}.`);
+    : sentences(...more, doubt && `But ${doubt}.`, noise);
   return { verdict, speedup, reason, nextStep: null, through: [], review };
 }
 

@@ -10,7 +10,7 @@ export const NOT_REVIEWED: Mark = { glyph: '?', text: 'Not reviewed', tone: 'war
 export const SKIPPED: Record<Skipped['why'], string> = {
   'same-code': 'Only comments, layout or types changed',
   unused: 'No function uses',
-  test: 'Tests and benchmarks, whose new text both versions ran',
+  test: 'Tests and benchmarks',
   tooling: 'Configuration, built and installed files',
   'not-code': 'Not code',
   'not-chosen': 'Left out by your choice',
