@@ -54,7 +54,10 @@ export function createProgram(): Command {
     'print or convert a saved run, study, review or benchmark; no code runs',
   );
   withOutputFlags(show)
-    .argument('<file>', 'an .ftrace, .ftstudy, .ftreview or .ftchanges file, or the folder of a benchmark')
+    .argument(
+      '<file>',
+      'an .ftrace, .ftstudy, .ftreview or .ftchanges file, or the folder of a benchmark',
+    )
     .action(lazily(() => import('./show'), 'show'));
 
   const prompt = add(

@@ -16,12 +16,19 @@ export interface ReviewFlags extends CompareFlags {
 /** `A..B` or `A...B`, which no ref can hold. A side that is left out is `HEAD`, as it is for git. */
 const RANGE = /^(.*?[^./\\]|)\.{2,3}([^./\\].*|)$/;
 
-function versionsOf(words: string[], { base, ref }: ReviewFlags): Pick<ChangesSpec, 'base' | 'head' | 'paths'> {
+function versionsOf(
+  words: string[],
+  { base, ref }: ReviewFlags,
+): Pick<ChangesSpec, 'base' | 'head' | 'paths'> {
   const [first = '', ...rest] = words;
   const [, from, to] = (!existsSync(first) && RANGE.exec(first)) || [];
   if (from === undefined) return { base, paths: words };
   if (base !== undefined || ref !== undefined)
-    throw new InputError('bad-option', `${first} already names the original.`, 'Leave out --base and --ref.');
+    throw new InputError(
+      'bad-option',
+      `${first} already names the original.`,
+      'Leave out --base and --ref.',
+    );
   return { base: from || 'HEAD', head: to || 'HEAD', paths: rest };
 }
 

@@ -18,11 +18,27 @@ const changesIn = async (name: string, old: string, next: string) =>
   (await read(name, old, next)).changes.map(({ change, name: own }) => `${change} ${own}`).sort();
 
 test.each([
-  ['a.py', 'def f(x):\n    return x\n', '"""Doc."""\n# Why.\ndef f(\n  x):\n\t"""Doc."""\n\n\treturn x  # So.\n'],
-  ['a.py', 'from a import b, c\n', 'from a import (\n  c,  # C.\n  b,\n)\nif TYPE_CHECKING:\n  import d\n'],
+  [
+    'a.py',
+    'def f(x):\n    return x\n',
+    '"""Doc."""\n# Why.\ndef f(\n  x):\n\t"""Doc."""\n\n\treturn x  # So.\n',
+  ],
+  [
+    'a.py',
+    'from a import b, c\n',
+    'from a import (\n  c,  # C.\n  b,\n)\nif TYPE_CHECKING:\n  import d\n',
+  ],
   ['a.py', 'def f(): pass\ndef g(): pass\n', 'def g(): pass\ndef f(): pass\n'],
-  ['a.js', "function f(x) { return x + 'a' }", '/** Doc. */\nfunction f(x) {\n  return (x + "a"); // So.\n}\n'],
-  ['a.ts', 'export const f = (x) => x.y;', "import type { T } from 'b';\nexport interface U {}\nexport const f = (x: T): U => (x as U).y!;"],
+  [
+    'a.js',
+    "function f(x) { return x + 'a' }",
+    '/** Doc. */\nfunction f(x) {\n  return (x + "a"); // So.\n}\n',
+  ],
+  [
+    'a.ts',
+    'export const f = (x) => x.y;',
+    "import type { T } from 'b';\nexport interface U {}\nexport const f = (x: T): U => (x as U).y!;",
+  ],
 ])('comments, layout and types are no change in %s: %j', async (name, old, next) => {
   expect(await changesIn(name, old, next)).toEqual([]);
 });
@@ -86,8 +102,16 @@ test('each function, constant, import and class has a change of its own', async 
 });
 
 test.each([
-  ['a.py', 'def f(): N\ndef _g(): N\nclass A:\n def __eq__(s): N\n def __h(s): N\n', ['_g', 'A.__h']],
-  ['a.js', 'export function f() { N }\nfunction g() { N }\nexport class A {\n #h() { N }\n}', ['g', 'A.#h']],
+  [
+    'a.py',
+    'def f(): N\ndef _g(): N\nclass A:\n def __eq__(s): N\n def __h(s): N\n',
+    ['_g', 'A.__h'],
+  ],
+  [
+    'a.js',
+    'export function f() { N }\nfunction g() { N }\nexport class A {\n #h() { N }\n}',
+    ['g', 'A.#h'],
+  ],
   ['a.js', 'function f() { N }\nfunction g() { N }\nmodule.exports = { run: f };', ['g']],
   ['a.js', 'function f() { N }\nfunction g() { N }', []],
 ])('what is private in %s: %j', async (name, text, hidden) => {
@@ -110,9 +134,14 @@ test('a function that is taken back gets the helpers and imports that it needs, 
     "import { a, b, c } from './x.js';\nconst _h = (x) => b(x);\nfunction f(x) {\n  return _h(x);\n}\nfunction g() { return c }\n",
     "import { a } from './x.js';\nfunction f(x) {\n  return x;\n}\nfunction g() { return a }\n",
   );
-  expect(reverted([file], file.changes.filter(({ name }) => name === 'f'))).toEqual({
+  expect(
+    reverted(
+      [file],
+      file.changes.filter(({ name }) => name === 'f'),
+    ),
+  ).toEqual({
     '/p/a.js':
-      "import { a } from './x.js';\nimport { b } from \"./x.js\";\nconst _h = (x) => b(x);\nfunction f(x) {\n  return _h(x);\n}\nfunction g() { return a }\n",
+      'import { a } from \'./x.js\';\nimport { b } from "./x.js";\nconst _h = (x) => b(x);\nfunction f(x) {\n  return _h(x);\n}\nfunction g() { return a }\n',
   });
 });
 
@@ -121,7 +150,8 @@ const PIECES = {
     (n: number) => `from m${n} import a, b${n}`,
     (n: number) => `LIMIT = [\n  ${n},\n]`,
     (n: number) => `@memo\ndef f(x):\n    """Doc."""\n    return x + ${n}`,
-    (n: number) => `class A:\n    k = ${n % 2}\n    def m(self):\n        return ${n}\n    def m${n}(self): pass`,
+    (n: number) =>
+      `class A:\n    k = ${n % 2}\n    def m(self):\n        return ${n}\n    def m${n}(self): pass`,
     (n: number) => `register(${n})`,
   ],
   'a.ts': [
@@ -133,29 +163,43 @@ const PIECES = {
   ],
 };
 
-test.each(Object.entries(PIECES))('taking changes back out of %s leaves only the others', async (name, pieces) => {
-  const texts = fc
-    .array(fc.option(fc.nat(2)), { minLength: pieces.length, maxLength: pieces.length })
-    .map((picks) => picks.flatMap((n, at) => (n === null ? [] : `${pieces[at]!(n)}\n`)).join(''));
-  const property = fc.asyncProperty(texts, texts, async (old, next) => {
-    const file = await read(name, old, next);
-    const edits = file.changes.filter(({ change, kind }) => change === 'edited' && kind === 'function');
-    const without = (changes: typeof edits) => reverted([file], changes)[file.path.new] ?? next;
-    expect(await changesIn(name, old, without(file.changes))).toEqual([]);
-    expect(await changesIn(name, next, without(edits))).toEqual(edits.map((one) => `edited ${one.name}`).sort());
-  });
-  await fc.assert(property, fuzzRuns(40));
-});
+test.each(Object.entries(PIECES))(
+  'taking changes back out of %s leaves only the others',
+  async (name, pieces) => {
+    const texts = fc
+      .array(fc.option(fc.nat(2)), { minLength: pieces.length, maxLength: pieces.length })
+      .map((picks) => picks.flatMap((n, at) => (n === null ? [] : `${pieces[at]!(n)}\n`)).join(''));
+    const property = fc.asyncProperty(texts, texts, async (old, next) => {
+      const file = await read(name, old, next);
+      const edits = file.changes.filter(
+        ({ change, kind }) => change === 'edited' && kind === 'function',
+      );
+      const without = (changes: typeof edits) => reverted([file], changes)[file.path.new] ?? next;
+      expect(await changesIn(name, old, without(file.changes))).toEqual([]);
+      expect(await changesIn(name, next, without(edits))).toEqual(
+        edits.map((one) => `edited ${one.name}`).sort(),
+      );
+    });
+    await fc.assert(property, fuzzRuns(40));
+  },
+);
 
-test.each(Object.keys(PIECES))('any damaged text in %s is read, and differs from the whole one', async (name) => {
-  const text = PIECES[name as 'a.py'].map((piece) => piece(1)).join('\n');
-  const property = fc.asyncProperty(fc.nat(text.length), fc.string({ maxLength: 4 }), async (at, noise) => {
-    const file = await read(name, text, `${text.slice(0, at)}${noise}${text.slice(at)}\n)(\n`);
-    expect(file.changes).not.toEqual([]);
-    reverted([file], file.changes);
-  });
-  await fc.assert(property, fuzzRuns(40));
-});
+test.each(Object.keys(PIECES))(
+  'any damaged text in %s is read, and differs from the whole one',
+  async (name) => {
+    const text = PIECES[name as 'a.py'].map((piece) => piece(1)).join('\n');
+    const property = fc.asyncProperty(
+      fc.nat(text.length),
+      fc.string({ maxLength: 4 }),
+      async (at, noise) => {
+        const file = await read(name, text, `${text.slice(0, at)}${noise}${text.slice(at)}\n)(\n`);
+        expect(file.changes).not.toEqual([]);
+        reverted([file], file.changes);
+      },
+    );
+    await fc.assert(property, fuzzRuns(40));
+  },
+);
 
 test('a file is told by its place in its project', () => {
   const top = workspace({ '.git/HEAD': '', 'web/package.json': '{}' });

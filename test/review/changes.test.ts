@@ -9,7 +9,10 @@ import { change, commit, everyFile, git, repository } from '../support/repositor
 import { workspace } from '../support/workspace';
 
 const reviewOf = (root: string, spec: ChangesSpec = {}) =>
-  reviewChanges({ repository: root, searchInputs: 0, findTests: false, ...spec }, { only: [], timeoutSeconds: 100 });
+  reviewChanges(
+    { repository: root, searchInputs: 0, findTests: false, ...spec },
+    { only: [], timeoutSeconds: 100 },
+  );
 
 const verdictsOf = ({ functions }: Changes) =>
   Object.fromEntries(functions.map(({ file, name, verdict }) => [`${file} ${name}`, verdict]));
@@ -24,7 +27,11 @@ test('a helper is blamed for its difference, and its caller gets a verdict of it
     'my app/rates.py': 'def _rate(n): return 2\n',
   });
   change(root, {
-    'my app/price.py': `\uFEFFfrom rates import _rate\n${documented('price', '_rate(n) * n')}`.replaceAll('\n', '\r\n'),
+    'my app/price.py':
+      `\uFEFFfrom rates import _rate\n${documented('price', '_rate(n) * n')}`.replaceAll(
+        '\n',
+        '\r\n',
+      ),
     'my app/rates.py': 'def _rate(n): return 3\n',
   });
   const { verdict, functions, reviews } = await reviewOf(root, { calls: [{ call: 'price(1)' }] });
@@ -32,7 +39,12 @@ test('a helper is blamed for its difference, and its caller gets a verdict of it
     'behaviour-changed',
     [
       { file: 'my app/price.py', name: 'price', verdict: 'no-clear-difference' },
-      { name: '_rate', verdict: 'behaviour-changed', through: ['price'], reason: expect.stringContaining('price(') },
+      {
+        name: '_rate',
+        verdict: 'behaviour-changed',
+        through: ['price'],
+        reason: expect.stringContaining('price('),
+      },
     ],
     2,
   ]);
@@ -60,7 +72,8 @@ test('a range is reviewed from where it left its base, in both languages, and no
   const root = repository({
     'web/package.json': '{}',
     'web/limits.js': 'exports.MOST = 1;\nconst LEAST = 2;\nmodule.exports = { LEAST };\n',
-    'web/a.js': "const { LEAST } = require('./limits');\n/** @example f(1) */\nfunction f(n) { return n + LEAST; }\n",
+    'web/a.js':
+      "const { LEAST } = require('./limits');\n/** @example f(1) */\nfunction f(n) { return n + LEAST; }\n",
     'lib/old.py': `# One.\n# Two.\n# Three.\n${documented('g', 'n + n')}`,
     'later.py': documented('h', '1'),
   });
@@ -74,7 +87,11 @@ test('a range is reviewed from where it left its base, in both languages, and no
   commit(root, { 'later.py': documented('h', '2') });
   change(root, { 'web/a.js': 'not committed (' });
   const before = everyFile(root);
-  const changes = await reviewOf(root, { base: 'main', head: 'feature', calls: [{ call: 'g(1)' }, { call: 'f(0)' }] });
+  const changes = await reviewOf(root, {
+    base: 'main',
+    head: 'feature',
+    calls: [{ call: 'g(1)' }, { call: 'f(0)' }],
+  });
   expect(verdictsOf(changes)).toEqual({
     'lib/new.py g': 'no-clear-difference',
     'web/limits.js LEAST': 'behaviour-changed',
@@ -94,10 +111,20 @@ test('what cannot be compared is named with a next step, and what needs no verdi
     'b.py': 'def f():\n    """One."""\n    return 1\n',
     ...{ 'fast.c': 'int n;', 'test_a.py': 'def test_a(): pass', 'README.md': 'Hello.' },
   });
-  const { code, stdout, stderr } = await foretrace(['review', '--fail-on-unreviewed', '--json'], { cwd: root });
+  const { code, stdout, stderr } = await foretrace(['review', '--fail-on-unreviewed', '--json'], {
+    cwd: root,
+  });
   const { verdict, functions, skipped } = JSON.parse(stdout) as Changes;
-  expect([code, verdict, stderr]).toEqual([1, 'incomplete', expect.stringContaining('fresh in a.py')]);
-  expect(Object.fromEntries(functions.map(({ name, reason, nextStep }) => [name, `${reason} ${nextStep}`]))).toEqual({
+  expect([code, verdict, stderr]).toEqual([
+    1,
+    'incomplete',
+    expect.stringContaining('fresh in a.py'),
+  ]);
+  expect(
+    Object.fromEntries(
+      functions.map(({ name, reason, nextStep }) => [name, `${reason} ${nextStep}`]),
+    ),
+  ).toEqual({
     gone: expect.stringContaining('It is gone'),
     fresh: expect.stringContaining('It is new'),
     '(top level)': expect.stringContaining('review "a.py" --script'),
@@ -133,44 +160,61 @@ test.each([
   await expect(reviewOf(repository({ 'a.py': '' }), spec)).rejects.toMatchObject({ code });
 });
 
-test.skipIf(process.platform === 'win32')("the action reviews a shallow checkout, and a branch's name stays text", () => {
-  const base = 'a$(touch${IFS}pwned)`id`"<b>';
-  const origin = repository({ 'a, b.py': documented('f', '[n]') });
-  git(origin, 'branch', base);
-  commit(origin, { 'a, b.py': documented('f', '{"\\n::error::x": n}') });
-  const [cwd, temp] = [workspace({}), workspace({ summary: '', output: '' })];
-  git(cwd, 'clone', '-q', '--depth=1', String(pathToFileURL(origin)), '.');
-  const action = path.join(__dirname, '../..');
-  const env = {
-    ...process.env,
-    ...{ GITHUB_ACTION_PATH: action, RUNNER_TEMP: temp },
-    ...{ GITHUB_STEP_SUMMARY: path.join(temp, 'summary'), GITHUB_OUTPUT: path.join(temp, 'output') },
-    ...{ FORETRACE_BASE: base, FORETRACE_PATHS: 'a, b.py\n', FORETRACE_MIN_SPEEDUP: '' },
-    ...{ FORETRACE_FAIL_ON_CHANGE: 'true', FORETRACE_FAIL_ON_UNREVIEWED: 'false' },
-    FORETRACE_ARGUMENTS: '--search=0\n--call=f(1)',
-  };
-  const { status, stdout } = spawnSync('bash', [path.join(action, 'scripts/action.sh')], { cwd, env, encoding: 'utf8' });
-  const read = (file: string) => readFileSync(path.resolve(temp, file), 'utf8');
-  const token = /^::stop-commands::(.*)/.exec(stdout)![1];
-  expect([status, git(cwd, 'status', '--short')]).toEqual([1, '']);
-  expect(stdout.split(`::${token}::\n`)[1]).toMatch(/^::error file=a%2C b\.py,line=5,endLine=5,title=[^:]*::f: Behaviour changed.*\n$/);
-  expect(read('summary')).toMatch(/^## ✗ Behaviour changed: f in a, b\.py/);
-  expect(read('summary')).toContain(`\`\`origin/${base} → working copy\`\``);
-  expect(read('output')).toContain('verdict=behaviour-changed\n');
-  expect(JSON.parse(read(/^sarif=(.*)/m.exec(read('output'))![1]!))).toMatchObject({
-    version: '2.1.0',
-    runs: [
-      {
-        results: [
-          {
-            ...{ ruleId: 'behaviour-changed', level: 'error' },
-            message: { text: expect.stringMatching(/was \\\[\d\\\], and is now \{\{/) },
-            locations: [
-              { physicalLocation: { artifactLocation: { uri: 'a%2C%20b.py' }, region: { startLine: 5, endLine: 5 } } },
-            ],
-          },
-        ],
+test.skipIf(process.platform === 'win32')(
+  "the action reviews a shallow checkout, and a branch's name stays text",
+  () => {
+    const base = 'a$(touch${IFS}pwned)`id`"<b>';
+    const origin = repository({ 'a, b.py': documented('f', '[n]') });
+    git(origin, 'branch', base);
+    commit(origin, { 'a, b.py': documented('f', '{"\\n::error::x": n}') });
+    const [cwd, temp] = [workspace({}), workspace({ summary: '', output: '' })];
+    git(cwd, 'clone', '-q', '--depth=1', String(pathToFileURL(origin)), '.');
+    const action = path.join(__dirname, '../..');
+    const env = {
+      ...process.env,
+      ...{ GITHUB_ACTION_PATH: action, RUNNER_TEMP: temp },
+      ...{
+        GITHUB_STEP_SUMMARY: path.join(temp, 'summary'),
+        GITHUB_OUTPUT: path.join(temp, 'output'),
       },
-    ],
-  });
-});
+      ...{ FORETRACE_BASE: base, FORETRACE_PATHS: 'a, b.py\n', FORETRACE_MIN_SPEEDUP: '' },
+      ...{ FORETRACE_FAIL_ON_CHANGE: 'true', FORETRACE_FAIL_ON_UNREVIEWED: 'false' },
+      FORETRACE_ARGUMENTS: '--search=0\n--call=f(1)',
+    };
+    const { status, stdout } = spawnSync('bash', [path.join(action, 'scripts/action.sh')], {
+      cwd,
+      env,
+      encoding: 'utf8',
+    });
+    const read = (file: string) => readFileSync(path.resolve(temp, file), 'utf8');
+    const token = /^::stop-commands::(.*)/.exec(stdout)![1];
+    expect([status, git(cwd, 'status', '--short')]).toEqual([1, '']);
+    expect(stdout.split(`::${token}::\n`)[1]).toMatch(
+      /^::error file=a%2C b\.py,line=5,endLine=5,title=[^:]*::f: Behaviour changed.*\n$/,
+    );
+    expect(read('summary')).toMatch(/^## ✗ Behaviour changed: f in a, b\.py/);
+    expect(read('summary')).toContain(`\`\`origin/${base} → working copy\`\``);
+    expect(read('output')).toContain('verdict=behaviour-changed\n');
+    expect(JSON.parse(read(/^sarif=(.*)/m.exec(read('output'))![1]!))).toMatchObject({
+      version: '2.1.0',
+      runs: [
+        {
+          results: [
+            {
+              ...{ ruleId: 'behaviour-changed', level: 'error' },
+              message: { text: expect.stringMatching(/was \\\[\d\\\], and is now \{\{/) },
+              locations: [
+                {
+                  physicalLocation: {
+                    artifactLocation: { uri: 'a%2C%20b.py' },
+                    region: { startLine: 5, endLine: 5 },
+                  },
+                },
+              ],
+            },
+          ],
+        },
+      ],
+    });
+  },
+);

@@ -7,10 +7,16 @@ import { dedent, workspace } from './workspace';
 const SETTINGS = ['user.name=t', 'user.email=t@example.com', 'commit.gpgsign=false'];
 
 export const git = (cwd: string, ...args: string[]): string =>
-  execFileSync('git', [...SETTINGS.flatMap((one) => ['-c', one]), ...args], { cwd, encoding: 'utf8' }).trim();
+  execFileSync('git', [...SETTINGS.flatMap((one) => ['-c', one]), ...args], {
+    cwd,
+    encoding: 'utf8',
+  }).trim();
 
 /** A repository with these files in one commit on `main`. It lasts for one test. */
-export function repository(files: Record<string, string>, settings: Record<string, string> = {}): string {
+export function repository(
+  files: Record<string, string>,
+  settings: Record<string, string> = {},
+): string {
   const root = workspace(files);
   git(root, 'init', '-q', '--initial-branch=main');
   for (const setting of Object.entries(settings)) git(root, 'config', ...setting);

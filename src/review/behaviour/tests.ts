@@ -11,7 +11,11 @@ import { findingWithoutInput } from './finding';
 /** How a test ends that uses a name or an argument which the code does not have. */
 const LACKING = /^(Attribute|Import|ModuleNotFound|Name|Reference|Syntax|Type)Error$/;
 
-function resultOf({ outcome }: PassResult<'time'>): { result: TestResult; said: string; lacks?: boolean } {
+function resultOf({ outcome }: PassResult<'time'>): {
+  result: TestResult;
+  said: string;
+  lacks?: boolean;
+} {
   const stopped =
     outcome?.kind === 'timeout' || outcome?.kind === 'crashed' ? outcome.kind : 'error';
   const said =
@@ -70,7 +74,10 @@ export async function compareTest(
     );
   // Both versions run the new tests, and those may be written for what only the new one has.
   if (!isGiven && (old.result === 'error' || (old.result === 'failed' && old.lacks)))
-    throw new InputError('call-failed', `With the original, ${id} ${WORDS[old.result]}${old.said}.`);
+    throw new InputError(
+      'call-failed',
+      `With the original, ${id} ${WORDS[old.result]}${old.said}.`,
+    );
   let next = await runNew();
   // A flaky test must fail twice.
   const fails = old.result === 'passed' && next.result !== 'passed' && next.result !== 'timeout';

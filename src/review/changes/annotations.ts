@@ -24,7 +24,8 @@ const RULES = [
     id: 'depends',
     level: 'warning',
     title: 'Faster only in some cases',
-    meaning: 'The new version is faster in one case and slower in another, or faster only with warm caches.',
+    meaning:
+      'The new version is faster in one case and slower in another, or faster only with warm caches.',
     help: 'Check which case is like the real use.',
   },
   {
@@ -39,13 +40,17 @@ const RULES = [
 function findings(changes: Changes) {
   return byUrgency(changes).flatMap((one) => {
     const rule = RULES.find(({ id }) => id === one.verdict);
-    return rule ? { one, rule, text: messageOf(changes, one), ...(one.changedLines ?? { start: 1, end: 1 }) } : [];
+    return rule
+      ? { one, rule, text: messageOf(changes, one), ...(one.changedLines ?? { start: 1, end: 1 }) }
+      : [];
   });
 }
 
 function messageOf(changes: Changes, one: ReviewedFunction): string {
   const setup = reviewOf(changes, one)?.behaviour.finding?.input?.setup;
-  return printable(functionText(changes, one) + (setup?.includes('\n') ? `\nSet-up:\n${setup}` : ''));
+  return printable(
+    functionText(changes, one) + (setup?.includes('\n') ? `\nSet-up:\n${setup}` : ''),
+  );
 }
 
 /** In SARIF, brackets make a link and braces a placeholder. */
@@ -68,10 +73,15 @@ export function toSarif(changes: Changes): string {
     locations: [
       {
         physicalLocation: {
-          artifactLocation: { uri: one.file.split('/').map(encodeURIComponent).join('/'), uriBaseId: '%SRCROOT%' },
+          artifactLocation: {
+            uri: one.file.split('/').map(encodeURIComponent).join('/'),
+            uriBaseId: '%SRCROOT%',
+          },
           region: { startLine: start, endLine: end },
         },
-        logicalLocations: [{ fullyQualifiedName: one.name, kind: one.kind === 'function' ? 'function' : 'module' }],
+        logicalLocations: [
+          { fullyQualifiedName: one.name, kind: one.kind === 'function' ? 'function' : 'module' },
+        ],
       },
     ],
   }));
@@ -85,7 +95,8 @@ export function toSarif(changes: Changes): string {
 
 /** A job that prints these gets annotations, with no code scanning. */
 export function toWorkflowCommands(changes: Changes): string {
-  const encoded = (text: string, special: RegExp): string => text.replace(special, encodeURIComponent);
+  const encoded = (text: string, special: RegExp): string =>
+    text.replace(special, encodeURIComponent);
   return findings(changes)
     .map(({ one, rule, text, start, end }) => {
       const title = `Foretrace: ${functionMark(changes, one).text}`;

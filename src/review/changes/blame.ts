@@ -3,7 +3,7 @@ import { isAboutTheCall } from '../../core/errors';
 import { lastName } from '../../core/scope';
 import type { Finding } from '../format';
 import { inputText } from '../report/words';
-import type { Change } from './changed';
+import { goesWith, type Change } from './changed';
 import { contains } from './parts';
 import type { Entry, Outcome, Reviewer } from './reviewer';
 
@@ -19,7 +19,9 @@ function replayOf({ entry, review }: Outcome): Entry['given'] {
   if (input) {
     // Each given call is made twice in one process, which covers one that must follow itself.
     const before = earlier.filter(({ call }) => call !== input.call).map(inputText);
-    return { calls: [{ call: input.call, setup: [...before, input.setup].filter(Boolean).join('\n') }] };
+    return {
+      calls: [{ call: input.call, setup: [...before, input.setup].filter(Boolean).join('\n') }],
+    };
   }
   if (first!.kind === 'test') return { tests: [first!.where] };
   return entry.given?.script ? entry.given : { calls: [{ call: '0' }] };
@@ -29,7 +31,11 @@ const usesOf = ({ parts }: Change): string[] =>
   [...parts.old, ...parts.new].flatMap(({ uses }) => [...uses]);
 
 /** What may have had a part in it, the likeliest first. */
-function suspectsOf(outcome: Outcome, all: readonly Change[], known: ReadonlySet<Change>): Change[] {
+function suspectsOf(
+  outcome: Outcome,
+  all: readonly Change[],
+  known: ReadonlySet<Change>,
+): Change[] {
   const { entry, ran, without, review, loaded } = outcome;
   const { input, differences } = review.behaviour.finding!;
   // A function that hangs, or refuses its arguments, is not seen to run. Nor is one in a test.
@@ -41,14 +47,15 @@ function suspectsOf(outcome: Outcome, all: readonly Change[], known: ReadonlySet
     // A new method may take the place of an inherited one. A new function waits to be called.
     if (isNew && !name.includes('.') && !failsToLoad(outcome)) return Infinity;
     if (change === entry.change || ran.has(change)) return known.has(change) ? 0 : isNew ? 2 : 1;
-    if (kind === 'function' && isAllSeen && change.parts.new[0]?.kind === 'function') return Infinity;
+    if (kind === 'function' && isAllSeen && change.parts.new[0]?.kind === 'function')
+      return Infinity;
     if (input !== null && file.language && !loaded.has(file)) return Infinity;
     if (known.has(change)) return 0;
     if (used.has(lastName(name)) || used.has(`.${lastName(name)}`)) return 2;
     return file === entry.file ? 3 : 4;
   };
   return all
-    .filter(({ file }) => (file.language ?? entry.file.language) === entry.file.language)
+    .filter(({ file }) => goesWith(file, entry.file))
     .filter((change) => !without.includes(change) && rankOf(change) < Infinity)
     .sort((a, b) => rankOf(a) - rankOf(b))
     .slice(0, MOST_SUSPECTS);
@@ -72,7 +79,8 @@ export async function causesOf(
 ): Promise<Change[]> {
   const { entry, without, review } = outcome;
   const suspects = suspectsOf(outcome, all, known);
-  if (suspects.length === 1 && (suspects[0] === entry.change || outcome.ran.has(suspects[0]!))) return suspects;
+  if (suspects.length === 1 && (suspects[0] === entry.change || outcome.ran.has(suspects[0]!)))
+    return suspects;
   const replay = { ...entry, given: replayOf(outcome) };
   const [ending, altering]: [Change[], Change[]] = [[], []];
   for (const suspect of suspects) {
@@ -80,11 +88,17 @@ export async function causesOf(
     // The others are tried only while nothing explains it.
     if (ending.length > 0 && !hasRun) continue;
     try {
-      const finding = findingAgain(await reviewer.run(replay, [...without, suspect], 'replay'), outcome);
+      const finding = findingAgain(
+        await reviewer.run(replay, [...without, suspect], 'replay'),
+        outcome,
+      );
       if (finding === null && (known.has(suspect) || failsToLoad(outcome))) return [suspect];
       if (finding === null) ending.push(suspect);
       // Without a change that others rely on, the code fails in a new way.
-      else if (textOf(finding) !== textOf(review.behaviour.finding!) && (hasRun || (failsToLoad(outcome) && suspect.change === 'edited')))
+      else if (
+        textOf(finding) !== textOf(review.behaviour.finding!) &&
+        (hasRun || (failsToLoad(outcome) && suspect.change === 'edited'))
+      )
         altering.push(suspect);
     } catch (error) {
       if (!isAboutTheCall(error)) throw error;
@@ -92,6 +106,13 @@ export async function causesOf(
   }
   const causes = ending.length > 0 ? ending : altering;
   const holdsAnother = (one: Change): boolean =>
-    causes.some((other) => other !== one && other.file === one.file && one.parts.new.some((part) => other.parts.new.some((inner) => contains(part, inner) && !contains(inner, part))));
+    causes.some(
+      (other) =>
+        other !== one &&
+        other.file === one.file &&
+        one.parts.new.some((part) =>
+          other.parts.new.some((inner) => contains(part, inner) && !contains(inner, part)),
+        ),
+    );
   return causes.filter((one) => !holdsAnother(one));
 }

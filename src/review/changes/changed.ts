@@ -25,11 +25,16 @@ const keyOf = ({ kind, name }: Part): string => (kind === 'export' ? `export ${n
 export const isNamesake = (a: Part, b: Part): boolean =>
   keyOf(a) === keyOf(b) && (a.name !== '' || a.code === b.code);
 
+/** Whether code in `entry` can load the file. */
+export const goesWith = (file: ReadFile, entry: ReadFile): boolean =>
+  file.language === undefined || file.language === entry.language;
+
 /** Its name in the original. */
 export const oldName = ({ name, parts }: Change): string => parts.old[0]?.name || name;
 
 export const isPrivate = ({ parts }: Change): boolean =>
-  [...parts.old, ...parts.new].every((part) => part.isPrivate) && parts.old.length + parts.new.length > 0;
+  [...parts.old, ...parts.new].every((part) => part.isPrivate) &&
+  parts.old.length + parts.new.length > 0;
 
 export const spanOf = (parts: readonly Lines[]): Lines | null =>
   parts.length === 0
@@ -46,7 +51,12 @@ function changeOf(file: ReadFile, parts: Both<Part[]>): Change {
     parts,
     name: all[0]!.name || TOP_LEVEL,
     kind: all.some(({ kind }) => kind === 'function') ? 'function' : 'statement',
-    change: all[0]!.name === '' || (parts.old[0] && parts.new[0]) ? 'edited' : parts.new[0] ? 'added' : 'removed',
+    change:
+      all[0]!.name === '' || (parts.old[0] && parts.new[0])
+        ? 'edited'
+        : parts.new[0]
+          ? 'added'
+          : 'removed',
   };
 }
 
@@ -78,7 +88,9 @@ function withRenames(changes: Change[]): Change[] {
   return changes.flatMap((change): Change | [] => {
     if (pairs.some(({ old }) => old === change)) return [];
     const was = pairs.find((pair) => pair.new === change)?.old;
-    return was ? { ...change, change: 'renamed', parts: { ...change.parts, old: was.parts.old } } : change;
+    return was
+      ? { ...change, change: 'renamed', parts: { ...change.parts, old: was.parts.old } }
+      : change;
   });
 }
 
@@ -87,12 +99,15 @@ export async function readFile(source: SourceFile): Promise<ReadFile> {
   const file: ReadFile = { ...source, parts: { old: [], new: [] }, changes: [] };
   const syntax = await source.language?.syntax();
   const split = (whole: boolean) =>
-    onBothSides((side) => syntax && partsOf(source.text[side] ?? '', source.path[side], syntax, whole));
+    onBothSides(
+      (side) => syntax && partsOf(source.text[side] ?? '', source.path[side], syntax, whole),
+    );
   let read = split(false);
   if (read.old?.whole !== read.new?.whole) read = split(true);
   file.parts = onBothSides((side) => read[side]?.parts ?? []);
   if (!read.old || !read.new) {
-    const change = source.text.old === null ? 'added' : source.text.new === null ? 'removed' : 'edited';
+    const change =
+      source.text.old === null ? 'added' : source.text.new === null ? 'removed' : 'edited';
     file.changes = [{ file, name: WHOLE_FILE, kind: 'file', change, parts: { old: [], new: [] } }];
     return file;
   }
@@ -122,7 +137,10 @@ export function changedLinesOf({ parts }: Change): number[] {
   const lines = new Set<number>();
   let at = 0;
   for (const { added, removed, count } of pieces) {
-    const touched = tokens.new.slice(Math.min(at, tokens.new.length - 1), at + (removed ? 1 : count));
+    const touched = tokens.new.slice(
+      Math.min(at, tokens.new.length - 1),
+      at + (removed ? 1 : count),
+    );
     if (added || removed) for (const { line } of touched) lines.add(line);
     if (!removed) at += count;
   }

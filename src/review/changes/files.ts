@@ -53,7 +53,9 @@ export function renames<Item>(
     .flatMap((old) => added.map((next) => ({ old, new: next, score: alike(old, next) })))
     .filter(({ score }) => score >= LEAST_ALIKE)
     .sort((a, b) => b.score - a.score)
-    .filter((pair) => !used.has(pair.old) && !used.has(pair.new) && used.add(pair.old).add(pair.new));
+    .filter(
+      (pair) => !used.has(pair.old) && !used.has(pair.new) && used.add(pair.old).add(pair.new),
+    );
 }
 
 /** git finds renames only among files that it tracks. */
@@ -64,7 +66,8 @@ function withRenames(sources: SourceFile[]): SourceFile[] {
   const pairs = renames(
     sources.filter(({ text, language }) => language && text.new === null),
     sources.filter(({ text, language }) => language && text.old === null),
-    (old, next) => (old.language === next.language ? likeness(lines.get(old)!, lines.get(next)!) : 0),
+    (old, next) =>
+      old.language === next.language ? likeness(lines.get(old)!, lines.get(next)!) : 0,
   );
   return [
     ...sources.filter((file) => !pairs.some((pair) => pair.old === file || pair.new === file)),
@@ -101,7 +104,10 @@ export async function readChangedFiles(
     try {
       const saved = (): Buffer | undefined =>
         existsSync(file) ? readUserFile(file, 'source file', LIMITS.sourceBytes) : undefined;
-      const text = { old: await decode(contents.get(file)), new: unsaved[file] ?? (await decode(saved())) };
+      const text = {
+        old: await decode(contents.get(file)),
+        new: unsaved[file] ?? (await decode(saved())),
+      };
       if (text.old !== text.new) sources.push({ path: { old: file, new: file }, text, language });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

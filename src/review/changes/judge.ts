@@ -3,7 +3,7 @@ import { isAboutTheCall, type InputError } from '../../core/errors';
 import { lastName } from '../../core/scope';
 import { namesIn } from '../../core/words';
 import { causesOf, failsToLoad } from './blame';
-import { changedLinesOf, isPrivate, oldName, type Change } from './changed';
+import { changedLinesOf, goesWith, isPrivate, oldName, type Change } from './changed';
 import type { Depth, Entry, Outcome, Reviewer } from './reviewer';
 import { isImplicit, type User, type Users } from './users';
 
@@ -18,17 +18,25 @@ export type Evidence =
 const MOST = { callers: 3, attempts: 6, rounds: 4 };
 
 const isClean = ({ review }: Outcome): boolean => review.behaviour.finding === null;
-const entryOf = ({ file, part, change }: User): Entry => ({ file, name: change?.name ?? part.name, change });
+const entryOf = ({ file, part, change }: User): Entry => ({
+  file,
+  name: change?.name ?? part.name,
+  change,
+});
 
 /** Whether a call of it can be written that means the same in both versions. */
 export const isCallable = ({ kind, change, parts }: Change): boolean =>
-  kind === 'function' && (change === 'edited' || change === 'renamed') && parts.old[0]!.kind === 'function';
+  kind === 'function' &&
+  (change === 'edited' || change === 'renamed') &&
+  parts.old[0]!.kind === 'function';
 
 /** The changed lines of the new version that the review is known not to have run. */
 export function unreachedIn(change: Change, { review, without }: Outcome): number[] {
   const file = review.files.find(({ text }) => text.new === change.file.text.new);
   const changed = changedLinesOf(change);
-  return without.some((one) => one.file === change.file) ? [] : (file?.unreached ?? []).filter((line) => changed.includes(line));
+  return without.some((one) => one.file === change.file)
+    ? []
+    : (file?.unreached ?? []).filter((line) => changed.includes(line));
 }
 
 export class Judge {
@@ -64,9 +72,12 @@ export class Judge {
   private async evidenceFor(change: Change): Promise<Evidence> {
     const named = this.given.find((entry) => entry.change === change);
     const given = this.reviewer.outcomes.findLast(
-      (one) => isClean(one) && (named ? one.entry === named : one.entry.given && this.shows(one, change, [])),
+      (one) =>
+        isClean(one) &&
+        (named ? one.entry === named : one.entry.given && this.shows(one, change, [])),
     );
-    if (given && this.shows(given, change, [])) return { kind: 'clean', outcome: given, through: named ? [] : [given.entry] };
+    if (given && this.shows(given, change, []))
+      return { kind: 'clean', outcome: given, through: named ? [] : [given.entry] };
 
     if (change.change === 'added' || change.change === 'removed') return this.withUsers(change);
 
@@ -92,19 +103,30 @@ export class Judge {
     if (!isClean(own) && hides && this.isOwnForm(own, change)) {
       const shared = await this.throughCallers(change);
       if (shared.kind === 'cause') return shared;
-      if (shared.kind === 'clean' && unreachedIn(change, shared.outcome).length === 0) return { ...shared, hidden: own };
+      if (shared.kind === 'clean' && unreachedIn(change, shared.outcome).length === 0)
+        return { ...shared, hidden: own };
     }
     this.record(found);
     if (!isClean(own)) return this.causes.get(change) ?? this.causeOf(change, own, []);
     // A caller may have been left with the old name.
-    if (change.change === 'renamed' && direct.some((user) => !user.change)) await this.throughCallers(change);
-    return this.causes.get(change) ?? (this.shows(own, change, []) ? { kind: 'clean', outcome: own, through: [] } : this.throughCallers(change));
+    if (change.change === 'renamed' && direct.some((user) => !user.change))
+      await this.throughCallers(change);
+    return (
+      this.causes.get(change) ??
+      (this.shows(own, change, [])
+        ? { kind: 'clean', outcome: own, through: [] }
+        : this.throughCallers(change))
+    );
   }
 
   /** It differs on a call of its own that is nothing special, as when it returns a set for a list. */
   private isOwnForm(outcome: Outcome, change: Change): boolean {
     const { input, origin } = outcome.review.behaviour.finding!;
-    return origin !== 'search' && input !== null && namesIn(input.call).includes(lastName(oldName(change)));
+    return (
+      origin !== 'search' &&
+      input !== null &&
+      namesIn(input.call).includes(lastName(oldName(change)))
+    );
   }
 
   /** Whether a review ran the change. Only a function's lines are seen to run. */
@@ -114,11 +136,15 @@ export class Judge {
     if (ran.has(change)) return true;
     // A function that is compiled, or that has moved to another file, leaves no lines here.
     if (entry.change === change)
-      return review.cases.some(({ call }) => namesIn(call ?? '').includes(lastName(oldName(change))));
+      return review.cases.some(({ call }) =>
+        namesIn(call ?? '').includes(lastName(oldName(change))),
+      );
     if (change.parts.new.some(({ kind }) => kind === 'function')) return false;
     if (entry.given?.script && entry.file === change.file) return true;
-    return direct.some((user) =>
-      user.change?.kind === 'function' && ran.has(user.change) || (entryRan && user.file === entry.file && user.part.name === entry.name),
+    return direct.some(
+      (user) =>
+        (user.change?.kind === 'function' && ran.has(user.change)) ||
+        (entryRan && user.file === entry.file && user.part.name === entry.name),
     );
   }
 
@@ -128,29 +154,43 @@ export class Judge {
     const theirs = new Map<Change, Evidence>();
     const changed = callers.flatMap((user) => user.change ?? []);
     const functions = changed.filter(isCallable);
-    for (const user of functions.length > 0 ? functions : changed) theirs.set(user, await this.judge(user));
+    for (const user of functions.length > 0 ? functions : changed)
+      theirs.set(user, await this.judge(user));
     // A function that stays as it was may have lost it, or may now come to it.
-    const own = await this.throughCallers(change, callers.filter((user) => !user.change));
+    const own = await this.throughCallers(
+      change,
+      callers.filter((user) => !user.change),
+    );
     if (own.kind === 'cause') return own;
     const isGone = change.change === 'removed';
     for (const [user, evidence] of theirs) {
-      if (evidence.kind === 'cause' && !failsToLoad(evidence.outcome) && own.kind === 'none' && (isGone || evidence.outcome.ran.has(change)))
+      if (
+        evidence.kind === 'cause' &&
+        !failsToLoad(evidence.outcome) &&
+        own.kind === 'none' &&
+        (isGone || evidence.outcome.ran.has(change))
+      )
         return { ...evidence, with: [user] };
     }
     const clean = [...theirs.values()].find((evidence) => evidence.kind === 'clean');
     if (own.kind === 'clean') return own;
-    return isGone && clean ? { kind: 'clean', outcome: clean.outcome, through: [clean.outcome.entry] } : { ...own, callers };
+    return isGone && clean
+      ? { kind: 'clean', outcome: clean.outcome, through: [clean.outcome.entry] }
+      : { ...own, callers };
   }
 
   private async throughCallers(change: Change, wanted?: User[]): Promise<Evidence> {
     const callers = wanted ?? (await this.users.callersOf(change));
     const near = [...(await this.users.of(change)), ...callers];
-    const showing = (): Outcome[] => this.reviewer.outcomes.filter((one) => isClean(one) && this.shows(one, change, near));
+    const showing = (): Outcome[] =>
+      this.reviewer.outcomes.filter((one) => isClean(one) && this.shows(one, change, near));
     let [error, attempts]: [InputError | undefined, number] = [undefined, 0];
     for (const caller of callers) {
       if (this.causes.has(change) || attempts === MOST.attempts) break;
       const seen = showing();
-      const isEnough = seen.length >= MOST.callers || (seen.length > 0 && (caller.part.isPrivate || isOfClass(change, caller)));
+      const isEnough =
+        seen.length >= MOST.callers ||
+        (seen.length > 0 && (caller.part.isPrivate || isOfClass(change, caller)));
       if (isEnough || (caller.change && this.causes.has(caller.change))) continue;
       attempts++;
       try {
@@ -164,31 +204,49 @@ export class Judge {
     const [cause, seen] = [this.causes.get(change), showing()];
     if (cause) return cause;
     if (seen.length === 0) return { kind: 'none', error, callers };
-    const rank = (one: Outcome): number => unreachedIn(change, one).length * 2 + Number(one.review.speedup === null);
+    const rank = (one: Outcome): number =>
+      unreachedIn(change, one).length * 2 + Number(one.review.speedup === null);
     const [outcome] = seen.toSorted((a, b) => rank(a) - rank(b));
-    return { kind: 'clean', outcome: outcome!, through: [...new Set([outcome!, ...seen].map(({ entry }) => entry))] };
+    return {
+      kind: 'clean',
+      outcome: outcome!,
+      through: [...new Set([outcome!, ...seen].map(({ entry }) => entry))],
+    };
   }
 
   /**
    * Reviews an entry, and again without each other change that causes a difference, until nothing
    * differs or `subject` is a cause. The last outcome is the one that speaks of the subject.
    */
-  private async examine(entry: Entry, subject: Change | undefined, depth: Depth): Promise<Outcome[]> {
+  private async examine(
+    entry: Entry,
+    subject: Change | undefined,
+    depth: Depth,
+  ): Promise<Outcome[]> {
     const found: Outcome[] = [];
-    let without = this.unloadable.filter(({ file }) => (file.language ?? entry.file.language) === entry.file.language);
+    let without = this.unloadable.filter(({ file }) => goesWith(file, entry.file));
     while (found.length < MOST.rounds) {
       const outcome = await this.reviewer.run(entry, without, depth);
       found.push(outcome);
       if (isClean(outcome)) break;
       if (!this.blamed.has(outcome)) {
-        const causes = await causesOf(outcome, this.all, new Set(this.causes.keys()), this.reviewer);
+        const causes = await causesOf(
+          outcome,
+          this.all,
+          new Set(this.causes.keys()),
+          this.reviewer,
+        );
         if (causes.length === 0) this.unexplained.add(outcome);
         const own = entry.change ?? subject;
         const ran = [...outcome.ran];
-        this.blamed.set(outcome, causes.length > 0 ? causes : own ? [own] : ran.length > 0 ? ran : entry.file.changes);
+        this.blamed.set(
+          outcome,
+          causes.length > 0 ? causes : own ? [own] : ran.length > 0 ? ran : entry.file.changes,
+        );
       }
       const causes = this.blamed.get(outcome)!;
-      if (causes.length === 0 || causes.some((one) => one === subject || one === entry.change)) break;
+      if (causes.length === 0 || causes.some((one) => one === subject || one === entry.change))
+        break;
       without = [...without, ...causes];
     }
     return found;
@@ -198,14 +256,23 @@ export class Judge {
     for (const outcome of found) {
       const causes = this.blamed.get(outcome) ?? [];
       for (const change of causes.filter((one) => !this.causes.has(one))) {
-        this.causeOf(change, outcome, causes.filter((one) => one !== change));
+        this.causeOf(
+          change,
+          outcome,
+          causes.filter((one) => one !== change),
+        );
         if (failsToLoad(outcome)) this.unloadable.push(change);
       }
     }
   }
 
   private causeOf(change: Change, outcome: Outcome, others: Change[]): Evidence {
-    const evidence = { kind: 'cause' as const, outcome, with: others, unsure: this.unexplained.has(outcome) };
+    const evidence = {
+      kind: 'cause' as const,
+      outcome,
+      with: others,
+      unsure: this.unexplained.has(outcome),
+    };
     this.causes.set(change, evidence);
     return evidence;
   }

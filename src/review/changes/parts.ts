@@ -56,7 +56,12 @@ export function partsOf(
       byLine.delete(start + at);
       return tokens;
     }).flat();
-  const part = (kind: Part['kind'], name: string, { start, end }: Lines, tokens: Token[]): Part => ({
+  const part = (
+    kind: Part['kind'],
+    name: string,
+    { start, end }: Lines,
+    tokens: Token[],
+  ): Part => ({
     ...{ kind, name, start, end, tokens },
     code: tokens.map((token) => token.text).join('\n'),
     uses: new Set(tokens.flatMap(({ uses }) => uses ?? [])),
@@ -73,7 +78,8 @@ export function partsOf(
     const around = statements.find(
       (one) => contains(one, found) && one.names.length === 1 && one.names[0] === found.name,
     );
-    const isAlone = around && !functions.some((other) => other !== found && contains(around, other));
+    const isAlone =
+      around && !functions.some((other) => other !== found && contains(around, other));
     const lines = isAlone ? around : found;
     return part('function', found.name, lines, take(lines));
   });
@@ -88,7 +94,10 @@ export function partsOf(
     const tokens = take(statement);
     if (tokens.length === 0) continue;
     const names = statement.names.filter((name) => !functions.some((one) => one.name === name));
-    const lines = statement === everything && !isWhole ? { start: tokens[0]!.line, end: tokens.at(-1)!.line } : statement;
+    const lines =
+      statement === everything && !isWhole
+        ? { start: tokens[0]!.line, end: tokens.at(-1)!.line }
+        : statement;
     for (const name of names.length > 0 ? names : [''])
       parts.push(part('statement', name, lines, tokens));
   }

@@ -17,7 +17,13 @@ export async function needOf(change: Change, users: Users): Promise<Need> {
     return file.language || (await users.of(change)).length > 0 ? 'verdict' : 'not-code';
   const [first] = [...parts.new, ...parts.old];
   if (first!.kind === 'export') {
-    const goesToo = file.changes.some((other) => other !== change && other.parts.old[0]?.kind !== 'import' && other.parts.old[0]?.name === name && other.change !== 'edited');
+    const goesToo = file.changes.some(
+      (other) =>
+        other !== change &&
+        other.parts.old[0]?.kind !== 'import' &&
+        other.parts.old[0]?.name === name &&
+        other.change !== 'edited',
+    );
     return change.change === 'added' || goesToo ? 'with-users' : 'verdict';
   }
   // A class that is new or gone is its methods.
@@ -27,20 +33,31 @@ export async function needOf(change: Change, users: Users): Promise<Need> {
   const isInner = first!.kind === 'import' || isPrivate(change);
   if (change.change === 'edited') {
     if (using.length === 0) return isInner ? 'unused' : 'verdict';
-    return first!.kind === 'import' && using.every((user) => user.change) ? 'with-users' : 'verdict';
+    return first!.kind === 'import' && using.every((user) => user.change)
+      ? 'with-users'
+      : 'verdict';
   }
   // A new name may hide a built-in one from code that did not change.
   const isFelt = using.some(
-    (user) => !user.change && (change.change === 'removed' || (user.file === file && user.part.uses.has(name))),
+    (user) =>
+      !user.change &&
+      (change.change === 'removed' || (user.file === file && user.part.uses.has(name))),
   );
   if (isFelt) return 'verdict';
-  return using.length > 0 ? 'with-users' : isInner || change.change === 'added' ? 'unused' : 'verdict';
+  return using.length > 0
+    ? 'with-users'
+    : isInner || change.change === 'added'
+      ? 'unused'
+      : 'verdict';
 }
 
 /** Whether it is code that runs only as the main program. */
 export async function isOfScript({ file, name, parts }: Change): Promise<boolean> {
   if (name !== TOP_LEVEL) return false;
-  const script = (await file.language!.syntax()).findScript(file.text.new ?? file.text.old!, file.path.new);
+  const script = (await file.language!.syntax()).findScript(
+    file.text.new ?? file.text.old!,
+    file.path.new,
+  );
   return script !== null && (!script.guarded || parts.new.some((part) => holds(part, script.line)));
 }
 

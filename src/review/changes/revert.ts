@@ -53,15 +53,25 @@ function editsFor(file: ReadFile, changes: readonly Change[]): LineEdit[] {
     .filter(
       (part, at) =>
         part.text !== undefined ||
-        !restored.some((other, index) => other.text === undefined && contains(other, part) && (index < at || !contains(part, other))),
+        !restored.some(
+          (other, index) =>
+            other.text === undefined &&
+            contains(other, part) &&
+            (index < at || !contains(part, other)),
+        ),
     )
     .sort((a, b) => a.start - b.start)
-    .map((part) => ({ start: placeOf(part, file), end: placeOf(part, file) - 1, text: textOf(part) }));
+    .map((part) => ({
+      start: placeOf(part, file),
+      end: placeOf(part, file) - 1,
+      text: textOf(part),
+    }));
   return [...inserting, ...replacing];
 }
 
 function textWithout(file: ReadFile, changes: readonly Change[]): string {
-  if (file.text.new === null || changes.some(({ kind }) => kind === 'file')) return file.text.old ?? '';
+  if (file.text.new === null || changes.some(({ kind }) => kind === 'file'))
+    return file.text.old ?? '';
   const [lines, result] = [splitLines(file.text.new), [] as string[]];
   const isInsertion = ({ start, end }: LineEdit): number => Number(end < start);
   const edits = editsFor(file, changes).sort(
@@ -78,9 +88,14 @@ function textWithout(file: ReadFile, changes: readonly Change[]): string {
 }
 
 /** By path, the texts that differ from the new version's. What the old code needs comes back too. */
-export function reverted(files: readonly ReadFile[], changes: Iterable<Change>): Record<string, string> {
+export function reverted(
+  files: readonly ReadFile[],
+  changes: Iterable<Change>,
+): Record<string, string> {
   const wanted = new Set(changes);
-  const gone = files.flatMap((file) => file.changes).filter(({ change }) => change === 'removed' || change === 'renamed');
+  const gone = files
+    .flatMap((file) => file.changes)
+    .filter(({ change }) => change === 'removed' || change === 'renamed');
   for (const { parts, file } of wanted) {
     const needs = (name: string): boolean =>
       parts.old.some(
@@ -96,6 +111,9 @@ export function reverted(files: readonly ReadFile[], changes: Iterable<Change>):
   const deleted = files.filter(({ text, path }) => text.new === null || path.old !== path.new);
   return Object.fromEntries([
     ...(wanted.size > 0 ? deleted.map(({ path, text }) => [path.old, text.old!]) : []),
-    ...[...groupBy(wanted, ({ file }) => file)].map(([file, own]) => [file.path.new, textWithout(file, own)]),
+    ...[...groupBy(wanted, ({ file }) => file)].map(([file, own]) => [
+      file.path.new,
+      textWithout(file, own),
+    ]),
   ]) as Record<string, string>;
 }

@@ -5,14 +5,19 @@ import { groupBy } from '../../core/lists';
 import { listed } from '../../document/words';
 import { relativeTo } from '../../host/files';
 import { languageOf } from '../../languages/registry';
-import { projectOptionsIn, resolveProject, rootOf, type ProjectOptions } from '../../languages/target';
+import {
+  projectOptionsIn,
+  resolveProject,
+  rootOf,
+  type ProjectOptions,
+} from '../../languages/target';
 import { onBothSides, type Review } from '../format';
 import { review } from '../review';
 import type { ReviewOptions, ReviewSpec } from '../spec';
 import { placedFunctions } from '../versions/changes';
 import type { Versions, Watched } from '../versions/types';
 import { dataNotes } from '../versions/versions';
-import { oldName, type Change, type ReadFile } from './changed';
+import { goesWith, oldName, type Change, type ReadFile } from './changed';
 import { reverted } from './revert';
 import type { Sides } from './sides';
 import type { ChangesSpec } from './spec';
@@ -41,7 +46,22 @@ export interface Outcome {
 /** `full`: with timing and the models' claims. `replay`: only the given input. */
 export type Depth = 'full' | 'behaviour' | 'replay';
 
-const OWN_FIELDS = ['repository', 'base', 'head', 'paths', 'ref', 'overrides', 'function', 'calls', 'tests', 'sizes', 'script', 'args', 'cwd', 'cell'];
+const OWN_FIELDS = [
+  'repository',
+  'base',
+  'head',
+  'paths',
+  'ref',
+  'overrides',
+  'function',
+  'calls',
+  'tests',
+  'sizes',
+  'script',
+  'args',
+  'cwd',
+  'cell',
+];
 
 /** For timing. Unless the user says, many functions share what two would get. */
 const BUDGET_SECONDS = { whole: 60, least: 8 };
@@ -76,8 +96,13 @@ export class Reviewer {
   }
 
   /** A review that needs no other changed file, as a notebook's does. */
-  async alone(own: Pick<ReviewSpec, 'file' | 'newText' | 'overrides' | 'function' | 'cell'>): Promise<Review> {
-    const result = await review({ ...(await this.specFor(own.file)), ...own }, this.optionsFor('full'));
+  async alone(
+    own: Pick<ReviewSpec, 'file' | 'newText' | 'overrides' | 'function' | 'cell'>,
+  ): Promise<Review> {
+    const result = await review(
+      { ...(await this.specFor(own.file)), ...own },
+      this.optionsFor('full'),
+    );
     return { ...result, labels: this.sides.labels, root: this.sides.inWorkingCopy(result.root) };
   }
 
@@ -93,16 +118,21 @@ export class Reviewer {
     const { notReviewed = [], ...result } = await review(spec, this.optionsFor(depth), versions);
     const hasRun = (holder: ReadFile, wanted?: string): boolean => {
       const place = relativeTo(result.root, holder.path.new);
-      const isIt = (one: { file: string; name: string }): boolean => one.file === place && one.name === wanted;
+      const isIt = (one: { file: string; name: string }): boolean =>
+        one.file === place && one.name === wanted;
       return versions.watched!.some(isIt) && !notReviewed.some(isIt);
     };
     // A review lists only the files that both versions have.
     const isLoaded = ({ path, text }: ReadFile): boolean =>
-      text.old === null || text.new === null || result.files.some((one) => one.file.new === relativeTo(result.root, path.new));
+      text.old === null ||
+      text.new === null ||
+      result.files.some((one) => one.file.new === relativeTo(result.root, path.new));
     const outcome = {
       ...{ entry, without },
       review: { ...result, root: this.sides.inWorkingCopy(result.root) },
-      ran: new Set(this.changes.filter((one) => !without.includes(one) && hasRun(one.file, one.name))),
+      ran: new Set(
+        this.changes.filter((one) => !without.includes(one) && hasRun(one.file, one.name)),
+      ),
       loaded: new Set(this.files.filter(isLoaded)),
       entryRan: hasRun(file, name),
     };
@@ -122,32 +152,54 @@ export class Reviewer {
   /** What holds for every review of a file. A copy of a commit runs on the working copy's interpreter. */
   private async specFor(file: string): Promise<ReviewSpec> {
     const { spec, sides } = this;
-    const shared = Object.fromEntries(Object.entries(spec).filter(([field]) => !OWN_FIELDS.includes(field)));
-    const loading: ProjectOptions = { ...projectOptionsIn(spec), root: spec.root && sides.inFolder(spec.root) };
+    const shared = Object.fromEntries(
+      Object.entries(spec).filter(([field]) => !OWN_FIELDS.includes(field)),
+    );
+    const loading: ProjectOptions = {
+      ...projectOptionsIn(spec),
+      root: spec.root && sides.inFolder(spec.root),
+    };
     const home = sides.inWorkingCopy(file);
     if (home !== file) {
       const language = languageOf(file);
       const own = sides.inWorkingCopy(rootOf(file, loading));
       const root = existsSync(own) ? own : sides.base.repository.top;
-      const chosen = await language.findRuntime({ root, file: home, chosen: spec.runtimes?.[language.id] });
+      const chosen = await language.findRuntime({
+        root,
+        file: home,
+        chosen: spec.runtimes?.[language.id],
+      });
       loading.runtimes = { [language.id]: chosen };
     }
-    const count = this.changes.filter(({ kind, change }) => kind === 'function' && change === 'edited').length;
-    const budget = count > 2 ? Math.max(BUDGET_SECONDS.least, BUDGET_SECONDS.whole / count) : undefined;
+    const count = this.changes.filter(
+      ({ kind, change }) => kind === 'function' && change === 'edited',
+    ).length;
+    const budget =
+      count > 2 ? Math.max(BUDGET_SECONDS.least, BUDGET_SECONDS.whole / count) : undefined;
     return { ...shared, ...loading, file, budget: spec.budget ?? budget };
   }
 
-  private async versionsFor({ file, name, change }: Entry, without: readonly Change[], spec: ReviewSpec): Promise<Versions> {
+  private async versionsFor(
+    { file, name, change }: Entry,
+    without: readonly Change[],
+    spec: ReviewSpec,
+  ): Promise<Versions> {
     const { sides } = this;
     const language = file.language!;
-    const files = [file, ...this.files.filter((one) => one !== file && (one.language ?? language) === language)];
+    const files = [file, ...this.files.filter((one) => one !== file && goesWith(one, file))];
     const texts = { ...sides.unsaved, ...reverted(files, without) };
     const newText = (one: ReadFile): string | null => texts[one.path.new] ?? one.text.new;
     // The original's calls must mean something in the new version too.
     if (change?.change === 'renamed' && !without.includes(change))
-      texts[file.path.new] = `${newText(file)}\n${language.declare(oldName(change), change.name)}\n`;
+      texts[file.path.new] =
+        `${newText(file)}\n${language.declare(oldName(change), change.name)}\n`;
     if (file.path.old !== file.path.new) texts[file.path.old] = newText(file)!;
-    const next = await resolveProject({ ...projectOptionsIn(spec), file: spec.file, stdin: spec.stdin, overrides: texts });
+    const next = await resolveProject({
+      ...projectOptionsIn(spec),
+      file: spec.file,
+      stdin: spec.stdin,
+      overrides: texts,
+    });
     const originals = files.flatMap(({ path: place, text }) =>
       text.old === null ? [] : Object.values(place).map((one) => [one, text.old!] as const),
     );
@@ -157,21 +209,38 @@ export class Reviewer {
     const pairs = sources.flatMap((one) =>
       one.text.old === null || one.text.new === null
         ? []
-        : { file: onBothSides((side) => nameOf(one.path[side])), text: { old: one.text.old, new: newText(one)! } },
+        : {
+            file: onBothSides((side) => nameOf(one.path[side])),
+            text: { old: one.text.old, new: newText(one)! },
+          },
     );
     const syntax = await language.syntax();
     const watched = sources.flatMap((one): Watched[] => {
       const names = new Set([...one.changes.map((each) => each.name), one === file && name]);
       const parts =
         one.path.new in texts
-          ? placedFunctions(newText(one)!, one.path.new, syntax).map((found) => ({ ...found, start: found.startLine, end: found.endLine }))
+          ? placedFunctions(newText(one)!, one.path.new, syntax).map((found) => ({
+              ...found,
+              start: found.startLine,
+              end: found.endLine,
+            }))
           : one.parts.new.filter(({ kind }) => kind === 'function');
-      return [...groupBy(parts.filter((part) => names.has(part.name)), (part) => part.name)].map(([own, lines]) => ({ file: nameOf(one.path.new), name: own, lines }));
+      return [
+        ...groupBy(
+          parts.filter((part) => names.has(part.name)),
+          (part) => part.name,
+        ),
+      ].map(([own, lines]) => ({ file: nameOf(one.path.new), name: own, lines }));
     });
-    const mixed: Note[] = without.length === 0 ? [] : [{
-      code: 'cause-taken-out',
-      text: `The new version ran with the original's ${listed(without.map((one) => one.name))}, whose difference is reported apart.`,
-    }];
+    const mixed: Note[] =
+      without.length === 0
+        ? []
+        : [
+            {
+              code: 'cause-taken-out',
+              text: `The new version ran with the original's ${listed(without.map((one) => one.name))}, whose difference is reported apart.`,
+            },
+          ];
     return {
       projects: { old: { ...next, file: file.path.old, overrides }, new: next },
       labels: sides.labels,

@@ -20,7 +20,9 @@ const OTHER_LANGUAGE =
 /** `file` is absolute, and may be gone. */
 export function roleOf(file: string, top: string): Role {
   const isSource = findLanguage(file) !== undefined;
-  const places = [top, ...(isSource ? [projectRoot(file)] : [])].map((dir) => relativeTo(dir, file));
+  const places = [top, ...(isSource ? [projectRoot(file)] : [])].map((dir) =>
+    relativeTo(dir, file),
+  );
   const isIn = (pattern: RegExp): boolean => places.some((place) => pattern.test(place));
   if (isIn(TOOLING)) return 'tooling';
   if (TEST_NAME.test(path.basename(file)) || isIn(TEST_FOLDER) || isIn(TOP_TEST_FOLDER))

@@ -55,7 +55,13 @@ async function originalOf(
   const names = base === undefined ? MAIN_BRANCHES : [base];
   const ids = base === undefined ? await repository.idsOf(names) : [await repository.idOf(base)];
   const known = names.flatMap((name, at) => (ids[at] ? { name: labelOf(name), id: ids[at] } : []));
-  const id = known.length > 0 ? await repository.mergeBase(headId, known.map((one) => one.id)) : headId;
+  const id =
+    known.length > 0
+      ? await repository.mergeBase(
+          headId,
+          known.map((one) => one.id),
+        )
+      : headId;
   if (id === undefined) {
     const { name, id: tip } = known[0]!;
     const text = `This clone has no commit that ${name} and the new version share, so it was compared with ${name} as that is now, and what only ${name} has shows as a change. If the clone is shallow, run \`git fetch --unshallow\`.`;
@@ -75,9 +81,17 @@ export async function withSides<Result>(
   work: (sides: Sides) => Promise<Result>,
 ): Promise<Result> {
   if (spec.base !== undefined && spec.ref !== undefined)
-    throw new InputError('bad-option', 'Both a base and a ref were given.', 'Name the original once.');
+    throw new InputError(
+      'bad-option',
+      'Both a base and a ref were given.',
+      'Name the original once.',
+    );
   if (spec.repository !== undefined && !existsSync(spec.repository))
-    throw new InputError('not-found', `The folder ${spec.repository} does not exist.`, 'Check the path.');
+    throw new InputError(
+      'not-found',
+      `The folder ${spec.repository} does not exist.`,
+      'Check the path.',
+    );
   const start = nearestFolder(realPath(spec.repository ?? spec.paths?.[0] ?? '.'));
   const repository = await Repository.around(start, signal);
   const { top } = repository;
@@ -108,5 +122,7 @@ export async function withSides<Result>(
     return work(sidesIn(base, base.changesIn(head)));
   };
   const { changed, added } = await head.changes();
-  return changed.length + added.length === 0 ? inFolder(top) : withCopy(repository, headId, inFolder);
+  return changed.length + added.length === 0
+    ? inFolder(top)
+    : withCopy(repository, headId, inFolder);
 }

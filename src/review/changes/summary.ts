@@ -11,7 +11,9 @@ export function changesSummary(changes: Changes): string {
     const shown = input?.setup ? `\n  The input:\n${inputText(input).replace(/^/gm, '    ')}` : '';
     return `- ${placeText(one)} ${functionText(changes, one)}${shown}`;
   });
-  const isUnproven = functions.some(({ verdict: own }) => own !== 'behaviour-changed' && own !== 'not-reviewed');
+  const isUnproven = functions.some(
+    ({ verdict: own }) => own !== 'behaviour-changed' && own !== 'not-reviewed',
+  );
   return [
     `${changesHeadline(changes)}${changes.speedup === null && verdict === 'no-clear-difference' ? '' : ` (${verdict})`}`,
     `Compared: ${labels.old} → ${labels.new}`,

@@ -45,10 +45,12 @@ function usage({ file, name }: Used, holder: ReadFile): (part: Part) => boolean 
   const [last = '', owner] = name.split('.').reverse();
   const word = isImplicit(name) ? owner! : last;
   const isMember = owner !== undefined && !isImplicit(name);
-  const imported = SIDES.flatMap((side) => holder.parts[side]).flatMap(({ source, name: local }) => {
-    const isWhole = source?.name === '*' && isModuleOf(source.module, file.path.new);
-    return isWhole || source?.name === word ? { local, isWhole } : [];
-  });
+  const imported = SIDES.flatMap((side) => holder.parts[side]).flatMap(
+    ({ source, name: local }) => {
+      const isWhole = source?.name === '*' && isModuleOf(source.module, file.path.new);
+      return isWhole || source?.name === word ? { local, isWhole } : [];
+    },
+  );
   return ({ uses, name: own }) => {
     if (holder === file && isImplicit(name) && own.startsWith(`${owner}.`)) return true;
     if (uses.has(`.${word}`)) return true;
@@ -93,10 +95,15 @@ export class Users {
       );
       return near.length > 0 ? near : all;
     }
-    const inside = usersIn(file, (part) => part.name.startsWith(`${name}.`) && own.some((one) => contains(one, part)));
+    const inside = usersIn(
+      file,
+      (part) => part.name.startsWith(`${name}.`) && own.some((one) => contains(one, part)),
+    );
     const names = [...new Set([name, oldName(change)])];
-    const isLocal = own.every(({ kind }) => kind === 'import') ;
-    const naming = await Promise.all(names.map((one) => this.usersOf({ file, name: one }, isLocal)));
+    const isLocal = own.every(({ kind }) => kind === 'import');
+    const naming = await Promise.all(
+      names.map((one) => this.usersOf({ file, name: one }, isLocal)),
+    );
     return unique([...inside, ...naming.flat()]).filter((user) => user.change !== change);
   }
 
@@ -106,13 +113,23 @@ export class Users {
    */
   async callersOf(change: Change, nearest = false): Promise<User[]> {
     const isCallable = ({ part, change: own }: User): boolean =>
-      part.kind === 'function' && (own === undefined || own.change === 'edited' || own.change === 'renamed');
-    const isEnd = (user: User): boolean => isCallable(user) || (nearest && user.change?.change === 'edited');
+      part.kind === 'function' &&
+      (own === undefined || own.change === 'edited' || own.change === 'renamed');
+    const isEnd = (user: User): boolean =>
+      isCallable(user) || (nearest && user.change?.change === 'edited');
     let found = await this.of(change);
-    for (let [step, at] = [0, 0]; step < MOST.steps && at < found.length && found.length < MOST.users; step++) {
-      const inner = found.slice(at).filter((user) => user.part.name && (!isEnd(user) || (user.part.isPrivate && !nearest)));
+    for (
+      let [step, at] = [0, 0];
+      step < MOST.steps && at < found.length && found.length < MOST.users;
+      step++
+    ) {
+      const inner = found
+        .slice(at)
+        .filter((user) => user.part.name && (!isEnd(user) || (user.part.isPrivate && !nearest)));
       at = found.length;
-      const above = await Promise.all(inner.map(({ file, part }) => this.usersOf({ file, name: part.name })));
+      const above = await Promise.all(
+        inner.map(({ file, part }) => this.usersOf({ file, name: part.name })),
+      );
       found = unique([...found, ...above.flat()]);
     }
     return found
@@ -129,17 +146,22 @@ export class Users {
   private async mentioning({ file, name }: Used): Promise<ReadFile[]> {
     const [last, stem] = [lastName(name), stemOf(file.path.new)];
     const owner = name.split('.').at(-2);
+    // A public name may come through a package's index, with no word of its file.
+    const needles =
+      last === '' || last === 'default' ? [stem] : last.startsWith('_') ? [stem, last] : [last];
     const mentions = (text: string): boolean =>
       owner === undefined
-        ? text.includes(stem) && (text.includes(last) || last === 'default') || (last !== '' && !last.startsWith('_') && text.includes(last))
+        ? needles.every((word) => text.includes(word))
         : text.includes(owner) && (isImplicit(name) || text.includes(last));
-    const distance = (other: string): number => path.relative(file.path.new, other).split(path.sep).length;
+    const distance = (other: string): number =>
+      path.relative(file.path.new, other).split(path.sep).length;
     const found: ReadFile[] = [];
     for (const language of file.language ? [file.language] : LANGUAGES) {
       const texts = [...(await this.textsOf(language))]
         .filter(([other, text]) => other !== file.path.new && mentions(text))
         .sort(([a], [b]) => distance(a) - distance(b));
-      for (const [other, text] of texts.slice(0, MOST.files)) found.push(await this.fileAt(other, text));
+      for (const [other, text] of texts.slice(0, MOST.files))
+        found.push(await this.fileAt(other, text));
     }
     return found;
   }
@@ -164,12 +186,19 @@ export class Users {
 
 function usersIn(file: ReadFile, isUser: (part: Part) => boolean): User[] {
   const changeOf = (part: Part): Change | undefined =>
-    file.changes.find(({ parts }) => [...parts.new, ...parts.old].some((one) => isNamesake(one, part)));
-  const parts = [...file.parts.new, ...file.parts.old].filter((part) => part.tokens.length > 0 && isUser(part));
+    file.changes.find(({ parts }) =>
+      [...parts.new, ...parts.old].some((one) => isNamesake(one, part)),
+    );
+  const parts = [...file.parts.new, ...file.parts.old].filter(
+    (part) => part.tokens.length > 0 && isUser(part),
+  );
   return unique(parts.map((part) => ({ file, part, change: changeOf(part) })));
 }
 
 function unique(users: readonly User[]): User[] {
-  const groups = groupBy(users, ({ file, part, change }) => `${file.path.new}\n${change?.name ?? part.name}`);
+  const groups = groupBy(
+    users,
+    ({ file, part, change }) => `${file.path.new}\n${change?.name ?? part.name}`,
+  );
   return [...groups.values()].map(([first]) => first!);
 }

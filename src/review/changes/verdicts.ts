@@ -12,7 +12,10 @@ import type { Outcome } from './reviewer';
 import { someNames } from './words';
 
 /** Until the set is whole, `review` is the review itself. */
-export type Judged = Pick<ReviewedFunction, 'verdict' | 'speedup' | 'reason' | 'nextStep' | 'through'> & {
+export type Judged = Pick<
+  ReviewedFunction,
+  'verdict' | 'speedup' | 'reason' | 'nextStep' | 'through'
+> & {
   review: Review | null;
 };
 
@@ -37,8 +40,11 @@ function differenceText({ behaviour }: Review): string {
   const lead = capitalized(behaviourText(behaviour));
   const [before, after] = [old, next].map((value) => abbreviate(value, 120));
   if (kind === 'load') return `${lead}. ${abbreviate(next, 300)}`;
-  if (kind === 'test') return `${where} ${before} with the original, and ${after} with the new version.`;
-  const setup = input?.setup ? ` (after ${abbreviate(input.setup.replaceAll('\n', '; '), 100)})` : '';
+  if (kind === 'test')
+    return `${where} ${before} with the original, and ${after} with the new version.`;
+  const setup = input?.setup
+    ? ` (after ${abbreviate(input.setup.replaceAll('\n', '; '), 100)})`
+    : '';
   const call = input ? ` for ${abbreviate(input.call, 120)}${setup}` : '';
   if (kind === 'ending') return `The original ${before}${call}, and the new version ${after}.`;
   return `${lead}${call}: ${where} was ${before}, and is now ${after}.`;
@@ -55,30 +61,45 @@ export function judgedBy(review: Review, ...more: (string | false | undefined)[]
   return { verdict, speedup, reason, nextStep: null, through: [], review };
 }
 
-const nameOf = ({ entry, review }: Outcome): string => entry.name ?? abbreviate(caseText(review.cases[0]!), 60);
+const nameOf = ({ entry, review }: Outcome): string =>
+  entry.name ?? abbreviate(caseText(review.cases[0]!), 60);
 
 /** The review of a private function may have found calls of its callers, in place of its own. */
 function callersIn({ review }: Outcome, change: Change): string[] {
   const calls = [review.behaviour.finding?.input ?? review.cases].flat();
   const words = calls.flatMap(({ call }) => namesIn(call ?? ''));
   if (!isPrivate(change) || words.includes(lastName(oldName(change)))) return [];
-  return change.file.parts.new.flatMap(({ kind, name }) => (kind === 'function' && words.includes(lastName(name)) ? name : []));
+  return change.file.parts.new.flatMap(({ kind, name }) =>
+    kind === 'function' && words.includes(lastName(name)) ? name : [],
+  );
 }
 
 function withoutEvidence(change: Change, { error, callers }: Evidence & { kind: 'none' }): Judged {
   const names = someNames(callers.map(({ part }) => part.name));
   const giveCall = 'Add an example or a test that reaches it, or give a call with --call.';
-  if (error && (change.kind === 'function' && change.change === 'edited' || callers.length === 0))
+  if (error && ((change.kind === 'function' && change.change === 'edited') || callers.length === 0))
     return notReviewed(error.problem, error.nextStep || giveCall);
   if (callers.length > 0)
-    return notReviewed(sentences(`It is used through ${names}, and no review of those ran it.`, error?.problem)!, error?.nextStep || giveCall);
+    return notReviewed(
+      sentences(`It is used through ${names}, and no review of those ran it.`, error?.problem)!,
+      error?.nextStep || giveCall,
+    );
   if (change.change === 'added')
-    return notReviewed('It is new, and no function of the original leads to it, so there is nothing to compare it with.', 'Read it, or measure it with `foretrace run --function NAME`.');
+    return notReviewed(
+      'It is new, and no function of the original leads to it, so there is nothing to compare it with.',
+      'Read it, or measure it with `foretrace run --function NAME`.',
+    );
   if (change.change === 'removed')
-    return notReviewed('It is gone, and no function that is left used it.', 'Check that nothing outside the repository does.');
+    return notReviewed(
+      'It is gone, and no function that is left used it.',
+      'Check that nothing outside the repository does.',
+    );
   return change.kind === 'function'
     ? notReviewed('No input ran it.', giveCall)
-    : notReviewed('No function in the repository uses it.', 'Give a call that depends on it with --call, or read the change.');
+    : notReviewed(
+        'No function in the repository uses it.',
+        'Give a call that depends on it with --call, or read the change.',
+      );
 }
 
 export function verdictOn(change: Change, evidence: Evidence): Judged {
@@ -87,30 +108,53 @@ export function verdictOn(change: Change, evidence: Evidence): Judged {
   const { review, entry, ran } = outcome;
   const renamed = change.change === 'renamed' && `It was called ${oldName(change)}.`;
   if (evidence.kind === 'cause') {
-    const through = review.behaviour.finding!.input === null ? [] : entry.change === change ? callersIn(outcome, change) : [nameOf(outcome)];
-    const together = evidence.unsure ? 'The difference stays whichever one change is taken back, so another may share the blame.' : evidence.with.length > 0 && `The difference also needs the change to ${someNames(evidence.with.map(({ name }) => name))}.`;
-    return { ...judgedBy(review, through[0] && `It shows through ${through[0]}.`, together, renamed), through };
+    const through =
+      review.behaviour.finding!.input === null
+        ? []
+        : entry.change === change
+          ? callersIn(outcome, change)
+          : [nameOf(outcome)];
+    const together = evidence.unsure
+      ? 'The difference stays whichever one change is taken back, so another may share the blame.'
+      : evidence.with.length > 0 &&
+        `The difference also needs the change to ${someNames(evidence.with.map(({ name }) => name))}.`;
+    return {
+      ...judgedBy(review, through[0] && `It shows through ${through[0]}.`, together, renamed),
+      through,
+    };
   }
 
   const [lines, unreached] = [changedLinesOf(change), unreachedIn(change, outcome)];
   // Which lines a test runs is not known.
   if (lines.length > 0 && unreached.length === lines.length && review.behaviour.tests.length === 0)
     return {
-      ...notReviewed(`It ran, but no input reached its changed ${lines.length === 1 ? 'line' : 'lines'}.`, `Give a call that reaches line ${lines[0]} with --call, or add such an example or test.`),
+      ...notReviewed(
+        `It ran, but no input reached its changed ${lines.length === 1 ? 'line' : 'lines'}.`,
+        `Give a call that reaches line ${lines[0]} with --call, or add such an example or test.`,
+      ),
       review,
     };
   const named = evidence.through.map((one) => one.name ?? nameOf(outcome));
   const through = [...new Set(named.length > 0 ? named : callersIn(outcome, change))];
-  const others = [...ran].filter((one) => one !== change && one.change === 'edited').map(({ name }) => name);
+  const others = [...ran]
+    .filter((one) => one !== change && one.change === 'edited')
+    .map(({ name }) => name);
   const hidden = evidence.hidden?.review;
   const judged = judgedBy(
     review,
     renamed,
-    change.change === 'removed' && !isPrivate(change) && 'Code outside the repository may still use it.',
-    outcome.without.length > 0 && `Reviewed without the change to ${someNames(outcome.without.map(({ name }) => name))}.`,
+    change.change === 'removed' &&
+      !isPrivate(change) &&
+      'Code outside the repository may still use it.',
+    outcome.without.length > 0 &&
+      `Reviewed without the change to ${someNames(outcome.without.map(({ name }) => name))}.`,
     through.length > 0 && `Reviewed through ${someNames(through)}.`,
-    hidden && `It is private, and those do not show that it differs itself. ${differenceText(hidden)}`,
-    through.length === 0 && review.speedup !== null && others.length > 0 && `Its time includes the change to ${someNames(others)}.`,
+    hidden &&
+      `It is private, and those do not show that it differs itself. ${differenceText(hidden)}`,
+    through.length === 0 &&
+      review.speedup !== null &&
+      others.length > 0 &&
+      `Its time includes the change to ${someNames(others)}.`,
     unreached.length > 0 && `No input reached ${plural(unreached.length, 'changed line')}.`,
   );
   return { ...judged, through };

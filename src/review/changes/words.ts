@@ -39,16 +39,13 @@ export function speedText(changes: Changes, one: ReviewedFunction): string | nul
   return speedupText(ratio, reviewOf(changes, one)!.cases, one.verdict);
 }
 
-export function changesMark({ verdict, speedup, functions, reviews }: Changes): Mark {
+export function changesMark({ verdict, functions, reviews }: Changes): Mark {
   if (functions.length === 0) return unjudged('Nothing to review');
   if (verdict === 'incomplete') return { ...NOT_REVIEWED, text: 'Incomplete' };
   if (verdict !== 'no-clear-difference') return VERDICTS[verdict];
   // A review knows whether it was not timed, or too noisy to tell.
-  const marks = reviews.map(verdictMark);
-  return (
-    marks.find(({ text }) => text !== VERDICTS[verdict].text && speedup === null) ??
-    VERDICTS[verdict]
-  );
+  const [first, ...rest] = reviews.map(verdictMark);
+  return first && rest.every(({ text }) => text === first.text) ? first : VERDICTS[verdict];
 }
 
 /** What follows the verdict. It names what changed or was not reviewed, and counts the rest. */

@@ -16,7 +16,11 @@ interface Running {
   index?: string;
 }
 
-async function git(dir: string, args: string[], { input, signal, index }: Running = {}): Promise<Buffer> {
+async function git(
+  dir: string,
+  args: string[],
+  { input, signal, index }: Running = {},
+): Promise<Buffer> {
   const env = {
     ...process.env,
     GIT_OPTIONAL_LOCKS: '0',
@@ -132,7 +136,12 @@ export class Commit {
 
   static async of(repository: Repository, id: string, folder = repository.top): Promise<Commit> {
     // On Windows and macOS, a name on disk may differ from git's in its case or its accents' form.
-    const folds = await repository.run(['config', '--type=bool', '--default=false', 'core.ignoreCase']);
+    const folds = await repository.run([
+      'config',
+      '--type=bool',
+      '--default=false',
+      'core.ignoreCase',
+    ]);
     const keyOf = (name: string): string =>
       folds.toString().trim() === 'true' ? name.normalize().toLowerCase() : name;
     const entries = namesIn(await repository.run(['ls-tree', '-r', '-z', id])).flatMap((entry) => {

@@ -177,7 +177,9 @@ async function againstCommit(
 
   const notebook = await openNotebook?.(decodeNotebook(contents.get(reviewed)!));
   if (notebook) contents.delete(reviewed);
-  const unswapped = Object.entries(working.overrides).filter(([file]) => isCode(file) && !isCell(file) && !isSwapped(file));
+  const unswapped = Object.entries(working.overrides).filter(
+    ([file]) => isCode(file) && !isCell(file) && !isSwapped(file),
+  );
   const overrides = { ...Object.fromEntries(unswapped), ...notebook?.old.overrides };
   const pairs: FilePair[] = [];
   const notes: Note[] = [];
@@ -202,19 +204,30 @@ async function againstCommit(
   const projects = { old: { ...(notebook?.old ?? working), overrides }, new: working };
   pairs.unshift(pairOf(projects));
   const data = changes.changed.filter((file) => !isCode(file) && file !== reviewed);
-  const all = [...changed.filter((file) => !isCell(file) && !relativeTo(commit.folder, file).startsWith('../')), ...changes.added];
+  const all = [
+    ...changed.filter(
+      (file) => !isCell(file) && !relativeTo(commit.folder, file).startsWith('../'),
+    ),
+    ...changes.added,
+  ];
   return {
     projects,
     labels: { old: ref, new: 'working copy' },
     pairs,
-    added: changes.added.filter((file) => isCode(file) && isSwapped(file)).map((file) => relativeTo(root, file)),
+    added: changes.added
+      .filter((file) => isCode(file) && isSwapped(file))
+      .map((file) => relativeTo(root, file)),
     notes: [...notes, ...dataNotes(data, pairs, root)],
     watched: await changedFunctionsIn(commit, all, working),
   };
 }
 
 /** For changed files that the code names and does not import, since only imports can be swapped. */
-export function dataNotes(files: readonly string[], pairs: readonly FilePair[], root: string): Note[] {
+export function dataNotes(
+  files: readonly string[],
+  pairs: readonly FilePair[],
+  root: string,
+): Note[] {
   const code = pairs.map(({ text }) => text.old.replace(IMPORTED_PATH, '')).join('\n');
   const names = files
     .filter((file) => code.includes(path.basename(file)))

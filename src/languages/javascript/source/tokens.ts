@@ -68,7 +68,12 @@ function importsIn(node: t.Node, text: string): Bound[] {
       .filter((one) => !isForTypes(one))
       .map((one) =>
         one.type === 'ImportSpecifier'
-          ? bound(one.local.name, `import { ${textOf(one, text)} } ${from}`, node.source.value, keyName(one.imported)!)
+          ? bound(
+              one.local.name,
+              `import { ${textOf(one, text)} } ${from}`,
+              node.source.value,
+              keyName(one.imported)!,
+            )
           : bound(one.local.name, `import ${textOf(one, text)} ${from}`, node.source.value),
       );
   }
@@ -82,7 +87,12 @@ function importsIn(node: t.Node, text: string): Bound[] {
   if (id.type === 'Identifier') return [bound(id.name, required(id.name), module.value)];
   const taken = (id.type === 'ObjectPattern' ? id.properties : []).flatMap((one) =>
     one.type === 'ObjectProperty' && one.value.type === 'Identifier'
-      ? bound(one.value.name, required(`{ ${textOf(one, text)} }`), module.value, keyName(one.key) ?? '*')
+      ? bound(
+          one.value.name,
+          required(`{ ${textOf(one, text)} }`),
+          module.value,
+          keyName(one.key) ?? '*',
+        )
       : [],
   );
   return taken.length === boundNames(id).length ? taken : [];
@@ -110,13 +120,19 @@ function exportsIn(node: t.Node, text: string): (Bound & { local: string })[] {
     const from = node.source ? ` from ${JSON.stringify(node.source.value)}` : '';
     return node.specifiers.flatMap((one) =>
       one.type === 'ExportSpecifier' && !isForTypes(one)
-        ? exported(keyName(one.exported)!, one.local.name, `export { ${textOf(one, text)} }${from};`)
+        ? exported(
+            keyName(one.exported)!,
+            one.local.name,
+            `export { ${textOf(one, text)} }${from};`,
+          )
         : [],
     );
   }
   const assigned = node.type === 'ExpressionStatement' ? node.expression : undefined;
   if (assigned?.type !== 'AssignmentExpression') return [];
-  const [, member] = /^(?:module\.)?exports(?:\.(.+))?$/.exec(pathOf(assigned.left)?.join('.') ?? '') ?? [, null];
+  const [, member] = /^(?:module\.)?exports(?:\.(.+))?$/.exec(
+    pathOf(assigned.left)?.join('.') ?? '',
+  ) ?? [, null];
   if (member === null) return [];
   const { right } = assigned;
   const names = namesListedIn(right);
@@ -143,7 +159,9 @@ function namesListedIn(node: t.Node): string[] {
 /** `text` is `source` with the lines that do not parse left blank, as `parseHalfTyped` gives it. */
 export function tokensIn(program: t.Program, text: string, source: string): Tokens {
   const statements = program.body.filter(
-    (node) => !isForTypes(node) && !('declaration' in node && node.declaration && isTypeOnly(node.declaration)),
+    (node) =>
+      !isForTypes(node) &&
+      !('declaration' in node && node.declaration && isTypeOnly(node.declaration)),
   );
   const lined = <Item>(node: t.Node, items: Item[]) =>
     items.map((item) => ({ ...item, start: firstLine(node), end: lastLine(node) }));
@@ -152,7 +170,9 @@ export function tokensIn(program: t.Program, text: string, source: string): Toke
   const offered = new Set(exports.map(({ local }) => local));
   const [kept, typed] = [text.split('\n'), source.split('\n')];
   const faults = kept.flatMap((line, at): Token[] =>
-    line === typed[at] ? [] : [{ line: Math.min(at + 1, typed.length), text: `@error ${typed[at]}` }],
+    line === typed[at]
+      ? []
+      : [{ line: Math.min(at + 1, typed.length), text: `@error ${typed[at]}` }],
   );
   return {
     tokens: [...tokensOf(program), ...faults],

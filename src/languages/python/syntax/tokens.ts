@@ -27,7 +27,8 @@ function tokensOf(file: ParsedFile): Token[] {
     const isText = name === 'String' || name === 'FormatString';
     if (isText || (children.length === 0 && name !== 'Script')) {
       const text = file.textOf(node);
-      const uses = name === 'VariableName' ? text : name === 'PropertyName' ? `.${text}` : undefined;
+      const uses =
+        name === 'VariableName' ? text : name === 'PropertyName' ? `.${text}` : undefined;
       add(from, text, uses);
     }
     // The grammar has no node for some punctuation, such as `->` and `;`.
@@ -63,14 +64,20 @@ function importsIn(statement: string): Omit<Binding, 'start' | 'end'>[] {
 function bindingsOf(file: ParsedFile, isPackage: boolean): Binding[] {
   return childrenOf(file.top).flatMap((node) => {
     const text = file.textOf(node);
-    const lines = { start: file.lineAt(node.from), end: file.lineAt(node.from + text.trimEnd().length - 1) };
+    const lines = {
+      start: file.lineAt(node.from),
+      end: file.lineAt(node.from + text.trimEnd().length - 1),
+    };
     if (node.name === 'ImportStatement') {
       const imports = importsIn(text).map((binding) => ({ ...binding, ...lines }));
       // What a package takes from its own modules, it offers to its users.
       const offered = imports.filter(
         ({ name, source }) => isPackage && source!.module.startsWith('.') && !name.startsWith('_'),
       );
-      return [...imports, ...offered.map(({ name }): Binding => ({ kind: 'export', name, ...lines }))];
+      return [
+        ...imports,
+        ...offered.map(({ name }): Binding => ({ kind: 'export', name, ...lines })),
+      ];
     }
     if (!/^__all__\b/.test(text)) return [];
     return [...text.matchAll(/["'](\w+)["']/g)].map(([, name]): Binding => ({
