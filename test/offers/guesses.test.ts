@@ -29,6 +29,8 @@ describe('a guess that runs no code', () => {
     ['def f(q):\n  for a, b in q: a.upper() + b * 2', 'f([("apple", 3), ("pear", 8), ("fig", 3)])'],
     ['def f(q):\n  return q["size"] + 1', 'f({"size": 5})'],
     ['def f(q):\n  """\n  :type q: float\n  """', 'f(2.5)'],
+    ['def f(point): pass', 'f((5, 3))'],
+    ['def f(intervals):\n  for a, b in intervals: pass', 'f([(5, 3), (3, 8), (8, 3)])'],
     ['def f(email): pass', 'f("ada@example.test")'],
     ['def g(w: float): pass\ndef f(q): g(q)', 'f(2.5)'],
     [

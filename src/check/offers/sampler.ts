@@ -206,10 +206,10 @@ export class Sampler {
         return this.collection('map', [key, this.draw(shape.value, inner)], place);
       }
       case 'form': {
-        const within = {
-          name: place.name,
-          depth: place.depth + Number(shape.slots[0]?.name !== ''),
-        };
+        const isWrapper = shape.slots[0]?.name === '';
+        // Half of a `point` is no point itself, which would have halves in its turn.
+        const name = isWrapper && shape.slots.length > 1 ? inner.name : place.name;
+        const within = { name, depth: place.depth + Number(!isWrapper) };
         const parts = shape.slots.map((slot) => this.slot(slot, shape, within));
         const at = (index: number): string =>
           shape.write(parts.map((part, position) => part.at(index + position)));
