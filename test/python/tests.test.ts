@@ -100,6 +100,11 @@ test('parameters choose a case, and with none the first is run', async () => {
   expect([first.actual.outcome!.test, notesOf(first)]).toEqual(['passed', ['several-tests']]);
 });
 
+test('a dotted label names a test, as it does for unittest and Django', async () => {
+  const run = await measure(FILES, undefined, { test: 'tests.test_cases.Totals.test_one' });
+  expect([linesOf(run), run.actual.outcome!.test]).toEqual([[2, 4, 2, 3], 'failed']);
+});
+
 test.each(['dev', '3.15'])('a unittest case runs with or without pytest: %s', async (python) => {
   const run = await tested('test_cases.py::Totals::test_one', { python });
   expect([linesOf(run), run.actual.outcome!.test]).toEqual([[2, 4, 2, 3], 'failed']);

@@ -7,6 +7,7 @@ import os
 from .. import recursion
 from ..failures import failure_of
 from ..outcome import Ending, message_of
+from ..project import import_root
 from ..report import Failure
 from ..stdlib import borrow
 from ..values.text import describe
@@ -50,11 +51,17 @@ class MeasuredTest:
 
     @property
     def test_id(self) -> str:
-        """A bare name is taken as a test of the target file."""
-        test = self.session.request.test or ""
-        if os.path.exists(test.partition("::")[0]) or ".py" in test:
+        """A dotted label is read as unittest and Django do. A bare name is in the target file."""
+        test, project = self.session.request.test or "", self.session.project
+        if os.path.exists(test.partition("::")[0]):
             return test
-        return f"{self.session.project.target}::{test}"
+        parts = test.split(".")
+        for folder in (project.root, import_root(project.target)):
+            for end in range(len(parts) - 1, 0, -1):
+                file = os.path.join(folder, *parts[:end]) + ".py"
+                if all(map(str.isidentifier, parts)) and os.path.isfile(file):
+                    return "::".join([file, *parts[end:]])
+        return test if ".py" in test else f"{project.target}::{test}"
 
     def send_source(self, functions: list[Any], parameters: dict[str, object]) -> None:
         """Sends the text of those that are the project's: fixtures, then the test itself."""
