@@ -44,6 +44,20 @@ it('runs a function that is only named, with a call that takes every branch, and
   expect(notes[0]).toEqual({ code: 'call-chosen', text: expect.stringContaining(target.call!) });
 });
 
+it('gives the next step of a file that does not load, and asks for no call', async () => {
+  const { file } = specIn({ 'm.py': 'n = int(input())\ndef f(x): return x * n' }, '');
+  const { stderr } = await foretrace(['run', file, '--function', 'f', '--timeout', '300']);
+  expect(stderr).toMatch(/does not import.*\nIt is a script.*--script --function/);
+  expect(stderr).not.toContain('Give a call');
+});
+
+it('makes an argument from a class that is prepared', async () => {
+  const spec = specIn({ 'm.py': 'def f(root: Node):\n  return root.val' }, 'f');
+  const prepare = 'class Node:\n  def __init__(self, val: int): self.val = val';
+  const { small } = await findCalls({ ...spec, prepare }, PATIENT);
+  expect(small).toMatchObject({ call: 'f(Node(5))', tried: true });
+});
+
 it("fills a method's object in the set-up, and does not count the set-up's steps", async () => {
   const code = `
     export class Stack {

@@ -6,7 +6,7 @@ import { hasEntry, invocationIn } from '../../core/invocation';
 import type { TargetSpec } from '../../languages/target';
 import type { RunOptions } from '../../observe/pass-runner';
 import { enlarge } from './enlarge';
-import { findCalls } from './find';
+import { tryCalls } from './find';
 import { aboutCall, aboutLarger, CALL_CHOSEN } from './found';
 
 const SHOWN_CHARS = 200;
@@ -23,14 +23,15 @@ async function withCall(
 ): Promise<[TargetSpec, string]> {
   if (spec.setup?.trim())
     throw new InputError('bad-option', 'A set-up was given with no call.', 'Give the call too.');
-  const {
-    small,
-    problem,
-    tests,
-    function: whole,
-  } = await findCalls({ ...spec, function: name }, options);
+  const { calls, failure } = await tryCalls({ ...spec, function: name }, options);
+  const { small, problem, tests, function: whole } = calls;
   const ran = tests?.ran.length ? [`Looking for one ran ${plural(tests.ran.length, 'test')}.`] : [];
   const more = [...ran, ...(tests?.problems ?? [])];
+  // A call of the user's own would not load the file either.
+  if (small === null && failure?.nextStep) {
+    const { code, nextStep, offer } = failure;
+    throw new InputError(code, [failure.problem, ...more].join(' '), nextStep, offer);
+  }
   if (small === null)
     throw new InputError(
       'nothing-to-run',

@@ -93,14 +93,23 @@ function writtenCalls({ root, file }: Project, { name, examples }: FoundFunction
 }
 
 export async function findCalls(spec: FunctionSpec, options: FindOptions): Promise<FoundCalls> {
+  if (options.run === false) return guess(spec, await languageOf(spec.file).syntax());
+  return (await tryCalls(spec, options)).calls;
+}
+
+/** `failure` is why the file did not load, if it did not. */
+export async function tryCalls(
+  spec: FunctionSpec,
+  options: Omit<FindOptions, 'run'>,
+): Promise<{ calls: FoundCalls; failure?: InputError }> {
   const syntax = await languageOf(spec.file).syntax();
-  if (options.run === false) return guess(spec, syntax);
   const project = await resolveProject(spec);
   const found = functionIn(project, syntax, spec.function);
   const signature = signatureOf(project, syntax, found);
   const search = new Search(found, new GuardedCalls(project, options), options.onProgress);
   /** Why no call can be tried at all. */
   let obstacle = signature ? undefined : unreachable(found);
+  let failure: InputError | undefined;
   const attempt = (look: () => Promise<FoundCall | undefined>): ReturnType<typeof look> =>
     obstacle
       ? Promise.resolve(undefined)
@@ -111,6 +120,7 @@ export async function findCalls(spec: FunctionSpec, options: FindOptions): Promi
             /^(unsupported|does-not-load|needs-script)$/.test(error.code)
           ))
             throw error;
+          if (error.code !== 'unsupported') failure = error;
           return void (obstacle = error.message);
         });
 
@@ -129,10 +139,11 @@ export async function findCalls(spec: FunctionSpec, options: FindOptions): Promi
   if (recording?.calls.length)
     small = (await attempt(() => search.among(recording.calls))) ?? small;
   small ??= await recording?.asCall();
-  return {
+  const calls = {
     function: found.name,
     small: small ?? null,
     problem: small ? null : (obstacle ?? search.problem),
     tests: recording?.tests ?? null,
   };
+  return { calls, failure };
 }

@@ -30,8 +30,13 @@ function filler(shapes: Shapes, method: Defined, object: string, taken: Set<stri
   return [{ ...slotOf('', loop), optional: true }];
 }
 
-export const findSignature: Syntax['findSignature'] = (project, { name, line }) => {
-  const modules = new Modules(project);
+export const findSignature: Syntax['findSignature'] = (project, { name, line: own }) => {
+  // The file can use the names that are prepared, so that code is read as its top.
+  const { file, overrides, prepare } = project;
+  const top = prepare ? `${prepare}\n` : '';
+  const line = own + top.split('\n').length - 1;
+  const text = top + overrides[file];
+  const modules = new Modules({ ...project, overrides: { ...overrides, [file]: text } });
   const { target: module, names } = modules;
   const definition = module.definitions.find(
     (each) =>
