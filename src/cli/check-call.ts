@@ -28,7 +28,7 @@ export async function targetSpecOf(
     ...invocationIn(flags),
     function: flags.function,
     realDatabase: flags.realDatabase,
-    stdin: await readProgramInput(flags.stdin),
+    stdin: await readProgramInput(flags),
     ...projectOptionsOf(flags),
   };
 }

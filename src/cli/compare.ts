@@ -67,7 +67,7 @@ export async function comparingOf(
     cell: flags.cell,
     cwd: flags.script ? process.cwd() : undefined,
     function: flags.function,
-    stdin: await readProgramInput(flags.stdin),
+    stdin: await readProgramInput(flags),
     sizes: flags.size,
     ignoreFields: flags.ignoreField,
     accept: flags.accept,

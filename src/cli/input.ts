@@ -1,4 +1,5 @@
-import { InputError } from '../core/errors';
+import { fstatSync } from 'node:fs';
+import { InputError, orNothing } from '../core/errors';
 import { formatBytes } from '../core/format';
 import { LIMITS } from '../core/limits';
 import { DATA_ENCODINGS, decodeText, readUserFile } from '../host/files';
@@ -12,11 +13,20 @@ export const readFileOrStdin = async (
   maxBytes: number,
 ): Promise<string> => decodeText(await bytesOf(name, what, maxBytes));
 
-/** What `--stdin` gives the program to read. */
-export const readProgramInput = async (name: string | undefined): Promise<string | undefined> =>
-  name === undefined
-    ? undefined
-    : decodeText(await bytesOf(name, 'input', LIMITS.outputBytes), DATA_ENCODINGS);
+/** What `--stdin` gives the program to read. A pipe is not read unasked, since it may never end. */
+export async function readProgramInput(flags: {
+  stdin?: string;
+  script?: boolean;
+  prediction?: string[];
+}): Promise<string | undefined> {
+  const { stdin, script, prediction } = flags;
+  if (stdin !== undefined)
+    return decodeText(await bytesOf(stdin, 'input', LIMITS.outputBytes), DATA_ENCODINGS);
+  const given = script && !prediction?.includes('-') ? orNothing(() => fstatSync(0)) : undefined;
+  if (given?.isFIFO() || given?.isFile())
+    say('The script gets no input. To pass on what is piped to this command, add --stdin -');
+  return undefined;
+}
 
 async function bytesOf(name: string, what: string, maxBytes: number): Promise<Buffer> {
   if (name !== '-') return readUserFile(name, what, maxBytes);

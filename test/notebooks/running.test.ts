@@ -100,6 +100,7 @@ test('an earlier cell that fails is named, and the cell itself may raise', async
   await expect(measure(files, undefined, { cell: 3 })).rejects.toThrow(
     /^Cell 2 failed as part of the set-up: NameError.*\(n.ipynb#cell2, line 2\)\. It may need a magic/,
   );
+  await expect(measure(files, '1')).rejects.toThrow(/stop before it with --cell 1\.$/);
   expect(valueOf(await measure(files, undefined, { cell: 2 }))).toMatchObject({
     exception: 'NameError',
   });

@@ -94,7 +94,9 @@ export function measuredOutcome(run: Run): Reading {
         );
   }
   const cut = outcome.kind === 'returned' && outcome.cut;
-  return outcomeReading(outcome, cut ? 'the value is cut short' : null, run.target);
+  const hides = run.notes.some(({ code }) => code === 'variables-hidden');
+  const why = hides ? 'a part of the value is left out' : 'the value is cut short';
+  return outcomeReading(outcome, cut ? why : null, run.target);
 }
 
 export function measuredTrace(run: Run): Reading {

@@ -56,6 +56,8 @@ class Notebook:
     def _advice(self, number: int) -> str:
         texts = [self._project.text_of(cell["file"]) for cell in self._cells[:number]]
         advice = "Mend it, or give it the cell tag raises-exception or skip-execution."
+        if number > 1 and not self._session.request.is_script:
+            advice += f" If the call does not need it, stop before it with --cell {number - 1}."
         if any("# skipped: " in text for text in texts):
             return f"It may need a magic or shell line, and those are skipped. {advice}"
         return advice
