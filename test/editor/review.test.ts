@@ -98,7 +98,7 @@ test('a change in two files is reviewed with no call, and the fault in the secon
 
   await editor.tab('top: Behaviour changed');
   await eventually(() => listIn(editor)).toMatch(
-    /^a\.py\ndouble ?Speed not measured\nunused ?Not reviewed: It is new.*\ntop\.ts\ntop ?Behaviour changed$/,
+    /^a\.py\ndouble ?Speed not measured.*\nunused ?Not reviewed: It is new.*\ntop\.ts\ntop ?Behaviour changed$/,
   );
   await eventually(() => cardIn(editor).innerText()).toMatch(
     /top\(\[[^]*result: original \[.*, new \[[^]*scripted: claimed 3× and the same behaviour/,

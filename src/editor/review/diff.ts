@@ -109,16 +109,18 @@ export class ReviewDiff implements vscode.Disposable {
       open.filter(({ label }) => label !== title),
       true,
     );
+    const { line = tops[1]! } = view;
+    const at = new vscode.Position(line - 1, 0);
     await vscode.commands.executeCommand('vscode.diff', old, next, title, {
       viewColumn,
+      // Without one, the editor goes to the file's first change once it has compared the two.
+      selection: new vscode.Range(at, at),
       preview: view.isInList ?? false,
     });
     const editor = vscode.window.visibleTextEditors.find(
       ({ document }) => document.uri.path === next!.path,
     );
-    const { line = tops[1]! } = view;
     if (editor) {
-      const at = new vscode.Position(line - 1, 0);
       editor.selection = new vscode.Selection(at, at);
       const above = at.with(Math.max(0, at.line - NEARBY_LINES - 1));
       editor.revealRange(new vscode.Range(above, above), vscode.TextEditorRevealType.AtTop);

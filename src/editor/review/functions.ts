@@ -19,6 +19,7 @@ import {
 } from '../../review/changes/words';
 import { judgedBy } from '../../review/changes/verdicts';
 import type { Review } from '../../review/format';
+import { doubtOf } from '../../review/report/words';
 import type { EditorContext } from '../context';
 import { withoutLinks } from '../plain-text';
 import type { OpenChange } from './change';
@@ -124,9 +125,13 @@ export class Functions {
     const [set, change] = [this.set!, this.changeFor(one)];
     const [mark, tooltip] = [functionMark(set, one), functionText(set, one)];
     const detail = one.verdict === 'not-reviewed' ? one.reason : speedText(set, one);
+    const review = one.verdict !== 'not-reviewed' && reviewOf(set, one);
+    const doubt = review && doubtOf(review);
+    const verdict = [mark.text, detail].filter(Boolean).join(': ');
     return {
-      ...{ id: idOf(one), label: one.name, icon: mark, tooltip },
-      description: [mark.text, detail].filter(Boolean).join(': '),
+      ...{ id: idOf(one), label: one.name, tooltip },
+      icon: doubt && mark.tone !== 'bad' ? { ...mark, tone: 'warn' } : mark,
+      description: doubt ? `${verdict}; but ${doubt}` : verdict,
       open: change
         ? () => sessionOf(this.context).show(change)
         : () => Promise.resolve(void vscode.window.showInformationMessage(withoutLinks(tooltip))),
