@@ -201,7 +201,7 @@ export class Reviewer {
       overrides: texts,
     });
     const originals = files.flatMap(({ path: place, text }) =>
-      text.old === null ? [] : Object.values(place).map((one) => [one, text.old!] as const),
+      text.old === null ? [] : [place.old, place.new].map((one) => [one, text.old!] as const),
     );
     const overrides = { ...sides.unsaved, ...Object.fromEntries(originals) };
     const nameOf = (place: string): string => relativeTo(next.root, place);

@@ -20,8 +20,8 @@ export interface Sides extends Pick<Changes, 'commits'> {
   unsaved: Record<string, string>;
   notes: Note[];
   /** From a place in the working copy to the same in the folder, and back. */
-  inFolder(place: string): string;
-  inWorkingCopy(place: string): string;
+  inFolder: (place: string) => string;
+  inWorkingCopy: (place: string) => string;
 }
 
 const MAIN_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];

@@ -130,10 +130,9 @@ function exportsIn(node: t.Node, text: string): (Bound & { local: string })[] {
   }
   const assigned = node.type === 'ExpressionStatement' ? node.expression : undefined;
   if (assigned?.type !== 'AssignmentExpression') return [];
-  const [, member] = /^(?:module\.)?exports(?:\.(.+))?$/.exec(
-    pathOf(assigned.left)?.join('.') ?? '',
-  ) ?? [, null];
-  if (member === null) return [];
+  const target = /^(?:module\.)?exports(?:\.(.+))?$/.exec(pathOf(assigned.left)?.join('.') ?? '');
+  if (target === null) return [];
+  const [, member] = target;
   const { right } = assigned;
   const names = namesListedIn(right);
   const isList =
