@@ -119,3 +119,9 @@ export function realPath(file: string): string {
 export function relativeTo(root: string, file: string): string {
   return path.relative(root, file).split(path.sep).join('/');
 }
+
+/** Whether `place` is the folder, or lies in it. */
+export function isInside(folder: string, place: string): boolean {
+  const relative = relativeTo(folder, place);
+  return !/^\.\.(\/|$)/.test(relative) && !path.isAbsolute(relative);
+}

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../core/errors';
 import { splitLines } from '../../core/format';
-import { realPath, relativeTo } from '../../host/files';
+import { isInside, realPath, relativeTo } from '../../host/files';
 import { askingOnce } from '../../observe/repeats';
 import { onBothSides, type Review } from '../format';
 import type { ReviewOptions } from '../spec';
@@ -22,7 +22,7 @@ import { reviewNotebook } from './notebooks';
 import { inOrder, isOfScript, needOf } from './plan';
 import { placeOf } from './revert';
 import { Reviewer } from './reviewer';
-import { isInside, withSides, type Sides } from './sides';
+import { withSides, type Sides } from './sides';
 import type { ChangesSpec, ChangesWatchers } from './spec';
 import { Users } from './users';
 import { notReviewed, ofScript, verdictOn, type Judged } from './verdicts';

@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { orNothing } from '../../core/errors';
-import { realPath, relativeTo } from '../../host/files';
+import { isInside, realPath, relativeTo } from '../../host/files';
 import { withScratchFolder } from '../../host/scratch';
 import type { Repository } from '../versions/git';
 
@@ -18,7 +18,7 @@ function linkPackages(from: string, to: string, top: string, folder: string): vo
     if (name.startsWith('.') && name !== '.bin') continue;
     if (!statSync(entry, { throwIfNoEntry: false })?.isDirectory() || existsSync(link)) continue;
     const place = relativeTo(top, entry);
-    const isOwn = !/^\.\.\/|(^|\/)node_modules\//.test(place) && !path.isAbsolute(place);
+    const isOwn = isInside(top, entry) && !/(^|\/)node_modules\//.test(place);
     if (name.startsWith('@')) linkPackages(entry, link, top, folder);
     else symlinkSync(isOwn ? path.join(folder, place) : entry, link, 'junction');
   }

@@ -3,7 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { Note } from '../../core/actual';
 import { InputError } from '../../core/errors';
-import { realPath, relativeTo, withPlainLineEndings } from '../../host/files';
+import { foldersFrom, isInside, realPath, withPlainLineEndings } from '../../host/files';
 import type { Both } from '../format';
 import { Commit, Repository } from '../versions/git';
 import { withCopy } from './copy';
@@ -26,18 +26,11 @@ export interface Sides extends Pick<Changes, 'commits'> {
 
 const MAIN_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
 
-export function isInside(folder: string, place: string): boolean {
-  const relative = relativeTo(folder, place);
-  return !/^\.\.(\/|$)/.test(relative) && !path.isAbsolute(relative);
-}
-
 const shortId = (id: string): string => id.slice(0, 9);
 const labelOf = (ref: string): string => (/^[\da-f]{40,}$/.test(ref) ? shortId(ref) : ref);
 
-function nearestFolder(place: string): string {
-  const isFolder = existsSync(place) && statSync(place).isDirectory();
-  return isFolder || place === path.dirname(place) ? place : nearestFolder(path.dirname(place));
-}
+const nearestFolder = (place: string): string =>
+  foldersFrom(place).find((one) => existsSync(one) && statSync(one).isDirectory()) ?? place;
 
 interface Original {
   id: string;

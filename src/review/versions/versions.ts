@@ -4,7 +4,7 @@ import type { Note } from '../../core/actual';
 import { fileHolding, isCell, isOfNotebook } from '../../core/cells';
 import { InputError, orNothing } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
-import { decodeUtf8, readUserFile, realPath, relativeTo } from '../../host/files';
+import { decodeUtf8, isInside, readUserFile, realPath, relativeTo } from '../../host/files';
 import { decodeNotebook, readNotebookText } from '../../languages/python/notebook/format';
 import { findLanguage, languageOf } from '../../languages/registry';
 import {
@@ -72,7 +72,7 @@ export async function resolveVersions(
   const text = unsaved ?? (await readSource(newFile!));
   // Its own ending says how to read it, such as TypeScript in place of JavaScript.
   const inPlace = own.file.slice(0, -path.extname(own.file).length) + path.extname(other);
-  const place = isInside(own, other) ? other : inPlace;
+  const place = isInProject(own, other) ? other : inPlace;
   const next = { ...own, file: place, overrides: { ...own.overrides, [place]: text } };
   return {
     ...ofOneFile({ old: own, new: next }, labelsOf(spec)),
@@ -82,7 +82,7 @@ export async function resolveVersions(
 
 type Resolve = (file: string, overrides?: Record<string, string>, aim?: Aim) => Promise<Project>;
 
-const isInside = ({ root, given }: Project, file: string): boolean =>
+const isInProject = ({ root, given }: Project, file: string): boolean =>
   given.root ? file.startsWith(root + path.sep) : projectRoot(file) === root;
 
 function labelsOf({ file, newFile, newLabel = 'new text' }: ReviewSpec): Both<string> {
@@ -110,7 +110,7 @@ async function ofNotebook(
   const next =
     newFile === undefined
       ? opener(file, newText)
-      : isInside(await resolve(file, {}, {}), realPath(newFile))
+      : isInProject(await resolve(file, {}, {}), realPath(newFile))
         ? opener(newFile)
         : opener(file, overrides[newFile] ?? readNotebookText(newFile));
   const projects = await openBoth({ old: opener(file), new: next }, 'old', aim);
@@ -205,9 +205,7 @@ async function againstCommit(
   pairs.unshift(pairOf(projects));
   const data = changes.changed.filter((file) => !isCode(file) && file !== reviewed);
   const all = [
-    ...changed.filter(
-      (file) => !isCell(file) && !relativeTo(commit.folder, file).startsWith('../'),
-    ),
+    ...changed.filter((file) => !isCell(file) && isInside(commit.folder, file)),
     ...changes.added,
   ];
   return {
