@@ -4,7 +4,7 @@ import type { Syntax } from '../languages/language';
 import type { Check } from './behaviour/check';
 import { onBothSides, SIDES, type ChangedFile, type Heat, type Side } from './format';
 import type { Measured } from './speed/measure';
-import { changedFunctions, changedLines, holdsLine } from './versions/changes';
+import { changedFunctions, changedLines, holdsLine, markedIn } from './versions/changes';
 import type { FilePair, Versions } from './versions/types';
 
 interface Checked {
@@ -16,22 +16,15 @@ interface Checked {
 /** Statements inside functions, or anywhere in a script, that the change touches and that never ran. */
 export function unreachedIn(
   pair: FilePair,
-  { outline }: Source,
+  source: Source,
   reached: ReadonlySet<number> | undefined,
   isScript = false,
 ): number[] {
   const changed = changedLines(pair.text).new;
   const isTouched = (from: number, to: number): boolean =>
     Array.from({ length: to - from + 1 }).some((_, at) => changed.has(from + at));
-  // A clause's own line is not marked in every language, and its body speaks for it.
-  const lines = outline.statements
-    .filter(
-      ({ kind, owner, line, headerEnd }) =>
-        (isScript || owner !== null) &&
-        kind !== 'except' &&
-        kind !== 'case' &&
-        isTouched(line, headerEnd),
-    )
+  const lines = markedIn(source, isScript)
+    .filter(({ line, headerEnd }) => isTouched(line, headerEnd))
     .map(({ line }) => line);
   return [...new Set(lines)].filter((line) => !reached?.has(line));
 }

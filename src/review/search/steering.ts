@@ -4,7 +4,7 @@ import type { Datum } from '../../languages/inputs';
 import type { Syntax } from '../../languages/language';
 import type { Trial } from '../../languages/trial';
 import { SIDES, type Both, type Side } from '../format';
-import { changedFunctions, changedLines, holdsLine } from '../versions/changes';
+import { changedFunctions, changedLines, holdsLine, markedIn } from '../versions/changes';
 import type { FilePair } from '../versions/types';
 
 /** A statement of a changed function, in one version. */
@@ -55,11 +55,11 @@ export class Steering {
     for (const pair of pairs) {
       const [functions, lines] = [changedFunctions(pair, syntax), changedLines(pair.text)];
       for (const side of SIDES) {
-        const all = loaded(side).get(pair.file[side])?.outline.statements ?? [];
-        // A clause's own line is not marked in every language.
-        const own = all
-          .filter(({ owner, kind }) => owner !== null && kind !== 'except' && kind !== 'case')
-          .filter(({ line }) => functions.some((one) => holdsLine(one[side], line)));
+        const source = loaded(side).get(pair.file[side]);
+        const all = source?.outline.statements ?? [];
+        const own = markedIn(source).filter(({ line }) =>
+          functions.some((one) => holdsLine(one[side], line)),
+        );
         const constants = own.length > 0 ? syntax.inputs.findConstants(pair.text[side]) : [];
         const keyOf = ({ line }: Statement): string => `${side} ${pair.file[side]} ${line}`;
         for (const statement of own) {

@@ -1,6 +1,7 @@
 import { diffArrays } from 'diff';
 import { splitLines } from '../../core/format';
 import { groupBy } from '../../core/lists';
+import type { Source, Statement } from '../../core/outline';
 import type { Span } from '../../core/spans';
 import type { Datum } from '../../languages/inputs';
 import type { FoundFunction, Syntax } from '../../languages/language';
@@ -87,3 +88,12 @@ export function changedConstants(pairs: readonly FilePair[], syntax: Syntax): Da
   });
   return ranked.sort((a, b) => a.rank - b.rank).map(({ datum }) => datum);
 }
+
+/**
+ * The statements that a trial reports: those inside functions, or all of a script's. A clause's own
+ * line is not marked in every language, and its body speaks for it.
+ */
+export const markedIn = (source: Source | undefined, isScript = false): Statement[] =>
+  (source?.outline.statements ?? []).filter(
+    ({ kind, owner }) => (isScript || owner !== null) && kind !== 'except' && kind !== 'case',
+  );

@@ -13,6 +13,7 @@ import {
   type Origin,
   type Side,
 } from '../format';
+import { markedIn } from '../versions/changes';
 import type { Versions } from '../versions/types';
 import { isIn, type Target } from './aim';
 
@@ -100,8 +101,7 @@ export class Candidates {
   changedIn(target: Target, side: Side): number[] {
     const source = this.calls[side].runner.sources.get(target.pair.file[side]);
     const lines = [...target.lines[side]];
-    return (source?.outline.statements ?? [])
-      .filter(({ owner, kind }) => owner !== null && kind !== 'except' && kind !== 'case')
+    return markedIn(source)
       .filter(({ line, headerEnd }) => lines.some((one) => one >= line && one <= headerEnd))
       .map(({ line }) => line);
   }
