@@ -15,7 +15,8 @@ export const Verdict = z.enum([
 ]);
 export type Verdict = z.infer<typeof Verdict>;
 
-const both = <Schema extends z.ZodType>(schema: Schema) => z.object({ old: schema, new: schema });
+export const both = <Schema extends z.ZodType>(schema: Schema): z.ZodObject<Record<Side, Schema>> =>
+  z.object({ old: schema, new: schema });
 export interface Both<Value> {
   old: Value;
   new: Value;

@@ -241,8 +241,11 @@ test('an observed expression makes a private field count', async () => {
   const { finding } = (
     await reviewOf('py', text(1), text(2), { call: 'Box()', observe: ['result._n'] })
   ).behaviour;
-  expect(finding?.differences).toMatchObject([
-    { kind: 'observed', where: 'result._n', old: '1', new: '2' },
+  expect(finding?.differences).toEqual([
+    {
+      ...{ kind: 'observed', where: 'result._n', old: '1', new: '2' },
+      ...{ id: 'Box: result._n: 1 -> 2 for Box()', pattern: 'Box: result._n*' },
+    },
   ]);
 });
 

@@ -1,12 +1,10 @@
 import * as z from 'zod';
 import { Note } from '../../core/actual';
-import { Review, Verdict } from '../format';
+import { both, Review, Verdict } from '../format';
 
 /** What `review --json` prints and a saved change set holds. Paths are from `root`. */
 
 export const CHANGES_FORMAT = 1;
-
-const both = <Schema extends z.ZodType>(schema: Schema) => z.object({ old: schema, new: schema });
 
 export const FunctionVerdict = z.enum([...Verdict.options, 'not-reviewed']);
 export type FunctionVerdict = z.infer<typeof FunctionVerdict>;

@@ -6,6 +6,7 @@ import { groupBy } from '../../core/lists';
 import { namesIn } from '../../core/words';
 import { findLanguage } from '../../languages/registry';
 import { requireScriptFor } from '../../languages/target';
+import { unusedSize } from '../search/sized-input';
 import { oldName, type Change, type ReadFile } from './changed';
 import { isCallable } from './judge';
 import type { Entry } from './reviewer';
@@ -31,11 +32,7 @@ export function checkGiven(spec: ChangesSpec): void {
     refuse('A script takes no call or test.', 'Leave one of them out.');
   if (cell !== undefined && !paths.some((one) => isOfNotebook(one)))
     refuse('--cell needs a notebook.', 'Name it, as in `review sales.ipynb --cell 3`.');
-  if (sizes && !usesSize(calls, sizes.name))
-    refuse(
-      `No call or set-up uses the size ${sizes.name}.`,
-      `Use it as a variable, such as in --call "f(${sizes.name})".`,
-    );
+  if (sizes && !usesSize(calls, sizes.name)) throw unusedSize(sizes.name);
 }
 
 /** `chosen` holds the changes that are to get a verdict. */

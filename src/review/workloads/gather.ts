@@ -9,7 +9,7 @@ import { readSource } from '../../languages/target';
 import { savedCalls, type SavedCall } from '../../check/saved-calls';
 import type { Seed, Seeds } from '../behaviour/seeds';
 import { keyOf, type Input } from '../format';
-import { usesName } from '../search/sized-input';
+import { unusedSize, usesName } from '../search/sized-input';
 import type { ReviewOptions, ReviewSpec } from '../spec';
 import { changedFunctions } from '../versions/changes';
 import type { Versions } from '../versions/types';
@@ -106,13 +106,7 @@ export async function gatherSeeds(
     ...calls.flatMap(sized),
     ...tests.map((test) => ({ setup: '', call: null, test, size: null })),
   ];
-  if (sizes && cases.every(({ size }) => size === null)) {
-    throw new InputError(
-      'bad-option',
-      `No call or set-up uses the size ${sizes.name}.`,
-      `Use it as a variable, such as in --call "f(${sizes.name})".`,
-    );
-  }
+  if (sizes && cases.every(({ size }) => size === null)) throw unusedSize(sizes.name);
   if (sizes && calls.some(({ setup }) => syntax.inputs.findAssigned(setup).includes(sizes.name))) {
     throw new InputError(
       'bad-option',
