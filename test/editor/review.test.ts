@@ -114,6 +114,8 @@ test('a change in two files is reviewed with no call, and the fault in the secon
   await editor.palette('Review Changes Against Git');
   await editor.quickInput.pick('HEAD');
   await editor.tab('top.ts: HEAD ↔ working copy');
+  await editor.quickInput.waitFor('Which call of top?');
+  await editor.command('workbench.action.closeQuickOpen');
   await editor.command('workbench.action.closeSidebar');
 });
 

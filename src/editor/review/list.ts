@@ -84,8 +84,8 @@ export class ReviewList {
       update: (rows: Row[], message: string, description = ''): void => {
         if (this.latest !== listing) return;
         this.rows = rows;
-        this.view.message = printable(message);
-        this.view.description = printable(description);
+        // A view that has its side bar to itself shows no description.
+        this.view.message = printable(description ? `${message} (${description})` : message);
         this.changed.fire();
       },
       open: async (id: string): Promise<void> => {
