@@ -1,7 +1,7 @@
 import { now } from '../clock';
 
 // Taken now, because the program may replace them.
-const [{ parse }, { min }] = [JSON, Math];
+const [parse, min] = [JSON.parse.bind(JSON), Math.min.bind(Math)];
 /** Native code reads this, so no compiler's warming up changes the time. */
 const TEXT = `${' '.repeat(100_000)}0`;
 
