@@ -38,7 +38,15 @@ async function tried(replies: Script[], options: Partial<OptimizeOptions> = {}) 
       ran.push(speedup);
       const verdict = speedup > 1 ? 'faster' : 'no-clear-difference';
       const interval = { low: speedup, high: speedup };
-      return Promise.resolve({ ...saved!, notes: [], growth: [], verdict, speedup, interval });
+      return Promise.resolve({
+        ...saved!,
+        cases: saved!.cases.slice(-1),
+        notes: [],
+        growth: [],
+        verdict,
+        speedup,
+        interval,
+      });
     },
     { candidates: replies.length, confirmRun: () => Promise.resolve(true), ...options },
   );
