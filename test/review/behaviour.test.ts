@@ -304,7 +304,7 @@ test.each([
   expect(readdirSync(root).sort()).toEqual([`a.${extension}`, 'given']);
   expect([behaviour.finding, notes.map(({ code }) => code)]).toEqual([
     null,
-    expect.arrayContaining(['side-effects', 'time-left-out']),
+    ['side-effects', 'time-left-out', 'inputs-blocked'],
   ]);
   expect(behaviour.valid.search).toBeGreaterThan(0);
 });
