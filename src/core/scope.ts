@@ -30,6 +30,10 @@ function named<Item extends { name: string }>(functions: readonly Item[], name: 
   return exact.length > 0 ? exact : functions.filter((item) => item.name.endsWith(`.${name}`));
 }
 
+/** Whether `wanted` is this qualified name, or an ending of it. */
+export const goesBy = (name: string, wanted: string | undefined): boolean =>
+  wanted !== undefined && `.${name}`.endsWith(`.${wanted}`);
+
 /** The functions with this qualified name, or else this ending of one. */
 export const functionsNamed = (source: Source, name: string): OutlineFunction[] =>
   named(source.outline.functions, name);

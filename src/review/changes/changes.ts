@@ -1,4 +1,5 @@
 /** Reviews every change between two versions of a repository. */
+import { goesBy } from '../../core/scope';
 import { existsSync } from 'node:fs';
 import { InputError } from '../../core/errors';
 import { splitLines } from '../../core/format';
@@ -117,7 +118,7 @@ async function reviewSides(
     name: string | null = null,
   ): unknown => skipped.set(key, { file: nameOf(file), name, why });
   const isWanted = ({ name }: { name: string }): boolean =>
-    spec.function === undefined || `.${name}`.endsWith(`.${spec.function}`);
+    spec.function === undefined || goesBy(name, spec.function);
   const chosen: Change[] = [];
   for (const file of files) {
     const place = file.path.new;

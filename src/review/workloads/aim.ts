@@ -1,4 +1,5 @@
 /** The changed code that a workload must run, and the functions that lead to it. */
+import { goesBy } from '../../core/scope';
 import { codeOf, namesIn } from '../../core/words';
 import type { FoundFunction, Syntax } from '../../languages/language';
 import { partsOf, showsBehaviour } from '../changes/parts';
@@ -67,7 +68,7 @@ export function targetsOf(pairs: readonly FilePair[], syntax: Syntax, named?: st
     );
   const sources = [
     () => among(({ name }) => name === named),
-    () => among(({ name }) => `.${name}`.endsWith(`.${named}`) || !!named?.startsWith(`${name}.`)),
+    () => among(({ name }) => goesBy(name, named) || !!named?.startsWith(`${name}.`)),
     () => changedTargets([own], syntax),
     () => changedTargets(pairs.slice(1), syntax),
     // Only what stands outside functions changed, such as a constant.

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { InputError } from '../../core/errors';
 import { isSameInvocation, loadingIn } from '../../core/invocation';
-import { lastName } from '../../core/scope';
+import { goesBy, lastName } from '../../core/scope';
 import { shellWord } from '../../host/programs';
 import type { Syntax } from '../../languages/language';
 import { readSource } from '../../languages/target';
@@ -40,9 +40,7 @@ export async function gatherSeeds(
   const given = (spec.calls ?? []).map(tidy).filter(({ call }) => call !== '');
   const words = new Set(given.flatMap(({ call }) => call.split(/[^\p{L}\p{N}_$]+/u)));
   const called = functions.filter(({ name }) => words.has(lastName(name))).map(({ name }) => name);
-  const named = functions.flatMap(({ name }) =>
-    `.${name}`.endsWith(`.${spec.function}`) ? name : [],
-  );
+  const named = functions.flatMap(({ name }) => (goesBy(name, spec.function) ? name : []));
   const isAlone = named.length > 0 && given.length === 0 && !spec.tests?.length;
   const near = isAlone ? named : [...new Set([...named, ...changed, ...called])];
   // When only a helper in another file changed, any of this file's functions may show it.
