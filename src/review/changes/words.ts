@@ -1,8 +1,16 @@
 import { plural } from '../../core/format';
 import { countsOf } from '../../core/lists';
-import { listed, unjudged, type Mark } from '../../document/words';
+import { unjudged, type Mark } from '../../document/words';
 import type { Review } from '../format';
-import { doubtOf, namesText, overallOf, speedupText, verdictMark, VERDICTS } from '../report/words';
+import {
+  doubtOf,
+  firstListed,
+  namesText,
+  overallOf,
+  speedupText,
+  verdictMark,
+  VERDICTS,
+} from '../report/words';
 import type { Changes, ReviewedFunction, Skipped } from './format';
 
 export const NOT_REVIEWED: Mark = { glyph: '?', text: 'Not reviewed', tone: 'warn' };
@@ -18,11 +26,8 @@ export const SKIPPED: Record<Skipped['why'], string> = {
 
 const MOST_NAMES = 4;
 
-export function someNames(names: readonly string[]): string {
-  const all = [...new Set(names)];
-  const more = all.length - MOST_NAMES;
-  return listed(more > 0 ? [...all.slice(0, MOST_NAMES), `${more} more`] : all);
-}
+export const someNames = (names: readonly string[]): string =>
+  firstListed([...new Set(names)], MOST_NAMES);
 
 export const reviewOf = ({ reviews }: Changes, { review }: ReviewedFunction): Review | undefined =>
   review === null ? undefined : reviews[review];

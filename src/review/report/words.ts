@@ -289,12 +289,18 @@ function measuredDetail(review: Review): string {
 
 const MOST_NAMED = 5;
 
-/** `parse in a.py, dump in b.py and 3 more`. */
-export function namesText(functions: readonly { file: string; name: string }[]): string {
-  const names = functions.slice(0, MOST_NAMED).map(({ file, name }) => `${name} in ${file}`);
-  const more = functions.length - names.length;
-  return listed([...names, ...(more > 0 ? [`${more} more`] : [])]);
+/** `a, b and 3 more`. */
+export function firstListed(items: string[], most: number): string {
+  const more = items.length - most;
+  return listed(more > 0 ? [...items.slice(0, most), `${more} more`] : items);
 }
+
+/** `parse in a.py, dump in b.py and 3 more`. */
+export const namesText = (functions: readonly { file: string; name: string }[]): string =>
+  firstListed(
+    functions.map(({ file, name }) => `${name} in ${file}`),
+    MOST_NAMED,
+  );
 
 /** What follows the verdict: `12× (11 to 13), 4× the memory`. */
 export const verdictDetail = (review: Review): string =>
