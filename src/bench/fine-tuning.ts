@@ -7,7 +7,7 @@ import type { Run } from '../core/run';
 import { FIGURE, FIGURE_IDS, type FigureId } from '../core/figures';
 import { buildPrompt } from '../predict/prompt';
 import { whatIsKnown } from '../predict/prompt/known';
-import { digestOf } from './digest';
+import { digestOf } from '../host/digest';
 import { DraftFile } from './folder/draft-file';
 import type { Folder } from './folder/folder';
 import { judgeTruth, trueReply } from './true-answer';

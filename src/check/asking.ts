@@ -1,4 +1,5 @@
 /** Asks about a run, and keeps the answers in the askers' order. */
+import { failureOf, mergedAnswers, supersedes } from '../core/answer';
 import { judge } from '../core/judge';
 import type { Answer } from '../core/prediction';
 import type { Status } from '../core/progress';
@@ -13,10 +14,17 @@ interface HeadStart {
   came?: Answer;
 }
 
-export const withAnswers = (run: Run, answers: readonly (Answer | undefined)[]): Run => ({
-  ...run,
-  predictions: [...run.predictions, ...answers.flatMap((one) => (one ? [judge(run, one)] : []))],
-});
+/** Each takes the place of an earlier one of its name. If it failed, that one stays and says so. */
+export function withAnswers(run: Run, answers: readonly (Answer | undefined)[]): Run {
+  const judged = answers.flatMap((one) => (one ? [judge(run, one)] : []));
+  const earlier = run.predictions.map((old) => {
+    const failed = judged.find((one) => one.model === old.model && !supersedes(one, old));
+    if (!failed) return old;
+    const warning = `This is the earlier answer, because a later one failed. ${failureOf(failed)}`;
+    return { ...old, warnings: [...new Set([...old.warnings, warning])] };
+  });
+  return { ...run, predictions: mergedAnswers(earlier, judged) };
+}
 
 export class Asking {
   readonly answers: (Answer | undefined)[] = [];

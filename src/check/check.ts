@@ -84,11 +84,10 @@ export async function check(
   });
 
   try {
-    if (entry.kind === 'script' && entry.args.length > 0) {
-      const inputFiles = await (await import('./input-files')).inputFilesOf(project, entry);
-      observation.change({ target: { ...observation.run.target, inputFiles } });
-    }
-    await sequence.runFirst();
+    const runFirst = (): Promise<void> => sequence.runFirst();
+    if (entry.kind === 'script' && entry.args.length > 0)
+      await (await import('./input-files')).withInputFiles(observation, entry, runFirst);
+    else await runFirst();
     status.clear(observation);
     await maskCaptured(observation);
     // With no verdict to show on the first steps, the whole trace says more than they do.
@@ -114,7 +113,7 @@ export async function check(
   }
 }
 
-/** Asks more models about a finished run. Nothing is measured again. */
+/** Asks more models about a finished run, or the same again. Nothing is measured again. */
 export async function addPredictions(
   run: Run,
   askers: readonly Asker[],

@@ -1,13 +1,23 @@
 import path from 'node:path';
 import { firstAnswered } from '../core/answer';
 import { abbreviate } from '../core/format';
+import { hasEntry } from '../core/invocation';
 import type { Run } from '../core/run';
-import { safeStem, type FileKind } from '../results/kind';
+import { digestOf } from '../host/digest';
+import { safeStem, type Basis, type FileKind } from '../results/kind';
 import { PROFILE_FORMS } from './profile/forms';
 import { callText, shortCall } from './report/call';
 import { runDocument } from './report/document';
 import { historyLine } from './report/overlay/lens';
 import { SAVED_RUN } from './run-file';
+
+export function basisOfRun({ target, sources, loaded = {}, createdAt }: Run): Basis {
+  const { root, file, cells } = target;
+  const digests = new Map(Object.entries(loaded).map(([name, digest]) => [name, [digest]]));
+  for (const source of sources) digests.set(source.file, [digestOf(source.text)]);
+  // A debug session's source may be the debugger's own copy.
+  return { root, file, digests, cells, since: hasEntry(target) ? undefined : createdAt };
+}
 
 export const RUN: FileKind<Run> = {
   ...SAVED_RUN,
@@ -32,6 +42,7 @@ export const RUN: FileKind<Run> = {
       createdAt,
     };
   },
+  basis: basisOfRun,
   toDocument: runDocument,
   forms: PROFILE_FORMS,
 };

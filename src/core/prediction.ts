@@ -86,6 +86,8 @@ export const Answer = z.object({
   reply: z.string().nullable(),
   reasoning: z.string().nullable(),
   predicted: Predicted.nullable(),
+  /** The connection broke during the reply, so `predicted` is only what had come. */
+  interrupted: z.boolean().optional(),
   /** What the reply gave for a field and was not understood. Of a trace, that may be its end. */
   unread: z.array(z.object({ field: PredictedField, text: z.string() })).optional(),
   /** Such as a cut input, or a server that dropped part of the prompt. */

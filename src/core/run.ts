@@ -98,6 +98,8 @@ export const Run = z.object({
   runtime: Runtime,
   /** The target file first, then every project file that took a step or holds a hot spot. */
   sources: z.array(Source).min(1),
+  /** By file, a digest of each other project file that the call loaded, and of a script's input. */
+  loaded: z.record(z.string(), z.string()).optional(),
   actual: Actual,
   /** Null when no trace was recorded. */
   question: Question.nullable(),
@@ -105,5 +107,7 @@ export const Run = z.object({
   notes: z.array(Note),
   /** Present once the run has been debugged. */
   recording: Recording.optional(),
+  /** In the editor's history: it came from a file, so its call is a stranger's code. */
+  imported: z.boolean().optional(),
 });
 export type Run = z.infer<typeof Run>;

@@ -112,10 +112,7 @@ export async function openSaved(
   attributes: Attributes,
 ): Promise<Pick<Launched, 'run' | 'model'>> {
   const askers = askersIn(attributes);
-  const saved = readRun(file);
-  const model = askers[0]?.model;
-  const predictions = saved.predictions.filter((old) => old.model !== model);
-  return { run: await addPredictions({ ...saved, predictions }, askers), model };
+  return { run: await addPredictions(readRun(file), askers), model: askers[0]?.model };
 }
 
 /** A launch outside the editor. */

@@ -36,6 +36,12 @@ export function listed(items: readonly string[]): string {
   return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
 }
 
+/** `a, b and 3 more`. */
+export function firstListed(items: readonly string[], most: number): string {
+  const more = items.length - most;
+  return listed(more > 0 ? [...items.slice(0, most), `${more} more`] : items);
+}
+
 /** A line's verdict in the steps asked. `close` and `miscounted` are of its count in the whole call. */
 export type LineState = LineVerdict['verdict'] | 'close' | 'miscounted';
 

@@ -5,6 +5,7 @@ import type { ReportAction } from '../check/report/document';
 import { checkpointsOf, debuggable } from '../check/report/view/checkpoints';
 import { verdictOf } from '../check/report/view/verdicts';
 import { callIn } from '../check/size/ways';
+import { withWhom } from './check/again';
 import type { Shown } from './current-run';
 
 type Place = 'lens' | 'hover' | 'report';
@@ -12,6 +13,8 @@ type Place = 'lens' | 'hover' | 'report';
 /** Something to do with the current run, such as Debug first divergence. */
 interface RunAction {
   title: string;
+  /** What follows the title, for this run. */
+  detail?: (shown: Shown) => string;
   /** It is run with no arguments, and finds the run in `context.current`. */
   command: string;
   places: Place[];
@@ -30,6 +33,7 @@ const isAskable = ({ run }: Shown): boolean => run.question !== null;
 export const ACTIONS: readonly RunAction[] = [
   {
     title: 'Run again',
+    detail: withWhom,
     command: 'foretrace.rerun',
     places: ['hover', 'report'],
     when: ({ run: { target } }) => hasEntry(target),
@@ -115,7 +119,10 @@ export const ACTIONS: readonly RunAction[] = [
 
 /** What the lens, the hover or the report offers to do with a run. */
 export const actionsAt = (place: Place, shown: Shown): RunAction[] =>
-  ACTIONS.filter(({ places, when }) => places.includes(place) && (!when || when(shown)));
+  ACTIONS.filter(({ places, when }) => places.includes(place) && (!when || when(shown))).map(
+    (action) =>
+      action.detail ? { ...action, title: `${action.title} ${action.detail(shown)}` } : action,
+  );
 
 /** The same, as the report's buttons. */
 export const reportActions = (shown: Shown): ReportAction[] =>

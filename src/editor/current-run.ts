@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { InputError } from '../core/errors';
-import { firstAnswered } from '../core/answer';
+import { firstAnswered, mergedAnswers } from '../core/answer';
 import type { Answer, Prediction } from '../core/prediction';
 import type { Run } from '../core/run';
 import type { Results } from './results/results';
-import { setContext } from './ui';
+import { onSettingChange, setContext } from './ui';
 
 export interface Shown {
   run: Run;
@@ -16,6 +16,10 @@ export interface Shown {
   running: boolean;
   /** It came from a file, so its call is a stranger's code. */
   imported: boolean;
+  /** The run's files that are no longer as they ran. With any, the run is stale. */
+  changed: readonly string[];
+  /** A model has been asked about it, or was chosen while it was on show. */
+  wantsModels: boolean;
 }
 
 export interface ShowOptions {
@@ -33,12 +37,23 @@ export interface ShowOptions {
 export const notFinished = (): InputError =>
   new InputError('not-ready', 'This run is not finished.', 'Wait for it, or cancel it.');
 
-/** The one run that is on show. */
+/**
+ * The one run that is on show, as every view reads it. A prediction that a run has gained is never
+ * lost to an older copy of that run, such as a file's or a quiz's.
+ */
 export class CurrentRun implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<Shown | undefined>();
   readonly onDidChange = this.changed.event;
   private state: Shown | undefined;
   private chosenModel: string | undefined;
+  /** The ids of the runs that want models. */
+  private readonly wanting = new Set<string>();
+  /** Settings decide whom Run again asks, which the views tell. */
+  private readonly settings = vscode.Disposable.from(
+    onSettingChange('foretrace.models', () => this.wantModels()),
+    onSettingChange('foretrace', () => this.state && this.set(this.state)),
+  );
+  private watching: Promise<vscode.Disposable> | undefined;
 
   constructor(private readonly results: Results) {}
 
@@ -68,8 +83,11 @@ export class CurrentRun implements vscode.Disposable {
   }
 
   /** Draws a run over its code, which is brought into view, or opened from the run's own copy. */
-  async show(run: Run, options: ShowOptions = {}): Promise<void> {
-    const { save = true, imported = false, reveal = true } = options;
+  async show(given: Run, options: ShowOptions = {}): Promise<void> {
+    const { save = true, reveal = true } = options;
+    const imported = Boolean(options.imported || given.imported);
+    const base = imported ? await this.opened(given) : given;
+    const run = { ...base, predictions: mergedAnswers(base.predictions, given.predictions) };
     this.chosenModel = options.model;
     this.set({ run, waiting: [], running: false, imported });
     if (save) await this.save(run);
@@ -79,28 +97,37 @@ export class CurrentRun implements vscode.Disposable {
     }
   }
 
-  /** For a run from a file, which is neither kept again nor given a report. */
-  showImported(run: Run, model?: string): Promise<void> {
-    return this.show(run, { imported: true, save: false, report: false, model });
+  /** A run that was read from a file, with the predictions that were added to it here. */
+  async opened(run: Run): Promise<Run> {
+    const [{ openedRun }, keptAs] = [await import('../check/opened-run'), await this.kept()];
+    return openedRun(run, keptAs);
+  }
+
+  /** For a run from a file, which gets no report, and is kept only once it gains a prediction. */
+  async showImported(run: Run, model?: string): Promise<void> {
+    return this.show(await this.opened(run), { imported: true, save: false, report: false, model });
   }
 
   /** Draws a newer state of a run, and opens and saves nothing. */
   update(run: Run, progress: Partial<Pick<Shown, 'waiting' | 'running'>> = {}): void {
     const same = this.state?.run.id === run.id ? this.state : undefined;
     if (!same) this.chosenModel = undefined;
-    this.set({ waiting: [], running: false, imported: false, ...same, run, ...progress });
+    // While it runs, an early answer may still be taken back.
+    const earlier = same && !same.running ? same.run.predictions : [];
+    const predictions = mergedAnswers(earlier, run.predictions);
+    const newer = { ...(same?.imported ? same.run : run), predictions };
+    this.set({ waiting: [], running: false, imported: false, ...same, run: newer, ...progress });
   }
 
   /** Judges an answer against the current run, and shows its marks. It replaces one of its name. */
   async addPrediction(answer: Answer): Promise<void> {
     const { judge } = await import('../core/judge');
     if (!this.state) return;
-    const { run, imported } = this.state;
-    const others = run.predictions.filter(({ model }) => model !== answer.model);
-    const updated = { ...run, predictions: [...others, judge(run, answer)] };
+    const { run } = this.state;
+    const updated = { ...run, predictions: mergedAnswers(run.predictions, [judge(run, answer)]) };
     this.chosenModel = answer.model;
     this.update(updated);
-    if (!imported) await this.save(updated);
+    await this.save(updated);
   }
 
   showMarksOf(model: string): void {
@@ -108,21 +135,66 @@ export class CurrentRun implements vscode.Disposable {
     this.set(this.state);
   }
 
+  wantModels(): void {
+    if (!this.state) return;
+    this.wanting.add(this.state.run.id);
+    this.set(this.state);
+  }
+
   clear(): void {
     this.set(undefined);
   }
 
+  /** Keeps a run in the history, with any predictions that only the history's copy has. */
   async save(run: Run): Promise<void> {
-    await this.results.tryToKeep((await import('../check/kind')).RUN, run);
+    const [{ RUN }, keptAs] = [await import('../check/kind'), await this.kept()];
+    const predictions = mergedAnswers(keptAs(run.id)?.predictions ?? [], run.predictions);
+    await this.results.tryToKeep(RUN, { ...run, predictions });
+    const shown = this.run;
+    if (shown?.id === run.id && predictions.length > run.predictions.length)
+      this.update({ ...shown, predictions: mergedAnswers(predictions, shown.predictions) });
   }
 
-  private set(state: Omit<Shown, 'prediction'> | undefined): void {
+  private async kept(): Promise<(id: string) => Run | undefined> {
+    const [{ RUN }, history] = [await import('../check/kind'), await this.results.history()];
+    return (id) => history.read(RUN, id);
+  }
+
+  /** Follows the files of this run, and of no other. */
+  private watch(run: Run | undefined): void {
+    void this.watching?.then((earlier) => void earlier.dispose());
+    const onLook = (changed: string[]): void => {
+      const { state } = this;
+      if (state && this.watching === own && String(changed) !== String(state.changed))
+        this.set(state, changed);
+    };
+    const start = async (run: Run): Promise<vscode.Disposable> => {
+      const { basisOfRun } = await import('../check/kind');
+      const { watchChanges } = await import('./changed-files');
+      return watchChanges(basisOfRun(run), { imported: Boolean(run.imported) }, onLook);
+    };
+    const own = (this.watching = run && start(run));
+  }
+
+  private set(
+    state: Omit<Shown, 'prediction' | 'changed' | 'wantsModels'> | undefined,
+    changed = this.state?.run.id === state?.run.id ? (this.state?.changed ?? []) : [],
+  ): void {
+    const [before, run] = [this.run, state?.run];
+    if (
+      before?.id !== run?.id ||
+      before?.loaded !== run?.loaded ||
+      before?.sources.length !== run?.sources.length
+    )
+      this.watch(run);
+    if (state?.waiting.length) this.wanting.add(state.run.id);
     const predictions = state?.run.predictions ?? [];
     const prediction =
       predictions.find(({ model }) => model === this.chosenModel) ??
       (state && firstAnswered(state.run)) ??
       null;
-    this.state = state && { ...state, prediction };
+    const wantsModels = run !== undefined && this.wanting.has(run.id);
+    this.state = state && { ...state, prediction, changed, wantsModels };
     void setContext({
       hasRun: state !== undefined,
       hasDivergence: Boolean(prediction?.judgement?.trace?.divergence),
@@ -133,6 +205,8 @@ export class CurrentRun implements vscode.Disposable {
   }
 
   dispose(): void {
+    this.watch(undefined);
+    this.settings.dispose();
     this.changed.dispose();
   }
 }

@@ -7,6 +7,7 @@ import { suppliedAsker } from '../predict/asker';
 import { predict } from '../predict/predict';
 import { shortCall } from '../check/report/call';
 import type { EditorContext } from './context';
+import { showRunInFront } from './report/saved';
 import { setting } from './settings';
 import { confirmed, offerCommand } from './ui';
 
@@ -50,6 +51,7 @@ export async function copyPrompt(context: EditorContext, naming?: Naming): Promi
 }
 
 export async function pasteReply(context: EditorContext, naming?: Naming): Promise<void> {
+  if (naming?.replyName === undefined) await showRunInFront();
   const run = askable(context);
   const answer = await predict(suppliedAsker(await vscode.env.clipboard.readText(), ''), run);
   if (answer.error !== null) {

@@ -17,12 +17,12 @@ export const textOf = (document: vscode.TextDocument): string =>
 const copyPath = (run: Run, { file }: Source): string => `/${run.id}/saved/${withEnding(file)}`;
 
 /** A saved run may name any root, so the workspace is searched and the disk at large is not. */
-function localPaths(run: Run, source: Pick<Source, 'file'>): string[] {
-  const recorded = path.join(run.target.root, source.file);
+export function localPaths(root: string, name: string): string[] {
+  const recorded = path.join(root, name);
   const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
   const inside = folders.flatMap((folder) => {
     const real = realPath(folder);
-    return [recorded, path.join(real, source.file)].flatMap((file) => {
+    return [recorded, path.join(real, name)].flatMap((file) => {
       const relative = path.relative(real, file);
       const outside = relative.split(path.sep)[0] === '..' || path.isAbsolute(relative);
       // Under the folder's own name, so that a linked folder does not open a second tab.
@@ -46,7 +46,7 @@ function fileAt<File extends Pick<Source, 'file'>>(
     files.find(
       (each) =>
         path.basename(each.file) === path.basename(real) &&
-        localPaths(run, each).map(realPath).some(is) &&
+        localPaths(run.target.root, each.file).map(realPath).some(is) &&
         isAlike(each),
     )
   );
@@ -84,7 +84,7 @@ export async function uriOfSource(run: Run, source: Source): Promise<vscode.Uri>
   const same = open.find((document) => codeIn(document) === source.text);
   if (same) return same.uri;
   const isOpen = open.length > 0 || (isCell(source.file) && notebookOf(run));
-  for (const file of isOpen ? [] : localPaths(run, source)) {
+  for (const file of isOpen ? [] : localPaths(run.target.root, source.file)) {
     try {
       if ((await readSource(file)) === source.text) return await uriOfPath(file);
     } catch {

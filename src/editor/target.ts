@@ -21,12 +21,12 @@ import { realPath } from '../host/files';
 import { usualEnvFile } from '../languages/environment';
 import { findLanguage, LANGUAGES, languageToRun } from '../languages/registry';
 import { rootOf, type ProjectOptions, type TargetSpec } from '../languages/target';
+import { rootHere } from './changed-files';
 import type { EditorContext } from './context';
 import { acceptedImports } from './imports';
 import { cellAt, notebookOverride, numberOf, pathOf, uriOfPath } from './notebook/cells';
 import { cellsNow } from './notebook/following';
-import { READ_ONLY_SCHEME } from './read-only';
-import { notebookOf, sourceIn, uriOfSource } from './run-documents';
+import { notebookOf, sourceIn } from './run-documents';
 import { setting } from './settings';
 import { confirmed } from './ui';
 
@@ -166,30 +166,29 @@ export async function specOfRun(context: EditorContext, run: Run): Promise<Targe
     );
   }
   const imported = context.current.run?.id === run.id && context.current.shown?.imported;
-  // Under the name that the editor knows it by, which decides its settings and its interpreter.
-  const open = vscode.workspace.textDocuments.find(
-    (document) => document.uri.scheme === 'file' && sourceIn(run, document) === run.sources[0],
-  );
-  const found = imported
-    ? await uriOfSource(run, run.sources[0]!)
-    : (open?.uri ?? vscode.Uri.file(path.join(root, file)));
-  if (found.scheme === READ_ONLY_SCHEME) {
+  // A saved run's paths are those of the machine that made it.
+  const here = run.imported ? rootHere(run.target) : root;
+  if (here === undefined) {
     throw new InputError(
       'not-found',
-      `This workspace has no ${file} like the one in the saved run.`,
+      `This workspace has no ${fileHolding(file)}, which the saved run is of.`,
       'Use Predict & run in the project that it came from, or in the gallery for a lesson.',
     );
   }
+  const local = { ...run, target: { ...run.target, root: here } };
+  // Under the name that the editor knows it by, which decides its settings and its interpreter.
+  const open = vscode.workspace.textDocuments.find(
+    (document) => document.uri.scheme === 'file' && sourceIn(local, document) === run.sources[0],
+  );
   const { uri, cell } = run.target.cells
-    ? await placeInNotebook(run)
-    : { uri: found, cell: undefined };
+    ? await placeInNotebook(local)
+    : { uri: open?.uri ?? vscode.Uri.file(path.join(here, file)), cell: undefined };
   const question = 'This call came from a saved file. Run it on this machine?';
-  // A saved run's paths are those of the machine that made it.
-  const here = path.resolve(uri.fsPath, path.relative(path.join(root, file), root));
   const moved = (name: string): string => path.resolve(here, path.relative(root, name));
   const invocation = invocationOfRun(run.target);
   const loading: Loading = withPaths(loadingIn(invocation), imported ? moved : String);
   const code = [
+    `In ${vscode.workspace.asRelativePath(uri)}, as it is now:`,
     loadingText(loading),
     setup,
     run.target.script ? startText(run.target) : callText(run.target),

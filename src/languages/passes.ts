@@ -65,6 +65,8 @@ export const COMMON_MESSAGES = {
   test: z.object({ source: z.string() }),
   /** The target file, and each other file that the pass names. */
   source: Source,
+  /** With `watch`: a file of the project is being loaded, whether or not it takes a step. */
+  loaded: z.object({ file: z.string() }),
   note: Note,
   /** The probe's own additions caused the ending, or very likely did. `reason` says how. */
   spoiled: z.object({ reason: z.string() }),

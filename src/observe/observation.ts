@@ -17,6 +17,7 @@ import type {
 } from '../languages/protocol';
 import type { Project } from '../languages/target';
 import { endAlike, howItEnded } from './endings';
+import { LoadedFiles } from './loaded-files';
 import {
   workingFolder,
   type AnyPassResult,
@@ -115,11 +116,12 @@ export class Observation {
     pass: P,
     options: OptionsOf<P>,
     {
+      on,
       onTick,
       timeoutSeconds = this.passes.timeoutSeconds,
       ...how
     }: Pick<PassRequest, 'watch' | 'variation' | 'once'> &
-      Partial<Pick<PassSettings<P>, 'onTick' | 'timeoutSeconds'>> = {},
+      Partial<Pick<PassSettings<P>, 'on' | 'onTick' | 'timeoutSeconds'>> = {},
   ): Promise<PassResult<P>> {
     const request = { pass, entry: this.entry as EntryOf<P>, options, ...how };
     const { status } = this.audience;
@@ -129,7 +131,7 @@ export class Observation {
       onTick?.(soFar);
     };
     const result = await this.passes
-      .run(this.project, request, { onTick: tick, timeoutSeconds })
+      .run(this.project, request, { on, onTick: tick, timeoutSeconds })
       .finally(() => status?.clear(request));
     if (!how.variation) this.takeIn(result);
     return result;
@@ -150,7 +152,11 @@ export class Observation {
     options: OptionsOf<P>,
     onTick?: PassSettings<P>['onTick'],
   ): Promise<PassResult<P>> {
-    const result = await this.pass(pass, options, { watch: true, onTick });
+    const files = new LoadedFiles(this.project);
+    const loaded = ({ file }: CommonMessages['loaded']): void => files.add(file);
+    const on = { loaded } as PassSettings<P>['on'];
+    const result = await this.pass(pass, options, { watch: true, on, onTick });
+    this.loaded(await files.all());
     const { effects } = this.passes;
     if (effects.length > 0) this.measured({ effects: [...effects] });
     this.draws.push(...result.sent.chance);
@@ -195,6 +201,11 @@ export class Observation {
 
   change(fields: Partial<Run>): void {
     this.run = { ...this.run, ...fields };
+  }
+
+  loaded(digests: Record<string, string>): void {
+    if (Object.keys(digests).length > 0)
+      this.change({ loaded: { ...this.run.loaded, ...digests } });
   }
 
   measured(fields: Partial<Actual>): void {

@@ -80,6 +80,7 @@ export async function answerTo(
     reply: reply.text,
     reasoning: [reply.reasoning, read.reasoning].filter(Boolean).join('\n\n') || null,
     predicted: read.predicted,
+    ...(reply.finish === 'interrupted' && { interrupted: true }),
     unread: read.unread,
     ...(read.predicted === null && { error: whyUnreadable(reply, read), errorKind: 'unreadable' }),
     warnings: [...prompt.warnings, ...replyWarnings(prompt.text, reply, read)],

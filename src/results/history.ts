@@ -60,6 +60,12 @@ export class History {
     return file;
   }
 
+  /** Undefined if it is not there, or cannot be opened. */
+  read<Result>(kind: FileKind<Result>, id: string): Result | undefined {
+    const file = this.find(kind, safeId(id))?.file;
+    return file === undefined ? undefined : orNothing(() => readStored(file, kind));
+  }
+
   /** Newest first. */
   async list(kinds: readonly ResultKind[]): Promise<Entry[]> {
     const entries: Entry[] = [];

@@ -1,3 +1,4 @@
+import type { Cell } from '../core/cells';
 import type { Watching } from '../core/progress';
 import type { Action, Doc } from '../document/blocks';
 import { readStored, type StoredKind } from './stored';
@@ -38,6 +39,19 @@ export interface Description {
   createdAt?: string;
 }
 
+/** The files that a result was measured on. */
+export interface Basis {
+  root: string;
+  /** The main one. All are relative to `root`. */
+  file: string;
+  /** By file, the digest of each text for which the result holds. */
+  digests: Map<string, string[]>;
+  /** In a notebook, the cells that it must still begin with. */
+  cells?: Cell[];
+  /** Its texts may never have been on disk, so only a file written after this time counts. */
+  since?: string;
+}
+
 /** `Saved` is what its JSON file holds. */
 interface Kind<Saved, Result> extends StoredKind<Saved>, Printable<Result> {
   /** Such as "study". */
@@ -49,6 +63,8 @@ interface Kind<Saved, Result> extends StoredKind<Saved>, Printable<Result> {
   describe(saved: Saved): Description;
   /** A name for a file that it is saved to, with no extension. */
   stem(result: Result): string;
+  /** Without it, a result is never said to be stale. */
+  basis?(result: Result): Basis | undefined;
 }
 
 export interface FileKind<Result> extends Kind<Result, Result> {

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { abbreviate } from '../core/format';
 import { safeStem, type FileKind } from '../results/kind';
+import { basisOfVersions } from './basis';
 import { Review, REVIEW_FORMAT } from './format';
 import { reviewDocument } from './report/document';
 import { headline } from './report/words';
@@ -35,5 +36,6 @@ export const REVIEW: FileKind<Review> = {
       createdAt,
     };
   },
+  basis: basisOfVersions,
   toDocument: reviewDocument,
 };

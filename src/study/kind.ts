@@ -1,4 +1,4 @@
-import { RUN } from '../check/kind';
+import { basisOfRun, RUN } from '../check/kind';
 import { shortCall } from '../check/report/call';
 import { danglingReference } from '../check/run-file';
 import type { FileKind } from '../results/kind';
@@ -28,5 +28,6 @@ export const STUDY: FileKind<Study> = {
       createdAt,
     };
   },
+  basis: (study) => basisOfRun(givenRun(study)),
   toDocument: studyDocument,
 };

@@ -1,5 +1,5 @@
 /** Which answers are one model's. */
-import { digestOf } from '../digest';
+import { digestOf } from '../../host/digest';
 import { Contestant, type Plan } from './plan';
 
 /** All that 0.1.0 knew of a contestant, and filed its answers under. */

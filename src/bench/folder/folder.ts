@@ -10,7 +10,7 @@ import { cannotWrite, writeWhole } from '../../host/files';
 import { ChatReply } from '../../predict/chat';
 import { danglingReference } from '../../check/run-file';
 import { readStored } from '../../results/stored';
-import { digestOf } from '../digest';
+import { digestOf } from '../../host/digest';
 import { byName, heirsOf, isHeir } from './contestants';
 import { Journal } from './journal';
 import { lockFolder } from './lock';

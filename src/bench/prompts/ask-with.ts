@@ -4,7 +4,7 @@ import type { ModelAsker } from '../../predict/asker';
 import type { AskContext, ChatReply } from '../../predict/chat';
 import { answerTo } from '../../predict/predict';
 import { buildPrompt } from '../../predict/prompt';
-import { digestOf } from '../digest';
+import { digestOf } from '../../host/digest';
 import type { Journal } from '../folder/journal';
 import type { Contestant } from '../folder/plan';
 import { BENCH_DEFAULTS } from '../options';

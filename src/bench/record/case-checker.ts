@@ -5,7 +5,7 @@ import type { Run } from '../../core/run';
 import { projectOptionsIn } from '../../languages/target';
 import type { Schedule } from '../../observe/pass-runner';
 import { mayRepeat } from '../../observe/repeats';
-import { digestOf } from '../digest';
+import { digestOf } from '../../host/digest';
 import { BENCH_DEFAULTS } from '../options';
 import { eachAtMost } from '../runner/each';
 import { orProblem } from '../runner/measure';

@@ -9,7 +9,7 @@ import { seededRandom, shuffled } from '../../core/random';
 import { realPath, relativeTo } from '../../host/files';
 import { filesUnder, INSTALLED_OR_BUILT, MOST_FOLDERS } from '../../host/project-files';
 import { findLanguage, languageOf } from '../../languages/registry';
-import { digestOf } from '../digest';
+import { digestOf } from '../../host/digest';
 import { BUCKET_NAMES, bucketOf } from '../figures/accuracy';
 import { groupBy, interleaved } from '../../core/lists';
 import { RECORD_DEFAULTS } from '../options';

@@ -4,7 +4,7 @@ import { whyUnreached } from '../../core/unreached';
 import type { Shake } from '../../core/variant';
 import type { ModelAsker } from '../../predict/asker';
 import { buildPrompt } from '../../predict/prompt';
-import { digestOf } from '../digest';
+import { digestOf } from '../../host/digest';
 import type { Folder, Slot } from '../folder/folder';
 import { BENCH_DEFAULTS } from '../options';
 import { askWith } from '../prompts/ask-with';

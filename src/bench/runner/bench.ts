@@ -4,7 +4,7 @@ import type { Shake } from '../../core/variant';
 import { MEASUREMENTS } from '../../core/vocabulary';
 import { isModel, type Asker, type ModelAsker } from '../../predict/asker';
 import type { Sampling } from '../../predict/sampling';
-import { digestOf } from '../digest';
+import { digestOf } from '../../host/digest';
 import { Folder } from '../folder/folder';
 import { PLAN_FORMAT, type Contestant, type Measuring, type Plan } from '../folder/plan';
 import { BENCH_DEFAULTS, type PromptName, type Shard } from '../options';

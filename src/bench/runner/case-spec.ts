@@ -3,7 +3,7 @@ import path from 'node:path';
 import { invocationIn, withPaths } from '../../core/invocation';
 import { writeWhole } from '../../host/files';
 import { projectOptionsIn, type ProjectOptions, type TargetSpec } from '../../languages/target';
-import { digestOf } from '../digest';
+import { digestOf } from '../../host/digest';
 import { dialectOf, type Case } from '../suite/case';
 
 /** A case's own `prepare`, `root` and `envFile` come before these. */

@@ -19,7 +19,7 @@ import { check } from '../../check/check';
 import { mayRepeat, type ConfirmRepeat } from '../../observe/repeats';
 import { Scheduler } from '../../observe/scheduler';
 import { shake } from '../../check/shake';
-import { digestOf } from '../digest';
+import { digestOf } from '../../host/digest';
 import type { Folder, Truth } from '../folder/folder';
 import { FILES } from '../folder/plan';
 import type { Case } from '../suite/case';

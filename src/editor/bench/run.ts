@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { bench, record } from '../../api';
-import { digestOf } from '../../bench/digest';
+import { digestOf } from '../../host/digest';
 import { BENCHMARK } from '../../bench/kind';
 import { PROMPTS, type Tier } from '../../bench/options';
 import { inheritedText } from '../../bench/report/words';

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import type { Run } from '../../core/run';
-import type { Asker } from '../../predict/asker';
 import type { TargetSpec } from '../../languages/target';
 import { whyUnreached } from '../../core/unreached';
 import { shortCall } from '../../check/report/call';
@@ -12,7 +11,8 @@ import { pickScriptRun } from '../calls/script';
 import { isTrusted, mayRunCode } from '../consent';
 import type { EditorContext } from '../context';
 import { askChatWindow } from '../models/chat-window';
-import { chosenAskers, chosenModels, isChatWindow } from '../models/chosen';
+import type { ModelChoice } from '../models/choice';
+import { chosenAskers, isChatWindow } from '../models/chosen';
 import { pickModels } from '../models/picker';
 import { uriOfPath } from '../notebook/cells';
 import { READ_ONLY_SCHEME } from '../read-only';
@@ -20,6 +20,7 @@ import { sourceIn } from '../run-documents';
 import { checkOptions } from '../settings';
 import { specFor, specOfRun, type CallSpec } from '../target';
 import { MendableError, needsScript, offeringImports } from '../work';
+import { modelsAgain, modelsFor } from './again';
 import { checkInEditor } from './in-editor';
 import { askAboutShown, showLive } from './live';
 
@@ -29,25 +30,26 @@ type Subject = [uri?: vscode.Uri, name?: unknown, call?: CallSpec];
 export async function start(
   context: EditorContext,
   spec: TargetSpec,
-  predict: boolean,
+  models: ModelChoice[],
 ): Promise<void> {
   const options = checkOptions(vscode.Uri.file(spec.file));
-  const asks = predict && options.only.includes('trace');
-  const askers: Asker[] = asks ? await chosenAskers(context) : [];
-  const chatWindow = asks ? chosenModels().find(isChatWindow) : undefined;
+  const askers = models.length > 0 ? await chosenAskers(context, models) : [];
+  const chatWindow = models.find(isChatWindow);
   const title = shortCall(spec, 40);
   context.log.info(`Running ${title} in ${spec.file}`);
-  const again = (prepare: string): Promise<void> => start(context, { ...spec, prepare }, predict);
+  const again = (prepare: string): Promise<void> => start(context, { ...spec, prepare }, models);
   let run: Run | undefined;
   await showLive(context, title, askers, async (watchers) => {
     const replyLater = chatWindow !== undefined;
     const checked = checkInEditor(spec, askers, { ...options, replyLater }, watchers);
     return (run = await checked.catch((error: unknown) =>
-      offeringScript(offeringImports(error, again), context, spec, predict),
+      offeringScript(offeringImports(error, again), context, spec, models),
     ));
   });
   const isAskable = run?.question && run.id === context.current.run?.id && !whyUnreached(run);
-  if (chatWindow && isAskable) await askChatWindow(context, chatWindow);
+  if (!chatWindow || !isAskable) return;
+  context.current.wantModels();
+  await askChatWindow(context, chatWindow);
 }
 
 /** A file that cannot be imported, because it is a script, can still be run to reach the function. */
@@ -55,7 +57,7 @@ function offeringScript(
   error: unknown,
   context: EditorContext,
   spec: TargetSpec,
-  predict: boolean,
+  models: ModelChoice[],
 ): never {
   if (!needsScript(error) || !spec.function) throw error;
   const nextStep = `Run the script, and measure its first call of ${spec.function}.`;
@@ -66,7 +68,7 @@ function offeringScript(
       await start(
         context,
         await specFor(target.document.uri, { ...call, function: spec.function }),
-        predict,
+        models,
       );
   });
 }
@@ -86,16 +88,17 @@ export async function chooseSpec(
 
 export async function predictAndRun(context: EditorContext, ...subject: Subject): Promise<void> {
   const spec = await chooseSpec(context, ...subject);
-  if (spec) await start(context, spec, true);
+  if (spec) await start(context, spec, modelsFor(spec.file));
 }
 
 export async function measure(context: EditorContext, ...subject: Subject): Promise<void> {
   const spec = await chooseSpec(context, ...subject);
-  if (spec) await start(context, spec, false);
+  if (spec) await start(context, spec, []);
 }
 
 export async function rerun(context: EditorContext): Promise<void> {
-  const { run, waiting } = context.current.required();
+  const shown = context.current.required();
+  const [{ run }, models] = [shown, modelsAgain(shown)];
   if (!(await mayRunCode(context))) return;
   const spec = await specOfRun(context, run);
   if (!spec) return;
@@ -107,7 +110,7 @@ export async function rerun(context: EditorContext): Promise<void> {
       viewColumn: vscode.ViewColumn.One,
     });
   }
-  await start(context, spec, run.predictions.length + waiting.length > 0);
+  await start(context, spec, models);
 }
 
 export async function askModel(context: EditorContext): Promise<void> {

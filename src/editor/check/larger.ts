@@ -10,11 +10,13 @@ import { isTrusted, mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
 import { passLimits } from '../settings';
 import { specOfRun } from '../target';
+import { modelsAgain } from './again';
 import { start } from './commands';
 
 /** Runs the call on show again, with inputs that are large enough to judge. */
 export async function makeLarger(context: EditorContext): Promise<void> {
-  const { run, prediction } = context.current.required();
+  const shown = context.current.required();
+  const { run, prediction } = shown;
   const given = isTrusted() && (await specOfRun(context, run));
   if (!given) return;
   const uri = vscode.Uri.file(given.file);
@@ -37,6 +39,6 @@ export async function makeLarger(context: EditorContext): Promise<void> {
   await start(
     context,
     { ...spec, ...invocationIn(larger), realDatabase: false },
-    prediction !== null,
+    modelsAgain(shown),
   );
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { failureOf, mergedAnswers } from '../../core/answer';
 import { InputError } from '../../core/errors';
 import { pendingPasses } from '../../core/figures';
 import { judge } from '../../core/judge';
@@ -28,12 +29,13 @@ async function reportFailure(
   context: EditorContext,
   run: Run,
   asker: Asker,
-  { error, errorKind }: Prediction,
+  failed: Prediction,
 ): Promise<void> {
-  const message = `${asker.model}: ${error}`;
+  const stays = run.predictions.includes(failed) ? '' : ' Its earlier answer stays.';
+  const message = `${asker.model}: ${failureOf(failed)}${stays}`;
   context.log.warn(message);
   // A reply that came is in the report, and may be in the cache too.
-  const first = errorKind === 'endpoint' ? 'Ask again' : 'Show report';
+  const first = stays || failed.errorKind === 'endpoint' ? 'Ask again' : 'Show report';
   const choice = await vscode.window.showWarningMessage(
     withoutLinks(message),
     first,
@@ -52,50 +54,51 @@ async function reportFailure(
   await askAboutShown(context, [asker]);
 }
 
-/** Adds predictions to the run on show, in place of any of the same names. Nothing runs again. */
+/** Adds predictions to the run on show, or renews those of the same names. Nothing runs again. */
 export async function askAboutShown(context: EditorContext, askers: Asker[]): Promise<void> {
   const { current } = context;
   const { run } = current.finished();
-  const others = run.predictions.filter((old) => askers.every(({ model }) => model !== old.model));
+  const unasked = { ...run, predictions: [] };
+  const ask = (watchers: Watchers): Promise<Run> => {
+    watchers.onUpdate?.(unasked);
+    return predict(unasked, { ...watchers, models: askers });
+  };
   current.showMarksOf(askers[0]!.model);
-  await showLive(context, shortCall(run.target, 40), askers, (watchers) =>
-    predict({ ...run, predictions: others }, { ...watchers, models: askers }),
-  );
+  await showLive(context, shortCall(run.target, 40), askers, ask, run.predictions);
 }
 
 /**
  * Shows a run as it is made, and keeps whatever was measured however it ends. One is made at a
- * time, since a second would spoil the first's timings.
+ * time, since a second would spoil the first's timings. `earlier` are the predictions that it has.
  */
 export async function showLive(
   context: EditorContext,
   title: string,
   askers: readonly Asker[],
   make: (watchers: Watchers) => Promise<Run>,
+  earlier: readonly Prediction[] = [],
 ): Promise<void> {
   const { current, log, work } = context;
   latest?.abort();
   const controller = (latest = new AbortController());
   const asked = askers.map(({ model }) => model);
   let seen: Run | undefined;
+  let answers: Prediction[] = [];
 
   /** Keeps a reply that the user added meanwhile. */
   const withAdded = (run: Run): Run => {
     const shown = current.run?.id === run.id ? current.run.predictions : [];
-    const added = shown.filter(
-      ({ model }) => !asked.includes(model) && run.predictions.every((own) => own.model !== model),
-    );
-    return {
-      ...run,
-      predictions: [...run.predictions, ...added.map((answer) => judge(run, answer))],
-    };
+    const added = shown
+      .filter((one) => !asked.includes(one.model) && !earlier.includes(one))
+      .map((answer) => judge(run, answer));
+    return { ...run, predictions: mergedAnswers(earlier, [...run.predictions, ...added]) };
   };
   const onUpdate = (update: Run): void => {
     if (controller.signal.aborted) return;
     const isNew = seen === undefined && current.run?.id !== update.id;
     // The first news of a run may be only that its process has started.
     if (isNew && update.actual.outcome === null && update.actual.trace === null) return;
-    seen = withAdded(update);
+    [seen, answers] = [withAdded(update), update.predictions];
     const waiting = asked.filter((model) => update.predictions.every((own) => own.model !== model));
     if (isNew) {
       // The user may have typed on in that file, or moved to another, and is left there.
@@ -112,17 +115,15 @@ export async function showLive(
 
   if (finished) onUpdate(finished);
   if (seen === undefined) return;
-  const run = finished
-    ? seen
-    : stopped(seen, controller.signal.aborted ? 'cancelled' : 'the run failed');
-  const isShown = current.run?.id === run.id;
-  const imported = isShown && current.shown?.imported;
-  if (isShown) current.update(run, { waiting: [], running: false });
-  if (!imported) await current.save(run);
+  const reason = controller.signal.aborted ? 'cancelled' : 'the run failed';
+  const run = finished ? seen : stopped(withAdded({ ...seen, predictions: answers }), reason);
+  if (current.run?.id === run.id) current.update(run, { waiting: [], running: false });
+  if (!run.imported || answers.length > 0) await current.save(run);
   log.info(`${title}: ${verdictLine(run, null)}`);
   for (const asker of askers) {
-    const prediction = run.predictions.find(({ model }) => model === asker.model);
-    if (prediction?.error === null) log.info(verdictLine(run, prediction));
-    else if (prediction) void work.guard(() => reportFailure(context, run, asker, prediction));
+    const answer = answers.find(({ model }) => model === asker.model);
+    if (answer?.error === null && run.predictions.includes(answer))
+      log.info(verdictLine(run, answer));
+    else if (answer) void work.guard(() => reportFailure(context, run, asker, answer));
   }
 }

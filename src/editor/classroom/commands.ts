@@ -13,9 +13,10 @@ import type { CallSpec } from '../target';
 import { ClassroomPanel, savePresentation } from './panel';
 
 /** A command's argument, if it is a run or an `.ftrace` file. */
-async function recordedRun(subject: unknown): Promise<Run | undefined> {
+async function recordedRun({ current }: EditorContext, subject: unknown): Promise<Run | undefined> {
   if (!(subject instanceof vscode.Uri)) return Run.safeParse(subject).data;
-  return subject.path.toLowerCase().endsWith(RUN.extension) ? readAt(RUN, subject) : undefined;
+  if (!subject.path.toLowerCase().endsWith(RUN.extension)) return undefined;
+  return current.opened(await readAt(RUN, subject));
 }
 
 /**
@@ -28,7 +29,7 @@ export async function predictYourself(
   name?: unknown,
   given?: CallSpec,
 ): Promise<void> {
-  const recorded = await recordedRun(subject);
+  const recorded = await recordedRun(context, subject);
   if (recorded) {
     new ClassroomPanel(context, recorded, { start: 'quiz', imported: true });
     return context.current.clear();
@@ -74,12 +75,12 @@ export async function predictYourself(
 
 /** The run that was named, or else the one on show. */
 async function chosenRun(
-  { current }: EditorContext,
+  context: EditorContext,
   uri: unknown,
 ): Promise<{ run: Run; imported: boolean; prediction: number }> {
-  const recorded = await recordedRun(uri);
+  const recorded = await recordedRun(context, uri);
   if (recorded) return { run: recorded, imported: true, prediction: 0 };
-  const { run, imported, prediction } = current.finished();
+  const { run, imported, prediction } = context.current.finished();
   return { run, imported, prediction: prediction ? run.predictions.indexOf(prediction) : 0 };
 }
 

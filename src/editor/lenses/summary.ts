@@ -2,7 +2,9 @@ import type * as vscode from 'vscode';
 import { abbreviate } from '../../core/format';
 import { verdictLine } from '../../check/report/overlay/lens';
 import { headerOf } from '../../core/scope';
+import { staleText } from '../../results/stale';
 import { actionsAt } from '../actions';
+import { withWhom } from '../check/again';
 import type { EditorContext } from '../context';
 import { placementsOf } from '../overlay/placements';
 import { withoutIcons } from '../plain-text';
@@ -30,7 +32,8 @@ export function summaryLenses(
   const add = (title: string, command: string, tooltip?: string, ...args: unknown[]): void =>
     void lenses.push(lensAt(line, { title, command, tooltip, arguments: args }));
   if (placement.stale) {
-    add('$(refresh) Stale: run again', 'foretrace.rerun', 'The code has changed since this run');
+    const title = `$(refresh) Stale: run again ${withoutIcons(withWhom(shown))}`;
+    add(title, 'foretrace.rerun', staleText(shown.changed));
   }
   add(withoutIcons(verdictLine(run, prediction)), 'foretrace.showReport', 'Show the report');
   if (running) {

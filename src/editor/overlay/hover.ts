@@ -10,6 +10,7 @@ import { SourceLines } from '../../check/report/view/spots';
 import { factsByLine } from '../../check/report/view/facts';
 import { functionHover, lineHover } from '../../check/report/overlay/hovers';
 import { headerOf } from '../../core/scope';
+import { staleText } from '../../results/stale';
 import { actionsAt, DEBUG_CHECKPOINT } from '../actions';
 import type { EditorContext } from '../context';
 import { codeRange } from '../ui';
@@ -44,7 +45,7 @@ export function hoverAt(
   const [spots, spot] = [new SourceLines(run), { file: placement.source.file, line }];
   const checkpoints = checkpointsOf(run, prediction).filter((each) => spots.isAt(each.line, spot));
 
-  // Only the links are trusted, and they hold no text but Foretrace's own.
+  // Only the links are trusted, and they hold no text but Foretrace's own and a setting's.
   const actions = isHeader || facts?.diverges || placement.stale ? actionsAt('hover', shown) : [];
   const links = new vscode.MarkdownString(
     [
@@ -56,7 +57,7 @@ export function hoverAt(
     enabledCommands: [DEBUG_CHECKPOINT, ...actions.map(({ command }) => command)],
   };
   const text = markdownBlocks(
-    placement.stale && '*Stale: the code has changed since this run.*',
+    placement.stale && `*Stale: ${escapeMarkdown(staleText(shown.changed))}*`,
     isHeader && functionHover(run, prediction),
     facts && lineHover(run, prediction, facts, checkpoints),
   );

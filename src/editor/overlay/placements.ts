@@ -1,13 +1,11 @@
-import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Source } from '../../core/outline';
 import type { Run } from '../../core/run';
 import { Anchors } from '../../check/report/overlay/anchors';
 import type { EditorContext } from '../context';
 import { cellAt, codeIn } from '../notebook/cells';
-import { isAsItRan } from '../notebook/following';
 import { READ_ONLY_SCHEME } from '../read-only';
-import { notebookOf, sourceIn } from '../run-documents';
+import { sourceIn } from '../run-documents';
 import { CELL_SCHEME } from '../ui';
 
 /** A document that holds one of the current run's sources. */
@@ -25,14 +23,10 @@ class Placements {
   readonly onDidChange = this.changed.event;
   private run: Run | undefined;
   private tracked = new WeakMap<vscode.TextDocument, { source: Source; anchors: Anchors } | null>();
-  private readonly edited = new Set<string>();
 
   constructor(private readonly context: EditorContext) {
-    const watcher = vscode.workspace.createFileSystemWatcher('**/*', true, false, true);
     context.own(
       this.changed,
-      watcher,
-      watcher.onDidChange((uri) => this.changedOnDisk(uri)),
       vscode.workspace.onDidChangeTextDocument((event) => this.follow(event)),
       vscode.workspace.onDidOpenTextDocument((document) => this.notice(document)),
       vscode.workspace.onDidOpenNotebookDocument(() => this.changed.fire()),
@@ -51,9 +45,7 @@ class Placements {
       line > document.lineCount
         ? undefined
         : (cellLines?.[line - 1] ?? document.lineAt(line - 1).text);
-    const notebook = notebookOf(this.run!);
-    const isChanged =
-      this.edited.size > 0 || (notebook !== undefined && !isAsItRan(this.run!, notebook));
+    const isChanged = this.context.current.required().changed.length > 0;
     return {
       source,
       stale: isChanged && document.uri.scheme !== READ_ONLY_SCHEME,
@@ -66,7 +58,6 @@ class Placements {
     this.run = run;
     if (before?.id === run?.id && before?.sources.length === run?.sources.length) return;
     this.tracked = new WeakMap();
-    this.edited.clear();
     for (const document of vscode.workspace.textDocuments) this.track(document);
   }
 
@@ -77,16 +68,7 @@ class Placements {
     entry = source ? { source, anchors: new Anchors(source, codeIn(document)) } : null;
     // A cell's document opens before its notebook has it.
     if (entry || document.uri.scheme !== CELL_SCHEME) this.tracked.set(document, entry);
-    if (source) this.compare(document, source);
     return entry;
-  }
-
-  /** Whether the document reads as it ran. */
-  private compare(document: vscode.TextDocument, source: Source): boolean {
-    const same = codeIn(document) === source.text;
-    if (same) this.edited.delete(document.uri.toString());
-    else this.edited.add(document.uri.toString());
-    return same;
   }
 
   private notice(document: vscode.TextDocument): void {
@@ -100,7 +82,8 @@ class Placements {
     const isRewrite = contentChanges.some(
       ({ rangeLength }) => rangeLength >= entry.source.text.length * 0.9,
     );
-    if (this.compare(document, entry.source) || isRewrite) entry.anchors.locateIn(codeIn(document));
+    const code = codeIn(document);
+    if (code === entry.source.text || isRewrite) entry.anchors.locateIn(code);
     else for (const change of contentChanges) entry.anchors.apply(change);
     this.changed.fire();
   }
@@ -109,13 +92,6 @@ class Placements {
   private followCells({ contentChanges, cellChanges }: vscode.NotebookDocumentChangeEvent): void {
     const isEdit = cellChanges.some(({ document, metadata }) => document ?? metadata);
     if (this.run?.target.cells && (contentChanges.length > 0 || isEdit)) this.changed.fire();
-  }
-
-  /** Loading the file is enough: the editor then reports it as opened, or as edited. */
-  private changedOnDisk(uri: vscode.Uri): void {
-    const name = path.basename(uri.fsPath);
-    if (!this.run?.sources.some(({ file }) => path.posix.basename(file) === name)) return;
-    vscode.workspace.openTextDocument(uri).then(undefined, () => {});
   }
 }
 

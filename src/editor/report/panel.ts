@@ -4,9 +4,10 @@ import { RUN } from '../../check/kind';
 import { callTreeIn, PROFILE_FORMS } from '../../check/profile/forms';
 import { shortCall } from '../../check/report/call';
 import { runDocument } from '../../check/report/document';
-import type { Doc } from '../../document/blocks';
+import type { Action, Doc } from '../../document/blocks';
 import { renderHtml } from '../../document/html';
 import { PageMessage, type HostMessage } from '../../document/messages';
+import { withStaleNotice } from '../../results/stale';
 import { reportActions } from '../actions';
 import type { EditorContext } from '../context';
 import type { Shown } from '../current-run';
@@ -18,11 +19,14 @@ let panel: vscode.WebviewPanel | undefined;
 
 const titleOf = ({ run }: Shown): string => `Report: ${shortCall(run.target, 32)}`;
 
-const documentOf = (shown: Shown): Doc =>
+/** `first` are buttons to go before the usual ones. */
+export const documentOf = (shown: Shown, first: Action[] = []): Doc =>
   runDocument(shown.run, {
-    actions: reportActions(shown),
+    actions: [...first, ...reportActions(shown)],
     status: shown.waiting.length > 0 ? `Waiting for ${shown.waiting.join(', ')}…` : null,
   });
+
+const reportOf = (shown: Shown): Doc => withStaleNotice(documentOf(shown), shown.changed);
 
 function refresh(shown: Shown | undefined): void {
   if (!panel || !shown) return void panel?.dispose();
@@ -30,7 +34,7 @@ function refresh(shown: Shown | undefined): void {
   const post = (message: HostMessage): void => void panel?.webview.postMessage(message);
   panel.title = titleOf(shown);
   // Posted even for another run: the editor would scroll a new page to the old one's place.
-  post({ type: 'view', view: documentOf(shown) });
+  post({ type: 'view', view: reportOf(shown) });
   if (prediction) post({ type: 'select', tab: run.predictions.indexOf(prediction) });
 }
 
@@ -59,7 +63,7 @@ export function showReport(context: EditorContext, options?: { preserveFocus?: b
   panel = openPage(context, {
     id: 'foretrace.report',
     title: titleOf(shown),
-    html: renderHtml(documentOf(shown)),
+    html: renderHtml(reportOf(shown)),
     focus,
     onMessage: (posted) => receive(context, PageMessage.parse(posted)),
     onClose() {

@@ -1,42 +1,88 @@
+/** The viewer of a run's file. It shows the run as it now stands, and never writes to the file. */
 import * as vscode from 'vscode';
+import { firstAnswered } from '../../core/answer';
 import type { Run } from '../../core/run';
+import { notice, type Doc } from '../../document/blocks';
 import { PageMessage } from '../../document/messages';
+import { listed } from '../../document/words';
 import { reportActions } from '../actions';
 import type { EditorContext } from '../context';
+import type { Shown } from '../current-run';
 import { goToLine } from '../overlay/commands';
 import type { Controls, Opened } from '../results/viewer';
+import { onSettingChange } from '../ui';
+import { documentOf } from './panel';
 
 const RESTORE = { id: 'restore', label: 'Show marks on the code' };
 
-/** A saved run offers what the current one does, and becomes that when it is acted on. */
-export function controls(
-  context: EditorContext,
-  { result: run, moveAside }: Opened<Run>,
-): Controls {
-  let prediction = run.predictions[0] ?? null;
-  const state = { run, waiting: [], running: false, imported: true };
-  // The page is drawn once, so it needs the actions of every tab.
-  const offered = [prediction, ...run.predictions].flatMap((each) =>
-    reportActions({ ...state, prediction: each }),
+/** For each viewer, what puts its run on show if the viewer is in front. */
+const viewers = new Set<() => Promise<void>>();
+
+/** A command that is given with a saved run in front is about that run. */
+export async function showRunInFront(): Promise<void> {
+  for (const show of viewers) await show();
+}
+
+function withAdditions(doc: Doc, { predictions }: Run, file: Run): Doc {
+  const added = predictions.filter(({ model, reply }) =>
+    file.predictions.every((saved) => saved.model !== model || saved.reply !== reply),
   );
-  const actions = [RESTORE, ...new Map(offered.map((action) => [action.id, action])).values()];
+  if (added.length === 0) return doc;
+  const names = listed(added.map(({ model }) => model));
+  const text = `What ${names} predicted is kept in the Runs view. To have it in a file too, use Save as….`;
+  return { ...doc, blocks: [notice('neutral', text), ...doc.blocks] };
+}
+
+/** A saved run offers what the current one does, and becomes that when it is acted on. */
+export async function controls(context: EditorContext, opened: Opened<Run>): Promise<Controls> {
+  const { current } = context;
+  const run = await current.opened(opened.result);
+  const idle = { waiting: [], running: false, wantsModels: false };
+  const prediction = firstAnswered(run) ?? null;
+  let shown: Shown = { ...idle, run, prediction, imported: true, changed: [] };
+  const isCurrent = (): boolean => current.run?.id === run.id;
+  if (isCurrent()) shown = current.required();
+
+  const show = async (): Promise<void> => {
+    await current.showImported(shown.run, shown.prediction?.model);
+    await opened.moveAside();
+  };
+  const showIfInFront = async (): Promise<void> => {
+    if (opened.isInFront() && !isCurrent()) await show();
+  };
+  viewers.add(showIfInFront);
+  const following = vscode.Disposable.from(
+    current.onDidChange(() => {
+      if (isCurrent()) shown = current.required();
+      else if (shown.running || shown.wantsModels) shown = { ...shown, ...idle };
+      else return;
+      opened.redraw();
+    }),
+    onSettingChange('foretrace', opened.redraw),
+    { dispose: () => viewers.delete(showIfInFront) },
+  );
 
   const receive = async (posted: unknown): Promise<void> => {
     const message = PageMessage.parse(posted);
     if (message.type === 'ready') return;
-    if ('tab' in message) prediction = run.predictions[message.tab ?? -1] ?? null;
-    const { current } = context;
-    const isCurrent = current.run?.id === run.id;
-    if (isCurrent && prediction) current.showMarksOf(prediction.model);
+    const selected = 'tab' in message && shown.run.predictions[message.tab ?? -1];
+    if (selected && selected !== shown.prediction) {
+      shown = { ...shown, prediction: selected };
+      if (isCurrent()) current.showMarksOf(selected.model);
+      else opened.redraw();
+    }
     if (message.type === 'select') return;
-    if (!isCurrent || (message.type === 'action' && message.id === RESTORE.id)) {
-      await current.showImported(run, prediction?.model);
-      await moveAside();
-    }
-    if (message.type === 'reveal') return goToLine(context, run, message.file, message.line);
-    if (actions.slice(1).some(({ id }) => id === message.id)) {
+    if (!isCurrent() || (message.type === 'action' && message.id === RESTORE.id)) await show();
+    if (message.type === 'reveal') return goToLine(context, shown.run, message.file, message.line);
+    if (reportActions(shown).some(({ id }) => id === message.id))
       await vscode.commands.executeCommand(message.id, message.item);
-    }
   };
-  return { actions, receive };
+  return {
+    receive,
+    view: () => ({
+      doc: withAdditions(documentOf(shown, [RESTORE]), shown.run, opened.result),
+      tab: shown.prediction ? shown.run.predictions.indexOf(shown.prediction) : undefined,
+    }),
+    following,
+  };
 }

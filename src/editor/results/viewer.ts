@@ -1,13 +1,19 @@
 /** The one custom editor, for every kind of result. It only reads: nothing in a file is run. */
 import * as vscode from 'vscode';
+import { RUN } from '../../check/kind';
 import { InputError } from '../../core/errors';
 import { abbreviate, capitalized } from '../../core/format';
 import { printable } from '../../core/printable';
 import { progressText } from '../../core/progress';
-import type { Action } from '../../document/blocks';
+import type { Run } from '../../core/run';
+import type { Action, Doc } from '../../document/blocks';
 import { escapeHtml, renderHtml } from '../../document/html';
+import { PageMessage, type HostMessage } from '../../document/messages';
 import { KINDS } from '../../kinds';
 import { isFolderKind, type FileKind, type ResultKind } from '../../results/kind';
+import { withStaleNotice } from '../../results/stale';
+import { CHANGES } from '../../review/changes/kind';
+import { watchChanges } from '../changed-files';
 import type { EditorContext } from '../context';
 import { moveAside, PAGE_OPTIONS } from '../page';
 import { saveResultAs } from '../save-as';
@@ -19,6 +25,9 @@ export interface Opened<Result> {
   uri: vscode.Uri;
   /** Takes the viewer out of the first column, where code has just opened over it. */
   moveAside: () => Promise<void>;
+  isInFront: () => boolean;
+  /** Call it when the controls' `view` has changed. */
+  redraw: () => void;
 }
 
 /** What a feature adds to the viewer of its results. */
@@ -27,10 +36,14 @@ export interface Controls {
   actions?: Action[];
   /** What the page posts. It is unchecked, so parse it. Errors are shown to the user. */
   receive: (message: unknown) => unknown;
+  /** For a result that can change while it is open: its page now, and the tab that is in front. */
+  view?: () => { doc: Doc; tab?: number };
+  /** It is disposed of when the page closes. */
+  following?: vscode.Disposable;
 }
 
 export type LoadControls = () => Promise<{
-  controls(context: EditorContext, opened: Opened<unknown>): Controls;
+  controls(context: EditorContext, opened: Opened<unknown>): Controls | Promise<Controls>;
 }>;
 
 const viewTypeOf = ({ name }: ResultKind): string =>
@@ -94,6 +107,58 @@ async function moveViewerAside(uri: vscode.Uri, panel: vscode.WebviewPanel): Pro
   if (tabs.length > 1) await vscode.window.tabGroups.close(tabs[0]!, true);
 }
 
+/** A result's page, which is kept up to date until `following` is disposed of. */
+async function livePage(
+  context: EditorContext,
+  uri: vscode.Uri,
+  panel: vscode.WebviewPanel,
+  load: LoadControls | undefined,
+): Promise<{ doc: Doc; following: vscode.Disposable }> {
+  const kind = kindOf(panel.viewType)!;
+  const result = await readWithProgress(context, kind, uri);
+  let changed: string[] = [];
+  const view = (): { doc: Doc; tab?: number } => {
+    const now = controls?.view?.() ?? {
+      doc: kind.toDocument(result, { actions: controls?.actions }),
+    };
+    return {
+      ...now,
+      doc: withStaleNotice(now.doc, changed, kind === CHANGES ? 'review' : kind.name),
+    };
+  };
+  const redraw = (): void => {
+    const { doc, tab } = view();
+    const post = (message: HostMessage): void => void panel.webview.postMessage(message);
+    post({ type: 'view', view: doc });
+    if (tab !== undefined) post({ type: 'select', tab });
+  };
+  const controls = await (
+    await load?.()
+  )?.controls(context, {
+    result,
+    uri,
+    redraw,
+    moveAside: () => moveViewerAside(uri, panel),
+    isInFront: () => panel.active,
+  });
+  const basis = kind.basis?.(result);
+  const watching =
+    basis &&
+    watchChanges(basis, { imported: true }, (now) => {
+      if (String(now) === String(changed)) return;
+      changed = now;
+      redraw();
+    });
+  const listening = panel.webview.onDidReceiveMessage((message) => {
+    // A page that loads, as it does again when it is moved, has only its first document.
+    const mayDiffer = controls?.view !== undefined || changed.length > 0;
+    if (mayDiffer && PageMessage.safeParse(message).data?.type === 'ready') redraw();
+    return context.work.guard(() => controls?.receive(message));
+  });
+  const following = [listening, watching ?? [], controls?.following ?? []].flat();
+  return { doc: view().doc, following: vscode.Disposable.from(...following) };
+}
+
 export async function resolveViewer(
   context: EditorContext,
   uri: vscode.Uri,
@@ -102,18 +167,13 @@ export async function resolveViewer(
 ): Promise<void> {
   const kind = kindOf(panel.viewType)!;
   const { webview } = panel;
-  let receive: ((message: unknown) => unknown) | undefined;
+  let page: vscode.Disposable | undefined;
   const draw = async (): Promise<void> => {
     let html: string;
     try {
-      const result = await readWithProgress(context, kind, uri);
-      const controls = (await features[kind.name]?.())?.controls(context, {
-        result,
-        uri,
-        moveAside: () => moveViewerAside(uri, panel),
-      });
-      receive = controls?.receive;
-      const doc = kind.toDocument(result, { actions: controls?.actions });
+      const { doc, following } = await livePage(context, uri, panel, features[kind.name]);
+      page?.dispose();
+      page = following;
       html = renderHtml(doc);
       // The file that stands for a folder has the same name in each.
       if (isFolderKind(kind) && viewers.has(viewer))
@@ -123,12 +183,15 @@ export async function resolveViewer(
       html = errorPage(`This ${kind.name} cannot be opened`, error);
     }
     if (viewers.has(viewer)) webview.html = html;
+    else page?.dispose();
   };
   const viewer = { uri, draw };
   viewers.add(viewer);
-  panel.onDidDispose(() => viewers.delete(viewer));
+  panel.onDidDispose(() => {
+    viewers.delete(viewer);
+    page?.dispose();
+  });
   webview.options = PAGE_OPTIONS;
-  webview.onDidReceiveMessage((message) => context.work.guard(() => receive?.(message)));
   await draw();
 }
 
@@ -142,7 +205,8 @@ export async function saveResult(context: EditorContext): Promise<void> {
       'Open one from the Runs view, or from its file.',
     );
   }
-  await saveResultAs(kind, await readWithProgress(context, kind, input.uri));
+  const result = await readWithProgress(context, kind, input.uri);
+  await saveResultAs(kind, kind === RUN ? await context.current.opened(result as Run) : result);
 }
 
 export const saveStudy = saveResult;

@@ -1,5 +1,6 @@
 import { abbreviate } from '../../core/format';
 import { safeStem, type FileKind } from '../../results/kind';
+import { basisOfVersions } from '../basis';
 import { REVIEW } from '../kind';
 import { toSarif, toWorkflowCommands } from './annotations';
 import { changesDocument } from './document';
@@ -31,6 +32,7 @@ export const CHANGES: FileKind<Changes> = {
     icon: 'git-pull-request',
     createdAt: changes.createdAt,
   }),
+  basis: basisOfVersions,
   toDocument: changesDocument,
   forms: [
     { label: 'SARIF', extension: '.sarif', render: toSarif },

@@ -1,16 +1,8 @@
 import { plural } from '../../core/format';
 import { countsOf } from '../../core/lists';
-import { unjudged, type Mark } from '../../document/words';
+import { firstListed, unjudged, type Mark } from '../../document/words';
 import type { Review } from '../format';
-import {
-  doubtOf,
-  firstListed,
-  namesText,
-  overallOf,
-  speedupText,
-  verdictMark,
-  VERDICTS,
-} from '../report/words';
+import { doubtOf, namesText, overallOf, speedupText, verdictMark, VERDICTS } from '../report/words';
 import type { Changes, ReviewedFunction, Skipped } from './format';
 
 export const NOT_REVIEWED: Mark = { glyph: '?', text: 'Not reviewed', tone: 'warn' };

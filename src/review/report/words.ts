@@ -17,7 +17,7 @@ import {
   type Timing,
   type Verdict,
 } from '../format';
-import { listed, right, unjudged, wrong, type Mark } from '../../document/words';
+import { firstListed, listed, right, unjudged, wrong, type Mark } from '../../document/words';
 import { timedSizes } from '../speed/growth';
 import { isNoisy, isTooNoisy } from '../speed/statistics';
 
@@ -288,12 +288,6 @@ function measuredDetail(review: Review): string {
 }
 
 const MOST_NAMED = 5;
-
-/** `a, b and 3 more`. */
-export function firstListed(items: string[], most: number): string {
-  const more = items.length - most;
-  return listed(more > 0 ? [...items.slice(0, most), `${more} more`] : items);
-}
 
 /** `parse in a.py, dump in b.py and 3 more`. */
 export const namesText = (functions: readonly { file: string; name: string }[]): string =>

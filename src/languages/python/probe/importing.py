@@ -54,6 +54,8 @@ class Importer:
         self._lock = RLock()
         #: The files loaded so far, by real path.
         self.sources: dict[str, SourceFile] = {}
+        #: Told the name of each file, before it is read.
+        self.on_load: Callable[[str], object] = str
         #: The modules that have run since `forget`, by name.
         self._modules: set[str] = set()
         self._seen = set(sys.modules)
@@ -186,6 +188,7 @@ class Importer:
         return SourceFile(file, name, text, outline, facts, top_level)
 
     def _load(self, file: str) -> CodeType:
+        self.on_load(self._project.relative(file))
         text = self._project.text_of(file)
         code, outline, facts = self._compile(file, text, None)
         source = self.sources[file] = self._source(file, text, outline, facts)

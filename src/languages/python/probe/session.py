@@ -72,6 +72,8 @@ class Session:
         self.importer = Importer(self.project, instrument, self._window)
         send = self.report.send
         self.importer.cache.on_second = lambda: self.has_begun or send("compiling")
+        if self.request.watch:
+            self.importer.on_load = lambda name: send("loaded", file=name)
         self.importer.install()
         if self.request.cells:
             from .notebook.cells import Notebook

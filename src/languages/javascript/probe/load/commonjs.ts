@@ -52,6 +52,7 @@ export function hookRequire(sources: Sources, run: Run): void {
 
   const loadJson = loader._extensions['.json']!;
   loader._extensions['.json'] = function (module, file) {
+    sources.tellLoaded(file);
     const text = sources.recipe.request.overrides[file];
     if (text === undefined) Reflect.apply(loadJson, this, [module, file]);
     else module.exports = JSON.parse(text);

@@ -115,6 +115,7 @@ export const load: LoadHook = (url, context, next) => {
   if (isAsset(file)) return module(`export default ${assetValue(file)}`);
   if (file.endsWith('.json')) {
     if (!context.importAttributes?.type) return module(jsonModule(file));
+    sources.tellLoaded(file);
     const source = sources.recipe.request.overrides[file];
     if (source !== undefined) return { format: 'json', source, shortCircuit: true };
   }

@@ -6,6 +6,7 @@ import type { ProbeRequest } from '../../../protocol';
 import { isSource, isTypeScript } from '../../source/extensions';
 import { withOwnBuiltins } from '../builtins';
 import { loadBundle } from '../bundles';
+import { Channel } from '../channel';
 import {
   numberSites,
   type Compiled,
@@ -63,6 +64,7 @@ export class Sources {
   private readonly cache: Cache;
   private readonly texts = new Map<string, string>();
   private readonly known = new Map<string, Compiled>();
+  private channel: Channel | undefined;
 
   constructor(readonly recipe: Recipe) {
     this.cache = new Cache(recipe.request.cacheDir);
@@ -89,7 +91,19 @@ export class Sources {
     );
   }
 
+  /** Tells Foretrace that the program depends on a file, if that is the project's. */
+  tellLoaded(file: string): void {
+    const { request } = this.recipe;
+    if (!request.watch || file === request.file) return;
+    withOwnBuiltins(() => {
+      if (!isInWorkspace(request.root, file) || path.dirname(file) === __dirname) return;
+      const name = relativeTo(request.root, withoutVirtual(file));
+      (this.channel ??= new Channel(request)).send({ type: 'loaded', file: name });
+    });
+  }
+
   text(file: string): string {
+    if (!this.texts.has(file)) this.tellLoaded(file);
     const text =
       this.recipe.request.overrides[withoutVirtual(file)] ??
       this.texts.get(file) ??

@@ -12,7 +12,9 @@ export function instrumentedText(
   path: unknown,
   reach: Reach = 'runner',
 ): string | null {
-  if (typeof path !== 'string' || !isSource(path) || !existsSync(path)) return null;
+  if (typeof path !== 'string' || !existsSync(path)) return null;
+  if (path.endsWith('.json')) sources.tellLoaded(realpathSync.native(path));
+  if (!isSource(path)) return null;
   const file = realpathSync.native(path);
   if (isLibrary(file) ? file !== sources.recipe.request.file : !sources.isProject(file))
     return null;
