@@ -3,8 +3,9 @@ import { modelLabel } from '../check/report/summary';
 import { checkpointsOf } from '../check/report/view/checkpoints';
 import { figuresOf } from '../check/report/view/figures';
 import type { Figure } from '../check/report/view/types';
+import { isWrong } from '../check/report/view/verdicts';
 import { withFirstWrong } from '../check/report/view/whole-call';
-import { isRight, wrongAndSure } from '../core/confidence';
+import { wrongAndSure } from '../core/confidence';
 import type { Prediction } from '../core/prediction';
 import type { Run } from '../core/run';
 import { listed, type Mark } from '../document/words';
@@ -15,8 +16,6 @@ export interface RepliesView {
   /** Each row has a cell for each reply. */
   rows: { label: string; actual: string; cells: { text: string; verdict: Mark | null }[] }[];
 }
-
-const isWrong = ({ state }: Figure): boolean => isRight(state ?? undefined) === false;
 
 function mistakesOf(run: Run, prediction: Prediction): { right: boolean; mistakes: string } {
   if (prediction.predicted === null) {

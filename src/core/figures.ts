@@ -68,8 +68,8 @@ type AnyEntry =
   | (Entry & { kind: 'trace' | 'counts' | 'checkpoints' | 'outcome' | 'printed' })
   | AmountEntry
   | (RankingEntry & { of: 'functions' })
-  // `row` is its row in a line's hover.
-  | (RankingEntry & { of: 'lines'; row: string });
+  // `row` is its row in a line's hover, and `most` says what its first line is.
+  | (RankingEntry & { of: 'lines'; row: string; most: string });
 
 /** In the order of the prompt and of every view. Each `kind` has a rule in score/rules.ts. */
 const TABLE = [
@@ -177,6 +177,7 @@ const TABLE = [
     name: 'hot lines',
     title: 'Lines by time',
     row: 'Time',
+    most: 'slowest',
     leader: 'hot line',
     called: 'hot(?:test)? lines?',
     ask: ({ elsewhere }) =>
@@ -206,6 +207,7 @@ const TABLE = [
     name: 'allocating lines',
     title: 'Lines by allocation',
     row: 'Memory allocated',
+    most: 'largest',
     called: 'alloc(?:ation)? lines?',
     ask: ({ reuse }) =>
       `"allocLines" and "allocFunctions": the same by bytes allocated, freed or not. ${reuse}`,

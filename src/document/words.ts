@@ -57,6 +57,8 @@ export const LINE_VERDICTS: Record<LineState, Mark> = {
 };
 
 export const DIVERGENCE_GLYPH = '◆';
+/** On a call that leads to the first divergence. */
+export const CALLER_GLYPH = '◇';
 export const PREDICTED_HOT_GLYPH = '▲';
 
 export const DIVERGENCE_KINDS: Record<DivergenceKind, string> = {
@@ -111,9 +113,15 @@ export function formatShare(share: number): string {
 export const heatOf = (share = 0): number =>
   [0.05, 0.2, 0.5].filter((least) => share >= least).length;
 
-/** Where a guess stands in the measured ranking: `really 3rd`. */
-export function realPlace(rank: number | null): string {
-  if (rank === null) return 'not ranked';
+function ordinal(rank: number): string {
   const teen = rank % 100 >= 11 && rank % 100 <= 13;
-  return `really ${rank}${(!teen && ['th', 'st', 'nd', 'rd'][rank % 10]) || 'th'}`;
+  return `${rank}${(!teen && ['th', 'st', 'nd', 'rd'][rank % 10]) || 'th'}`;
 }
+
+/** `slowest`, `2nd slowest`. */
+export const placeName = (rank: number, most: string): string =>
+  rank === 1 ? most : `${ordinal(rank)} ${most}`;
+
+/** Where a guess stands in the measured ranking: `really 3rd`. */
+export const realPlace = (rank: number | null): string =>
+  rank === null ? 'not ranked' : `really ${ordinal(rank)}`;

@@ -15,11 +15,14 @@ interface RunAction {
   title: string;
   /** What follows the title, for this run. */
   detail?: (shown: Shown) => string;
+  /** For a lens with little room. */
+  brief?: string;
   /** It is run with no arguments, and finds the run in `context.current`. */
   command: string;
   places: Place[];
-  /** The report draws it there, and not in its header. */
+  /** The report draws it there, and not at its top. */
   needs?: ReportAction['needs'];
+  suits?: ReportAction['suits'];
   /** It should not turn on `running`, or the actions would move as the run ends. */
   when?: (shown: Shown) => unknown;
 }
@@ -42,12 +45,14 @@ export const ACTIONS: readonly RunAction[] = [
     title: 'Ask another model',
     command: 'foretrace.askModel',
     places: ['report'],
+    suits: 'unanswered',
     when: isAskable,
   },
   {
     title: 'Find where it breaks',
     command: 'foretrace.findWhereItBreaks',
     places: ['hover', 'report'],
+    suits: 'right',
     when: ({ run: { target, question } }) => question && hasEntry(target) && !target.script,
   },
   {
@@ -58,6 +63,7 @@ export const ACTIONS: readonly RunAction[] = [
   },
   {
     title: 'Debug first divergence',
+    brief: 'Debug',
     command: 'foretrace.debugDivergence',
     places: ['lens', 'hover', 'report'],
     needs: 'divergence',
@@ -65,6 +71,7 @@ export const ACTIONS: readonly RunAction[] = [
   },
   {
     title: 'Debug wrong checkpoint',
+    brief: 'Debug',
     command: DEBUG_CHECKPOINT,
     places: ['lens', 'hover', 'report'],
     needs: 'checkpoint',
@@ -88,7 +95,6 @@ export const ACTIONS: readonly RunAction[] = [
   },
   { title: 'Copy prompt', command: 'foretrace.copyPrompt', places: ['report'], when: isAskable },
   { title: 'Paste reply', command: 'foretrace.pasteReply', places: ['report'], when: isAskable },
-  { title: 'Report', command: 'foretrace.showReport', places: ['hover'] },
   { title: 'Save as…', command: 'foretrace.exportRun', places: ['report'] },
   {
     title: 'Export profile…',
@@ -126,8 +132,9 @@ export const actionsAt = (place: Place, shown: Shown): RunAction[] =>
 
 /** The same, as the report's buttons. */
 export const reportActions = (shown: Shown): ReportAction[] =>
-  actionsAt('report', shown).map(({ title, command, needs }) => ({
+  actionsAt('report', shown).map(({ title, command, needs, suits }) => ({
     id: command,
     label: title,
     needs,
+    suits,
   }));

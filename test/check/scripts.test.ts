@@ -50,7 +50,7 @@ test('a script is asked, scored, reported, quizzed and benchmarked as a whole', 
   expect(text).not.toContain('3 6');
 
   const right = await answered(run, trueReply(run));
-  expect(summaryLine(run, right)).toBe('trace 12/12 · checkpoints ✓ · result ✓ · output ✓');
+  expect(summaryLine(run, right)).toBe('✓ Right: trace, checkpoints, result, output');
   const wrong = await answered(run, {
     trace: [1, 2, 3, 4, 5, 6, 2, 7, 4, 5, 6, 2, 7, 4],
     stdout: '3 6\n-1 4',
@@ -61,7 +61,7 @@ test('a script is asked, scored, reported, quizzed and benchmarked as a whole', 
   expect([lucky, half].map(({ scores }) => scores.rightByWrongPath)).toEqual([true, false]);
   expect(wrong.judgement!.trace!.divergence).toMatchObject({ kind: 'wrong-branch', marker: 5 });
   const saved = Run.parse(JSON.parse(JSON.stringify({ ...run, predictions: [wrong] })));
-  expect(renderPlain(runDocument(saved))).toMatch(/output ✗ in its line 2[^]*2\W+-1 4\W+-1 6/);
+  expect(renderPlain(runDocument(saved))).toMatch(/✗ Wrong: output in its line 2[^]*2\W+-1 4\W+-1 6/);
 
   const [baseline] = (await predict(run, { models: ['baseline'] })).predictions;
   expect(baseline.predicted!.trace!.slice(0, 8)).toEqual([1, 2, 3, 4, 5, 6, 2, 7]);

@@ -148,7 +148,7 @@ test.each(Object.entries(PROGRAMS))(
       checkpointsRight: 1,
     });
     expect([right.unjudged, right.judgement!.contradictions]).toEqual([{}, undefined]);
-    expect(summaryLine(run, right)).toContain('counts ✓ · checkpoints ✓');
+    expect(summaryLine(run, right)).toContain('✓ Right: counts, checkpoints');
 
     const shown = { shown: right.shown };
     for (const [line, count] of Object.entries(truth.counts!)) {

@@ -55,10 +55,10 @@ test('the exported page steps through both traces with the network off', async (
   expect((await textOf(page, '.ribbon tr'))[1]).toBe('➜ Actual 2 3 4 ?');
 
   for (const key of ['r', 'ArrowRight', 'ArrowRight']) await page.keyboard.press(key);
-  expect(await textOf(page, '.caption')).toEqual(['Peak memory 3.8 MB ✗ 38× too low']);
+  expect(await textOf(page, '.caption')).toEqual(['Peak memory 3.8 MB ✗ wrong, 38× too low']);
   await page.keyboard.press('End');
   expect((await textOf(page, '.ribbon tr'))[1]).toBe('➜ Actual 2 3 4 5 3 4 7 10 3 8');
-  expect((await textOf(page, '.caption'))[0]).toContain('trace 9/10 · result ✓');
+  expect((await textOf(page, '.caption'))[0]).toContain('✗ Wrong: trace at step 4');
 });
 
 test("a cell's quiz takes the lines of other cells from the keyboard, and is scored", async () => {
@@ -98,9 +98,9 @@ test('a student lists the lines by pointer and keyboard, undoes a mistake, and i
   expect(await textOf(page, '#scoreboard tr')).toEqual([
     'You reply.json (supplied reply)',
     'First divergence none step 4',
-    'Trace ✓ 10/10 ✗ 9/10',
+    'Trace ✓ right ✗ wrong at step 4',
     'Result ✗ wrong ✓ right',
-    'Peak memory ✓ within 2× ✗ 38× too low',
+    'Peak memory ✓ right, within 2× ✗ wrong, 38× too low',
     'Hot line ✓ right ✗ wrong',
   ]);
 });
@@ -113,7 +113,7 @@ test('lines that are typed but not entered are handed in too', async () => {
   expect(await focusedKey(page)).toBe('typed');
   await page.getByLabel('Line numbers to add').fill('2 3 4 5 3 4 7 10 3 8');
   await score.click();
-  expect(await textOf(page, '#scoreboard tr')).toContain('Trace ✓ 10/10 ✗ 9/10');
+  expect(await textOf(page, '#scoreboard tr')).toContain('Trace ✓ right ✗ wrong at step 4');
 });
 
 test('at the branches, each answer is told at once and the path goes on from the truth', async () => {

@@ -35,7 +35,7 @@ test('the lens and a doctest lead to marks, hovers and a report, and nothing wai
 
   answer(WRONG_REPLY);
   await eventually(() => code.gutter()).toEqual(ONE_BRANCH_WRONG);
-  await eventually(() => code.lenses()).toContain('scripted: trace 9/10 · result ✗');
+  await eventually(() => code.lenses()).toContain('✗ Wrong: trace at step 4, result · scripted');
   await eventually(() => report.innerText()).toContain('First divergence at step 4: wrong branch');
   await eventually(() => code.lenses()).not.toContainEqual(
     expect.stringMatching(/running|waiting/),
@@ -43,13 +43,13 @@ test('the lens and a doctest lead to marks, hovers and a report, and nothing wai
   expect(await code.annotations()).toMatchObject({
     1: 'total([-1, 4]) returned 8',
     8: '◆ first divergence: wrong branch 2×',
-    10: 'ran 1×, predicted 2×',
+    10: 'wrong: predicted 2×, ran 1×',
   });
   const hover = await (await code.hover('if')).innerText();
   expect(hover).toMatch(/x < 0 was -1 < 0/);
-  expect(hover).toMatch(/Hits\s+2×\s+2×/);
+  expect(hover).toMatch(/Times run\s+2×\s+2×/);
   expect(await (await code.hover('def')).innerText()).toMatch(
-    /Result\s+returned 6\s+returned 8\s+✗/,
+    /✗ Result\s+returned 6\s+returned 8/,
   );
   expect(readdirSync(editor.root)).toEqual(['sums.py']);
 });

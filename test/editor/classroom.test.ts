@@ -35,7 +35,7 @@ test('a student predicts a call, sees nothing of it beforehand, and is scored be
     /You\s+baseline \(no model/,
   );
   expect(await page.locator('#scoreboard tbody').innerText()).toMatch(
-    /step 4[^]*✗ 9\/10[^]*Result\s+✓ right/,
+    /step 4[^]*✗ wrong at step 4[^]*Result\s+✓ right/,
   );
   await eventually(() => code.gutter()).toMatchObject({
     2: 'agrees',
@@ -43,7 +43,7 @@ test('a student predicts a call, sees nothing of it beforehand, and is scored be
     7: 'count-differs',
   });
 
-  await code.lens(/^You.*trace 9\/10 · result ✓/).waitFor();
+  await code.lens(/^✗ Wrong: trace.* · You/).waitFor();
 
   await page.getByRole('button', { name: 'Try again' }).click();
   await eventually(() => code.gutter()).toEqual({});

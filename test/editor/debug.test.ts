@@ -72,7 +72,7 @@ test('a wrong checkpoint opens the debugger at that visit, from the hover and th
   const code = await editor.open('digits.py');
   await editor.check('digits.py', 'tally', { call: DIGITS.call });
   await eventually(() => code.gutter()).toMatchObject({ 3: 'agrees', 5: 'close', 7: 'miscounted' });
-  expect((await code.annotations())[1]).toContain('wrong and sure: result');
+  expect((await code.annotations())[1]).toContain('wrong and sure');
 
   await (await code.hover('range')).getByText('Debug visit 10,000').click();
   await eventually(() => variables(editor)).toContain(`total = ${DIGITS.totalAt(10_000)}`);

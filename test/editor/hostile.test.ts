@@ -41,7 +41,7 @@ test('hostile text in a call, a value, a reply and a name stays text all over th
 
   await editor.quickInput.pick("echo('");
   await eventually(() => code.gutter()).toMatchObject({ 3: 'never-ran' });
-  await code.lens('result ✗').waitFor();
+  await code.lens('✗ Wrong').waitFor();
   await editor.tab('Report: echo(');
   await editor.command('foretrace.runs.focus');
   await editor.page.getByRole('treeitem', { name: /squirrel/ }).waitFor();

@@ -92,7 +92,7 @@ test('an endpoint that fails costs only its prediction, and its words stay text'
   expect(await warning.locator('.notification-list-item-message a').count()).toBe(0);
   await eventually(() => code.gutter()).toEqual(ONLY_MEASURED);
   await eventually(() => code.lenses()).toContainEqual(
-    expect.stringMatching(/^scripted: no reply · 10 steps/),
+    expect.stringMatching(/^no reply · 10 steps.* · scripted$/),
   );
   const hover = await code.hover('def');
   expect(await hover.innerText()).toContain('[this]');
@@ -187,6 +187,6 @@ test('the local model asks before its download, and a model file answers', async
   await editor.settings({ 'foretrace.models': [model] });
   await editor.check('sums.py', 'total', CALL);
   await eventually(() => code.lenses()).toContainEqual(
-    expect.stringMatching(/^local:SmolLM2-135M.*no readable prediction/),
+    expect.stringMatching(/^no readable prediction.*local:SmolLM2-135M/),
   );
 });

@@ -26,7 +26,7 @@ test('a prompt is copied, and the reply from any chat window is scored', async (
   await editor.quickInput.enter('my chat');
   await eventually(() => code.gutter()).toMatchObject({ 4: 'not-predicted', 5: 'never-ran' });
   await eventually(() => code.lenses()).toContainEqual(
-    expect.stringMatching(/my chat.*trace 4\/5/),
+    expect.stringMatching(/^✗ Wrong: trace.*my chat/),
   );
 
   await editor.check('search.py', 'find', { call: 'find([], 3)' }, 'measure');
@@ -50,7 +50,7 @@ test('with the chat window chosen, a run copies its prompt and waits for the rep
   const paste = await editor.statusItem('Paste reply');
   await paste.click();
   await eventually(() => code.lenses()).toContainEqual(
-    expect.stringMatching(/chat window.*trace 4\/5/),
+    expect.stringMatching(/^✗ Wrong: trace.*chat window/),
   );
   await paste.waitFor({ state: 'hidden' });
 });

@@ -28,7 +28,7 @@ test('a script is given arguments and input, is judged on its output, and leads 
   await editor.textEditor('Untitled').lens('Run with this input').waitFor();
   await editor.page.keyboard.insertText('Ann Bo');
   await editor.page.keyboard.press('ControlOrMeta+Enter');
-  await code.lens('trace 10/10 · output ✗ in its line 2').waitFor();
+  await code.lens('✗ Wrong: output in its line 2').waitFor();
   await eventually(() => code.annotations()).toMatchObject({
     1: expect.stringMatching(/^greet.py .*Good day.* ended normally/),
     8: '2×',

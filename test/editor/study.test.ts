@@ -46,11 +46,11 @@ test('one click on a run finds the smallest call that the model gets wrong', asy
   await editor.open('breaks.py', 6);
   await editor.palette('Foretrace: Predict & Run');
   await editor.quickInput.pick('count(2)');
-  await editor.textEditor('breaks.py').lens('trace 7/7').waitFor();
+  await editor.textEditor('breaks.py').lens('✓ Right: trace').waitFor();
   await eventually(() => editor.textEditor('breaks.py').lens('measuring').count()).toBe(0);
   await editor.palette('Foretrace: Find Where It Breaks');
   await editor.webview().getByText('At n = 3 (9 steps) it got the trace wrong').waitFor();
-  await editor.textEditor('breaks.py').lens('trace 7/9').waitFor();
+  await editor.textEditor('breaks.py').lens('✗ Wrong: trace').waitFor();
 });
 
 test('shaking asks about the original twice, and about each change', async ({ editor }) => {
@@ -86,7 +86,7 @@ test('a lesson opens with its recorded run, and the lessons stay in sight', asyn
   const first = editor.webview().locator('#lesson-0');
   await first.getByText('Predicted beside actual').click();
   await first.getByRole('button', { name: 'Show the marks of a large chat model' }).click();
-  await editor.textEditor('drift.py').lens('result ✗').waitFor();
+  await editor.textEditor('drift.py').lens(/✗ Wrong: .*result/).waitFor();
 });
 
 test('a lesson is predicted by the chosen model, or by the student', async ({ editor }) => {

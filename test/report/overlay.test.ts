@@ -5,13 +5,16 @@ import { answerFrom, NOTHING_PREDICTED } from '../../src/core/answer';
 import type { Predicted } from '../../src/core/prediction';
 import type { Run } from '../../src/core/run';
 import { factsByLine } from '../../src/check/report/view/facts';
-import { functionHover, lineHover } from '../../src/check/report/overlay/hovers';
+import { hoverText } from '../../src/check/report/overlay/hovers';
 import { verdictLine } from '../../src/check/report/overlay/lens';
-import { headline, lineMarks } from '../../src/check/report/overlay/marks';
+import { lineMarks, type Look } from '../../src/check/report/overlay/marks';
 import { renderTraceDiff } from '../../src/check/report/text/diff';
 import { renderTraceText } from '../../src/check/report/text/listing';
+import { runDocument } from '../../src/check/report/document';
+import { renderPlain } from '../../src/document/terminal';
 import { LINE_VERDICTS } from '../../src/document/words';
 import { check, type CheckOptions } from '../../src/check/check';
+import { notesOf } from './runs';
 import { workspace } from '../support/workspace';
 
 const FILES = {
@@ -50,13 +53,12 @@ const guess = (run: Run, predicted: Partial<Predicted>, model = 'm') =>
   );
 
 /** The marked lines of a file, as the editor draws them. */
-function drawn(run: Run, prediction: ReturnType<typeof guess> | null, file = 'sums.py'): string {
+function drawn(run: Run, prediction: ReturnType<typeof guess> | null, file = 'sums.py', look?: Look): string {
   const lines = run.sources.find((source) => source.file === file)!.text.split('\n');
-  const rows = lineMarks(run, prediction, file).map(({ line, gutter, ...mark }) => {
-    const glyph =
-      gutter === null ? ' ' : LINE_VERDICTS[gutter === 'ran' ? 'outside' : gutter].glyph;
-    const notes = [mark.divergence, mark.counts, mark.cost, mark.predictedHot].filter(Boolean);
-    return [`${glyph} ${line} ${lines[line - 1]!.trim()}`, ...notes].join('  ');
+  const rows = lineMarks(run, prediction, file, look).map((mark) => {
+    const { line, verdict } = mark;
+    const glyph = verdict === null ? ' ' : LINE_VERDICTS[verdict === 'ran' ? 'outside' : verdict].glyph;
+    return `${glyph} ${line} ${lines[line - 1]!.trim()}  ${notesOf(mark)}`.trimEnd();
   });
   return `\n${rows.join('\n')}\n`;
 }
@@ -83,7 +85,7 @@ test('each kind of verdict has its own mark, in every file of the run', async ()
     + 2 return 2 * x  ran 1×, not predicted
     "
   `);
-  expect(verdictLine(run, prediction)).toBe('m: trace 5/11');
+  expect(verdictLine(run, prediction)).toBe('✗ Wrong: trace at step 4 · m');
 });
 
 test('a perfect answer to part of a long run has no red mark, and says what it covers', async () => {
@@ -99,8 +101,41 @@ test('a perfect answer to part of a long run has no red mark, and says what it c
     · 10 return n
     "
   `);
-  expect(headline(run)).toBe('total([1] * 500) returned 1000');
-  expect(verdictLine(run, prediction)).toBe('m: first 7 steps ✓ · covers 7 of 2,503 steps');
+  expect(verdictLine(run, prediction)).toBe('✓ Right: first 7 steps · covers 7 of 2,503 steps · m');
+});
+
+test('a divergence in another function is pointed to from each call that leads there', async () => {
+  const run = await traced('total([4])', { scope: 'project' });
+  const prediction = guess(run, { trace: run.question!.steps.filter((step) => step !== 'twice.py:2') });
+  const led = lineMarks(run, prediction, 'sums.py').filter(({ divergence }) => divergence);
+  expect(led.map((mark) => [mark.line, mark.divergence, notesOf(mark)])).toEqual([
+    [9, 'inside', '◇ call not entered in twice.py:2'],
+  ]);
+  expect(lineMarks(run, prediction, 'twice.py')).toMatchObject([{ line: 2, divergence: 'here' }]);
+  expect(renderPlain(runDocument({ ...run, predictions: [prediction] }))).toMatch(/◇ .* 9 │ +n \+= double/);
+
+  const deep = await traced('down(3)');
+  const short = lineMarks(deep, guess(deep, { trace: [12, 12] }), 'sums.py');
+  expect(short.flatMap(({ divergence }) => divergence ?? [])).toEqual(['here']);
+});
+
+test('with little room, notes are worded briefly, and a divergence with none goes above its line', async () => {
+  const run = await traced('total([-1, 4])');
+  const prediction = guess(run, { trace: WRONG, outcome: { kind: 'returned', value: '0' } });
+  expect(drawn(run, prediction, 'sums.py', { columns: 44 })).toMatchInlineSnapshot();
+  const lifted = lineMarks(run, prediction, 'sums.py', { columns: 24 }).filter(({ above }) => above.length);
+  expect(lifted).toMatchObject([{ line: 5, after: [], above: [{ kind: 'divergence' }] }]);
+  expect([40, 30, 20].map((room) => verdictLine(run, prediction, room))).toEqual([
+    '✗ Wrong: trace at step 4, result · m',
+    '✗ Wrong: trace, result · m',
+    '✗ Wrong: trace, result',
+  ]);
+});
+
+test('a line that ran only after the steps asked is not said never to have run', async () => {
+  const run = await traced('total([1] * 9 + [-1])', { ask: 7 });
+  const marks = lineMarks(run, guess(run, { trace: [3, 4, 5, 6, 4, 5, 7] }), 'sums.py');
+  expect(notesOf(marks.find(({ line }) => line === 6)!)).toBe('wrong in the first 7 steps: predicted 1×, ran 0×');
 });
 
 test('heat shows measured shares beside predicted ranks, and a hover has the figures', async () => {
@@ -126,10 +161,12 @@ test('heat shows measured shares beside predicted ranks, and a hover has the fig
     · 10 return n
     "
   `);
-  const hover = lineHover(run, prediction, factsByLine(run, prediction, 'sums.py').get(9)!);
+  const hover = hoverText(run, prediction, { facts: factsByLine(run, prediction, 'sums.py').get(9) });
   expect(hover.replaceAll('&emsp;', '')).toContain(
-    '| Time | \\#\u20602 | \\#\u20601: 70 ms, 70% |',
+    '| Time | 2nd slowest | slowest: 70 ms, 70% |',
   );
+  const heats = lineMarks(run, prediction, 'sums.py').filter((mark) => mark.heat + mark.predictedHeat);
+  expect(heats.map(({ line, predictedHeat, heat }) => [line, predictedHeat, heat])).toEqual([[4, 0, 2], [6, 3, 0], [9, 2, 3]]);
 });
 
 test('what was not measured says so, and hostile text stays text', async () => {
@@ -140,8 +177,8 @@ test('what was not measured says so, and hostile text stays text', async () => {
     { trace: [3], outcome: { kind: 'returned', value: attack } },
     attack,
   );
-  const hover = functionHover(run, prediction);
-  expect(hover).toContain('not measured (not asked for)');
+  const hover = hoverText(run, prediction, { isHeader: true });
+  expect(hoverText(run, null, { isHeader: true })).toContain('not measured (not asked for)');
   expect(hover).toContain('command:evil');
   expect(hover).not.toMatch(/(?<!\\)(\]\(|<img|\*\*b)/);
 });

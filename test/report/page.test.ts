@@ -27,12 +27,13 @@ const send = (page: Page, message: unknown) =>
 test('the report shows verdicts, the divergence and charts with no network, in light and dark', async () => {
   const page = await openPage(renderHtml(runDocument(judged)));
   expect(await textOf(page, '.tile .verdict')).toEqual([
-    '✗ 9/10',
+    '✗ wrong at step 4',
     '✓ right',
-    '✗ 38× too low',
-    '– not predicted',
+    '✗ wrong, 38× too low',
     '✗ wrong',
   ]);
+  await page.getByText('Not judged: time (not predicted)').click();
+  await expect.poll(() => textOf(page, 'details .verdict')).toEqual(['– not predicted']);
   expect(await textOf(page, '#divergence tr')).toEqual([
     'Predicted 2 3 4 7 10 3 4 7 10 3 8',
     'Actual 2 3 4 5 3 4 7 10 3 8',
@@ -58,7 +59,7 @@ test('the keyboard switches predictions, opens a folded loop and goes to a line'
   await page.keyboard.press('Tab');
   await page.keyboard.press('ArrowRight');
   expect(await focusedKey(page)).toBe('tab 1');
-  expect(await textOf(page, '.tile .verdict')).toContain('✓ 123/123');
+  expect(await textOf(page, '.tile .verdict')).toContain('✓ right');
   expect(await page.locator('#divergence').count()).toBe(0);
 
   await page.getByRole('button', { name: '28 more passes like the one above' }).press('Enter');
@@ -70,7 +71,7 @@ test('the keyboard switches predictions, opens a folded loop and goes to a line'
 });
 
 test('in the editor, updates keep the place and the focus, and clicks reach the host', async () => {
-  const actions = [{ id: 'debug', label: 'Debug first divergence', needs: 'divergence' as const }];
+  const actions = [{ id: 'again', label: 'Run again' }, { id: 'save', label: 'Save' }, { id: 'debug', label: 'Debug first divergence', needs: 'divergence' as const }];
   const page = await openPage(
     renderHtml(runDocument(withActual(small, { notMeasured: {} }), { actions })),
     {
@@ -91,12 +92,18 @@ test('in the editor, updates keep the place and the focus, and clicks reach the 
   expect(await focusedKey(page)).toBe('line total.py:3');
 
   await page.keyboard.press('Enter');
+  expect(await textOf(page, '.lead .button:visible')).toEqual(['Debug first divergence', 'More actions']);
   await page.getByText('Debug first divergence').click();
+  await page.getByText('More actions').press('Enter');
+  expect(await accessibilityFaults(page)).toEqual([]);
+  for (const key of ['Tab', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
+  expect(await page.getByText('Save').isVisible()).toBe(false);
   await page.getByRole('tab').last().click();
   expect(await page.evaluate('posted')).toEqual([
     { type: 'ready' },
     { type: 'reveal', file: 'total.py', line: 3 },
     { type: 'action', id: 'debug', tab: 0 },
+    { type: 'action', id: 'save', tab: 0 },
     { type: 'select', tab: 1 },
   ]);
 });

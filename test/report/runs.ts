@@ -6,6 +6,7 @@ import { judge } from '../../src/core/judge';
 import { answerFrom, NOTHING_PREDICTED } from '../../src/core/answer';
 import type { Answer, Predicted } from '../../src/core/prediction';
 import type { Run } from '../../src/core/run';
+import type { LineMark } from '../../src/check/report/overlay/marks';
 import { check, type CheckOptions } from '../../src/check/check';
 import { dedent } from '../support/workspace';
 
@@ -26,6 +27,9 @@ export async function traced(
     rmSync(root, { recursive: true, force: true });
   }
 }
+
+/** The notes after a line's code. */
+export const notesOf = ({ after }: LineMark): string => after.map(({ text }) => text).join('  ');
 
 export const withActual = (run: Run, actual: Partial<Run['actual']>): Run => ({
   ...run,

@@ -160,11 +160,11 @@ describe('Markdown', () => {
       renderMarkdown(runDocument(withAnswer(run, MISTAKEN, { reply: 'the reply' }))),
     );
     expect(html).toContain(
-      '<strong>trace 9/10 · result ✓ · memory 38× too low · hot line ✗</strong>',
+      '<strong>✗ Wrong: trace at step 4, memory 38× too low, hot line · ✓ Right: result</strong>',
     );
     expect(html).toContain('First divergence at step 4: wrong branch');
     expect(html).toContain(
-      '<td>Peak memory</td>\n<td>100 kB</td>\n<td>3.8 MB</td>\n<td>✗ 38× too low</td>',
+      '<td>Peak memory</td>\n<td>✗ wrong, 38× too low</td>\n<td>100 kB</td>\n<td>3.8 MB</td>',
     );
     expect(html).toMatch(
       /<td>line 3 \(really 3rd\)<\/td>\n.*>60%<.*\n.*>60 ms<.*\n<td>line 7 <code>n \+= double\(x\)</,

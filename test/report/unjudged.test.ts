@@ -9,7 +9,7 @@ import { Replay } from '../../src/debug/replay';
 import { runDocument } from '../../src/check/report/document';
 import { renderHtml } from '../../src/document/html';
 import { renderMarkdown } from '../../src/document/markdown';
-import { functionHover, lineHover } from '../../src/check/report/overlay/hovers';
+import { hoverText } from '../../src/check/report/overlay/hovers';
 import { verdictLine } from '../../src/check/report/overlay/lens';
 import { lineMarks } from '../../src/check/report/overlay/marks';
 import { renderPresentation } from '../../src/classroom/present';
@@ -27,6 +27,7 @@ import { accessibilityFaults, openPage, textOf } from './browser';
 import {
   HOSTILE,
   MISTAKEN,
+  notesOf,
   traced,
   UNLUCKY,
   withActual,
@@ -52,7 +53,7 @@ const terminal = (run: Run): string =>
 const marksOf = (run: Run) => lineMarks(run, run.predictions[0] ?? null, 'total.py');
 const hoverAt = (run: Run, line: number): string => {
   const prediction = run.predictions[0] ?? null;
-  return lineHover(run, prediction, factsByLine(run, prediction, 'total.py').get(line)!);
+  return hoverText(run, prediction, { facts: factsByLine(run, prediction, 'total.py').get(line) });
 };
 
 /** `double` ran, but left no steps. */
@@ -66,11 +67,13 @@ const withHole = (run: Run, reason = 'it was compiled again'): Run =>
   });
 
 test('each text has both values and the reason, and no verdict', () => {
-  const hover = functionHover(unlucky, unlucky.predictions[0]!);
-  for (const text of [terminal(unlucky), renderMarkdown(runDocument(unlucky)), hover]) {
+  const hover = hoverText(unlucky, unlucky.predictions[0]!, { isHeader: true });
+  expect(hover).toContain(`Trace not judged, because ${WHY}.`);
+  expect(hover).not.toMatch(/[✗≠◆]|too (low|high)|never ran|wrong/i);
+  for (const text of [terminal(unlucky), renderMarkdown(runDocument(unlucky))]) {
     expect(text).toContain(`Trace not judged, because ${WHY}.`);
-    expect(text).toMatch(/returned 0.*returned 8.*\? not judged/);
-    expect(text).toMatch(/90 MB.*3\.8 MB \(the process grew by 100 MB\).*\? not judged/);
+    expect(text).toMatch(/\? not judged.*returned 0.*returned 8/);
+    expect(text).toMatch(/\? not judged.*90 MB.*3\.8 MB \(the process grew by 100 MB\)/);
     expect(text).toMatch(/30 ms.*100 ms \(400 ms of waiting for a processor taken off\)/);
     expect(text).not.toMatch(/[✗≠◆]|too (low|high)|never ran|wrong/);
   }
@@ -81,19 +84,19 @@ test('each text has both values and the reason, and no verdict', () => {
 
 test('a mistake that comes before chance is still shown as one', () => {
   const run = withAnswer(withChance(plain), MISTAKEN);
-  expect(summaryLine(run, run.predictions[0])).toMatch(/^trace 9\/10 · memory 38× too low/);
+  expect(summaryLine(run, run.predictions[0])).toMatch(/^✗ Wrong: trace at step 4, memory 38× too low/);
   expect(marksOf(run).find(({ divergence }) => divergence)?.line).toBe(4);
   expect(new Replay(run, run.predictions[0]).expectations!.divergences).toEqual([3]);
 });
 
 test('the gutter is neutral from where judging stops, and gives the reason once', () => {
-  const differing = marksOf(unlucky).filter(({ gutter }) => gutter !== 'agrees');
-  expect(differing.map(({ line, gutter, counts }) => [line, gutter, counts])).toEqual([
-    [3, 'not-judged', `ran 3×, predicted 3×, not judged, because ${WHY}`],
-    [5, 'not-judged', 'ran 1×, predicted 2×, not judged'],
-    [7, 'not-judged', 'ran 1×, predicted 0×, not judged'],
-    [8, 'not-judged', 'ran 1×, predicted 1×, not judged'],
-    [10, 'not-judged', 'ran 1×, predicted 0×, not judged'],
+  const differing = marksOf(unlucky).filter(({ verdict }) => verdict && verdict !== 'agrees');
+  expect(differing.map((mark) => [mark.line, mark.verdict, mark.after[0]!.text])).toEqual([
+    [3, 'not-judged', `not judged, because ${WHY}`],
+    [5, 'not-judged', 'not judged: predicted 2×, ran 1×'],
+    [7, 'not-judged', 'not judged: predicted 0×, ran 1×'],
+    [8, 'not-judged', 'not judged: predicted 1×, ran 1×'],
+    [10, 'not-judged', 'not judged: predicted 0×, ran 1×'],
   ]);
   expect(hoverAt(unlucky, 7)).toContain(`Not judged, because ${WHY}.`);
 });
@@ -118,16 +121,16 @@ test('a diff has nothing to paint, and a replay nothing to stop at', () => {
 test('code with no steps is not traced, with or without a prediction, and its reason stays text', () => {
   const alone = withHole(plain);
   expect(marksOf(alone).find(({ line }) => line === 9)).toMatchObject({
-    gutter: 'not-judged',
-    counts: 'not traced, because it was compiled again',
+    verdict: 'not-judged',
+    after: [{ text: 'not traced, because it was compiled again' }],
   });
   expect(terminal(alone)).toContain('(double not traced)');
   const run = withAnswer(withHole(plain, HOSTILE), { trace: TOTAL_STEPS });
-  expect(marksOf(run).find(({ line }) => line === 10)?.counts).toBe('predicted 1×, not traced');
+  expect(marksOf(run).find(({ line }) => line === 10)?.after[0]?.text).toBe('not traced: predicted 1×');
   expect(hoverAt(run, 10)).toMatch(/1×.*not traced/);
   for (const text of [hoverAt(run, 10), renderMarkdown(runDocument(run))])
     expect(text).not.toMatch(/[^\\]<img/);
-  for (const text of [terminal(run), ...marksOf(run).map(({ counts }) => counts)])
+  for (const text of [terminal(run), ...marksOf(run).map(notesOf)])
     expect(text).not.toContain('\x1b');
 });
 
@@ -151,7 +154,7 @@ test('a ✓ says when the prompt holds the answer, and a ✗ does not', () => {
     return terminal(run);
   };
   expect(shown('8')).toContain('✓ right (the prompt holds the answer: a doctest shows it)');
-  expect(shown('8')).toContain('result ✓ (the prompt holds it)');
+  expect(shown('8')).toContain('✓ Right: result (the prompt holds it)');
   expect(shown('9')).not.toContain('prompt');
 });
 

@@ -8,6 +8,8 @@ import { coverageText, modelLabel, summaryLine } from '../../src/check/report/su
 import { formatShare } from '../../src/document/words';
 import { runDocument } from '../../src/check/report/document';
 import { comparisonsOf } from '../../src/check/report/view/comparisons';
+import { leadOf } from '../../src/check/report/view/lead';
+import { spansOf } from '../../src/document/blocks';
 import { rankingsOf } from '../../src/check/report/view/rankings';
 import { SourceLines } from '../../src/check/report/view/spots';
 import type { StepRow } from '../../src/check/report/view/types';
@@ -30,25 +32,25 @@ const summaryOf = (judged: Run) => summaryLine(judged, judged.predictions[0]);
 describe('the summary', () => {
   test('gives each verdict in a few words', () => {
     expect(summaryOf(withAnswer(run, MISTAKEN))).toBe(
-      'trace 9/10 · result ✓ · memory 38× too low · hot line ✗',
+      '✗ Wrong: trace at step 4, memory 38× too low, hot line · ✓ Right: result',
     );
     expect(summaryOf(withAnswer(run, { trace: TOTAL_STEPS, seconds: 0.15, hotLines: [7] }))).toBe(
-      'trace 10/10 · time ✓ · hot line ✓',
+      '✓ Right: trace, time, hot line',
     );
   });
 
   test('never lets a trace that ran on, or broke off, read as right', () => {
     expect(summaryOf(withAnswer(run, { trace: [...TOTAL_STEPS, 2, 3] }))).toBe(
-      'trace 10/10, 2 extra',
+      '✗ Wrong: trace at step 11',
     );
     expect(summaryOf(withAnswer(run, { trace: [2, 3], traceCut: true }))).toBe(
-      'trace 2/10, reply cut off',
+      'trace cut off, right for 2 steps',
     );
   });
 
   test('names another thread when only that is wrong, and a factor just past the margin', () => {
     expect(summaryOf(withAnswer(run, { trace: TOTAL_STEPS, threads: [[2]], seconds: 0.201 }))).toBe(
-      'trace 10/10, another thread wrong · time over 2× too high',
+      '✗ Wrong: trace in another thread, time over 2× too high',
     );
   });
 
@@ -64,7 +66,7 @@ describe('the summary', () => {
 
   test('tells what was not measured from what is still being measured', () => {
     expect(summaryOf(withAnswer(small, MISTAKEN))).toBe(
-      'trace 9/10 · result ✓ · memory and hot line not measured',
+      '✗ Wrong: trace at step 4 · ✓ Right: result · memory and hot line not measured',
     );
     expect(comparisonsOf(small)[0]!.figures[2]!.actual).toMatchObject({
       text: 'not measured',
@@ -120,6 +122,23 @@ describe('the summary', () => {
       '100%',
     ]);
   });
+});
+
+test('the report leads with right or wrong, and one sentence on what', () => {
+  const lead = (shown: Run): string => {
+    const { mark, sentence } = leadOf(shown, comparisonsOf(shown)[0]!);
+    return [mark?.text, spansOf(sentence).map(({ text }) => text).join('')].filter(Boolean).join('. ');
+  };
+  const outcome = { kind: 'returned', value: '6' } as const;
+  const answers = [MISTAKEN, { outcome, hotLines: [3] }, { trace: TOTAL_STEPS, seconds: 0.1 }, { trace: [2, 3], traceCut: true }];
+  expect([run, ...answers.map((answer) => withAnswer(run, answer)), withAnswer(small, { seconds: 1 })].map(lead)).toEqual([
+    'The call took 10 steps and returned 8. 60% of the time went to line 7.',
+    'Wrong. The reply left the real path at step 4 (wrong branch, line 4), put the memory 38× too low, and also got the hot line wrong.',
+    'Wrong. The reply gave 6 as the result instead of 8, and took line 3 for the hot line instead of line 7.',
+    'Right. The reply got the trace and time right.',
+    'Incomplete. The reply made no mistake in the trace, but gave only a part.',
+    'Not judged. The reply predicted nothing that could be judged.',
+  ]);
 });
 
 describe('the view', () => {
@@ -258,10 +277,10 @@ test('where room is short, a test goes without its file and a call is kept as it
 test('a figure that a reply gave in words is not understood, which differs from not predicted', () => {
   const unread = [{ field: 'seconds' as const, text: 'fast' }];
   const answered = withAnswer(run, { trace: TOTAL_STEPS }, { unread });
-  expect(summaryLine(answered, answered.predictions[0])).toBe('trace 10/10 · time not understood');
+  expect(summaryLine(answered, answered.predictions[0])).toBe('✓ Right: trace · time not understood');
 });
 
 test('a person who stops early is not said to have sent a reply', () => {
   const answered = withAnswer(run, { trace: [2, 3], traceCut: true }, { origin: 'person' });
-  expect(summaryLine(answered, answered.predictions[0])).toBe('trace 2/10, stopped early');
+  expect(summaryLine(answered, answered.predictions[0])).toBe('trace unfinished, right for 2 steps');
 });

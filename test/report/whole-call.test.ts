@@ -2,8 +2,8 @@
 import { beforeEach, expect, test } from 'vitest';
 import { addPredictions } from '../../src/check/check';
 import { runDocument } from '../../src/check/report/document';
-import { functionHover, lineHover } from '../../src/check/report/overlay/hovers';
-import { verdictLine } from '../../src/check/report/overlay/lens';
+import { hoverText } from '../../src/check/report/overlay/hovers';
+import { shortLabel, verdictLine } from '../../src/check/report/overlay/lens';
 import { lineMarks } from '../../src/check/report/overlay/marks';
 import { summaryLine } from '../../src/check/report/summary';
 import { checkpointsOf } from '../../src/check/report/view/checkpoints';
@@ -17,6 +17,7 @@ import { suppliedAsker } from '../../src/predict/asker';
 import { checked } from '../check/support';
 import { DIGITS, driftingReply } from '../support/digits';
 import { accessibilityFaults, openPage, textOf } from './browser';
+import { notesOf } from './runs';
 
 let measured: Run, run: Run;
 const answered = (more?: object) =>
@@ -37,13 +38,14 @@ test('the counts of a call that is still running are only those so far, and say 
   const reply = driftingReply({ counts: { 2: 1, 3: 60_001, 4: 2 } });
   const early = await addPredictions(running, [suppliedAsker(reply, 'm')]);
   const [prediction] = early.predictions;
-  expect(summaryLine(early, prediction)).toMatch(/^counts 0\/\d lines, 2 not judged/);
+  expect(summaryLine(early, prediction)).toMatch(/^✗ Wrong: counts on (\d) of \1 lines/);
+  expect(renderPlain(runDocument(early))).toContain('lines, 2 not judged');
   const header = (shown: typeof prediction | null) =>
     lineMarks(early, shown, 'digits.py').find(({ line }) => line === 3)!;
-  expect(header(null).counts).toBe('30,001× so far');
+  expect(notesOf(header(null))).toBe('30,001× so far');
   expect(header(prediction)).toMatchObject({
-    gutter: 'agrees',
-    counts: expect.stringContaining('(30,001× so far)'),
+    verdict: 'agrees',
+    after: [{ text: '30,001× so far' }],
   });
 });
 
@@ -55,7 +57,7 @@ test('a count that is not judged says why, even beside one that is wrong', async
   const [prediction] = mixed.predictions;
   expect(prediction!.scores.countsExact).toBe(false);
   const facts = factsByLine(mixed, prediction!, 'digits.py').get(3)!;
-  expect(lineHover(mixed, prediction!, facts)).toContain('recording stopped');
+  expect(hoverText(mixed, prediction!, { facts })).toContain('recording stopped');
   expect(renderPlain(runDocument(mixed))).toContain(
     '2 lines not judged, because recording stopped',
   );
@@ -65,7 +67,7 @@ test("a lens has only those of a model's settings that tell it from the others",
   const names = ['m,temperature=1,max-tokens=5', 'm,temperature=1,max-tokens=9', 'n,temperature=1'];
   const askers = names.map((name) => suppliedAsker(driftingReply(), name));
   const several = await addPredictions(measured, askers);
-  expect(several.predictions.map((each) => verdictLine(several, each).split(':')[0])).toEqual([
+  expect(several.predictions.map((each) => shortLabel(several, each))).toEqual([
     'm, max-tokens=5',
     'm, max-tokens=9',
     'n',
@@ -74,18 +76,18 @@ test("a lens has only those of a model's settings that tell it from the others",
 
 test('the summary leads with the whole call, and never gives the first steps full marks', async () => {
   expect(verdictLine(run, run.predictions[0]!)).toBe(
-    'm: counts 4/6 lines · checkpoints ✗ at visit 10,000 · result ✗ (90% sure) · first 200 steps ✓',
+    '✗ Wrong: counts on 2 of 6 lines, checkpoints at visit 10,000, result (90% sure) · ✓ Right: first 200 steps · m',
   );
   const old = await answered({ counts: undefined, checkpoints: undefined, confidence: undefined });
   expect(verdictLine(old, old.predictions[0]!)).toBe(
-    'm: result ✗ · first 200 steps ✓ · covers 200 of 110,003 steps',
+    '✗ Wrong: result · ✓ Right: first 200 steps · covers 200 of 110,003 steps · m',
   );
   const torn = await answered({
     counts: { 2: 1, 3: 30_001, 4: 2 },
     trace: [2, 3, 4, 5, 3, 4, 5, 3, 4],
   });
   expect(summaryLine(torn, torn.predictions[0])).toMatch(
-    /first 200 steps ✗ at step 4 \(99% sure\) · contradicts itself$/,
+    /first 200 steps at step 4 \(99% sure\) · contradicts itself$/,
   );
   expect(renderPlain(runDocument(torn))).toContain(
     'The answer contradicts itself: Its trace lists',
@@ -93,8 +95,8 @@ test('the summary leads with the whole call, and never gives the first steps ful
   expect(
     lineMarks(torn, torn.predictions[0]!, 'digits.py').find(({ line }) => line === 4),
   ).toMatchObject({
-    gutter: 'miscounted',
-    divergence: expect.stringContaining('first divergence'),
+    verdict: 'miscounted',
+    divergence: 'here',
   });
 });
 
@@ -102,29 +104,29 @@ test('each line is marked by its count in the whole call, and its hover has its 
   const prediction = run.predictions[0]!;
   const marks = lineMarks(run, prediction, 'digits.py');
   expect(
-    marks.map(({ line, gutter, counts, checkpoint }) =>
-      `${line} ${gutter} ${counts} ${checkpoint}`.trim(),
+    marks.map((mark) => `${mark.line} ${mark.verdict} ${notesOf(mark)}`.trim(),
     ),
   ).toEqual([
+    expect.stringMatching(/^1 null ✗ wrong and sure: result {2}.* returned \d+$/),
     '2 agrees',
-    '3 agrees 30,001× ✗ total at visit 10,000',
+    '3 agrees wrong: total at visit 10,000  30,001×',
     '4 agrees 30,000×',
-    '5 close ran 20,000×, predicted 19,000×',
-    '7 miscounted ran 10,000×, predicted 3,000×',
+    '5 close wrong: predicted 19,000×, ran 20,000×',
+    '7 miscounted wrong: predicted 3,000×, ran 10,000×',
     '9 agrees',
     '12 outside 20,000×',
   ]);
   const facts = factsByLine(run, prediction, 'digits.py');
   const hover = (line: number): string =>
-    lineHover(run, prediction, facts.get(line)!, checkpointsOf(run, prediction)).replaceAll(
+    hoverText(run, prediction, { facts: facts.get(line), checkpoints: line === 3 ? checkpointsOf(run, prediction) : [] }).replaceAll(
       '&emsp;',
       '',
     );
-  expect(hover(5)).toContain('≈ count within 10% (5% too low)');
-  expect(hover(5)).toContain('| Hits in the whole call | 19,000× | 20,000× |');
-  expect(hover(3)).toContain(`| 10,000 | ✗ predicted \`26000\`, actual \`${deep}\` |`);
-  expect(functionHover(run, prediction)).toContain(
-    '**Wrong and sure.** It was 90% sure of the result.',
+  expect(hover(5)).toContain('≈ Wrong: the count is 5% too low');
+  expect(hover(5)).toContain('| Times run | 19,000× | 20,000× |');
+  expect(hover(3)).toContain(`| ✗ total at visit 10,000 | 26000 | ${deep} |`);
+  expect(hoverText(run, prediction, { isHeader: true })).toContain(
+    '✗ Result (90% sure)',
   );
 });
 
@@ -134,8 +136,8 @@ test('the terminal and Markdown have both tables', () => {
   expect(text).toContain(`10,000 ✗ predicted 26000, actual ${deep}`);
   expect(text).toContain('7 3,000 10,000 ≠ 3.3× too low total -= 1');
   expect(text).toContain('≈ 19,000 20,000 5 │');
-  expect(text).toContain(`Checkpoints total = 26000 total = ${deep} (at visit 10,000) ✗ 3/5`);
-  expect(text).toContain('✗ 4/6 lines (30% sure)');
+  expect(text).toContain(`✗ wrong on 2 of 5 values (50% sure) total = 26000 total = ${deep} (at visit 10,000)`);
+  expect(text).toContain('✗ wrong on 2 of 6 lines (30% sure)');
   const markdown = renderMarkdown(runDocument(run));
   expect(markdown).toContain(`| 10,000 | ✗ predicted \`26000\`, actual \`${deep}\` |`);
   expect(markdown).toContain('| 3 | 30,001 | 30,001 | ✓ exact |');
@@ -174,10 +176,10 @@ test('a student answers the same questions, and is scored beside the model', asy
   await page.getByRole('button', { name: 'On to the branches' }).click();
   await page.getByRole('button', { name: 'Stop here and score' }).click();
   expect((await textOf(page, '#scoreboard tbody tr')).slice(0, 6)).toEqual([
-    'Counts – 2/2 lines, the rest not given ✗ 4/6 lines (30% sure)',
+    'Counts – unfinished, right on 2 lines ✗ wrong on 2 of 6 lines (30% sure)',
     'Line 3 ✓ 30,001 ✓ 30,001',
     'Line 5 ✓ 20,000 ≈ 19,000',
-    'Checkpoints ✗ 1/2 (90% sure) ✗ 3/5 (50% sure)',
+    'Checkpoints ✗ wrong on 1 of 2 values (90% sure) ✗ wrong on 2 of 5 values (50% sure)',
     `total at visit 10 ✓ ${DIGITS.totalAt(10)} ✓ ${DIGITS.totalAt(10)}`,
     'total at visit 10,000 ✗ never reached ✗ 26000',
   ]);

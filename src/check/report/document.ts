@@ -7,17 +7,19 @@ import { blocksOf, bold, code, details, dim, mono } from '../../document/blocks'
 import { notice, only, output, prose, quietSection, section } from '../../document/blocks';
 import { source, table, tabs, widgetsFor } from '../../document/blocks';
 import type { Action, Block, Blocks, Code, Doc, Inline, Tab } from '../../document/blocks';
-import { formatShare, NOTATIONS, right, wrong } from '../../document/words';
+import { formatShare, listed, NOTATIONS, right, wrong } from '../../document/words';
 import { argumentsText, callText } from './call';
 import { divergenceText, figureTable, rankingTables, traceRows } from './fallbacks';
 import { printedSection } from './printed';
 import { questionText, tokensText } from './summary';
 import { memoryText } from './text/memory';
 import { amountsOf } from './view/amounts';
+import { debuggable } from './view/checkpoints';
 import { comparisonsOf } from './view/comparisons';
 import { cautionsOf } from './view/confidence';
 import { adviceFor } from './view/figures';
 import { flameOf, type Flame } from './view/flame';
+import { leadOf, type Lead } from './view/lead';
 import { isMeasuring } from './view/measured';
 import { memoryOf, type MemoryView } from './view/memory';
 import { rankingsOf } from './view/rankings';
@@ -29,10 +31,17 @@ import { unjudgedSentences } from './view/unjudged';
 import { withFirstWrong } from './view/whole-call';
 import { checkpointsSection, countsSection, type WholeCallWidgets } from './whole-call';
 
-/** A button in the header or, if it `needs` one, at the first divergence, a wrong checkpoint or a small figure. */
-export type ReportAction = Action & { needs?: 'divergence' | 'checkpoint' | 'too-small' };
+/**
+ * A button at the top or, if it `needs` one, at the first divergence, a wrong checkpoint or a small
+ * figure. It is the main one if it is `primary`, or the first that `suits` what the tab shows.
+ */
+export type ReportAction = Action & {
+  needs?: 'divergence' | 'checkpoint' | 'too-small';
+  suits?: 'right' | 'unanswered';
+};
 
 export interface RunWidgets extends WholeCallWidgets {
+  lead: Lead & { main: Action | null; more: Action[] };
   tiles: Figure[];
   advice: { text: string; actions: Action[] };
   divergence: DivergenceView & { excerpt: Excerpt | null; actions: Action[] };
@@ -144,6 +153,44 @@ function exchangeSection(prediction: Prediction): Block {
 
 const isAnswered = ({ figures }: Comparison): boolean => figures.some(({ verdict }) => verdict);
 
+/** The one thing that a reader is most likely to do next. */
+function mainAction(offered: ReportAction[], shown: Comparison, { mark }: Lead): Action | null {
+  const holds = {
+    divergence: shown.divergence !== null,
+    checkpoint: debuggable(shown.checkpoints).length > 0,
+    'too-small': shown.figures.some(({ state }) => state === 'too-small'),
+    right: mark?.tone === 'good',
+    unanswered: !isAnswered(shown),
+  };
+  return (
+    offered.find(({ primary }) => primary) ??
+    offered.find(({ needs }) => needs && holds[needs]) ??
+    offered.find(({ suits }) => suits && holds[suits]) ??
+    offered.find(({ needs }) => !needs) ??
+    null
+  );
+}
+
+/** The page folds away the figures that have no verdict, with the `caveats` that say why. */
+function figureBlocks(figures: Figure[], caveats: Blocks = []): Blocks {
+  const open = figures.filter(({ verdict, state }) => verdict?.tone === 'neutral' && state !== 'cut');
+  const judged = figures.filter((figure) => !open.includes(figure));
+  const words = new Set(open.filter(({ state }) => state !== 'not-judged').map(({ verdict }) => verdict!.text));
+  const head = {
+    title: `Not judged: ${listed(open.map(({ name }) => name))}`,
+    note: words.size > 0 ? `(${[...words].join(', ')})` : undefined,
+    open: judged.length === 0,
+  };
+  return [
+    only(['terminal', 'markdown'], figureTable(figures), caveats),
+    only(
+      ['page'],
+      judged.length > 0 && widget('tiles', judged),
+      open.length > 0 ? details(head, widget('tiles', open), caveats) : caveats,
+    ),
+  ];
+}
+
 function filesToKeep(run: Run, comparisons: readonly Comparison[]): Set<string> {
   const listings = comparisons.flatMap((comparison) => comparison.listings);
   const kept = new Set(listings.filter(({ shown }) => shown.length > 0).map(({ file }) => file));
@@ -160,11 +207,8 @@ export function runTabs(
   run: Run,
   offered: ReportAction[] = [],
 ): Pick<Doc, 'sources'> & { tabs: Tab[] } {
-  const actions = offered
-    .filter(({ needs }) => needs === 'divergence')
-    .map(({ id, label }, at) => ({ id, label, primary: at === 0 }));
   const debug = offered.find(({ needs }) => needs === 'checkpoint');
-  const enlarging = offered.filter(({ needs }) => needs === 'too-small');
+  const question = questionText(run);
   const lines = new SourceLines(run);
   const comparisons = comparisonsOf(run, lines);
   const kept = filesToKeep(run, comparisons);
@@ -174,19 +218,25 @@ export function runTabs(
     const { prediction, model, summary, divergence, steps, listings } = shown;
     const figures = withFirstWrong(shown.figures, shown.checkpoints);
     const [advice, rankings] = [adviceFor(run, figures), rankingsOf(run, lines, prediction)];
-    const tiles = widget('tiles', figures, figureTable(figures));
+    const lead = leadOf(run, shown);
+    const main = mainAction(offered, shown, lead);
+    const others = (wanted?: ReportAction['needs']): Action[] =>
+      offered.filter((action) => action.needs === wanted && action !== main);
+    const caveats = [
+      unjudgedSentences(prediction).map((text) => notice('neutral', text)),
+      advice && widget('advice', { text: advice, actions: others('too-small') }, prose(dim(advice))),
+    ];
     const measured = prediction
-      ? tiles
-      : quietSection('summary', 'Measured', only(['markdown'], prose(bold(summary))), tiles);
+      ? figureBlocks(figures, caveats)
+      : quietSection('summary', 'Measured', only(['markdown'], prose(bold(summary))), figureBlocks(figures));
     const wholeCall = [checkpointsSection(shown, lines, debug), countsSection(run, shown, lines)];
     const evidence = [
-      advice && widget('advice', { text: advice, actions: enlarging }, prose(dim(advice))),
       printedSection(run, shown),
       run.question?.cut && wholeCall,
       divergence &&
         widget(
           'divergence',
-          { ...divergence, excerpt: aroundDivergence(steps, 5, 8), actions },
+          { ...divergence, excerpt: aroundDivergence(steps, 5, 8), actions: others('divergence') },
           divergenceText(divergence),
         ),
       quietSection(
@@ -207,11 +257,12 @@ export function runTabs(
       !isAnswered(shown) && (comparisons.some(isAnswered) || index < comparisons.length - 1);
     const once = (blocks: Blocks): Blocks => (repeats ? only(['page'], blocks) : blocks);
     const blocks = blocksOf(
+      widget('lead', { ...lead, main, more: others() }, isAnswered(shown) && prose(lead.sentence)),
       prediction?.error && notice('bad', prediction.error),
       prediction?.warnings.map((warning) => notice('warn', warning)),
       cautionsOf(prediction).map(({ tone, text, label }) => notice(tone, text, label)),
       once(measured),
-      unjudgedSentences(prediction).map((text) => notice('neutral', text)),
+      question && only(['page'], prose(dim(question))),
       prediction && prose(dim(tokensText([prediction]))),
       once(evidence),
       prediction && exchangeSection(prediction),
@@ -263,13 +314,12 @@ export function runDocument(
     blocks: blocksOf(
       prepare && only(['terminal'], prose(dim(`Before the import: ${prepare}`))),
       setup && only(['terminal'], prose(dim(`Set-up: ${setup}`))),
-      question && prose(dim(question)),
+      question && only(['terminal', 'markdown'], prose(dim(question))),
       run.notes.map(({ text }) => notice('warn', text, 'Note')),
       run.predictions.length > 0 ? tabs('All predictions', all) : all[0]!.blocks,
       inputAndOutput(run),
     ),
     sources,
-    actions: actions.filter(({ needs }) => !needs),
     status: status ?? (isMeasuring(run) ? 'Measuring…' : null),
   };
 }

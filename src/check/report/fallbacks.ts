@@ -18,13 +18,13 @@ export function figureTable(figures: readonly Figure[]): Blocks {
     label: 'The figures',
     columns: [
       { title: 'Figure', quiet: true },
-      ...['Predicted', 'Actual', 'Verdict'].map((title) => ({ title, quiet })),
+      ...['Verdict', 'Predicted', 'Actual'].map((title) => ({ title, quiet })),
     ],
     rows: figures.map(({ label, predicted, actual, verdict }) => [
       label,
+      verdict,
       predicted && readingCell(predicted),
       readingCell(actual),
-      verdict,
     ]),
     fit: 'wrap',
   });

@@ -10,10 +10,11 @@ import type { Run } from '../../core/run';
 import { checkpointsOf, visitName, wrongCheckpoints } from './view/checkpoints';
 import { sureText } from './view/confidence';
 import { countedLines } from './view/counts';
-import { figuresOf, firstSteps } from './view/figures';
+import { figuresOf } from './view/figures';
 import { isTooShortToRank } from './view/measured';
 import type { Figure } from './view/types';
 import { whyNotAsked } from './view/unjudged';
+import { isWrong } from './view/verdicts';
 import { listed, SCOPE_WORDS } from '../../document/words';
 
 const REASON_CHARS = 70;
@@ -47,62 +48,83 @@ function measuredPart({ id, name, actual }: Figure): Part {
   return `${figure.kind === 'amount' ? figure.lead : ''}${abbreviate(actual.text, 48)}`;
 }
 
-/** How deep a prediction stayed right, where that says more than a fraction does. */
-function depthWords(run: Run, prediction: Prediction, { id, state }: Figure): string | null {
-  if (id === 'checkpoints' && state === 'wrong') {
-    const [first] = wrongCheckpoints(checkpointsOf(run, prediction));
-    return first ? `✗ at ${visitName(first.visit)}` : null;
-  }
-  if (id === 'stdout' && state === 'wrong')
-    return `✗ in its line ${prediction.judgement!.stdout.line}`;
-  if (id !== 'trace' || !firstSteps(run, prediction)) return null;
-  const divergence = prediction.judgement?.trace?.divergence;
-  if (state === 'right') return '✓';
-  return state === 'wrong' && divergence ? `✗ at step ${formatCount(divergence.index + 1)}` : null;
-}
-
-/** `why` follows the verdict of a figure that was not judged. */
-function judgedParts(run: Run, prediction: Prediction, figure: Figure, why: string): Part[] {
-  const { id, name, verdict, state, actual } = figure;
-  if (verdict === null || state === 'not-predicted') return [];
-  if (state === 'not-measured' && actual.state === 'pending') return [{ name, shared: null }];
-  const { kind } = FIGURE[id];
-  const given = state === 'right' && prediction.judgement?.given?.[id];
+/** A judged figure's name, with what a reader must know to weigh its verdict. */
+function judgedName(run: Run, prediction: Prediction, figure: Figure): string {
+  const { id, name, how } = figure;
+  if (!isWrong(figure)) return prediction.judgement?.given?.[id] ? `${name} (the prompt holds it)` : name;
+  const first = id === 'checkpoints' && wrongCheckpoints(checkpointsOf(run, prediction))[0];
   const stake = wrongAndSure(prediction).find((each) => each.figure.id === id);
-  const remark = given ? ' (the prompt holds it)' : stake ? ` (${sureText(stake.confidence)})` : '';
-  const isFraction = kind === 'trace' && actual.state === 'value' && state !== 'not-judged';
-  if (!isFraction && verdict.tone === 'neutral') return [{ name, shared: verdict.text + why }];
-  const isShare = state === 'wrong' && (kind === 'counts' || kind === 'checkpoints');
-  const inWords = isFraction || isShare || state === 'too-low' || state === 'too-high';
-  const words = depthWords(run, prediction, figure) ?? (inWords ? verdict.text : verdict.glyph);
-  return [`${name} ${words}${remark}`];
+  return [name, first ? `at ${visitName(first.visit)}` : how, stake && `(${sureText(stake.confidence)})`]
+    .filter(Boolean)
+    .join(' ');
 }
 
-/**
- * `trace 14/22 · result ✓ · memory 38× too low · hot line ✗`, or the measured figures alone. A view
- * that has room to say in full why figures were not judged turns `reasons` off.
- */
-export function summaryLine(run: Run, prediction?: Prediction, { reasons = true } = {}): string {
+const why = (reason: string | null | undefined): string =>
+  reason ? `, because ${abbreviate(reason, REASON_CHARS)}` : '';
+
+const isPending = ({ state, actual }: Figure): boolean =>
+  state === 'not-measured' && actual.state === 'pending';
+
+/** `figures` are those that were predicted. */
+function judgedForms(run: Run, prediction: Prediction, figures: readonly Figure[]): string[] {
+  const wrong = figures.filter(isWrong);
+  const right = figures.filter(({ state }) => state === 'right');
+  const open = figures.filter((figure) => !wrong.includes(figure) && !right.includes(figure));
+  const group = (lead: string, names: string[]): string[] =>
+    names.length > 0 ? [`${lead}: ${names.join(', ')}`] : [];
+  const fully = (figure: Figure): string => judgedName(run, prediction, figure);
+  const mistakes = group('✗ Wrong', wrong.map(fully));
+  const named = group('✗ Wrong', wrong.map(({ name }) => name));
+  const held = group('✓ Right', right.map(fully));
+  const torn = prediction.judgement?.contradictions?.length ? ['contradicts itself'] : [];
+  const rest = (reasons: boolean): Part[] =>
+    open.map((figure) => ({
+      name: figure.name,
+      shared: isPending(figure) ? null : figure.verdict!.text + (reasons ? why(figure.unjudged) : ''),
+    }));
+  const counted = open.length === 0 ? [] : [open.some(isPending) ? 'measuring…' : `${open.length} not judged`];
+  const inShort = (glyph: string, [first, ...more]: Figure[]): string =>
+    `${glyph}: ${first!.name}${more.length > 0 ? ` and ${more.length} more` : ''}`;
+  const briefest: Part[][] =
+    wrong.length > 0
+      ? [[...named, ...counted], named, [inShort('✗ Wrong', wrong)]]
+      : right.length > 0
+        ? [[inShort('✓ Right', right), ...counted]]
+        : [];
+  return [
+    [...mistakes, ...held, ...torn, ...rest(true)],
+    [...mistakes, ...held, ...torn, ...rest(false)],
+    [...mistakes, ...held, ...counted],
+    [...named, ...held, ...counted],
+    ...briefest,
+  ].map(joined);
+}
+
+/** The summary from its fullest wording to its briefest. Only the first says why a figure is not judged. */
+export function summaryForms(run: Run, prediction?: Prediction): string[] {
   const figures = figuresOf(run, prediction);
-  const why = (reason: string | null): string =>
-    reasons && reason ? `, because ${abbreviate(reason, REASON_CHARS)}` : '';
-  const judged = figures.flatMap((figure) =>
-    prediction ? judgedParts(run, prediction, figure, why(figure.unjudged)) : [],
-  );
-  const isTorn = prediction?.judgement?.contradictions?.length;
-  if (judged.length > 0) return joined(isTorn ? [...judged, 'contradicts itself'] : judged);
+  const predicted = figures.filter(({ state }) => state !== null && state !== 'not-predicted');
+  if (prediction && predicted.length > 0) return judgedForms(run, prediction, predicted);
   const measured = figures
     .filter(({ id }) => FIGURE[id].kind !== 'ranking' || !isTooShortToRank(run))
     .map(measuredPart);
-  if (prediction === undefined) return joined(measured);
-  const notAsked = whyNotAsked(prediction);
-  if (notAsked !== undefined) return joined([`not asked${why(notAsked)}`, ...measured]);
-  const failure = prediction.errorKind === 'endpoint' ? 'no reply' : 'no readable prediction';
-  return joined([
-    prediction.predicted === null ? failure : 'no headline figure predicted',
-    ...measured,
-  ]);
+  const notAsked = prediction && whyNotAsked(prediction);
+  const failure = prediction?.errorKind === 'endpoint' ? 'no reply' : 'no readable prediction';
+  const lead = !prediction ? [] : [notAsked ? 'not asked' : prediction.predicted === null ? failure : 'no headline figure predicted'];
+  const known = [...lead, ...measured.filter((part) => typeof part === 'string')];
+  return [
+    [...lead.map((text) => text + why(notAsked)), ...measured],
+    [...lead, ...measured],
+    ...known.map((_, dropped) => known.slice(0, known.length - dropped)),
+  ].map(joined);
 }
+
+/**
+ * `✗ Wrong: trace at step 4, memory 38× too low · ✓ Right: result`, or the measured figures alone.
+ * A view that has room to say in full why figures were not judged turns `reasons` off.
+ */
+export const summaryLine = (run: Run, prediction?: Prediction, { reasons = true } = {}): string =>
+  summaryForms(run, prediction)[reasons ? 0 : 1]!;
 
 /** `covers 49 of 11,838 steps`. Empty while there is no trace. */
 export function coverageText({ question, actual: { trace } }: Run): string {

@@ -9,7 +9,7 @@ import type { Diagnosis, Fork } from './diagnose';
 
 type Part = string | { code: string };
 
-const SUBJECT: Record<Answer['origin'], string> = {
+export const SUBJECT: Record<Answer['origin'], string> = {
   model: 'The model',
   supplied: 'The reply',
   baseline: 'The baseline',

@@ -2,7 +2,7 @@
 import { blocksFor, type Action, type Block, type Doc, type Tab } from '../blocks';
 import type { HostMessage, PageMessage } from '../messages';
 import { drawBlock, drawInline, type Drawing, type Widgets } from './blocks';
-import { badge, button, h, remark, roving, type Child } from './dom';
+import { badge, button, h, remark, roving, type Attributes, type Child } from './dom';
 import { codeFinder } from './highlight';
 import { inEditor, onMessage, post, recall, remember, rememberFor } from './host';
 import { part, redraw, startPage, statusPart, type Part } from './start';
@@ -29,6 +29,23 @@ export function actionButtons(actions: readonly Action[]): Child {
   return (inEditor ? actions : []).map(({ id, label, primary }) =>
     button(`action ${id}`, label, () => act(id), { primary }),
   );
+}
+
+/** Actions that are tucked away behind one button. */
+export function actionMenu(label: string, actions: readonly Action[]): Child {
+  if (!inEditor || actions.length === 0) return null;
+  const opener = h('summary', { key: `menu ${label}`, class: 'button' }, label);
+  const close = (): void => {
+    menu.open = false;
+    opener.focus();
+  };
+  const on: Attributes['on'] = {
+    keydown: ({ key }) => key === 'Escape' && close(),
+    focusout: ({ relatedTarget }) => menu.contains(relatedTarget as Node | null) || (menu.open = false),
+  };
+  const items = roving(h('div', { on: { click: close } }, actionButtons(actions)));
+  const menu = h('details', { class: 'menu', on }, opener, items);
+  return menu;
 }
 
 function header({ title, facts, headline, actions = [] }: Doc, drawing: Drawing): Child {
@@ -75,7 +92,7 @@ function tabList(title: string, tabs: Omit<Tab, 'blocks'>[], chosen: number): Ch
   const several = tabs.length > 1;
   return [
     several && roving(h('div', { class: 'tabs', role: 'tablist', 'aria-label': title }, buttons)),
-    h('h2', { class: several ? 'spoken' : 'tab' }, name(tabs[chosen]!)),
+    h('h2', { class: several ? 'spoken' : 'tab' }, tabs[chosen]!.label),
   ];
 }
 

@@ -18,9 +18,9 @@ export async function lensesFor(
   const found = wanted ? await functionsIn(document, token) : { functions: [], script: null };
   // Unlike an empty list, this leaves the old lenses in place until the next request.
   if (found === undefined) throw new vscode.CancellationError();
-  const summary = context.current.shown
-    ? (await import('./summary')).summaryLenses(context, document, changed)
-    : [];
+  const { summary, lifted } = context.current.shown
+    ? (await import('./summary')).runLenses(context, document, changed)
+    : { summary: [], lifted: [] };
   const summaryLine = (summary[0]?.range.start.line ?? -1) + 1;
   const callable = found.functions.filter(
     ({ template, test }) => template !== null || test !== null,
@@ -42,5 +42,6 @@ export async function lensesFor(
     );
     return startLine === summaryLine ? [predict] : [predict, measure];
   });
-  return [...starts, ...summary];
+  // A line's lenses keep this order, and the verdict must not be the one to be cut off.
+  return [...summary, ...lifted, ...starts];
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { escapeMarkdown, markdownBlocks } from '../../document/markdown-text';
+import { escapeMarkdown } from '../../document/markdown-text';
 import {
   checkpointsOf,
   debuggable,
@@ -8,7 +8,7 @@ import {
 } from '../../check/report/view/checkpoints';
 import { SourceLines } from '../../check/report/view/spots';
 import { factsByLine } from '../../check/report/view/facts';
-import { functionHover, lineHover } from '../../check/report/overlay/hovers';
+import { hoverText } from '../../check/report/overlay/hovers';
 import { headerOf } from '../../core/scope';
 import { staleText } from '../../results/stale';
 import { actionsAt, DEBUG_CHECKPOINT } from '../actions';
@@ -16,14 +16,35 @@ import type { EditorContext } from '../context';
 import { codeRange } from '../ui';
 import { placementsOf } from './placements';
 
+/** The links must fit on one line. */
+const LINKS_CHARS = 80;
+
+interface Link {
+  title: string;
+  command: string;
+  argument?: number;
+}
+
 /** One for each visit at which a value is wrong. */
-function checkpointLinks(checkpoints: readonly CheckpointView[]): string[] {
-  return debuggable(checkpoints)
+const checkpointLinks = (checkpoints: readonly CheckpointView[]): Link[] =>
+  debuggable(checkpoints)
     .filter(({ number }, at, all) => number !== all[at - 1]?.number)
-    .map(
-      ({ visit, index }) =>
-        `[Debug ${visitName(visit)}](command:${DEBUG_CHECKPOINT}?%5B${index}%5D)`,
-    );
+    .map(({ visit, index }) => ({ title: `Debug ${visitName(visit)}`, command: DEBUG_CHECKPOINT, argument: index }));
+
+/** As many as fit, and then the way to the report. Only these are trusted: their text is all Foretrace's own. */
+function linkLine(offered: readonly Link[]): vscode.MarkdownString {
+  let room = LINKS_CHARS;
+  const links = [
+    ...offered.filter(({ title }) => (room -= title.length + 3) >= 0),
+    { title: 'Report', command: 'foretrace.showReport' },
+  ];
+  const line = new vscode.MarkdownString(
+    links
+      .map(({ title, command, argument }: Link) => `[${escapeMarkdown(title)}](command:${command}${argument === undefined ? '' : `?%5B${argument}%5D`})`)
+      .join(' · '),
+  );
+  line.isTrusted = { enabledCommands: links.map(({ command }) => command) };
+  return line;
 }
 
 export function hoverAt(
@@ -45,24 +66,15 @@ export function hoverAt(
   const [spots, spot] = [new SourceLines(run), { file: placement.source.file, line }];
   const checkpoints = checkpointsOf(run, prediction).filter((each) => spots.isAt(each.line, spot));
 
-  // Only the links are trusted, and they hold no text but Foretrace's own and a setting's.
-  const actions = isHeader || facts?.diverges || placement.stale ? actionsAt('hover', shown) : [];
-  const links = new vscode.MarkdownString(
-    [
-      ...checkpointLinks(checkpoints),
-      ...actions.map(({ title, command }) => `[${escapeMarkdown(title)}](command:${command})`),
-    ].join(' · '),
-  );
-  links.isTrusted = {
-    enabledCommands: [DEBUG_CHECKPOINT, ...actions.map(({ command }) => command)],
-  };
-  const text = markdownBlocks(
-    placement.stale && `*Stale: ${escapeMarkdown(staleText(shown.changed))}*`,
-    isHeader && functionHover(run, prediction),
-    facts && lineHover(run, prediction, facts, checkpoints),
-  );
-  const contents = [new vscode.MarkdownString(text)];
-  // First, because the end of a long hover is scrolled out of sight.
-  if (links.value) contents.unshift(links);
-  return new vscode.Hover(contents, codeRange(document, position.line + 1));
+  const isMarked = isHeader || facts?.diverges || facts?.leadsOn || placement.stale;
+  const actions = isMarked ? actionsAt('hover', shown) : [];
+  const links = [
+    ...(facts?.leadsOn ? [{ title: 'Go there', command: 'foretrace.goToDivergence' }] : []),
+    ...checkpointLinks(checkpoints),
+    // Stale marks are best run again, which is the first action anyway.
+    ...actions.toSorted((a, b) => (placement.stale ? 0 : Number(!a.needs) - Number(!b.needs))),
+  ];
+  const caveat = placement.stale && 'Stale: the code has changed since this run.';
+  const text = hoverText(run, prediction, { isHeader, facts, checkpoints, caveat });
+  return new vscode.Hover([new vscode.MarkdownString(text), linkLine(links)], codeRange(document, position.line + 1));
 }

@@ -1,53 +1,42 @@
 import * as vscode from 'vscode';
-import { headerOf } from '../../core/scope';
-import { headline, lineMarks, type LineMark } from '../../check/report/overlay/marks';
-import { wrongAndSureNote } from '../../check/report/view/confidence';
-import { LINE_VERDICTS } from '../../document/words';
+import { lineMarks, type LineMark, type Look } from '../../check/report/overlay/marks';
 import type { EditorContext } from '../context';
 import type { Shown } from '../current-run';
 import { CELL_SCHEME, codeRange, onSettingChange } from '../ui';
 import { hoverAt } from './hover';
+import { toneOf } from './icon';
+import { lookOf } from './look';
 import { placementsOf, type Placement } from './placements';
-import { colour, createStyles, toneOf } from './styles';
+import { onRoomChange } from './room';
+import { colour, Styles } from './styles';
 
 /** Edits come in bursts, and the editor moves the marks along with the text meanwhile. */
 const REDRAW_MS = 40;
 
 type Add = (style: string, line: number, text?: string, ink?: string) => void;
 
-interface Look {
-  icons: boolean;
-  notes: boolean;
-  stale: boolean;
-}
+const INKS = { divergence: 'divergence', mistake: 'bad', cost: 'hot', predictedHot: 'predictedHot', headline: 'note' };
 
-function drawMark(mark: LineMark, { icons, notes, stale }: Look, add: Add): void {
-  const { line, gutter } = mark;
-  if (gutter && icons) add(`${stale ? 'stale ' : ''}${gutter}`, line);
-  const glyph = gutter && !icons ? LINE_VERDICTS[gutter === 'ran' ? 'outside' : gutter].glyph : '';
-  const counts = `${glyph} ${notes ? mark.counts : ''}`.trim();
-  const tone = gutter ? toneOf(gutter) : 'neutral';
+function drawMark(mark: LineMark, { icons, stale }: Required<Look>, styles: Styles, add: Add): void {
+  const { line, verdict, divergence, heat, predictedHeat } = mark;
+  if (icons && (verdict ?? divergence ?? heat + predictedHeat)) add(styles.icon(mark, stale), line);
+  const tone = toneOf(verdict);
   const isQuiet = tone === 'neutral' || (tone === 'good' && icons);
-  if (counts) add('counts', line, counts, isQuiet ? 'note' : tone);
-  if (mark.divergence) add('divergence', line, mark.divergence, 'divergence');
-  if (notes && mark.checkpoint) add('mistake', line, mark.checkpoint, 'bad');
-  if (notes && mark.cost) add('cost', line, mark.cost, 'hot');
-  if (notes && mark.predictedHot) add('predictedHot', line, mark.predictedHot, 'predictedHot');
+  for (const { kind, text } of mark.after)
+    add(kind, line, text, kind !== 'counts' ? INKS[kind] : isQuiet ? 'note' : tone);
   if (stale) return;
-  if (mark.divergence) add('diverges', line);
-  for (let level = 1; level <= mark.heat; level++) add(`heat ${level}`, line);
+  if (divergence) add('diverges', line);
+  for (let level = 1; level <= heat; level++) add(`heat ${level}`, line);
 }
 
 function decorationsFor(
   document: vscode.TextDocument,
   { run, prediction }: Shown,
-  { source, stale, lineNow }: Placement,
+  placement: Placement,
+  styles: Styles,
 ): Map<string, vscode.DecorationOptions[]> {
-  const settings = vscode.workspace.getConfiguration('foretrace');
-  const debugging = vscode.debug.activeDebugSession?.type ?? 'foretrace';
-  // An icon takes the click that would set a breakpoint.
-  const icons = settings.get('gutterIcons', true) && debugging === 'foretrace';
-  const look = { icons, notes: settings.get('inlineNotes', true), stale };
+  const { source, stale, lineNow } = placement;
+  const look = lookOf(placement);
   const decorations = new Map<string, vscode.DecorationOptions[]>();
   const add: Add = (style, sourceLine, contentText, ink = 'note') => {
     const line = lineNow(sourceLine);
@@ -62,19 +51,13 @@ function decorationsFor(
       ...(contentText && { renderOptions: { after } }),
     });
   };
-  for (const mark of lineMarks(run, prediction, source.file)) drawMark(mark, look, add);
-  const target = source.file === run.target.file ? headerOf(run) : undefined;
-  const sure = wrongAndSureNote(prediction);
-  if (target && look.notes && sure) add('mistake', target.headerEnd, sure, 'bad');
-  if (target && (look.notes || stale)) {
-    add('headline', target.headerEnd, `${stale ? 'stale: ' : ''}${headline(run)}`);
-  }
+  for (const mark of lineMarks(run, prediction, source.file, look)) drawMark(mark, look, styles, add);
   return decorations;
 }
 
 /** Draws the current run in every visible editor, from now on. */
 export function startOverlay(context: EditorContext): void {
-  const styles = createStyles();
+  const styles = new Styles();
   const placements = placementsOf(context);
   const drawnIn = new WeakSet<vscode.TextEditor>();
   const draw = (): void => {
@@ -83,8 +66,8 @@ export function startOverlay(context: EditorContext): void {
       const placement = placements.of(editor.document);
       if (!placement && !drawnIn.delete(editor)) continue;
       if (placement) drawnIn.add(editor);
-      const decorations = shown && placement && decorationsFor(editor.document, shown, placement);
-      for (const [name, style] of styles)
+      const decorations = shown && placement && decorationsFor(editor.document, shown, placement, styles);
+      for (const [name, style] of styles.all)
         editor.setDecorations(style, decorations?.get(name) ?? []);
     }
   };
@@ -94,13 +77,14 @@ export function startOverlay(context: EditorContext): void {
     timer = setTimeout(draw, REDRAW_MS);
   };
   context.own(
-    ...styles.values(),
+    styles,
     { dispose: () => clearTimeout(timer) },
     context.current.onDidChange(draw),
     placements.onDidChange(drawSoon),
     vscode.window.onDidChangeVisibleTextEditors(draw),
     vscode.debug.onDidChangeActiveDebugSession(draw),
     onSettingChange('foretrace', draw),
+    onRoomChange(draw),
     vscode.languages.registerHoverProvider(
       ['file', 'foretrace', CELL_SCHEME].map((scheme) => ({ scheme })),
       {

@@ -13,7 +13,7 @@ import type { Controls, Opened } from '../results/viewer';
 import { onSettingChange } from '../ui';
 import { documentOf } from './panel';
 
-const RESTORE = { id: 'restore', label: 'Show marks on the code' };
+const RESTORE = { id: 'restore', label: 'Show marks on the code', primary: true };
 
 /** For each viewer, what puts its run on show if the viewer is in front. */
 const viewers = new Set<() => Promise<void>>();

@@ -42,8 +42,6 @@ export function verdictCells(run: Run, prediction: Prediction | undefined): Inli
   const figures = figuresOf(run, prediction);
   const verdict = (wanted: FigureId): Inline => figures.find(({ id }) => id === wanted)?.verdict;
   const divergence = prediction.judgement.trace?.divergence;
-  const parting = divergence
-    ? `step ${divergence.index + 1}, ${DIVERGENCE_KINDS[divergence.kind]}`
-    : '';
+  const parting = divergence ? DIVERGENCE_KINDS[divergence.kind] : '';
   return [verdict('trace'), parting, verdict('outcome')];
 }

@@ -1,6 +1,6 @@
 import { callText } from '../../check/report/call';
 import { runTabs } from '../../check/report/document';
-import { questionText, tokensText } from '../../check/report/summary';
+import { tokensText } from '../../check/report/summary';
 import type { Run } from '../../core/run';
 import {
   blocksFor,
@@ -22,13 +22,12 @@ export const studyView = (study: Study): StudyView =>
 
 function chosenRun(run: Run, title: string): StudyDoc['runs'][number] {
   const { tabs, sources } = runTabs(run);
-  const predictions = tabs.map(({ label, summary, blocks }) =>
+  const predictions = tabs.map(({ label, blocks }) =>
     blocksFor('page', [
       section(
         'chosen',
         [title, ': ', mono(callText(run.target))],
         prose(bold(label)),
-        prose(dim([summary, questionText(run)].filter(Boolean).join('. '))),
         run.notes.map(({ text }) => notice('warn', text, 'Note')),
       ),
       // A study takes no profile.

@@ -129,6 +129,15 @@ export class Editor {
       .frameLocator('#active-frame');
   }
 
+  /** Presses one of a run report's buttons, under More actions if it is tucked away there. */
+  async reportAction(name: string | RegExp): Promise<void> {
+    const lead = this.webview().locator('.lead');
+    const button = lead.getByRole('button', { name, includeHidden: true });
+    await button.waitFor({ state: 'attached' });
+    if (!(await button.isVisible())) await lead.getByText('More actions').click();
+    await button.click();
+  }
+
   /** Answers the Save dialog, which drops an Enter that comes while it reads a folder. */
   async saveAs(name: string): Promise<void> {
     const input = this.quickInput.widget.locator('.quick-input-box input');

@@ -23,7 +23,12 @@ export class TextEditor {
 
   /** The name of each gutter icon, by line, such as `{ 3: 'agrees' }`. Poll it. */
   gutter(): Promise<Record<number, string>> {
-    return this.byLine('.glyph-margin-widgets > div', 'icon');
+    return this.byLine('.glyph-margin-widgets > div', 'title');
+  }
+
+  /** What else each icon shows, such as `{ 3: 'predicted heat 1, actual heat 3' }`. Poll it. */
+  gutterDetails(): Promise<Record<number, string>> {
+    return this.byLine('.glyph-margin-widgets > div', 'desc');
   }
 
   /** The text drawn before or after each line's code, by line. Poll it. */
@@ -31,7 +36,7 @@ export class TextEditor {
     return this.byLine('.view-line span[class*="ced-"]', 'text');
   }
 
-  private byLine(selector: string, what: 'icon' | 'text'): Promise<Record<number, string>> {
+  private byLine(selector: string, what: 'title' | 'desc' | 'text'): Promise<Record<number, string>> {
     return this.element.evaluate(
       (editor, { selector, what }) => {
         const numbers = [...editor.querySelectorAll('.line-numbers')];
@@ -48,7 +53,7 @@ export class TextEditor {
           const drawn = ['::before', '::after']
             .map((part) => /^"(.*)"$/s.exec(getComputedStyle(mark, part).content)?.[1] ?? '')
             .join('');
-          const value = what === 'text' ? drawn : /<title>(.+?)</.exec(svg)?.[1];
+          const value = what === 'text' ? drawn : new RegExp(`<${what}>([^<]*)`).exec(svg)?.[1];
           if (!number || !value?.trim()) continue;
           const line = Number(number.textContent);
           found[line] = `${found[line] ?? ''} ${value}`.replace(/\s+/g, ' ').trim();

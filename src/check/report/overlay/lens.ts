@@ -2,8 +2,10 @@ import { abbreviate } from '../../../core/format';
 import type { Prediction } from '../../../core/prediction';
 import { printable } from '../../../core/printable';
 import type { Run } from '../../../core/run';
-import { coverageText, nameParts, summaryLine } from '../summary';
+import { coverageText, nameParts, summaryForms, summaryLine } from '../summary';
 import { countedLines } from '../view/counts';
+
+const LEAST_LABEL_CHARS = 20;
 
 /** Short enough for a lens, with only the settings that tell it from the run's other predictions. */
 export function shortLabel({ predictions }: Run, { model, origin }: Prediction): string {
@@ -14,15 +16,27 @@ export function shortLabel({ predictions }: Run, { model, origin }: Prediction):
   return printable([name!, ...telling].map((part) => abbreviate(part, 32)).join(', '));
 }
 
-/** The summary, with whose prediction it judges and, if not all, how much of the call. */
-export function verdictLine(run: Run, prediction: Prediction | null): string {
-  const summary = summaryLine(run, prediction ?? undefined);
-  if (!prediction) return summary;
+/**
+ * The summary, with whose prediction it judges and, if not all, how much of the call. It says as
+ * much as fits in `room` characters.
+ */
+export function verdictLine(run: Run, prediction: Prediction | null, room = Infinity): string {
+  const forms = summaryForms(run, prediction ?? undefined);
   const partly =
-    prediction.predicted &&
+    prediction?.predicted &&
     countedLines(run, prediction).length === 0 &&
     run.question?.steps.length !== run.actual.trace?.projectSteps;
-  return `${shortLabel(run, prediction)}: ${summary}${partly ? ` · ${coverageText(run)}` : ''}`;
+  const label = prediction && shortLabel(run, prediction);
+  const brief = label && abbreviate(label, LEAST_LABEL_CHARS);
+  const lines = [
+    [forms[0], partly && coverageText(run), label],
+    ...forms.flatMap((form) => [
+      [form, label],
+      [form, brief],
+    ]),
+    forms.slice(-1),
+  ].map((parts) => parts.filter(Boolean).join(' · '));
+  return lines.find(({ length }) => length <= room) ?? lines.at(-1)!;
 }
 
 /** The verdict comes first, since a narrow list shows only the start. */

@@ -89,10 +89,8 @@ function card({ id, title, actual, missing, predicted, verdict, ndcg }: Ranking)
       ndcg !== null &&
         h(
           'small',
-          {
-            title: 'How well the first five are ranked: 1 is the best order. Papers call it NDCG@5',
-          },
-          ` order (0 to 1): ${ndcg.toFixed(2)}`,
+          { title: 'How near the first five come to the true order. In the JSON it is NDCG@5' },
+          ` the order scores ${Math.round(ndcg * 100)} out of 100`,
         ),
     ),
     roving(

@@ -1,5 +1,6 @@
-/** The top of the report: the figures and the first divergence. */
-import { actionButtons } from '../../../document/page/document';
+/** The top of the report: the verdict, the figures and the first divergence. */
+import { drawInline, type Drawing } from '../../../document/page/blocks';
+import { actionButtons, actionMenu } from '../../../document/page/document';
 import {
   actions,
   badge,
@@ -21,6 +22,15 @@ import type { Excerpt, StepPair } from '../view/step-pairs';
 import type { Figure, Reading } from '../view/types';
 
 const TILE_CHARS = 90;
+
+export function lead({ mark, sentence, main, more }: RunWidgets['lead'], codeOf: Drawing['codeOf']): Child {
+  return h(
+    'div',
+    { class: `lead notice ${mark?.tone ?? 'neutral'}` },
+    h('p', null, mark && [badge({ ...mark, text: `${mark.text}.` }), ' '], drawInline(sentence, { widgets: {}, codeOf })),
+    actions(main && actionButtons([{ ...main, primary: true }]), actionMenu('More actions', more)),
+  );
+}
 
 /** A path breaks at its slashes, and not within its line number. */
 const breakable = (text: string): Child => text.split(/(?<=\/)/).map((part) => [part, h('wbr')]);

@@ -4,7 +4,7 @@ import { amounts } from './amounts';
 import { flameGraph } from './flame';
 import { hotSpots } from './hot-spots';
 import { memory } from './memory';
-import { advice, divergenceCard, tiles } from './overview';
+import { advice, divergenceCard, lead, tiles } from './overview';
 import { traces } from './traces';
 import { WHOLE_CALL_WIDGETS } from './whole-call';
 import './report.css';
@@ -12,6 +12,7 @@ import './report.css';
 /** For every page that shows a run. */
 export const RUN_WIDGETS: Widgets<RunWidgets> = {
   ...WHOLE_CALL_WIDGETS,
+  lead,
   tiles,
   advice,
   divergence: divergenceCard,

@@ -28,7 +28,9 @@ export function amountsOf(run: Run, comparisons: readonly Comparison[]): Amounts
     const actual = amountIn(run.actual, amount);
     const predicted = run.predictions.flatMap((prediction, index) => {
       const value = prediction.predicted?.[field];
-      const verdict = comparisons[index]?.figures.find((figure) => figure.id === id)?.verdict;
+      const { verdict: mark, how } = comparisons[index]?.figures.find((figure) => figure.id === id) ?? {};
+      // A chart has room for the glyph and the factor alone.
+      const verdict = mark && { ...mark, text: how ?? mark.text };
       const [label, short] = [modelLabel(prediction), modelLabel(prediction, { short: true })];
       return value == null || !verdict ? [] : [{ label, short, value, verdict }];
     });

@@ -9,11 +9,9 @@ export const sureText = (confidence: number): string => `${formatShare(confidenc
 const nameOf = (figure: Figure): string =>
   (figure.kind === 'ranking' && figure.leader) || figure.name;
 
-/** `✗ wrong and sure: result and counts`, or nothing. */
-export function wrongAndSureNote(prediction: Prediction | null): string {
-  const names = (prediction ? wrongAndSure(prediction) : []).map(({ figure }) => nameOf(figure));
-  return names.length > 0 ? `✗ wrong and sure: ${listed(names)}` : '';
-}
+/** `result and counts`, or nothing. */
+export const wrongAndSureNames = (prediction: Prediction | null): string =>
+  listed((prediction ? wrongAndSure(prediction) : []).map(({ figure }) => nameOf(figure)));
 
 export interface Caution {
   tone: 'bad' | 'warn';

@@ -7,6 +7,7 @@ import type { Run } from '../../../core/run';
 import { lineOf, sourceOf } from '../../../core/step';
 import type { Spot } from '../../../document/listing';
 import { LINE_VERDICTS, NOT_TRACED, type LineState, type Mark } from '../../../document/words';
+import { callersOf } from './callers';
 import { countedLines, countState } from './counts';
 import { SourceLines } from './spots';
 
@@ -26,6 +27,8 @@ export interface LineFacts {
   unseen?: string;
   /** It carries the marker of the first divergence. */
   diverges?: boolean;
+  /** It is a call that leads to the first divergence, in another function. */
+  leadsOn?: boolean;
 }
 
 export interface Cost {
@@ -90,12 +93,21 @@ export function factsByFile(
         add({ file, line }, { unseen: reason });
     }
   }
-  add(divergenceSpot(run, prediction), { diverges: true });
+  const divergence = prediction?.judgement?.trace?.divergence;
+  if (divergence) {
+    add(lines.spotOf(divergence.marker), { diverges: true });
+    for (const step of callersOf(run, divergence)) add(lines.spotOf(step), { leadsOn: true });
+  }
   return files;
 }
 
 export const lineState = ({ count, verdict }: LineFacts): LineState | undefined =>
   count ? countState(count) : verdict?.verdict;
+
+export function isWrongLine(facts: LineFacts): boolean {
+  const tone = lineMark(facts)?.tone;
+  return tone === 'bad' || tone === 'warn';
+}
 
 /** A line with no steps is never said not to have run. */
 export function lineMark(facts: LineFacts): Mark | null {

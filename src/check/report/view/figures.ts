@@ -1,5 +1,5 @@
 import { FIGURE, FIGURES, figuresFor, type Figure as Entry } from '../../../core/figures';
-import { abbreviate, capitalized, plural } from '../../../core/format';
+import { abbreviate, capitalized, formatCount, plural } from '../../../core/format';
 import type { Predicted, Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import { listed, stepLabel, unjudged } from '../../../document/words';
@@ -15,7 +15,7 @@ import {
 import { measuredPrinted, predictedPrinted } from './printed';
 import type { Figure, Reading } from './types';
 import { whyNotAsked, whyNotJudged } from './unjudged';
-import { markOf, verdictOf } from './verdicts';
+import { howOf, markOf, verdictOf } from './verdicts';
 import {
   isShown,
   measuredCheckpoints,
@@ -43,6 +43,15 @@ function measuredReading(run: Run, entry: Entry, prediction?: Prediction): Readi
   }
 }
 
+/** `1 missed, 3 extra`. */
+function mismatch({ judgement }: Prediction): string | null {
+  if (judgement?.trace?.verdict !== 'wrong') return null;
+  const { alignment, extra } = judgement.trace;
+  const missed = alignment.filter(({ kind }) => kind === 'missed').length;
+  const parts = [missed > 0 && `${formatCount(missed)} missed`, extra > 0 && `${formatCount(extra)} extra`];
+  return parts.filter(Boolean).join(', ') || null;
+}
+
 /** Null if nothing was predicted. */
 function predictedReading(
   run: Run,
@@ -55,7 +64,7 @@ function predictedReading(
       const { trace, traceCut } = predicted;
       const broken =
         prediction.origin === 'person' ? 'then no more were given' : 'then the reply broke off';
-      return trace && reading(plural(trace.length, 'step'), traceCut ? broken : null);
+      return trace && reading(plural(trace.length, 'step'), traceCut ? broken : mismatch(prediction));
     }
     case 'counts':
       return predictedCounts(run, predicted);
@@ -107,7 +116,7 @@ export function figuresOf(run: Run, prediction?: Prediction): Figure[] {
       return [];
     const label = entry.kind === 'ranking' || own ? capitalized(name) : entry.title;
     const actual = measuredReading(run, entry, prediction);
-    const alone = { actual, predicted: null, verdict: null, state: null, unjudged: null };
+    const alone = { actual, predicted: null, verdict: null, how: null, state: null, unjudged: null };
     return { id: entry.id, name, label, ...alone, ...compared(run, entry, actual, prediction) };
   });
 }
@@ -131,6 +140,7 @@ function compared(
     actual: entry.kind === 'trace' && said ? askedTrace(run, actual) : actual,
     predicted: said ?? absent('not predicted'),
     verdict: markOf(prediction, entry, actual),
+    how: howOf(prediction, entry),
     state: verdictOf(prediction, entry),
     unjudged: reason,
   };

@@ -10,7 +10,8 @@ import {
   type Listing,
   type ListingColumn,
 } from '../../../document/listing';
-import { factsByFile, lineMark, lineState, markedHot, type LineFacts } from './facts';
+import { CALLER_GLYPH, type Mark } from '../../../document/words';
+import { factsByFile, isWrongLine, lineMark, lineState, markedHot, type LineFacts } from './facts';
 import type { SourceLines } from './spots';
 import type { DivergenceView } from './types';
 
@@ -21,6 +22,8 @@ const SHORT_FUNCTION = 15;
 const SHORT_TARGET = 60;
 /** In lines after its first. */
 const LONGEST_STATEMENT = 6;
+
+const LEADS_ON: Mark = { glyph: CALLER_GLYPH, text: 'leads to the first divergence', tone: 'bad' };
 
 type Column = [head: ListingColumn, cell: (facts: LineFacts) => string];
 
@@ -119,6 +122,7 @@ export function listingsOf(
       markedHot(run, line)) !== null;
   const mustShow = (line: LineFacts): boolean =>
     (lineState(line) ?? 'outside') !== 'outside' ||
+    line.leadsOn === true ||
     line.unseen !== undefined ||
     line.rise !== undefined ||
     (line.costs?.hotLines?.share ?? 0) >= HOT_SHARE ||
@@ -136,7 +140,7 @@ export function listingsOf(
     const columns = columnsFor(facts.map(([, line]) => line));
     const notes = facts.map(([line, known]): LineNote => ({
       line,
-      mark: lineMark(known),
+      mark: known.leadsOn && !isWrongLine(known) ? LEADS_ON : lineMark(known),
       cells: columns.map(([, cell]) => cell(known)),
       heat: known.costs?.hotLines?.share ?? null,
       predictedHot: markedHot(run, known),

@@ -30,6 +30,8 @@ export interface Figure {
   /** Both null when there is no prediction. */
   predicted: Reading | null;
   verdict: Mark | null;
+  /** The verdict's words after right or wrong: `at step 4`. */
+  how: string | null;
   /** What `verdict` shows, to branch on. */
   state: Verdict | 'not-understood' | null;
   /** Why it was not judged, though it has both values. */
@@ -96,6 +98,7 @@ export interface Ranking {
   missing: Reading | null;
   predicted: RankedItem[] | null;
   verdict: Mark | null;
+  /** How good the predicted order is, from 0 to 1. */
   ndcg: number | null;
 }
 

@@ -1,0 +1,25 @@
+/** How much room there is for notes and lenses. The editor does not tell its width. */
+import * as vscode from 'vscode';
+import { onSettingChange } from '../ui';
+
+/** An editor that has the window to itself is about this much wider than one of two. */
+const ALONE = 1.6;
+/** A lens's letters are narrower than the code's. */
+const LENS_LETTERS = 1.3;
+
+export const isSplit = (): boolean => vscode.window.tabGroups.all.length > 1;
+
+/** The column of code by which notes must end. */
+export const noteColumns = (): number =>
+  vscode.workspace.getConfiguration('foretrace').get('noteColumns', 72) * (isSplit() ? 1 : ALONE);
+
+export const lensChars = (): number => noteColumns() * LENS_LETTERS;
+
+/** Calls `listener` when the room may have changed. */
+export const onRoomChange = (listener: () => void): vscode.Disposable =>
+  vscode.Disposable.from(
+    onSettingChange('foretrace.noteColumns', listener),
+    vscode.window.tabGroups.onDidChangeTabGroups(
+      ({ opened, closed }) => opened.length + closed.length > 0 && listener(),
+    ),
+  );
