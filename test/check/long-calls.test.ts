@@ -60,7 +60,9 @@ describe('a long call', () => {
     const { early, run, requests } = await gated(file, 'f()');
     expect(early.actual.outcome).toBeNull();
     expect(early.question!.steps).toEqual(run.question!.steps);
-    expect(summaryLine(early, early.predictions[0])).toMatch(/✓ Right: .*first 6 steps.*measuring result/);
+    expect(summaryLine(early, early.predictions[0])).toMatch(
+      /✓ Right: .*first 6 steps.*measuring result/,
+    );
     expect(run.actual.trace!.running).toBeUndefined();
     expect(run.predictions[0]!.scores).toMatchObject({ traceExact: true, outcomeCorrect: true });
     expect(requests).toHaveLength(1);

@@ -61,7 +61,9 @@ test('a script is asked, scored, reported, quizzed and benchmarked as a whole', 
   expect([lucky, half].map(({ scores }) => scores.rightByWrongPath)).toEqual([true, false]);
   expect(wrong.judgement!.trace!.divergence).toMatchObject({ kind: 'wrong-branch', marker: 5 });
   const saved = Run.parse(JSON.parse(JSON.stringify({ ...run, predictions: [wrong] })));
-  expect(renderPlain(runDocument(saved))).toMatch(/✗ Wrong: output in its line 2[^]*2\W+-1 4\W+-1 6/);
+  expect(renderPlain(runDocument(saved))).toMatch(
+    /✗ Wrong: output in its line 2[^]*2\W+-1 4\W+-1 6/,
+  );
 
   const [baseline] = (await predict(run, { models: ['baseline'] })).predictions;
   expect(baseline.predicted!.trace!.slice(0, 8)).toEqual([1, 2, 3, 4, 5, 6, 2, 7]);

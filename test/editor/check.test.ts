@@ -48,9 +48,7 @@ test('the lens and a doctest lead to marks, hovers and a report, and nothing wai
   const hover = await (await code.hover('if')).innerText();
   expect(hover).toMatch(/x < 0 was -1 < 0/);
   expect(hover).toMatch(/Times run\s+2×\s+2×/);
-  expect(await (await code.hover('def')).innerText()).toMatch(
-    /✗ Result\s+returned 6\s+returned 8/,
-  );
+  expect(await (await code.hover('def')).innerText()).toMatch(/✗ Result\s+returned 6\s+returned 8/);
   expect(readdirSync(editor.root)).toEqual(['sums.py']);
 });
 

@@ -66,7 +66,10 @@ test('a divergence in another file shows at the call, above it if the line leave
   editor,
 }) => {
   await onLaptop(editor);
-  const reply = { trace: [4, 5, 'rates.py:2', 'rates.py:4', 6], outcome: { kind: 'returned', value: '100' } };
+  const reply = {
+    trace: [4, 5, 'rates.py:2', 'rates.py:4', 6],
+    outcome: { kind: 'returned', value: '100' },
+  };
   await editor.useEndpoint((await chatServer(JSON.stringify(reply))).baseUrl);
   await editor.settings({ ...TRACE_ONLY, 'foretrace.scope': 'project' });
   editor.addFiles({

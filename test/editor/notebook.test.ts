@@ -27,7 +27,9 @@ test('a function in a cell and a whole cell get marks, which follow the cell whe
 
   await total.lens('Predict & run').click();
   await editor.quickInput.enter('total(data)');
-  await eventually(() => total.lenses()).toContainEqual(expect.stringMatching(/^✗ Wrong: trace.*result/));
+  await eventually(() => total.lenses()).toContainEqual(
+    expect.stringMatching(/^✗ Wrong: trace.*result/),
+  );
   await eventually(() => total.annotations()).toMatchObject({
     1: 'total(data) returned 12',
     4: expect.stringContaining('first divergence: wrong branch'),

@@ -86,7 +86,10 @@ test('a lesson opens with its recorded run, and the lessons stay in sight', asyn
   const first = editor.webview().locator('#lesson-0');
   await first.getByText('Predicted beside actual').click();
   await first.getByRole('button', { name: 'Show the marks of a large chat model' }).click();
-  await editor.textEditor('drift.py').lens(/✗ Wrong: .*result/).waitFor();
+  await editor
+    .textEditor('drift.py')
+    .lens(/✗ Wrong: .*result/)
+    .waitFor();
 });
 
 test('a lesson is predicted by the chosen model, or by the student', async ({ editor }) => {

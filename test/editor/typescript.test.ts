@@ -35,7 +35,9 @@ test("a TypeScript function's lens and @example lead to verdicts on the lines as
   await code.lens('Predict & run').first().click();
   await editor.quickInput.pick('total([-1, 4])');
 
-  await eventually(() => code.lenses()).toContainEqual(expect.stringMatching(/^✗ Wrong: trace.*result/));
+  await eventually(() => code.lenses()).toContainEqual(
+    expect.stringMatching(/^✗ Wrong: trace.*result/),
+  );
   await eventually(() => code.lenses()).not.toContainEqual(
     expect.stringMatching(/running|waiting/),
   );

@@ -13,6 +13,8 @@ test('a trace that chance decides has neutral marks, and its hover says why', as
   const code = editor.textEditor('luck.py');
   await eventually(() => code.gutter()).toMatchObject({ 5: 'not-judged', 7: 'not-judged' });
   const why = 'because unseeded randomness decides the path from step 7 on';
-  await eventually(() => code.lenses()).toContainEqual(expect.stringMatching(/^trace and result not judged/));
+  await eventually(() => code.lenses()).toContainEqual(
+    expect.stringMatching(/^trace and result not judged/),
+  );
   expect(await (await code.hover('continue')).innerText()).toContain(`Not judged, ${why}.`);
 });

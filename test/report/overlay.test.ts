@@ -53,11 +53,17 @@ const guess = (run: Run, predicted: Partial<Predicted>, model = 'm') =>
   );
 
 /** The marked lines of a file, as the editor draws them. */
-function drawn(run: Run, prediction: ReturnType<typeof guess> | null, file = 'sums.py', look?: Look): string {
+function drawn(
+  run: Run,
+  prediction: ReturnType<typeof guess> | null,
+  file = 'sums.py',
+  look?: Look,
+): string {
   const lines = run.sources.find((source) => source.file === file)!.text.split('\n');
   const rows = lineMarks(run, prediction, file, look).map((mark) => {
     const { line, verdict } = mark;
-    const glyph = verdict === null ? ' ' : LINE_VERDICTS[verdict === 'ran' ? 'outside' : verdict].glyph;
+    const glyph =
+      verdict === null ? ' ' : LINE_VERDICTS[verdict === 'ran' ? 'outside' : verdict].glyph;
     return `${glyph} ${line} ${lines[line - 1]!.trim()}  ${notesOf(mark)}`.trimEnd();
   });
   return `\n${rows.join('\n')}\n`;
@@ -70,19 +76,20 @@ test('each kind of verdict has its own mark, in every file of the run', async ()
   const prediction = guess(run, { trace: WRONG });
   expect(drawn(run, prediction)).toMatchInlineSnapshot(`
     "
+      2 def total(items):  total([-1, 4]) returned 8
     ✓ 3 n = 0
-    ≠ 4 for x in items:  ran 3×, predicted 1×
-    ≠ 5 if x < 0:  ◆ first divergence: wrong branch  ran 2×, predicted 1×
-    + 6 continue  ran 1×, not predicted
+    ≠ 4 for x in items:  wrong: predicted 1×, ran 3×
+    ≠ 5 if x < 0:  ◆ first divergence: wrong branch  wrong: predicted 1×, ran 2×
+    + 6 continue  wrong: not predicted, ran 1×
     ✓ 7 elif x > 99:
-    ✗ 8 break  predicted 1×, never ran
-    + 9 n += double(x)  ran 1×, not predicted
+    ✗ 8 break  wrong: predicted 1×, never ran
+    + 9 n += double(x)  wrong: not predicted, ran 1×
     ✓ 10 return n
     "
   `);
   expect(drawn(run, prediction, 'twice.py')).toMatchInlineSnapshot(`
     "
-    + 2 return 2 * x  ran 1×, not predicted
+    + 2 return 2 * x  wrong: not predicted, ran 1×
     "
   `);
   expect(verdictLine(run, prediction)).toBe('✗ Wrong: trace at step 4 · m');
@@ -93,11 +100,12 @@ test('a perfect answer to part of a long run has no red mark, and says what it c
   const prediction = guess(run, { trace: run.question!.steps });
   expect(drawn(run, prediction)).toMatchInlineSnapshot(`
     "
+      2 def total(items):  total([1] * 500) returned 1000
     ✓ 3 n = 0
-    ✓ 4 for x in items:  2× (501× in all)
-    ✓ 5 if x < 0:  2× (500× in all)
-    ✓ 7 elif x > 99:  1× (500× in all)
-    ✓ 9 n += double(x)  1× (500× in all)
+    ✓ 4 for x in items:  501×
+    ✓ 5 if x < 0:  500×
+    ✓ 7 elif x > 99:  500×
+    ✓ 9 n += double(x)  500×
     · 10 return n
     "
   `);
@@ -106,13 +114,17 @@ test('a perfect answer to part of a long run has no red mark, and says what it c
 
 test('a divergence in another function is pointed to from each call that leads there', async () => {
   const run = await traced('total([4])', { scope: 'project' });
-  const prediction = guess(run, { trace: run.question!.steps.filter((step) => step !== 'twice.py:2') });
+  const prediction = guess(run, {
+    trace: run.question!.steps.filter((step) => step !== 'twice.py:2'),
+  });
   const led = lineMarks(run, prediction, 'sums.py').filter(({ divergence }) => divergence);
   expect(led.map((mark) => [mark.line, mark.divergence, notesOf(mark)])).toEqual([
     [9, 'inside', '◇ call not entered in twice.py:2'],
   ]);
   expect(lineMarks(run, prediction, 'twice.py')).toMatchObject([{ line: 2, divergence: 'here' }]);
-  expect(renderPlain(runDocument({ ...run, predictions: [prediction] }))).toMatch(/◇ .* 9 │ +n \+= double/);
+  expect(renderPlain(runDocument({ ...run, predictions: [prediction] }))).toMatch(
+    /◇ .* 9 │ +n \+= double/,
+  );
 
   const deep = await traced('down(3)');
   const short = lineMarks(deep, guess(deep, { trace: [12, 12] }), 'sums.py');
@@ -122,8 +134,22 @@ test('a divergence in another function is pointed to from each call that leads t
 test('with little room, notes are worded briefly, and a divergence with none goes above its line', async () => {
   const run = await traced('total([-1, 4])');
   const prediction = guess(run, { trace: WRONG, outcome: { kind: 'returned', value: '0' } });
-  expect(drawn(run, prediction, 'sums.py', { columns: 44 })).toMatchInlineSnapshot();
-  const lifted = lineMarks(run, prediction, 'sums.py', { columns: 24 }).filter(({ above }) => above.length);
+  expect(drawn(run, prediction, 'sums.py', { columns: 44 })).toMatchInlineSnapshot(`
+    "
+      2 def total(items):  total([-1, 4]) returned 8
+    ✓ 3 n = 0
+    ≠ 4 for x in items:  wrong: ran 3×, not 1×
+    ≠ 5 if x < 0:  ◆ wrong branch  ✗ 2×, not 1×
+    + 6 continue  wrong: it ran
+    ✓ 7 elif x > 99:
+    ✗ 8 break  wrong: never ran
+    + 9 n += double(x)  wrong: it ran
+    ✓ 10 return n
+    "
+  `);
+  const lifted = lineMarks(run, prediction, 'sums.py', { columns: 24 }).filter(
+    ({ above }) => above.length,
+  );
   expect(lifted).toMatchObject([{ line: 5, after: [], above: [{ kind: 'divergence' }] }]);
   expect([40, 30, 20].map((room) => verdictLine(run, prediction, room))).toEqual([
     '✗ Wrong: trace at step 4, result · m',
@@ -135,7 +161,9 @@ test('with little room, notes are worded briefly, and a divergence with none goe
 test('a line that ran only after the steps asked is not said never to have run', async () => {
   const run = await traced('total([1] * 9 + [-1])', { ask: 7 });
   const marks = lineMarks(run, guess(run, { trace: [3, 4, 5, 6, 4, 5, 7] }), 'sums.py');
-  expect(notesOf(marks.find(({ line }) => line === 6)!)).toBe('wrong in the first 7 steps: predicted 1×, ran 0×');
+  expect(notesOf(marks.find(({ line }) => line === 6)!)).toBe(
+    'wrong in the first 7 steps: predicted 1×, ran 0×',
+  );
 });
 
 test('heat shows measured shares beside predicted ranks, and a hover has the figures', async () => {
@@ -152,21 +180,28 @@ test('heat shows measured shares beside predicted ranks, and a hover has the fig
   const prediction = guess(run, { hotLines: [6, 9, 6, 999] });
   expect(drawn(run, prediction)).toMatchInlineSnapshot(`
     "
+      2 def total(items):  total([4]) returned 8
     · 3 n = 0
-    · 4 for x in items:  2×  ▮▮ 29% of the time · allocates 5 MB
+    · 4 for x in items:  29% of the time · allocates 5 MB  2×
     · 5 if x < 0:
-      6 continue  ▲ predicted hot #1
+      6 continue  ▲ predicted slowest
     · 7 elif x > 99:
-    · 9 n += double(x)  ▮▮▮ 70% of the time  ▲ predicted hot #2
+    · 9 n += double(x)  70% of the time  ▲ predicted 2nd slowest
     · 10 return n
     "
   `);
-  const hover = hoverText(run, prediction, { facts: factsByLine(run, prediction, 'sums.py').get(9) });
-  expect(hover.replaceAll('&emsp;', '')).toContain(
-    '| Time | 2nd slowest | slowest: 70 ms, 70% |',
+  const hover = hoverText(run, prediction, {
+    facts: factsByLine(run, prediction, 'sums.py').get(9),
+  });
+  expect(hover.replaceAll('&emsp;', '')).toContain('| Time | 2nd slowest | slowest: 70 ms, 70% |');
+  const heats = lineMarks(run, prediction, 'sums.py').filter(
+    (mark) => mark.heat + mark.predictedHeat,
   );
-  const heats = lineMarks(run, prediction, 'sums.py').filter((mark) => mark.heat + mark.predictedHeat);
-  expect(heats.map(({ line, predictedHeat, heat }) => [line, predictedHeat, heat])).toEqual([[4, 0, 2], [6, 3, 0], [9, 2, 3]]);
+  expect(heats.map(({ line, predictedHeat, heat }) => [line, predictedHeat, heat])).toEqual([
+    [4, 0, 2],
+    [6, 3, 0],
+    [9, 2, 3],
+  ]);
 });
 
 test('what was not measured says so, and hostile text stays text', async () => {

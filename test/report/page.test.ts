@@ -71,7 +71,11 @@ test('the keyboard switches predictions, opens a folded loop and goes to a line'
 });
 
 test('in the editor, updates keep the place and the focus, and clicks reach the host', async () => {
-  const actions = [{ id: 'again', label: 'Run again' }, { id: 'save', label: 'Save' }, { id: 'debug', label: 'Debug first divergence', needs: 'divergence' as const }];
+  const actions = [
+    { id: 'again', label: 'Run again' },
+    { id: 'save', label: 'Save' },
+    { id: 'debug', label: 'Debug first divergence', needs: 'divergence' as const },
+  ];
   const page = await openPage(
     renderHtml(runDocument(withActual(small, { notMeasured: {} }), { actions })),
     {
@@ -92,7 +96,10 @@ test('in the editor, updates keep the place and the focus, and clicks reach the 
   expect(await focusedKey(page)).toBe('line total.py:3');
 
   await page.keyboard.press('Enter');
-  expect(await textOf(page, '.lead .button:visible')).toEqual(['Debug first divergence', 'More actions']);
+  expect(await textOf(page, '.lead .button:visible')).toEqual([
+    'Debug first divergence',
+    'More actions',
+  ]);
   await page.getByText('Debug first divergence').click();
   await page.getByText('More actions').press('Enter');
   expect(await accessibilityFaults(page)).toEqual([]);

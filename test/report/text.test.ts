@@ -34,14 +34,18 @@ describe('the terminal listing', () => {
       Asked for the steps in this file: covers all 10 steps.
 
       ── reply.json (supplied reply) ─────────────────────────────────────────────────
-      trace 9/10 · result ✓ · memory 38× too low · hot line ✗
+      ✗ Wrong: trace at step 4, memory 38× too low, hot line · ✓ Right: result
+      The reply left the real path at step 4 (wrong branch, line 4), put the memory
+      38× too low, and also got the hot line wrong.
 
-                   Predicted      Actual                    Verdict
-      Trace        12 steps       10 steps                  ✗ 9/10
-      Result       returned 8     returned 8                ✓ right
-      Peak memory  100 kB         3.8 MB                    ✗ 38× too low
-      Time         not predicted  100 ms                    – not predicted
-      Hot line     line 3         line 7 (60% of the time)  ✗ wrong
+                   Verdict               Predicted              Actual
+      Trace        ✗ wrong at step 4     12 steps (1 missed, 2  10 steps
+                                         extra)
+      Result       ✓ right               returned 8             returned 8
+      Peak memory  ✗ wrong, 38× too low  100 kB                 3.8 MB
+      Time         – not predicted       not predicted          100 ms
+      Hot line     ✗ wrong               line 3                 line 7 (60% of the
+                                                                time)
 
           Pred  Ran  Time              total.py
                                    1 │ def total(items):

@@ -84,7 +84,9 @@ test('each text has both values and the reason, and no verdict', () => {
 
 test('a mistake that comes before chance is still shown as one', () => {
   const run = withAnswer(withChance(plain), MISTAKEN);
-  expect(summaryLine(run, run.predictions[0])).toMatch(/^✗ Wrong: trace at step 4, memory 38× too low/);
+  expect(summaryLine(run, run.predictions[0])).toMatch(
+    /^✗ Wrong: trace at step 4, memory 38× too low/,
+  );
   expect(marksOf(run).find(({ divergence }) => divergence)?.line).toBe(4);
   expect(new Replay(run, run.predictions[0]).expectations!.divergences).toEqual([3]);
 });
@@ -126,7 +128,9 @@ test('code with no steps is not traced, with or without a prediction, and its re
   });
   expect(terminal(alone)).toContain('(double not traced)');
   const run = withAnswer(withHole(plain, HOSTILE), { trace: TOTAL_STEPS });
-  expect(marksOf(run).find(({ line }) => line === 10)?.after[0]?.text).toBe('not traced: predicted 1×');
+  expect(marksOf(run).find(({ line }) => line === 10)?.after[0]?.text).toBe(
+    'not traced: predicted 1×',
+  );
   expect(hoverAt(run, 10)).toMatch(/1×.*not traced/);
   for (const text of [hoverAt(run, 10), renderMarkdown(runDocument(run))])
     expect(text).not.toMatch(/[^\\]<img/);

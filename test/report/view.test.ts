@@ -127,11 +127,29 @@ describe('the summary', () => {
 test('the report leads with right or wrong, and one sentence on what', () => {
   const lead = (shown: Run): string => {
     const { mark, sentence } = leadOf(shown, comparisonsOf(shown)[0]!);
-    return [mark?.text, spansOf(sentence).map(({ text }) => text).join('')].filter(Boolean).join('. ');
+    return [
+      mark?.text,
+      spansOf(sentence)
+        .map(({ text }) => text)
+        .join(''),
+    ]
+      .filter(Boolean)
+      .join('. ');
   };
   const outcome = { kind: 'returned', value: '6' } as const;
-  const answers = [MISTAKEN, { outcome, hotLines: [3] }, { trace: TOTAL_STEPS, seconds: 0.1 }, { trace: [2, 3], traceCut: true }];
-  expect([run, ...answers.map((answer) => withAnswer(run, answer)), withAnswer(small, { seconds: 1 })].map(lead)).toEqual([
+  const answers = [
+    MISTAKEN,
+    { outcome, hotLines: [3] },
+    { trace: TOTAL_STEPS, seconds: 0.1 },
+    { trace: [2, 3], traceCut: true },
+  ];
+  expect(
+    [
+      run,
+      ...answers.map((answer) => withAnswer(run, answer)),
+      withAnswer(small, { seconds: 1 }),
+    ].map(lead),
+  ).toEqual([
     'The call took 10 steps and returned 8. 60% of the time went to line 7.',
     'Wrong. The reply left the real path at step 4 (wrong branch, line 4), put the memory 38× too low, and also got the hot line wrong.',
     'Wrong. The reply gave 6 as the result instead of 8, and took line 3 for the hot line instead of line 7.',
@@ -277,10 +295,14 @@ test('where room is short, a test goes without its file and a call is kept as it
 test('a figure that a reply gave in words is not understood, which differs from not predicted', () => {
   const unread = [{ field: 'seconds' as const, text: 'fast' }];
   const answered = withAnswer(run, { trace: TOTAL_STEPS }, { unread });
-  expect(summaryLine(answered, answered.predictions[0])).toBe('✓ Right: trace · time not understood');
+  expect(summaryLine(answered, answered.predictions[0])).toBe(
+    '✓ Right: trace · time not understood',
+  );
 });
 
 test('a person who stops early is not said to have sent a reply', () => {
   const answered = withAnswer(run, { trace: [2, 3], traceCut: true }, { origin: 'person' });
-  expect(summaryLine(answered, answered.predictions[0])).toBe('trace unfinished, right for 2 steps');
+  expect(summaryLine(answered, answered.predictions[0])).toBe(
+    'trace unfinished, right for 2 steps',
+  );
 });

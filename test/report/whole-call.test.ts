@@ -45,7 +45,7 @@ test('the counts of a call that is still running are only those so far, and say 
   expect(notesOf(header(null))).toBe('30,001× so far');
   expect(header(prediction)).toMatchObject({
     verdict: 'agrees',
-    after: [{ text: '30,001× so far' }],
+    after: [{ kind: 'mistake' }, { text: '30,001× so far' }],
   });
 });
 
@@ -103,10 +103,7 @@ test('the summary leads with the whole call, and never gives the first steps ful
 test('each line is marked by its count in the whole call, and its hover has its checkpoints', () => {
   const prediction = run.predictions[0]!;
   const marks = lineMarks(run, prediction, 'digits.py');
-  expect(
-    marks.map((mark) => `${mark.line} ${mark.verdict} ${notesOf(mark)}`.trim(),
-    ),
-  ).toEqual([
+  expect(marks.map((mark) => `${mark.line} ${mark.verdict} ${notesOf(mark)}`.trim())).toEqual([
     expect.stringMatching(/^1 null ✗ wrong and sure: result {2}.* returned \d+$/),
     '2 agrees',
     '3 agrees wrong: total at visit 10,000  30,001×',
@@ -118,16 +115,14 @@ test('each line is marked by its count in the whole call, and its hover has its 
   ]);
   const facts = factsByLine(run, prediction, 'digits.py');
   const hover = (line: number): string =>
-    hoverText(run, prediction, { facts: facts.get(line), checkpoints: line === 3 ? checkpointsOf(run, prediction) : [] }).replaceAll(
-      '&emsp;',
-      '',
-    );
+    hoverText(run, prediction, {
+      facts: facts.get(line),
+      checkpoints: line === 3 ? checkpointsOf(run, prediction) : [],
+    }).replaceAll('&emsp;', '');
   expect(hover(5)).toContain('≈ Wrong: the count is 5% too low');
   expect(hover(5)).toContain('| Times run | 19,000× | 20,000× |');
   expect(hover(3)).toContain(`| ✗ total at visit 10,000 | 26000 | ${deep} |`);
-  expect(hoverText(run, prediction, { isHeader: true })).toContain(
-    '✗ Result (90% sure)',
-  );
+  expect(hoverText(run, prediction, { isHeader: true })).toContain('✗ Result (90% sure)');
 });
 
 test('the terminal and Markdown have both tables', () => {
@@ -136,7 +131,9 @@ test('the terminal and Markdown have both tables', () => {
   expect(text).toContain(`10,000 ✗ predicted 26000, actual ${deep}`);
   expect(text).toContain('7 3,000 10,000 ≠ 3.3× too low total -= 1');
   expect(text).toContain('≈ 19,000 20,000 5 │');
-  expect(text).toContain(`✗ wrong on 2 of 5 values (50% sure) total = 26000 total = ${deep} (at visit 10,000)`);
+  expect(text).toContain(
+    `✗ wrong on 2 of 5 values (50% sure) total = 26000 total = ${deep} (at visit 10,000)`,
+  );
   expect(text).toContain('✗ wrong on 2 of 6 lines (30% sure)');
   const markdown = renderMarkdown(runDocument(run));
   expect(markdown).toContain(`| 10,000 | ✗ predicted \`26000\`, actual \`${deep}\` |`);

@@ -173,9 +173,13 @@ function mainAction(offered: ReportAction[], shown: Comparison, { mark }: Lead):
 
 /** The page folds away the figures that have no verdict, with the `caveats` that say why. */
 function figureBlocks(figures: Figure[], caveats: Blocks = []): Blocks {
-  const open = figures.filter(({ verdict, state }) => verdict?.tone === 'neutral' && state !== 'cut');
+  const open = figures.filter(
+    ({ verdict, state }) => verdict?.tone === 'neutral' && state !== 'cut',
+  );
   const judged = figures.filter((figure) => !open.includes(figure));
-  const words = new Set(open.filter(({ state }) => state !== 'not-judged').map(({ verdict }) => verdict!.text));
+  const words = new Set(
+    open.filter(({ state }) => state !== 'not-judged').map(({ verdict }) => verdict!.text),
+  );
   const head = {
     title: `Not judged: ${listed(open.map(({ name }) => name))}`,
     note: words.size > 0 ? `(${[...words].join(', ')})` : undefined,
@@ -224,11 +228,17 @@ export function runTabs(
       offered.filter((action) => action.needs === wanted && action !== main);
     const caveats = [
       unjudgedSentences(prediction).map((text) => notice('neutral', text)),
-      advice && widget('advice', { text: advice, actions: others('too-small') }, prose(dim(advice))),
+      advice &&
+        widget('advice', { text: advice, actions: others('too-small') }, prose(dim(advice))),
     ];
     const measured = prediction
       ? figureBlocks(figures, caveats)
-      : quietSection('summary', 'Measured', only(['markdown'], prose(bold(summary))), figureBlocks(figures));
+      : quietSection(
+          'summary',
+          'Measured',
+          only(['markdown'], prose(bold(summary))),
+          figureBlocks(figures),
+        );
     const wholeCall = [checkpointsSection(shown, lines, debug), countsSection(run, shown, lines)];
     const evidence = [
       printedSection(run, shown),

@@ -51,10 +51,15 @@ function measuredPart({ id, name, actual }: Figure): Part {
 /** A judged figure's name, with what a reader must know to weigh its verdict. */
 function judgedName(run: Run, prediction: Prediction, figure: Figure): string {
   const { id, name, how } = figure;
-  if (!isWrong(figure)) return prediction.judgement?.given?.[id] ? `${name} (the prompt holds it)` : name;
+  if (!isWrong(figure))
+    return prediction.judgement?.given?.[id] ? `${name} (the prompt holds it)` : name;
   const first = id === 'checkpoints' && wrongCheckpoints(checkpointsOf(run, prediction))[0];
   const stake = wrongAndSure(prediction).find((each) => each.figure.id === id);
-  return [name, first ? `at ${visitName(first.visit)}` : how, stake && `(${sureText(stake.confidence)})`]
+  return [
+    name,
+    first ? `at ${visitName(first.visit)}` : how,
+    stake && `(${sureText(stake.confidence)})`,
+  ]
     .filter(Boolean)
     .join(' ');
 }
@@ -74,17 +79,23 @@ function judgedForms(run: Run, prediction: Prediction, figures: readonly Figure[
     names.length > 0 ? [`${lead}: ${names.join(', ')}`] : [];
   const fully = (figure: Figure): string => judgedName(run, prediction, figure);
   const mistakes = group('✗ Wrong', wrong.map(fully));
-  const named = group('✗ Wrong', wrong.map(({ name }) => name));
+  const named = group(
+    '✗ Wrong',
+    wrong.map(({ name }) => name),
+  );
   const held = group('✓ Right', right.map(fully));
   const torn = prediction.judgement?.contradictions?.length ? ['contradicts itself'] : [];
   const rest = (reasons: boolean): Part[] =>
     open.map((figure) => ({
       name: figure.name,
-      shared: isPending(figure) ? null : figure.verdict!.text + (reasons ? why(figure.unjudged) : ''),
+      shared: isPending(figure)
+        ? null
+        : figure.verdict!.text + (reasons ? why(figure.unjudged) : ''),
     }));
-  const counted = open.length === 0 ? [] : [open.some(isPending) ? 'measuring…' : `${open.length} not judged`];
-  const inShort = (glyph: string, [first, ...more]: Figure[]): string =>
-    `${glyph}: ${first!.name}${more.length > 0 ? ` and ${more.length} more` : ''}`;
+  const counted =
+    open.length === 0 ? [] : [open.some(isPending) ? 'measuring…' : `${open.length} not judged`];
+  const inShort = (lead: string, all: Figure[]): string =>
+    `${lead}: ${all.length > 2 ? `${all[0]!.name} and ${all.length - 1} more` : all.map(({ name }) => name).join(', ')}`;
   const briefest: Part[][] =
     wrong.length > 0
       ? [[...named, ...counted], named, [inShort('✗ Wrong', wrong)]]
@@ -110,7 +121,15 @@ export function summaryForms(run: Run, prediction?: Prediction): string[] {
     .map(measuredPart);
   const notAsked = prediction && whyNotAsked(prediction);
   const failure = prediction?.errorKind === 'endpoint' ? 'no reply' : 'no readable prediction';
-  const lead = !prediction ? [] : [notAsked ? 'not asked' : prediction.predicted === null ? failure : 'no headline figure predicted'];
+  const lead = !prediction
+    ? []
+    : [
+        notAsked
+          ? 'not asked'
+          : prediction.predicted === null
+            ? failure
+            : 'no headline figure predicted',
+      ];
   const known = [...lead, ...measured.filter((part) => typeof part === 'string')];
   return [
     [...lead.map((text) => text + why(notAsked)), ...measured],

@@ -41,7 +41,8 @@ export function actionMenu(label: string, actions: readonly Action[]): Child {
   };
   const on: Attributes['on'] = {
     keydown: ({ key }) => key === 'Escape' && close(),
-    focusout: ({ relatedTarget }) => menu.contains(relatedTarget as Node | null) || (menu.open = false),
+    focusout: ({ relatedTarget }) =>
+      menu.contains(relatedTarget as Node | null) || (menu.open = false),
   };
   const items = roving(h('div', { on: { click: close } }, actionButtons(actions)));
   const menu = h('details', { class: 'menu', on }, opener, items);

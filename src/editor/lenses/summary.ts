@@ -29,10 +29,18 @@ function actionsFor(shown: Shown, { stale }: Placement): vscode.Command[] {
     return [{ title, command: 'foretrace.cancel', tooltip, arguments: ['run'] }];
   }
   const others = run.predictions.length - 1;
-  const more = { title: `+${others} more`, command: 'foretrace.switchMarks', tooltip: 'Switch whose marks show' };
+  const more = {
+    title: `+${others} more`,
+    command: 'foretrace.switchMarks',
+    tooltip: 'Switch whose marks show',
+  };
   const offered = actionsAt('lens', shown)
     .slice(0, stale ? 0 : isSplit() ? 1 : 2)
-    .map(({ title, brief = title, command }) => ({ title: isSplit() ? brief : title, command, tooltip: title }));
+    .map(({ title, brief = title, command }) => ({
+      title: isSplit() ? brief : title,
+      command,
+      tooltip: title,
+    }));
   const clear = { title: 'Clear', command: 'foretrace.clear', tooltip: 'Clear the marks' };
   return [...(others > 0 ? [more] : []), ...offered, clear];
 }

@@ -29,7 +29,11 @@ interface Link {
 const checkpointLinks = (checkpoints: readonly CheckpointView[]): Link[] =>
   debuggable(checkpoints)
     .filter(({ number }, at, all) => number !== all[at - 1]?.number)
-    .map(({ visit, index }) => ({ title: `Debug ${visitName(visit)}`, command: DEBUG_CHECKPOINT, argument: index }));
+    .map(({ visit, index }) => ({
+      title: `Debug ${visitName(visit)}`,
+      command: DEBUG_CHECKPOINT,
+      argument: index,
+    }));
 
 /** As many as fit, and then the way to the report. Only these are trusted: their text is all Foretrace's own. */
 function linkLine(offered: readonly Link[]): vscode.MarkdownString {
@@ -40,7 +44,10 @@ function linkLine(offered: readonly Link[]): vscode.MarkdownString {
   ];
   const line = new vscode.MarkdownString(
     links
-      .map(({ title, command, argument }: Link) => `[${escapeMarkdown(title)}](command:${command}${argument === undefined ? '' : `?%5B${argument}%5D`})`)
+      .map(
+        ({ title, command, argument }: Link) =>
+          `[${escapeMarkdown(title)}](command:${command}${argument === undefined ? '' : `?%5B${argument}%5D`})`,
+      )
       .join(' · '),
   );
   line.isTrusted = { enabledCommands: links.map(({ command }) => command) };
@@ -76,5 +83,8 @@ export function hoverAt(
   ];
   const caveat = placement.stale && 'Stale: the code has changed since this run.';
   const text = hoverText(run, prediction, { isHeader, facts, checkpoints, caveat });
-  return new vscode.Hover([new vscode.MarkdownString(text), linkLine(links)], codeRange(document, position.line + 1));
+  return new vscode.Hover(
+    [new vscode.MarkdownString(text), linkLine(links)],
+    codeRange(document, position.line + 1),
+  );
 }

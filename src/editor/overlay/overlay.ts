@@ -8,18 +8,30 @@ import { toneOf } from './icon';
 import { lookOf } from './look';
 import { placementsOf, type Placement } from './placements';
 import { onRoomChange } from './room';
-import { colour, Styles } from './styles';
+import { colour, createStyles, iconStyle, type Styles } from './styles';
 
 /** Edits come in bursts, and the editor moves the marks along with the text meanwhile. */
 const REDRAW_MS = 40;
 
 type Add = (style: string, line: number, text?: string, ink?: string) => void;
 
-const INKS = { divergence: 'divergence', mistake: 'bad', cost: 'hot', predictedHot: 'predictedHot', headline: 'note' };
+const INKS = {
+  divergence: 'divergence',
+  mistake: 'bad',
+  cost: 'hot',
+  predictedHot: 'predictedHot',
+  headline: 'note',
+};
 
-function drawMark(mark: LineMark, { icons, stale }: Required<Look>, styles: Styles, add: Add): void {
+function drawMark(
+  mark: LineMark,
+  { icons, stale }: Required<Look>,
+  styles: Styles,
+  add: Add,
+): void {
   const { line, verdict, divergence, heat, predictedHeat } = mark;
-  if (icons && (verdict ?? divergence ?? heat + predictedHeat)) add(styles.icon(mark, stale), line);
+  if (icons && (verdict ?? divergence ?? heat + predictedHeat))
+    add(iconStyle(styles, mark, stale), line);
   const tone = toneOf(verdict);
   const isQuiet = tone === 'neutral' || (tone === 'good' && icons);
   for (const { kind, text } of mark.after)
@@ -51,13 +63,14 @@ function decorationsFor(
       ...(contentText && { renderOptions: { after } }),
     });
   };
-  for (const mark of lineMarks(run, prediction, source.file, look)) drawMark(mark, look, styles, add);
+  for (const mark of lineMarks(run, prediction, source.file, look))
+    drawMark(mark, look, styles, add);
   return decorations;
 }
 
 /** Draws the current run in every visible editor, from now on. */
 export function startOverlay(context: EditorContext): void {
-  const styles = new Styles();
+  const styles = createStyles();
   const placements = placementsOf(context);
   const drawnIn = new WeakSet<vscode.TextEditor>();
   const draw = (): void => {
@@ -66,8 +79,9 @@ export function startOverlay(context: EditorContext): void {
       const placement = placements.of(editor.document);
       if (!placement && !drawnIn.delete(editor)) continue;
       if (placement) drawnIn.add(editor);
-      const decorations = shown && placement && decorationsFor(editor.document, shown, placement, styles);
-      for (const [name, style] of styles.all)
+      const decorations =
+        shown && placement && decorationsFor(editor.document, shown, placement, styles);
+      for (const [name, style] of styles)
         editor.setDecorations(style, decorations?.get(name) ?? []);
     }
   };
@@ -77,7 +91,7 @@ export function startOverlay(context: EditorContext): void {
     timer = setTimeout(draw, REDRAW_MS);
   };
   context.own(
-    styles,
+    { dispose: () => styles.forEach((style) => void style.dispose()) },
     { dispose: () => clearTimeout(timer) },
     context.current.onDidChange(draw),
     placements.onDidChange(drawSoon),

@@ -6,61 +6,58 @@ import { gutterIcon, toneOf } from './icon';
 export const colour = (name: string): vscode.ThemeColor =>
   new vscode.ThemeColor(`foretrace.${name}`);
 
-/** Every kind of decoration, by name. */
-export class Styles implements vscode.Disposable {
-  readonly all = new Map<string, vscode.TextEditorDecorationType>();
+/** Kinds of decoration, by name. */
+export type Styles = Map<string, vscode.TextEditorDecorationType>;
 
-  constructor() {
-    for (const level of [1, 2, 3]) {
-      this.add(`heat ${level}`, { isWholeLine: true, backgroundColor: colour('hotBackground') });
-    }
-    this.add('diverges', {
-      isWholeLine: true,
-      backgroundColor: colour('divergenceBackground'),
-      borderColor: colour('divergence'),
-      borderStyle: 'none none dashed',
-      borderWidth: '1px',
-      overviewRulerColor: colour('divergence'),
-      overviewRulerLane: vscode.OverviewRulerLane.Full,
-    });
-    // Smaller and on a ground of their own, so that notes do not read as code. The API has no
-    // field for either shape, so they ride along in `textDecoration`.
-    const after = {
-      margin: '0 0 0 2ch',
-      backgroundColor: new vscode.ThemeColor('editorInlayHint.background'),
-      textDecoration: `none; font-size: ${NOTE_SCALE}em; padding: 1px 0.6ch; border-radius: 4px`,
-    };
-    for (const name of NOTE_KINDS) this.add(name, { after });
-  }
+function add(styles: Styles, name: string, options: vscode.DecorationRenderOptions): void {
+  const rangeBehavior = vscode.DecorationRangeBehavior.ClosedClosed;
+  styles.set(name, vscode.window.createTextEditorDecorationType({ rangeBehavior, ...options }));
+}
 
-  /** The name of the style with this icon. There are too many to make them before they are needed. */
-  icon(gutter: Gutter, stale: boolean): string {
-    const name = gutterIcon(gutter, stale, 'dark');
-    if (this.all.has(name)) return name;
-    const image = (scheme: 'dark' | 'light'): vscode.ThemableDecorationRenderOptions => ({
-      gutterIconPath: vscode.Uri.parse(
-        `data:image/svg+xml;base64,${btoa(gutterIcon(gutter, stale, scheme))}`,
-      ),
-      gutterIconSize: 'contain',
-    });
-    const tone = stale ? 'neutral' : toneOf(gutter.verdict);
-    this.add(name, {
-      dark: image('dark'),
-      light: image('light'),
-      ...((tone === 'bad' || tone === 'warn') && {
-        overviewRulerColor: colour(tone),
-        overviewRulerLane: vscode.OverviewRulerLane.Left,
-      }),
-    });
-    return name;
-  }
+/** The name of the style with this icon. There are too many to add them before they are needed. */
+export function iconStyle(styles: Styles, gutter: Gutter, stale: boolean): string {
+  const name = gutterIcon(gutter, stale, 'dark');
+  if (styles.has(name)) return name;
+  const image = (scheme: 'dark' | 'light'): vscode.ThemableDecorationRenderOptions => ({
+    gutterIconPath: vscode.Uri.parse(
+      `data:image/svg+xml;base64,${btoa(gutterIcon(gutter, stale, scheme))}`,
+    ),
+    gutterIconSize: 'contain',
+  });
+  const tone = stale ? 'neutral' : toneOf(gutter.verdict);
+  add(styles, name, {
+    dark: image('dark'),
+    light: image('light'),
+    ...((tone === 'bad' || tone === 'warn') && {
+      overviewRulerColor: colour(tone),
+      overviewRulerLane: vscode.OverviewRulerLane.Left,
+    }),
+  });
+  return name;
+}
 
-  private add(name: string, options: vscode.DecorationRenderOptions): void {
-    const rangeBehavior = vscode.DecorationRangeBehavior.ClosedClosed;
-    this.all.set(name, vscode.window.createTextEditorDecorationType({ rangeBehavior, ...options }));
+/** All but the icons. */
+export function createStyles(): Styles {
+  const styles: Styles = new Map();
+  for (const level of [1, 2, 3]) {
+    add(styles, `heat ${level}`, { isWholeLine: true, backgroundColor: colour('hotBackground') });
   }
-
-  dispose(): void {
-    for (const style of this.all.values()) style.dispose();
-  }
+  add(styles, 'diverges', {
+    isWholeLine: true,
+    backgroundColor: colour('divergenceBackground'),
+    borderColor: colour('divergence'),
+    borderStyle: 'none none dashed',
+    borderWidth: '1px',
+    overviewRulerColor: colour('divergence'),
+    overviewRulerLane: vscode.OverviewRulerLane.Full,
+  });
+  // Smaller and on a ground of their own, so that notes do not read as code. The API has no
+  // field for either shape, so they ride along in `textDecoration`.
+  const after = {
+    margin: '0 0 0 2ch',
+    backgroundColor: new vscode.ThemeColor('editorInlayHint.background'),
+    textDecoration: `none; font-size: ${NOTE_SCALE}em; padding: 1px 0.6ch; border-radius: 4px`,
+  };
+  for (const name of NOTE_KINDS) add(styles, name, { after });
+  return styles;
 }

@@ -1,17 +1,20 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { abbreviate } from '../../core/format';
 import { printable } from '../../core/printable';
 import { languageOf } from '../../languages/registry';
-import { renderMarkdown } from '../../document/markdown';
+import { bold, mono } from '../../document/blocks';
+import { fittedHover, type HoverPart } from '../../document/hover';
 import { heatMarks, type HotMark } from '../../review/report/diff-view';
-import { formatShare } from '../../document/words';
+import { formatShare, markText } from '../../document/words';
 import { diffMarks, NEARBY_LINES, verdictLine, type DiffMark } from '../../review/report/marks';
 import { reviewDocument } from '../../review/report/document';
 import type { ReviewedFunction } from '../../review/changes/format';
 import { SIDES, type Both, type Review } from '../../review/format';
 import { changedFunctions } from '../../review/versions/changes';
 import type { FilePair } from '../../review/versions/types';
-import { colour, createStyles, TEXT_STYLES } from '../overlay/styles';
+import { NOTE_KINDS } from '../../check/report/overlay/notes';
+import { colour, createStyles } from '../overlay/styles';
 import { READ_ONLY_SCHEME, readOnlyDocument, withEnding } from '../read-only';
 import { Cards, type Card } from './card';
 
@@ -166,7 +169,7 @@ function decorationsFor(
       fontWeight: index === 0 ? '600' : undefined,
     };
     const { end } = document.lineAt(Math.min(line, document.lineCount) - 1).range;
-    add(TEXT_STYLES[place] ?? 'headline', end, { renderOptions: { after }, hoverMessage: hover });
+    add(NOTE_KINDS[place] ?? 'headline', end, { renderOptions: { after }, hoverMessage: hover });
   }
   for (let line = 1; heat.size > 0 && line <= document.lineCount; line++) {
     const [start, hot] = [new vscode.Position(line - 1, 0), heat.get(line)];
@@ -180,15 +183,15 @@ function decorationsFor(
   return drawn;
 }
 
-/** The review, less what would make a hover long. */
+/** The verdict, and the first things that differ. The report has the rest. */
 function hoverOf(review: Review): vscode.MarkdownString {
-  const { behaviour, cases } = review;
-  const brief: Review = {
-    ...review,
-    behaviour: { ...behaviour, finding: behaviour.finding && { ...behaviour.finding, test: null } },
-    cases: cases.slice(0, 4),
-    growth: [],
-    heatCase: null,
-  };
-  return new vscode.MarkdownString(renderMarkdown(reviewDocument(brief)));
+  const { mark, text, more } = reviewDocument(review).headline!;
+  const { input, differences = [] } = review.behaviour.finding ?? {};
+  const parts: HoverPart[] = [
+    { rank: 0, text: [bold(markText(mark)), `: ${abbreviate(text, 240)}`] },
+    ...(input ? [{ rank: 1, text: mono(abbreviate(input.call, 180)) }] : []),
+    ...differences.map((each) => ({ rank: 1, row: [each.where, each.old, each.new] })),
+    ...[...more, ...review.notes.map((note) => note.text)].map((text) => ({ rank: 2, text })),
+  ];
+  return new vscode.MarkdownString(fittedHover(parts, ['', 'Original', 'New']));
 }

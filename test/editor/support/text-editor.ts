@@ -36,7 +36,10 @@ export class TextEditor {
     return this.byLine('.view-line span[class*="ced-"]', 'text');
   }
 
-  private byLine(selector: string, what: 'title' | 'desc' | 'text'): Promise<Record<number, string>> {
+  private byLine(
+    selector: string,
+    what: 'title' | 'desc' | 'text',
+  ): Promise<Record<number, string>> {
     return this.element.evaluate(
       (editor, { selector, what }) => {
         const numbers = [...editor.querySelectorAll('.line-numbers')];

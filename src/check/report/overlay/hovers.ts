@@ -4,6 +4,7 @@ import { abbreviate, because, capitalized, formatBytes, formatCount } from '../.
 import type { Prediction } from '../../../core/prediction';
 import type { Run } from '../../../core/run';
 import { bold, mono, type Inline } from '../../../document/blocks';
+import { fittedHover, type HoverPart } from '../../../document/hover';
 import {
   CALLER_GLYPH,
   DIVERGENCE_GLYPH,
@@ -26,7 +27,6 @@ import type { Reading } from '../view/types';
 import { unjudgedSentences } from '../view/unjudged';
 import { isWrong } from '../view/verdicts';
 import { withFirstWrong } from '../view/whole-call';
-import { fittedHover, type HoverPart } from './hover-parts';
 import { times } from './marks';
 
 /** What the pointer rests on. A function of one line is both its header and a line that ran. */
@@ -51,7 +51,10 @@ function cell(reading: Reading | null): string {
   return `${reading.text}${(state === 'absent' || qualified) && detail ? ` (${detail})` : ''}`;
 }
 
-function divergenceParts(prediction: Prediction | null, { diverges, leadsOn }: LineFacts): HoverPart[] {
+function divergenceParts(
+  prediction: Prediction | null,
+  { diverges, leadsOn }: LineFacts,
+): HoverPart[] {
   const divergence = prediction?.judgement?.trace?.divergence;
   if (!divergence || !(diverges ?? leadsOn)) return [];
   const { index, kind, marker, explanation } = divergence;
@@ -84,7 +87,12 @@ function hitsRows(run: Run, { hits = 0, verdict, count, unseen }: LineFacts): st
   ];
 }
 
-function costPart(run: Run, prediction: Prediction | null, facts: LineFacts, figure: LineRanking): HoverPart {
+function costPart(
+  run: Run,
+  prediction: Prediction | null,
+  facts: LineFacts,
+  figure: LineRanking,
+): HoverPart {
   const { id, field, quantity } = figure;
   const [cost, place] = [facts.costs?.[id], facts.guesses?.[id]];
   const unranked = prediction?.predicted?.[field] ? 'not named' : 'not predicted';
@@ -103,7 +111,11 @@ function checkpointParts(all: readonly CheckpointView[]): HoverPart[] {
     .filter(({ verdict }) => verdict !== 'unreached')
     .map((each) => ({
       rank: each === first ? RANK.cause : each.verdict === 'wrong' ? RANK.reason : RANK.figure,
-      row: [`${each.mark.glyph} ${each.name} at ${visitName(each.visit)}`, each.predicted.text, each.actual.text],
+      row: [
+        `${each.mark.glyph} ${each.name} at ${visitName(each.visit)}`,
+        each.predicted.text,
+        each.actual.text,
+      ],
     }));
 }
 
@@ -114,15 +126,23 @@ function lineVerdict(facts: LineFacts, checkpoints: readonly CheckpointView[]): 
   const mark = lineMark(facts);
   if (!mark) return null;
   const error = facts.count && countError(facts.count);
-  if (isWrongLine(facts)) return `${mark.glyph} Wrong: ${error ? `the count is ${error}` : mark.text}`;
+  if (isWrongLine(facts))
+    return `${mark.glyph} Wrong: ${error ? `the count is ${error}` : mark.text}`;
   return `${mark.glyph} ${mark.tone === 'good' ? `Right: ${mark.text}` : capitalized(mark.text)}`;
 }
 
-function lineParts(run: Run, prediction: Prediction | null, facts: LineFacts, checkpoints: readonly CheckpointView[]): HoverPart[] {
+function lineParts(
+  run: Run,
+  prediction: Prediction | null,
+  facts: LineFacts,
+  checkpoints: readonly CheckpointView[],
+): HoverPart[] {
   const diverging = divergenceParts(prediction, facts);
   const verdict = prediction && diverging.length === 0 && lineVerdict(facts, checkpoints);
   const unjudged = whyLineNotJudged(prediction, facts);
-  const why = facts.unseen ? because('it has no steps', facts.unseen) : unjudged && because('not judged', unjudged);
+  const why = facts.unseen
+    ? because('it has no steps', facts.unseen)
+    : unjudged && because('not judged', unjudged);
   const rise = facts.rise && ['Process memory', '', `rose by ${formatBytes(facts.rise)}`];
   return [
     ...diverging,
@@ -138,7 +158,10 @@ function lineParts(run: Run, prediction: Prediction | null, facts: LineFacts, ch
 const whose = (prediction: Prediction): Inline => ` · ${modelLabel(prediction, { short: true })}`;
 
 function headerParts(run: Run, prediction: Prediction | null): HoverPart[] {
-  const figures = withFirstWrong(figuresOf(run, prediction ?? undefined), checkpointsOf(run, prediction));
+  const figures = withFirstWrong(
+    figuresOf(run, prediction ?? undefined),
+    checkpointsOf(run, prediction),
+  );
   const rows = figures.map((figure): HoverPart => {
     const { id, label, predicted, actual, verdict } = figure;
     const confidence = verdict?.tone !== 'neutral' && prediction?.predicted?.confidence?.[id];
@@ -148,12 +171,15 @@ function headerParts(run: Run, prediction: Prediction | null): HoverPart[] {
   });
   const call = mono(abbreviate(callText(run.target), 80));
   const summary = prediction && summaryLine(run, prediction, { reasons: false });
-  const scope = run.question && `Asked about ${SCOPE_WORDS[run.question.scope]}: ${coverageText(run)}.`;
+  const scope =
+    run.question && `Asked about ${SCOPE_WORDS[run.question.scope]}: ${coverageText(run)}.`;
   return [
     { rank: RANK.verdict, text: prediction ? [bold(summary!), whose(prediction)] : call },
     ...sentence(RANK.cause, prediction?.error),
     ...rows,
-    ...[...unjudgedSentences(prediction), ...run.notes.map(({ text }) => text)].flatMap((text) => sentence(RANK.reason, text)),
+    ...[...unjudgedSentences(prediction), ...run.notes.map(({ text }) => text)].flatMap((text) =>
+      sentence(RANK.reason, text),
+    ),
     ...[
       ...cautionsOf(prediction).map(({ label, text }) => `${label}. ${text}`),
       prediction?.scores.rightByWrongPath && 'The result is right, but by a wrong path.',

@@ -60,7 +60,11 @@ function wrongCount(predicted: number, actual: number): string[] {
   if (actual === 0) return [`wrong: predicted ${times(predicted)}, never ran`, 'wrong: never ran'];
   if (predicted === 0) return [`wrong: not predicted, ran ${times(actual)}`, 'wrong: it ran'];
   const brief = `${times(actual)}, not ${times(predicted)}`;
-  return [`wrong: predicted ${times(predicted)}, ran ${times(actual)}`, `wrong: ran ${brief}`, brief];
+  return [
+    `wrong: predicted ${times(predicted)}, ran ${times(actual)}`,
+    `wrong: ran ${brief}`,
+    `✗ ${brief}`,
+  ];
 }
 
 /** `why` follows the fullest wording of a line that has no verdict. */
@@ -77,7 +81,9 @@ function countForms({ actual, question }: Run, facts: LineFacts, why: string): s
     return neutral('not traced', predicted ? `predicted ${times(predicted)}` : '');
   const total = count?.actual ?? hits;
   const both = `predicted ${times(predicted ?? 0)}, ran ${times(ran)}`;
-  const asked = question?.cut ? `the first ${formatCount(question.steps.length)} steps` : 'the steps asked';
+  const asked = question?.cut
+    ? `the first ${formatCount(question.steps.length)} steps`
+    : 'the steps asked';
   if (lineState(facts) === 'not-judged') return neutral('not judged', total > ran ? '' : both);
   if (!isWrongLine(facts))
     return total > 1 ? [times(total) + (actual.trace?.running ? ' so far' : '')] : [];
@@ -98,12 +104,16 @@ function costForms(run: Run, { costs, rise }: LineFacts): string[] {
   return parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join(' · '));
 }
 
-function divergenceForms(prediction: Prediction | null, { diverges, leadsOn }: LineFacts): string[] {
+function divergenceForms(
+  prediction: Prediction | null,
+  { diverges, leadsOn }: LineFacts,
+): string[] {
   const divergence = prediction?.judgement?.trace?.divergence;
   if (!divergence) return [];
   const { kind, marker } = divergence;
   const what = DIVERGENCE_KINDS[kind];
-  if (diverges) return [`first divergence: ${what}`, what].map((text) => `${DIVERGENCE_GLYPH} ${text}`);
+  if (diverges)
+    return [`first divergence: ${what}`, what].map((text) => `${DIVERGENCE_GLYPH} ${text}`);
   const where = typeof marker === 'number' ? `at line ${marker}` : `in ${shortStep(marker)}`;
   return leadsOn ? [`${CALLER_GLYPH} ${what} ${where}`, `${CALLER_GLYPH} wrong ${where}`] : [];
 }
@@ -112,14 +122,20 @@ function divergenceForms(prediction: Prediction | null, { diverges, leadsOn }: L
 function headlineForms({ target, actual: { outcome } }: Run, stale: boolean): string[] {
   const ending = outcome ? outcomeText(outcome, target) : '';
   const forms = [
-    ...[44, 24].map((length) => `${shortCall(target, length)} ${abbreviate(ending, length)}`.trim()),
+    ...[44, 24].map((length) =>
+      `${shortCall(target, length)} ${abbreviate(ending, length)}`.trim(),
+    ),
     ...(ending ? [44, 20].map((length) => abbreviate(ending, length)) : []),
   ];
   return stale ? [...forms.map((form) => `stale: ${form}`), 'stale'] : forms;
 }
 
 /** Mistakes that no line of the function shows. */
-function headerMistakes(run: Run, prediction: Prediction | null, files: Map<string, Map<number, LineFacts>>): Note[] {
+function headerMistakes(
+  run: Run,
+  prediction: Prediction | null,
+  files: Map<string, Map<number, LineFacts>>,
+): Note[] {
   const sure = wrongAndSureNames(prediction);
   const others = [...files]
     .filter(([file, lines]) => file !== run.target.file && [...lines.values()].some(isWrongLine))
@@ -164,9 +180,15 @@ export function lineMarks(
       kind: 'counts',
       forms: glyph ? [...counted.map((form) => `${glyph} ${form}`), glyph] : counted,
     };
-    const divergence: Note = { kind: 'divergence', forms: divergenceForms(prediction, facts), lifts: true };
+    const divergence: Note = {
+      kind: 'divergence',
+      forms: divergenceForms(prediction, facts),
+      lifts: true,
+    };
     const headline: Note[] =
-      line === header && (notes || stale) ? [{ kind: 'headline', forms: headlineForms(run, stale) }] : [];
+      line === header && (notes || stale)
+        ? [{ kind: 'headline', forms: headlineForms(run, stale) }]
+        : [];
     const isTelling = isWrongLine(facts) || verdict === 'not-judged' || glyph;
     const wanted: Note[] = !notes
       ? [divergence, counts, ...headline]
@@ -177,7 +199,10 @@ export function lineMarks(
           ...(line === header ? headerMistakes(run, prediction, files) : []),
           ...headline,
           { kind: 'cost', forms: costForms(run, facts) },
-          { kind: 'predictedHot', forms: rank ? [`${PREDICTED_HOT_GLYPH} predicted ${placeName(rank, 'slowest')}`] : [] },
+          {
+            kind: 'predictedHot',
+            forms: rank ? [`${PREDICTED_HOT_GLYPH} predicted ${placeName(rank, 'slowest')}`] : [],
+          },
           ...(isTelling ? [] : [counts]),
         ];
     const worded = wanted

@@ -23,11 +23,19 @@ import type { Figure, Reading } from '../view/types';
 
 const TILE_CHARS = 90;
 
-export function lead({ mark, sentence, main, more }: RunWidgets['lead'], codeOf: Drawing['codeOf']): Child {
+export function lead(
+  { mark, sentence, main, more }: RunWidgets['lead'],
+  codeOf: Drawing['codeOf'],
+): Child {
   return h(
     'div',
-    { class: `lead notice ${mark?.tone ?? 'neutral'}` },
-    h('p', null, mark && [badge({ ...mark, text: `${mark.text}.` }), ' '], drawInline(sentence, { widgets: {}, codeOf })),
+    { class: `lead ${mark?.tone ?? 'neutral'}` },
+    h(
+      'p',
+      null,
+      mark && [badge({ ...mark, text: `${mark.text}.` }), ' '],
+      drawInline(sentence, { widgets: {}, codeOf }),
+    ),
     actions(main && actionButtons([{ ...main, primary: true }]), actionMenu('More actions', more)),
   );
 }

@@ -28,7 +28,8 @@ export function amountsOf(run: Run, comparisons: readonly Comparison[]): Amounts
     const actual = amountIn(run.actual, amount);
     const predicted = run.predictions.flatMap((prediction, index) => {
       const value = prediction.predicted?.[field];
-      const { verdict: mark, how } = comparisons[index]?.figures.find((figure) => figure.id === id) ?? {};
+      const { verdict: mark, how } =
+        comparisons[index]?.figures.find((figure) => figure.id === id) ?? {};
       // A chart has room for the glyph and the factor alone.
       const verdict = mark && { ...mark, text: how ?? mark.text };
       const [label, short] = [modelLabel(prediction), modelLabel(prediction, { short: true })];

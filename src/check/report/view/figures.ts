@@ -48,7 +48,10 @@ function mismatch({ judgement }: Prediction): string | null {
   if (judgement?.trace?.verdict !== 'wrong') return null;
   const { alignment, extra } = judgement.trace;
   const missed = alignment.filter(({ kind }) => kind === 'missed').length;
-  const parts = [missed > 0 && `${formatCount(missed)} missed`, extra > 0 && `${formatCount(extra)} extra`];
+  const parts = [
+    missed > 0 && `${formatCount(missed)} missed`,
+    extra > 0 && `${formatCount(extra)} extra`,
+  ];
   return parts.filter(Boolean).join(', ') || null;
 }
 
@@ -64,7 +67,9 @@ function predictedReading(
       const { trace, traceCut } = predicted;
       const broken =
         prediction.origin === 'person' ? 'then no more were given' : 'then the reply broke off';
-      return trace && reading(plural(trace.length, 'step'), traceCut ? broken : mismatch(prediction));
+      return (
+        trace && reading(plural(trace.length, 'step'), traceCut ? broken : mismatch(prediction))
+      );
     }
     case 'counts':
       return predictedCounts(run, predicted);
@@ -116,7 +121,14 @@ export function figuresOf(run: Run, prediction?: Prediction): Figure[] {
       return [];
     const label = entry.kind === 'ranking' || own ? capitalized(name) : entry.title;
     const actual = measuredReading(run, entry, prediction);
-    const alone = { actual, predicted: null, verdict: null, how: null, state: null, unjudged: null };
+    const alone = {
+      actual,
+      predicted: null,
+      verdict: null,
+      how: null,
+      state: null,
+      unjudged: null,
+    };
     return { id: entry.id, name, label, ...alone, ...compared(run, entry, actual, prediction) };
   });
 }

@@ -69,7 +69,10 @@ function measured(run: Run, figures: readonly Figure[]): Inline {
     figures.find(({ id, actual }) => id === wanted && actual.state === 'value')?.actual;
   const [outcome, steps, hot] = [known('outcome'), known('trace'), known('hotLines')];
   const whole = !isWholeScript(run.target) ? 'call' : run.target.cell ? 'cell' : 'script';
-  const ending = outcome && [outcome.bare ? 'returned ' : 'ended with ', value(outcome.bare ?? outcome.text)];
+  const ending = outcome && [
+    outcome.bare ? 'returned ' : 'ended with ',
+    value(outcome.bare ?? outcome.text),
+  ];
   const did = [steps && `took ${steps.text}`, ending].filter(Boolean);
   return [
     did.length > 0 && [`The ${whole} `, joined(did, ' and '), '.'],
@@ -98,14 +101,22 @@ export function leadOf(run: Run, shown: Comparison): Lead {
     const before = clauses.length > 0 && [joined(clauses, ', '), ', and '];
     return { mark: wrong('Wrong'), sentence: [who, ' ', before, last, '.'] };
   }
-  const [held, cut] = [figures.filter(({ state }) => state === 'right'), figures.filter(({ state }) => state === 'cut')];
+  const [held, cut] = [
+    figures.filter(({ state }) => state === 'right'),
+    figures.filter(({ state }) => state === 'cut'),
+  ];
   const did = [
     held.length > 0 && `got the ${names(held)} right`,
     cut.length > 0 && `made no mistake in the ${names(cut)}, but gave only a part`,
   ].filter(Boolean);
   if (did.length === 0)
-    return { mark: unjudged('Not judged'), sentence: `${who} predicted nothing that could be judged.` };
-  const isOpen = figures.some(({ predicted, actual }) => predicted?.state === 'value' && actual.state === 'pending');
+    return {
+      mark: unjudged('Not judged'),
+      sentence: `${who} predicted nothing that could be judged.`,
+    };
+  const isOpen = figures.some(
+    ({ predicted, actual }) => predicted?.state === 'value' && actual.state === 'pending',
+  );
   return {
     mark: cut.length > 0 ? unjudged('Incomplete') : right(isOpen ? 'Right so far' : 'Right'),
     sentence: `${who} ${did.join(', and ')}.`,

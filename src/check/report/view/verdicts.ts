@@ -74,10 +74,14 @@ export function markOf(prediction: Prediction, figure: Figure, actual: Reading):
   const mark = { ...MARKS[verdict] };
   const how = howOf(prediction, figure);
   if (verdict === 'cut' && origin === 'person') mark.text = 'unfinished';
-  if (how) mark.text += `${verdict === 'cut' ? ', right' : figure.kind === 'amount' ? ',' : ''} ${how}`;
+  if (how)
+    mark.text += `${verdict === 'cut' ? ', right' : figure.kind === 'amount' ? ',' : ''} ${how}`;
   if (figure.kind === 'trace' && verdict === 'not-judged' && judgement?.trace?.matched)
     mark.note = `${plural(judgement.trace.matched, 'step')} agreed`;
-  const excused = figure.kind === 'counts' && how && judgement!.counts.lines.filter((line) => line.verdict === 'not-judged').length;
+  const excused =
+    figure.kind === 'counts' &&
+    how &&
+    judgement!.counts.lines.filter((line) => line.verdict === 'not-judged').length;
   if (excused) mark.text += `, ${formatCount(excused)} not judged`;
   const isTallied = mark.tone !== 'neutral' || verdict === 'cut';
   // A ✓ says less when the answer could be copied.

@@ -1,8 +1,8 @@
 /** The editor cuts a hover off at 250 pixels, so one holds only the parts that it has room for. */
-import { abbreviate } from '../../../core/format';
-import { spansOf, type Inline } from '../../../document/blocks';
-import { escapeMarkdown, inlineMarkdown } from '../../../document/markdown-text';
-import { markdownBlocks, markdownTable } from '../../../document/markdown-text';
+import { abbreviate } from '../core/format';
+import { spansOf, type Inline } from './blocks';
+import { escapeMarkdown, inlineMarkdown } from './markdown-text';
+import { markdownBlocks, markdownTable } from './markdown-text';
 
 /** A paragraph, or a row of the one table. The lower its `rank`, the sooner it is given room. */
 export type HoverPart = { rank: number } & ({ text: Inline } | { row: string[] });
