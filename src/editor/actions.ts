@@ -137,4 +137,5 @@ export const reportActions = (shown: Shown): ReportAction[] =>
     label: title,
     needs,
     suits,
+    primary: command === 'foretrace.rerun' && shown.changed.length > 0,
   }));

@@ -49,9 +49,9 @@ function actionsFor(shown: Shown, { stale }: Placement): vscode.Command[] {
 function summaryOf(shown: Shown, placement: Placement): vscode.Command[] {
   const { run, prediction } = shown;
   const again = {
-    title: '$(refresh) Stale: run again',
+    title: `$(refresh) Stale: run again ${withoutIcons(withWhom(shown))}`,
     command: 'foretrace.rerun',
-    tooltip: 'The code has changed since this run',
+    tooltip: staleText(shown.changed),
   };
   const [before, after] = [placement.stale ? [again] : [], actionsFor(shown, placement)];
   const titles = [...before, ...after].map(({ title }) => title.replace(/^\$\(.*?\)/, '__'));

@@ -35,7 +35,7 @@ const checkpointLinks = (checkpoints: readonly CheckpointView[]): Link[] =>
       argument: index,
     }));
 
-/** As many as fit, and then the way to the report. Only these are trusted: their text is all Foretrace's own. */
+/** As many as fit, and then the way to the report. Only these are trusted: their text is Foretrace's own or a setting's. */
 function linkLine(offered: readonly Link[]): vscode.MarkdownString {
   let room = LINKS_CHARS;
   const links = [
@@ -81,7 +81,7 @@ export function hoverAt(
     // Stale marks are best run again, which is the first action anyway.
     ...actions.toSorted((a, b) => (placement.stale ? 0 : Number(!a.needs) - Number(!b.needs))),
   ];
-  const caveat = placement.stale && 'Stale: the code has changed since this run.';
+  const caveat = placement.stale && `Stale: ${staleText(shown.changed)}`;
   const text = hoverText(run, prediction, { isHeader, facts, checkpoints, caveat });
   return new vscode.Hover(
     [new vscode.MarkdownString(text), linkLine(links)],

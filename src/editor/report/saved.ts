@@ -13,7 +13,7 @@ import type { Controls, Opened } from '../results/viewer';
 import { onSettingChange } from '../ui';
 import { documentOf } from './panel';
 
-const RESTORE = { id: 'restore', label: 'Show marks on the code', primary: true };
+const RESTORE = { id: 'restore', label: 'Show marks on the code' };
 
 /** For each viewer, what puts its run on show if the viewer is in front. */
 const viewers = new Set<() => Promise<void>>();
@@ -80,7 +80,7 @@ export async function controls(context: EditorContext, opened: Opened<Run>): Pro
   return {
     receive,
     view: () => ({
-      doc: withAdditions(documentOf(shown, [RESTORE]), shown.run, opened.result),
+      doc: withAdditions(documentOf(shown, [{ ...RESTORE, primary: !isCurrent() }]), shown.run, opened.result),
       tab: shown.prediction ? shown.run.predictions.indexOf(shown.prediction) : undefined,
     }),
     following,
