@@ -9,7 +9,7 @@ import SlowFirst from './test/support/sequencer.mts';
 /** They need only the Node and Python on PATH, and take under a minute together. */
 const QUICK = [
   'test/{core,document,host,results}/**/*.test.ts',
-  'test/scripts/{docs-links,interface,reference}.test.ts',
+  'test/scripts/{docs-links,editor-commands,interface,reference}.test.ts',
   'test/agents/{folded-steps,manifest}.test.ts',
   'test/bench/{figures,folder,pace,suite}.test.ts',
   'test/check/{run-file,saved-calls}.test.ts',

@@ -6,6 +6,7 @@ import { format } from 'prettier';
 import { createProgram } from '../src/cli/program';
 import { ERROR_CODES } from '../src/core/errors';
 import { codeSpan, markdownBlocks, markdownTable } from '../src/document/markdown-text';
+import { GROUPS } from '../src/editor/more/groups';
 
 interface Setting {
   default?: unknown;
@@ -17,6 +18,7 @@ interface Setting {
 
 interface Contributions {
   commands: { command: string; title: string }[];
+  menus: { commandPalette: { command: string; when: string }[] };
   keybindings: { command: string; key: string }[];
   configuration: { title?: string; properties: Record<string, Setting> }[];
   colors: { id: string; description: string }[];
@@ -32,13 +34,21 @@ const prose = (text = ''): string =>
     .replace(/(`[^`]*`)|[|<]/g, (found, code?: string) => code ?? `\\${found}`)
     .replace(/\s+/g, ' ');
 
-function commandRows({ commands, keybindings }: Contributions): string[][] {
+function placeOf(id: string, { commandPalette }: Contributions['menus']): string {
+  const group = GROUPS.find(({ commands }) => id.replace('foretrace.', '') in commands);
+  if (group) return `More Commands: ${group.heading.toLowerCase()}`;
+  const when = commandPalette.find(({ command }) => command === id)?.when;
+  return when === 'false' ? 'A row in Runs' : when ? 'Palette, when it applies' : 'Palette';
+}
+
+function commandRows({ commands, keybindings, menus }: Contributions): string[][] {
   const keyOf = (id: string): string =>
     keybindings
       .find(({ command }) => command === id)
       ?.key.replace(/\b\w/g, (c) => c.toUpperCase()) ?? '';
   return commands.map(({ command, title }) => [
     prose(title),
+    placeOf(command, menus),
     codeSpan(command),
     codeSpan(keyOf(command)),
   ]);
@@ -83,8 +93,8 @@ export function renderReference(): Promise<string> {
     '# Reference',
     '`npm run reference` writes this page from `package.json` and the command line.',
     '## Editor commands',
-    'The Command Palette lists them under **Foretrace**. On macOS, use Cmd for Ctrl.',
-    markdownTable(['Command', 'Identifier', 'Key'], commandRows(contributes)),
+    'The Command Palette lists the main ones under **Foretrace**, and its **More Commands…** has the others. Most are also in a menu, a lens or a report. On macOS, use Cmd for Ctrl.',
+    markdownTable(['Command', 'Where', 'Identifier', 'Key'], commandRows(contributes)),
     '## Settings',
     ...contributes.configuration.flatMap(({ title, properties }) => [
       `### ${title ?? 'Other'}`,

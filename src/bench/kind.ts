@@ -3,7 +3,6 @@ import { safeStem, type FolderKind } from '../results/kind';
 import { FILES, SAVED_PLAN, type Plan } from './folder/plan';
 import { benchDocument } from './report/document';
 import type { Benchmark } from './report/view';
-import { rowLabel } from './report/words';
 
 /** Whatever lists or opens any result loads this, so what scores a folder is loaded on first use. */
 export const BENCHMARK: FolderKind<Plan, Benchmark> = {
@@ -16,7 +15,8 @@ export const BENCHMARK: FolderKind<Plan, Benchmark> = {
   stem: ({ summary }) => safeStem(summary.suite),
   describe: (plan) => ({
     title: `Benchmark: ${abbreviate(plan.suite.name, 24)}`,
-    summary: [plural(plan.cases.length, 'case'), ...plan.contestants.map(rowLabel)].join(', '),
+    summary: plural(plan.cases.length, 'case'),
+    models: [...new Set(plan.contestants.map(({ model }) => model))],
     details: [],
     icon: 'graph',
   }),

@@ -8,7 +8,7 @@ import { safeStem, type Basis, type FileKind } from '../results/kind';
 import { PROFILE_FORMS } from './profile/forms';
 import { callText, shortCall } from './report/call';
 import { runDocument } from './report/document';
-import { historyLine } from './report/overlay/lens';
+import { modelLabel, summaryLine } from './report/summary';
 import { SAVED_RUN } from './run-file';
 
 export function basisOfRun({ target, sources, loaded = {}, createdAt }: Run): Basis {
@@ -30,14 +30,15 @@ export const RUN: FileKind<Run> = {
     safeStem(target.function ?? (target.script ? path.parse(target.file).name : 'run')),
   describe(run) {
     const { target, createdAt } = run;
-    const models = run.predictions.map(({ model }) => model);
+    const first = firstAnswered(run);
+    const models = [...new Set([first ?? [], run.predictions].flat())].map((prediction) =>
+      modelLabel(prediction, { short: true }),
+    );
     return {
       title: shortCall(target, 24),
-      summary: historyLine(run, firstAnswered(run)),
-      details: [
-        `${abbreviate(callText(target), 300)} in ${target.file}`,
-        ...(models.length > 1 ? [`Predicted by ${models.join(', ')}`] : []),
-      ],
+      summary: summaryLine(run, first),
+      models,
+      details: [`${abbreviate(callText(target), 300)} in ${target.file}`],
       icon: models.length > 0 ? 'telescope' : 'dashboard',
       createdAt,
     };

@@ -29,6 +29,7 @@ export function registerCommands(context: EditorContext): void {
   );
   from(() => import('./live/predict'), 'predictFromHere');
   from(() => import('./models/picker'), 'chooseModel', 'setApiKey');
+  from(() => import('./more/picker'), 'moreCommands');
   from(() => import('./overlay/commands'), 'goToDivergence', 'switchMarks');
   from(() => import('./paste'), 'copyPrompt', 'pasteReply');
   from(() => import('./report/panel'), 'showReport', 'exportRun', 'exportProfile');

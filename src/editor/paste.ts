@@ -6,6 +6,7 @@ import { buildPrompt, PROMPT_STYLES, type Prompt, type PromptStyle } from '../pr
 import { suppliedAsker } from '../predict/asker';
 import { predict } from '../predict/predict';
 import { shortCall } from '../check/report/call';
+import { showRunAtCursor } from './calls/at-cursor';
 import type { EditorContext } from './context';
 import { showRunInFront } from './report/saved';
 import { setting } from './settings';
@@ -32,11 +33,8 @@ function askable(context: EditorContext): Run {
 }
 
 export async function copyPrompt(context: EditorContext, naming?: Naming): Promise<void> {
-  if (context.current.run === undefined) {
-    // The trace settles what is asked, so the call has to run first.
-    await vscode.commands.executeCommand('foretrace.measure');
-    if (context.current.run === undefined) return;
-  }
+  // The trace settles what is asked, so the call has to run first. A named reply has its run.
+  if (!naming?.replyName && !(await showRunAtCursor(context))) return;
   const run = askable(context);
   const style = setting('promptStyle', z.enum(PROMPT_STYLES));
   copied = { prompt: buildPrompt(run, style), style, call: shortCall(run.target, 60) };

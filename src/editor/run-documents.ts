@@ -14,7 +14,7 @@ import { READ_ONLY_SCHEME, readOnlyDocument, withEnding } from './read-only';
 export const textOf = (document: vscode.TextDocument): string =>
   withPlainLineEndings(document.getText());
 
-const copyPath = (run: Run, { file }: Source): string => `/${run.id}/saved/${withEnding(file)}`;
+const copyPath = ({ file }: Source): string => `/As it ran/${withEnding(file)}`;
 
 /** A saved run may name any root, so the workspace is searched and the disk at large is not. */
 export function localPaths(root: string, name: string): string[] {
@@ -65,7 +65,8 @@ export const notebookOf = (run: Run): vscode.NotebookDocument | undefined =>
 export function sourceIn(run: Run, document: vscode.TextDocument): Source | undefined {
   const { scheme, fsPath } = document.uri;
   if (scheme === READ_ONLY_SCHEME) {
-    return run.sources.find((source) => copyPath(run, source) === document.uri.path);
+    const { path: shown, query } = document.uri;
+    return run.sources.find((source) => query === run.id && copyPath(source) === shown);
   }
   const cell = cellAt(document.uri);
   if (cell && cell.notebook === notebookOf(run)) {
@@ -91,7 +92,7 @@ export async function uriOfSource(run: Run, source: Source): Promise<vscode.Uri>
       // The copy stands in for a file that is gone.
     }
   }
-  return readOnlyDocument(copyPath(run, source), source.text);
+  return readOnlyDocument(copyPath(source), source.text, run.id);
 }
 
 /** Shows a line of one of the run's files, in the column that has the file if one does. */

@@ -105,8 +105,10 @@ async function chosenRuntimes(uri: vscode.Uri): Promise<TargetSpec['runtimes']> 
   return runtimes;
 }
 
+export const isOnDisk = (uri: vscode.Uri): boolean => uri.scheme === 'file' || Boolean(cellAt(uri));
+
 export function requireFile(uri: vscode.Uri): void {
-  if (uri.scheme === 'file' || cellAt(uri)) return;
+  if (isOnDisk(uri)) return;
   throw new InputError(
     'unsupported',
     'This document is not a file on disk.',

@@ -11,7 +11,7 @@ import { readOnlyDocument } from './read-only';
 const MOST_FOLDED_STEPS = 20_000;
 
 const listing = (run: Run, name: string, text: string): vscode.Uri =>
-  readOnlyDocument(`/${run.id}/${name.replace(/[\\/]/g, '_')}.ftrace-text`, text);
+  readOnlyDocument(`/Trace/${name.replace(/[\\/]/g, '_')}.ftrace-text`, text, run.id);
 
 export async function showTrace({ current }: EditorContext): Promise<void> {
   const { run } = current.required();

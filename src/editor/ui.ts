@@ -27,13 +27,18 @@ export function offerCommand(
     .then((choice) => choice && vscode.commands.executeCommand(command, ...args));
 }
 
+/** What `setContext` has set, since the editor does not tell. */
+export const contextValues: Record<string, unknown> = {};
+
 /** Sets `foretrace.NAME` for the manifest's `when` clauses. */
-export const setContext = (values: Record<string, unknown>): Promise<unknown> =>
-  Promise.all(
+export function setContext(values: Record<string, unknown>): Promise<unknown> {
+  Object.assign(contextValues, values);
+  return Promise.all(
     Object.entries(values).map(([name, value]) =>
       vscode.commands.executeCommand('setContext', `foretrace.${name}`, value),
     ),
   );
+}
 
 export const onSettingChange = (name: string, listener: () => void): vscode.Disposable =>
   vscode.workspace.onDidChangeConfiguration(

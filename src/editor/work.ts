@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { InputError, messageOf } from '../core/errors';
 import { acceptImports, SUPPLY } from './imports';
 import { withoutLinks } from './plain-text';
+import { setContext } from './ui';
 
 export interface Task {
   /** Aborts on Cancel, and when the window closes. */
@@ -67,6 +68,7 @@ export class Work implements vscode.Disposable {
   ): Promise<Result> {
     const location = vscode.ProgressLocation.Notification;
     this.running.add(controller);
+    void setContext({ isWorking: true });
     try {
       return await vscode.window.withProgress(
         { title: withoutLinks(title), location, cancellable: true },
@@ -79,6 +81,7 @@ export class Work implements vscode.Disposable {
       );
     } finally {
       this.running.delete(controller);
+      void setContext({ isWorking: this.running.size > 0 });
     }
   }
 

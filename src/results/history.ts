@@ -24,6 +24,7 @@ export type Entry = Kept & Required<Description>;
 const Card = z.object({
   title: z.string(),
   summary: z.string(),
+  models: z.array(z.string()),
   details: z.array(z.string()),
   icon: z.string(),
   createdAt: z.string(),
@@ -125,7 +126,8 @@ async function describeFile({ kind, file }: Kept): Promise<Description> {
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const summary = `This ${kind.name} cannot be opened`;
-    return { title: path.basename(file), summary, details: [error.message], icon: 'warning' };
+    const details = [error.message];
+    return { title: path.basename(file), summary, models: [], details, icon: 'warning' };
   }
 }
 

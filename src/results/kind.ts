@@ -31,6 +31,8 @@ export interface Description {
   title: string;
   /** One line on how it went. */
   summary: string;
+  /** Those that were asked. The summary is about the first. */
+  models: string[];
   /** More lines, for a tooltip. */
   details: string[];
   /** The name of one of VS Code's icons. */

@@ -31,6 +31,7 @@ export const REVIEW: FileKind<Review> = {
     return {
       title: `Review: ${abbreviate(changed || path.posix.basename(file), 24)}`,
       summary: headline(review),
+      models: review.claims.map(({ model }) => model),
       details: [`${file}: ${labels.old} → ${labels.new}`],
       icon: 'git-compare',
       createdAt,

@@ -17,13 +17,12 @@ export const STUDY: FileKind<Study> = {
   stem: (study) => `${study.kind}-${RUN.stem(runsOf(study)[0]!)}`,
   describe(study) {
     const { target, createdAt } = givenRun(study);
-    const [first, ...others] = studyView(study).models.map(
-      ({ finding, label }) => `${finding} · ${label}`,
-    );
+    const { models } = studyView(study);
     return {
       title: `${study.kind === 'cliff' ? 'Cliff' : 'Shake'}: ${shortCall(target, 24)}`,
-      summary: first ?? '',
-      details: [...others, target.file],
+      summary: models[0]?.finding ?? '',
+      models: models.map(({ label }) => label),
+      details: [...models.slice(1).map(({ finding, label }) => `${finding} · ${label}`), target.file],
       icon: 'beaker',
       createdAt,
     };

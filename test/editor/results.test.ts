@@ -50,6 +50,8 @@ test('the Runs view opens and deletes every kind of result, as 0.1.0 kept them',
   for (const [name, , label, text] of SAVED) {
     await row(label).click();
     await editor.webview().getByText(text).first().waitFor();
+    await eventually(() => editor.selectedInRuns()).toMatch(label);
+    expect(await editor.internalPaths()).toEqual([]);
 
     if (name.startsWith('bench')) {
       await editor.palette('Foretrace: Save Result As');
@@ -66,6 +68,10 @@ test('the Runs view opens and deletes every kind of result, as 0.1.0 kept them',
     }
     await editor.evaluate((vscode) =>
       vscode.commands.executeCommand('workbench.action.closeAllGroups'),
+    );
+    // With its tab closed, the run that has marks is on show again, if the history has that.
+    await eventually(() => editor.selectedInRuns()).toMatch(
+      name.startsWith('bench') ? /^$/ : SAVED[0][2],
     );
   }
 

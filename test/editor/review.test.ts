@@ -107,6 +107,8 @@ test('a change in two files is reviewed with no call, and the fault in the secon
   await cardIn(editor).getByText('Accept the difference').click();
   await editor.quickInput.pick('On every input');
   await editor.tab('top: Speed not measured');
+  await cardIn(editor).getByText('Keep it accepted').click();
+  await editor.tab('accepted');
 
   await rowsIn(editor).filter({ hasText: 'unused' }).click();
   await cardIn(editor).getByText('measure it with Measure Only').waitFor();
@@ -157,6 +159,20 @@ test('the clipboard and a selected draft each take the place of their function',
   expect(
     await editor.evaluate((vscode) => vscode.window.activeTextEditor?.document.getText()),
   ).toMatch(/^def f\(n\):\n {4}return 7\s*$/);
+  await eventually(() => editor.quickInput.labels()).toContain('ff(0)');
+  expect((await editor.quickInput.labels()).slice(0, 2)).toEqual(['Find the calls for me', 'f(0)']);
+
+  await editor.command('workbench.action.closeQuickOpen');
+  await editor.page.getByRole('button', { name: 'Run the Review' }).click();
+  await editor.quickInput.pick(/^f\(0\)/);
+  await eventually(() => notesIn(editor, 'modified')).toMatch(/f\(0\): 7/);
+  await editor.command('foretrace.runs.focus');
+  await eventually(() => editor.selectedInRuns()).toMatch(/^Review: f.*Behaviour changed/);
+  await editor.palette("Show the Review's Report");
+  await editor.webview().getByRole('button', { name: 'Show diff' }).waitFor();
+  await editor.tab('Review: f');
+  expect(await editor.internalPaths()).toEqual([]);
+  await editor.command('workbench.action.closeSidebar');
 });
 
 test('two files are reviewed at several sizes, and the saved review shows its diff again', async ({

@@ -40,6 +40,7 @@ test('the diff shows where the traces part, and the run is saved to a file', asy
   await editor.check('sums.py', 'total', CALL);
   await editor.palette('Foretrace: Diff Predicted Against Actual');
   await editor.tab('Predicted by scripted ↔ Actual');
+  expect(await editor.internalPaths()).toEqual([]);
   await eventually(() => editor.textEditor('actual for').text()).toContain('continue');
   expect(await editor.textEditor('predicted by').text()).not.toContain('continue');
   await editor.page.locator('.monaco-diff-editor .line-insert').first().waitFor();

@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import { bench, record } from '../../api';
 import { digestOf } from '../../host/digest';
+import { FILES } from '../../bench/folder/plan';
 import { BENCHMARK } from '../../bench/kind';
 import { PROMPTS, type Tier } from '../../bench/options';
 import { inheritedText } from '../../bench/report/words';
@@ -13,11 +14,12 @@ import { askingOnce } from '../../observe/repeats';
 import { confirmRepeat, mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
 import { requiredAskers } from '../models/chosen';
+import { inHistory } from '../read-only';
+import { openResult } from '../results/viewer';
 import { checkOptions, passLimits, setting } from '../settings';
 import { workspaceStorage } from '../storage';
 import { projectOptionsFor } from '../target';
 import { confirmed } from '../ui';
-import { openBenchmark } from './report';
 
 /** `record` is a project whose tests are to make the suite. */
 type Choice = { suite: string; record?: vscode.Uri };
@@ -99,7 +101,7 @@ export async function benchmark(context: EditorContext, file?: vscode.Uri): Prom
   for (const { model, error } of benched.failedModels) context.work.showError(`${model}: ${error}`);
   for (const model of benched.inheritors)
     void vscode.window.showWarningMessage(inheritedText(model));
-  await openBenchmark(context, vscode.Uri.file(out));
+  await openResult(BENCHMARK, inHistory(path.join(out, FILES.plan)));
   const copy = 'Copy its path';
   void vscode.window
     .showInformationMessage('The report is saved in a folder, with its CSV and JSON.', copy)

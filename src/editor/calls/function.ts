@@ -1,9 +1,10 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
+import { LIMITS } from '../../core/limits';
 import { WHOLE_SCRIPT } from '../../core/script';
 import type { FoundFunction, FoundScript, Language } from '../../languages/language';
-import { languageOf } from '../../languages/registry';
+import { findLanguage, languageOf } from '../../languages/registry';
 import { checkSourceSize } from '../../languages/target';
 import { cellAt, codeIn, pathOf } from '../notebook/cells';
 import { withoutIcons } from '../plain-text';
@@ -28,6 +29,31 @@ export const labelOf = ({ name }: FoundFunction): string =>
   name === WHOLE_SCRIPT
     ? '$(terminal) The whole script'
     : `$(symbol-function) ${withoutIcons(name)}`;
+
+/** The innermost that can be run. */
+function aroundCursor(
+  { selection }: vscode.TextEditor,
+  functions: FoundFunction[],
+): FoundFunction | undefined {
+  const line = selection.active.line + 1;
+  return functions.findLast(
+    ({ startLine, endLine, template, test }) =>
+      startLine <= line && line <= endLine && (template !== null || test !== null),
+  );
+}
+
+/** It never asks. The document may be any that holds code, such as a side of a review's diff. */
+export async function functionAtCursor(): Promise<PickedFunction | undefined> {
+  const active = vscode.window.activeTextEditor;
+  const language = active && findLanguage(active.document.fileName);
+  if (!active || !language) return undefined;
+  const { document } = active;
+  const text = codeIn(document);
+  if (text.length > LIMITS.sourceBytes) return undefined;
+  const functions = (await language.syntax()).findFunctions(text, document.fileName);
+  const found = aroundCursor(active, functions);
+  return found && { document, language, function: found };
+}
 
 /**
  * The function that a command is about. A lens gives its file and name; a menu only the file; a
@@ -64,15 +90,11 @@ export async function pickFunction(
       'Put the code that you want to run in one.',
     );
   }
-  const cursor = active?.document === document ? active.selection.active.line + 1 : 0;
-  const around = functions.filter(
-    ({ startLine, endLine }) => startLine <= cursor && cursor <= endLine,
-  );
   const isCell = cellAt(document.uri) !== undefined;
   const script = isCell ? null : syntax.findScript(text, document.fileName);
   const found =
     functions.findLast((candidate) => candidate.name === name) ??
-    around.findLast(({ template, test }) => template !== null || test !== null) ??
+    (active?.document === document ? aroundCursor(active, functions) : undefined) ??
     (orScript && isCell ? wholeScript() : undefined) ??
     (await choose(orScript && script ? [wholeScript(script.line), ...functions] : functions));
   return found && { document, language, function: found, script };

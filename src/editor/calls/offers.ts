@@ -16,6 +16,7 @@ import { rootFor, type CallSpec } from '../target';
 import { confirmed } from '../ui';
 import { Finding } from './finding';
 import type { PickedFunction } from './function';
+import { UsedCalls } from './used';
 
 /** Each source of calls, with its heading. */
 export const GROUPS = {
@@ -28,6 +29,7 @@ export const GROUPS = {
   ownTest: 'This test',
   reaching: 'Tests that reach it',
   tests: 'Tests that may reach it',
+  failed: 'Did not start',
 };
 
 export interface Offer {
@@ -36,7 +38,7 @@ export interface Offer {
   note?: string;
 }
 
-const [MOST_EARLIER, MOST_CELLS] = [8, 5];
+const MOST_CELLS = 5;
 
 /** The calls on offer for one function, from every place that has some. */
 export class Offers {
@@ -44,7 +46,7 @@ export class Offers {
   readonly root: string;
   private readonly file: string;
   private readonly name: string;
-  private readonly key: string;
+  private readonly used: UsedCalls;
   private saved: CallSpec[] = [];
   private likelyTests: string[] = [];
   private suggested: Offer[] = [];
@@ -52,14 +54,14 @@ export class Offers {
   problems: string[] = [];
 
   constructor(
-    private readonly context: EditorContext,
+    context: EditorContext,
     private readonly target: PickedFunction,
   ) {
     const file = realPath(fileHolding(pathOf(target.document.uri)));
     this.root = rootFor(target.document.uri);
     this.file = relativeTo(this.root, file);
     this.name = target.function.name;
-    this.key = `calls:${file}:${this.name}`;
+    this.used = new UsedCalls(context.extension.workspaceState, `calls:${file}:${this.name}`);
     this.finding = new Finding(context, target);
     this.readSaved();
   }
@@ -68,12 +70,13 @@ export class Offers {
     const { examples, test } = this.target.function;
     const offers: Offer[] = [
       ...this.suggested,
-      ...this.earlier().map((call) => ({ group: 'earlier' as const, call })),
+      ...this.used.earlier.map((call) => ({ group: 'earlier' as const, call })),
       ...this.saved.map((call) => ({ group: 'saved' as const, call })),
       ...examples.map((call) => ({ group: 'examples' as const, call })),
       ...this.cells(),
       ...this.found(),
       ...(test === null ? this.tests() : [{ group: 'ownTest' as const, call: { test } }]),
+      ...this.used.failed.map((call) => ({ group: 'failed' as const, call })),
     ];
     return offers.filter(
       ({ call }, index) =>
@@ -139,14 +142,11 @@ export class Offers {
   /** Remembers a call that is to run. False if the user declines how a saved one loads the project. */
   async take(call: CallSpec): Promise<boolean> {
     const loading = loadingText(call);
-    const isNew = loading !== '' && !this.earlier().some((other) => loadingText(other) === loading);
+    const agreed = [...this.used.earlier, ...this.used.failed];
+    const isNew = loading !== '' && !agreed.some((other) => loadingText(other) === loading);
     const question = 'This saved call changes how the project is loaded. Run it?';
     if (isNew && !(await confirmed(question, 'Run', loading))) return false;
-    const others = this.earlier().filter((other) => !isSameInvocation(call, other));
-    await this.context.extension.workspaceState.update(
-      this.key,
-      [invocationIn(call), ...others].slice(0, MOST_EARLIER),
-    );
+    await this.used.add(call);
     return true;
   }
 
@@ -189,10 +189,6 @@ export class Offers {
       ...reaching.map((test): Offer => ({ group: 'reaching', call: { test } })),
       ...unknown.map((test): Offer => ({ group: 'tests', call: { test } })),
     ];
-  }
-
-  private earlier(): CallSpec[] {
-    return this.context.extension.workspaceState.get<CallSpec[]>(this.key, []);
   }
 
   private readSaved(): void {

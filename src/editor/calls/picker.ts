@@ -73,12 +73,10 @@ function itemsFor(
     label: withoutIcons(label),
     description: description && withoutIcons(description),
     iconPath: new vscode.ThemeIcon(icon),
-    alwaysShow: true,
     choice,
   });
   const template = target.function.template ?? '';
-  const run = action('play', typed, { run: { call: typed } }, 'run this');
-  const edit = action('edit', 'Write a call with set-up…', { edit: { call: typed || template } });
+  const run = { ...action('play', typed, { run: { call: typed } }, 'run this'), alwaysShow: true };
   // Brackets make it a call and no longer a filter, so Enter must not pick a similar older one.
   if (typed.includes('(')) return [{ ...run, buttons: [EDIT] }];
   const rows = (some: Offer[]): Item[] =>
@@ -88,7 +86,8 @@ function itemsFor(
     ]);
   const all = offers.all();
   // Tests are many and are found late. Above the rest, they would move it from under the pointer.
-  const last = all.filter(({ group }) => (group === 'tests' || group === 'reaching') && !typed);
+  const last = all.filter(({ group }) => group === 'tests' || group === 'reaching');
+  const failed = all.filter(({ group }) => group === 'failed');
   const { awaitsTrying, known } = offers.finding;
   const notice = (label: string, detail: string, choice: Item['choice']): Item => ({
     ...action('warning', label, choice),
@@ -107,20 +106,22 @@ function itemsFor(
     { run: {} },
     'from its tests, examples and types',
   );
-  return [
-    ...(orNone && !typed ? [none] : []),
-    ...rows(all.filter((offer) => !last.includes(offer))),
+  // A word only filters these rows. They stay as they are, as Enter picks by place after fast typing.
+  const items: Item[] = [
+    ...(orNone ? [none] : []),
+    ...rows(all.filter((offer) => !last.includes(offer) && !failed.includes(offer))),
     separator('New'),
-    ...(target.script?.guarded === false && !typed ? [script] : []),
+    ...(target.script?.guarded === false ? [script] : []),
     ...(awaitsTrying ? [action('search', 'Find a call that works', 'try', 'runs your code')] : []),
-    typed ? run : action('symbol-function', 'Type a call…', 'type', template),
-    edit,
+    action('symbol-function', 'Type a call…', 'type', template),
+    action('edit', 'Write a call with set-up…', { edit: { call: template } }),
     ...(target.script?.guarded ? [script] : []),
     ...(model ? [action('sparkle', 'Suggest calls', 'suggest', `asks ${model}`)] : []),
     ...offers.problems
       .slice(0, MOST_PROBLEMS)
       .map((problem) => notice('Mend .foretrace/calls.json', problem, 'mend')),
     ...(known.problem ? [notice('No call was found', known.problem, 'type')] : []),
+    ...rows(failed),
     ...rows(last),
     ...(hasUnrunTests
       ? [action('run-all', 'Run these tests to see which reach it', 'run-tests')]
@@ -129,6 +130,12 @@ function itemsFor(
       .slice(0, MOST_PROBLEMS)
       .map((problem) => notice('While the tests ran', problem, 'run-tests')),
   ];
+  const isMatched = items.some(
+    ({ label, description = '', choice }) =>
+      choice && `${label}\n${description}`.toLowerCase().includes(typed.toLowerCase()),
+  );
+  // Such as `table[3]`. With that for a label, it would come before any looser match.
+  return isMatched ? items : [...items, { ...run, label: 'Run', description: run.label }];
 }
 
 async function choose(
@@ -178,7 +185,7 @@ async function choose(
     title,
     // Only what the box holds is run, so a call with a set-up stays in its row.
     value: (!failed?.setup && failed?.call) || '',
-    placeholder: 'Pick a call, or type one',
+    placeholder: 'Type a word to filter, or a call to run',
     ignoreFocusOut: true,
     matchOnDescription: true,
   });
@@ -188,7 +195,7 @@ async function choose(
     picker.onDidAccept(() => {
       const [choice, typed] = [picker.selectedItems[0]?.choice, picker.value.trim()];
       // The rows may lag behind fast typing, so the text itself decides.
-      if (typed.includes('(')) resolve({ run: { call: typed } });
+      if (typed.includes('(') || (typed && !choice)) resolve({ run: { call: typed } });
       else if (choice === 'try' || choice === 'run-tests')
         void fillFrom(tryCalls(choice !== 'try'));
       else if (choice !== 'suggest') return choice && resolve(choice);
@@ -230,7 +237,7 @@ async function typeCall({
   return call?.trim() ? { call: call.trim() } : undefined;
 }
 
-/** Asks for a call of a function, and remembers it even if it then fails to run. */
+/** Asks for a call of a function, and remembers it. */
 export async function pickCall(
   context: EditorContext,
   target: PickedFunction,

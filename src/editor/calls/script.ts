@@ -15,7 +15,7 @@ import { textOf } from '../run-documents';
 import type { CallSpec } from '../target';
 import { editDraft } from './draft';
 import { wholeScript, type PickedFunction } from './function';
-import { GROUPS, Offers } from './offers';
+import { GROUPS, Offers, type Offer } from './offers';
 import { button, SAVE, separator, UNSAVE } from './rows';
 
 interface Choice {
@@ -73,18 +73,18 @@ function itemsFor(
   // Typed text is the arguments and no filter, so Enter must not pick a similar older run.
   if (typed !== '') return fresh;
   const known = offers.all().filter(({ call }) => call.script);
-  return [
-    ...known.flatMap(({ group, call }, at): Item[] => [
-      ...(known[at - 1]?.group === group ? [] : [separator(GROUPS[group])]),
+  const rows = (some: Offer[]): Item[] =>
+    some.flatMap(({ group, call }, at): Item[] => [
+      ...(some[at - 1]?.group === group ? [] : [separator(GROUPS[group])]),
       {
         ...scriptRow(document.fileName, call),
         iconPath: new vscode.ThemeIcon('history'),
         buttons: [EDIT_INPUT, offers.isSaved(call) ? UNSAVE : SAVE],
         call,
       },
-    ]),
-    ...fresh,
-  ];
+    ]);
+  const failed = known.filter(({ group }) => group === 'failed');
+  return [...rows(known.filter((offer) => !failed.includes(offer))), ...fresh, ...rows(failed)];
 }
 
 function choose(
@@ -103,6 +103,8 @@ function choose(
   const picker = vscode.window.createQuickPick<Item>();
   const refresh = (): void => {
     picker.items = itemsFor(target, offers, picker.value.trim(), { reads, cwd });
+    // An argument such as `file` would otherwise choose the row that has that word.
+    if (picker.value.trim()) picker.activeItems = picker.items.slice(1, 2);
     picker.buttons = folder ? [cwd ? ROOT_FOLDER : OWN_FOLDER] : [];
   };
   Object.assign(picker, {

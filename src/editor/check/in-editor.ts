@@ -5,6 +5,7 @@ import type { TargetSpec } from '../../languages/target';
 import type { Asker } from '../../predict/asker';
 import { check } from '../../api';
 import type { Watchers } from '../../check/check';
+import { notingStart } from '../calls/used';
 import type { CheckSettings } from '../settings';
 
 /** A setting made long ago must not leave the user wondering why a figure is missing. */
@@ -17,7 +18,10 @@ function namingSetting(run: Run, reason: string): Run {
 }
 
 /** `check` as the editor runs it. */
-export async function checkInEditor(
+export const checkInEditor: typeof checkOrRefuse = (spec, ...rest) =>
+  notingStart(spec, checkOrRefuse(spec, ...rest));
+
+async function checkOrRefuse(
   spec: TargetSpec,
   askers: readonly Asker[],
   { replyLater = false, ...settings }: CheckSettings & { replyLater?: boolean },

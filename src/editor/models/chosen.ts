@@ -11,7 +11,7 @@ import type { EditorContext } from '../context';
 import { setting } from '../settings';
 import { distinct, nameOf, type ModelChoice } from './choice';
 import { editorChat } from './editor-chat';
-import { storedKey } from './keys';
+import { chatWithKey } from './key-offer';
 import { readyLocalChat } from './local';
 import { ModelChoices } from './setting';
 
@@ -44,14 +44,9 @@ async function chatFor(
     (other) => other !== choice && nameWith(nameOf(other), other) === name,
   );
   const label = hasNamesake ? `${name} at ${url.host}${url.pathname}` : name;
-  return openAiChat({
-    baseUrl,
-    apiKey: await storedKey(context, url),
-    model,
-    label,
-    ...samplingIn(choice),
-    timeoutSeconds,
-  });
+  return chatWithKey(context, url, (apiKey) =>
+    openAiChat({ baseUrl, apiKey, model, label, ...samplingIn(choice), timeoutSeconds }),
+  );
 }
 
 /** One for each chosen model, `baseline` too, but not for the chat window: the user asks that. */

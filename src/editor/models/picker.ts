@@ -39,6 +39,9 @@ function known({ extension }: EditorContext): ModelChoice[] {
   return distinct([...inUse(), ...before]);
 }
 
+const knownEndpoints = (context: EditorContext): ModelChoice[] =>
+  known(context).filter(({ provider }) => provider === 'custom' || presetNamed(provider));
+
 function describe(choice: ModelChoice): vscode.QuickPickItem {
   const kinds: Record<string, string> = {
     baseline: "no model: a guess from the code's structure",
@@ -111,6 +114,14 @@ export async function pickModels(
         choose: () =>
           tune(choice).then((tuned) => tuned && used.map((one) => (one === choice ? tuned : one))),
       })),
+    ...(knownEndpoints(context).length > 0
+      ? [
+          {
+            label: '$(key) Set or remove an API key…',
+            choose: () => setApiKey(context).then(() => undefined),
+          },
+        ]
+      : []),
     separator('Connect to'),
     ...[...PRESETS, undefined].map((preset) => ({
       label: `$(${preset?.needsKey ? 'cloud' : 'server'}) ${preset?.name ?? 'Another OpenAI-compatible endpoint'}…`,
@@ -141,9 +152,7 @@ export async function chooseModel(context: EditorContext): Promise<void> {
 }
 
 export async function setApiKey(context: EditorContext): Promise<void> {
-  const endpoints = known(context).filter(
-    ({ provider }) => provider === 'custom' || presetNamed(provider),
-  );
+  const endpoints = knownEndpoints(context);
   const origins = [...new Set(endpoints.map((choice) => parseBaseUrl(baseUrlOf(choice)).origin))];
   if (origins.length === 0) {
     throw new InputError(

@@ -11,6 +11,7 @@ import {
   type ResultKind,
 } from '../../results/kind';
 import { parseStored } from '../../results/stored';
+import { onDisk } from '../read-only';
 
 /**
  * `uri` is the result's JSON file. Only a `file:` address is read by its path: that of a git
@@ -22,7 +23,7 @@ export async function readAt<Result>(
   reading?: Reading,
 ): Promise<Result> {
   if (isFolderKind(kind)) return withFolder(kind, uri, (dir) => readResult(kind, dir, reading));
-  if (uri.scheme === 'file') return readResult(kind, uri.fsPath);
+  if (onDisk(uri).scheme === 'file') return readResult(kind, onDisk(uri).fsPath);
   return parseStored(decodeText(await bytesAt(uri)), path.posix.basename(uri.path), kind);
 }
 
@@ -32,7 +33,7 @@ export async function withFolder<Value>(
   uri: vscode.Uri,
   work: (dir: string) => Value | Promise<Value>,
 ): Promise<Value> {
-  if (uri.scheme === 'file') return work(path.dirname(uri.fsPath));
+  if (onDisk(uri).scheme === 'file') return work(path.dirname(onDisk(uri).fsPath));
   return withScratchFolder(async (dir) => {
     writeWhole(path.join(dir, first), await bytesAt(uri));
     for (const name of others) {

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Entry } from '../../results/history';
 import type { EditorContext } from '../context';
+import type { RunsRows } from './rows';
 import type { LoadControls } from './viewer';
 
 interface Manifest {
@@ -29,19 +30,20 @@ export function registerViewers(context: EditorContext): void {
 
 export function registerRunsView(context: EditorContext): void {
   const { changed } = context.results;
-  const view = () => import('./runs-view');
-  let shownId: string | undefined;
+  let loading: Promise<RunsRows> | undefined;
+  const rows = (): Promise<RunsRows> =>
+    (loading ??= import('./rows').then(({ RunsRows }) => new RunsRows(context, view)));
+  const view = vscode.window.createTreeView<Entry>('foretrace.runs', {
+    treeDataProvider: {
+      onDidChangeTreeData: changed.event,
+      getChildren: async (parent) => (parent ? [] : (await rows()).read()),
+      getParent: () => undefined,
+      getTreeItem: async (entry) => (await rows()).itemFor(entry),
+    },
+  });
   context.own(
+    view,
     // Another window may have added to the history.
     vscode.window.onDidChangeWindowState(({ focused }) => focused && changed.fire()),
-    context.current.onDidChange((shown) => {
-      if (shown?.run.id !== shownId) changed.fire();
-      shownId = shown?.run.id;
-    }),
-    vscode.window.registerTreeDataProvider<Entry>('foretrace.runs', {
-      onDidChangeTreeData: changed.event,
-      getChildren: async (parent) => (parent ? [] : (await view()).entries(context)),
-      getTreeItem: async (entry) => (await view()).itemFor(context, entry),
-    }),
   );
 }

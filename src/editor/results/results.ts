@@ -6,6 +6,9 @@ import type { FileKind } from '../../results/kind';
 /** This workspace's history of results. */
 export class Results implements vscode.Disposable {
   readonly changed = new vscode.EventEmitter<void>();
+  /** By a document's address, the row of the Runs view that it is a part of. */
+  readonly rowsShown = new Map<string, string | undefined>();
+  readonly rowsShownChanged = new vscode.EventEmitter<void>();
 
   constructor(
     private readonly extension: vscode.ExtensionContext,
@@ -32,7 +35,14 @@ export class Results implements vscode.Disposable {
     );
   }
 
+  /** While this document is in front, that row is selected. */
+  showAs(uri: vscode.Uri, entryId: string | undefined): void {
+    this.rowsShown.set(String(uri), entryId);
+    this.rowsShownChanged.fire();
+  }
+
   dispose(): void {
     this.changed.dispose();
+    this.rowsShownChanged.dispose();
   }
 }

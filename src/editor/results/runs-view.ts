@@ -1,14 +1,13 @@
-/** The Runs view, which lists the history. */
-import * as vscode from 'vscode';
+/** The commands of the Runs view, which lists the history. */
 import { RUN } from '../../check/kind';
 import { listed } from '../../document/words';
 import { plural } from '../../core/format';
 import { countsOf } from '../../core/lists';
-import { printable } from '../../core/printable';
 import { KINDS } from '../../kinds';
 import { safeId, type Entry } from '../../results/history';
 import { readResult } from '../../results/kind';
 import type { EditorContext } from '../context';
+import { inHistory } from '../read-only';
 import { confirmed } from '../ui';
 import { openResult } from './viewer';
 
@@ -18,23 +17,10 @@ export const entries = async ({ results }: EditorContext): Promise<Entry[]> =>
 const isOnShow = ({ current }: EditorContext, { kind, id }: Entry): boolean =>
   kind === RUN && current.run !== undefined && id === safeId(current.run.id);
 
-export function itemFor(context: EditorContext, entry: Entry): vscode.TreeItem {
-  const { kind, id, title, summary, details, icon, createdAt } = entry;
-  const when = new Date(createdAt).toLocaleString(vscode.env.language);
-  return {
-    id: `${kind.name} ${id}`,
-    label: printable(title),
-    description: printable(summary),
-    tooltip: printable([summary, ...details, when].join('\n')),
-    iconPath: new vscode.ThemeIcon(isOnShow(context, entry) ? 'eye' : icon),
-    command: { title: 'Show', command: 'foretrace.openRun', arguments: [entry] },
-  };
-}
-
 /** A run is laid over its code. The others open in their viewer. */
-export async function openRun({ current }: EditorContext, { kind, file }: Entry): Promise<void> {
-  if (kind === RUN) await current.show(await readResult(RUN, file), { save: false });
-  else await openResult(kind, vscode.Uri.file(file));
+export async function openRun(context: EditorContext, { kind, file }: Entry): Promise<void> {
+  if (kind !== RUN) return openResult(kind, inHistory(file));
+  await context.current.show(await readResult(RUN, file), { save: false });
 }
 
 /** It asks first about a kind that the history would never drop by itself. */

@@ -16,6 +16,7 @@ import { CHANGES } from '../../review/changes/kind';
 import { watchChanges } from '../changed-files';
 import type { EditorContext } from '../context';
 import { moveAside, PAGE_OPTIONS } from '../page';
+import { inHistory, isInHistory } from '../read-only';
 import { saveResultAs } from '../save-as';
 import { readAt } from './read';
 
@@ -73,7 +74,7 @@ export async function keepAndOpen<Result>(
   result: Result,
   viewColumn?: vscode.ViewColumn,
 ): Promise<void> {
-  await openResult(kind, vscode.Uri.file(await results.keep(kind, result)), viewColumn);
+  await openResult(kind, inHistory(await results.keep(kind, result)), viewColumn);
 }
 
 /** A folder has to be scored, which may take a while. */
@@ -178,6 +179,8 @@ export async function resolveViewer(
       // The file that stands for a folder has the same name in each.
       if (isFolderKind(kind) && viewers.has(viewer))
         panel.title = printable(`${capitalized(kind.name)}: ${abbreviate(doc.name, 40)}`);
+      else if (isInHistory(uri) && viewers.has(viewer))
+        panel.title = printable(kind.describe(result).title);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       html = errorPage(`This ${kind.name} cannot be opened`, error);

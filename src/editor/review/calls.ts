@@ -10,6 +10,7 @@ import { changedFunctions } from '../../review/versions/changes';
 import type { Versions } from '../../review/versions/types';
 import { labelOf, wholeScript } from '../calls/function';
 import { pickCall, type Asking } from '../calls/picker';
+import { notingStart } from '../calls/used';
 import type { EditorContext } from '../context';
 import { codeIn, uriOfPath } from '../notebook/cells';
 import { refusalOf, withoutLinks } from '../plain-text';
@@ -26,7 +27,7 @@ export async function withMendedCall<Result>(
 ): Promise<Result | undefined> {
   for (let call: CallSpec | undefined = first; call; call = await pick({ failed: call })) {
     try {
-      return await work(call);
+      return await notingStart(call, work(call));
     } catch (error) {
       if (!(error instanceof InputError) || !ABOUT_THE_CALL.includes(error.code)) throw error;
       context.work.showError(`${error.problem} Pick or type another call.`);
@@ -41,7 +42,7 @@ export async function pickReviewCall(
   uri: vscode.Uri,
   { pairs, projects }: Versions,
   /** `side` is the version that `uri` holds. */
-  { side, name, ...asking }: Asking & { side: Side; name?: string },
+  { side, name, atCursor, ...asking }: Asking & { side: Side; name?: string; atCursor?: string },
 ): Promise<CallSpec | undefined> {
   const { language } = projects.old;
   const cell = uri.scheme === 'file' && cellNumber(projects[side].file);
@@ -68,6 +69,7 @@ export async function pickReviewCall(
   const isPlain = items.length === 1 || items.filter(({ description }) => description).length === 1;
   const picked =
     items.find(({ found }) => found.name === name) ??
+    items.find(({ found }) => found.name === atCursor && changed.includes(atCursor)) ??
     (isPlain
       ? items[0]
       : await vscode.window.showQuickPick(items, { title: 'Which function is to be called?' }));

@@ -89,12 +89,12 @@ export class Cards implements vscode.Disposable {
     thread.label = printable(card.heading);
     thread.canReply = false;
     thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
-    this.threads.set(uri.path, thread);
+    this.threads.set(String(uri), thread);
   }
 
-  remove({ path }: vscode.Uri): void {
-    this.threads.get(path)?.dispose();
-    this.threads.delete(path);
+  remove(uri: vscode.Uri): void {
+    this.threads.get(String(uri))?.dispose();
+    this.threads.delete(String(uri));
   }
 
   dispose(): void {

@@ -24,6 +24,8 @@ export interface Change {
   call?: CallSpec;
   sizes?: Sizes;
   accept?: ReviewSpec['accept'];
+  /** The function that the cursor was in, which is the one to call if it changed. */
+  atCursor?: string;
   /** The change's own author, in place of the chosen models. */
   author?: Asker;
 }
@@ -33,6 +35,8 @@ export interface OpenChange extends Change {
   /** What its diff shows, where its review does not say. */
   view: Pick<DiffView, 'id' | 'pair' | 'labels' | 'part' | 'verdict' | 'isInList'>;
   result?: Review;
+  /** The row of the Runs view that it belongs to, if not that of its own review. */
+  entryId?: string;
   /** More sentences for its card. */
   said?: string[];
   /** Where its diff put the cursor. */

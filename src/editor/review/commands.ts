@@ -2,14 +2,11 @@
 import * as vscode from 'vscode';
 import { fileHolding } from '../../core/cells';
 import { hasEntry } from '../../core/invocation';
-import { findLanguage } from '../../languages/registry';
-import { holdsLine, placedFunctions } from '../../review/versions/changes';
-import { pickFunction } from '../calls/function';
+import { functionAtCursor, pickFunction } from '../calls/function';
 import { pickCall } from '../calls/picker';
 import type { EditorContext } from '../context';
-import { codeIn, pathOf } from '../notebook/cells';
-import type { CallSpec } from '../target';
-import { CELL_SCHEME } from '../ui';
+import { pathOf } from '../notebook/cells';
+import { isOnDisk, type CallSpec } from '../target';
 import { askSizes } from './calls';
 import type { OpenChange } from './change';
 import { viewIdOf } from './diff';
@@ -30,18 +27,14 @@ export const reviewWithCall = (context: EditorContext, from?: unknown): Promise<
 
 /** The function at the cursor, unless the cursor is only where the change's diff put it. */
 async function atCursor(
-  change: OpenChange,
+  change: OpenChange | undefined,
 ): Promise<{ uri: vscode.Uri; name: string } | undefined> {
-  const { document, selection } = vscode.window.activeTextEditor ?? {};
-  const syntax = document && (await findLanguage(document.fileName)?.syntax());
-  if (!document || !selection || !syntax) return undefined;
-  const found = placedFunctions(codeIn(document), document.fileName, syntax).find(
-    (one) => one.template !== null && holdsLine(one, selection.active.line + 1),
-  );
-  if (!found) return undefined;
-  if (['file', CELL_SCHEME].includes(document.uri.scheme))
-    return { uri: document.uri, name: found.name };
-  const hasMoved = viewIdOf(document.uri) === change.view.id && !holdsLine(found, change.line ?? 0);
+  const { document, function: found } = (await functionAtCursor()) ?? {};
+  if (!document || !found) return undefined;
+  if (isOnDisk(document.uri)) return { uri: document.uri, name: found.name };
+  if (!change || viewIdOf(document.uri) !== change.view.id) return undefined;
+  const { line = 0 } = change;
+  const hasMoved = line < found.startLine || line > found.endLine;
   return hasMoved ? { uri: change.uri, name: found.name } : undefined;
 }
 
@@ -55,20 +48,21 @@ const fileOf = (uri: vscode.Uri): string => fileHolding(pathOf(uri));
 
 export async function reviewAtSizes(context: EditorContext, from?: unknown): Promise<void> {
   const session = sessionOf(context);
-  let change: OpenChange | undefined = session.required(from);
-  const cursor = typeof from === 'string' ? undefined : await atCursor(change);
+  const cursor = typeof from === 'string' ? undefined : await atCursor(session.latest);
+  // With no change under review, the cursor's file is compared with the last commit.
+  let change = cursor && !session.latest ? undefined : session.required(from);
   const isInFile = ({ uri, versions }: OpenChange): boolean =>
     cursor !== undefined && [fileOf(uri), versions.newFile].includes(fileOf(cursor.uri));
   const isAbout = (one: OpenChange): boolean =>
     isInFile(one) && one.call?.function === cursor?.name;
-  if (cursor && !isAbout(change)) {
-    const { ref = 'HEAD' } = change.versions;
+  if (cursor && !(change && isAbout(change))) {
+    const ref = change?.versions.ref ?? 'HEAD';
     const row = session.findLast(
       (one) => one.view.part && one.versions.ref === ref && isAbout(one),
     );
     change =
       row ??
-      (isInFile(change) && !change.view.part
+      (change && isInFile(change) && !change.view.part
         ? change
         : await session.open({ uri: cursor.uri, versions: { ref } }));
   }

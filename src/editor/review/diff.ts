@@ -34,9 +34,13 @@ export interface DiffView {
   isInList?: boolean;
 }
 
+const FOLDERS: Both<string> = { old: '/Original/', new: '/New version/' };
+
 /** The id of the view that has this document. */
 export const viewIdOf = (uri: vscode.Uri): string | undefined =>
-  uri.scheme === READ_ONLY_SCHEME ? /^\/review\/([^/]+)\//.exec(uri.path)?.[1] : undefined;
+  uri.scheme === READ_ONLY_SCHEME && SIDES.some((side) => uri.path.startsWith(FOLDERS[side]))
+    ? uri.query
+    : undefined;
 
 interface Shown {
   marks: DiffMark[];
@@ -71,8 +75,9 @@ export class ReviewDiff implements vscode.Disposable {
   async show(view: DiffView): Promise<{ uri: vscode.Uri; line: number }> {
     const { id, pair, labels, review, part, card } = view;
     const [old, next] = SIDES.map((side) =>
-      readOnlyDocument(`/review/${id}/${side}/${withEnding(pair.file[side])}`, pair.text[side]),
+      readOnlyDocument(FOLDERS[side] + withEnding(pair.file[side]), pair.text[side], id),
     );
+    const isNext = (uri: vscode.Uri): boolean => String(uri) === String(next);
     const functions = changedFunctions(pair, await languageOf(pair.file.new).syntax());
     const own = functions.filter((one) => (part ? one.name === part.name : one.old && one.new));
     const tops = SIDES.map((side) =>
@@ -99,7 +104,7 @@ export class ReviewDiff implements vscode.Disposable {
     // A tab keeps the title that it was opened with.
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
     const open = tabs.filter(
-      ({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.path === next!.path,
+      ({ input }) => input instanceof vscode.TabInputTextDiff && isNext(input.modified),
     );
     const name = path.posix.basename(pair.file.old);
     const title = printable(
@@ -121,7 +126,7 @@ export class ReviewDiff implements vscode.Disposable {
       preview: view.isInList ?? false,
     });
     const editor = vscode.window.visibleTextEditors.find(
-      ({ document }) => document.uri.path === next!.path,
+      ({ document }) => isNext(document.uri),
     );
     if (editor) {
       editor.selection = new vscode.Selection(at, at);

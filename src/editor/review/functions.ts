@@ -22,6 +22,7 @@ import type { Review } from '../../review/format';
 import { doubtOf } from '../../review/report/words';
 import type { EditorContext } from '../context';
 import { withoutLinks } from '../plain-text';
+import { entryIdOf } from '../results/entry-id';
 import type { OpenChange } from './change';
 import type { Listing, Row } from './list';
 import { sessionOf } from './session';
@@ -29,11 +30,12 @@ import { sessionOf } from './session';
 const idOf = ({ file, name }: Waiting): string => JSON.stringify([file, name]);
 
 /** A change set's advice names the command line's flags, for which the editor has commands. */
-const inEditorWords = (advice: string): string =>
-  advice
-    .replace(/ with --call\b| \(--(call|test) [A-Z]+\)/g, '')
-    .replace(' or --script', ' or the script')
-    .replace('`foretrace run --function NAME`', 'Measure Only');
+const ADVICE: Record<NonNullable<ReviewedFunction['remedy']>, string> = {
+  'give-call': 'Give a call that runs the change, or add such an example or test.',
+  measure: 'Read it, or measure it with Measure Only.',
+  'run-script': 'Give a call, and choose the whole script.',
+  'run-cell': 'Open the notebook, and use Review Changes Against Git.',
+};
 
 /** The set, with the functions of a later review in place of their namesakes. */
 function merged(set: Changes, later: Changes): Changes {
@@ -79,7 +81,7 @@ export class Functions {
     const rows = [
       ...set.functions.map((one) => ({
         file: one.file,
-        row: this.rowOf({ ...one, nextStep: one.nextStep && inEditorWords(one.nextStep) }),
+        row: this.rowOf({ ...one, nextStep: one.remedy ? ADVICE[one.remedy] : one.nextStep }),
       })),
       ...waiting.map((one, at) => ({
         file: one.file,
@@ -169,6 +171,7 @@ export class Functions {
       view: { ...change.view, ...view },
       result,
       said,
+      entryId: entryIdOf(CHANGES, set),
       compare: (spec: ReviewSpec, options: ReviewOptions) => this.again(one, spec, options),
     });
   }

@@ -12,7 +12,7 @@ async function pick<Choice>(
   first: (vscode.QuickPickItem & { choice: Choice })[],
   choiceOf: (ref: string) => Choice,
 ): Promise<Choice | undefined> {
-  const other = { label: '$(edit) Another commit…', choice: undefined };
+  const other = { label: '$(edit) Another commit…', alwaysShow: true, choice: undefined };
   const refs = (await listRefs(file)).map(({ name, subject }) => ({
     label: withoutIcons(name),
     description: withoutIcons(subject),

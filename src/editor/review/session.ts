@@ -12,6 +12,7 @@ import { isTrusted, mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
 import { chosenAskers } from '../models/chosen';
 import { withoutLinks } from '../plain-text';
+import { entryIdOf } from '../results/entry-id';
 import { keepAndOpen } from '../results/viewer';
 import { saveResultAs } from '../save-as';
 import { reviewSettings } from '../settings';
@@ -41,7 +42,7 @@ class Session {
   private running: { title: string; isLong: boolean; controller: AbortController } | undefined;
   private readonly diff = new ReviewDiff();
   /** Of the documents whose tabs have buttons. */
-  private readonly paths = new Set<string>();
+  private readonly addresses = new Set<string>();
   /** A tab of an earlier window may still be open, so ids do not start again. */
   private ids = Date.now();
 
@@ -66,6 +67,11 @@ class Session {
       'No change is under review.',
       'Use Review All Changes, or Suggest an Optimization.',
     );
+  }
+
+  /** The change in front, or else the latest. */
+  get latest(): OpenChange | undefined {
+    return this.current;
   }
 
   findLast(test: (change: OpenChange) => unknown): OpenChange | undefined {
@@ -144,6 +150,7 @@ class Session {
       pickReviewCall(context, change.uri, await resolveVersions(versions), {
         ...how,
         side: versions.ref === undefined ? 'old' : 'new',
+        atCursor: change.atCursor,
         name: how.failed?.function ?? (change.view.part && change.call?.function),
       });
     const first = (!asking && change.call) || (await pick({ orNone: true, ...asking }));
@@ -194,7 +201,8 @@ class Session {
       card: cardOf(change),
     });
     change.line = shown.line;
-    this.paths.add(shown.uri.path).add(shown.uri.fsPath);
+    this.addresses.add(String(shown.uri));
+    this.context.results.showAs(shown.uri, change.entryId ?? (result && entryIdOf(REVIEW, result)));
     await this.select(change);
   }
 
@@ -209,7 +217,7 @@ class Session {
       files[0]!;
     const id = change?.view.id ?? `saved-${createdAt.replace(/\D/g, '')}`;
     const card = cardOf(change ?? { result });
-    await this.diff.show({
+    const { uri } = await this.diff.show({
       id,
       pair,
       labels,
@@ -218,6 +226,7 @@ class Session {
       line,
       card,
     });
+    this.context.results.showAs(uri, change?.entryId ?? entryIdOf(REVIEW, result));
   }
 
   changeOf({ createdAt }: Review): OpenChange | undefined {
@@ -252,7 +261,7 @@ class Session {
       hasChange: true,
       hasReview: change.result !== undefined,
       canApplyReview: canApply(change),
-      reviewedPaths: [...this.paths],
+      reviewedAddresses: [...this.addresses],
     });
   }
 

@@ -11,7 +11,7 @@ import { functionFor, membersOf } from '../../review/versions/namesakes';
 import { plainCodeOf, requireParses } from '../../review/versions/pasted';
 import { pasteOver, widened } from '../../review/versions/selection';
 import { splice, type Spliced } from '../../review/versions/splice';
-import { pickFunction } from '../calls/function';
+import { functionAtCursor, pickFunction } from '../calls/function';
 import { isTrusted } from '../consent';
 import type { EditorContext } from '../context';
 import { cellAt } from '../notebook/cells';
@@ -41,11 +41,18 @@ function fileOf(from: unknown): vscode.Uri {
   return uri;
 }
 
+/** The name of the function at the cursor, if that is in this file. */
+async function cursorIn(uri: vscode.Uri): Promise<string | undefined> {
+  const cursor = await functionAtCursor();
+  return cursor?.document.fileName === uri.fsPath ? cursor.function.name : undefined;
+}
+
 export async function reviewChanges(context: EditorContext, from: unknown): Promise<void> {
   const uri = fileOf(from);
   // Even reading a repository can run programs that its configuration names.
   const ref = isTrusted() ? await pickRef(uri) : undefined;
-  if (ref !== undefined) await sessionOf(context).start({ uri, versions: { ref } });
+  if (ref === undefined) return;
+  await sessionOf(context).start({ uri, versions: { ref }, atCursor: await cursorIn(uri) });
 }
 
 export async function reviewFiles(
@@ -71,7 +78,9 @@ export async function reviewFiles(
         openLabel: 'Review',
       })) ?? [];
   }
-  if (old && next) await sessionOf(context).start({ uri: old, versions: { newFile: next.fsPath } });
+  if (!old || !next) return;
+  const atCursor = (await cursorIn(old)) ?? (await cursorIn(next));
+  await sessionOf(context).start({ uri: old, versions: { newFile: next.fsPath }, atCursor });
 }
 
 /** The code in the document's text, or in `base`. Undefined if the user names no function for it. */

@@ -9,6 +9,7 @@ import { parseSizes, type Sizes } from '../../core/sizes';
 import type { TargetSpec } from '../../languages/target';
 import { pickFunction } from '../calls/function';
 import { pickCall } from '../calls/picker';
+import { notingStart } from '../calls/used';
 import { isTrusted, mayRunManyTimes } from '../consent';
 import type { EditorContext } from '../context';
 import { requiredAskers } from '../models/chosen';
@@ -97,7 +98,7 @@ export async function shake(context: EditorContext, uri?: vscode.Uri): Promise<v
   const spec = await specFor(target.document.uri, call);
   const models = await requiredAskers(context);
   const study = await context.work.run('Shake it', (task) =>
-    api.shake(spec, { models, ...checkOptions(target.document.uri), ...task }),
+    notingStart(spec, api.shake(spec, { models, ...checkOptions(target.document.uri), ...task })),
   );
   if (study) await keepAndOpen(context, STUDY, study, beside());
 }

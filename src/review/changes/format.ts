@@ -31,6 +31,8 @@ export const ReviewedFunction = z.object({
   reason: z.string().nullable(),
   /** What would help, if it was not reviewed. */
   nextStep: z.string().nullable(),
+  /** What `nextStep` asks for, where it names the command line's way to do that. */
+  remedy: z.enum(['give-call', 'measure', 'run-script', 'run-cell']).optional(),
   /** The functions through which it was reviewed. Empty if it was called itself. */
   through: z.array(z.string()),
   /** An index into `reviews`. Several functions may share one. */

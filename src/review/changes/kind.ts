@@ -28,6 +28,7 @@ export const CHANGES: FileKind<Changes> = {
   describe: (changes) => ({
     title: `Changes since ${abbreviate(changes.labels.old, 24)}`,
     summary: changesHeadline(changes),
+    models: [...new Set(changes.reviews.flatMap((review) => REVIEW.describe(review).models))],
     details: [`${changes.labels.old} → ${changes.labels.new}`],
     icon: 'git-pull-request',
     createdAt: changes.createdAt,

@@ -73,12 +73,14 @@ export async function reviewNotebook(
           ? notReviewed(
               'Only one version has this cell.',
               `Compare a later cell, with \`foretrace compare ${name} --ref REF --cell N\`.`,
+              'run-cell',
             )
           : spec.cell === cell
             ? await reviewed({ cell: old })
             : notReviewed(
                 'It runs only as a whole cell.',
                 `Run \`foretrace review ${name} --cell ${cell}\`.`,
+                'run-cell',
               );
       const change = old === undefined ? 'added' : cell === undefined ? 'removed' : 'edited';
       rows.push({ name: `(cell ${cell ?? old})`, kind: 'statement', change, ...judged });

@@ -14,7 +14,7 @@ import { someNames } from './words';
 /** Until the set is whole, `review` is the review itself. */
 export type Judged = Pick<
   ReviewedFunction,
-  'verdict' | 'speedup' | 'reason' | 'nextStep' | 'through'
+  'verdict' | 'speedup' | 'reason' | 'nextStep' | 'remedy' | 'through'
 > & {
   review: Review | null;
 };
@@ -22,8 +22,12 @@ export type Judged = Pick<
 const sentences = (...all: (string | false | null | undefined)[]): string | null =>
   all.filter(Boolean).join(' ') || null;
 
-export const notReviewed = (reason: string, nextStep: string): Judged => ({
-  ...{ verdict: 'not-reviewed', speedup: null, reason, nextStep },
+export const notReviewed = (
+  reason: string,
+  nextStep: string,
+  remedy?: Judged['remedy'],
+): Judged => ({
+  ...{ verdict: 'not-reviewed', speedup: null, reason, nextStep, remedy },
   ...{ through: [], review: null },
 });
 
@@ -31,6 +35,7 @@ export const ofScript = (file: string): Judged =>
   notReviewed(
     'It runs only when the file is the main program.',
     `Run \`foretrace review ${shellWord(file)} --script\`, with the script's arguments after \`--\`.`,
+    'run-script',
   );
 
 /** `The new version returns another value for top([0, 0], 2).` */
@@ -77,17 +82,20 @@ function callersIn({ review }: Outcome, change: Change): string[] {
 function withoutEvidence(change: Change, { error, callers }: Evidence & { kind: 'none' }): Judged {
   const names = someNames(callers.map(({ part }) => part.name));
   const giveCall = 'Add an example or a test that reaches it, or give a call with --call.';
+  const remedy = error?.nextStep && error.code !== 'no-workload' ? undefined : 'give-call';
   if (error && ((change.kind === 'function' && change.change === 'edited') || callers.length === 0))
-    return notReviewed(error.problem, error.nextStep || giveCall);
+    return notReviewed(error.problem, error.nextStep || giveCall, remedy);
   if (callers.length > 0)
     return notReviewed(
       sentences(`It is used through ${names}, and no review of those ran it.`, error?.problem)!,
       error?.nextStep || giveCall,
+      remedy,
     );
   if (change.change === 'added')
     return notReviewed(
       'It is new, and no function of the original leads to it, so there is nothing to compare it with.',
       'Read it, or measure it with `foretrace run --function NAME`.',
+      'measure',
     );
   if (change.change === 'removed')
     return notReviewed(
@@ -95,10 +103,11 @@ function withoutEvidence(change: Change, { error, callers }: Evidence & { kind: 
       'Check that nothing outside the repository does.',
     );
   return change.kind === 'function'
-    ? notReviewed('No input ran it.', giveCall)
+    ? notReviewed('No input ran it.', giveCall, remedy)
     : notReviewed(
         'No function in the repository uses it.',
         'Give a call that depends on it with --call, or read the change.',
+        'give-call',
       );
 }
 
@@ -131,6 +140,7 @@ export function verdictOn(change: Change, evidence: Evidence): Judged {
       ...notReviewed(
         `It ran, but no input reached its changed ${lines.length === 1 ? 'line' : 'lines'}.`,
         `Give a call that reaches line ${lines[0]} with --call, or add such an example or test.`,
+        'give-call',
       ),
       review,
     };

@@ -2,17 +2,24 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
 import { vi } from 'vitest';
+import { contributes } from '../../../package.json';
 import { dedent } from '../../support/workspace';
 import type { InEditor } from './driver';
 import { QuickInput } from './quick-input';
-import { PATIENCE_MS, QUIET_SETTINGS, type Session } from './session';
+import { QUIET_SETTINGS, type Session } from './session';
 import { TextEditor } from './text-editor';
+import { PATIENCE_MS, POLLING, shown } from './waiting';
 
 const THEMES = {
   dark: ['Dark Modern', 'vs-dark'],
   light: ['Light Modern', 'vs'],
   'high-contrast': ['Default High Contrast', 'hc-black'],
 } as const;
+
+/** The titles of the commands that the palette never lists. */
+const UNLISTED = contributes.menus.commandPalette
+  .filter(({ when }) => when === 'false')
+  .map((item) => contributes.commands.find(({ command }) => command === item.command)!.title);
 
 /** The editor's window, as one test uses it. Every method waits for what is shown. */
 export class Editor {
@@ -97,8 +104,15 @@ export class Editor {
     return this.settings({ 'foretrace.models': [{ provider: 'custom', model, baseUrl }] });
   }
 
-  /** Runs a command by its title, as a user does. */
+  /** Runs a command by its title, as a user does: from the palette, or else from More Commands. */
   async palette(title: string): Promise<void> {
+    const own = title.replace('Foretrace: ', '');
+    if (UNLISTED.some((unlisted) => unlisted.startsWith(own))) {
+      await this.command('foretrace.moreCommands');
+      await this.quickInput.waitFor('More Foretrace commands');
+      await this.quickInput.type(own);
+      return this.quickInput.pick(own);
+    }
     await this.command('workbench.action.showCommands');
     await this.quickInput.type(`>${title}`);
     await this.quickInput.pick(title);
@@ -175,7 +189,7 @@ export class Editor {
           await this.command('notifications.showList');
         return false;
       },
-      { timeout: PATIENCE_MS, interval: 100 },
+      POLLING,
     );
     return found;
   }
@@ -183,7 +197,7 @@ export class Editor {
   /** Waits for a modal dialog with this text, and presses one of its buttons. */
   async answerDialog(text: string | RegExp, button: string): Promise<void> {
     const dialog = this.page.locator('.monaco-dialog-box', { hasText: text });
-    await dialog.getByRole('button', { name: button, exact: true }).click();
+    await (await shown(dialog)).getByRole('button', { name: button, exact: true }).click();
   }
 
   /** Waits for a row of the Runs view, and closes that view again. */
@@ -191,6 +205,20 @@ export class Editor {
     await this.command('foretrace.runs.focus');
     await shown(this.page.getByRole('treeitem').filter({ hasText: text }).first());
     await this.command('workbench.action.closeSidebar');
+  }
+
+  /** The text of the selected rows of the Runs view, which must be open. Poll it. */
+  async selectedInRuns(): Promise<string> {
+    const rows = this.page.getByRole('tree', { name: 'Runs' }).locator('[aria-selected=true]');
+    return (await rows.allInnerTexts()).join().replace(/\s+/g, ' ').trim();
+  }
+
+  /** Whatever in a tab, its tooltip or the breadcrumbs shows Foretrace's storage or an id. */
+  async internalPaths(): Promise<string[]> {
+    const texts = await this.page
+      .locator('.tabs-container .tab .monaco-icon-label, .breadcrumbs-control:visible')
+      .evaluateAll((all) => all.map((one) => `${one.textContent} ${one.ariaLabel ?? ''}`));
+    return texts.filter((text) => /globalStorage|\d{12}|[\da-f]{8}-[\da-f]{4}/.test(text));
   }
 
   statusItem(text: string | RegExp): Promise<Locator> {
@@ -252,9 +280,4 @@ export class Editor {
       Object.fromEntries([...this.changedSettings].map((key) => [key, usual[key]])),
     );
   }
-}
-
-async function shown(locator: Locator): Promise<Locator> {
-  await locator.waitFor();
-  return locator;
 }

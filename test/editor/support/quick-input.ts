@@ -1,4 +1,5 @@
 import type { Locator, Page } from 'playwright-core';
+import { shown } from './waiting';
 
 /** The picker or input box at the top of the window. */
 export class QuickInput {
@@ -10,7 +11,7 @@ export class QuickInput {
 
   /** Waits until its title or prompt has this text. */
   async waitFor(text: string | RegExp): Promise<void> {
-    await this.widget.filter({ hasText: text }).waitFor();
+    await shown(this.widget.filter({ hasText: text }));
   }
 
   row(text: string | RegExp): Locator {
@@ -23,7 +24,7 @@ export class QuickInput {
   }
 
   async pick(text: string | RegExp): Promise<void> {
-    await this.row(text).click();
+    await (await shown(this.row(text))).click();
   }
 
   async type(text: string): Promise<void> {

@@ -11,9 +11,7 @@ import { launchBrowser } from '../../../scripts/tools/browser';
 import { TOOLS_DIR } from '../../../scripts/tools/cache';
 import { codeServer, type CodeServer } from '../../../scripts/tools/editor';
 import { Driver } from './driver';
-
-/** The longest wait for anything to be shown. */
-export const PATIENCE_MS = Number(process.env.FORETRACE_PATIENCE_MS ?? 45_000);
+import { PATIENCE_MS } from './waiting';
 
 /** Language servers and the like would only use up the processor. */
 const BUILTINS = [
@@ -47,6 +45,9 @@ export const QUIET_SETTINGS = {
   'security.workspace.trust.enabled': false,
   'security.workspace.trust.startupPrompt': 'never',
 };
+
+/** With no graphics card, one spinner or progress bar has the browser draw without a pause. */
+const STILL = '*, ::before, ::after { animation: none !important; }';
 
 /** One running editor with the built extension installed. */
 export interface Session {
@@ -138,6 +139,7 @@ export async function startSession(): Promise<Session> {
     const url = `${address}/?folder=${encodeURIComponent(folder)}`;
     const reload = async (): Promise<void> => {
       await Promise.all([driver.connected(), page.goto(url, { timeout: 0 })]);
+      await page.addStyleTag({ content: STILL });
     };
     await reload();
     return { page, driver, folder, reload, close };

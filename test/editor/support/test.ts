@@ -3,7 +3,8 @@ import path from 'node:path';
 import { expect, test as base, vi } from 'vitest';
 import { TOOLS_DIR } from '../../../scripts/tools/cache';
 import { Editor } from './editor';
-import { PATIENCE_MS, startSession, type Session } from './session';
+import { startSession, type Session } from './session';
+import { POLLING } from './waiting';
 
 // This holds for the first file alone, whose first test installs and starts the editor.
 vi.setConfig({ testTimeout: 600_000 });
@@ -36,4 +37,4 @@ export const test = base.extend<{ session: Session; editor: Editor }>({
 
 /** `await eventually(() => code.gutter()).toEqual(…)` reads until the expectation holds. */
 export const eventually = <Value>(read: () => Value | Promise<Value>) =>
-  expect.poll(read, { timeout: PATIENCE_MS, interval: 100 });
+  expect.poll(read, POLLING);

@@ -38,7 +38,3 @@ export function verdictLine(run: Run, prediction: Prediction | null, room = Infi
   ].map((parts) => parts.filter(Boolean).join(' · '));
   return lines.find(({ length }) => length <= room) ?? lines.at(-1)!;
 }
-
-/** The verdict comes first, since a narrow list shows only the start. */
-export const historyLine = (run: Run, prediction?: Prediction): string =>
-  `${summaryLine(run, prediction)}${prediction ? ` · ${shortLabel(run, prediction)}` : ''}`;
