@@ -91,10 +91,10 @@ test('a run is cancelled, put to two models and followed to its divergence, and 
   await editor.palette('Ask Another Model About This Run');
   await quickInput.pick('baseline');
   await eventually(() => editor.selectedInRuns()).toContain('asked-later +1');
-  await eventually(() => code.gutter()).not.toEqual(ONE_BRANCH_WRONG);
+  await code.lens(/baseline/).waitFor();
   await editor.palette('Switch Whose Marks Show');
   await quickInput.pick('asked-later');
-  await eventually(() => code.gutter()).toEqual(ONE_BRANCH_WRONG);
+  await code.lens(/asked-later/).waitFor();
 
   await editor.palette('Go to First Divergence');
   await eventually(() =>

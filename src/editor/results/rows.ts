@@ -23,6 +23,8 @@ export class RunsRows {
   private listed: Entry[] = [];
   /** A part of each row's id. The editor has no way to select nothing, except to be given new rows. */
   private generation = 0;
+  /** The tab that was active when the run came on show. The run is the later of the two. */
+  private tabBeforeRun: vscode.Tab | undefined;
 
   constructor(
     private readonly context: EditorContext,
@@ -31,7 +33,10 @@ export class RunsRows {
     const select = (): void => this.select();
     context.own(
       view.onDidChangeVisibility(select),
-      context.current.onDidChange(select),
+      context.current.onDidChange((shown) => {
+        this.tabBeforeRun = shown && vscode.window.tabGroups.activeTabGroup.activeTab;
+        select();
+      }),
       context.results.rowsShownChanged.event(select),
       vscode.window.tabGroups.onDidChangeTabs(select),
       vscode.window.tabGroups.onDidChangeTabGroups(select),
@@ -76,8 +81,9 @@ export class RunsRows {
   private onShow(): Entry | undefined {
     const { activeTabGroup, all } = vscode.window.tabGroups;
     const { run } = this.context.current;
+    if (activeTabGroup.activeTab !== this.tabBeforeRun) this.tabBeforeRun = undefined;
     return (
-      this.inFrontOf(activeTabGroup) ??
+      (this.tabBeforeRun ? undefined : this.inFrontOf(activeTabGroup)) ??
       (run ? this.withId(entryIdOf(RUN, run)) : all.map((one) => this.inFrontOf(one)).find(Boolean))
     );
   }

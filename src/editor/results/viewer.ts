@@ -114,7 +114,7 @@ async function livePage(
   uri: vscode.Uri,
   panel: vscode.WebviewPanel,
   load: LoadControls | undefined,
-): Promise<{ doc: Doc; following: vscode.Disposable }> {
+): Promise<{ result: unknown; doc: Doc; following: vscode.Disposable }> {
   const kind = kindOf(panel.viewType)!;
   const result = await readWithProgress(context, kind, uri);
   let changed: string[] = [];
@@ -157,7 +157,7 @@ async function livePage(
     return context.work.guard(() => controls?.receive(message));
   });
   const following = [listening, watching ?? [], controls?.following ?? []].flat();
-  return { doc: view().doc, following: vscode.Disposable.from(...following) };
+  return { result, doc: view().doc, following: vscode.Disposable.from(...following) };
 }
 
 export async function resolveViewer(
@@ -172,7 +172,7 @@ export async function resolveViewer(
   const draw = async (): Promise<void> => {
     let html: string;
     try {
-      const { doc, following } = await livePage(context, uri, panel, features[kind.name]);
+      const { result, doc, following } = await livePage(context, uri, panel, features[kind.name]);
       page?.dispose();
       page = following;
       html = renderHtml(doc);

@@ -59,7 +59,7 @@ export interface Session {
   close(): Promise<void>;
 }
 
-async function prepare(home: string, server: CodeServer): Promise<string[]> {
+function prepare(home: string, server: CodeServer): string[] {
   const inside = (name: string): string => path.join(home, name);
   for (const dir of ['workspace', 'data/User', 'builtin']) {
     fs.mkdirSync(inside(dir), { recursive: true });
@@ -72,7 +72,6 @@ async function prepare(home: string, server: CodeServer): Promise<string[]> {
   fs.cpSync(path.join(__dirname, 'driver'), inside('extensions/foretrace-tests.driver-0.0.0'), {
     recursive: true,
   });
-  await packageExtension(inside('foretrace.vsix'), { quiet: true });
   return [
     ...[server.entry, '--config', inside('config.yaml'), '--user-data-dir', inside('data')],
     ...['--extensions-dir', inside('extensions'), '--builtin-extensions-dir', inside('builtin')],
@@ -112,9 +111,12 @@ export async function startSession(): Promise<Session> {
     };
     const driver = new Driver(env.FORETRACE_DRIVER_SOCKET);
     undo.push(() => driver.close());
-    const common = await prepare(home, server);
-    const vsix = path.join(home, 'foretrace.vsix');
-    await promisify(execFile)(server.node, [...common, '--install-extension', vsix], { env });
+    const common = prepare(home, server);
+    const install = async (): Promise<void> => {
+      const vsix = path.join(home, 'foretrace.vsix');
+      await packageExtension(vsix, { quiet: true });
+      await promisify(execFile)(server.node, [...common, '--install-extension', vsix], { env });
+    };
 
     const serve = ['--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check'];
     // Should the tests be killed outright, the server ends itself.
@@ -125,9 +127,10 @@ export async function startSession(): Promise<Session> {
       await new Promise((resolve) => treeKill(child.pid!, 'SIGKILL', resolve));
       await ended;
     });
-    const address = await addressOf(child);
-    const browser = await launchBrowser();
-    undo.push(() => browser.close());
+    const launched = launchBrowser();
+    undo.push(() => launched.then((browser) => browser.close()).catch(() => {}));
+    // The server looks for extensions only when a window opens.
+    const [address, browser] = await Promise.all([addressOf(child), launched, install()]);
 
     const page = await browser.newPage({
       viewport: { width: 1400, height: 860 },
