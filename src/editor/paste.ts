@@ -33,6 +33,7 @@ function askable(context: EditorContext): Run {
 }
 
 export async function copyPrompt(context: EditorContext, naming?: Naming): Promise<void> {
+  if (!naming?.replyName) await showRunInFront();
   // The trace settles what is asked, so the call has to run first. A named reply has its run.
   if (!naming?.replyName && !(await showRunAtCursor(context))) return;
   const run = askable(context);

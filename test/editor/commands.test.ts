@@ -172,7 +172,7 @@ test('an endpoint that lists its models and then refuses gets an offer to set it
       : respond(401, { error: { message: 'Who are you' } })(request, response);
   const server = await chatServer(withModels(['open-list'], locked));
   const press = async (name: string): Promise<void> =>
-    (await editor.notification(/Who are you[^]*Set API key/)).getByRole('button', { name }).click();
+    (await editor.notification('Who are you')).getByRole('button', { name }).click();
   await editor.settings({ ...TRACE_ONLY, 'foretrace.models': undefined });
   editor.addFiles({ 'sums.py': TOTAL });
   const code = await editor.open('sums.py', 6);

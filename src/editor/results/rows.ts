@@ -37,6 +37,9 @@ export class RunsRows {
         this.tabBeforeRun = shown && vscode.window.tabGroups.activeTabGroup.activeTab;
         select();
       }),
+      view.onDidChangeSelection(({ selection: [row] }) => {
+        if (row && row.kind !== RUN) this.tabBeforeRun = undefined;
+      }),
       context.results.rowsShownChanged.event(select),
       vscode.window.tabGroups.onDidChangeTabs(select),
       vscode.window.tabGroups.onDidChangeTabGroups(select),
