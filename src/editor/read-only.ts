@@ -38,7 +38,11 @@ export function readOnlyDocument(path: string, text: string, owner = ''): vscode
 
 /** The address at which to open a file of the history. */
 export const inHistory = (file: string): vscode.Uri =>
-  vscode.Uri.from({ scheme: READ_ONLY_SCHEME, path: IN_HISTORY + path.basename(file), query: file });
+  vscode.Uri.from({
+    scheme: READ_ONLY_SCHEME,
+    path: IN_HISTORY + path.basename(file),
+    query: file,
+  });
 
 export const isInHistory = (uri: vscode.Uri): boolean =>
   uri.scheme === READ_ONLY_SCHEME && uri.path.startsWith(IN_HISTORY);

@@ -22,7 +22,10 @@ export const STUDY: FileKind<Study> = {
       title: `${study.kind === 'cliff' ? 'Cliff' : 'Shake'}: ${shortCall(target, 24)}`,
       summary: models[0]?.finding ?? '',
       models: models.map(({ label }) => label),
-      details: [...models.slice(1).map(({ finding, label }) => `${finding} · ${label}`), target.file],
+      details: [
+        ...models.slice(1).map(({ finding, label }) => `${finding} · ${label}`),
+        target.file,
+      ],
       icon: 'beaker',
       createdAt,
     };

@@ -129,7 +129,10 @@ test('a word filters the calls, and a call that did not start never comes first'
     'Write a call with set-up…',
     'nothing_like_it',
   ]);
-  await quickInput.row('Did not start').getByLabel('Edit before running').waitFor({ state: 'attached' });
+  await quickInput
+    .row('Did not start')
+    .getByLabel('Edit before running')
+    .waitFor({ state: 'attached' });
   await quickInput.type('tot');
   await eventually(() => quickInput.labels()).toEqual(['total([-1, 4])', 'Type a call…']);
 });
@@ -203,5 +206,10 @@ test('an endpoint that lists its models and then refuses gets an offer to set it
   await quickInput.pick('Suggest calls');
   await press('Go on without this model');
   await editor.notification('No key was sent');
-  expect(server.requests.map(({ headers }) => headers.authorization)).toEqual([undefined, undefined, 'Bearer sesame', undefined]);
+  expect(server.requests.map(({ headers }) => headers.authorization)).toEqual([
+    undefined,
+    undefined,
+    'Bearer sesame',
+    undefined,
+  ]);
 });

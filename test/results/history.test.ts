@@ -50,7 +50,9 @@ test('all that 0.1.0 kept is listed, and is read for that only once', async () =
     'run telescope',
     'study beaker',
   ]);
-  expect(entries.filter(({ models }) => models.length === 0).map(({ kind }) => kind.name)).toEqual([]);
+  expect(entries.filter(({ models }) => models.length === 0).map(({ kind }) => kind.name)).toEqual(
+    [],
+  );
   expect(await history.list(kinds)).toEqual(entries);
   expect(describe).toHaveBeenCalledOnce();
 });

@@ -58,7 +58,12 @@ export class RunsRows {
     const time = new Date(entry.createdAt);
     const [first, ...others] = models;
     const model = first && abbreviate(first, 24) + (others.length > 0 ? ` +${others.length}` : '');
-    const lines = [summary, ...details, models.join(', '), time.toLocaleString(vscode.env.language)];
+    const lines = [
+      summary,
+      ...details,
+      models.join(', '),
+      time.toLocaleString(vscode.env.language),
+    ];
     return {
       id: `${entryId(entry)} ${this.generation}`,
       label: printable(title),

@@ -125,9 +125,7 @@ export class ReviewDiff implements vscode.Disposable {
       selection: new vscode.Range(at, at),
       preview: view.isInList ?? false,
     });
-    const editor = vscode.window.visibleTextEditors.find(
-      ({ document }) => isNext(document.uri),
-    );
+    const editor = vscode.window.visibleTextEditors.find(({ document }) => isNext(document.uri));
     if (editor) {
       editor.selection = new vscode.Selection(at, at);
       const above = at.with(Math.max(0, at.line - NEARBY_LINES - 1));

@@ -179,18 +179,15 @@ export class Editor {
     const places = '.notification-toast, .notifications-center .notification-list-item';
     const found = this.page.locator(places, { hasText: text }).first();
     const bell = this.page.locator('.statusbar-item .codicon-bell-dot');
-    await vi.waitUntil(
-      async () => {
-        if (await found.isVisible()) return true;
-        // The editor shows no toast for a notification that closely follows several others.
-        const toasts = await this.page.locator('.notification-toast').count();
-        const isHidden = toasts === 0 && (await bell.isVisible());
-        if (isHidden && performance.now() > began + 5000)
-          await this.command('notifications.showList');
-        return false;
-      },
-      POLLING,
-    );
+    await vi.waitUntil(async () => {
+      if (await found.isVisible()) return true;
+      // The editor shows no toast for a notification that closely follows several others.
+      const toasts = await this.page.locator('.notification-toast').count();
+      const isHidden = toasts === 0 && (await bell.isVisible());
+      if (isHidden && performance.now() > began + 5000)
+        await this.command('notifications.showList');
+      return false;
+    }, POLLING);
     return found;
   }
 

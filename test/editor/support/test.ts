@@ -36,5 +36,4 @@ export const test = base.extend<{ session: Session; editor: Editor }>({
 });
 
 /** `await eventually(() => code.gutter()).toEqual(…)` reads until the expectation holds. */
-export const eventually = <Value>(read: () => Value | Promise<Value>) =>
-  expect.poll(read, POLLING);
+export const eventually = <Value>(read: () => Value | Promise<Value>) => expect.poll(read, POLLING);
