@@ -28,6 +28,15 @@ export const onBothSides = <Value>(valueOf: (side: Side) => Value): Both<Value> 
   new: valueOf('new'),
 });
 
+export async function onBothAtOnce<Value>(
+  work: (side: Side) => Promise<Value>,
+): Promise<Both<Value>> {
+  const running = onBothSides(work);
+  // Neither may outlive the other's failure.
+  await Promise.allSettled([running.old, running.new]);
+  return { old: await running.old, new: await running.new };
+}
+
 /** `setup` is empty when there is none. */
 export const Input = z.object({ setup: z.string(), call: z.string() });
 export type Input = z.infer<typeof Input>;

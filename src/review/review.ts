@@ -19,9 +19,10 @@ import type { Outgoing } from './model/outgoing';
 import { codeUnderReview, reachedBy, type Reached } from './model/under-review';
 import { ScriptCheck, scriptSeeds } from './script/script-check';
 import type { ReviewOptions, ReviewSpec } from './spec';
-import { measureCases, type Measured } from './speed/measure';
+import { BUDGET_SECONDS, measureCases, type Measured } from './speed/measure';
 import { overallRatio, verdictOf } from './speed/statistics';
 import { forNotebook } from './versions/cells';
+import { unshared } from './versions/shared';
 import type { Versions } from './versions/types';
 import { resolveVersions } from './versions/versions';
 import { gatherSeeds } from './workloads/gather';
@@ -100,7 +101,7 @@ export async function review(
       check,
       function: spec.function ?? null,
       only,
-      budget: spec.budget,
+      time: versions.shared?.time.timing ?? unshared(spec.budget ?? BUDGET_SECONDS),
     };
     const goesOn = behaviour.finding === null && (await passes.mayRepeat());
     const { cases, memoryRatio, growth, heat, notes }: Measured = goesOn

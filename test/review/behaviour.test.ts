@@ -236,6 +236,13 @@ test('what differs between two runs of the original is not blamed on the new ver
   expect(notes.find(({ code }) => code === 'not-deterministic')?.text).toContain("result['at']");
 });
 
+test('in JavaScript, a field that ends in an underscore is private', async () => {
+  const text = (fields: string) => `class Box { ${fields} }`;
+  const { verdict, notes } = await reviewOf('js', text(''), text('seen_ = 1'), { call: 'new Box()' });
+  expect(verdict).toBe('no-clear-difference');
+  expect(notes.find(({ code }) => code === 'private-field')?.text).toContain('seen_');
+});
+
 test('an observed expression makes a private field count', async () => {
   const text = (n: number) => `class Box:\n    def __init__(self): self._n = ${n}\n`;
   const { finding } = (

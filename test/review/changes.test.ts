@@ -68,6 +68,19 @@ test('helpers that change with their caller share its one review', async () => {
   ]);
 });
 
+test('a test that reaches two functions runs once in each version', async () => {
+  const root = repository({
+    'a.py': documented('f', 'n + n') + documented('g', 'n * n'),
+    'test_a.py':
+      'from a import f, g\ndef test_both():\n    open(__file__ + ".log", "a").write("x")\n    assert f(2) == g(2)\n',
+  });
+  change(root, { 'a.py': documented('f', '2 * n') + documented('g', 'n ** 2') });
+  const { reviews } = await reviewOf(root, { findTests: true });
+  const passed = [{ id: 'test_a.py::test_both', old: 'passed', new: 'passed' }];
+  expect(reviews.map(({ behaviour }) => behaviour.tests)).toEqual([passed, passed]);
+  expect(readFileSync(path.join(root, 'test_a.py.log'), 'utf8')).toBe('xx');
+});
+
 test('a range is reviewed from where it left its base, in both languages, and nothing is touched', async () => {
   const root = repository({
     'web/package.json': '{}',

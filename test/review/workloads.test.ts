@@ -195,6 +195,7 @@ test('an example is grown until the changed line takes its time, if only in the 
     { 'lib.py': lib },
     'return last',
     'return sum(step in path for step in range(last))',
+    { timeoutSeconds: 100 },
   );
   const [size, last] = one.call!.match(/\d+/g)!.map(Number);
   expect([one.found, size > 100, size - last, another]).toMatchObject([
@@ -202,6 +203,13 @@ test('an example is grown until the changed line takes its time, if only in the 
     true,
     1,
     undefined,
+  ]);
+});
+
+test('an example that differs as it is is not grown', async () => {
+  const lib = 'def total(n):\n    """\n    >>> total(5)\n    """\n    return sum(range(n))\n';
+  expect(await workloadsOf({ 'lib.py': lib }, 'range(n)', 'range(n + 1)')).toMatchObject([
+    { call: 'total(5)' },
   ]);
 });
 

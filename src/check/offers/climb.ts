@@ -16,6 +16,12 @@ export interface Rung extends CallText {
 /** Under the guard: the least that may be measured, what surely can be, and the most to wait for. */
 export const SECONDS = { least: 0.001, likely: 0.01, most: 0.15 };
 const STEPS_BETWEEN = 10;
+/** Past this size a call does not leap from quick to endless. Its set-up was what took too long. */
+const LEAPS_UNDER = 3000;
+/** After so many sizes in a row that fail, a way gets no further process. */
+const MOST_MISSES = 4;
+/** A call that is still quick at this size, while its set-up is slow, will never be worth timing. */
+const HOPELESS_FROM = 100_000;
 /** A larger call that runs less than this share of the given one's lines does other work. */
 const LINES_KEPT = 0.75;
 
@@ -53,6 +59,8 @@ export class Climber {
     private readonly calls: GuardedCalls,
     private readonly countLines: (trial: Trial) => number,
     private readonly onProgress?: (status: string) => void,
+    /** By `performance.now()`. */
+    private readonly stopAt = Infinity,
   ) {}
 
   /** The sizes that return, until one is slow. A call that leaps past that gets those in between. */
@@ -61,7 +69,7 @@ export class Climber {
     const sizes = [...(this.linesGiven === undefined ? [way.size] : []), ...ladderOf(way)];
     const tooLarge = await this.tryInTurn(way, sizes, rungs, mostSeconds);
     const { size: low = way.size, seconds = 0 } = rungs.at(-1) ?? {};
-    if (tooLarge === undefined || seconds >= SECONDS.likely) return rungs;
+    if (tooLarge === undefined || tooLarge > LEAPS_UNDER || seconds >= SECONDS.likely) return rungs;
     const between = Array.from({ length: STEPS_BETWEEN }, (_, at) =>
       Math.round(low + ((tooLarge - low) * at) / STEPS_BETWEEN),
     );
@@ -78,7 +86,8 @@ export class Climber {
   ): Promise<number | undefined> {
     const left = sizes.map((size) => ({ size, ...way.at(size)! }));
     let doubted: number | undefined;
-    while (left.length > 0) {
+    let misses = 0;
+    while (left.length > 0 && misses < MOST_MISSES && performance.now() < this.stopAt) {
       this.onProgress?.(`Looking for a larger call, of size ${left[0]!.size}`);
       for (const trial of await this.calls.run(left, most)) {
         const { ending, seconds, message } = trial;
@@ -95,9 +104,14 @@ export class Climber {
         if (ending === 'timeout' || ending === 'crashed' || seconds > most * 3) return rung.size;
         const ran = this.countLines(trial);
         this.linesGiven ??= ran;
-        if (ending === 'returned' && ran >= this.linesGiven * LINES_KEPT) rungs.push(rung);
+        const fits = ending === 'returned' && ran >= this.linesGiven * LINES_KEPT;
+        if (fits) rungs.push(rung);
+        misses = fits ? 0 : misses + 1;
         if (isSlow) return undefined;
       }
+      // The batch ran out of time, though none of its calls was slow.
+      const { size = 0, seconds = 0 } = rungs.at(-1) ?? {};
+      if (size >= HOPELESS_FROM && seconds < SECONDS.least && doubted !== left[0]?.size) break;
     }
     return undefined;
   }

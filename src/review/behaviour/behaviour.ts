@@ -20,6 +20,7 @@ import { unvariedIn } from '../search/unvaried';
 import { miniature } from '../search/variations';
 import { SEARCH_INPUTS, type ReviewSpec } from '../spec';
 import type { Versions } from '../versions/types';
+import { comparedOnce } from '../workloads/found-tests';
 import type { Acceptance } from './acceptance';
 import type { Check } from './check';
 import { Examiner, type Attempt, type Examined } from './examiner';
@@ -176,6 +177,8 @@ export class BehaviourCheck implements Check {
     }
     found ??= await this.lookFurther(seeds.found, modelInputs);
     if (found === undefined) return null;
+    if (this.versions.isReplay)
+      return findingOf(found, found, this.versions, this.syntax, this.passes);
 
     this.passes.say('Looking for the smallest input that differs');
     const examples = [...this.given, found].map(({ input }) => input);
@@ -309,7 +312,9 @@ export class BehaviourCheck implements Check {
       try {
         const { results, finding } =
           this.givenTests.get(id) ??
-          (await compareTest(this.versions.projects, id, this.passes, false));
+          (await comparedOnce(this.versions, id, () =>
+            compareTest(this.versions.projects, id, this.passes, false),
+          ));
         this.tests.push({ id, ...results });
         if (finding && !this.acceptance.accepts(finding.differences[0]!)) return finding;
         if (results.old !== 'passed' && isGiven)

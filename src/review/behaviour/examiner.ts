@@ -1,6 +1,6 @@
 import type { InputSyntax } from '../../languages/inputs';
 import type { Trial, TrialRequest } from '../../languages/trial';
-import { SIDES, type Both, type Input, type Side } from '../format';
+import { onBothAtOnce, SIDES, type Both, type Input, type Side } from '../format';
 import { compareTrials, type Comparison } from './differences';
 import { FILE_NAMES } from './effect-evidence';
 import type { Evidence } from './evidence';
@@ -66,11 +66,8 @@ export class Examiner {
   }
 
   private async runBoth(attempts: readonly Attempt[], budgetSeconds: number): Promise<Examined[]> {
-    const sides = SIDES.map((side) => this.run(side, attempts, budgetSeconds));
-    // Neither process may outlive the other's failure.
-    await Promise.allSettled(sides);
-    const [old, next] = await Promise.all(sides);
-    return this.compare(attempts, { old: old!, new: next! });
+    const trials = await onBothAtOnce((side) => this.run(side, attempts, budgetSeconds));
+    return this.compare(attempts, trials);
   }
 
   compare(attempts: readonly Attempt[], trials: Both<Trial[]>): Examined[] {

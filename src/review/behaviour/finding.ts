@@ -63,6 +63,6 @@ export async function findingOf(
     foundWith: found.input,
     origin: found.origin,
     differences: evidence.map((one) => Difference.parse(one)),
-    test: await checkedTest(smallest, input, expectations, context),
+    test: versions.isReplay ? null : await checkedTest(smallest, input, expectations, context),
   };
 }

@@ -18,7 +18,7 @@ import {
   type Skipped,
 } from './format';
 import { checkGiven, givenEntries } from './given';
-import { Judge, type Evidence } from './judge';
+import { isCallable, Judge, type Evidence } from './judge';
 import { reviewNotebook } from './notebooks';
 import { inOrder, isOfScript, needOf } from './plan';
 import { placeOf } from './revert';
@@ -174,6 +174,7 @@ async function reviewSides(
       ordered.slice(at).map(({ file, name }) => ({ file: nameOf(file.path.new), name })),
     );
     reviewer.doing = `${change.name} (${at + 1} of ${chosen.length}): `;
+    reviewer.nextTurn(ordered.slice(at).filter(isCallable).length);
     const runs = spec.script || !(await isOfScript(change));
     evidence.set(change, runs ? await judge.judge(change) : null);
   }

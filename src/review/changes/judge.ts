@@ -39,6 +39,11 @@ export function unreachedIn(change: Change, { review, without }: Outcome): numbe
     : (file?.unreached ?? []).filter((line) => changed.includes(line));
 }
 
+export function ranNoneOf(change: Change, outcome: Outcome): boolean {
+  const { length } = changedLinesOf(change);
+  return length > 0 && unreachedIn(change, outcome).length === length;
+}
+
 export class Judge {
   /** Each change that was seen to cause a difference. */
   readonly causes = new Map<Change, Evidence & { kind: 'cause' }>();
@@ -181,15 +186,18 @@ export class Judge {
 
   private async throughCallers(change: Change, wanted?: User[]): Promise<Evidence> {
     const callers = wanted ?? (await this.users.callersOf(change));
-    const near = [...(await this.users.of(change)), ...callers];
+    const direct = await this.users.of(change);
+    const near = [...direct, ...callers];
     const showing = (): Outcome[] =>
       this.reviewer.outcomes.filter((one) => isClean(one) && this.shows(one, change, near));
     let [error, attempts]: [InputError | undefined, number] = [undefined, 0];
     for (const caller of callers) {
       if (this.causes.has(change) || attempts === MOST.attempts) break;
       const seen = showing();
+      const isDirect = direct.some(({ part }) => part === caller.part);
       const isEnough =
         seen.length >= MOST.callers ||
+        (!isDirect && seen.some((one) => standsFor(one, caller, change))) ||
         (seen.length > 0 && (caller.part.isPrivate || isOfClass(change, caller)));
       if (isEnough || (caller.change && this.causes.has(caller.change))) continue;
       attempts++;
@@ -276,6 +284,17 @@ export class Judge {
     this.causes.set(change, evidence);
     return evidence;
   }
+}
+
+/** A private function is reviewed through its callers, so its review is also theirs of what it runs. */
+function standsFor(outcome: Outcome, { file, part }: User, change: Change): boolean {
+  const helper = outcome.entry.change;
+  return (
+    helper?.file === file &&
+    isPrivate(helper) &&
+    part.uses.has(helper.name) &&
+    !ranNoneOf(change, outcome)
+  );
 }
 
 /** All methods of a class count as users of its slots or its operators, so one of them will do. */

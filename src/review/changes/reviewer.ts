@@ -9,14 +9,18 @@ import {
   projectOptionsIn,
   resolveProject,
   rootOf,
+  type Project,
   type ProjectOptions,
 } from '../../languages/target';
 import { onBothSides, type Review } from '../format';
 import { review } from '../review';
 import type { ReviewOptions, ReviewSpec } from '../spec';
+import { BUDGET_SECONDS } from '../speed/measure';
 import { placedFunctions } from '../versions/changes';
+import { TimeShare, unshared, type Shared } from '../versions/shared';
 import type { Versions, Watched } from '../versions/types';
 import { dataNotes } from '../versions/versions';
+import { growingSeconds } from '../workloads/grow';
 import { goesWith, oldName, type Change, type ReadFile } from './changed';
 import { reverted } from './revert';
 import type { Sides } from './sides';
@@ -63,8 +67,17 @@ const OWN_FIELDS = [
   'cell',
 ];
 
-/** For timing. Unless the user says, many functions share what two would get. */
-const BUDGET_SECONDS = { whole: 60, least: 8 };
+/** Growing and testing go by the timeout, which a user raises on a slow machine. */
+function timeFor({ budget }: ChangesSpec, options: ReviewOptions): Shared['time'] {
+  const growing = growingSeconds(options);
+  const share = (most: number, whole: number): TimeShare =>
+    new TimeShare(whole, { least: most / 10, most });
+  return {
+    growing: share(growing, growing),
+    testing: new TimeShare(growing, { least: 0, most: growing }),
+    timing: budget === undefined ? share(BUDGET_SECONDS, 2 * BUDGET_SECONDS) : unshared(budget),
+  };
+}
 
 export class Reviewer {
   /** Every review but the replays, in order. */
@@ -73,6 +86,8 @@ export class Reviewer {
   doing = '';
   private readonly runs = new Map<string, Promise<Outcome>>();
   private readonly changes: Change[];
+  private readonly time: Shared['time'];
+  private readonly done = new Map<string, Shared['done']['old']>();
 
   constructor(
     private readonly spec: ChangesSpec,
@@ -83,6 +98,12 @@ export class Reviewer {
     private readonly data: readonly string[],
   ) {
     this.changes = files.flatMap(({ changes }) => changes);
+    this.time = timeFor(spec, options);
+  }
+
+  /** `waiting`: how many functions are still to be reviewed, with the present one. */
+  nextTurn(waiting: number): void {
+    for (const share of Object.values(this.time)) share.nextTurn(waiting);
   }
 
   run(entry: Entry, without: readonly Change[], depth: Depth): Promise<Outcome> {
@@ -115,6 +136,7 @@ export class Reviewer {
       ...(depth === 'replay' && { searchInputs: 0, findTests: false }),
     };
     const versions = await this.versionsFor(entry, without, spec);
+    versions.isReplay = depth === 'replay';
     const { notReviewed = [], ...result } = await review(spec, this.optionsFor(depth), versions);
     const hasRun = (holder: ReadFile, wanted?: string): boolean => {
       const place = relativeTo(result.root, holder.path.new);
@@ -171,12 +193,17 @@ export class Reviewer {
       });
       loading.runtimes = { [language.id]: chosen };
     }
-    const count = this.changes.filter(
-      ({ kind, change }) => kind === 'function' && change === 'edited',
-    ).length;
-    const budget =
-      count > 2 ? Math.max(BUDGET_SECONDS.least, BUDGET_SECONDS.whole / count) : undefined;
-    return { ...shared, ...loading, file, budget: spec.budget ?? budget };
+    return { ...shared, ...loading, file };
+  }
+
+  /** `texts` are where the new version is not what the folder holds. */
+  private sharedIn({ root, language }: Project, texts: Record<string, string>): Shared {
+    const done = onBothSides((side) => {
+      const key = JSON.stringify([root, language.id, side === 'new' && texts]);
+      if (!this.done.has(key)) this.done.set(key, new Map());
+      return this.done.get(key)!;
+    });
+    return { done, time: this.time };
   }
 
   private async versionsFor(
@@ -245,6 +272,7 @@ export class Reviewer {
       projects: { old: { ...next, file: file.path.old, overrides }, new: next },
       labels: sides.labels,
       ...{ pairs, watched, isFocused: name !== undefined },
+      shared: this.sharedIn(next, texts),
       added: sources.filter(({ text }) => text.old === null).map((one) => nameOf(one.path.new)),
       notes: [...mixed, ...dataNotes(this.data, pairs, next.root)],
     };

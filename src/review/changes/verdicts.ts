@@ -7,7 +7,7 @@ import { caseText, type Review } from '../format';
 import { behaviourText, doubtOf } from '../report/words';
 import { changedLinesOf, isPrivate, oldName, type Change } from './changed';
 import type { ReviewedFunction } from './format';
-import { unreachedIn, type Evidence } from './judge';
+import { ranNoneOf, unreachedIn, type Evidence } from './judge';
 import type { Outcome } from './reviewer';
 import { someNames } from './words';
 
@@ -135,7 +135,7 @@ export function verdictOn(change: Change, evidence: Evidence): Judged {
 
   const [lines, unreached] = [changedLinesOf(change), unreachedIn(change, outcome)];
   // Which lines a test runs is not known.
-  if (lines.length > 0 && unreached.length === lines.length && review.behaviour.tests.length === 0)
+  if (ranNoneOf(change, outcome) && review.behaviour.tests.length === 0)
     return {
       ...notReviewed(
         `It ran, but no input reached its changed ${lines.length === 1 ? 'line' : 'lines'}.`,

@@ -61,6 +61,7 @@ const DOUBTS: Record<string, string> = {
   'key-order': 'keys come in another order',
   'not-timed': 'a call could not be timed',
   'tiny-input': 'that rests on a tiny input',
+  'growing-cut': 'the changed lines take little of the time measured',
   'slower-load': 'it takes longer to load',
 };
 

@@ -9,6 +9,7 @@ import type { Check } from '../behaviour/check';
 import {
   caseText,
   missesMemory,
+  onBothAtOnce,
   onBothSides,
   peaksOf,
   SIDES,
@@ -18,12 +19,13 @@ import {
   type Side,
 } from '../format';
 import { projectsForTests } from '../versions/in-place';
+import type { TimeShare } from '../versions/shared';
 import { basisOf, growthOf } from './growth';
 import { Resources } from './resources';
 import { CaseTimer, timeAll, type Workload } from './speed';
 import { extraLoadSeconds, isTooNoisy } from './statistics';
 
-const BUDGET_SECONDS = 30;
+export const BUDGET_SECONDS = 30;
 /** A call this short says little about real inputs. */
 const TINY_SECONDS = 100e-6;
 
@@ -41,7 +43,8 @@ interface Wanted {
   check: Check;
   function: string | null;
   only: readonly Measurement[];
-  budget?: number;
+  /** For timing. */
+  time: TimeShare;
 }
 
 /** Time, then memory, of each case; then the profile of the longest. */
@@ -80,9 +83,9 @@ export async function measureCases(
     const remembers = check.remembers.get(index) ?? null;
     return new CaseTimer(workload, { estimate, remembers }, passes);
   });
-  const { budget = BUDGET_SECONDS } = wanted;
-  await timeAll(timers, budget, (index, round) =>
-    passes.say(`Timing${which(index)}, round ${round}`),
+  const budget = wanted.time.seconds;
+  await wanted.time.spend(() =>
+    timeAll(timers, budget, (index, round) => passes.say(`Timing${which(index)}, round ${round}`)),
   );
 
   for (const [index, one] of cases.entries()) {
@@ -93,13 +96,17 @@ export async function measureCases(
         code: 'not-timed',
         text: `${abbreviate(caseText(one), 60)} could not be timed. ${failure.message}`,
       });
-    for (const side of only.includes('memory') ? SIDES : []) {
+    const measureMemory = async (side: Side): Promise<void> => {
       passes.say(`Measuring the memory of${which(index)}`);
       const { peakBytes, processPeakBytes } = await resources[index]![side].peaks();
       one.peakBytes[side] = peakBytes;
       if (processPeakBytes !== null)
         (one.processPeakBytes ??= { old: null, new: null })[side] = processPeakBytes;
-    }
+    };
+    if (!only.includes('memory')) continue;
+    // A found call is small and has run beside its other version before. A given one may be neither.
+    if (one.found && passes.effects.length === 0) await onBothAtOnce(measureMemory);
+    else for (const side of SIDES) await measureMemory(side);
   }
 
   const groups = sizeGroupsOf(cases);

@@ -1,6 +1,7 @@
 import type { Note } from '../../core/actual';
 import type { Project } from '../../languages/target';
 import type { Both } from '../format';
+import type { Shared } from './shared';
 
 /** A file whose text the two versions may not share. */
 export interface FilePair {
@@ -30,4 +31,7 @@ export interface Versions {
   watched?: Watched[];
   /** The other changed functions get reviews of their own, so their examples and tests stay out. */
   isFocused?: boolean;
+  /** Only whether a known input still differs is wanted, so it is not shrunk and gets no test. */
+  isReplay?: boolean;
+  shared?: Shared;
 }

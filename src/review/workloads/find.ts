@@ -1,6 +1,6 @@
 /** Finds what to run, for a review that was given no call and no test. */
 import type { Note } from '../../core/actual';
-import { abbreviate } from '../../core/format';
+import { abbreviate, formatSeconds } from '../../core/format';
 import { groupBy, interleaved } from '../../core/lists';
 import { MEASUREMENTS } from '../../core/vocabulary';
 import type { Syntax } from '../../languages/language';
@@ -8,10 +8,12 @@ import { PassRunner } from '../../observe/pass-runner';
 import type { Seed, Seeds } from '../behaviour/seeds';
 import { keyOf, type Input } from '../format';
 import type { ReviewOptions, ReviewSpec } from '../spec';
+import { unshared } from '../versions/shared';
 import type { Versions } from '../versions/types';
-import { changedTargets, targetsOf } from './aim';
+import { changedTargets, targetsOf, type Target } from './aim';
 import type { Candidate } from './candidates';
-import { Grower, MEASURABLE } from './grow';
+import { differOnAny } from './differs';
+import { Grower, growingSeconds, MEASURABLE } from './grow';
 import { Sources, WELL_COVERED } from './sources';
 
 export interface Workloads {
@@ -24,8 +26,6 @@ export interface Workloads {
 }
 
 const MOST = { targets: 8, grown: 3, seeds: 20, skipped: 3 };
-/** For growing, shared among the targets: this many times the timeout of one call. */
-const GROWING_TIMEOUTS = 1.5;
 
 /** One from each source in turn, since inputs from one source tend to be alike. */
 const varied = (reaching: readonly Candidate[]): Candidate[] =>
@@ -54,22 +54,37 @@ export async function findWorkloads(
   const chosen: Candidate[] = [];
   const notes: Note[] = [];
   const add = (seed: Seed, more = {}): unknown => cases.set(keyOf(seed.input), caseOf(seed, more));
+  const realFor = (target: Target): Candidate[] =>
+    candidates
+      .reaching(target)
+      .filter(({ origin }) => origin !== 'made-up')
+      .slice(0, MOST.seeds);
+  const time = versions.shared?.time.growing ?? unshared(growingSeconds(options));
+  const seconds = time.seconds / Math.min(targets.length, MOST.grown);
+  let differs = false;
 
   for (const named of targets) {
     // A helper's change is measured by the call that was chosen for its caller.
     const [top] = candidates.reaching(named);
     if (top && chosen.includes(top) && candidates.coverageOf(named) >= WELL_COVERED) continue;
-    await sources.gather(named, isTimed);
+    await sources.gather(named, isTimed && !differs);
     // A function that did not change is only the way to one that did.
     const behind = named.isChanged ? [] : changedTargets(versions.pairs, syntax);
     const target = behind.find((one) => candidates.reaching(one).length > 0) ?? named;
-    const grows = isTimed && chosen.length < MOST.grown;
+    const [first] = candidates.reaching(target);
+    const mayGrow = isTimed && chosen.length < MOST.grown;
+    if (mayGrow && first && !differs) {
+      const inputs = [...new Set([first, ...realFor(named)])].map(({ input }) => input);
+      differs = await differOnAny(inputs, spec, versions, syntax, passes);
+    }
+    const grows = mayGrow && !differs;
     const grower = new Grower(target, candidates, versions, syntax, passes);
-    const seconds =
-      (GROWING_TIMEOUTS * passes.timeoutSeconds) / Math.min(targets.length, MOST.grown);
     const growing = (from: Candidate[]) =>
-      candidates.attempt('old', () => grower.best(grows ? varied(from) : [], seconds));
+      time.spend(() =>
+        candidates.attempt('old', () => grower.best(grows ? varied(from) : [], seconds)),
+      );
     let sized = await growing(candidates.reaching(target));
+    const { ranOut } = grower;
     const isMeasurable = (): boolean => (sized?.onLines ?? 0) >= MEASURABLE;
     if (candidates.reaching(target).length === 0 || (grows && !isMeasurable()))
       sized = await growing(await sources.propose(target));
@@ -78,6 +93,10 @@ export async function findWorkloads(
     chosen.push(isMeasurable() ? sized!.candidate : small);
     // A fixed cost for each call shows only on a small input.
     if (!isMeasurable()) add(small);
+    if (ranOut && !isMeasurable()) {
+      const text = `After ${formatSeconds(seconds)}, no call had been found on which the change to ${target.name} takes a measurable part of the time. Give one, or allow longer: review that function alone, or raise the timeout.`;
+      notes.push({ code: 'growing-cut', text });
+    }
     if (sized && (isMeasurable() || sized.inTarget >= MEASURABLE)) {
       const { input, candidate, onLines } = sized;
       add(
@@ -95,12 +114,7 @@ export async function findWorkloads(
     const text = `Skipped, because the original did not end soon: ${calls.join(', ')}.`;
     notes.push({ code: 'input-skipped', text });
   }
-  const real = targets.flatMap((target) =>
-    candidates
-      .reaching(target)
-      .filter(({ origin }) => origin !== 'made-up')
-      .slice(0, MOST.seeds),
-  );
+  const real = targets.flatMap(realFor);
   const last = cases.size > 0 ? [] : await sources.lastResort(targets, advice);
   return {
     cases:

@@ -12,6 +12,7 @@ import { keyOf, type Input } from '../format';
 import { unusedSize, usesName } from '../search/sized-input';
 import type { ReviewOptions, ReviewSpec } from '../spec';
 import { changedFunctions } from '../versions/changes';
+import { once } from '../versions/shared';
 import type { Versions } from '../versions/types';
 import { isFair } from './aim';
 import { examplesOf, tidy } from './examples';
@@ -54,7 +55,11 @@ export async function gatherSeeds(
   );
   const reaching = [];
   for (const name of spec.findTests === false ? [] : names)
-    reaching.push(...(await syntax.findTests({ root, file, name }, signal)));
+    reaching.push(
+      ...(await once(versions, 'old', ['tests', file, name], () =>
+        syntax.findTests({ root, file, name }, signal),
+      )),
+    );
   const foundTests = [...new Set(reaching.map(({ id }) => id))].slice(0, MOST.foundTests);
   const fromTests: Input[] = [];
   for (const testFile of [...new Set(reaching.map((test) => test.file))].slice(0, MOST.testFiles)) {

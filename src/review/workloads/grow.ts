@@ -5,7 +5,7 @@ import { isAboutTheCall } from '../../core/errors';
 import { DEFAULTS, JUDGEABLE_SECONDS } from '../../core/limits';
 import { sum } from '../../core/numbers';
 import type { Syntax } from '../../languages/language';
-import type { PassRunner } from '../../observe/pass-runner';
+import type { PassRunner, RunOptions } from '../../observe/pass-runner';
 import { SIDES, type Input, type Side } from '../format';
 import type { Versions } from '../versions/types';
 import { isIn, type Target } from './aim';
@@ -27,9 +27,15 @@ const TIMED_SECONDS = 0.02;
 const FAR = { seconds: 0.8, ways: 2 };
 const MOST = { candidates: 4, ways: 5, climbs: 8, profiles: 4 };
 
+/** For all the targets of one review. It allows for a busy machine, as the user's timeout does. */
+export const growingSeconds = ({ timeoutSeconds }: RunOptions): number =>
+  timeoutSeconds ?? DEFAULTS.timeoutSeconds;
+
 const weightOf = ({ onLines, inTarget }: Sized): number => onLines + inTarget / 20;
 
 export class Grower {
+  /** Time ended while there was more to try. */
+  ranOut = false;
   /** The best first. */
   private readonly found: Sized[] = [];
   private stopAt = 0;
@@ -55,8 +61,8 @@ export class Grower {
   }
 
   private isDone(): boolean {
-    const isMeasurable = (this.found[0]?.onLines ?? 0) >= MEASURABLE;
-    return isMeasurable || performance.now() > this.stopAt;
+    if ((this.found[0]?.onLines ?? 0) >= MEASURABLE) return true;
+    return (this.ranOut = performance.now() > this.stopAt);
   }
 
   private mayClimb(): boolean {
@@ -75,7 +81,7 @@ export class Grower {
       await this.weigh(input, candidate);
     const { calls } = this.candidates;
     const count = this.candidates.counter(this.target, 'old');
-    const climber = new Climber(calls.old, count, this.passes.options.onProgress);
+    const climber = new Climber(calls.old, count, this.passes.options.onProgress, this.stopAt);
     const ways = waysToEnlarge(input, this.versions.projects.old, this.syntax.inputs);
     const growing: Way[] = [];
     for (const way of ways.slice(0, MOST.ways)) {
@@ -87,7 +93,7 @@ export class Grower {
       if (await this.weigh(rung, candidate)) growing.push({ ...way, size: rung.size });
     }
     // A cost that grows faster than the rest, such as that of `shift` on a long list, shows late.
-    if (this.wentFar) return;
+    if (this.wentFar || (this.found[0]?.inTarget ?? 0) < MEASURABLE) return;
     for (const way of growing.slice(-FAR.ways).reverse()) {
       if (this.isDone()) return;
       this.wentFar = true;

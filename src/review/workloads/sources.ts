@@ -11,10 +11,12 @@ import { whyUnsupported } from '../../observe/pass';
 import type { Seed } from '../behaviour/seeds';
 import type { Input, Origin } from '../format';
 import type { ReviewOptions, ReviewSpec } from '../spec';
+import { once } from '../versions/shared';
 import type { Versions } from '../versions/types';
 import { entryFinder, isFair, type Entries, type Target } from './aim';
 import { Candidates, type Candidate } from './candidates';
 import { examplesOf } from './examples';
+import { hasTestTime, inTestTime } from './found-tests';
 import { proposedInputs } from './proposals';
 import { OtherFiles } from './usages';
 
@@ -55,7 +57,9 @@ export class Sources {
     const { candidates, syntax, options, spec } = this;
     options.onProgress?.(`Looking for calls that reach ${target.name}`);
     const project = this.versions.projects.old;
-    const others = await (this.others ??= OtherFiles.read(project, syntax, options.signal));
+    const others = await (this.others ??= once(this.versions, 'old', ['files', project.file], () =>
+      OtherFiles.read(project, syntax, options.signal),
+    ));
     const entries = this.entriesOf(target);
     const near = entries.public.slice(0, MOST.entries);
     const lacks = (share: number): boolean => candidates.coverageOf(target) < share;
@@ -78,7 +82,8 @@ export class Sources {
       const names = others.leadingTo([target.name]).filter((name) => !hidden.has(name));
       await written(entries.public, names);
     }
-    if (nearest && withTests && lacks(WELL_COVERED)) await this.record(nearest);
+    const mayRecord = withTests && (isUnreached() || hasTestTime(this.versions));
+    if (nearest && mayRecord && lacks(WELL_COVERED)) await this.record(nearest);
     if (isUnreached()) await written(entries.private);
     for (const entry of entries.private.slice(0, MOST.entries)) {
       if (isUnreached() && withTests) await this.record(entry);
@@ -139,12 +144,19 @@ export class Sources {
     if (this.madeUp.has(entry.name)) return;
     const { candidates, options } = this;
     const project = this.versions.projects.old;
-    const texts = await (this.texts ??= projectTexts(project, options.signal));
-    const guesses = guessesFor(project, this.syntax, entry, texts);
-    const search = new Search(entry, candidates.calls.old, options.onProgress);
-    const best = guesses && (await candidates.attempt('old', () => search.explore(guesses)));
-    this.madeUp.set(entry.name, guesses && !best ? search.problem : null);
-    await candidates.try(seedsOf(search.working.slice(0, MOST.madeUp), 'made-up'));
+    const explore = async (): Promise<{ working: Input[]; problem: string | null }> => {
+      const texts = await (this.texts ??= projectTexts(project, options.signal));
+      const guesses = guessesFor(project, this.syntax, entry, texts);
+      const search = new Search(entry, candidates.calls.old, options.onProgress);
+      const best = guesses && (await search.explore(guesses));
+      const working = search.working.slice(0, MOST.madeUp);
+      return { working, problem: guesses && !best ? search.problem : null };
+    };
+    const found = await candidates.attempt('old', () =>
+      once(this.versions, 'old', ['made-up', project.file, entry.name], explore),
+    );
+    this.madeUp.set(entry.name, found?.problem ?? null);
+    await candidates.try(seedsOf(found?.working ?? [], 'made-up'));
   }
 
   private async record(entry: FoundFunction): Promise<void> {
@@ -152,7 +164,9 @@ export class Sources {
     if (this.recordings.has(entry.name) || whyUnsupported(project.language, 'extract')) return;
     const { file, overrides } = project;
     const spec = { ...projectOptionsIn(this.spec), file, overrides };
-    const recording = await runTests(spec, project, entry, this.options);
+    const recording = await once(this.versions, 'old', ['recorded', file, entry.name], () =>
+      inTestTime(this.versions, () => runTests(spec, project, entry, this.options)),
+    );
     this.recordings.set(entry.name, recording);
     await this.candidates.try(seedsOf(recording.calls, 'test'));
   }

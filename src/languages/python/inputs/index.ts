@@ -1,9 +1,8 @@
 import type { SyntaxNode } from '@lezer/common';
-import { parser } from '@lezer/python';
 import type { Span } from '../../../core/spans';
 import { withLines, type InputSyntax } from '../../inputs';
 import { withoutGaps } from '../syntax/gaps';
-import { childrenOf, isAssigned, isKeyword, nodesIn } from '../syntax/tree';
+import { childrenOf, isAssigned, isKeyword, nodesIn, treeOf } from '../syntax/tree';
 import { isBroken, literalsIn, readDatum, spell, spellLong } from './literals';
 import { testAsCall, writeTest } from './test-text';
 import { calleeOf, findWritten } from './written';
@@ -32,7 +31,7 @@ const spellings = (text: string, nodes: SyntaxNode[]): string[] => [
 
 function findStatements(given: string): (Span & { names: string[] })[] {
   const text = withoutGaps(given);
-  const tree = parser.parse(text);
+  const tree = treeOf(text);
   if (isBroken(tree)) return [];
   const isInner = (node: SyntaxNode): boolean => node.name === 'Body' && hasOwnScope(node.parent!);
   const declares = (node: SyntaxNode): boolean =>
@@ -73,7 +72,7 @@ export const inputs: InputSyntax = {
   findAssigned: (setup) =>
     spellings(setup, nodesIn(setup, 'VariableName', hasOwnScope).filter(isAssigned)),
   findStatements,
-  findConstants: (text) => withLines(text, literalsIn(parser.parse(text).topNode, text, true)),
+  findConstants: (text) => withLines(text, literalsIn(treeOf(text).topNode, text, true)),
   findNames: (text) =>
     spellings(
       text,

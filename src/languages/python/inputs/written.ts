@@ -1,7 +1,6 @@
 import type { SyntaxNode } from '@lezer/common';
-import { parser } from '@lezer/python';
 import type { Written, WrittenArgument } from '../../inputs';
-import { childrenOf, isKeyword } from '../syntax/tree';
+import { childrenOf, isKeyword, treeOf } from '../syntax/tree';
 
 /** `a.b.find` gives `find`. */
 export function calleeOf({ firstChild }: SyntaxNode, text: string): string {
@@ -38,7 +37,7 @@ function argumentsIn(list: SyntaxNode, text: string): WrittenArgument[] {
 
 export function findWritten(text: string): Written {
   const written: Written = { calls: [], variables: new Map(), assertions: [] };
-  parser.parse(text).iterate({
+  treeOf(text).iterate({
     enter({ node }) {
       const { name, from, to, lastChild: last } = node;
       if (isAssertion(node, text)) {

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 #: Below this many bytes, compiling is as quick as reading the cache.
 _WORTH_CACHING = 1500
+_EARLIER = ".earlier"
 
 
 def _digest(data: bytes) -> bytes:
@@ -44,18 +45,19 @@ class CodeCache:
         return self._rewriter
 
     def get(self, key: str, source: bytes, build: Callable[[], Any]) -> Any:
-        """`build()`, or its earlier result. A key keeps only its latest source's result."""
+        """`build()`, or its earlier result. A key keeps two, as a review has two versions."""
         if len(source) < _WORTH_CACHING:
             return build()
         file = os.path.join(self._folder, _digest(key.encode("utf-8", "replace")).hex())
         stamp = _digest(self._version() + source)
-        try:
-            with FileIO(file) as stream:
-                data = stream.readall()
+        for kept in (file, file + _EARLIER):
+            try:
+                with FileIO(kept) as stream:
+                    data = stream.readall()
+            except OSError:
+                continue
             if data[:8] == stamp and data[8:16] == _digest(data[16:]):
                 return loads(data[16:])
-        except OSError:
-            pass
         began = perf_counter()
         data = self.run_build(lambda: dumps(build()))
         self._store(file, stamp, data)
@@ -70,6 +72,8 @@ class CodeCache:
             os.makedirs(self._folder, exist_ok=True)
             with FileIO(draft, "w") as stream:
                 stream.write(stamp + _digest(data) + data)
+            if os.path.exists(file):
+                replace(file, file + _EARLIER)
             replace(draft, file)
         except OSError:
             pass  # A cache that cannot be written only costs time.

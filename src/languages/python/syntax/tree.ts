@@ -1,5 +1,9 @@
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/python';
+import { keepingRecent } from '../../../core/recent';
+
+/** A review asks many things of both versions of a file, and of its tests. */
+export const treeOf = keepingRecent((text) => parser.parse(text));
 
 /** A `def` or a `class`, with the definitions around it, the outermost first. */
 export interface Definition {
@@ -21,7 +25,7 @@ export class ParsedFile {
   constructor(readonly text: string) {
     for (const end of text.matchAll(/\r\n?|\n/g)) this.lineStarts.push(end.index + end[0].length);
     // Of the same length, so that positions hold: the grammar knows no BOM or form feed.
-    this.top = parser.parse(text.replace(/^\uFEFF/, '\n').replace(/\f/g, '\n')).topNode;
+    this.top = treeOf(text.replace(/^\uFEFF/, '\n').replace(/\f/g, '\n')).topNode;
     this.collect(this.top, []);
   }
 
@@ -104,7 +108,7 @@ export function nodesIn(
   skip?: (node: SyntaxNode) => boolean,
 ): SyntaxNode[] {
   const found: SyntaxNode[] = [];
-  parser.parse(text).iterate({
+  treeOf(text).iterate({
     enter({ node }) {
       if (skip?.(node)) return false;
       if (node.name === name) found.push(node);

@@ -6,6 +6,8 @@ import { bundleStamp } from '../bundles';
 
 /** Slots are reused, so the cache cannot grow without end. */
 const SLOTS = 0x8000;
+/** A slot also keeps its value before the last, as a review runs two versions in turn. */
+const EARLIER = '.earlier';
 
 /** FNV-1a. It only picks a slot, and `node:crypto` takes longer to load than most files to run. */
 function slotOf(name: string): string {
@@ -21,11 +23,14 @@ export class Cache {
   constructor(private readonly folder: string) {}
 
   read<Value>(name: string, inputs: unknown): Value | undefined {
-    return orNothing(() => {
-      const text = readFileSync(path.join(this.folder, slotOf(name)), 'utf8');
-      const header = this.header(inputs);
-      return text.startsWith(header) ? (JSON.parse(text.slice(header.length)) as Value) : undefined;
-    });
+    const [file, header] = [path.join(this.folder, slotOf(name)), this.header(inputs)];
+    const valueIn = (kept: string): Value | undefined =>
+      orNothing(() => {
+        const text = readFileSync(kept, 'utf8');
+        if (text.startsWith(header)) return JSON.parse(text.slice(header.length)) as Value;
+        return undefined;
+      });
+    return valueIn(file) ?? valueIn(file + EARLIER);
   }
 
   write(name: string, inputs: unknown, value: unknown): void {
@@ -34,6 +39,7 @@ export class Cache {
     try {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       writeFileSync(draft, this.header(inputs) + JSON.stringify(value));
+      orNothing(() => renameSync(file, file + EARLIER));
       renameSync(draft, file);
     } catch {
       // Without a cache, a pass is only slower.

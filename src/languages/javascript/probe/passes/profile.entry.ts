@@ -56,9 +56,10 @@ measure<'profile'>('calls', ({ request, channel, watchdog }) => {
     },
     async repeat(again) {
       const first = now();
+      const { rough } = request.options;
       const inTime = (): boolean =>
-        now() - first + profiled / runs < (sampled() < FEW.samples ? FEW.mostMs : MOST_MS);
-      const enough = request.options.rough ? FEW.samples : ENOUGH_SAMPLES;
+        now() - first + profiled / runs < (sampled() < FEW.samples && !rough ? FEW.mostMs : MOST_MS);
+      const enough = rough ? FEW.samples : ENOUGH_SAMPLES;
       while (sampled() < enough && inTime() && (await again.fresh()));
     },
     report() {

@@ -18,6 +18,8 @@ const ATTEMPT_SECONDS = 1;
 /** Past this many objects in one result, the rest show only their plain fields. */
 const MOST_ASKED = 2000;
 const MOST_ITEMS = 10_000;
+/** Google's style guide, and the projects that follow it, put the mark at the end. */
+const PRIVATE = /^_|_$/;
 const TEXT_CHARS = 10_000;
 export const EQUALITY = ['equals', 'isEqual', 'eq'];
 
@@ -95,7 +97,7 @@ export class ObjectReader {
     const compared =
       asks && equality && !plain ? this.compared(value, (copy) => call(equality, copy)) : [];
     const roleOf = (name: string): Field[2] =>
-      compared.includes(name) ? 'compared' : !plain && name.startsWith('_') ? 'private' : 'public';
+      compared.includes(name) ? 'compared' : !plain && PRIVATE.test(name) ? 'private' : 'public';
     return {
       fields: [
         ...shown,
@@ -123,7 +125,7 @@ export class ObjectReader {
     };
     // This also fills any cache that equality keeps, as it does in the other version.
     if (!equalsCopy({})) return [];
-    return Object.keys(value).filter((name) => name.startsWith('_') && !equalsCopy({ [name]: {} }));
+    return Object.keys(value).filter((name) => PRIVATE.test(name) && !equalsCopy({ [name]: {} }));
   }
 
   /** What a class and those above it define, without the language's own getters. */

@@ -42,7 +42,7 @@ class TrialRunner:
     def __init__(self, session: Session) -> None:
         request = session.request
         self._session = session
-        self._coverage = Coverage(request.options["files"])
+        self._coverage = Coverage(request.options["files"], session.project.relative)
         self._output = Output(request.dir)
         self._deadline = Deadline(self._output.is_flooded)
         self._guard = Guard(request.dir, request.cache_dir)

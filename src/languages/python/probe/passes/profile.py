@@ -178,19 +178,19 @@ def _send(session: Session, stacks: Stacks, runs: list[Run]) -> None:
     )
 
 
-def _wants_more(runs: list[Run], spent: float, enough: int) -> bool:
+def _wants_more(runs: list[Run], spent: float, rough: bool) -> bool:
     """`spent` is how long the repeats will have taken after one more."""
     ticks = sum(run.ticks for run in runs)
-    most = _FEW_SECONDS if ticks < _FEW_TICKS else _REPEAT_SECONDS
-    return ticks < enough and spent < most
+    most = _FEW_SECONDS if ticks < _FEW_TICKS and not rough else _REPEAT_SECONDS
+    return ticks < (_FEW_TICKS if rough else _ENOUGH_TICKS) and spent < most
 
 
 def _repeat(session: Session, profiler: Profiler, ending: type) -> None:
     """Runs the call again, from fresh state, until there are enough samples or time is up."""
     runs, first = profiler.runs, perf_counter()
     took = runs[0].seconds
-    enough = _FEW_TICKS if session.request.options.get("rough") else _ENOUGH_TICKS
-    while _wants_more(runs, perf_counter() - first + took, enough):
+    rough = bool(session.request.options.get("rough"))
+    while _wants_more(runs, perf_counter() - first + took, rough):
         began, kept = perf_counter(), len(runs)
         try:
             same = type(session.measure(profiler).error) is ending

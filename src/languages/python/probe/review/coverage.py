@@ -9,6 +9,7 @@ from ..rewrite.nodes import At, blocks, functions_of, is_step, statements_in
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ast import Module
+    from collections.abc import Callable
     from typing import Any
 
 
@@ -22,9 +23,12 @@ class Coverage(Instrument):
     name = "coverage"
     headroom = C_CALL
 
-    def __init__(self, files: list[str]) -> None:
-        self._files = files
+    def __init__(self, files: list[str], relative: Callable[[str], str]) -> None:
+        self._files, self._relative = files, relative
         self._marks: dict[str, _Marks] = {}
+
+    def for_file(self, file: str) -> Instrument | None:
+        return self if self._relative(file) in self._files else None
 
     def rewrite(self, tree: Module, text: str, is_target: bool) -> Any:
         from ..rewrite.steps import is_compiled
