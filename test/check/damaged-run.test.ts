@@ -16,9 +16,9 @@ import { buildPrompt } from '../../src/predict/prompt';
 import { suppliedAsker } from '../../src/predict/asker';
 import { runDocument } from '../../src/check/report/document';
 import { renderMarkdown } from '../../src/document/markdown';
-import { functionHover, lineHover } from '../../src/check/report/overlay/hovers';
+import { hoverText } from '../../src/check/report/overlay/hovers';
 import { verdictLine } from '../../src/check/report/overlay/lens';
-import { headline, lineMarks } from '../../src/check/report/overlay/marks';
+import { lineMarks } from '../../src/check/report/overlay/marks';
 import { presentationOf } from '../../src/classroom/present';
 import { slidesOf } from '../../src/classroom/slides';
 import { renderTerminal } from '../../src/document/terminal';
@@ -70,14 +70,16 @@ function orRefused<Result>(work: () => Result): Result | undefined {
 function everyView(run: Run): unknown[] {
   const byPrediction = [null, ...run.predictions].map((prediction) => [
     prediction && [judge(run, prediction), orRefused(() => renderTraceDiff(run, prediction))],
-    [functionHover(run, prediction), verdictLine(run, prediction)],
+    [hoverText(run, prediction, { isHeader: true }), verdictLine(run, prediction)],
     run.sources.map(({ file }) => [
       lineMarks(run, prediction, file),
-      [...factsByLine(run, prediction, file).values()].map((it) => lineHover(run, prediction, it)),
+      [...factsByLine(run, prediction, file).values()].map((facts) =>
+        hoverText(run, prediction, { facts }),
+      ),
     ]),
   ]);
   return [
-    [runDocument(run), comparisonsOf(run).map(slidesOf), byPrediction, headline(run), quizOf(run)],
+    [runDocument(run), comparisonsOf(run).map(slidesOf), byPrediction, quizOf(run)],
     [
       renderTerminal(runDocument(run), { colour: false, width: 80 }),
       renderMarkdown(runDocument(run)),

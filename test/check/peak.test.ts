@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { measurementText } from '../../src/agents/measurement-text';
 import { trueReply } from '../../src/bench/true-answer';
 import { runDocument } from '../../src/check/report/document';
-import { functionHover, lineHover } from '../../src/check/report/overlay/hovers';
+import { hoverText } from '../../src/check/report/overlay/hovers';
 import { lineMarks } from '../../src/check/report/overlay/marks';
 import { summaryLine } from '../../src/check/report/summary';
 import { sparkline } from '../../src/check/report/text/memory';
@@ -61,13 +61,17 @@ test("every text gives the process's peak, and the line where it rose", () => {
   expect(trueReply(run).peakBytes).toBe(100 * MB);
   expect(summaryLine(run)).toContain('peak 100 MB');
   const markdown = renderMarkdown(runDocument(run));
-  for (const text of [markdown, functionHover(run, null), measurementText(run)])
+  for (const text of [markdown, hoverText(run, null, { isHeader: true }), measurementText(run)])
     expect(text).toMatch(/100 MB \\?\(the whole process/);
   expect(markdown).toMatch(/\+90 MB.*a = 1[^]*█▁[^]*is at line 2/);
   expect(measurementText(run)).toMatch(/memory rose:\n.*a\.py:2 .*90 MB/);
-  expect(lineMarks(run, null, 'a.py')[0]).toMatchObject({ line: 2, cost: 'memory rises by 90 MB' });
-  expect(lineHover(run, null, factsByLine(run, null, 'a.py').get(2)!)).toContain('rose by 90 MB');
-  expect(lineMarks(grown(14, 14, 14), null, 'a.py')[0]!.cost).toBe('');
+  const notes = (shown: typeof run) =>
+    lineMarks(shown, null, 'a.py').find(({ line }) => line === 2)!.after;
+  expect(notes(run)).toEqual([{ kind: 'cost', text: 'memory rises by 90 MB' }]);
+  expect(hoverText(run, null, { facts: factsByLine(run, null, 'a.py').get(2) })).toContain(
+    'rose by 90 MB',
+  );
+  expect(notes(grown(14, 14, 14))).toEqual([]);
 });
 
 test('a line that takes native memory is no wrong answer for the one that allocates most', () => {

@@ -139,7 +139,7 @@ test('with little room, notes are worded briefly, and a divergence with none goe
       2 def total(items):  total([-1, 4]) returned 8
     ✓ 3 n = 0
     ≠ 4 for x in items:  wrong: ran 3×, not 1×
-    ≠ 5 if x < 0:  ◆ wrong branch  ✗ 2×, not 1×
+    ≠ 5 if x < 0:  ◆ wrong branch
     + 6 continue  wrong: it ran
     ✓ 7 elif x > 99:
     ✗ 8 break  wrong: never ran

@@ -16,6 +16,7 @@ import {
   sideBySide,
   textBlock,
   tr,
+  unbroken,
   type Child,
 } from './dom';
 import { Code } from './highlight';
@@ -41,7 +42,8 @@ const widget = ({ name, data }: NonNullable<Span['widget']>, { widgets, codeOf }
 export function drawInline(inline: Inline, drawing: Drawing, bare = false): Child {
   return spansOf(inline).map((span) => {
     if (isMark(span)) return badge(span);
-    const { text, code, style, breaks, share } = span;
+    const { code, style, breaks, share } = span;
+    const text = code ? span.text : unbroken(span.text);
     if (span.widget) return widget(span.widget, drawing);
     if (breaks) return h('br');
     if (share !== undefined) return meter(share);

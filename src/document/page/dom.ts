@@ -44,6 +44,10 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
 export const classes = (...names: (string | false | null | undefined)[]): string =>
   names.filter(Boolean).join(' ');
 
+/** A number keeps its unit on its own line. */
+export const unbroken = (text: string): string =>
+  text.replace(/(?<=\d) (?=(?:[mµn]?s|[kMG]?B)\b)/g, '\u00a0');
+
 /** Text for screen readers alone. */
 export const spoken = (text: string): HTMLElement => h('span', { class: 'spoken' }, text);
 

@@ -5,11 +5,11 @@ import type { Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import { figuresOf } from '../../check/report/view/figures';
 import { whyNotAsked } from '../../check/report/view/unjudged';
-import { styled, type Inline } from '../../document/blocks';
+import { dim, styled, type Inline } from '../../document/blocks';
 import { DIVERGENCE_KINDS } from '../../document/words';
 import type { Choice } from './types';
 
-export const VERDICT_HEADER = ['Trace', 'First divergence', 'Result'];
+export const VERDICT_HEADER = ['Trace', 'Result'];
 
 /** On the page, a button that shows this prediction. */
 export const chooser = (text: string, choice: Choice): Inline => ({
@@ -36,12 +36,12 @@ export function leftOutText(
 export function verdictCells(run: Run, prediction: Prediction | undefined): Inline[] {
   if (!prediction?.judgement) {
     const text = prediction?.errorKind === 'unreadable' ? 'unreadable reply' : 'no reply';
-    return [styled(text, 'neutral'), '', ''];
+    return [styled(text, 'neutral'), ''];
   }
-  if (whyNotAsked(prediction)) return [styled('not asked', 'neutral'), '', ''];
+  if (whyNotAsked(prediction)) return [styled('not asked', 'neutral'), ''];
   const figures = figuresOf(run, prediction);
   const verdict = (wanted: FigureId): Inline => figures.find(({ id }) => id === wanted)?.verdict;
   const divergence = prediction.judgement.trace?.divergence;
-  const parting = divergence ? DIVERGENCE_KINDS[divergence.kind] : '';
-  return [verdict('trace'), parting, verdict('outcome')];
+  const parting = divergence && dim(` (${DIVERGENCE_KINDS[divergence.kind]})`);
+  return [[verdict('trace'), parting], verdict('outcome')];
 }

@@ -12,6 +12,7 @@ import {
   section,
   textBlock,
   tr,
+  unbroken,
   type Child,
 } from '../../../document/page/dom';
 import { spotLink } from '../../../document/page/source';
@@ -47,7 +48,7 @@ function readingText({ state, text, code, detail }: Reading): Child {
   const shown = text.length > TILE_CHARS ? `${text.slice(0, TILE_CHARS)}…` : text;
   return [
     h('span', { class: classes('value', state, code && 'mono') }, code ? shown : breakable(shown)),
-    detail !== null && h('small', null, detail.replace(/(?<=\d) (?=[mµn]?s\b)/g, '\u00a0')),
+    detail !== null && h('small', null, unbroken(detail)),
   ];
 }
 

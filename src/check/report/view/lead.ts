@@ -46,7 +46,8 @@ function clauseOf(figure: Figure, { checkpoints }: Comparison, prediction: Predi
       return `left the real path at step ${formatCount(index + 1)} (${DIVERGENCE_KINDS[kind]}, ${stepLabel(marker)})`;
     }
     case 'checkpoints': {
-      const first = wrongCheckpoints(checkpoints)[0]!;
+      const first = wrongCheckpoints(checkpoints)[0];
+      if (!first) return 'got the checkpoints wrong';
       return ['lost track of ', value(first.name), ` by ${visitName(first.visit)}`];
     }
     case 'outcome':
