@@ -9,7 +9,7 @@ export type HoverPart = { rank: number } & ({ text: Inline } | { row: string[] }
 
 /** In pixels, at the editor's usual font size. `room` leaves a line for the links. */
 const HEIGHT = { room: 208, line: 19, paragraphGap: 8, rowGap: 4 };
-const [LINE_CHARS, CELL_CHARS] = [92, 32];
+const [LINE_CHARS, CELL_CHARS] = [85, 32];
 const LONGEST_CELL = 2 * CELL_CHARS;
 
 function heightOf(part: HoverPart): number {

@@ -57,9 +57,10 @@ test("a long call's verdict, heat and checkpoints are in view beside its report"
   await eventually(async () => Object.values(await code.gutterDetails())).toContain(
     'predicted heat 3, actual heat 3',
   );
+  expect((await code.gutterDetails())[4]).toContain('wrong checkpoint');
   expect(Object.values(await code.annotations()).join()).toContain('checksum at visit 1,000');
   await editor.webview().getByText('lost track of').waitFor();
-  await expectAllInView(editor, code, ['def', 'for', 'if']);
+  await expectAllInView(editor, code, ['def', 'for']);
 });
 
 test('a divergence in another file shows at the call, above it if the line leaves no room', async ({

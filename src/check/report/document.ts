@@ -195,6 +195,14 @@ function figureBlocks(figures: Figure[], caveats: Blocks = []): Blocks {
   ];
 }
 
+/** Several would push the evidence off the page. */
+function warningBlocks(warnings: readonly string[]): Blocks {
+  const notices = warnings.map((warning) => notice('warn', warning));
+  if (notices.length < 2) return notices;
+  const title = `${plural(notices.length, 'warning')} about the reply`;
+  return [only(['page'], details({ title }, notices)), only(['terminal', 'markdown'], notices)];
+}
+
 function filesToKeep(run: Run, comparisons: readonly Comparison[]): Set<string> {
   const listings = comparisons.flatMap((comparison) => comparison.listings);
   const kept = new Set(listings.filter(({ shown }) => shown.length > 0).map(({ file }) => file));
@@ -269,9 +277,9 @@ export function runTabs(
     const blocks = blocksOf(
       widget('lead', { ...lead, main, more: others() }, isAnswered(shown) && prose(lead.sentence)),
       prediction?.error && notice('bad', prediction.error),
-      prediction?.warnings.map((warning) => notice('warn', warning)),
       cautionsOf(prediction).map(({ tone, text, label }) => notice(tone, text, label)),
       once(measured),
+      warningBlocks(prediction?.warnings ?? []),
       question && only(['page'], prose(dim(question))),
       prediction && prose(dim(tokensText([prediction]))),
       once(evidence),

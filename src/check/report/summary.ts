@@ -94,11 +94,18 @@ function judgedForms(run: Run, prediction: Prediction, figures: readonly Figure[
     }));
   const counted =
     open.length === 0 ? [] : [open.some(isPending) ? 'measuring…' : `${open.length} not judged`];
+  const tally = [...(right.length > 0 ? [`${right.length} right`] : []), ...counted];
   const inShort = (lead: string, all: Figure[]): string =>
     `${lead}: ${all.length > 2 ? `${all[0]!.name} and ${all.length - 1} more` : all.map(({ name }) => name).join(', ')}`;
   const briefest: Part[][] =
     wrong.length > 0
-      ? [[...named, ...counted], named, [inShort('✗ Wrong', wrong)]]
+      ? [
+          [...mistakes, ...tally],
+          [...named, ...tally],
+          [...named, ...counted],
+          named,
+          [inShort('✗ Wrong', wrong)],
+        ]
       : right.length > 0
         ? [[inShort('✓ Right', right), ...counted]]
         : [];
@@ -106,7 +113,6 @@ function judgedForms(run: Run, prediction: Prediction, figures: readonly Figure[
     [...mistakes, ...held, ...torn, ...rest(true)],
     [...mistakes, ...held, ...torn, ...rest(false)],
     [...mistakes, ...held, ...counted],
-    [...named, ...held, ...counted],
     ...briefest,
   ].map(joined);
 }

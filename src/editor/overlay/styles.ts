@@ -9,10 +9,11 @@ export const colour = (name: string): vscode.ThemeColor =>
 /** Kinds of decoration, by name. */
 export type Styles = Map<string, vscode.TextEditorDecorationType>;
 
-function add(styles: Styles, name: string, options: vscode.DecorationRenderOptions): void {
-  const rangeBehavior = vscode.DecorationRangeBehavior.ClosedClosed;
-  styles.set(name, vscode.window.createTextEditorDecorationType({ rangeBehavior, ...options }));
-}
+const styleOf = (options: vscode.DecorationRenderOptions): vscode.TextEditorDecorationType =>
+  vscode.window.createTextEditorDecorationType({
+    rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
+    ...options,
+  });
 
 /** The name of the style with this icon. There are too many to add them before they are needed. */
 export function iconStyle(styles: Styles, gutter: Gutter, stale: boolean): string {
@@ -25,14 +26,17 @@ export function iconStyle(styles: Styles, gutter: Gutter, stale: boolean): strin
     gutterIconSize: 'contain',
   });
   const tone = stale ? 'neutral' : toneOf(gutter.verdict);
-  add(styles, name, {
-    dark: image('dark'),
-    light: image('light'),
-    ...((tone === 'bad' || tone === 'warn') && {
-      overviewRulerColor: colour(tone),
-      overviewRulerLane: vscode.OverviewRulerLane.Left,
+  styles.set(
+    name,
+    styleOf({
+      dark: image('dark'),
+      light: image('light'),
+      ...((tone === 'bad' || tone === 'warn') && {
+        overviewRulerColor: colour(tone),
+        overviewRulerLane: vscode.OverviewRulerLane.Left,
+      }),
     }),
-  });
+  );
   return name;
 }
 
@@ -40,17 +44,23 @@ export function iconStyle(styles: Styles, gutter: Gutter, stale: boolean): strin
 export function createStyles(): Styles {
   const styles: Styles = new Map();
   for (const level of [1, 2, 3]) {
-    add(styles, `heat ${level}`, { isWholeLine: true, backgroundColor: colour('hotBackground') });
+    styles.set(
+      `heat ${level}`,
+      styleOf({ isWholeLine: true, backgroundColor: colour('hotBackground') }),
+    );
   }
-  add(styles, 'diverges', {
-    isWholeLine: true,
-    backgroundColor: colour('divergenceBackground'),
-    borderColor: colour('divergence'),
-    borderStyle: 'none none dashed',
-    borderWidth: '1px',
-    overviewRulerColor: colour('divergence'),
-    overviewRulerLane: vscode.OverviewRulerLane.Full,
-  });
+  styles.set(
+    'diverges',
+    styleOf({
+      isWholeLine: true,
+      backgroundColor: colour('divergenceBackground'),
+      borderColor: colour('divergence'),
+      borderStyle: 'none none dashed',
+      borderWidth: '1px',
+      overviewRulerColor: colour('divergence'),
+      overviewRulerLane: vscode.OverviewRulerLane.Full,
+    }),
+  );
   // Smaller and on a ground of their own, so that notes do not read as code. The API has no
   // field for either shape, so they ride along in `textDecoration`.
   const after = {
@@ -58,6 +68,8 @@ export function createStyles(): Styles {
     backgroundColor: new vscode.ThemeColor('editorInlayHint.background'),
     textDecoration: `none; font-size: ${NOTE_SCALE}em; padding: 1px 0.6ch; border-radius: 4px`,
   };
-  for (const name of NOTE_KINDS) add(styles, name, { after });
+  // The editor draws notes at one place in the order of their keys, as text: 10 before 9.
+  const notes = NOTE_KINDS.map(() => styleOf({ after })).sort((a, b) => (a.key < b.key ? -1 : 1));
+  for (const [at, name] of NOTE_KINDS.entries()) styles.set(name, notes[at]!);
   return styles;
 }

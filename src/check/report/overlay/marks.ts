@@ -33,6 +33,7 @@ export interface Gutter {
   verdict: GutterMark | null;
   /** The first divergence is on this line, or in code that it leads to. */
   divergence: 'here' | 'inside' | null;
+  hasWrongCheckpoint: boolean;
   /** Both from 0, for none, to 3. */
   heat: number;
   predictedHeat: number;
@@ -212,6 +213,7 @@ export function lineMarks(
       line,
       verdict,
       divergence: facts.diverges ? 'here' : facts.leadsOn ? 'inside' : null,
+      hasWrongCheckpoint: missed !== undefined,
       heat: heatOf(facts.costs?.hotLines?.share),
       predictedHeat: rank ? 4 - rank : 0,
       ...fitNotes(worded, spots.of(file)[line - 1] ?? '', columns),

@@ -4,8 +4,8 @@ import { sum } from '../../../core/numbers';
 /** In the order in which they follow the code. */
 export const NOTE_KINDS = [
   'divergence',
-  'counts',
   'mistake',
+  'counts',
   'cost',
   'predictedHot',
   'headline',
