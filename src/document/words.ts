@@ -97,9 +97,9 @@ export const plainText = (prose: Prose): string => prose.map((run) => run.text).
 /** `line 4`, or `util.py:4` in another file. */
 export const stepLabel = (step: Step): string => (typeof step === 'number' ? `line ${step}` : step);
 
-/** A step where room is short: `util.py:4` for `src/lib/util.py:4`. */
+/** A step where room is short: `util.py:4` for `src/lib/util.py:4`, and a cell with no notebook. */
 export function shortStep(step: Step): string {
-  const name = String(step).replace(/^.*\//s, '');
+  const name = String(step).replace(/^.*(?:\/|\.ipynb#)/s, '');
   return name.length > 24 ? `…${name.slice(-23)}` : name || String(step).slice(-24);
 }
 

@@ -40,7 +40,7 @@ async function expectAllInView(editor: Editor, code: TextEditor, hovered: string
   await code.closeHover();
   const sideways = await editor
     .webview()
-    .locator('html, .listing, .scroller')
+    .locator('html, .listing, .scroller, .strip')
     .evaluateAll((boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth).length);
   expect(sideways).toBe(0);
 }

@@ -24,7 +24,7 @@ import { isMeasuring } from './view/measured';
 import { memoryOf, type MemoryView } from './view/memory';
 import { rankingsOf } from './view/rankings';
 import { SourceLines } from './view/spots';
-import { aroundDivergence, type Excerpt } from './view/step-pairs';
+import { stripOf, type Excerpt } from './view/step-pairs';
 import { stepList } from './view/steps';
 import type { Amounts, Comparison, DivergenceView, Figure, Ranking, Steps } from './view/types';
 import { unjudgedSentences } from './view/unjudged';
@@ -203,6 +203,12 @@ function warningBlocks(warnings: readonly string[]): Blocks {
   return [only(['page'], details({ title }, notices)), only(['terminal', 'markdown'], notices)];
 }
 
+/** It holds for every prediction. The page shows one at a time, and has it below the verdict. */
+const aboutTheRun = (run: Run): Blocks => [
+  prose(dim(questionText(run) ?? '')),
+  run.notes.map(({ text }) => notice('warn', text, 'Note')),
+];
+
 function filesToKeep(run: Run, comparisons: readonly Comparison[]): Set<string> {
   const listings = comparisons.flatMap((comparison) => comparison.listings);
   const kept = new Set(listings.filter(({ shown }) => shown.length > 0).map(({ file }) => file));
@@ -220,7 +226,6 @@ export function runTabs(
   offered: ReportAction[] = [],
 ): Pick<Doc, 'sources'> & { tabs: Tab[] } {
   const debug = offered.find(({ needs }) => needs === 'checkpoint');
-  const question = questionText(run);
   const lines = new SourceLines(run);
   const comparisons = comparisonsOf(run, lines);
   const kept = filesToKeep(run, comparisons);
@@ -254,7 +259,7 @@ export function runTabs(
       divergence &&
         widget(
           'divergence',
-          { ...divergence, excerpt: aroundDivergence(steps, 5, 8), actions: others('divergence') },
+          { ...divergence, excerpt: stripOf(steps), actions: others('divergence') },
           divergenceText(divergence),
         ),
       quietSection(
@@ -280,7 +285,7 @@ export function runTabs(
       cautionsOf(prediction).map(({ tone, text, label }) => notice(tone, text, label)),
       once(measured),
       warningBlocks(prediction?.warnings ?? []),
-      question && only(['page'], prose(dim(question))),
+      only(['page'], aboutTheRun(run)),
       prediction && prose(dim(tokensText([prediction]))),
       once(evidence),
       prediction && exchangeSection(prediction),
@@ -318,7 +323,7 @@ export function runDocument(
 ): Doc {
   const { id, target, runtime } = run;
   const { tabs: all, sources } = runTabs(run, actions);
-  const [call, question] = [callText(target), questionText(run)];
+  const call = callText(target);
   const [prepare, setup] = [target.prepare, target.setup].map((code) =>
     abbreviate((code ?? '').trim().replaceAll('\n', ' ⏎ '), SETUP_CHARS),
   );
@@ -332,8 +337,7 @@ export function runDocument(
     blocks: blocksOf(
       prepare && only(['terminal'], prose(dim(`Before the import: ${prepare}`))),
       setup && only(['terminal'], prose(dim(`Set-up: ${setup}`))),
-      question && only(['terminal', 'markdown'], prose(dim(question))),
-      run.notes.map(({ text }) => notice('warn', text, 'Note')),
+      only(['terminal', 'markdown'], aboutTheRun(run)),
       run.predictions.length > 0 ? tabs('All predictions', all) : all[0]!.blocks,
       inputAndOutput(run),
     ),

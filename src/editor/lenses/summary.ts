@@ -46,7 +46,7 @@ function actionsFor(shown: Shown, { stale }: Placement): vscode.Command[] {
 }
 
 /** The verdict, in the room that the actions leave, and then those. */
-function summaryOf(shown: Shown, placement: Placement): vscode.Command[] {
+function summaryOf(shown: Shown, placement: Placement, chars: number): vscode.Command[] {
   const { run, prediction } = shown;
   const again = {
     title: `$(refresh) Stale: run again ${withoutIcons(withWhom(shown))}`,
@@ -55,7 +55,7 @@ function summaryOf(shown: Shown, placement: Placement): vscode.Command[] {
   };
   const [before, after] = [placement.stale ? [again] : [], actionsFor(shown, placement)];
   const titles = [...before, ...after].map(({ title }) => title.replace(/^\$\(.*?\)/, '__'));
-  const room = lensChars() - START_CHARS - sum(titles.map(({ length }) => length + JOINT_CHARS));
+  const room = chars - START_CHARS - sum(titles.map(({ length }) => length + JOINT_CHARS));
   const verdict = {
     title: withoutIcons(verdictLine(run, prediction, room)),
     command: 'foretrace.showReport',
@@ -79,23 +79,26 @@ export function runLenses(
   if (!shown || !placement) return { summary: [], lifted: [] };
   const { run, prediction } = shown;
   const { file } = placement.source;
-  const above = (line: number, commands: vscode.Command[]): vscode.CodeLens[] => {
-    const now = commands.length > 0 ? placement.lineNow(line) : null;
-    return now === null ? [] : commands.map((command) => lensAt(now, command));
-  };
   const top = file === run.target.file ? (headerOf(run)?.startLine ?? 1) : undefined;
   // The summary's line has no room for more.
-  const marks = placement.stale ? [] : lineMarks(run, prediction, file, lookOf(placement));
+  const marks = placement.stale
+    ? []
+    : lineMarks(run, prediction, file, lookOf(document, placement));
   const lifted = marks
     .filter(({ line }) => line !== top)
-    .flatMap((mark) =>
-      above(
-        mark.line,
-        mark.above.map(({ kind, forms }) => ({
+    .flatMap(({ line, above }) =>
+      above.map(({ kind, forms }) =>
+        lensAt(placement.lineNow(line) ?? line, {
           title: withoutIcons(forms[0]!),
           command: kind === 'divergence' ? 'foretrace.goToDivergence' : 'foretrace.showReport',
-        })),
+        }),
       ),
     );
-  return { summary: top === undefined ? [] : above(top, summaryOf(shown, placement)), lifted };
+  const topNow = top && placement.lineNow(top);
+  const summary = topNow
+    ? summaryOf(shown, placement, lensChars(document, topNow)).map((command) =>
+        lensAt(topNow, command),
+      )
+    : [];
+  return { summary, lifted };
 }

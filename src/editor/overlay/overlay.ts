@@ -48,7 +48,7 @@ function decorationsFor(
   styles: Styles,
 ): Map<string, vscode.DecorationOptions[]> {
   const { source, stale, lineNow } = placement;
-  const look = lookOf(placement);
+  const look = lookOf(document, placement);
   const decorations = new Map<string, vscode.DecorationOptions[]>();
   const add: Add = (style, sourceLine, contentText, ink = 'note') => {
     const line = lineNow(sourceLine);

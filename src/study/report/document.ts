@@ -2,16 +2,7 @@ import { callText } from '../../check/report/call';
 import { runTabs } from '../../check/report/document';
 import { tokensText } from '../../check/report/summary';
 import type { Run } from '../../core/run';
-import {
-  blocksFor,
-  blocksOf,
-  bold,
-  dim,
-  mono,
-  notice,
-  prose,
-  section,
-} from '../../document/blocks';
+import { blocksFor, blocksOf, bold, dim, mono, prose, section } from '../../document/blocks';
 import { givenRun, runsOf, type Study } from '../study';
 import { cliffView } from './cliff-view';
 import { shakeView } from './shake-view';
@@ -24,12 +15,7 @@ function chosenRun(run: Run, title: string): StudyDoc['runs'][number] {
   const { tabs, sources } = runTabs(run);
   const predictions = tabs.map(({ label, blocks }) =>
     blocksFor('page', [
-      section(
-        'chosen',
-        [title, ': ', mono(callText(run.target))],
-        prose(bold(label)),
-        run.notes.map(({ text }) => notice('warn', text, 'Note')),
-      ),
+      section('chosen', [title, ': ', mono(callText(run.target))], prose(bold(label))),
       // A study takes no profile.
       ...blocks.filter((each) => !('id' in each && each.id === 'hot-spots')),
     ]),

@@ -1,3 +1,5 @@
+import { sum } from '../../../core/numbers';
+import { shortStep } from '../../../document/words';
 import type { StepRow, Steps } from './types';
 
 /** One moment of the two traces. A wrong guess stands opposite the step that ran in its place. */
@@ -75,4 +77,17 @@ export function aroundDivergence(
   const isBlank = SIDES.some((side) => aligned.slice(at, to).every((pair) => !pair[side]));
   const all = isBlank ? [...aligned.slice(0, at), ...closedUp(aligned.slice(at))] : aligned;
   return { pairs: all.slice(from, to), earlier: from > 0, later: to < all.length };
+}
+
+/** In letters, for half of a laptop's screen. A step's box is wider than its text. */
+const [STRIP_CHARS, BOX_CHARS] = [66, 2.5];
+
+/** As many pairs around the first divergence as fit across the page. */
+export function stripOf(steps: Steps | null): Excerpt | null {
+  const widthOf = (pair: StepPair): number =>
+    BOX_CHARS + Math.max(2, ...SIDES.map((side) => shortStep(pair[side]?.label ?? '').length));
+  for (let after = 8; ; after--) {
+    const excerpt = aroundDivergence(steps, Math.round(after * 0.6), after);
+    if (!excerpt || after === 0 || sum(excerpt.pairs.map(widthOf)) <= STRIP_CHARS) return excerpt;
+  }
 }
