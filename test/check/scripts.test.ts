@@ -62,7 +62,7 @@ test('a script is asked, scored, reported, quizzed and benchmarked as a whole', 
   expect(wrong.judgement!.trace!.divergence).toMatchObject({ kind: 'wrong-branch', marker: 5 });
   const saved = Run.parse(JSON.parse(JSON.stringify({ ...run, predictions: [wrong] })));
   expect(renderPlain(runDocument(saved))).toMatch(
-    /✗ Wrong: output in its line 2[^]*2\W+-1 4\W+-1 6/,
+    /✗ Wrong: trace at step 11, output in its line 2[^]*2\W+-1 4\W+-1 6/,
   );
 
   const [baseline] = (await predict(run, { models: ['baseline'] })).predictions;

@@ -117,6 +117,13 @@ function judgedForms(run: Run, prediction: Prediction, figures: readonly Figure[
   ].map(joined);
 }
 
+/** For a prediction none of whose headline figures has a verdict. */
+export function whyNoVerdict(prediction: Prediction): string {
+  if (whyNotAsked(prediction)) return 'not asked';
+  if (prediction.predicted !== null) return 'no headline figure predicted';
+  return prediction.errorKind === 'endpoint' ? 'no reply' : 'no readable prediction';
+}
+
 /** The summary from its fullest wording to its briefest. Only the first says why a figure is not judged. */
 export function summaryForms(run: Run, prediction?: Prediction): string[] {
   const figures = figuresOf(run, prediction);
@@ -126,16 +133,7 @@ export function summaryForms(run: Run, prediction?: Prediction): string[] {
     .filter(({ id }) => FIGURE[id].kind !== 'ranking' || !isTooShortToRank(run))
     .map(measuredPart);
   const notAsked = prediction && whyNotAsked(prediction);
-  const failure = prediction?.errorKind === 'endpoint' ? 'no reply' : 'no readable prediction';
-  const lead = !prediction
-    ? []
-    : [
-        notAsked
-          ? 'not asked'
-          : prediction.predicted === null
-            ? failure
-            : 'no headline figure predicted',
-      ];
+  const lead = prediction ? [whyNoVerdict(prediction)] : [];
   const known = [...lead, ...measured.filter((part) => typeof part === 'string')];
   return [
     [...lead.map((text) => text + why(notAsked)), ...measured],

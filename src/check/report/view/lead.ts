@@ -8,9 +8,9 @@ import { isWholeScript } from '../../../core/script';
 import { joined, mono, type Inline } from '../../../document/blocks';
 import { DIVERGENCE_KINDS, listed, right, stepLabel } from '../../../document/words';
 import { unjudged, wrong, type Mark } from '../../../document/words';
+import { whyNoVerdict } from '../summary';
 import { visitName, wrongCheckpoints } from './checkpoints';
 import type { Comparison, Figure } from './types';
-import { whyNotAsked } from './unjudged';
 import { isWrong } from './verdicts';
 
 export interface Lead {
@@ -85,8 +85,7 @@ export function leadOf(run: Run, shown: Comparison): Lead {
   const { prediction, figures } = shown;
   if (!prediction) return { mark: null, sentence: measured(run, figures) };
   if (!figures.some(({ verdict }) => verdict)) {
-    const failure = prediction.errorKind === 'endpoint' ? 'No reply' : 'No prediction';
-    const mark = unjudged(whyNotAsked(prediction) ? 'Not asked' : failure);
+    const mark = unjudged(capitalized(whyNoVerdict(prediction)));
     return { mark, sentence: measured(run, figures) };
   }
   const who = SUBJECT[prediction.origin];
