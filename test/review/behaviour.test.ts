@@ -238,7 +238,9 @@ test('what differs between two runs of the original is not blamed on the new ver
 
 test('in JavaScript, a field that ends in an underscore is private', async () => {
   const text = (fields: string) => `class Box { ${fields} }`;
-  const { verdict, notes } = await reviewOf('js', text(''), text('seen_ = 1'), { call: 'new Box()' });
+  const { verdict, notes } = await reviewOf('js', text(''), text('seen_ = 1'), {
+    call: 'new Box()',
+  });
   expect(verdict).toBe('no-clear-difference');
   expect(notes.find(({ code }) => code === 'private-field')?.text).toContain('seen_');
 });

@@ -80,7 +80,11 @@ export async function controls(context: EditorContext, opened: Opened<Run>): Pro
   return {
     receive,
     view: () => ({
-      doc: withAdditions(documentOf(shown, [{ ...RESTORE, primary: !isCurrent() }]), shown.run, opened.result),
+      doc: withAdditions(
+        documentOf(shown, [{ ...RESTORE, primary: !isCurrent() }]),
+        shown.run,
+        opened.result,
+      ),
       tab: shown.prediction ? shown.run.predictions.indexOf(shown.prediction) : undefined,
     }),
     following,

@@ -2,7 +2,7 @@ import { abbreviate } from '../../../core/format';
 import type { Prediction } from '../../../core/prediction';
 import { printable } from '../../../core/printable';
 import type { Run } from '../../../core/run';
-import { coverageText, nameParts, summaryForms, summaryLine } from '../summary';
+import { coverageText, nameParts, summaryForms } from '../summary';
 import { countedLines } from '../view/counts';
 
 const LEAST_LABEL_CHARS = 20;

@@ -58,7 +58,8 @@ measure<'profile'>('calls', ({ request, channel, watchdog }) => {
       const first = now();
       const { rough } = request.options;
       const inTime = (): boolean =>
-        now() - first + profiled / runs < (sampled() < FEW.samples && !rough ? FEW.mostMs : MOST_MS);
+        now() - first + profiled / runs <
+        (sampled() < FEW.samples && !rough ? FEW.mostMs : MOST_MS);
       const enough = rough ? FEW.samples : ENOUGH_SAMPLES;
       while (sampled() < enough && inTime() && (await again.fresh()));
     },
