@@ -17,7 +17,7 @@ import {
   type Timing,
   type Verdict,
 } from '../format';
-import { firstListed, listed, right, unjudged, wrong, type Mark } from '../../document/words';
+import { firstListed, right, unjudged, wrong, type Mark } from '../../document/words';
 import { timedSizes } from '../speed/growth';
 import { isNoisy, isTooNoisy } from '../speed/statistics';
 
