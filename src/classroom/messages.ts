@@ -25,7 +25,9 @@ const Attempt = z.object({
 export type Attempt = z.infer<typeof Attempt>;
 
 export const PresentMessage = z.discriminatedUnion('type', [
-  z.object({ type: z.enum(['ready', 'export', 'again']) }),
+  z.object({ type: z.enum(['ready', 'again']) }),
+  /** `prediction` is the one that the slides show. */
+  z.object({ type: z.literal('export'), prediction: z.int() }),
   z.object({ type: z.literal('reveal'), file: z.string(), line: z.int().min(1) }),
   z.object({ type: z.literal('attempt'), attempt: Attempt }),
 ]);

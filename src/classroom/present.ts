@@ -1,5 +1,7 @@
 import { portableRun } from './quiz-run';
+import { firstAnswered } from '../core/answer';
 import { InputError } from '../core/errors';
+import type { Prediction } from '../core/prediction';
 import type { Run } from '../core/run';
 import { shortCall } from '../check/report/call';
 import { htmlShell } from '../document/html';
@@ -19,6 +21,8 @@ export interface Presentation {
 
 export type PresentationOptions = Partial<Omit<Presentation, 'run'>>;
 
+const isNoPerson = ({ origin }: Prediction): boolean => origin !== 'person';
+
 export function presentationOf(run: Run, options: PresentationOptions = {}): Presentation {
   if (!run.question?.steps.length) {
     const why =
@@ -29,7 +33,9 @@ export function presentationOf(run: Run, options: PresentationOptions = {}): Pre
       'Trace a call that enters one of your functions.',
     );
   }
-  const { start = 'menu', prediction = 0, status = null } = options;
+  const opening = firstAnswered({ ...run, predictions: run.predictions.filter(isNoPerson) });
+  const usual = opening ? run.predictions.indexOf(opening) : 0;
+  const { start = 'menu', prediction = usual, status = null } = options;
   return { run: portableRun(run), start, prediction, status };
 }
 
@@ -40,4 +46,11 @@ export function renderPresentation(run: Run, options: PresentationOptions = {}):
     title: `${shortCall(run.target, 80)} · Foretrace`,
     view: presentationOf(run, options),
   });
+}
+
+/** The page to hand out, which opens on `shown`. It holds no quiz answer, unless that is `shown`. */
+export function renderForClass(run: Run, shown?: Prediction): string {
+  const predictions = run.predictions.filter((each) => each === shown || isNoPerson(each));
+  const prediction = shown && predictions.indexOf(shown);
+  return renderPresentation({ ...run, predictions }, { prediction });
 }

@@ -4,11 +4,12 @@ import { AMOUNTS, idsOf } from '../core/figures';
 import { plural } from '../core/format';
 import { judge } from '../core/judge';
 import { recordOf } from '../core/lists';
-import type { Answer, PredictedOutcome, Prediction } from '../core/prediction';
+import type { Answer, PredictedOutcome } from '../core/prediction';
 import { sizeOfUnit, type Quantity } from '../core/quantities';
 import type { Run } from '../core/run';
 import { hasNoValue } from '../core/script';
 import type { Step } from '../core/step';
+import { isRightChoice, scoreBranches } from './branch-score';
 import type { Attempt } from './messages';
 import type { Branch, Quiz, QuizMode } from './quiz';
 import { parseCount, wholeCallAnswer } from './whole-call';
@@ -72,15 +73,13 @@ function outcomeOf({ target }: Run, { ending, result }: Attempt): PredictedOutco
   }
 }
 
-/** The real steps with each pick in its place. It breaks off at the first branch left unanswered. */
-function traceFromPicks(
-  steps: readonly Step[],
-  branches: readonly Branch[],
-  picks: Attempt['picks'],
-): Step[] {
-  const trace: (Step | null)[] = steps.slice(0, branches[picks.length]?.index);
-  for (const [at, { index }] of branches.slice(0, picks.length).entries())
-    trace[index] = picks[at] ?? null;
+/** The real steps with each wrong pick in its place. It breaks off at the first unanswered branch. */
+function traceFromPicks(run: Run, branches: readonly Branch[], picks: Attempt['picks']): Step[] {
+  const trace: (Step | null)[] = run.question!.steps.slice(0, branches[picks.length]?.index);
+  for (const [at, branch] of branches.slice(0, picks.length).entries()) {
+    const pick = picks[at] ?? null;
+    if (!isRightChoice(run, branch, pick)) trace[branch.index] = pick;
+  }
   const ended = trace.indexOf(null);
   return trace.slice(0, ended < 0 ? undefined : ended).filter((step) => step !== null);
 }
@@ -89,8 +88,8 @@ function answerAsGiven(run: Run, quiz: Quiz, attempt: Attempt): Answer {
   const { mode, steps, picks } = attempt;
   const guided = mode === 'branches' && picks.length > 0;
   const listed = mode === 'lines' && steps.length > 0 ? steps : null;
-  const trace = guided ? traceFromPicks(run.question?.steps ?? [], quiz.branches, picks) : listed;
-  const right = picks.filter((pick, at) => pick === quiz.branches[at]?.answer).length;
+  const trace = guided ? traceFromPicks(run, quiz.branches, picks) : listed;
+  const { right } = scoreBranches(run, quiz.branches, picks);
   const helped =
     `Asked only at the branches: ${right} of ${plural(picks.length, 'answer')} right. The other steps ` +
     'were filled in from the real trace, so compare by the first divergence, not by the count of steps.';
@@ -117,13 +116,13 @@ function answerAsGiven(run: Run, quiz: Quiz, attempt: Attempt): Answer {
 
 export function answerOf(run: Run, quiz: Quiz, attempt: Attempt): Answer {
   const answer = answerAsGiven(run, quiz, attempt);
-  const firstWrong = attempt.picks.findIndex((pick, at) => pick !== quiz.branches[at]?.answer);
-  if (attempt.mode === 'lines' || firstWrong < 0 || !judge(run, answer).scores.traceExact)
+  const { firstWrong } = scoreBranches(run, quiz.branches, attempt.picks);
+  if (attempt.mode === 'lines' || !firstWrong || !judge(run, answer).scores.traceExact)
     return answer;
   // Among the real steps, a wrong pick can pass for notation. It must not earn an exact trace.
   const untilWrong = answerAsGiven(run, quiz, {
     ...attempt,
-    picks: attempt.picks.slice(0, firstWrong),
+    picks: attempt.picks.slice(0, quiz.branches.indexOf(firstWrong)),
   });
   return { ...untilWrong, warnings: answer.warnings };
 }
@@ -132,21 +131,4 @@ export function answerOf(run: Run, quiz: Quiz, attempt: Attempt): Answer {
 export function withAttempt(run: Run, quiz: Quiz, attempt: Attempt): Run {
   const others = run.predictions.filter(({ origin }) => origin !== 'person');
   return { ...run, predictions: [judge(run, answerOf(run, quiz, attempt)), ...others] };
-}
-
-/** At how many of these branches a prediction's trace went the right way. Null if it has none,
- * or if its judging stopped before one of them. */
-export function branchesRight(prediction: Prediction, branches: readonly Branch[]): number | null {
-  const alignment = prediction.judgement?.trace?.alignment;
-  if (alignment === undefined) return null;
-  const { verdict, matched } = prediction.judgement!.trace!;
-  if (verdict === 'not-judged' && branches.some(({ index }) => index >= matched)) return null;
-  const rows = alignment.filter(({ kind, actual }) => kind !== 'forgiven' || actual !== null);
-  const agrees = (at: number): boolean =>
-    rows[at]?.kind === 'match' || rows[at]?.kind === 'forgiven';
-  return branches.filter(({ index, answer }) => {
-    if (answer === null) return agrees(rows.length - 1) && prediction.predicted?.traceCut === false;
-    const at = rows.findIndex(({ actual }) => actual === index);
-    return agrees(at) && agrees(at - 1);
-  }).length;
 }

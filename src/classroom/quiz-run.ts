@@ -36,6 +36,7 @@ export function portableRun(run: Run): Run {
     runtime: { ...run.runtime, executable: '' },
     predictions: run.predictions.map((prediction) => ({ ...prediction, prompt: null })),
     recording: undefined,
+    loaded: undefined,
   };
   if (actual.trace === null || question === null) return base;
   const { path, threadPaths } = actual.trace;

@@ -1,12 +1,29 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../core/errors';
+import type { Prediction } from '../core/prediction';
+import type { Run } from '../core/run';
+import { listed } from '../document/words';
 import { writeWhole } from '../host/files';
-import { renderPresentation } from '../classroom/present';
+import { renderForClass } from '../classroom/present';
 import { readRun } from '../check/run-file';
 import { say } from './progress';
 
-export function presentRun(file: string, flags: { out?: string; json?: boolean }): void {
+function predictionNamed({ predictions }: Run, name: string): Prediction {
+  const found = predictions.find(({ model }) => model === name);
+  if (found) return found;
+  const names = predictions.map(({ model }) => `"${model}"`);
+  throw new InputError(
+    'not-in-run',
+    `This run has no prediction by "${name}".`,
+    names.length > 0 ? `It has ${listed(names)}.` : 'Leave out --prediction.',
+  );
+}
+
+export function presentRun(
+  file: string,
+  flags: { out?: string; prediction?: string; json?: boolean },
+): void {
   const { dir, name } = path.parse(file);
   const out = flags.out ?? path.join(dir, `${name}.class.html`);
   if (!/\.html?$/i.test(out)) {
@@ -16,7 +33,9 @@ export function presentRun(file: string, flags: { out?: string; json?: boolean }
       'End its name in .html.',
     );
   }
-  const html = renderPresentation(readRun(file));
+  const run = readRun(file);
+  const shown = flags.prediction === undefined ? undefined : predictionNamed(run, flags.prediction);
+  const html = renderForClass(run, shown);
   if (flags.out === undefined && existsSync(out)) {
     throw new InputError(
       'already-exists',

@@ -1,6 +1,7 @@
 import type * as vscode from 'vscode';
 import { registerTools } from './agents/register';
 import { EXPORTS } from './api';
+import { registerClassroom } from './classroom/register';
 import { registerCommands } from './commands';
 import { createContext } from './context';
 import { registerDebugger } from './debug/register';
@@ -15,6 +16,7 @@ export function activate(extension: vscode.ExtensionContext): typeof EXPORTS {
   const context = createContext(extension);
   registerCommands(context);
   registerTools(context);
+  registerClassroom(context);
   registerDebugger(context);
   registerLenses(context);
   registerModelStatus(context);

@@ -10,6 +10,8 @@ interface PageOptions {
   focus: boolean;
   /** By default, beside the code. */
   viewColumn?: vscode.ViewColumn;
+  /** The tab that a reload brought back, to use in place of a new one. */
+  restored?: vscode.WebviewPanel;
   /** What the page's script posts. It is unchecked, so parse it. Errors are shown to the user. */
   onMessage: (message: unknown) => unknown;
   onClose: () => void;
@@ -53,9 +55,9 @@ export const isInSight = (id: string): boolean =>
 
 export function openPage(
   { extension, work }: EditorContext,
-  { id, title, html, focus, viewColumn = beside(), onMessage, onClose }: PageOptions,
+  { id, title, html, focus, viewColumn = beside(), restored, onMessage, onClose }: PageOptions,
 ): vscode.WebviewPanel {
-  const panel = vscode.window.createWebviewPanel(
+  const panel = restored ?? vscode.window.createWebviewPanel(
     id,
     title,
     { viewColumn, preserveFocus: !focus },

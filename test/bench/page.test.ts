@@ -25,4 +25,14 @@ test('the report loads nothing, keeps text as text, and opens a case in one clic
   await page.goBack();
   await page.locator('#leaderboard').waitFor();
   expect(events).toEqual([pathToFileURL(file).href]);
+
+  await page.goForward();
+  await page.reload();
+  await expect.poll(() => page.locator('h1').allInnerTexts(), { timeout: 20_000 }).toEqual(['total(2)']);
+  for (const link of [0, 1]) {
+    await page.getByRole('button', { name: 'All cases' }).click();
+    await page.waitForFunction('history.state === null');
+    expect(await page.locator('#leaderboard').count()).toBe(1);
+    await page.locator('#cases tbody th .link').nth(link).click();
+  }
 });

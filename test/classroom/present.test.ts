@@ -1,13 +1,14 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { beforeAll, expect, test } from 'vitest';
 import { check } from '../../src/check/check';
 import type { Run } from '../../src/core/run';
-import { renderPresentation } from '../../src/classroom/present';
+import { renderForClass, renderPresentation, type Presentation } from '../../src/classroom/present';
 import { notebook } from '../notebooks/support';
 import { accessibilityFaults, focusedKey, openPage, textOf } from '../report/browser';
 import { hostile, MISTAKEN, traced, withAnswer, withFigures } from '../report/runs';
-import { TOTAL } from '../support/total';
+import { TOTAL, TOTAL_STEPS } from '../support/total';
 import { foretrace } from '../support/cli';
 import { workspace } from '../support/workspace';
 
@@ -59,6 +60,16 @@ test('the exported page steps through both traces with the network off', async (
   await page.keyboard.press('End');
   expect((await textOf(page, '.ribbon tr'))[1]).toBe('➜ Actual 2 3 4 5 3 4 7 10 3 8');
   expect((await textOf(page, '.caption'))[0]).toContain('✗ Wrong: trace at step 4');
+
+  await page.keyboard.press('Home');
+  for (const name of ['Larger', 'Back']) {
+    await page.getByRole('button', { name }).click();
+    await page.keyboard.press(' ');
+  }
+  expect(await textOf(page, '.caption h2')).toEqual(['Step 1: line 2']);
+  // A button that the keyboard reached is still pressed with Space.
+  for (const key of ['Tab', 'Shift+Tab', ' ']) await page.keyboard.press(key);
+  expect(await textOf(page, '.caption h2')).toEqual(['The prediction']);
 });
 
 test("a cell's quiz takes the lines of other cells from the keyboard, and is scored", async () => {
@@ -121,7 +132,10 @@ test('at the branches, each answer is told at once and the path goes on from the
   await page.getByRole('button', { name: 'Branches only' }).click();
   await page.getByRole('button', { name: 'On to the branches' }).click();
   expect(await textOf(page, '.trail')).toEqual(['2 3 ?']);
+  expect(await textOf(page, '.panel p')).toEqual([expect.stringMatching(/^Branch 1 of 5: /)]);
   for (const line of [4, 5, 8]) await page.locator(`[data-step="${line}"]`).click();
+  await page.reload();
+  expect((await textOf(page, '.panel p'))[0]).toMatch(/^One of the last 3 of 5 branches: /);
   expect(await textOf(page, '.notice')).toEqual([
     '✗ Wrong. After line 3 came line 4; you said line 8.',
   ]);
@@ -130,9 +144,89 @@ test('at the branches, each answer is told at once and the path goes on from the
   for (const line of [7, 8]) await page.locator(`[data-step="${line}"]`).click();
   await page.getByRole('button', { name: 'See my score' }).click();
   expect((await textOf(page, '#scoreboard tr')).slice(1, 3)).toEqual([
-    'Branches 4 of 5 right 4 of 5 right',
+    'Branches ✗ wrong on 1, right on 4 of 5 ✗ wrong on 1, right on 4 of 5',
     'First divergence step 6 step 4',
   ]);
+});
+
+test('on a phone, lines are large enough to tap, and the whole score is in sight', async () => {
+  const cut = withAnswer(run, { trace: [2, 3, 4, 5], traceCut: true }, { model: 'a-model-with-a-long-name:70b-instruct' });
+  const phone = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+  const page = await openPage(renderPresentation(cut, { start: 'quiz' }), phone);
+  const boxes = (selector: string) =>
+    page.locator(selector).evaluateAll((all) => all.map((each) => each.getBoundingClientRect().toJSON() as DOMRect));
+  await page.getByRole('button', { name: 'Branches only' }).tap();
+  await page.getByLabel('Peak memory').fill('3 MB');
+  await page.getByRole('button', { name: 'On to the branches' }).tap();
+  expect((await boxes('button.row')).map(({ height }) => height >= 44)).toEqual(Array(7).fill(true));
+  for (const line of [4, 5, 4]) await page.locator(`[data-step="${line}"]`).tap();
+  expect((await boxes('.feedback'))[0]!.bottom).toBeLessThanOrEqual(640);
+  await page.getByRole('button', { name: 'Stop here and score' }).tap();
+  expect((await textOf(page, '#scoreboard tbody tr')).slice(0, 2)).toEqual([
+    'Branches: the first 3 of 5 ✓ right on 3 of 3 ✗ wrong on 1, right on 2 of 3 – right on 2 of 3 (1 not answered)',
+    'First divergence not known: stopped after 6 steps step 4 not known: cut off after 4 steps',
+  ]);
+  const clipped = await page
+    .locator('html, #scoreboard :is(.scroller, th, td)')
+    .evaluateAll((all) => all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.tagName));
+  expect([clipped, await page.evaluate('innerWidth')]).toEqual([[], 360]);
+});
+
+test.each(['allowed', 'refused'])(
+  'answers outlast a reload where storage is %s, until the next student starts again',
+  async (storage) => {
+    const page = await openPage(renderPresentation(run));
+    if (storage === 'refused') {
+      await page.addInitScript(`Object.defineProperty(window, 'sessionStorage', {
+        get() { throw new DOMException('Access is denied.', 'SecurityError'); } });`);
+      await page.reload();
+    }
+    const [value, typed] = [page.getByLabel('Value'), page.getByLabel('Line numbers to add')];
+    const answers = async () => [...(await textOf(page, '.trail')), await typed.inputValue(), await value.inputValue()];
+    const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
+    await page.getByRole('button', { name: 'Predict it yourself' }).click();
+    await page.locator('[data-step="2"]').click();
+    await typed.fill('3 4');
+    await value.fill('8');
+    await page.reload();
+    await press('Start again');
+    await press('Keep them');
+    expect(await answers()).toEqual(['2', '3 4', '8']);
+
+    const file = fileURLToPath(page.url());
+    writeFileSync(file, renderPresentation({ ...run, id: 'another' }, { start: 'quiz' }));
+    await page.reload();
+    expect(await answers()).toEqual(['No steps yet', '', '']);
+
+    await value.fill('6');
+    await press('Start again');
+    await press('Erase');
+    expect(await value.inputValue()).toBe('');
+    await page.reload();
+    expect(await answers()).toEqual(['No steps yet', '', '']);
+  },
+);
+
+test("a page for a class opens on the prediction asked for, and holds the teacher's answer only if that is it", async () => {
+  const own = withAnswer(small, { trace: TOTAL_STEPS }, { model: 'You', origin: 'person' });
+  const taught = withAnswer(withAnswer(own, MISTAKEN), { trace: [2] }, { model: 'second' });
+  const namesIn = (html: string) => {
+    const view = JSON.parse(/id="view"[^>]*>(.*?)<\/script>/.exec(html)![1]!) as Presentation;
+    const names = view.run.predictions.map(({ model }) => model);
+    return `${names[view.prediction]} of ${names.join(', ')}`;
+  };
+  expect([undefined, ...taught.predictions].map((shown) => namesIn(renderForClass(taught, shown)))).toEqual([
+    'reply.json of reply.json, second',
+    'You of You, reply.json, second',
+    'reply.json of reply.json, second',
+    'second of reply.json, second',
+  ]);
+
+  const cwd = workspace({ 'a.ftrace': JSON.stringify(taught) });
+  const present = (name: string) => foretrace(['present', 'a.ftrace', '--prediction', name], { cwd });
+  expect(await present('third')).toMatchObject({ code: 2, stderr: expect.stringContaining('"reply.json" and "second"') });
+  await present('second');
+  expect(namesIn(readFileSync(path.join(cwd, 'a.class.html'), 'utf8'))).toBe('second of reply.json, second');
 });
 
 test('before the student hands in, the page is the same whatever really happened', async () => {

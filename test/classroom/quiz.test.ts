@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { choicesIn, isRightChoice } from '../../src/classroom/branch-score';
 import type { Attempt } from '../../src/classroom/messages';
 import { quizOf } from '../../src/classroom/quiz';
 import {
   answerOf,
-  branchesRight,
   emptyAttempt,
   parseAmount,
   problemsOf,
@@ -13,6 +13,7 @@ import { BYTES, SECONDS } from '../../src/core/quantities';
 import { portableRun } from '../../src/classroom/quiz-run';
 import { judge } from '../../src/core/judge';
 import type { Run } from '../../src/core/run';
+import { readReply } from '../../src/predict/reply';
 import { MISTAKEN, traced, withAnswer, withFigures } from '../report/runs';
 import { TOTAL, TOTAL_STEPS } from '../support/total';
 
@@ -116,8 +117,10 @@ describe("a student's answer", () => {
   test('at the branches diverges at its first wrong pick, and is never exact with one', () => {
     for (const asked of [run, walk]) {
       const { branches, files } = quizOf(asked)!;
-      for (const [at, { index, answer }] of branches.entries()) {
-        for (const wrong of [...files[0]!.choices, null].filter((line) => line !== answer)) {
+      for (const [at, own] of branches.entries()) {
+        const { index } = own;
+        for (const wrong of [...files[0]!.choices, null]) {
+          if (isRightChoice(asked, own, wrong)) continue;
           const picks = branches.map((branch, each) => (each === at ? wrong : branch.answer));
           const { scores } = score(asked, { picks });
           expect(scores.traceExact, `line ${wrong} for step ${index}`).not.toBe(true);
@@ -128,10 +131,27 @@ describe("a student's answer", () => {
     }
   });
 
-  test('is set beside the branches that a model got right', () => {
-    const right = (trace: number[]) =>
-      branchesRight(withAnswer(run, { trace }).predictions[0]!, quizOf(run)!.branches);
-    expect([TOTAL_STEPS, MISTAKEN.trace as number[], [2]].map(right)).toEqual([5, 4, 0]);
+  test('at the branches is what a reply with the real trace says, through calls and generators', () => {
+    for (const asked of [run, walk, walkWhole]) {
+      const { branches } = quizOf(asked)!;
+      const [reply] = withAnswer(asked, { trace: asked.question!.steps }).predictions;
+      expect(choicesIn(asked, reply!, branches)).toEqual(branches.map(({ answer }) => answer));
+    }
+  });
+
+  test('is read and scored as a reply that says the same, whatever it says', () => {
+    const lists = (length: number): number[][] =>
+      length === 0 ? [[]] : lists(length - 1).flatMap((list) => [2, 3, 4, 5, 7, 8].map((line) => [...list, line]));
+    const results = ['8', '8.0', '"8"', '[8]', '6'];
+    for (const [at, start] of [1, 2, 3].flatMap(lists).entries()) {
+      const steps = [...start, ...TOTAL_STEPS.slice(at % 2 ? start.length : Infinity)];
+      const result = results[at % results.length]!;
+      const reply = { trace: steps, outcome: { kind: 'returned', value: result }, peakBytes: 2e6 };
+      const { predicted } = readReply(JSON.stringify(reply));
+      expect(score(run, { steps, result, memory: '2 MB' }).scores).toEqual(
+        withAnswer(run, predicted).predictions[0]!.scores,
+      );
+    }
   });
 
   test('may write amounts as people do, but never without a unit', () => {

@@ -1,9 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
+import { MISTAKEN, traced, withAnswer } from '../report/runs';
 import { TOTAL } from '../support/total';
 import { eventually, test } from './support/test';
 
-test('a student predicts a call, sees nothing of it beforehand, and is scored beside the baseline', async ({
+test('a student predicts a call, sees nothing of it beforehand, keeps the answers through a reload, and is scored beside the baseline', async ({
   editor,
 }) => {
   editor.addFiles({ 'total.py': TOTAL });
@@ -28,7 +29,11 @@ test('a student predicts a call, sees nothing of it beforehand, and is scored be
   await page.getByLabel('Value').fill('8');
   await editor.command('foretrace.showReport');
   await editor.notification('No run is on show');
-  await editor.command('notifications.clearAll');
+
+  await editor.reload();
+  await editor.tab('Predict: total([-1, 4])');
+  expect(await page.getByLabel('Value').inputValue()).toBe('8');
+  expect(await page.locator('.trail li').count()).toBe(11);
 
   await page.getByRole('button', { name: 'Score my prediction' }).click();
   await eventually(() => page.locator('#scoreboard thead').innerText()).toMatch(
@@ -45,6 +50,15 @@ test('a student predicts a call, sees nothing of it beforehand, and is scored be
 
   await code.lens(/^✗ Wrong: trace.* · You/).waitFor();
 
+  await editor.command('foretrace.exportPresentation');
+  await editor.saveAs('class.html');
+  const exported = () => readFileSync(editor.path('class.html'), 'utf8');
+  const offer = await editor.notification('Your own quiz answer was left out');
+  expect(exported()).toContain('"origin":"baseline"');
+  expect(exported()).not.toContain('"origin":"person"');
+  await offer.getByRole('button', { name: 'Put it in' }).click();
+  await eventually(exported).toContain('"origin":"person"');
+
   await page.getByRole('button', { name: 'Try again' }).click();
   await eventually(() => code.gutter()).toEqual({});
 });
@@ -59,7 +73,8 @@ test('presenting takes the marks away, reveals a step at a time, and exports one
   await editor.tab('Present: total([-1, 4])');
   const page = editor.webview();
   await page.getByRole('button', { name: 'Reveal' }).click();
-  await editor.page.keyboard.press('ArrowRight');
+  await page.getByRole('button', { name: 'Larger' }).click();
+  await editor.page.keyboard.press('Space');
   await eventually(() => page.locator('.caption h2').innerText()).toBe('Step 2: line 3');
   expect(await editor.page.locator('.tabs-container .tab', { hasText: 'Report' }).count()).toBe(0);
 
@@ -69,13 +84,19 @@ test('presenting takes the marks away, reveals a step at a time, and exports one
   await eventually(() => editor.quickInput.widget.locator('input').last().inputValue()).toContain(
     'total.class.html',
   );
-  await editor.quickInput.type(editor.path('class.html'));
-  // The dialog drops an Enter that comes while it is still reading the folder.
-  await eventually(async () => {
-    if (await editor.quickInput.widget.isVisible()) await editor.page.keyboard.press('Enter');
-    return existsSync(editor.path('class.html'));
-  }).toBe(true);
+  await editor.saveAs('class.html');
   expect(readFileSync(editor.path('class.html'), 'utf8')).toContain(
     '<title>total([-1, 4]) · Foretrace</title>',
   );
+});
+
+test('a saved run is exported on the prediction whose tab is selected', async ({ editor }) => {
+  const run = await traced({ 'total.py': TOTAL }, 'total([-1, 4])');
+  const answered = withAnswer(withAnswer(run, MISTAKEN), { trace: [2] }, { model: 'second' });
+  editor.addFiles({ 'total.ftrace': JSON.stringify(answered) });
+  await editor.open('total.ftrace');
+  await editor.webview().getByRole('tab', { name: /second/ }).click();
+  await editor.page.getByRole('button', { name: 'Export for a Class' }).click();
+  await editor.saveAs('class.html');
+  expect(readFileSync(editor.path('class.html'), 'utf8')).toContain('"start":"menu","prediction":1');
 });

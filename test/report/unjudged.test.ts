@@ -199,7 +199,7 @@ test('a quiz stops where judging stops, and marks a student wrong only before th
   expect(await textOf(page, '.notice.unjudged')).toEqual([`The quiz stops here, ${why}`]);
   await page.getByRole('button', { name: 'See my score' }).click();
   expect((await textOf(page, '#scoreboard tr')).slice(1)).toEqual([
-    'Branches 3 of 3 right',
+    'Branches ✓ right on 3 of 3',
     'First divergence ? not judged',
     'Result ? not judged',
   ]);

@@ -1,6 +1,7 @@
 /** The student follows the real path, and says where each test leads. */
 import type { Attempt } from '../messages';
-import { because } from '../../core/format';
+import { isRightChoice } from '../branch-score';
+import { because, formatCount } from '../../core/format';
 import type { Step } from '../../core/step';
 import { conditionProse } from '../slides';
 import { plainText, right, shortStep, stepLabel, wrong, type Prose } from '../../document/words';
@@ -9,6 +10,14 @@ import { codeBoard, keepInSight, tally } from './board';
 import { say, type Edit, type Session } from './session';
 
 const TRAIL = 24;
+/** So many branches at the end have no number: "13 of 13" would say that the loop ends there. */
+const UNNUMBERED = 3;
+
+function progress(answered: number, all: number): string {
+  if (all - answered > UNNUMBERED || all === 1)
+    return `Branch ${formatCount(answered + 1)} of ${formatCount(all)}`;
+  return `One of ${all > UNNUMBERED ? `the last ${UNNUMBERED} of ` : ''}${formatCount(all)} branches`;
+}
 
 const named = (step: Step | null): string => (step === null ? 'no more steps' : stepLabel(step));
 
@@ -26,9 +35,10 @@ function feedback(
   const branch = quiz.branches[picks.length - 1];
   if (branch === undefined) return null;
   const pick = picks.at(-1) ?? null;
-  const good = pick === branch.answer;
+  const good = isRightChoice(run, branch, pick);
   const after = `After ${stepLabel(run.question!.steps[branch.test]!)} came ${named(branch.answer)}`;
-  const text = good ? `${after}. ` : `${after}; you said ${named(pick)}. `;
+  const said = good ? ", a loop's last test, which may be left out" : `; you said ${named(pick)}`;
+  const text = `${after}${pick === branch.answer ? '' : said}. `;
   const condition = run.actual.conditions?.find(({ step }) => step === branch.test);
   return { good, why: [{ text, code: false }, ...conditionProse(condition)] };
 }
@@ -83,7 +93,7 @@ export function branchPanel(session: Session, attempt: Attempt, edit: Edit): Chi
       h('p', { class: 'notice unjudged' }, closing(session)),
     here !== undefined &&
       remark(
-        `Branch ${picks.length + 1}: the call is at ${stepLabel(here)}${times > 1 ? `, which it has now reached ${times} times` : ''}. Click the line that runs next. An answer is final.`,
+        `${progress(picks.length, session.quiz.branches.length)}: the call is at ${stepLabel(here)}${times > 1 ? `, which it has now reached ${times} times` : ''}. Click the line that runs next. An answer is final.`,
       ),
     h(
       'ol',
@@ -97,7 +107,7 @@ export function branchPanel(session: Session, attempt: Attempt, edit: Edit): Chi
     last &&
       h(
         'p',
-        { class: `notice ${last.good ? 'good' : 'bad'}` },
+        { class: `notice feedback ${last.good ? 'good' : 'bad'}` },
         badge(last.good ? right('Right.') : wrong('Wrong.')),
         ' ',
         prose(last.why),

@@ -4,6 +4,7 @@ import { because, plural } from '../../core/format';
 import { lineOf, placeOfStep, sourceOf, stepAt, type Step } from '../../core/step';
 import { SCOPE_WORDS, shortStep, stepLabel } from '../../document/words';
 import { actions, button, h, remark, type Child } from '../../document/page/dom';
+import { recall, remember } from '../../document/page/host';
 import { byKey } from '../../document/page/start';
 import type { QuizFile } from '../quiz';
 import { codeBoard } from './board';
@@ -63,6 +64,7 @@ export function addTyped({ quiz }: Session, attempt: Attempt, edit: Edit): boole
   const steps = typed.flatMap((text) => choiceNamed(text, quiz.files) ?? []);
   const unknown = typed.find((text) => choiceNamed(text, quiz.files) === undefined);
   if (unknown === undefined) {
+    remember('typed', '');
     add(attempt, edit, steps);
     return true;
   }
@@ -75,12 +77,17 @@ function typedSteps(session: Session, attempt: Attempt, edit: Edit): HTMLElement
     if (key === 'Backspace' && input.value === '') undo(attempt, edit);
     if (key === 'Enter') addTyped(session, attempt, edit);
   };
+  const typing = (): void => {
+    input.setCustomValidity('');
+    remember('typed', input.value);
+  };
   const input = h('input', {
+    value: recall('typed', ''),
     key: 'typed',
     'aria-label': 'Line numbers to add',
     placeholder: 'or type lines, then Enter',
     autocomplete: 'off',
-    on: { keydown, input: () => input.setCustomValidity('') },
+    on: { keydown, input: typing },
   });
   return input;
 }

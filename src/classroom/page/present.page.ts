@@ -5,15 +5,18 @@ import { SourceLines } from '../../check/report/view/spots';
 import { part, startPage, type Part } from '../../document/page/start';
 import { actions, button, h, remark, sideBySide } from '../../document/page/dom';
 import { codeFinder } from '../../document/page/highlight';
-import { inEditor, post, recall, rememberFor } from '../../document/page/host';
+import { inEditor, post, recall, remember, rememberFor, rememberIn } from '../../document/page/host';
 import { quizParts } from './quiz-screen';
 import { goTo, titleBar, type Session } from './session';
-import { slideParts } from './slides-screen';
+import { slideParts, slidePlace } from './slides-screen';
+import { tabStore } from './tab-store';
 import './present.css';
 
 let session: Session | undefined;
 
-function menu({ run }: Session): Part[] {
+function menu({ run }: Session, first: number): Part[] {
+  const save = (): void =>
+    post<PresentMessage>({ type: 'export', prediction: slidePlace(first).chosen });
   const compared = run.predictions.some(({ predicted }) => predicted !== null);
   const choice = (screen: Screen, title: string, text: string): HTMLElement =>
     h(
@@ -44,10 +47,7 @@ function menu({ run }: Session): Part[] {
               : 'See what really ran, a step at a time.',
           ),
         ),
-        inEditor &&
-          actions(
-            button('export', 'Export for a class…', () => post<PresentMessage>({ type: 'export' })),
-          ),
+        inEditor && actions(button('export', 'Export for a class…', save)),
       ),
     ),
   ];
@@ -60,6 +60,8 @@ document.addEventListener('keydown', (event) => {
 });
 
 startPage<Presentation>(({ run, start, prediction, status }) => {
+  // A page that was exported again, to open on another prediction, is another lesson.
+  if (!session && !inEditor) rememberIn(tabStore(`${run.id} ${run.predictions[prediction]?.model}`));
   rememberFor(run.id);
   if (session?.run !== run) {
     session = {
@@ -72,9 +74,11 @@ startPage<Presentation>(({ run, start, prediction, status }) => {
   }
   session.onKey = null;
   const screen = recall('screen', start);
+  // After a reload, the editor no longer knows which screen it opened.
+  remember('screen', screen);
   document.body.dataset.screen = screen;
   const leave = button('menu', 'Menu', () => goTo('menu'));
-  if (screen === 'menu') return menu(session);
+  if (screen === 'menu') return menu(session, prediction);
   return screen === 'quiz'
     ? quizParts(session, status, leave)
     : slideParts(session, prediction, leave);

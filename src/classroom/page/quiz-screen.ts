@@ -3,14 +3,14 @@ import type { QuizMode } from '../quiz';
 import { emptyAttempt, problemsOf } from '../quiz-answer';
 import type { Attempt, PresentMessage } from '../messages';
 import { button, h, remark, type Child } from '../../document/page/dom';
-import { post, recall, remember } from '../../document/page/host';
+import { forgetChoices, post, recall, remember } from '../../document/page/host';
 import { byKey, part, redraw, type Part } from '../../document/page/start';
 import { codeBoard, openedFolds } from './board';
 import { branchBoard, branchPanel } from './branch-quiz';
 import { guessForm } from './guesses';
 import { addTyped, listingBoard, listingPanel, undo } from './listing-quiz';
 import { resultParts } from './results';
-import { change, givens, titleBar, type Edit, type Session } from './session';
+import { change, givens, goTo, titleBar, type Edit, type Session } from './session';
 import { wholeCallForm } from './whole-call-form';
 
 /** The real path gives the result away, so in `branches` mode the guesses come first. */
@@ -18,19 +18,29 @@ type Stage = 'guessing' | 'branching' | 'scored';
 
 const MODES: Record<QuizMode, string> = { lines: 'Every line', branches: 'Branches only' };
 
+const erasing = (erase: () => void): HTMLElement =>
+  h(
+    'div',
+    { class: 'notice warn actions erasing', role: 'group', 'aria-labelledby': 'erasing' },
+    h('span', { id: 'erasing' }, 'Erase the answers on this page?'),
+    button('erase', 'Erase', erase),
+    button('keep', 'Keep them', () => change('erasing', false, 'restart')),
+  );
+
 export function quizParts(session: Session, status: string | null, leave: Child): Part[] {
   const { run, quiz, codeOf } = session;
   const current = (): Attempt => recall('attempt', emptyAttempt(quiz.suggested));
   const attempt = current();
   const stage = recall<Stage>('stage', 'guessing');
-  if (stage === 'scored') {
-    const again = (): void => {
-      post<PresentMessage>({ type: 'again' });
-      remember('attempt', emptyAttempt(attempt.mode));
-      change('stage', 'guessing', 'title');
-    };
+  const again = (): void => {
+    post<PresentMessage>({ type: 'again' });
+    forgetChoices();
+    remember('attempt', emptyAttempt(attempt.mode));
+    remember('begun', Date.now());
+    goTo('quiz');
+  };
+  if (stage === 'scored')
     return resultParts(session, attempt, status, [button('again', 'Try again', again), leave]);
-  }
 
   const edit: Edit = (fields, draw = true) => {
     remember('attempt', { ...current(), ...fields });
@@ -46,8 +56,8 @@ export function quizParts(session: Session, status: string | null, leave: Child)
     }
     if (to === 'scored') post<PresentMessage>({ type: 'attempt', attempt: current() });
     change('stage', to, to === 'scored' ? 'title' : undefined);
-    if (to === 'scored') window.scrollTo(0, 0);
-    else document.querySelector<HTMLElement>('.board .here')?.focus();
+    window.scrollTo(0, 0);
+    if (to === 'branching') document.querySelector<HTMLElement>('.board .here')?.focus();
   };
   session.onKey = ({ key, ctrlKey, metaKey }) => {
     const undoes =
@@ -121,20 +131,20 @@ export function quizParts(session: Session, status: string | null, leave: Child)
     ];
   };
   const { mode, steps, picks, ending } = attempt;
+  const drawnAfter = [openedFolds(), recall('problems shown', false), recall('begun', 0)];
+  const asksToErase = recall('erasing', false);
+  const restart = button('restart', 'Start again', () => change('erasing', true, 'keep'));
   return [
-    part('quiz title', run.id, () => titleBar(run, leave)),
-    part(
-      'quiz',
-      [run.id, stage, mode, steps, picks, ending, openedFolds(), recall('problems shown', false)],
-      () => {
-        const [board, panel] = sides();
-        return h(
-          'div',
-          { class: 'quiz' },
-          h('div', null, board, givens(run)),
-          h('div', { class: 'card panel' }, panel),
-        );
-      },
-    ),
+    part('quiz title', run.id, () => titleBar(run, restart, leave)),
+    part('erasing', asksToErase, () => asksToErase && erasing(again)),
+    part('quiz', [run.id, stage, mode, steps, picks, ending, drawnAfter], () => {
+      const [board, panel] = sides();
+      return h(
+        'div',
+        { class: 'quiz' },
+        h('div', null, board, givens(run)),
+        h('div', { class: 'card panel' }, panel),
+      );
+    }),
   ];
 }

@@ -1,6 +1,9 @@
 /** The student beside each model, and then the whole report. */
-import { branchesRight, withAttempt } from '../quiz-answer';
+import { choicesIn, scoreBranches, type BranchScore } from '../branch-score';
+import type { Branch } from '../quiz';
+import { withAttempt } from '../quiz-answer';
 import type { Attempt } from '../messages';
+import type { Prediction } from '../../core/prediction';
 import type { Run } from '../../core/run';
 import { modelLabel, summaryLine } from '../../check/report/summary';
 import { checkpointsOf, visitName } from '../../check/report/view/checkpoints';
@@ -8,9 +11,9 @@ import { countState } from '../../check/report/view/counts';
 import { figuresOf } from '../../check/report/view/figures';
 import { SourceLines } from '../../check/report/view/spots';
 import type { Figure } from '../../check/report/view/types';
-import { capitalized, formatCount } from '../../core/format';
-import { LINE_VERDICTS, NOT_JUDGED, stepLabel } from '../../document/words';
-import { badge, figuresTable, h, scroller, section, type Child } from '../../document/page/dom';
+import { capitalized, formatCount, plural } from '../../core/format';
+import { LINE_VERDICTS, NOT_JUDGED, right, stepLabel, unjudged, wrong, type Mark } from '../../document/words';
+import { badge, h, headedTable, scroller, section, type Child } from '../../document/page/dom';
 import { runDocument } from '../../check/report/document';
 import { RUN_WIDGETS } from '../../check/report/page/widgets';
 import { bodyParts } from '../../document/page/document';
@@ -52,6 +55,29 @@ function wholeCallRows({ quiz }: Session, run: Run): Record<string, Row[] | unde
   return { counts, checkpoints };
 }
 
+function branchesMark({ right: held, unanswered }: BranchScore, asked: number): Mark {
+  const missed = asked - held - unanswered;
+  const share = `right on ${formatCount(held)} of ${formatCount(asked)}`;
+  const note = unanswered > 0 ? `${formatCount(unanswered)} not answered` : undefined;
+  if (missed > 0) return { ...wrong(`wrong on ${formatCount(missed)}, ${share}`), note };
+  return note ? { ...unjudged(share), note } : right(share);
+}
+
+/** "None" is said only of a trace that was given to its end. */
+function firstDivergence(run: Run, { judgement, origin }: Prediction, missed?: Branch): Child {
+  if (!judgement?.trace) return null;
+  const { verdict, divergence, matched } = judgement.trace;
+  if (verdict === 'not-judged') return badge(NOT_JUDGED);
+  const index = Math.min(divergence?.index ?? Infinity, missed?.index ?? Infinity);
+  if (index < Infinity) return `step ${formatCount(index + 1)}`;
+  if (verdict === 'wrong') return 'in another thread';
+  const steps = plural(matched, 'step');
+  if (verdict === 'cut')
+    return `not known: ${origin === 'person' ? 'stopped' : 'cut off'} after ${steps}`;
+  const { cut, steps: asked } = run.question!;
+  return cut || matched < asked.length ? `none in the first ${steps}` : 'none';
+}
+
 function scoreboard(session: Session, { mode, picks }: Attempt, run: Run): HTMLElement {
   const { quiz } = session;
   const parts = wholeCallRows(session, run);
@@ -65,19 +91,19 @@ function scoreboard(session: Session, { mode, picks }: Attempt, run: Run): HTMLE
       cells.map((cell) => h('td', null, cell ?? h('span', { class: 'muted' }, 'no prediction'))),
     );
   const asked = mode === 'branches' ? quiz.branches.slice(0, picks.length) : [];
-  const branchScores = predictions.map((prediction, index) => {
-    const count =
-      index === 0
-        ? asked.filter(({ answer }, at) => answer === picks[at]).length
-        : branchesRight(prediction, asked);
-    if (count === null && prediction.unjudged?.trace) return badge(NOT_JUDGED);
-    return count === null ? null : `${count} of ${asked.length} right`;
+  const scores = predictions.map((prediction, index) => {
+    const choices = index === 0 ? picks : choicesIn(run, prediction, asked);
+    return choices && scoreBranches(run, asked, choices);
   });
-  const divergences = predictions.map(({ scores, judgement }) => {
-    if (!judgement?.trace) return null;
-    if (judgement.trace.verdict === 'not-judged') return badge(NOT_JUDGED);
-    return scores.firstDivergence === null ? 'none' : `step ${scores.firstDivergence + 1}`;
+  const branchScores = scores.map((score, index) => {
+    if (score) return badge(branchesMark(score, asked.length));
+    return predictions[index]!.unjudged?.trace ? badge(NOT_JUDGED) : null;
   });
+  const divergences = predictions.map((each, index) =>
+    firstDivergence(run, each, scores[index]?.firstWrong),
+  );
+  const some = asked.length < quiz.branches.length;
+  const branches = `Branches${some ? `: the first ${formatCount(asked.length)} of ${formatCount(quiz.branches.length)}` : ''}`;
   const verdicts = (id: string) =>
     judged.map((figures) => figures.find((figure) => figure.id === id)?.verdict);
   const figures = judged[0]!.filter(({ id, predicted }) =>
@@ -102,11 +128,12 @@ function scoreboard(session: Session, { mode, picks }: Attempt, run: Run): HTMLE
     scroller(
       'scoreboard',
       'Scores',
-      figuresTable(
+      headedTable(
+        { class: 'figures', style: { '--columns': String(heads.length) } },
         [h('td'), heads],
         [
           figures.filter(leads).map(figureRows),
-          asked.length > 0 && row('Branches', branchScores),
+          asked.length > 0 && row(branches, branchScores),
           row('First divergence', divergences),
           figures.filter((figure) => !leads(figure)).map(figureRows),
         ],

@@ -3,7 +3,7 @@ import { comparisonsOf } from '../../check/report/view/comparisons';
 import type { Comparison } from '../../check/report/view/types';
 import { slidesOf } from '../slides';
 import { button, h, region, select, type Child } from '../../document/page/dom';
-import { inEditor, recall } from '../../document/page/host';
+import { inEditor, recall, remember } from '../../document/page/host';
 import { part, type Part } from '../../document/page/start';
 import { openedFolds } from './board';
 import { change, titleBar, type Session } from './session';
@@ -12,6 +12,15 @@ import { caption, figureList, inputLines, pointedBoard, ribbon, type Slide } fro
 const ZOOMS = [0.6, 0.7, 0.85, 1, 1.15, 1.3, 1.5];
 
 const views = new WeakMap<Session, Comparison[]>();
+
+/** A control that was clicked keeps the focus, but only one that was reached by Tab keeps its keys. */
+let isTabbedTo = false;
+document.addEventListener('pointerdown', () => (isTabbedTo = false));
+document.addEventListener('keydown', ({ key }) => void (isTabbedTo ||= key === 'Tab'));
+
+/** Whose prediction is on show, and how many things have been revealed. */
+export const slidePlace = (first: number): { chosen: number; at: number } =>
+  recall('slides', { chosen: first, at: 0 });
 
 function modelChoice(comparisons: readonly Comparison[], chosen: number): Child {
   if (comparisons.length < 2) return null;
@@ -31,7 +40,8 @@ function toggleFullScreen(): void {
 export function slideParts(session: Session, first: number, leave: Child): Part[] {
   if (!views.has(session)) views.set(session, comparisonsOf(session.run));
   const comparisons = views.get(session)!;
-  const place = recall('slides', { chosen: first, at: 0 });
+  const place = slidePlace(first);
+  remember('slides', place);
   const chosen = Math.min(place.chosen, comparisons.length - 1);
   const comparison = comparisons[chosen]!;
   const slides = slidesOf(comparison);
@@ -64,9 +74,10 @@ export function slideParts(session: Session, first: number, leave: Child): Part[
   session.onKey = ({ key, target, ctrlKey, metaKey, altKey }) => {
     // A clicker's keys turn the slides wherever the focus is; the rest are the control's own.
     const taken =
-      target instanceof HTMLSelectElement
+      isTabbedTo &&
+      (target instanceof HTMLSelectElement
         ? !/^(Page|Arrow)/.test(key)
-        : key === ' ' && target instanceof HTMLButtonElement;
+        : key === ' ' && target instanceof HTMLButtonElement);
     const act =
       ctrlKey || metaKey || altKey || taken
         ? undefined

@@ -45,13 +45,18 @@ export function align(
   for (; index < listed.length; index++) {
     if (asked.cut && readings.some(({ at }) => at === length)) break;
     const place = listed[index]!;
-    const next = place === null ? [] : advance(asked, readings, place, index, place === before);
+    const next = place === null ? [] : advance(asked, readings, place, index, before);
     if (next.length === 0) break;
     readings = next;
     if (!asked.code.isNotCode(place)) before = place;
   }
 
   let best = readings.reduce((a, b) => (b.at > a.at ? b : a));
+  const stoppedAt = listed[index] ?? null;
+  if (best.row?.notation === 'still-running' && stoppedAt !== null && asked.rules.callsAgain(best.at, stoppedAt, before)) {
+    // The caller's line was a step after all, and so it is where the two part.
+    [index, best] = [best.row.predicted!, best.earlier!];
+  }
   const leftOver = index < listed.length;
   if (leftOver || !brokenOff) {
     const upcoming = listed[index] ?? null;
@@ -95,7 +100,7 @@ export function stretchesOf(
   let before: Place | null = null;
   for (let index = from; index < listed.length; index++) {
     const place = listed[index]!;
-    readings = place === null ? [] : advance(asked, readings, place, index, place === before);
+    readings = place === null ? [] : advance(asked, readings, place, index, before);
     if (place === null || readings.length === 0) break;
     if (!asked.code.isNotCode(place)) before = place;
     let best = readings.reduce((a, b) => (b.at > a.at ? b : a));
@@ -110,9 +115,10 @@ function advance(
   readings: Reading[],
   place: Place,
   index: number,
-  repeat: boolean,
+  previous: Place | null,
 ): Reading[] {
   const { moments, rules } = asked;
+  const repeat = place === previous;
   const cheapest = new Map<number, Reading>();
   const offer = (earlier: Reading, actual: number | null, notation?: Notation): void => {
     const at = earlier.at + (actual === null ? 0 : 1);
@@ -128,7 +134,8 @@ function advance(
       const { next, lastTest } = moments[reading.at]!;
       if (rules.names(place, next))
         offer(reading, reading.at, place === next ? undefined : 'continuation-line');
-      const notation = rules.before(reading.at, place, repeat);
+      const notation =
+        !rules.callsAgain(reading.at, place, previous) && rules.before(reading.at, place, repeat);
       // Notation that fits anywhere is no reason to think that a loop has been left.
       if (notation && (reading === start || rules.before(start.at, place, repeat) === null)) {
         offer(reading, null, notation);

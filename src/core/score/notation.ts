@@ -53,6 +53,21 @@ export class NotationRules {
     return isRunning(listed, repeat) ? 'still-running' : null;
   }
 
+  /**
+   * Whether `listed` can only start another call: it is the first line of the innermost running
+   * function, and comes straight after a caller's line that calls that function.
+   */
+  callsAgain(index: number, listed: Place, previous: Place | null): boolean {
+    const { code } = this;
+    const { running, waiting } = this.moments[index]!;
+    const isInnermost = running.at(-1) === listed && running.indexOf(listed) === running.length - 1;
+    if (previous === null || previous === listed || !isInnermost) return false;
+    if (!code.beginsFunction(listed) || waiting.includes(listed)) return false;
+    const name = lastName(code.owner(listed)!.name);
+    const caller = code.statements(code.continued(previous) ?? previous);
+    return caller.some(({ calls }) => calls.includes(name));
+  }
+
   /** A function's header before its first step, or a clause's keyword before a step in its block. */
   leadsInto(listed: Place, step: Place | null, entry: boolean): Notation | null {
     const { code } = this;

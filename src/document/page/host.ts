@@ -1,15 +1,28 @@
 /** The editor around the page, if there is one, and what the page remembers of the reader's choices. */
 
-interface WebviewApi {
-  postMessage(message: unknown): void;
+/** Where the reader's choices outlive a reload. */
+export interface Store {
   getState(): Record<string, unknown> | undefined;
   setState(state: Record<string, unknown>): void;
+}
+
+interface WebviewApi extends Store {
+  postMessage(message: unknown): void;
 }
 
 declare const acquireVsCodeApi: (() => WebviewApi) | undefined;
 
 const editor = typeof acquireVsCodeApi === 'function' ? acquireVsCodeApi() : undefined;
-const state = new Map(Object.entries(editor?.getState() ?? {}));
+const state = new Map<string, unknown>();
+let store: Store | undefined;
+
+/** Takes up the choices that a store holds, and keeps later ones there. */
+export function rememberIn(own: Store): void {
+  store = own;
+  for (const [key, value] of Object.entries(own.getState() ?? {})) state.set(key, value);
+}
+
+if (editor) rememberIn(editor);
 
 export const inEditor = editor !== undefined;
 
@@ -33,7 +46,14 @@ export const recall = <Value>(key: string, otherwise: Value): Value =>
 /** Kept across redraws, and while the editor has the page hidden. `value` must be JSON. */
 export function remember(key: string, value: unknown): void {
   state.set(key, value);
-  editor?.setState(Object.fromEntries(state));
+  store?.setState(Object.fromEntries(state));
+}
+
+/** Drops all choices, and stays with the same subject. */
+export function forgetChoices(): void {
+  const subject = recall('subject', null);
+  state.clear();
+  remember('subject', subject);
 }
 
 /** Drops all choices if they were made about something else, such as another run. */

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
+import type { Prediction } from '../../core/prediction';
 import { Run } from '../../core/run';
 import { shortCall } from '../../check/report/call';
 import { RUN } from '../../check/kind';
@@ -7,16 +8,18 @@ import { chooseSpec } from '../check/commands';
 import { checkInEditor } from '../check/in-editor';
 import type { EditorContext } from '../context';
 import { chosenAskers } from '../models/chosen';
+import { runInFront } from '../report/saved';
 import { readAt } from '../results/read';
 import { checkOptions } from '../settings';
 import type { CallSpec } from '../target';
-import { ClassroomPanel, savePresentation } from './panel';
+import { savePresentation } from './export';
+import { ClassroomPanel } from './panel';
 
 /** A command's argument, if it is a run or an `.ftrace` file. */
 async function recordedRun({ current }: EditorContext, subject: unknown): Promise<Run | undefined> {
-  if (!(subject instanceof vscode.Uri)) return Run.safeParse(subject).data;
-  if (!subject.path.toLowerCase().endsWith(RUN.extension)) return undefined;
-  return current.opened(await readAt(RUN, subject));
+  const isFile = subject instanceof vscode.Uri && subject.path.toLowerCase().endsWith(RUN.extension);
+  const run = isFile ? await readAt(RUN, subject) : Run.safeParse(subject).data;
+  return run && current.opened(run);
 }
 
 /**
@@ -31,7 +34,7 @@ export async function predictYourself(
 ): Promise<void> {
   const recorded = await recordedRun(context, subject);
   if (recorded) {
-    new ClassroomPanel(context, recorded, { start: 'quiz', imported: true });
+    new ClassroomPanel(context, recorded, { start: 'quiz' });
     return context.current.clear();
   }
   const spec = await chooseSpec(
@@ -55,7 +58,6 @@ export async function predictYourself(
   const open = (run: Run): ClassroomPanel =>
     (panel ??= new ClassroomPanel(context, run, {
       start: 'quiz',
-      imported: false,
       onClose: () => controller.abort(),
     }));
   const onUpdate = (run: Run): void => {
@@ -73,24 +75,27 @@ export async function predictYourself(
   else panel?.stopped(controller.signal.aborted ? 'cancelled' : 'the run failed');
 }
 
-/** The run that was named, or else the one on show. */
+/** The run that was named, or else the one in sight; and its prediction that is on show. */
 async function chosenRun(
   context: EditorContext,
   uri: unknown,
-): Promise<{ run: Run; imported: boolean; prediction: number }> {
-  const recorded = await recordedRun(context, uri);
-  if (recorded) return { run: recorded, imported: true, prediction: 0 };
-  const { run, imported, prediction } = context.current.finished();
-  return { run, imported, prediction: prediction ? run.predictions.indexOf(prediction) : 0 };
+): Promise<{ run: Run; shown: Prediction | undefined }> {
+  const { current } = context;
+  const inFront = runInFront();
+  const run = (await recordedRun(context, uri)) ?? inFront?.run ?? current.finished().run;
+  const name = [inFront, current.shown].find((each) => each?.run.id === run.id)?.prediction?.model;
+  return { run, shown: run.predictions.find(({ model }) => model === name) };
 }
 
 export async function present(context: EditorContext, uri: unknown): Promise<void> {
-  const { run, ...options } = await chosenRun(context, uri);
-  new ClassroomPanel(context, run, { start: 'slides', ...options });
+  const { run, shown } = await chosenRun(context, uri);
+  const prediction = shown && run.predictions.indexOf(shown);
+  new ClassroomPanel(context, run, { start: 'slides', prediction });
   // The marks and the report would show the room the ending.
   if (context.current.run?.id === run.id) context.current.clear();
 }
 
 export async function exportPresentation(context: EditorContext, uri: unknown): Promise<void> {
-  return savePresentation((await chosenRun(context, uri)).run);
+  const { run, shown } = await chosenRun(context, uri);
+  return savePresentation(context, run, shown);
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { RUN } from '../../check/kind';
+import * as z from 'zod';
 import { quizOf } from '../../classroom/quiz';
 import { withAttempt } from '../../classroom/quiz-answer';
 import type { Run } from '../../core/run';
@@ -17,15 +17,20 @@ import type { EditorContext } from '../context';
 import { notFinished } from '../current-run';
 import { moveAside, openPage } from '../page';
 import { revealLine } from '../run-documents';
-import { saveAs } from '../save-as';
+import { savePresentation } from './export';
+import { OpenRuns } from './open-runs';
+import { CLASSROOM } from './register';
 
 interface Options {
   start: Screen;
-  /** The run came from a file. */
-  imported: boolean;
   prediction?: number;
+  /** The tab that a reload brought back. */
+  restored?: vscode.WebviewPanel;
   onClose?: () => void;
 }
+
+/** The editor keeps what the page remembers, which is the answers and the run's id. */
+const PageState = z.object({ subject: z.string() });
 
 /** One run's quiz and slides. The rest of the editor learns of the run only once a student hands in. */
 export class ClassroomPanel {
@@ -34,6 +39,16 @@ export class ClassroomPanel {
   private panel: vscode.WebviewPanel | undefined;
   private attempt: Attempt | undefined;
   private finished = true;
+  private readonly openRuns: OpenRuns;
+
+  static restore(context: EditorContext, restored: vscode.WebviewPanel, state: unknown): void {
+    const id = PageState.safeParse(state).data?.subject;
+    const kept = id && new OpenRuns(context).read(id);
+    // A tab is restored only once it is in front, and another may have been opened meanwhile.
+    if (!kept || ClassroomPanel.latest) return void restored.dispose();
+    const run = stopped(kept, 'the window was reloaded');
+    new ClassroomPanel(context, run, { start: 'menu', restored });
+  }
 
   constructor(
     private readonly context: EditorContext,
@@ -43,16 +58,20 @@ export class ClassroomPanel {
     const html = renderPresentation(run, this.pageOptions());
     const title = `${options.start === 'quiz' ? 'Predict' : 'Present'}: ${shortCall(run.target, 32)}`;
     ClassroomPanel.latest?.dispose();
+    this.openRuns = new OpenRuns(context);
+    this.openRuns.keep(run);
     // The page has the code in it, and takes the code's own column so as to have the room.
     this.panel = ClassroomPanel.latest = openPage(context, {
-      id: 'foretrace.classroom',
+      id: CLASSROOM,
       title,
       html,
       focus: true,
       viewColumn: vscode.ViewColumn.One,
+      restored: options.restored,
       onMessage: (posted) => this.receive(PresentMessage.parse(posted)),
       onClose: () => {
-        this.panel = undefined;
+        this.panel = ClassroomPanel.latest = undefined;
+        void context.work.guard(() => this.openRuns.drop());
         options.onClose?.();
       },
     });
@@ -60,6 +79,7 @@ export class ClassroomPanel {
 
   update(run: Run, { finished }: { finished: boolean }): void {
     [this.run, this.finished] = [run, finished];
+    if (this.panel) this.openRuns.keep(run);
     this.post();
     if (this.context.current.run?.id === run.id && this.attempt)
       void this.context.work.guard(() => this.showScored());
@@ -92,7 +112,7 @@ export class ClassroomPanel {
         return this.post();
       case 'export':
         if (!this.finished) throw notFinished();
-        return savePresentation(this.run);
+        return savePresentation(this.context, this.run, this.run.predictions[message.prediction]);
       case 'again':
         this.attempt = undefined;
         if (current.run?.id === this.run.id) current.clear();
@@ -102,7 +122,6 @@ export class ClassroomPanel {
       case 'attempt':
         this.attempt = message.attempt;
         await current.show(this.scored(), {
-          imported: this.options.imported,
           save: false,
           report: false,
           model: UNNAMED.person,
@@ -120,14 +139,6 @@ export class ClassroomPanel {
   private async showScored(): Promise<void> {
     const run = this.scored();
     this.context.current.update(run, { running: !this.finished });
-    if (this.finished && !this.options.imported) await this.context.current.save(run);
+    if (this.finished) await this.context.current.save(run);
   }
-}
-
-export async function savePresentation(run: Run): Promise<void> {
-  // First, so that a run with nothing to present is refused before the dialog.
-  const html = renderPresentation(run);
-  const title = 'Save one page for a class. It holds the source that ran.';
-  const page = { label: 'Web page', extension: '.html', render: () => html };
-  await saveAs(title, `${RUN.stem(run)}.class.html`, [page], run);
 }

@@ -15,12 +15,16 @@ import { documentOf } from './panel';
 
 const RESTORE = { id: 'restore', label: 'Show marks on the code' };
 
-/** For each viewer, what puts its run on show if the viewer is in front. */
-const viewers = new Set<() => Promise<void>>();
+/** For each viewer, what puts its run on show, and what gives its state, if it is in front. */
+const viewers = new Map<() => Promise<void>, () => Shown | undefined>();
+
+/** The saved run in front, with the prediction whose tab is selected. */
+export const runInFront = (): Shown | undefined =>
+  [...viewers.values()].map((inFront) => inFront()).find(Boolean);
 
 /** A command that is given with a saved run in front is about that run. */
 export async function showRunInFront(): Promise<void> {
-  for (const show of viewers) await show();
+  for (const show of viewers.keys()) await show();
 }
 
 function withAdditions(doc: Doc, { predictions }: Run, file: Run): Doc {
@@ -50,7 +54,7 @@ export async function controls(context: EditorContext, opened: Opened<Run>): Pro
   const showIfInFront = async (): Promise<void> => {
     if (opened.isInFront() && !isCurrent()) await show();
   };
-  viewers.add(showIfInFront);
+  viewers.set(showIfInFront, () => (opened.isInFront() ? shown : undefined));
   const following = vscode.Disposable.from(
     current.onDidChange(() => {
       if (isCurrent()) shown = current.required();

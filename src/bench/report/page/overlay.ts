@@ -33,22 +33,39 @@ function show(index: number | null): void {
   byKey(index === null ? `case ${before}` : 'back')?.focus({ preventScroll: true });
 }
 
+/** In a browser, the open case is one entry of the history, after the list's. */
+interface Entry {
+  index: number;
+  tab: number;
+}
+
+const entry = (): Entry | null => (inEditor ? null : (history.state as Entry | null));
+
 export function openCase(index: number, prediction: number | null): void {
-  remember('tab', prediction ?? 0);
+  const opened: Entry = { index, tab: prediction ?? 0 };
+  remember('tab', opened.tab);
   show(index);
-  // In a browser, Back returns to the list.
-  if (!inEditor) history.pushState({ index }, '');
+  if (!inEditor) history[entry() ? 'replaceState' : 'pushState'](opened, '');
 }
 
 function closeCase(): void {
-  if (!inEditor && history.state !== null) history.back();
-  else show(null);
+  show(null);
+  if (entry()) history.back();
 }
 
 history.scrollRestoration = 'manual';
-window.addEventListener('popstate', ({ state }) =>
-  show((state as { index: number } | null)?.index ?? null),
-);
+window.addEventListener('popstate', () => {
+  const { index = null, tab = 0 } = entry() ?? {};
+  if (index === recall('case', null)) return;
+  remember('tab', tab);
+  show(index);
+});
+// A reload keeps the history's entry, so it must keep the case too.
+const reloaded = entry();
+if (reloaded) {
+  remember('case', reloaded.index);
+  remember('tab', reloaded.tab);
+}
 window.addEventListener('keydown', ({ key }) => {
   if (key === 'Escape' && recall('case', null) !== null) closeCase();
 });
