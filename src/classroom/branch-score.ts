@@ -56,7 +56,10 @@ const placeIn = (code: CodeMap, step: Step): Place => placeOfStep(step, code.sou
 /** A prediction's steps, without its notation. */
 function stepsIn(code: CodeMap, rows: readonly AlignedStep[]): Step[] {
   const parting = rows.findIndex(({ kind }) => !['match', 'forgiven', 'unanswered'].includes(kind));
-  const agreed = parting < 0 ? rows.length : rows.slice(0, parting).findLastIndex(({ actual }) => actual !== null);
+  const agreed =
+    parting < 0
+      ? rows.length
+      : rows.slice(0, parting).findLastIndex(({ actual }) => actual !== null);
   const steps: Step[] = [];
   for (const [at, { kind, notation, step, actual, predicted }] of rows.entries()) {
     // In recursion, a branch that is wrongly taken may lead to the line that a caller is running.
@@ -80,7 +83,8 @@ function nextAfter(from: Visit, visits: readonly Visit[], fits: (visit: Visit) =
 /** Where a list goes after a loop whose last test it left out. Undefined if it did not. */
 function afterLastPass(code: CodeMap, pass: Visit, visits: readonly Visit[]): number | undefined {
   const loop = code.statements(pass.place).find(isLoop);
-  const inBody = ({ place }: Visit): boolean => !!loop && code.inFirstBlock(pass.place, loop, place);
+  const inBody = ({ place }: Visit): boolean =>
+    !!loop && code.inFirstBlock(pass.place, loop, place);
   const next = nextAfter(
     pass,
     visits,
@@ -91,7 +95,12 @@ function afterLastPass(code: CodeMap, pass: Visit, visits: readonly Visit[]): nu
 }
 
 /** The index of the step with which the list `said` answers a branch, if it comes to that branch. */
-function answerIn(code: CodeMap, real: Visit[], said: Visit[], { test, index }: Branch): number | undefined {
+function answerIn(
+  code: CodeMap,
+  real: Visit[],
+  said: Visit[],
+  { test, index }: Branch,
+): number | undefined {
   const { nth } = real[test]!;
   const matches = alike(real[test]!, said);
   const visit = matches[nth];

@@ -29,7 +29,11 @@ interface Frame {
   passes: Map<Statement, Visit>;
 }
 
-function childOf(parent: Visit | null, name: string, step: Pick<Visit, 'place' | 'index' | 'depth'>): Visit {
+function childOf(
+  parent: Visit | null,
+  name: string,
+  step: Pick<Visit, 'place' | 'index' | 'depth'>,
+): Visit {
   const nth = parent?.children.get(name)?.length ?? 0;
   const visit = { ...step, parent, name, nth, children: new Map<string, Visit[]>() };
   if (parent) append(parent.children, name, visit);

@@ -125,7 +125,10 @@ export function createProgram(): Command {
   add('present', 'make a saved run into one offline page that quizzes a class and steps through it')
     .argument('<run>', 'an .ftrace file')
     .option('--out <path>', 'the page to write (default: beside the run, ending in .class.html)')
-    .option('--prediction <name>', 'whose to open on; your own quiz answer is left out unless you name You')
+    .option(
+      '--prediction <name>',
+      'whose to open on; your own quiz answer is left out unless you name You',
+    )
     .option('--json', 'print where the page is, as JSON')
     .action(lazily(() => import('./present-run'), 'presentRun'));
 

@@ -57,12 +57,14 @@ export function openPage(
   { extension, work }: EditorContext,
   { id, title, html, focus, viewColumn = beside(), restored, onMessage, onClose }: PageOptions,
 ): vscode.WebviewPanel {
-  const panel = restored ?? vscode.window.createWebviewPanel(
-    id,
-    title,
-    { viewColumn, preserveFocus: !focus },
-    { ...PAGE_OPTIONS, enableFindWidget: true, retainContextWhenHidden: true },
-  );
+  const panel =
+    restored ??
+    vscode.window.createWebviewPanel(
+      id,
+      title,
+      { viewColumn, preserveFocus: !focus },
+      { ...PAGE_OPTIONS, enableFindWidget: true, retainContextWhenHidden: true },
+    );
   panel.iconPath = vscode.Uri.joinPath(extension.extensionUri, 'media/icon.svg');
   panel.webview.html = html;
   panel.webview.onDidReceiveMessage((message) => work.guard(() => onMessage(message)));

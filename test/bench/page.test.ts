@@ -28,7 +28,9 @@ test('the report loads nothing, keeps text as text, and opens a case in one clic
 
   await page.goForward();
   await page.reload();
-  await expect.poll(() => page.locator('h1').allInnerTexts(), { timeout: 20_000 }).toEqual(['total(2)']);
+  await expect
+    .poll(() => page.locator('h1').allInnerTexts(), { timeout: 20_000 })
+    .toEqual(['total(2)']);
   for (const link of [0, 1]) {
     await page.getByRole('button', { name: 'All cases' }).click();
     await page.waitForFunction('history.state === null');

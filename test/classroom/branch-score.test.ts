@@ -93,29 +93,42 @@ const replyTo = (run: Run, trace: number[], traceCut = false) =>
 test.each<[string, number, (walker: Walker) => void]>([
   ['tally([1, -1, 1, -1, 1, -1])', 64, (walker) => tally(walker, [1, -1, 1, -1, 1, -1], true)],
   ['tally([1, -1, -1])', 31, (walker) => tally(walker, [1, -1, -1], false)],
-  ['grid([[0, 1], [1, 0]])', 82, (walker) => grid(walker, [[0, 1], [1, 0]])],
+  [
+    'grid([[0, 1], [1, 0]])',
+    82,
+    (walker) =>
+      grid(walker, [
+        [0, 1],
+        [1, 0],
+      ]),
+  ],
   ['fib(3)', 26, (walker) => fib(walker, 3)],
-])('a student and a model with the same answers get the same score: %s, all %i ways', async (call, ways, program) => {
-  const run = await traced({ 'programs.py': PROGRAMS }, call);
-  const quiz = quizOf(run)!;
-  const { branches } = quiz;
-  const walks = [...everyWalk(program)];
-  expect([walks.length, walks[0]!.trace]).toEqual([ways, run.question!.steps]);
-  const asked = [...walks[0]!.tests.keys()];
-  for (const { trace, tests } of walks) {
-    const answers = asked.map((name) => (tests.has(name) ? trace[tests.get(name)! + 1] : undefined));
-    const reply = replyTo(run, trace);
-    expect(choicesIn(run, reply, branches), trace.join(' ')).toEqual(answers);
+])(
+  'a student and a model with the same answers get the same score: %s, all %i ways',
+  async (call, ways, program) => {
+    const run = await traced({ 'programs.py': PROGRAMS }, call);
+    const quiz = quizOf(run)!;
+    const { branches } = quiz;
+    const walks = [...everyWalk(program)];
+    expect([walks.length, walks[0]!.trace]).toEqual([ways, run.question!.steps]);
+    const asked = [...walks[0]!.tests.keys()];
+    for (const { trace, tests } of walks) {
+      const answers = asked.map((name) =>
+        tests.has(name) ? trace[tests.get(name)! + 1] : undefined,
+      );
+      const reply = replyTo(run, trace);
+      expect(choicesIn(run, reply, branches), trace.join(' ')).toEqual(answers);
 
-    // A student is led to every branch, and so must answer those that the model never came to.
-    const picks = answers.map((answer) => answer ?? null);
-    const [own, models] = [picks, answers].map((each) => scoreBranches(run, branches, each));
-    expect(own!.right).toBe(models!.right);
-    const student = judge(run, answerOf(run, quiz, { ...emptyAttempt('branches'), picks }));
-    expect(student.scores.traceExact).toBe(reply.scores.traceExact);
-    expect(own!.firstWrong).toBe(models!.firstWrong);
-  }
-});
+      // A student is led to every branch, and so must answer those that the model never came to.
+      const picks = answers.map((answer) => answer ?? null);
+      const [own, models] = [picks, answers].map((each) => scoreBranches(run, branches, each));
+      expect(own!.right).toBe(models!.right);
+      const student = judge(run, answerOf(run, quiz, { ...emptyAttempt('branches'), picks }));
+      expect(student.scores.traceExact).toBe(reply.scores.traceExact);
+      expect(own!.firstWrong).toBe(models!.firstWrong);
+    }
+  },
+);
 
 test('notation, and a last test that is left out, cost neither of them a branch', async () => {
   const run = await traced({ 'programs.py': PROGRAMS }, 'tally([1, -1, 1, -1, 1, -1])');
@@ -123,10 +136,19 @@ test('notation, and a last test that is left out, cost neither of them a branch'
   const scoreOf = (trace: number[], cut?: boolean) =>
     scoreBranches(run, branches, choicesIn(run, replyTo(run, trace, cut), branches)!);
   const twice = [3, 4, 6, 7, 3, 4, 5];
-  expect(scoreOf([1, 2, ...twice, ...twice, ...twice, 8])).toMatchObject({ right: 7, unanswered: 0 });
-  expect(scoreOf([2, 3, 4, 5, 3], true)).toEqual({ right: 2, unanswered: 11, firstWrong: undefined });
+  expect(scoreOf([1, 2, ...twice, ...twice, ...twice, 8])).toMatchObject({
+    right: 7,
+    unanswered: 0,
+  });
+  expect(scoreOf([2, 3, 4, 5, 3], true)).toEqual({
+    right: 2,
+    unanswered: 11,
+    firstWrong: undefined,
+  });
 
   const nested = await traced({ 'programs.py': PROGRAMS }, 'grid([[0, 0]])');
-  const afterIf = quizOf(nested)!.branches.filter(({ test }) => nested.question!.steps[test] === 12);
+  const afterIf = quizOf(nested)!.branches.filter(
+    ({ test }) => nested.question!.steps[test] === 12,
+  );
   expect(afterIf.map((branch) => isRightChoice(nested, branch, 14))).toEqual([false, true]);
 });

@@ -150,15 +150,23 @@ test('at the branches, each answer is told at once and the path goes on from the
 });
 
 test('on a phone, lines are large enough to tap, and the whole score is in sight', async () => {
-  const cut = withAnswer(run, { trace: [2, 3, 4, 5], traceCut: true }, { model: 'a-model-with-a-long-name:70b-instruct' });
+  const cut = withAnswer(
+    run,
+    { trace: [2, 3, 4, 5], traceCut: true },
+    { model: 'a-model-with-a-long-name:70b-instruct' },
+  );
   const phone = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
   const page = await openPage(renderPresentation(cut, { start: 'quiz' }), phone);
   const boxes = (selector: string) =>
-    page.locator(selector).evaluateAll((all) => all.map((each) => each.getBoundingClientRect().toJSON() as DOMRect));
+    page
+      .locator(selector)
+      .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().toJSON() as DOMRect));
   await page.getByRole('button', { name: 'Branches only' }).tap();
   await page.getByLabel('Peak memory').fill('3 MB');
   await page.getByRole('button', { name: 'On to the branches' }).tap();
-  expect((await boxes('button.row')).map(({ height }) => height >= 44)).toEqual(Array(7).fill(true));
+  expect((await boxes('button.row')).map(({ height }) => height >= 44)).toEqual(
+    Array(7).fill(true),
+  );
   for (const line of [4, 5, 4]) await page.locator(`[data-step="${line}"]`).tap();
   expect((await boxes('.feedback'))[0]!.bottom).toBeLessThanOrEqual(640);
   await page.getByRole('button', { name: 'Stop here and score' }).tap();
@@ -168,7 +176,9 @@ test('on a phone, lines are large enough to tap, and the whole score is in sight
   ]);
   const clipped = await page
     .locator('html, #scoreboard :is(.scroller, th, td)')
-    .evaluateAll((all) => all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.tagName));
+    .evaluateAll((all) =>
+      all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.tagName),
+    );
   expect([clipped, await page.evaluate('innerWidth')]).toEqual([[], 360]);
 });
 
@@ -182,7 +192,11 @@ test.each(['allowed', 'refused'])(
       await page.reload();
     }
     const [value, typed] = [page.getByLabel('Value'), page.getByLabel('Line numbers to add')];
-    const answers = async () => [...(await textOf(page, '.trail')), await typed.inputValue(), await value.inputValue()];
+    const answers = async () => [
+      ...(await textOf(page, '.trail')),
+      await typed.inputValue(),
+      await value.inputValue(),
+    ];
     const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
     await page.getByRole('button', { name: 'Predict it yourself' }).click();
     await page.locator('[data-step="2"]').click();
@@ -207,6 +221,20 @@ test.each(['allowed', 'refused'])(
   },
 );
 
+test('in the editor, a restored panel has the last answers, and a new one has none', async () => {
+  const page = await openPage(renderPresentation(run, { start: 'quiz' }), { editor: true });
+  const value = page.getByLabel('Value');
+  await value.fill('6');
+  await page.reload();
+  expect(await value.inputValue()).toBe('');
+  await value.fill('8');
+  // The editor's own copy is from before that answer.
+  await page.addInitScript(`window.acquireVsCodeApi = () =>
+    ({ postMessage() {}, getState: () => ({ subject: '${run.id}' }), setState() {} });`);
+  await page.reload();
+  expect(await value.inputValue()).toBe('8');
+});
+
 test("a page for a class opens on the prediction asked for, and holds the teacher's answer only if that is it", async () => {
   const own = withAnswer(small, { trace: TOTAL_STEPS }, { model: 'You', origin: 'person' });
   const taught = withAnswer(withAnswer(own, MISTAKEN), { trace: [2] }, { model: 'second' });
@@ -215,7 +243,9 @@ test("a page for a class opens on the prediction asked for, and holds the teache
     const names = view.run.predictions.map(({ model }) => model);
     return `${names[view.prediction]} of ${names.join(', ')}`;
   };
-  expect([undefined, ...taught.predictions].map((shown) => namesIn(renderForClass(taught, shown)))).toEqual([
+  expect(
+    [undefined, ...taught.predictions].map((shown) => namesIn(renderForClass(taught, shown))),
+  ).toEqual([
     'reply.json of reply.json, second',
     'You of You, reply.json, second',
     'reply.json of reply.json, second',
@@ -223,10 +253,16 @@ test("a page for a class opens on the prediction asked for, and holds the teache
   ]);
 
   const cwd = workspace({ 'a.ftrace': JSON.stringify(taught) });
-  const present = (name: string) => foretrace(['present', 'a.ftrace', '--prediction', name], { cwd });
-  expect(await present('third')).toMatchObject({ code: 2, stderr: expect.stringContaining('"reply.json" and "second"') });
+  const present = (name: string) =>
+    foretrace(['present', 'a.ftrace', '--prediction', name], { cwd });
+  expect(await present('third')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('"reply.json" and "second"'),
+  });
   await present('second');
-  expect(namesIn(readFileSync(path.join(cwd, 'a.class.html'), 'utf8'))).toBe('second of reply.json, second');
+  expect(namesIn(readFileSync(path.join(cwd, 'a.class.html'), 'utf8'))).toBe(
+    'second of reply.json, second',
+  );
 });
 
 test('before the student hands in, the page is the same whatever really happened', async () => {

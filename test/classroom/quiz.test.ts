@@ -3,12 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { choicesIn, isRightChoice } from '../../src/classroom/branch-score';
 import type { Attempt } from '../../src/classroom/messages';
 import { quizOf } from '../../src/classroom/quiz';
-import {
-  answerOf,
-  emptyAttempt,
-  parseAmount,
-  problemsOf,
-} from '../../src/classroom/quiz-answer';
+import { answerOf, emptyAttempt, parseAmount, problemsOf } from '../../src/classroom/quiz-answer';
 import { BYTES, SECONDS } from '../../src/core/quantities';
 import { portableRun } from '../../src/classroom/quiz-run';
 import { judge } from '../../src/core/judge';
@@ -141,7 +136,9 @@ describe("a student's answer", () => {
 
   test('is read and scored as a reply that says the same, whatever it says', () => {
     const lists = (length: number): number[][] =>
-      length === 0 ? [[]] : lists(length - 1).flatMap((list) => [2, 3, 4, 5, 7, 8].map((line) => [...list, line]));
+      length === 0
+        ? [[]]
+        : lists(length - 1).flatMap((list) => [2, 3, 4, 5, 7, 8].map((line) => [...list, line]));
     const results = ['8', '8.0', '"8"', '[8]', '6'];
     for (const [at, start] of [1, 2, 3].flatMap(lists).entries()) {
       const steps = [...start, ...TOTAL_STEPS.slice(at % 2 ? start.length : Infinity)];

@@ -111,9 +111,16 @@ test.each([
 });
 
 test('a recursion that goes too deep is wrong, and one that is listed as it unwinds is right', async () => {
-  const run = await traced('def f(n):\n    if n < 2:\n        return 1\n    return n * f(n - 1)\n', 'f(3)');
+  const run = await traced(
+    'def f(n):\n    if n < 2:\n        return 1\n    return n * f(n - 1)\n',
+    'f(3)',
+  );
   expect(judged(run, [2, 4, 2, 4, 2, 3, 4]).scores.traceExact).toBe(true);
-  expect(judged(run, [2, 4, 2, 4, 2, 4, 2, 3]).judgement!.trace!.divergence).toMatchObject({ index: 5, kind: 'wrong-branch', expected: 4 });
+  expect(judged(run, [2, 4, 2, 4, 2, 4, 2, 3]).judgement!.trace!.divergence).toMatchObject({
+    index: 5,
+    kind: 'wrong-branch',
+    expected: 4,
+  });
 });
 
 test('a loop whose body never ran keeps its only test', async () => {

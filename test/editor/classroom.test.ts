@@ -6,6 +6,7 @@ import { eventually, test } from './support/test';
 
 test('a student predicts a call, sees nothing of it beforehand, keeps the answers through a reload, and is scored beside the baseline', async ({
   editor,
+  session,
 }) => {
   editor.addFiles({ 'total.py': TOTAL });
   const code = await editor.open('total.py');
@@ -30,7 +31,9 @@ test('a student predicts a call, sees nothing of it beforehand, keeps the answer
   await editor.command('foretrace.showReport');
   await editor.notification('No run is on show');
 
-  await editor.reload();
+  // Unlike the browser's own reload, this waits until the list of tabs is saved.
+  void editor.command('workbench.action.reloadWindow');
+  await session.driver.connected();
   await editor.tab('Predict: total([-1, 4])');
   expect(await page.getByLabel('Value').inputValue()).toBe('8');
   expect(await page.locator('.trail li').count()).toBe(11);
@@ -95,8 +98,13 @@ test('a saved run is exported on the prediction whose tab is selected', async ({
   const answered = withAnswer(withAnswer(run, MISTAKEN), { trace: [2] }, { model: 'second' });
   editor.addFiles({ 'total.ftrace': JSON.stringify(answered) });
   await editor.open('total.ftrace');
-  await editor.webview().getByRole('tab', { name: /second/ }).click();
+  await editor
+    .webview()
+    .getByRole('tab', { name: /second/ })
+    .click();
   await editor.page.getByRole('button', { name: 'Export for a Class' }).click();
   await editor.saveAs('class.html');
-  expect(readFileSync(editor.path('class.html'), 'utf8')).toContain('"start":"menu","prediction":1');
+  expect(readFileSync(editor.path('class.html'), 'utf8')).toContain(
+    '"start":"menu","prediction":1',
+  );
 });

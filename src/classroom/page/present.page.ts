@@ -5,11 +5,11 @@ import { SourceLines } from '../../check/report/view/spots';
 import { part, startPage, type Part } from '../../document/page/start';
 import { actions, button, h, remark, sideBySide } from '../../document/page/dom';
 import { codeFinder } from '../../document/page/highlight';
-import { inEditor, post, recall, remember, rememberFor, rememberIn } from '../../document/page/host';
+import { inEditor, post, recall, remember, rememberFor } from '../../document/page/host';
 import { quizParts } from './quiz-screen';
 import { goTo, titleBar, type Session } from './session';
 import { slideParts, slidePlace } from './slides-screen';
-import { tabStore } from './tab-store';
+import { keepAnswers } from './tab-store';
 import './present.css';
 
 let session: Session | undefined;
@@ -60,8 +60,7 @@ document.addEventListener('keydown', (event) => {
 });
 
 startPage<Presentation>(({ run, start, prediction, status }) => {
-  // A page that was exported again, to open on another prediction, is another lesson.
-  if (!session && !inEditor) rememberIn(tabStore(`${run.id} ${run.predictions[prediction]?.model}`));
+  if (!session) keepAnswers({ run, prediction });
   rememberFor(run.id);
   if (session?.run !== run) {
     session = {

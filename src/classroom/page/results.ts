@@ -12,7 +12,15 @@ import { figuresOf } from '../../check/report/view/figures';
 import { SourceLines } from '../../check/report/view/spots';
 import type { Figure } from '../../check/report/view/types';
 import { capitalized, formatCount, plural } from '../../core/format';
-import { LINE_VERDICTS, NOT_JUDGED, right, stepLabel, unjudged, wrong, type Mark } from '../../document/words';
+import {
+  LINE_VERDICTS,
+  NOT_JUDGED,
+  right,
+  stepLabel,
+  unjudged,
+  wrong,
+  type Mark,
+} from '../../document/words';
 import { badge, h, headedTable, scroller, section, type Child } from '../../document/page/dom';
 import { runDocument } from '../../check/report/document';
 import { RUN_WIDGETS } from '../../check/report/page/widgets';

@@ -53,7 +53,11 @@ export function align(
 
   let best = readings.reduce((a, b) => (b.at > a.at ? b : a));
   const stoppedAt = listed[index] ?? null;
-  if (best.row?.notation === 'still-running' && stoppedAt !== null && asked.rules.callsAgain(best.at, stoppedAt, before)) {
+  if (
+    best.row?.notation === 'still-running' &&
+    stoppedAt !== null &&
+    asked.rules.callsAgain(best.at, stoppedAt, before)
+  ) {
     // The caller's line was a step after all, and so it is where the two part.
     [index, best] = [best.row.predicted!, best.earlier!];
   }

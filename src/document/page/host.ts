@@ -14,12 +14,14 @@ declare const acquireVsCodeApi: (() => WebviewApi) | undefined;
 
 const editor = typeof acquireVsCodeApi === 'function' ? acquireVsCodeApi() : undefined;
 const state = new Map<string, unknown>();
-let store: Store | undefined;
+const stores: Store[] = [];
 
-/** Takes up the choices that a store holds, and keeps later ones there. */
-export function rememberIn(own: Store): void {
-  store = own;
-  for (const [key, value] of Object.entries(own.getState() ?? {})) state.set(key, value);
+/** Takes up the choices that a store holds, if it has any, and keeps later ones there too. */
+export function rememberIn(store: Store): void {
+  stores.push(store);
+  const kept = store.getState();
+  if (kept) state.clear();
+  for (const [key, value] of Object.entries(kept ?? {})) state.set(key, value);
 }
 
 if (editor) rememberIn(editor);
@@ -46,7 +48,7 @@ export const recall = <Value>(key: string, otherwise: Value): Value =>
 /** Kept across redraws, and while the editor has the page hidden. `value` must be JSON. */
 export function remember(key: string, value: unknown): void {
   state.set(key, value);
-  store?.setState(Object.fromEntries(state));
+  for (const store of stores) store.setState(Object.fromEntries(state));
 }
 
 /** Drops all choices, and stays with the same subject. */

@@ -17,7 +17,8 @@ import { ClassroomPanel } from './panel';
 
 /** A command's argument, if it is a run or an `.ftrace` file. */
 async function recordedRun({ current }: EditorContext, subject: unknown): Promise<Run | undefined> {
-  const isFile = subject instanceof vscode.Uri && subject.path.toLowerCase().endsWith(RUN.extension);
+  const isFile =
+    subject instanceof vscode.Uri && subject.path.toLowerCase().endsWith(RUN.extension);
   const run = isFile ? await readAt(RUN, subject) : Run.safeParse(subject).data;
   return run && current.opened(run);
 }

@@ -8,7 +8,11 @@ import type { EditorContext } from '../context';
 import { saveAs } from '../save-as';
 
 /** The page opens on `shown`. If that is the user's own quiz answer, it goes in only if they ask. */
-export async function savePresentation({ work }: EditorContext, run: Run, shown?: Prediction): Promise<void> {
+export async function savePresentation(
+  { work }: EditorContext,
+  run: Run,
+  shown?: Prediction,
+): Promise<void> {
   const isOwn = shown?.origin === 'person';
   // First, so that a run with nothing to present is refused before the dialog.
   const html = renderForClass(run, isOwn ? undefined : shown);
