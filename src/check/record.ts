@@ -8,6 +8,7 @@ import { recordValues, wantsWindows } from '../observe/values';
 import type { Asker } from '../predict/asker';
 import { check, type CheckOptions } from './check';
 import { askingAhead, mayRepeat } from '../observe/repeats';
+import { withoutSecretGlobals } from './secret-globals';
 import { specOf } from './spec';
 
 /** The note that says why a run has no variables. */
@@ -58,7 +59,8 @@ export async function withRecording(
     const observation = new Observation(project, entryOf(spec), new PassRunner(options));
     const recording =
       whyUnsupported(project.language, 'values') ?? (await recordValues(observation, run, trace));
-    return typeof recording === 'string' ? without(recording) : { ...run, notes, recording };
+    if (typeof recording === 'string') return without(recording);
+    return { ...run, notes, recording: withoutSecretGlobals(recording, run.sources) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return without(`the call could not be run again: ${error.problem.replace(/\.$/, '')}`);

@@ -91,7 +91,9 @@ export function danglingReference({
         stepFrames.length === places.length &&
         stepFrames.every(under(frames.length)),
     ) &&
-    frames.every(({ caller }, index) => under(index)(caller)) &&
+    frames.every(
+      ({ caller, globals = null }, index) => under(index)(caller) && under(frames.length)(globals),
+    ) &&
     changes.length % 4 === 0 &&
     changes.every((index, at) => index < limits[at % 4]!) &&
     values.every(

@@ -9,6 +9,10 @@ export const RecordedValue = z.object({
   children: z.array(z.tuple([z.string(), z.number()])).optional(),
   /** How many more children there were. */
   more: z.number().optional(),
+  /** The length of a string whose text is cut short. */
+  length: z.number().optional(),
+  /** Which operators it obeys, where `type` does not say. Each language has its own words. */
+  like: z.string().optional(),
 });
 export type RecordedValue = z.infer<typeof RecordedValue>;
 
@@ -38,6 +42,8 @@ export const Recording = z.object({
       /** The frame that called it, and the `Place` that this caller was at. */
       caller: z.number().nullable(),
       calledFrom: z.number().nullable(),
+      /** The frame whose variables are its module's globals. That one takes no step. */
+      globals: z.number().optional(),
     }),
   ),
   names: z.array(z.string()),

@@ -1,7 +1,7 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { InputError, messageOf } from '../core/errors';
 import { lineOf, placeOf, type Place } from '../core/step';
-import { compileExpression, isTrue } from './expression';
+import { whyNoVariables } from './narration';
 import type { Breakpoint, Replay } from './replay';
 import type { SourceList } from './sources';
 
@@ -46,10 +46,15 @@ export function bind(
     const isHit = hitTest(hitCondition);
     if (!condition?.trim()) return { id, place, stopsAt: (step) => isHit(timeline.visits[step]!) };
     if (!history) return { id, problem: 'A condition needs variables, and this run has none.' };
-    const test = compileExpression(condition, history);
-    const holds = (step: number): boolean => {
-      const locals = replay.localsAt(step);
-      return locals !== undefined && isTrue(test(locals));
+    const test = replay.readExpression(condition);
+    const unrecorded = whyNoVariables(replay);
+    const holds = (position: number): boolean | string => {
+      const at = replay.recordedAt(position);
+      try {
+        return at ? test.isTrue(history.visibleAt(at.frame, at.step)) : unrecorded;
+      } catch (error) {
+        return messageOf(error);
+      }
     };
     return { id, place, stopsAt: (step) => isHit(timeline.visits[step]!) && holds(step) };
   } catch (error) {

@@ -1,4 +1,5 @@
 import type { RecordedValue, Recording } from '../core/recording';
+import type { Visible } from '../languages/expressions';
 
 const [STEP, FRAME, NAME, VALUE, GROUP] = [0, 1, 2, 3, 4];
 
@@ -25,6 +26,20 @@ export class VariableHistory {
 
   childrenOf({ children = [] }: RecordedValue): [string, RecordedValue][] {
     return children.map(([name, index]) => [name, this.recording.values[index]!]);
+  }
+
+  /** The globals of a frame's module, if any were recorded. */
+  globalsAt(frame: number, step: number): Locals | undefined {
+    const { globals } = this.recording.frames[frame]!;
+    return globals === undefined ? undefined : this.localsAt(globals, step);
+  }
+
+  visibleAt(frame: number, step: number): Visible {
+    const [locals, globals] = [this.localsAt(frame, step), this.globalsAt(frame, step)];
+    return {
+      get: (name) => locals.get(name) ?? globals?.get(name),
+      childrenOf: (value) => this.childrenOf(value),
+    };
   }
 
   localsAt(frame: number, step: number): Locals {

@@ -3,13 +3,12 @@ import { InputError } from '../core/errors';
 import { formatCount } from '../core/format';
 import { printable } from '../core/printable';
 import type { RecordedValue } from '../core/recording';
-import { compileExpression } from './expression';
-import type { Locals } from './history';
 import type { Milestone } from './milestones';
 import { endText, modelRows, positionText, whyNoVariables } from './narration';
 import { writtenBetween, type Written } from './output';
 import type { Replay } from './replay';
 import type { Frame } from './timeline';
+import type { Recorded } from './windows';
 
 type Variable = DebugProtocol.Variable;
 
@@ -44,9 +43,14 @@ export class Inspector {
       variablesReference: this.lists.push(list),
       expensive: false,
     });
-    const locals = this.locals(level);
+    const at = this.recorded(level);
+    const locals = at && replay.history?.localsAt(at.frame, at.step);
+    const globals = (at && replay.history?.globalsAt(at.frame, at.step)?.all()) ?? [];
+    const unhidden = globals.filter(([name]) => !locals?.get(name));
+    const rows = (all: [string, RecordedValue][]): Variable[] =>
+      all.map(([name, value]) => this.variable(name, value, name));
     const variables = (): Variable[] =>
-      locals?.all().map(([name, value]) => this.variable(name, value, name)) ?? [
+      (locals && rows(locals.all())) ?? [
         ...(level === 0 ? this.checkpointValues() : []).map(({ name, actual }) =>
           remark([name, actual.text]),
         ),
@@ -55,6 +59,7 @@ export class Inspector {
     const title = replay.ended && locals ? 'Locals, before the last step' : 'Locals';
     return [
       { ...scope(title, variables), presentationHint: 'locals' },
+      ...(unhidden.length > 0 ? [scope('Globals', () => rows(unhidden))] : []),
       ...(replay.prediction ? [scope('Model', () => modelRows(replay).map(remark))] : []),
       scope('Run', () => this.runRows().map(remark)),
     ];
@@ -66,14 +71,13 @@ export class Inspector {
 
   evaluate(text: string, level: number): Variable {
     const { history } = this.replay;
-    const locals = this.locals(level);
+    const at = this.recorded(level);
     const measured =
-      level === 0 && !locals && this.checkpointValues().find(({ name }) => name === text.trim());
+      level === 0 && !at && this.checkpointValues().find(({ name }) => name === text.trim());
     if (measured) return remark([text, measured.actual.text]);
-    if (!history || !locals) throw new InputError('not-in-run', whyNoVariables(this.replay));
-    const value = compileExpression(text, history)(locals);
-    if (value) return this.variable(text, value, text);
-    throw new InputError('not-in-run', `${text.trim()} has no recorded value at this step.`);
+    if (!history || !at) throw new InputError('not-in-run', whyNoVariables(this.replay));
+    const value = this.replay.readExpression(text).value(history.visibleAt(at.frame, at.step));
+    return this.variable(text, value, text);
   }
 
   /** These were measured with the run, so they are known even where no variables were recorded. */
@@ -82,8 +86,8 @@ export class Inspector {
     return [...new Map(here.map((each) => [each.name, each])).values()];
   }
 
-  private locals(level: number): Locals | undefined {
-    return this.replay.localsAt(this.position, this.stack[level]?.recorded ?? null);
+  private recorded(level: number): Recorded | undefined {
+    return this.replay.recordedAt(this.position, this.stack[level]?.recorded ?? null);
   }
 
   private variable(name: string, value: RecordedValue, evaluateName?: string): Variable {

@@ -3,15 +3,18 @@ import { groupBy } from '../core/lists';
 import type { Prediction } from '../core/prediction';
 import type { Run } from '../core/run';
 import type { Place } from '../core/step';
+import { readName, type ReadExpression } from '../languages/expressions';
 import { Expectations } from './expectation';
-import { VariableHistory, type Locals } from './history';
+import { VariableHistory } from './history';
 import { Milestones } from './milestones';
 import { Timeline, type Frame } from './timeline';
+import type { Recorded } from './windows';
 
 export interface Breakpoint {
   id: number;
   place: Place;
-  stopsAt(step: number): boolean;
+  /** A string says why its condition has no answer there. */
+  stopsAt(step: number): boolean | string;
 }
 
 /** Why a move ended where it did. */
@@ -30,6 +33,8 @@ export class Replay {
   /** A step's index, or `timeline.length` at the end; -1 before the first. */
   position = -1;
   stopsAtDivergences = false;
+  /** For each line whose condition had no answer at a visit that was passed, the first reason. */
+  readonly doubts = new Map<Place, string>();
   private breakpoints = new Map<Place, Breakpoint[]>();
   /** Where each step of the user's began, so that stepping back retraces them. */
   private trail: number[] = [];
@@ -37,6 +42,7 @@ export class Replay {
   constructor(
     readonly run: Run,
     readonly prediction: Prediction | undefined,
+    readonly readExpression: ReadExpression = readName,
   ) {
     const { trace } = run.actual;
     if (trace === null)
@@ -68,11 +74,10 @@ export class Replay {
     return this.timeline.stackAt(this.position);
   }
 
-  /** A frame's variables at a position, if they were recorded. By default, the innermost frame's. */
-  localsAt(position: number, frame?: number | null): Locals | undefined {
+  /** Where a frame's variables are at a position, if they were recorded. By default, the innermost's. */
+  recordedAt(position: number, frame?: number | null): Recorded | undefined {
     const recorded = this.timeline.recordedAt(position);
-    if (!recorded || frame === null) return undefined;
-    return this.history?.localsAt(frame ?? recorded.frame, recorded.step);
+    return recorded && frame !== null ? { ...recorded, frame: frame ?? recorded.frame } : undefined;
   }
 
   setBreakpoints(all: readonly Breakpoint[]): void {
@@ -126,7 +131,12 @@ export class Replay {
     while (this.position !== goal) {
       const step = (this.position += direction);
       if (step === divergence) return { reason: 'divergence' };
-      const hit = this.breakpoints.get(places[step]!)?.filter((one) => one.stopsAt(step));
+      const hit = this.breakpoints.get(places[step]!)?.filter((one) => {
+        const stops = one.stopsAt(step);
+        if (typeof stops === 'string' && !this.doubts.has(one.place))
+          this.doubts.set(one.place, stops);
+        return stops === true;
+      });
       if (hit?.length) return { reason: 'breakpoint', ids: hit.map(({ id }) => id) };
     }
     return { reason: this.ended ? 'end' : reason };

@@ -2,6 +2,7 @@ import { DebugSession, Event, Response } from '@vscode/debugadapter';
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { InputError, messageOf } from '../core/errors';
 import { printable } from '../core/printable';
+import { languageNamed } from '../languages/registry';
 import { BreakpointList } from './breakpoints';
 import { readAttributes, type Attributes, type Launched } from './launch';
 import { CAPABILITIES } from './protocol';
@@ -128,7 +129,9 @@ export class ReplaySession extends DebugSession {
     };
     const load = async (): Promise<Stage> => {
       const launched = await this.launcher(attributes, { signal, onProgress });
-      this.stage = new Stage(launched, (event, body) => this.tell(event, body));
+      const read = await languageNamed(launched.run.target.language)?.expressions?.();
+      if (this.begun) this.leaveStop();
+      this.stage = new Stage(launched, (event, body) => this.tell(event, body), read);
       this.attributes = attributes;
       this.noDebug = noDebug;
       this.begun = false;
@@ -180,13 +183,19 @@ export class ReplaySession extends DebugSession {
     const hadEnded = replay.ended;
     replay.stopsAtDivergences = this.pausesAt('divergence');
     const arrival = make(replay);
-    // A client cannot know that a request of ours moves, and would keep the last stop's words. This
-    // goes before the response: VS Code loses a `stopped` that follows it at once.
-    if (command.startsWith('foretrace/')) this.tell('continued', { threadId: THREAD });
+    if (command.startsWith('foretrace/')) this.leaveStop();
     return {
       body: command === 'continue' ? { allThreadsContinued: true } : undefined,
       after: () => stage.show(arrival, this.pausesAt('end') && !hadEnded),
     };
+  }
+
+  /**
+   * A client does not take a restart or a request of ours for a move, and would keep the last stop's
+   * words. This goes before the response: VS Code loses a `stopped` that follows it at once.
+   */
+  private leaveStop(): void {
+    this.tell('continued', { threadId: THREAD });
   }
 
   private pausesAt(filter: 'end' | 'divergence'): boolean {

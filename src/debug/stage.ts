@@ -1,7 +1,9 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { abbreviate } from '../core/format';
 import { printable } from '../core/printable';
-import { lineOf, placeOfStep, sourceOf } from '../core/step';
+import { lineOf, placeOfStep, sourceOf, stepAt } from '../core/step';
+import { stepLabel } from '../document/words';
+import type { ReadExpression } from '../languages/expressions';
 import { visitName } from '../check/report/view/checkpoints';
 import { Inspector } from './inspector';
 import type { Launched } from './launch';
@@ -28,13 +30,14 @@ export class Stage {
   constructor(
     private readonly launched: Launched,
     private readonly emit: Emit,
+    readExpression?: ReadExpression,
   ) {
     const { run, model, locations } = launched;
     const prediction =
       run.predictions.find((candidate) => candidate.model === model) ??
       run.predictions.find(({ judgement }) => judgement?.trace) ??
       run.predictions[0];
-    this.replay = new Replay(run, prediction);
+    this.replay = new Replay(run, prediction, readExpression);
     this.sources = new SourceList(run.sources, locations);
     this.output = outputOf(run, this.replay.timeline.length);
   }
@@ -60,6 +63,11 @@ export class Stage {
     const { replay } = this;
     this.inspecting = undefined;
     this.printOutput();
+    for (const [place, why] of replay.doubts) {
+      const line = stepLabel(stepAt(place, replay.run.sources));
+      this.say(`The breakpoint on ${line} was passed where its condition had no answer. ${why}`);
+    }
+    replay.doubts.clear();
     const { outcome } = replay.run.actual;
     if (arrival.reason === 'end' && !pausesAtEnd) {
       this.emit('exited', { exitCode: outcome === null || outcome.kind === 'returned' ? 0 : 1 });

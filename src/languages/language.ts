@@ -1,5 +1,6 @@
 import type { Variable } from '../core/variant';
 import type { DebugAdapter } from './debug-adapter';
+import type { ReadExpression } from './expressions';
 import type { InputSyntax } from './inputs';
 import type { ProjectFiles, Variables } from './project';
 import type { Pass, ProbeCommand, ProbeRequest } from './protocol';
@@ -145,6 +146,8 @@ export interface Language {
   ): ProbeCommand;
   /** For `--recorder dap`. It goes with the `debuggee` pass. */
   debugAdapter?(): Promise<DebugAdapter>;
+  /** For watches and conditions in a replay. Without it, they can only name a variable. */
+  expressions?(): Promise<ReadExpression>;
   /** Loaded on first use, because parsers are large. */
   syntax(): Promise<Syntax>;
 }

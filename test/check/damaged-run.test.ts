@@ -8,6 +8,7 @@ import { InputError } from '../../src/core/errors';
 import { judge } from '../../src/core/judge';
 import { groupBy } from '../../src/core/lists';
 import type { Run } from '../../src/core/run';
+import { readExpression } from '../../src/languages/python/expressions';
 import { bind } from '../../src/debug/breakpoints';
 import { recordCall } from '../../src/debug/launch';
 import { MOVES, QUERIES } from '../../src/debug/requests';
@@ -92,7 +93,9 @@ function everyView(run: Run): unknown[] {
 /** Steps through all of it, and looks at everything at each stop. */
 function replayed(run: Run): unknown[] {
   const seen: unknown[] = [];
-  const stage = orRefused(() => new Stage({ run, locations: [] }, (_, body) => seen.push(body)));
+  const stage = orRefused(
+    () => new Stage({ run, locations: [] }, (_, body) => seen.push(body), readExpression),
+  );
   if (stage === undefined) return seen;
   const { replay } = stage;
   const lines = { toClient: (n: number) => n, fromClient: (n: number) => n, firstColumn: 1 };

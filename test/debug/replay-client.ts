@@ -102,7 +102,7 @@ export class ReplayClient extends DebugClient {
     return Object.fromEntries(variables.map((it) => [it.name, it.value]));
   }
 
-  async value(expression: string): Promise<string> {
-    return (await this.evaluateRequest({ expression, frameId: 1, context: 'hover' })).body.result;
+  async value(expression: string, frameId = 1): Promise<string> {
+    return (await this.evaluateRequest({ expression, frameId, context: 'hover' })).body.result;
   }
 }

@@ -102,7 +102,11 @@ describe('moving', () => {
     expect(await client.scope('Locals')).toEqual({ x: '5' });
     expect(await client.go('restartFrame', { frameId: 2 })).toBe(2);
     await client.walk('continue', 'continue');
+    // Without this event, the editor goes on showing the step before the restart.
+    const continued = client.waitForEvent('continued');
     expect(await client.go('restart')).toBe(13);
+    await continued;
+    expect(client.stop?.description).toBe('Step 9 of 18');
     expect(await client.value('x')).toBe('4');
   });
 
@@ -160,6 +164,16 @@ describe('breakpoints', () => {
     expect(await client.begin({ stopOnEntry: false, breakpoints })).toBe(stop);
   });
 
+  test('a condition with no answer is passed, and the console says so', async () => {
+    const client = ReplayClient.over(run);
+    const breakpoints = { path: file, at: [{ line: 3, condition: 'x + 1 > len(items)' }] };
+    await client.begin({ stopOnEntry: false, breakpoints });
+    expect(await client.value('x')).toBe('4');
+    expect(client.printed.console).toContain(
+      'The breakpoint on line 3 was passed where its condition had no answer. x has no recorded',
+    );
+  });
+
   test('a breakpoint moves to its step, or says why it will never stop', async () => {
     const client = await pausedAt(2);
     const lines = [{ line: 8 }, { line: 11 }, { line: 15 }];
@@ -213,9 +227,9 @@ describe('looking', () => {
     const values = ['items[1]', 'items[-1]', "seen['sum']", 'x >= 4'].map((text) =>
       client.value(text),
     );
-    expect(await Promise.all(values)).toEqual(['4', '5', '8', 'true']);
+    expect(await Promise.all(values)).toEqual(['4', '5', '8', 'True']);
     await expect(client.value('y')).rejects.toThrow('y has no recorded value at this step.');
-    await expect(client.value('items.pop()')).rejects.toThrow('A replay runs no code.');
+    await expect(client.value('items.pop()')).rejects.toThrow('A replay runs no code');
   });
 
   test('output is printed once, as its step is first passed', async () => {

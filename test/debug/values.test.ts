@@ -55,7 +55,8 @@ test('values come from the sources as they ran, and survive saving', async () =>
   const run = parseStored(JSON.stringify(await withRecording(traced, spec)), 'saved', SAVED_RUN);
   expect(run.recording?.places).toEqual(run.actual.trace!.path.places);
   const replay = new Replay(run, undefined);
-  expect(replay.localsAt(replay.timeline.length)?.get('v')?.text).toBe('2');
+  const { frame, step } = replay.recordedAt(replay.timeline.length)!;
+  expect(replay.history!.localsAt(frame, step).get('v')?.text).toBe('2');
 });
 
 test('a trace that was cut to the target file has values up to its first gap', async () => {

@@ -70,10 +70,11 @@ test("the values pass has each frame's variables as they were before each step",
   );
   expect(files).toEqual(['a.ts', 'b.ts']);
   expect(recording.places).toEqual([4, 5, 10_000_001, 4, 7, 8, 9]);
-  expect(recording.frames[1]).toEqual({ name: 'push', caller: 0, calledFrom: 5 });
+  expect(recording.frames[2]).toEqual({ name: 'push', caller: 0, calledFrom: 5 });
   expect(told).toEqual([
     '0 f items=[1]',
     '0 f total=0',
+    '0  total=0',
     '1 f item=7',
     '2 push to=[1]',
     '2 push x=7',

@@ -62,5 +62,6 @@ export const javascript: Language = {
       },
     };
   },
+  expressions: async () => (await import('./expressions')).readExpression,
   syntax: async () => (await import('./syntax')).syntax,
 };

@@ -56,6 +56,7 @@ export const python: Language = {
     },
   }),
 
+  expressions: async () => (await import('./expressions')).readExpression,
   syntax: async () => (await import('./syntax')).pythonSyntax,
   debugAdapter: async () => (await import('./debugpy')).debugpy,
 };

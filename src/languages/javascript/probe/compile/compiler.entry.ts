@@ -14,6 +14,7 @@ import { addResults } from './results';
 import { addSizes } from './sizes';
 import { addSteps } from './steps';
 import { survey } from './survey';
+import { addGlobals } from './variables';
 import { addVisits } from './visits';
 import { addWatch, watchedIn } from './watch';
 
@@ -50,6 +51,8 @@ export function compile(job: Job, formatFor: (facts: Facts) => Format, load: Loa
     else addSteps(draft, fn, variant);
     if (variant === 'conditions') addConditions(draft, fn);
   }
+  // Only a real module's imports can be read without running a getter.
+  if (variant === 'values') addGlobals(draft, file, format === 'module' ? found.imported : []);
   for (const line of job.visited ?? []) addVisits(draft, line);
   for (const fn of isMarking(variant) ? frames : []) addSizes(draft, fn);
   if (variant === 'memory') addResults(draft);

@@ -52,7 +52,7 @@ export class Draft {
     this.edits.wrap(spanOf(whole), LAYER.statement, open, close);
   }
 
-  atStartOf(block: t.BlockStatement, code: string): void {
+  atStartOf(block: t.BlockStatement | t.Program, code: string): void {
     this.edits.wrap(insideOf(block), LAYER.body, code);
   }
 

@@ -1,10 +1,11 @@
 import type * as t from '@babel/types';
 import type { PlannedFrame, PlannedStep } from '../../source/plan';
-import { boundNames, isFunction, parentOf, walk } from '../../source/tree';
-import { walkOwn } from './draft';
+import { boundNames, isFunction, isTypeOnly, parentOf, walk } from '../../source/tree';
+import { walkOwn, type Draft } from './draft';
 
 /** So that a function with thousands of variables does not make its code grow by their square. */
 const MOST_VARIABLES = 100;
+const MOST_GLOBALS = 50;
 
 const withoutExport = (node: t.Node): t.Node =>
   node.type === 'ExportNamedDeclaration' && node.declaration ? node.declaration : node;
@@ -80,4 +81,14 @@ export function variablesAt({ node }: PlannedStep, fn: PlannedFrame, again: bool
   }
   const vars = hoisted.filter(({ end }) => end <= position).map(({ name }) => name);
   return [...new Set([...own, ...vars, ...outer])].slice(0, MOST_VARIABLES);
+}
+
+/** Hands the probe a way to read the variables at the top of the file, and these imports. */
+export function addGlobals(draft: Draft, file: string, imported: string[]): void {
+  const { program } = draft.plan;
+  const declared = program.body.map(withoutExport).filter((node) => !isTypeOnly(node));
+  const names = [...new Set([...declared.flatMap(boundNames), ...imported])].slice(0, MOST_GLOBALS);
+  if (names.length === 0) return;
+  const given = `${JSON.stringify(file)},${JSON.stringify(names)},[${names.map((name) => `()=>${name}`).join()}]`;
+  draft.atStartOf(program, `__ft.globals&&__ft.globals(${given});`);
 }

@@ -7,14 +7,20 @@ import { now } from '../clock';
 import { measure } from '../measure';
 import { CLOSES, KINDS, OPENS, STEP } from '../site-kinds';
 import { Snapshots } from '../values/snapshots';
+import { globalsReader, type ModuleGlobals } from './module-globals';
 
 /** Recording stops once this much of the timeout is spent, so that what it has can still be sent. */
 const TIME_SHARE = 0.7;
 /** While windows are still to come, the first steps end at this share. */
 const FIRST_SHARE = 0.15;
+/** How many callers are looked at again when a value changes that they may share. */
+const NEAREST_CALLERS = 20;
+/** Once so many values have been copied for callers, only the nearest one's objects are. */
+const CALLER_COPIES = 300_000;
 
 interface KnownSite {
   kind: number;
+  file: string;
   place: number;
   function: string;
   /** Indexes into the recording's names. */
@@ -70,8 +76,15 @@ measure<'values'>('values', ({ request, channel }) => {
   const names = new Map<string, number>();
   const sites: KnownSite[] = [];
   const stack: Frame[] = [];
-  const members = { reading: false };
-  let [running, stopAt, outputChars] = [false, 0, 0];
+  const modules = new Map<string, ModuleGlobals>();
+  const globalsOf = globalsReader(snapshots);
+  const members = {
+    reading: false,
+    globals: shielded((file: string, names: string[], readers: Readers): void => {
+      modules.set(file, { names, readers, index: null, variables: undefined });
+    }),
+  };
+  let [running, stopAt, outputChars, callerCopies] = [false, 0, 0, 0];
   /** How many steps were taken, the step before which recording pauses, and the windows to come. */
   let [taken, until] = [0, steps];
   let [firstSteps, firstEndAt, windowEnd] = [steps, 0, 0];
@@ -93,8 +106,33 @@ measure<'values'>('values', ({ request, channel }) => {
     }
   }
 
-  function lookAt(frame: Frame, step: number): void {
-    const { site, readers = [], variables } = frame;
+  /** Records what has changed, and gives whether a variable had another value before. */
+  function note(holder: Frame | ModuleGlobals, step: number, seen: Map<number, number>): boolean {
+    const { variables, index } = holder;
+    let changed = false;
+    for (const name of new Set([...seen.keys(), ...(variables?.keys() ?? [])])) {
+      const value = seen.get(name);
+      if (value === variables?.get(name)) continue;
+      recording.changes.push(step, index!, name, value ?? 0);
+      changed ||= value !== undefined && variables?.has(name) === true;
+    }
+    holder.variables = seen;
+    return changed;
+  }
+
+  function lookAtGlobals(frame: Frame, step: number): boolean {
+    const module = modules.get(frame.site.file);
+    const seen = new Map(
+      module && globalsOf(module).map(([name, at]) => [nameIndex(name), at + 1]),
+    );
+    if (!module || (module.index === null && seen.size === 0)) return false;
+    module.index ??= recording.frames.push({ name: '', caller: null, calledFrom: null }) - 1;
+    recording.frames[frame.index!]!.globals = module.index;
+    return note(module, step, seen);
+  }
+
+  function lookAt(frame: Frame, step: number, fresh = true): boolean {
+    const { site, readers = [] } = frame;
     const seen = new Map<number, number>();
     site.names.forEach((name, at) => {
       let value: unknown;
@@ -104,14 +142,9 @@ measure<'values'>('values', ({ request, channel }) => {
         // It is not yet initialised.
         return;
       }
-      seen.set(name, 1 + snapshots.take(value));
+      seen.set(name, 1 + snapshots.take(value, fresh));
     });
-    for (const name of new Set([...seen.keys(), ...(variables?.keys() ?? [])])) {
-      const value = seen.get(name);
-      if (value !== variables?.get(name))
-        recording.changes.push(step, frame.index!, name, value ?? 0);
-    }
-    frame.variables = seen;
+    return note(frame, step, seen);
   }
 
   const finish = shielded((): void => {
@@ -132,7 +165,18 @@ measure<'values'>('values', ({ request, channel }) => {
     const stretch = windows.at(-1) ?? recording;
     stretch.places.push(frame.site.place);
     stretch.stepFrames.push(frame.index!);
-    for (const each of opens ? stack : [frame]) lookAt(each, step);
+    snapshots.nextStep();
+    const isFirst = frame.variables === undefined;
+    const changed = [lookAt(frame, step), lookAtGlobals(frame, step)].includes(true);
+    const { mutated, copies } = snapshots;
+    // A caller may hold the object that changed, or share the variable.
+    const callers = changed || mutated ? NEAREST_CALLERS : Number(isFirst);
+    for (const caller of stack.slice(opens ? 0 : -1 - callers, -1)) {
+      const isDue = callerCopies < CALLER_COPIES || caller === stack.at(-2);
+      lookAt(caller, step, opens || ((mutated || isFirst) && isDue));
+      if (opens) lookAtGlobals(caller, step);
+    }
+    callerCopies += snapshots.copies - copies;
   });
 
   /** Between windows it calls no built-in, so that it is quick and needs no shield. */
@@ -188,6 +232,7 @@ measure<'values'>('values', ({ request, channel }) => {
       unit.sites.forEach((site, at) => {
         sites[unit.first + at] = {
           kind: KINDS[site.kind],
+          file: unit.file,
           place: placeOf(source, site.line),
           function: (unit.outline.functions[site.owner] ?? TOP_OWNER).name,
           names: site.names?.map(nameIndex) ?? [],

@@ -13,14 +13,31 @@ export class Snapshots {
   private readonly primitives = new Map<unknown, number>();
   private readonly others = new Map<string, number>();
   private budget = 0;
+  /** How many values have been looked at. */
+  copies = 0;
+  /** Whether an object that was taken before has changed in this step. */
+  mutated = false;
+  private step = 0;
+  private readonly last = new WeakMap<object, { step: number; index: number }>();
 
-  /** The value's index in `values`. */
-  take(value: unknown): number {
+  nextStep(): void {
+    this.step++;
+    this.mutated = false;
+  }
+
+  /** The value's index in `values`. Unless it must be `fresh`, an object's latest copy will do. */
+  take(value: unknown, fresh = true): number {
+    const last = this.last.get(value as object);
+    if (last && (last.step === this.step || !fresh)) return last.index;
     this.budget = MOST_VALUES;
-    return this.copy(value, 0);
+    const index = this.copy(value, 0);
+    this.mutated ||= last !== undefined && last.index !== index;
+    if (Object(value) === value) this.last.set(value as object, { step: this.step, index });
+    return index;
   }
 
   private copy(value: unknown, depth: number): number {
+    this.copies++;
     // A Map cannot tell -0 from 0, and would keep a long string alive.
     const simple =
       typeof value === 'string'
@@ -29,11 +46,13 @@ export class Snapshots {
     const known = simple ? this.primitives.get(value) : undefined;
     if (known !== undefined) return known;
     const shape = shapeOf(value, 1);
-    const text = describe(
-      value,
-      typeof value === 'string' && depth === 0 ? 10 * TEXT_CHARS : TEXT_CHARS,
-    ).value;
+    const isWanted = typeof value === 'string' && (depth === 0 || simple);
+    const { value: text, cut } = describe(value, isWanted ? 10 * TEXT_CHARS : TEXT_CHARS);
     const recorded: RecordedValue = { text, type: shape.type };
+    if (cut && typeof value === 'string') recorded.length = value.length;
+    // With no hidden property, one that is not among its fields is surely undefined.
+    const isPlain = 'open' in shape && shape.open === '{';
+    if (isPlain && Object.getOwnPropertyNames(value).length === shape.size) recorded.like = 'plain';
     if (simple) {
       this.primitives.set(value, this.values.length);
       return this.values.push(recorded) - 1;

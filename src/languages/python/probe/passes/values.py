@@ -13,7 +13,7 @@ from ..recursion import claim_hook_frames
 from ..session import Session
 from ..steps.first_steps import FirstSteps
 from ..steps.loops import program_frame
-from ..values.classes import FUNCTION
+from ..values.module_globals import DEFINED, ModuleGlobals
 from ..values.output import tap_output
 from ..values.snapshots import Snapshots
 
@@ -36,8 +36,6 @@ _IS_FUNCTION = 0x1
 _READS_LOCALS = {"locals", "vars", "exec", "eval", "f_locals"}
 #: Before 3.13, `f_locals` is a copy that the frame keeps, and that would keep its values alive.
 _LOCALS_ARE_COPIED = sys.version_info < (3, 13)
-#: A top level's imports and definitions, which would bury its variables.
-_DEFINED = (type, type(sys), FUNCTION, type(len))
 
 
 def _variables_of(frame: FrameType) -> list[tuple[str, object]]:
@@ -47,7 +45,7 @@ def _variables_of(frame: FrameType) -> list[tuple[str, object]]:
         return [
             (name, value)
             for name, value in found
-            if type(name) is str and name[:2] != "__" and not issubclass(type(value), _DEFINED)
+            if type(name) is str and name[:2] != "__" and not issubclass(type(value), DEFINED)
         ]
     if _LOCALS_ARE_COPIED and _READS_LOCALS.isdisjoint(frame.f_code.co_names):
         scope.clear()
@@ -55,7 +53,7 @@ def _variables_of(frame: FrameType) -> list[tuple[str, object]]:
 
 
 class _Frame:
-    __slots__ = ("site", "number", "variables", "live")
+    __slots__ = ("site", "number", "variables", "live", "module")
 
     def __init__(self, site: Site) -> None:
         #: Where it began, and then its latest step.
@@ -64,6 +62,7 @@ class _Frame:
         self.number: int | None = None
         self.variables: dict[str, int] = {}
         self.live: FrameType | None = None
+        self.module: ModuleGlobals | None = None
 
 
 class Values(FirstSteps):
@@ -81,6 +80,8 @@ class Values(FirstSteps):
             (each["file"], each["line"], visit) for each in lines for visit in each["visits"]
         }
         self._snapshots = Snapshots()
+        self._of_globals = Snapshots(beside=self._snapshots)
+        self._modules: dict[int, ModuleGlobals] = {}
         self._files = {session.project.relative(session.project.target): 0}
         self._names: dict[str, int] = {}
         self._stack: list[_Frame] = []
@@ -179,9 +180,11 @@ class Values(FirstSteps):
         stretch["places"].append(self._place(frame.site.source.name, frame.site.line))
         stretch["stepFrames"].append(frame.number)
         self._snapshots.next_step(self._recorded)
+        self._of_globals.next_step(self._recorded)
         self._recorded += 1
         self._look_at(frame, step)
-        callers = _NEAREST_CALLERS if self._snapshots.mutated else int(self._just_called)
+        mutated = self._snapshots.mutated or self._of_globals.mutated
+        callers = _NEAREST_CALLERS if mutated else int(self._just_called)
         for caller in self._stack[0 if opens else -1 - callers : -1]:
             self._look_at(caller, step)
         self._just_called, self._unsent = False, True
@@ -191,9 +194,30 @@ class Values(FirstSteps):
     def _look_at(self, frame: _Frame, step: int) -> None:
         if frame.live is None or frame.number is None:
             return
-        known, of = frame.variables, self._snapshots.of_variable
-        now = {name: of(value) + 1 for name, value in _variables_of(frame.live)}
-        if now != known:
+        of = self._snapshots.of_variable
+        self._note(frame, step, {name: of(value) + 1 for name, value in _variables_of(frame.live)})
+        module = frame.module = frame.module or self._module_of(frame.live)
+        if module.seen_at != step:
+            module.seen_at, now = step, module.read(self._of_globals)
+            if now and module.number is None:
+                module.number = len(self._frames)
+                self._frames.append({"name": "", "caller": None, "calledFrom": None})
+            self._note(module, step, now)
+        if module.number is not None:
+            self._frames[frame.number]["globals"] = module.number
+
+    def _module_of(self, live: FrameType) -> ModuleGlobals:
+        scope = live.f_globals
+        if id(scope) not in self._modules:
+            self._modules[id(scope)] = ModuleGlobals(scope)
+        module = self._modules[id(scope)]
+        if live.f_code.co_flags & _IS_FUNCTION:
+            module.follow(live.f_code)
+        return module
+
+    def _note(self, frame: _Frame | ModuleGlobals, step: int, now: dict[str, int]) -> None:
+        known = frame.variables
+        if now != known and frame.number is not None:
             for name, value in {**dict.fromkeys(known, 0), **now}.items():
                 if known.get(name) != value:
                     number = self._names.setdefault(name, len(self._names))

@@ -28,7 +28,7 @@ BUILTIN: Any = type(len)
 GENERATOR: Any = type(item for item in "")
 ASYNC_GENERATOR: Any = type(_async_generator())
 MODULE: Any = type(sys)
-_SLOT: Any = type(vars(_Slotted)["slot"])
+SLOT: Any = type(vars(_Slotted)["slot"])
 _GETTER: Any = type(vars(_Slotted)["__dict__"])
 
 _TYPE: Mapping[str, Any] = vars(type)
@@ -39,6 +39,11 @@ _name, _bases, _members, _module = (
 
 def name_of(kind: type) -> str:
     return str.__str__(_name(kind))
+
+
+def members_of(kind: type) -> dict[str, Any]:
+    """What the class itself defines."""
+    return {name: member for name, member in _members(kind).items() if type(name) is str}
 
 
 def full_names(kind: type) -> list[tuple[str, type]]:
@@ -68,8 +73,8 @@ def field_readers(kind: type) -> tuple[Any, list[tuple[str, Any]]]:
     for base in reversed(_bases(kind)):
         members = _members(base)
         found = members.get("__dict__")
-        if type(found) is _GETTER or type(found) is _SLOT:
+        if type(found) is _GETTER or type(found) is SLOT:
             reader = found
         if "__slots__" in members:
-            slots += [(name, slot) for name, slot in members.items() if type(slot) is _SLOT]
+            slots += [(name, slot) for name, slot in members.items() if type(slot) is SLOT]
     return reader, slots

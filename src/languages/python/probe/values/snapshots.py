@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from _operator import is_
 
+from .likeness import guarded_names, likeness_of
 from .parts import PLAIN, field_name
 from .shapes import ATOM, FIELDS, ITEMS, Shape, shape_of
 from .text import describe, enclose
@@ -28,11 +29,15 @@ _INDEXES = [f"[{index}]" for index in range(_DETAIL[0][0])]
 
 
 class Snapshots:
-    def __init__(self) -> None:
-        self.values: list[dict[str, Any]] = []
+    def __init__(self, beside: Snapshots | None = None) -> None:
+        """One that is `beside` another stores its values there, but loses detail by itself."""
+        self.values: list[dict[str, Any]] = beside.values if beside else []
+        #: All the work so far.
+        self.work = 0
         #: Whether some container that was seen before has changed in this step.
         self.mutated = False
-        self._by_content: dict[object, int] = {}
+        self._by_content: dict[object, int] = beside._by_content if beside else {}
+        self._traits: dict[Shape, tuple[str, set[str]]] = {}
         self._plain: dict[int, dict[Any, int]] = {
             id(kind): {} for kind in (int, str, bool, type(None))
         }
@@ -61,18 +66,36 @@ class Snapshots:
             return plain[value]
         index = self._this_step.get(id(value))
         if index is None:
-            self._room = _DETAIL[self._level][1]
+            self._room, before = _DETAIL[self._level][1], self._work
             try:
                 index = self._of(value)
             except Exception:
                 # Another thread changed it, or it is half built.
                 self._open.clear()
-                index = self._store(f"<{shape_of(value).name}>", shape_of(value).name, (), 0)
+                name = shape_of(value).name
+                index = self._store(f"<{name}>", name, "other")
+            self.work += self._work - before
             self._this_step[id(value)] = index
         return index
 
-    def _store(self, text: str, kind: str, children: tuple[tuple[str, int], ...], more: int) -> int:
-        key = (text, kind, children, more)
+    def _traits_of(self, shape: Shape) -> tuple[str, set[str]]:
+        """What its values are like, and the fields whose stored value may not be what is read."""
+        if shape not in self._traits:
+            like = likeness_of(shape.kind, shape.form == FIELDS)
+            is_guarded = shape.form == FIELDS and like != "namedtuple"
+            self._traits[shape] = like, guarded_names(shape.kind) if is_guarded else set()
+        return self._traits[shape]
+
+    def _store(
+        self,
+        text: str,
+        kind: str,
+        like: str,
+        children: tuple[tuple[str, int], ...] = (),
+        more: int = 0,
+        length: int = 0,
+    ) -> int:
+        key = (text, kind, like, children, more, length)
         index = self._by_content.get(key)
         if index is None:
             index = self._by_content[key] = len(self.values)
@@ -81,13 +104,19 @@ class Snapshots:
                 value["children"] = children
             if more:
                 value["more"] = more
+            if length:
+                value["length"] = length
+            if like != kind:
+                value["like"] = like
             self.values.append(value)
             self._stored += len(children)
         return index
 
     def _atom(self, value: Any, shape: Shape) -> int:
         text = shape.show(value, _ATOM_CHARS)
-        index = self._store(_cut(text, _ATOM_CHARS), shape.name, (), 0)
+        like = self._traits_of(shape)[0]
+        length = str.__len__(value) if like == "str" and len(text) > _ATOM_CHARS else 0
+        index = self._store(_cut(text, _ATOM_CHARS), shape.name, like, length=length)
         plain = self._plain.get(id(type(value)))
         if plain is not None and len(text) <= _SUMMARY_CHARS and not text.startswith("<"):
             plain[value] = index
@@ -138,7 +167,10 @@ class Snapshots:
         if len(texts) < total:
             texts.append("…")
         text = enclose(shape, ", ".join(texts), total)
-        return self._store(text, shape.name, children, total - len(children))
+        like, guarded = self._traits_of(shape)
+        if guarded and not guarded.isdisjoint(names):
+            like = "other"
+        return self._store(text, shape.name, like, children, total - len(children))
 
     def _key_text(self, key: object) -> str:
         plain = self._plain.get(id(type(key)))
