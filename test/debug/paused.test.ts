@@ -2,15 +2,17 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { compileForDebugging, gdbPath } from '../../scripts/tools/gdb';
+import { devPython } from '../../scripts/tools/python';
 import { judge } from '../../src/core/judge';
 import { answerFrom, NOTHING_PREDICTED } from '../../src/core/answer';
 import type { Run } from '../../src/core/run';
 import { AdapterClient } from '../../src/observe/dap/client';
-import { nextHalt, stackOf } from '../../src/observe/dap/link';
+import { nextEvent, nextHalt, stackOf } from '../../src/observe/dap/link';
 import { layoutOutline, shortName } from '../../src/observe/dap/paused/layout';
 import { pausedRun } from '../../src/observe/dap/paused/paused-run';
 import { stepFrame, type Paused } from '../../src/observe/dap/paused/step-frame';
 import { variablesOf } from '../../src/observe/dap/paused/variables';
+import { verdictLine } from '../../src/check/report/overlay/lens';
 import { SAVED_RUN } from '../../src/check/run-file';
 import { parseStored } from '../../src/results/stored';
 import { dedent, workspace } from '../support/workspace';
@@ -44,25 +46,26 @@ async function gdbAt(...lines: number[]) {
   return { here, where, breakAt, link };
 }
 
-const exact = (run: Run, trace: number[]) =>
+const judged = (run: Run, trace: number[]) =>
   judge(
     run,
     answerFrom({ model: 'm', origin: 'supplied', predicted: { ...NOTHING_PREDICTED, trace } }),
-  ).scores.traceExact;
+  );
+const exact = (run: Run, trace: number[]) => judged(run, trace).scores.traceExact;
 
 describe('a session paused in C++', () => {
-  test('is stepped until its frame returns, and notation is forgiven', async () => {
+  test('is stepped as far as its last step, and notation is forgiven', async () => {
     const gdb = await gdbAt(8);
     await gdb.breakAt();
     const paused = await gdb.here();
-    const variables = await variablesOf(gdb.link, paused.stack[0]!.id);
+    const variables = await variablesOf(paused);
     expect(Object.fromEntries(variables.map(({ name, value }) => [name, value]))).toMatchObject({
       ...{ n: '4', steps: '0', seen: '[7, 8, 9]', range: '{low: 0, high: 9}' },
     });
     const stepped = await stepFrame(paused, OPTIONS);
     const steps = [8, 10, 11, 16, 8, 10, 11, 16, 8, 18];
     expect(stepped).toMatchObject({ steps, whole: true, cause: undefined });
-    expect(await gdb.where()).toEqual([expect.stringMatching(/^main:2[12]$/)]);
+    expect(await gdb.where()).toEqual(['collatz:18', 'main:21']);
 
     const facts = { root: '/', language: 'cpp', debugger: 'gdb', variables, ask: 200 };
     const run = parseStored(JSON.stringify(pausedRun(stepped, facts)), 'saved', SAVED_RUN);
@@ -101,6 +104,62 @@ describe('a session paused in C++', () => {
   });
 });
 
+test('a session paused in Python is followed across await, and outlives its exception', async () => {
+  const text = dedent(`
+    import asyncio
+    LIMIT, UNUSED = 3, 4
+    async def f(n):
+        total = LIMIT
+        await asyncio.sleep(0.001)
+        if n > 0:
+            total += await f(n - 1)
+        return total
+    def each(xs):
+        for x in xs:
+            print(x)
+    asyncio.run(f(1))
+    each([1])
+    each(None)
+    print('never')
+  `);
+  const [python, file] = [devPython(), path.join(workspace({ 'a.py': text }), 'a.py')];
+  const command = { command: python, args: ['-m', 'debugpy.adapter'], env: {} };
+  const link = new AdapterClient(command, { name: 'debugpy', patienceSeconds: 60 });
+  onTestFinished(() => link.close());
+  await link.request('initialize', { adapterID: 'debugpy', supportsVariableType: true });
+  const ready = nextEvent(link, 'initialized');
+  void link.send('launch', { program: file, python, console: 'internalConsole' });
+  await ready;
+  const breakAt = (...lines: number[]) =>
+    link.request('setBreakpoints', {
+      source: { path: file },
+      breakpoints: lines.map((line) => ({ line })),
+    });
+  const runTo = async (line: number, request: string): Promise<Paused> => {
+    await breakAt(line);
+    const halt = nextHalt(link);
+    await link.request(request, { threadId: 1 });
+    await halt;
+    await breakAt();
+    const exceptions = { offered: ['uncaught'], chosen: { filters: [] } };
+    const stack = await stackOf(link, 1);
+    return { link, exceptions, threadId: 1, stack, file: 'a.py', text, language: 'python' };
+  };
+
+  const inF = await runTo(4, 'configurationDone');
+  expect((await variablesOf(inF)).map(({ name }) => name)).toEqual(['n', 'LIMIT']);
+  expect(await stepFrame(inF, OPTIONS)).toMatchObject({ steps: [4, 5, 6, 7, 8], whole: true });
+  // Its caller has more to do, so it may run off its end.
+  const inEach = await runTo(10, 'continue');
+  expect(await stepFrame(inEach, OPTIONS)).toMatchObject({ steps: [10, 11, 10], whole: true });
+  const atTop = { ...inEach, stack: await stackOf(link, 1) };
+  expect(await stepFrame(atTop, OPTIONS)).toMatchObject({
+    whole: false,
+    cause: 'The debugger stopped early (exception).',
+  });
+  expect((await stackOf(link, 1))[0]).toMatchObject({ name: 'each', line: 10 });
+});
+
 describe('with a scripted debugger', () => {
   /** Stops on each line in turn, and then ends. */
   function scripted(text: string, language: string, name: string, lines: number[]): Paused {
@@ -120,7 +179,9 @@ describe('with a scripted debugger', () => {
   }
 
   test.each([
-    ['cpp', 'main', 'int main() {\n  f();\n  return 0;\n}\n', [2, 3, 4], [2, 3]],
+    ['python', 'f', 'def f():\n    g()\n    yield 1\n    g()\n', [2, 3, 4], [2, 3]],
+    ['python', 'f', 'def f():\n    try:\n        g()\n    except E:\n        h()\n', [3], [3]],
+    ['python', 'f', 'def f():\n    if a: return\n    g()\n', [2], [2]],
     ['python', '<module>', 'a = 1\nif a:\n    b = 2\n', [1, 2, 3], [1, 2]],
     ['go', 'main.main', 'func main() {\n\tf()\n\tos.Exit(1)\n\tg()\n}\n', [2, 3], [2, 3]],
   ])(
@@ -133,6 +194,42 @@ describe('with a scripted debugger', () => {
       });
     },
   );
+
+  test.each([
+    ['cpp', 'main', 'int main() {\n  f();\n  return 0;\n}\n', [2, 3]],
+    ['cpp', 'main', 'int main() {\n  if (a)\n    throw 1;\n  f();\n}\n', [2, 3]],
+    ['python', '<module>', 'if a:\n    b = 2\nelse:\n    b = 3\n    c = 4\n', [1, 4, 5]],
+    ['python', 'f', 'def f():\n    while True:\n        g()\n        break\n', [3, 4]],
+    ['python', 'f', 'def f():\n try:\n  return 1\n finally:\n  g()\n  h()\n k()\n', [3, 5, 6]],
+    [
+      'javascript',
+      'f',
+      'function f() {\n try {\n  return 1;\n } finally {\n  g();\n }\n}\n',
+      [3, 5],
+    ],
+    ['python', 'f', 'def f():\n    with a:\n        g()\n', [2, 3, 2]],
+  ])('the last step of a %s frame is seen, and not taken', async (language, name, text, steps) => {
+    const stepped = await stepFrame(scripted(text, language, name, [...steps]), OPTIONS);
+    expect(stepped).toMatchObject({ steps, whole: true, cause: undefined });
+  });
+
+  test('steps that were cut short can show a mistake, but never full marks', async () => {
+    const text = 'a = 1\nb = 2\nfor x in b:\n    a += x\n';
+    const stepped = await stepFrame(scripted(text, 'python', '<module>', [1, 2, 3]), OPTIONS);
+    const run = pausedRun(stepped, {
+      root: '/',
+      language: 'python',
+      debugger: 'd',
+      variables: [],
+      ask: 9,
+    });
+    expect(judged(run, [1, 2, 3, 4, 3])).toMatchObject({
+      scores: { traceExact: null },
+      unjudged: { trace: 'stepping stopped after 3 steps, before the end' },
+    });
+    expect(verdictLine(run, judged(run, [1, 2, 3]))).toMatch(/^[^✓]*not judged[^✓]*$/i);
+    expect(exact(run, [1, 3, 4])).toBe(false);
+  });
 
   test('a program that ends by itself keeps its steps', async () => {
     const paused = scripted('int main() {\n  f();\n  g();\n  h();\n}\n', 'c', 'main', [2, 3]);

@@ -5,6 +5,7 @@ import type { Run } from '../run';
 import { neutralFrom } from '../score/neutral-trace';
 import { ruleOf } from '../score/rules';
 import { byChance } from './chance';
+import { steppedPartly } from './cut-short';
 import { ledByCompiling, onBusyMachine, onSlowProcessor } from './machine';
 import { allocatesUnseen, memoryLeftOut, withinSamplingError } from './memory';
 import { lost, unreached } from './missing';
@@ -21,6 +22,7 @@ const OBJECTIONS: readonly Objection[] = [
   unreached,
   lost,
   ranUnseen,
+  steppedPartly,
   byChance,
   unknowablyPrinted,
   withheld,

@@ -1,12 +1,14 @@
+import { statSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { InputError } from '../../core/errors';
+import { InputError, orNothing } from '../../core/errors';
 import { realPath, relativeTo } from '../../host/files';
+import { findLanguage } from '../../languages/registry';
 import { checkSourceSize } from '../../languages/target';
-import { stackOf, within } from '../../observe/dap/link';
+import { fileOf, stackOf, within } from '../../observe/dap/link';
 import type { Paused } from '../../observe/dap/paused/step-frame';
 import { textOf } from '../run-documents';
-import { linkTo } from './session-events';
+import { watchedSession, type Watched } from './session-events';
 
 const PATIENCE_SECONDS = 15;
 
@@ -21,13 +23,9 @@ export async function answerOf<Answer>(request: Promise<Answer>): Promise<Answer
   );
 }
 
-async function documentAt(given: string | undefined, name: string): Promise<vscode.TextDocument> {
-  // In a remote window, the editor has turned the adapter's path into an address.
-  const file = /^(vscode-remote|file):/.test(given ?? '')
-    ? vscode.Uri.parse(given!).with({ scheme: 'file', authority: '' }).fsPath
-    : given;
+async function documentAt(file: string | undefined, name: string): Promise<vscode.TextDocument> {
   try {
-    if (file && path.isAbsolute(file)) return await vscode.workspace.openTextDocument(file);
+    if (file) return await vscode.workspace.openTextDocument(file);
   } catch {
     // It is reported below, like a frame that has no file at all.
   }
@@ -36,6 +34,39 @@ async function documentAt(given: string | undefined, name: string): Promise<vsco
     `The debugger is paused in ${name}, which has no source file here.`,
     'Step out to your own code first.',
   );
+}
+
+const changedAt = (file: string): number => orNothing(() => statSync(file).mtimeMs) ?? 0;
+
+/** Throws unless the document still has the lines that the program is running. */
+function requireUnchanged(
+  document: vscode.TextDocument,
+  { started }: Watched,
+  { program }: vscode.DebugConfiguration,
+): void {
+  const { fileName, isDirty } = document;
+  const [name, savedAt] = [path.basename(fileName), changedAt(fileName)];
+  const before = started.texts.get(fileName);
+  const isSavedSince = savedAt > started.at && savedAt <= Date.now() + 1;
+  if (before === undefined ? isDirty || isSavedSince : before !== document.getText()) {
+    throw new InputError(
+      'out-of-date',
+      `${name} has changed since the program started, so its lines are not the ones that run.`,
+      `${before === undefined && isSavedSince ? 'Restart' : 'Undo the edits, or restart'} the debug session.`,
+    );
+  }
+  const isBuilt =
+    typeof program === 'string' &&
+    !findLanguage(fileName) &&
+    /^(\.(exe|dll|out))?$/i.test(path.extname(program)) &&
+    orNothing(() => statSync(program).isFile());
+  if (isBuilt && savedAt > changedAt(program)) {
+    throw new InputError(
+      'out-of-date',
+      `${name} was saved after ${path.basename(program)} was built, so its lines may not be the ones that run.`,
+      'Build it again, and restart the debug session.',
+    );
+  }
 }
 
 /** Where the active debug session's focused thread is paused. */
@@ -49,23 +80,25 @@ export async function pausedHere(): Promise<Paused & { root: string; debugger: s
     );
   }
   const { session, threadId } = item;
-  const link = linkTo(session);
-  if (!link) {
+  const watched = watchedSession(session);
+  if (!watched) {
     throw new InputError(
       'out-of-date',
       'This debug session began before Foretrace did.',
       'Start it again.',
     );
   }
+  const { link, exceptions } = watched;
   const stack = await answerOf(stackOf(link, threadId));
   const [top] = stack;
-  const document = await documentAt(top?.source?.path, top?.name ?? 'code');
+  const document = await documentAt(top && fileOf(top), top?.name ?? 'code');
   const [text, name] = [textOf(document), path.basename(document.fileName)];
-  if (document.isDirty || top!.line < 1 || top!.line > document.lineCount) {
+  requireUnchanged(document, watched, session.configuration);
+  if (top!.line < 1 || top!.line > document.lineCount) {
     throw new InputError(
       'out-of-date',
-      `${name} has changed since the program started, so its lines no longer match.`,
-      'Undo the edits, or save them and start the session again.',
+      `The debugger is paused on line ${top!.line}, which ${name} does not have.`,
+      'Step to a line of your own code, or restart the debug session.',
     );
   }
   checkSourceSize(name, text.length);
@@ -73,5 +106,5 @@ export async function pausedHere(): Promise<Paused & { root: string; debugger: s
   const root = realPath(folder ?? path.dirname(document.fileName));
   const file = relativeTo(root, realPath(document.fileName));
   const language = document.languageId;
-  return { link, threadId, stack, file, text, language, root, debugger: session.type };
+  return { link, exceptions, threadId, stack, file, text, language, root, debugger: session.type };
 }

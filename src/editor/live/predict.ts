@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
-import { shortName } from '../../observe/dap/paused/layout';
+import { layoutOutline } from '../../observe/dap/paused/layout';
 import { pausedRun } from '../../observe/dap/paused/paused-run';
 import { stepFrame } from '../../observe/dap/paused/step-frame';
 import { variablesOf } from '../../observe/dap/paused/variables';
@@ -23,14 +23,16 @@ export async function predictFromHere(context: EditorContext): Promise<void> {
   const paused = await pausedHere();
   const askers = await requiredAskers(context);
   const { ask, timeoutSeconds } = checkOptions();
-  const { id, name, line } = paused.stack[0]!;
-  const all = await answerOf(variablesOf(paused.link, id));
+  const { name, line } = paused.stack[0]!;
+  const all = await answerOf(variablesOf(paused));
   let moved = false;
   const forget = paused.link.onEvent(({ event }) => {
     moved ||= event === 'stopped' || event === 'continued' || event === 'terminated';
   });
   const models = new Intl.ListFormat('en').format(askers.map(({ model }) => model));
-  const variables = await chooseValues(all, { function: shortName(name), models }).finally(forget);
+  const what = layoutOutline(paused.text, paused.language, name, [line]).functions[0]?.name;
+  const about = { what: what ?? paused.file, models };
+  const variables = await chooseValues(all, about).finally(forget);
   if (variables === undefined) return;
   if (moved || !(vscode.debug.activeStackItem instanceof vscode.DebugStackFrame)) {
     throw new InputError(
@@ -40,7 +42,7 @@ export async function predictFromHere(context: EditorContext): Promise<void> {
     );
   }
 
-  const title = `${shortName(name)}, from line ${line}`;
+  const title = `${about.what}, from line ${line}`;
   const cancel = new AbortController();
   stepping = true;
   const stepped = await context.work
@@ -51,9 +53,9 @@ export async function predictFromHere(context: EditorContext): Promise<void> {
   const run = pausedRun(stepped, { ...paused, variables, withheld, ask });
   await context.current.show(run, { save: cancel.signal.aborted });
   if (cancel.signal.aborted) return;
-  if (stepped.cause && !stepped.whole) {
+  if (stepped.cause) {
     void vscode.window.showInformationMessage(
-      withoutLinks(`${stepped.cause} The steps until then are judged.`),
+      withoutLinks(`${stepped.cause} Only a mistake in the steps until then can be judged.`),
     );
   }
   await showLive(context, title, askers, (watchers) => {

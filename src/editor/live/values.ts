@@ -28,9 +28,9 @@ async function itemFor(variable: Argument): Promise<Item> {
 /** The values that the user agrees to send. Undefined if they do not go ahead. */
 export async function chooseValues(
   variables: Argument[],
-  about: { function: string; models: string },
+  about: { what: string; models: string },
 ): Promise<Argument[] | undefined> {
-  const moves = `Your debug session will move forward until ${about.function} returns.`;
+  const moves = `Your debug session will move forward to the end of ${about.what}.`;
   if (variables.length === 0) {
     const options = {
       modal: true,

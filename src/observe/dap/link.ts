@@ -1,3 +1,5 @@
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 
 /** A line to a debug adapter: one that Foretrace started, or the user's own session. */
@@ -57,4 +59,12 @@ export async function stackOf(
 ): Promise<DebugProtocol.StackFrame[]> {
   type Body = DebugProtocol.StackTraceResponse['body'];
   return (await link.request<Body>('stackTrace', { threadId })).stackFrames;
+}
+
+/** A frame's file on this machine, if it has one. */
+export function fileOf({ source }: DebugProtocol.StackFrame): string | undefined {
+  // In a remote window, the editor has turned the adapter's path into an address.
+  const address = source?.path?.replace(/^vscode-remote:\/\/[^/]*/, 'file://');
+  const file = address?.startsWith('file:') ? fileURLToPath(address) : address;
+  return file && path.isAbsolute(file) ? file : undefined;
 }

@@ -41,7 +41,7 @@ export function pausedRun({ source, steps, whole, cause }: Stepped, facts: Pause
   const unmeasured = [...MEASUREMENTS, 'allocation'].filter((figure) => figure !== 'trace');
   const notes = {
     'debugger-stops': `The trace follows the debugger's own stops from line ${steps[0]}, and steps over every call.`,
-    'debugger-stopped-early': cause && `The trace ends before the function returned. ${cause}`,
+    'debugger-stopped-early': cause && `The trace ends early. ${cause}`,
     'values-withheld':
       withheld.length > 0 &&
       `The model was not given ${withheld.join(', ')}, and could not have known what depends on that.`,

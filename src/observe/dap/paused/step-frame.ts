@@ -1,20 +1,22 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
-import { CodeMap, isLoop } from '../../../core/code-map';
+import { CodeMap } from '../../../core/code-map';
 import { messageOf } from '../../../core/errors';
 import { plural } from '../../../core/format';
 import type { Source } from '../../../core/outline';
 import { nextHalt, stackOf, within, type DebugLink, type Halt } from '../link';
-import { layoutOutline } from './layout';
+import { pausingAtUncaught, type ExceptionStops } from './exceptions';
+import { layoutOutline, shortName } from './layout';
+import { FrameCode, hasCallerThatGoesOn } from './next-step';
 
 /** How long a debugger gets to pause a step that is taking too long, and to show its stack. */
 const PATIENCE_SECONDS = 10;
 /** A line can take many stops and be one step. */
 const STOPS_PER_STEP = 10;
-const ENDS_PROGRAM = /^(_?exit|Exit|abort|quit|Fatal\w*)$/;
 
 /** The user's own debug session, where it is paused. */
 export interface Paused {
   link: DebugLink;
+  exceptions?: ExceptionStops;
   threadId: number;
   /** Innermost first. */
   stack: DebugProtocol.StackFrame[];
@@ -29,7 +31,7 @@ export interface Stepped {
   steps: number[];
   /** It saw the frame's last step. */
   whole: boolean;
-  /** Why it stopped, as a sentence, unless the frame returned or the steps asked were taken. */
+  /** Why it stopped, as a sentence, unless it saw the last step or the steps asked were taken. */
   cause?: string;
 }
 
@@ -42,53 +44,78 @@ export interface StepOptions {
   onProgress?: (status: string) => void;
 }
 
-/** Steps the paused frame with `next` until it returns, and leaves the session paused. */
-export async function stepFrame(paused: Paused, options: StepOptions): Promise<Stepped> {
+/** Steps the paused frame with `next` as far as its last step, and leaves the session paused. */
+export function stepFrame(paused: Paused, options: StepOptions): Promise<Stepped> {
+  const { link, exceptions } = paused;
+  const work = (): Promise<Stepped> => stepOn(paused, options);
+  return exceptions ? pausingAtUncaught(link, exceptions, work) : work();
+}
+
+async function stepOn(paused: Paused, options: StepOptions): Promise<Stepped> {
   const { link, threadId, file, text, language } = paused;
-  const [start, depth] = [paused.stack[0]!, paused.stack.length];
-  const stops = [start.line];
+  const start = paused.stack[0]!;
+  const stops = [start];
+  const stopLines = (): number[] => stops.map(({ line }) => line);
   const lineCount = text.split('\n').length;
   const outlined = (): Source => ({
     file,
     text,
-    outline: layoutOutline(text, language, start.name, stops),
+    outline: layoutOutline(text, language, start.name, stopLines()),
   });
   let source = outlined();
-  const stepped = (whole: boolean, cause?: string): Stepped => {
+  let code = new FrameCode(source, language);
+  /** The stack at the frame's latest stop. After an `await` it has other callers. */
+  let own = paused.stack;
+  const ended = (cause?: string, whole = false): Stepped => {
     const final = outlined();
-    return { source: final, steps: stepsOf(final, stops), whole, cause };
+    return { source: final, steps: stepsOf(final, stopLines()), whole, cause };
   };
+  const awaits = ({ line }: DebugProtocol.StackFrame): boolean =>
+    /\b(co_)?await\b/.test(code.statementAt(line));
 
   for (let tries = 0; tries < options.ask * STOPS_PER_STEP; tries++) {
-    const steps = stepsOf(source, stops);
-    if (steps.length >= options.ask) return stepped(false);
-    if (options.signal?.aborted) return stepped(false, 'Stepping was cancelled.');
-    const last = lastChance(source, stops.at(-1)!, depth === 1);
-    if (last) return stepped(last === 'certain', 'One more step could have ended the program.');
+    const steps = stepsOf(source, stopLines());
+    const ahead = code.nextStep(stops, () => hasCallerThatGoesOn(own, language));
+    if (ahead === 'last') return ended(undefined, true);
+    if (steps.length >= options.ask) return ended();
+    if (options.signal?.aborted) return ended('Stepping was cancelled.');
+    if (ahead === 'unsafe') return ended('One more step could have ended the program.');
     options.onProgress?.(`Stepping: ${plural(steps.length, 'step')}`);
 
     const halt = await next(paused, options);
-    if (typeof halt === 'string') return stepped(false, halt);
-    if (!halt.stop) return stepped(false, 'The program ended, or its debugger did.');
+    if (typeof halt === 'string') return ended(halt);
+    if (!halt.stop) return ended('The program ended, or its debugger did.');
     const { reason, threadId: stoppedThread = threadId } = halt.stop;
     const stack = await within(
       PATIENCE_SECONDS,
       stackOf(link, threadId).catch(() => undefined),
     );
-    if (stack === undefined) return stepped(false, 'The debugger did not show its stack.');
+    if (stack === undefined) return ended('The debugger did not show its stack.');
+    if (stoppedThread !== threadId) return ended('Another thread stopped the debugger.');
     const early = reason === 'step' ? undefined : `The debugger stopped early (${reason}).`;
-    if (stoppedThread !== threadId) return stepped(false, 'Another thread stopped the debugger.');
-    if (stack.length > depth) return stepped(false, early ?? 'The debugger stopped in a call.');
     const [top] = stack;
-    if (stack.length < depth || top?.name !== start.name) return stepped(true);
-    // Code from another file, such as a macro's, can run in this frame.
-    if (top.source?.path === start.source?.path && top.line >= 1 && top.line <= lineCount) {
-      stops.push(top.line);
-      if (top.line > (source.outline.functions[0]?.endLine ?? lineCount)) source = outlined();
+    const isNamed = top !== undefined && shortName(top.name) === shortName(start.name);
+    const isHere = isNamed && top.source?.path === start.source?.path;
+    const waited = awaits(stops.at(-1)!);
+    const resumed = isHere && !early && code.has(top.line) && (waited || awaits(top));
+    if (!resumed && !(isNamed && stack.length === own.length)) {
+      if (early) return ended(early);
+      if (waited) return ended('The debugger did not come back after an await.');
+      return stack.length > own.length
+        ? ended('The debugger stopped in a call.')
+        : ended(undefined, true);
     }
-    if (early) return stepped(false, early);
+    if (isHere && !early && code.isReturning(top)) return ended(undefined, true);
+    own = stack;
+    // Code from another file, such as a macro's, can run in this frame.
+    if (isHere && top.line >= 1 && top.line <= lineCount) {
+      stops.push(top);
+      if (top.line > (source.outline.functions[0]?.endLine ?? lineCount))
+        code = new FrameCode((source = outlined()), language);
+    }
+    if (early) return ended(early);
   }
-  return stepped(false, 'The debugger kept stopping on the same line.');
+  return ended('The debugger kept stopping on the same line.');
 }
 
 /** Takes one step. If it does not end, pauses the program and says why. */
@@ -116,21 +143,4 @@ function stepsOf(source: Source, stops: readonly number[]): number[] {
   return stops
     .flatMap((line) => (code.statements(line).length > 0 ? line : (code.continued(line) ?? [])))
     .filter((line, at, all) => line !== all[at - 1]);
-}
-
-/** Whether a step from this line could end the session, and if so, whether it is surely the last. */
-function lastChance(source: Source, line: number, outermost: boolean): 'certain' | 'maybe' | null {
-  const code = new CodeMap([source]);
-  const [statement] = code.statements(code.continued(line) ?? line);
-  if (statement?.calls.some((name) => ENDS_PROGRAM.test(name))) return 'maybe';
-  if (!outermost) return null;
-  const { statements, functions } = source.outline;
-  const end = functions[0]?.endLine;
-  if (statement?.kind === 'return' || (line === end && !statement)) return 'certain';
-  // With no closing brace to stop on, any line of the last statement may be the last to run.
-  const hasCloser = end !== undefined && code.isNotCode(end);
-  const final = statements.findLast(({ parent }) => parent === null);
-  if (hasCloser || final === undefined || line < final.line) return null;
-  const goesRound = code.ancestors(line).some(isLoop) && statement?.kind !== 'break';
-  return goesRound ? null : 'maybe';
 }

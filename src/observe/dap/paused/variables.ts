@@ -1,6 +1,9 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { Argument } from '../../../core/actual';
-import type { DebugLink } from '../link';
+import { namesIn } from '../../../core/words';
+import { javascript } from '../../../languages/javascript';
+import { layoutOutline } from './layout';
+import type { Paused } from './step-frame';
 
 const MOST_VARIABLES = 100;
 const MOST_CHILDREN = 50;
@@ -9,7 +12,14 @@ const VALUE_CHARS = 2000;
 /** Each is a round trip to the adapter. */
 const REQUESTS_PER_VARIABLE = 12;
 
-const NOT_LOCAL = /^(registers?|globals?|statics?|module|script)\b/i;
+const NOT_LOCAL = /^(globals?|statics?|module|script)\b/i;
+/** The types of the runtime's own objects, and of modules. They hold the environment, and much else. */
+const RUNTIME = /^(global|globalThis|Window|\w*GlobalScope|process|[Mm]odule|_Environ)$/;
+const DEFINITION = /^(\w*[Ff]unction|type|builtin_function_or_method)$/;
+/** The code shows what these are. */
+const DEFINED_NAME = /(?<=\b(?:function\*?|class|def) +)[\w$]+|(?<=^const +)[\w$]+/gm;
+const COMMONJS = ['require', 'module', 'exports', '__filename', '__dirname'];
+const FROM_LIBRARY = /^(?:import\b[^'"]*|(?:const|let|var)\b[^=;]*=\s*require\()['"][^.]/gm;
 /** What adapters add to a value's own fields. */
 const MACHINERY =
   /^(\w+ variables|len\(\)|\[\[.*\]\]|__proto__|_vptr.*|\[raw.*\]|~r\d+|\(return\).*)$/i;
@@ -17,8 +27,46 @@ const MACHINERY =
 const SUMMARY =
   /^$|\.\.\.|…|0x[\da-f]{4,}|@\d+|\b(of length|with \d+ elements?|size ?=)|^[\w.:<>]+\(?\)?\s*(\{\})?$/i;
 
-/** A paused frame's variables, as the user's debugger shows them, with their parts written out. */
-export async function variablesOf(link: DebugLink, frameId: number): Promise<Argument[]> {
+const isRuntimes = ({ type = '', value }: DebugProtocol.Variable): boolean =>
+  RUNTIME.test(type) || RUNTIME.test(/^\w+(?= \{|$)/.exec(value)?.[0] ?? '');
+
+/** Gives whether a variable is the program's own, and bears on the paused function. */
+function relevance({
+  text,
+  language,
+  stack,
+}: Paused): (variable: DebugProtocol.Variable, isLocal: boolean) => boolean {
+  const { name: frameName, line } = stack[0]!;
+  const [own] = layoutOutline(text, language, frameName, [line]).functions;
+  const code = own
+    ? text
+        .split('\n', own.endLine)
+        .slice(own.line - 1)
+        .join('\n')
+    : text;
+  const [inFile, inFunction] = [new Set(namesIn(text)), new Set(namesIn(code))];
+  const defined = new Set(text.match(DEFINED_NAME));
+  const isJavaScript = javascript.editorIds.includes(language);
+  const given = isJavaScript
+    ? [...COMMONJS, ...namesIn(text.match(FROM_LIBRARY)?.join() ?? '')]
+    : [];
+  return (variable, isLocal) => {
+    const [name = variable.name] = namesIn(variable.name);
+    if (isRuntimes(variable) || given.includes(name)) return false;
+    // Elsewhere a method reads its object's fields without naming the object.
+    if (name === 'this') return !isJavaScript || inFunction.has('this') || inFunction.has('super');
+    const isInner = isLocal && own !== undefined;
+    if (DEFINITION.test(variable.type ?? '') && (!isInner || defined.has(name))) return false;
+    return (isInner ? inFile : inFunction).has(name);
+  };
+}
+
+/**
+ * The paused frame's variables and the globals that it names, as the user's debugger shows them,
+ * with their parts written out.
+ */
+export async function variablesOf(paused: Paused): Promise<Argument[]> {
+  const { link, stack } = paused;
   const list = async (
     variablesReference: number,
     paged = false,
@@ -35,6 +83,7 @@ export async function variablesOf(link: DebugLink, frameId: number): Promise<Arg
     let [requests, cut] = [0, false];
     const write = async (one: DebugProtocol.Variable, depth: number): Promise<string> => {
       const { value, variablesReference, indexedVariables = 0, presentationHint } = one;
+      if (isRuntimes(one)) return `<${one.type ?? 'runtime'}>`;
       const isText = /^\S*\s*["'`]/.test(value);
       // Opening a lazy value would run a getter.
       if (!variablesReference || isText || presentationHint?.lazy || !SUMMARY.test(value))
@@ -59,15 +108,17 @@ export async function variablesOf(link: DebugLink, frameId: number): Promise<Arg
   }
 
   const { scopes } = await link.request<DebugProtocol.ScopesResponse['body']>('scopes', {
-    frameId,
+    frameId: stack[0]!.id,
   });
-  const local = scopes.filter(
+  const cheap = scopes.filter(
     ({ name, expensive, presentationHint }) =>
-      !expensive && presentationHint !== 'registers' && !NOT_LOCAL.test(name),
+      !expensive && presentationHint !== 'registers' && !/^registers?\b/i.test(name),
   );
+  const isRelevant = relevance(paused);
   const found = new Map<string, Argument>();
-  for (const { variablesReference } of local) {
+  for (const { name, variablesReference } of cheap) {
     for (const variable of variablesReference ? await list(variablesReference) : []) {
+      if (!isRelevant(variable, !NOT_LOCAL.test(name))) continue;
       // Inner scopes come first, and hide the outer ones' names.
       if (found.size < MOST_VARIABLES && !found.has(variable.name)) {
         found.set(variable.name, await written(variable));
