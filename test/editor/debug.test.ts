@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { expect } from 'vitest';
+import type { SourceBreakpoint } from 'vscode';
 import { compileForDebugging, gdbPath } from '../../scripts/tools/gdb';
 import { COLLATZ } from '../debug/collatz';
 import { chatServer } from '../support/chat-server';
@@ -8,41 +9,63 @@ import { DIGITS, driftingReply } from '../support/digits';
 import type { Editor } from './support/editor';
 import { CALL, TOTAL, TRACE_ONLY, WRONG_REPLY } from './support/programs';
 import { eventually, test } from './support/test';
+import type { TextEditor } from './support/text-editor';
 
-/** The rows of the Variables view. */
-const variables = async (editor: Editor) =>
-  (await editor.page.locator('.debug-variables .monaco-list-row').allInnerTexts()).map((row) =>
+const rowsOf = async (editor: Editor, view: string) =>
+  (await editor.page.locator(`${view} .monaco-list-row`).allInnerTexts()).map((row) =>
     row.replace(/\s+/g, ' ').trim(),
+  );
+const variables = (editor: Editor) => rowsOf(editor, '.debug-variables');
+
+/** The words beside the Call Stack view's title. */
+const counter = (editor: Editor) =>
+  editor.page.locator('.call-stack-state-message .label').textContent();
+
+async function clickGutter(code: TextEditor, line: number): Promise<void> {
+  const number = code.element.locator('.line-numbers', { hasText: new RegExp(`^${line}$`) });
+  const row = (await number.boundingBox())!;
+  const margin = (await code.element.locator('.glyph-margin').boundingBox())!;
+  await code.element.page().mouse.click(margin.x + 8, row.y + row.height / 2);
+}
+
+const breakpointLines = (editor: Editor) =>
+  editor.evaluate(({ debug }) =>
+    debug.breakpoints.map((one) => (one as SourceBreakpoint).location.range.start.line + 1),
   );
 
 /** The paused session's top frame, as `name:line`. */
 const pausedAt = (editor: Editor) =>
   editor.evaluate(async ({ debug }) => {
     const item = debug.activeStackItem;
-    const args = { threadId: item?.threadId };
-    const stack = await item?.session.customRequest('stackTrace', args).then(undefined, () => {});
+    if (!item || !('frameId' in item)) return undefined;
+    const args = { threadId: item.threadId };
+    const stack = await item.session.customRequest('stackTrace', args).then(undefined, () => {});
     return stack && `${stack.stackFrames[0].name}:${stack.stackFrames[0].line}`;
   });
 
 const toolbar = (editor: Editor, name: string) =>
   editor.page.locator('.debug-toolbar').getByRole('button', { name }).click();
 
-test('Debug first divergence lands there, and stepping back shows the variables of before', async ({
+test('Debug first divergence lands there, and the views follow each step and jump', async ({
   editor,
 }) => {
   await editor.useEndpoint((await chatServer(WRONG_REPLY)).baseUrl);
   await editor.settings(TRACE_ONLY);
-  editor.addFiles({ 'sums.py': TOTAL });
+  editor.addFiles({ 'sums.py': `${TOTAL}  LIMIT = 5\n` });
   const code = await editor.open('sums.py');
   await editor.check('sums.py', 'total', CALL);
-  await code.lens('Debug first divergence').click();
+  await editor.command('workbench.view.debug');
+  await editor.command('foretrace.debugDivergence');
 
   await eventually(() => variables(editor)).toContain('x = -1');
-  for (const scope of ['Run', 'Model']) {
-    await editor.page.locator('.debug-variables').getByText(scope, { exact: true }).click();
-  }
+  const toggle = (scope: string) =>
+    editor.page.locator('.debug-variables').getByText(scope, { exact: true }).click();
+  await toggle('Run');
+  await toggle('Model');
   await eventually(() => variables(editor)).toContain('expected = line 10: n += double(x)');
-  expect(await pausedAt(editor)).toBe('total:9');
+  // The view has room for few rows.
+  await toggle('Model');
+  await eventually(() => pausedAt(editor)).toBe('total:9');
   await eventually(async () => (await code.annotations())[10]).toContain('predicted instead');
 
   await toolbar(editor, 'Step Back');
@@ -54,13 +77,50 @@ test('Debug first divergence lands there, and stepping back shows the variables 
   expect(await variables(editor)).not.toContain('x = -1');
 
   await toolbar(editor, 'Next Divergence');
-  await eventually(() => pausedAt(editor)).toBe('total:9');
+  await eventually(() => counter(editor)).toBe('Divergence at step 4 of 10');
+
+  await editor.command('workbench.debug.viewlet.action.addWatchExpression');
+  const input = editor.page.locator('.debug-watch input');
+  await input.fill('len(items) * LIMIT + x - items[0]');
+  await input.press('Enter');
+  await eventually(() => rowsOf(editor, '.debug-watch')).toEqual([expect.stringMatching(/= 10$/)]);
+  await clickGutter(code, 10);
+  await eventually(() => breakpointLines(editor)).toEqual([10]);
+  await editor.page.locator('.cgmr.codicon-debug-breakpoint').waitFor();
+  await toolbar(editor, 'Continue');
+  await eventually(() => counter(editor)).toBe('Step 7 of 10');
+  await eventually(() => rowsOf(editor, '.debug-watch')).toEqual([expect.stringMatching(/= 15$/)]);
+  await editor.command('workbench.debug.viewlet.action.removeAllWatchExpressions');
+  await clickGutter(code, 10);
+  await eventually(() => breakpointLines(editor)).toEqual([]);
+
+  await editor.open('sums.py', 11);
+  await editor.command('debug.jumpToCursor');
+  await eventually(() => counter(editor)).toBe('Step 10 of 10');
+  await eventually(() => variables(editor)).toContain('step = 10 of 10');
+  await editor.command('foretrace.previousDivergence');
+  await eventually(() => counter(editor)).toBe('Divergence at step 4 of 10');
   await toolbar(editor, 'Continue');
   await eventually(() => variables(editor)).toContain('result = The call returned 8');
+  await toolbar(editor, 'Restart');
+  await eventually(() => counter(editor)).toBe('Divergence at step 4 of 10');
   await toolbar(editor, 'Reverse');
-  await eventually(() => pausedAt(editor)).toBe('total:6');
+  await eventually(() => counter(editor)).toBe('Step 1 of 10');
+  await editor.command('foretrace.nextDivergence');
+  await eventually(() => variables(editor)).toContain('step = 4 of 10');
+
+  await editor.command('foretrace.debugRun');
+  await eventually(() => counter(editor)).toBe('Step 1 of 10');
   await toolbar(editor, 'Stop');
   await eventually(async () => Object.values(await code.annotations()).join()).not.toContain('◌');
+
+  // With no session the icons are back, until the user adds a breakpoint in another way.
+  await eventually(() => code.gutter()).toMatchObject({ 7: 'agrees' });
+  await editor.open('sums.py', 8);
+  await editor.page.keyboard.press('F9');
+  await eventually(() => code.gutter()).toEqual({});
+  await clickGutter(code, 7);
+  await eventually(async () => (await breakpointLines(editor)).sort()).toEqual([7, 8]);
 });
 
 test('a wrong checkpoint opens the debugger at that visit, from the hover and the report', async ({
@@ -77,7 +137,11 @@ test('a wrong checkpoint opens the debugger at that visit, from the hover and th
   await (await code.hover('range')).getByText('Debug visit 10,000').click();
   await eventually(() => variables(editor)).toContain(`total = ${DIGITS.totalAt(10_000)}`);
   expect(await variables(editor)).toContain('i = 9998');
-  expect(await pausedAt(editor)).toBe('tally:3');
+  await eventually(() => pausedAt(editor)).toBe('tally:3');
+  await editor.command('foretrace.nextWrongCheckpoint');
+  await eventually(() => counter(editor)).toBe('Checkpoint at the last visit');
+  await editor.command('foretrace.debugCheckpoint');
+  await eventually(() => variables(editor)).toContain('i = 9998');
 
   await editor.command('foretrace.showReport');
   await editor.webview().getByLabel('Debug total at the last visit').click();
@@ -149,7 +213,7 @@ test('Predict from here steps a C++ session, sends only the values ticked, and l
   await editor.evaluate(({ debug }) => debug.removeBreakpoints(debug.breakpoints));
 
   await editor.palette('Foretrace: Predict From Here');
-  await editor.quickInput.waitFor('will move forward until collatz returns');
+  await editor.quickInput.waitFor('will move forward to the end of collatz');
   await editor.quickInput.pick('range');
   await editor.quickInput.widget.getByRole('button', { name: 'OK' }).click();
 
@@ -161,11 +225,77 @@ test('Predict from here steps a C++ session, sends only the values ticked, and l
   expect(prompt).toMatch(/paused before line 8[^]*n = 4[^]*seen = \[7, 8, 9\]/);
   expect(prompt).toContain("the debugger's own stops");
   expect(prompt).not.toMatch(/range = |hunter2/);
-  expect(await pausedAt(editor)).toMatch(/^main:2[12]$/);
+  await eventually(() => pausedAt(editor)).toBe('collatz:18');
   await editor.command('foretrace.showReport');
   await eventually(() => editor.webview().locator('body').innerText()).toMatch(
     /Memory[^]*not measured/i,
   );
+});
+
+const AWAITING = `
+  const { setTimeout: wait } = require('timers/promises');
+  const LIMIT = 3;
+  async function f(n) {
+    let total = n;
+    await wait(1);
+    if (total < LIMIT) {
+      total += 1;
+    }
+    return total;
+  }
+  function g(o) {
+    if (!o) throw new Error('none');
+    return o;
+  }
+  setTimeout(() => f(1).then(() => g(null)));
+  for (let i = 0; i < 2; i++) {
+    wait(i);
+  }
+`;
+
+test('Predict from here follows Node across await, keeps its session, and refuses saved edits', async ({
+  editor,
+}) => {
+  const server = await chatServer('{"trace": [4, 5, 6, 9]}');
+  await editor.useEndpoint(server.baseUrl);
+  editor.addFiles({ 'a.js': AWAITING });
+  const code = await editor.open('a.js');
+  await editor.evaluate(async ({ debug, Location, Position, SourceBreakpoint, Uri }, program) => {
+    const at = (line: number) => new Location(Uri.file(program), new Position(line - 1, 0));
+    debug.addBreakpoints([4, 12, 16].map((line) => new SourceBreakpoint(at(line))));
+    await debug.startDebugging(undefined, { type: 'node', request: 'launch', name: 'a', program });
+  }, editor.path('a.js'));
+  const predict = async (sent: string[]) => {
+    await editor.command('foretrace.predictFromHere');
+    await eventually(() => editor.quickInput.labels()).toEqual(sent);
+    await editor.quickInput.widget.getByRole('button', { name: 'OK' }).click();
+    await editor.notification('Show report');
+    await editor.command('notifications.clearAll');
+  };
+
+  await eventually(() => pausedAt(editor)).toBe('<anonymous>:16');
+  await predict(['i', 'LIMIT']);
+  await eventually(() => pausedAt(editor)).toBe('<anonymous>:18');
+
+  await toolbar(editor, 'Continue');
+  await eventually(() => pausedAt(editor)).toMatch(/f:4$/);
+  await predict(['n', 'total', 'LIMIT']);
+  await eventually(() => code.annotations()).toMatchObject({ 6: expect.stringMatching(/◆/) });
+  await eventually(() => pausedAt(editor)).toMatch(/f:9$/);
+
+  await toolbar(editor, 'Continue');
+  await eventually(() => pausedAt(editor)).toMatch(/g:12$/);
+  await predict(['o', 'LIMIT']);
+  await eventually(() => pausedAt(editor)).toMatch(/g:12$/);
+
+  await editor.evaluate(async ({ window, Position }) => {
+    const shown = window.activeTextEditor!;
+    await shown.edit((edit) => edit.insert(new Position(0, 0), '// A new line.\n'));
+    await shown.document.save();
+  });
+  await editor.command('foretrace.predictFromHere');
+  await editor.notification('a.js has changed since the program started');
+  expect(server.requests).toHaveLength(3);
   // Later files share this window, and expect the Explorer.
   await editor.command('workbench.view.explorer');
 });

@@ -9,6 +9,7 @@ import { actionsAt } from '../actions';
 import { withWhom } from '../check/again';
 import type { EditorContext } from '../context';
 import type { Shown } from '../current-run';
+import { onGutterNeedChange } from '../debug/gutter';
 import { lookOf } from '../overlay/look';
 import { placementsOf, type Placement } from '../overlay/placements';
 import { isSplit, lensChars, onRoomChange } from '../overlay/room';
@@ -73,7 +74,11 @@ export function runLenses(
   const placements = placementsOf(context);
   const refresh = (): void => changed.fire();
   // An edit in another file makes this one's summary stale too.
-  watching ??= [placements.onDidChange(refresh), onRoomChange(refresh)];
+  watching ??= [
+    placements.onDidChange(refresh),
+    onRoomChange(refresh),
+    onGutterNeedChange(context, refresh),
+  ];
   const { shown } = context.current;
   const placement = placements.of(document);
   if (!shown || !placement) return { summary: [], lifted: [] };

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { lineMarks, type LineMark, type Look } from '../../check/report/overlay/marks';
 import type { EditorContext } from '../context';
 import type { Shown } from '../current-run';
+import { onGutterNeedChange } from '../debug/gutter';
 import { CELL_SCHEME, codeRange, onSettingChange } from '../ui';
 import { hoverAt } from './hover';
 import { toneOf } from './icon';
@@ -96,7 +97,7 @@ export function startOverlay(context: EditorContext): void {
     context.current.onDidChange(draw),
     placements.onDidChange(drawSoon),
     vscode.window.onDidChangeVisibleTextEditors(draw),
-    vscode.debug.onDidChangeActiveDebugSession(draw),
+    onGutterNeedChange(context, draw),
     onSettingChange('foretrace', draw),
     onRoomChange(draw),
     vscode.languages.registerHoverProvider(
