@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -211,6 +212,53 @@ describe('with a scripted debugger', () => {
   ])('the last step of a %s frame is seen, and not taken', async (language, name, text, steps) => {
     const stepped = await stepFrame(scripted(text, language, name, [...steps]), OPTIONS);
     expect(stepped).toMatchObject({ steps, whole: true, cause: undefined });
+  });
+
+  test('no generated Python function is stepped off its end, or called whole too soon', async () => {
+    const block = (depth: number, inLoop: boolean): fc.Arbitrary<string> => {
+      const simple = fc.constantFrom(
+        ...['g()', 'g()', 'return 1', 'return g()', 'if c(): return', 'try:\n  raise E\nexcept E:\n  g()'],
+        ...(inLoop ? ['break', 'continue'] : []),
+      );
+      if (depth === 0) return simple;
+      const under = (...headers: string[]) =>
+        fc
+          .tuple(...headers.map((header, at) => block(depth - 1, inLoop || (!at && /^[fw]\w+ [xc]/.test(header)))))
+          .map((bodies) => bodies.map((body, at) => `${headers[at]}:\n${body.replace(/^/gm, '  ')}`).join('\n'));
+      const statement = fc.oneof(
+        simple,
+        ...[under('if c()'), under('if c()', 'elif c()'), under('if c()', 'else'), under('with n()')],
+        ...[under('for x in "ab"'), under('for x in "ab"', 'else'), under('while c()')],
+        ...[under('try', 'except E'), under('try', 'finally')],
+      );
+      return fc.array(statement, { minLength: 1, maxLength: 2 }).map((all) => all.join('\n'));
+    };
+    const texts = fc.sample(block(2, false), 400).map((body) => `def f():\n${body.replace(/^/gm, '  ')}\n`);
+    const tracer = dedent(`
+      import contextlib, json, random, sys
+      random.seed(1)
+      def lines_of(text):
+          lines, scope = [], dict(g=int, c=lambda: random.random() < 0.5, n=contextlib.nullcontext, E=KeyError)
+          def hook(frame, event, _):
+              if event == 'line' and frame.f_code.co_name == 'f': lines.append(frame.f_lineno)
+              return hook
+          exec(text, scope)
+          sys.settrace(hook); scope['f'](); sys.settrace(None)
+          return lines
+      json.dump([lines_of(text) for text in json.load(sys.stdin)], sys.stdout)
+    `);
+    const printed = execFileSync(devPython(), ['-W', 'ignore', '-c', tracer], { input: JSON.stringify(texts) });
+    let wholes = 0;
+    for (const [at, lines] of (JSON.parse(String(printed)) as number[][]).entries()) {
+      const text = texts[at]!;
+      const { whole } = await stepFrame(scripted(text, 'python', 'f', lines), OPTIONS);
+      expect(lines, text).not.toEqual([]);
+      // Leaving a `with` stops on its line again.
+      const unseen = lines.slice(1).filter((line) => !/^ *with/.test(text.split('\n')[line - 1]!));
+      if (whole) expect(unseen, text).toEqual([]);
+      wholes += Number(whole);
+    }
+    expect(wholes).toBeGreaterThan(texts.length / 4);
   });
 
   test('steps that were cut short can show a mistake, but never full marks', async () => {

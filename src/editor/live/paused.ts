@@ -72,15 +72,16 @@ function requireUnchanged(
 /** Where the active debug session's focused thread is paused. */
 export async function pausedHere(): Promise<Paused & { root: string; debugger: string }> {
   const item = vscode.debug.activeStackItem;
-  if (!(item instanceof vscode.DebugStackFrame) || item.session.type === 'foretrace') {
+  const session = item?.session ?? vscode.debug.activeDebugSession;
+  const watched = session && watchedSession(session);
+  const threadId = item instanceof vscode.DebugStackFrame ? item.threadId : watched?.pausedThread;
+  if (!session || threadId === undefined || session.type === 'foretrace') {
     throw new InputError(
       'not-ready',
       'No program is paused in a debugger.',
       'Start your own debug session, and pause it in a function.',
     );
   }
-  const { session, threadId } = item;
-  const watched = watchedSession(session);
   if (!watched) {
     throw new InputError(
       'out-of-date',

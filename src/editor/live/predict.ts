@@ -34,7 +34,7 @@ export async function predictFromHere(context: EditorContext): Promise<void> {
   const about = { what: what ?? paused.file, models };
   const variables = await chooseValues(all, about).finally(forget);
   if (variables === undefined) return;
-  if (moved || !(vscode.debug.activeStackItem instanceof vscode.DebugStackFrame)) {
+  if (moved) {
     throw new InputError(
       'out-of-date',
       'The session has moved on since those values.',

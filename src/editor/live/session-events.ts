@@ -1,16 +1,19 @@
 /** Passes on each debug session's events to whoever is stepping it, and notes how it began. */
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import * as vscode from 'vscode';
-import type { DebugLink } from '../../observe/dap/link';
+import type { DebugLink, Stopped } from '../../observe/dap/link';
 import type { ExceptionStops } from '../../observe/dap/paused/exceptions';
 
 export interface Watched {
   link: DebugLink;
   exceptions: ExceptionStops;
+  /** The thread that stopped last, while it stays paused. The editor focuses its frame only later. */
+  pausedThread?: number;
   /** When its program last started, and the saved text of each file that was open then. */
   started: { at: number; texts: Map<string, string> };
 }
 
+const RESUMES = /^(continue|next|step\w+|reverseContinue|restart\w*|goto)$/;
 const watched = new Map<string, Watched>();
 
 /** Undefined for a session that began before the extension did. */
@@ -46,11 +49,14 @@ function createDebugAdapterTracker(session: vscode.DebugSession): vscode.DebugAd
   };
   return {
     onWillReceiveMessage({ command, arguments: args }: Dap.Request) {
+      if (RESUMES.test(command)) own.pausedThread = undefined;
       if (command === 'restart') own.started = startingNow();
       if (command === 'setExceptionBreakpoints')
         own.exceptions.chosen = args as Dap.SetExceptionBreakpointsArguments;
     },
     onDidSendMessage(message: Dap.Event & Dap.InitializeResponse) {
+      if (message.event === 'continued') own.pausedThread = undefined;
+      if (message.event === 'stopped') own.pausedThread = (message.body as Stopped).threadId;
       if (message.type === 'event') tell(message);
       else if (message.command === 'initialize') {
         const { exceptionBreakpointFilters = [] } = (message.body ?? {}) as Dap.Capabilities;

@@ -75,17 +75,19 @@ export class FrameCode {
     const around = this.around(start).map((at) => this.lines[at - 1]!.code);
     const [isTried, isWithin] = [TRY, WITH].map((block) => around.some((it) => block.test(it)));
     const [leaving] = /^(return|throw|raise|panic)\b/.exec(rest?.trim() ?? '') ?? [];
-    const hasFinally = this.lines.slice(start, this.end).some(({ code }) => FINALLY.test(code));
-    if (leaving && leaving !== 'return') return isTried || isWithin ? 'safe' : 'last';
+    const hasFinally = this.around(start).some((at) => this.leadsToFinally(at));
+    if (leaving && leaving !== 'return') return isTried || isWithin || hasFinally ? 'safe' : 'last';
     if (leaving) {
-      if (isTried && hasFinally) return 'safe';
+      if (hasFinally) return 'safe';
       if (isTried && /[([]|\bawait\b/.test(statement))
         return this.isV8 || hasCloser || isCaught() ? 'safe' : 'unsafe';
       return isWithin && isCaught() ? 'safe' : 'last';
     }
-    const final = hasFinally ? undefined : this.finalWhileReturning(stops);
-    if (final !== undefined && start >= final)
-      return start === final && !/[{:]$|^(if|for|while)\b/.test(statement) ? 'last' : 'unsafe';
+    const returned = hasFinally ? undefined : this.returnUnderWay(stops);
+    if (returned !== undefined) {
+      const isPlain = !isTried && !/[{:]$|^(if|for|while)\b/.test(statement);
+      return returned === 'surely' && isPlain ? 'last' : 'unsafe';
+    }
     if (this.isV8 || hasCloser) return 'safe';
 
     // With no closing brace to stop on, the frame can end with no warning.
@@ -112,21 +114,26 @@ export class FrameCode {
     return isLoop(outer) || WITH.test(this.lines[outer - 1]!.code) || this.goesOn(outer);
   }
 
-  /** In a `finally` that a `return` has led to, its last statement. No stop follows that one. */
-  private finalWhileReturning(stops: readonly Stop[]): number | undefined {
-    const around = this.around(this.startOf(stops.at(-1)!.line));
-    const header = around.find((at) => FINALLY.test(this.lines[at - 1]!.code));
-    if (header === undefined) return undefined;
-    const before = stops.findLast(({ line }) => line < header);
-    if (!before || !/\breturn\b/.test(this.statementAt(before.line))) return undefined;
-    let final: number | undefined;
-    for (let at = header + 1; at <= this.end; at++) {
-      if (!this.code.statements(at)[0]) continue;
-      const [outer, ...others] = this.around(at);
-      if (outer === header) final = at;
-      else if (!others.includes(header)) break;
-    }
-    return final;
+  /** Whether a header is a `try`, or one of its clauses, that a `finally` follows. */
+  private leadsToFinally(header: number): boolean {
+    const next = this.after(header).find((code) => !/^(\}\s*)?((catch|except|else)\b|\{?$)/.test(code));
+    return FINALLY.test(next ?? '');
+  }
+
+  /** Whether this is the last statement of a `finally` that a `return` led to. No stop follows it. */
+  private returnUnderWay(stops: readonly Stop[]): 'surely' | 'maybe' | undefined {
+    const start = this.startOf(stops.at(-1)!.line);
+    const around = this.around(start);
+    const level = around.findIndex((at) => FINALLY.test(this.lines[at - 1]!.code));
+    if (level < 0) return undefined;
+    const isClause = (code: string): boolean => /^([{}]|finally\b)/.test(code) || CLAUSE.test(code);
+    if (!this.after(around[level - 1] ?? start).every(isClause)) return undefined;
+    const before = stops.filter(({ line }) => line < around[level]!).map(({ line }) => line);
+    if (level === 0 && /^return\b/.test(this.statementAt(before.at(-1) ?? start))) return 'surely';
+    const mayHave = (line: number): boolean =>
+      /\breturn\b/.test(this.statementAt(line)) &&
+      this.around(this.startOf(line)).some((at) => this.leadsToFinally(at));
+    return before.some(mayHave) ? 'maybe' : undefined;
   }
 
   private startOf(line: number): number {
