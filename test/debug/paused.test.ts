@@ -217,23 +217,43 @@ describe('with a scripted debugger', () => {
   test('no generated Python function is stepped off its end, or called whole too soon', async () => {
     const block = (depth: number, inLoop: boolean): fc.Arbitrary<string> => {
       const simple = fc.constantFrom(
-        ...['g()', 'g()', 'return 1', 'return g()', 'if c(): return', 'try:\n  raise E\nexcept E:\n  g()'],
+        ...[
+          'g()',
+          'g()',
+          'return 1',
+          'return g()',
+          'if c(): return',
+          'try:\n  raise E\nexcept E:\n  g()',
+        ],
         ...(inLoop ? ['break', 'continue'] : []),
       );
       if (depth === 0) return simple;
       const under = (...headers: string[]) =>
         fc
-          .tuple(...headers.map((header, at) => block(depth - 1, inLoop || (!at && /^[fw]\w+ [xc]/.test(header)))))
-          .map((bodies) => bodies.map((body, at) => `${headers[at]}:\n${body.replace(/^/gm, '  ')}`).join('\n'));
+          .tuple(
+            ...headers.map((header, at) =>
+              block(depth - 1, inLoop || (!at && /^[fw]\w+ [xc]/.test(header))),
+            ),
+          )
+          .map((bodies) =>
+            bodies.map((body, at) => `${headers[at]}:\n${body.replace(/^/gm, '  ')}`).join('\n'),
+          );
       const statement = fc.oneof(
         simple,
-        ...[under('if c()'), under('if c()', 'elif c()'), under('if c()', 'else'), under('with n()')],
+        ...[
+          under('if c()'),
+          under('if c()', 'elif c()'),
+          under('if c()', 'else'),
+          under('with n()'),
+        ],
         ...[under('for x in "ab"'), under('for x in "ab"', 'else'), under('while c()')],
         ...[under('try', 'except E'), under('try', 'finally')],
       );
       return fc.array(statement, { minLength: 1, maxLength: 2 }).map((all) => all.join('\n'));
     };
-    const texts = fc.sample(block(2, false), 400).map((body) => `def f():\n${body.replace(/^/gm, '  ')}\n`);
+    const texts = fc
+      .sample(block(2, false), 400)
+      .map((body) => `def f():\n${body.replace(/^/gm, '  ')}\n`);
     const tracer = dedent(`
       import contextlib, json, random, sys
       random.seed(1)
@@ -247,7 +267,9 @@ describe('with a scripted debugger', () => {
           return lines
       json.dump([lines_of(text) for text in json.load(sys.stdin)], sys.stdout)
     `);
-    const printed = execFileSync(devPython(), ['-W', 'ignore', '-c', tracer], { input: JSON.stringify(texts) });
+    const printed = execFileSync(devPython(), ['-W', 'ignore', '-c', tracer], {
+      input: JSON.stringify(texts),
+    });
     let wholes = 0;
     for (const [at, lines] of (JSON.parse(String(printed)) as number[][]).entries()) {
       const text = texts[at]!;

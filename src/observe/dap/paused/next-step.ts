@@ -116,7 +116,9 @@ export class FrameCode {
 
   /** Whether a header is a `try`, or one of its clauses, that a `finally` follows. */
   private leadsToFinally(header: number): boolean {
-    const next = this.after(header).find((code) => !/^(\}\s*)?((catch|except|else)\b|\{?$)/.test(code));
+    const next = this.after(header).find(
+      (code) => !/^(\}\s*)?((catch|except|else)\b|\{?$)/.test(code),
+    );
     return FINALLY.test(next ?? '');
   }
 
