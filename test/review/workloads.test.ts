@@ -238,6 +238,16 @@ test("asv's benchmark is run with its first parameters", async () => {
   ]);
 });
 
+test("a benchmark that names a class is used for that class's operator", async () => {
+  const files = {
+    'lib.py': 'class Key:\n    def __lt__(self, other):\n        return False\n',
+    'benchmarks/keys.py': 'from lib import Key\ndef time_sort():\n    sorted([Key(), Key()])\n',
+  };
+  expect(await workloadsOf(files, 'False', 'not 1', { only: [] })).toMatchObject([
+    { call: 'suite.time_sort()', found: { origin: 'benchmark' } },
+  ]);
+});
+
 test("a model's proposal runs if it has only the project's words", async () => {
   const calls = ['door(__import__("os").getpid() * 0 + 81723)', 'door(81723)'];
   const server = await chatServer(JSON.stringify(calls.map((call) => ({ setup: '', call }))));

@@ -4,8 +4,9 @@ import { lastName } from '../../core/scope';
 import { namesIn } from '../../core/words';
 import { causesOf, failsToLoad } from './blame';
 import { changedLinesOf, goesWith, isPrivate, oldName, type Change } from './changed';
+import { isImplicit } from './parts';
 import type { Depth, Entry, Outcome, Reviewer } from './reviewer';
-import { isImplicit, type User, type Users } from './users';
+import type { User, Users } from './users';
 
 /** What a change's verdict rests on. */
 export type Evidence =

@@ -104,5 +104,8 @@ export function partsOf(
   return { parts: parts.sort((a, b) => a.start - b.start), whole: isWhole };
 }
 
+/** Whether it is a method that is called without its name, such as an operator's. */
+export const isImplicit = (name: string): boolean => /\.(__\w+__|constructor|\[\w+\])$/.test(name);
+
 /** Whether a function is a fair way to review what it calls. A hash is free to change. */
 export const showsBehaviour = (name: string): boolean => !name.endsWith('.__hash__');

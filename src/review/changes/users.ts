@@ -8,7 +8,7 @@ import { findLanguage, languageOf, LANGUAGES } from '../../languages/registry';
 import { readSource } from '../../languages/target';
 import { SIDES } from '../format';
 import { isNamesake, oldName, type Change, type ReadFile } from './changed';
-import { contains, partsOf, showsBehaviour, type Part } from './parts';
+import { contains, isImplicit, partsOf, showsBehaviour, type Part } from './parts';
 import { roleOf } from './roles';
 import type { Sides } from './sides';
 
@@ -21,9 +21,6 @@ export interface User {
 }
 
 const MOST = { steps: 5, files: 30, users: 200 };
-
-/** Whether it is a method that is called without its name, such as an operator's. */
-export const isImplicit = (name: string): boolean => /\.(__\w+__|constructor|\[\w+\])$/.test(name);
 
 /** The word by which an import names a file. */
 function stemOf(file: string): string {

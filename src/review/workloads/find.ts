@@ -31,6 +31,8 @@ const MOST = { targets: 8, grown: 3, seeds: 20, skipped: 3 };
 const varied = (reaching: readonly Candidate[]): Candidate[] =>
   interleaved([...groupBy(reaching, ({ origin }) => origin).values()]);
 
+const isMadeUp = ({ origin }: Seed): boolean => origin === 'made-up';
+
 const caseOf = ({ input, origin }: Seed, more = {}): Seeds['cases'][number] => ({
   ...input,
   ...{ test: null, size: null, found: { origin, ...more } },
@@ -57,7 +59,7 @@ export async function findWorkloads(
   const realFor = (target: Target): Candidate[] =>
     candidates
       .reaching(target)
-      .filter(({ origin }) => origin !== 'made-up')
+      .filter((one) => !isMadeUp(one))
       .slice(0, MOST.seeds);
   const time = versions.shared?.time.growing ?? unshared(growingSeconds(options));
   const seconds = time.seconds / Math.min(targets.length, MOST.grown);
@@ -115,13 +117,17 @@ export async function findWorkloads(
     notes.push({ code: 'input-skipped', text });
   }
   const real = targets.flatMap(realFor);
+  // A benchmark often hides its input, and then gives the search nothing to vary.
+  const madeUp = chosen.some(({ origin }) => origin === 'benchmark')
+    ? targets.flatMap((one) => candidates.reaching(one).find(isMadeUp) ?? [])
+    : [];
   const last = cases.size > 0 ? [] : await sources.lastResort(targets, advice);
   return {
     cases:
       typeof last === 'string'
         ? [{ setup: '', call: null, test: last, size: null }]
         : [...cases.values(), ...last.map((seed) => caseOf(seed))],
-    found: [...chosen, ...real].map(({ input, origin }) => ({ input, origin })),
+    found: [...chosen, ...real, ...madeUp].map(({ input, origin }) => ({ input, origin })),
     endless: candidates.endless.map(({ input }) => input),
     notes,
   };

@@ -8,6 +8,7 @@ import type { InputSyntax } from '../../languages/inputs';
 import type { Syntax, Usage } from '../../languages/language';
 import type { Project } from '../../languages/target';
 import type { Seed } from '../behaviour/seeds';
+import { isImplicit } from '../changes/parts';
 import type { Input } from '../format';
 import { calledAs, callersIn, withCallers, type Caller } from './aim';
 
@@ -118,24 +119,28 @@ export class OtherFiles {
     const { inputs } = this.syntax;
     const words = names.map(calledAs);
     if (words.length === 0) return [];
-    const pattern = mentioning(words);
+    // No benchmark names an operator's method, so any that names its class may run it.
+    const classes = names.filter(isImplicit).map((name) => name.split('.').at(-2)!);
+    const [inTests, inBenchmarks] = [words, [...words, ...classes]].map(mentioning);
     const isBenchmark = ([name, text]: [string, string]): boolean =>
       BENCHMARKS.test(name) || (TESTS.test(name) && /\bbenchmark[.(\n]/.test(text));
-    const using = this.texts.filter(([, text]) => pattern.test(text));
-    const files = [
-      ...using.filter(isBenchmark).slice(0, MOST.usingFiles),
-      ...using
-        .filter((one) => withTests && TESTS.test(one[0]) && !isBenchmark(one))
-        .slice(0, MOST.usingFiles),
-    ];
+    const benchmarks = this.texts
+      .filter((one) => inBenchmarks!.test(one[1]) && isBenchmark(one))
+      .slice(0, MOST.usingFiles);
+    const tests = this.texts
+      .filter((one) => withTests && TESTS.test(one[0]) && inTests!.test(one[1]) && !isBenchmark(one))
+      .slice(0, MOST.usingFiles);
     const own = new Set(inputs.findStatements(overrides[file]!).flatMap((one) => one.names));
     const withSetup = setUpWriter(own, inputs);
     const target = relativeTo(root, file);
-    const usages = files.map(([name, text]) =>
+    const usagesIn = ([name, text]: [string, string], wanted: string[]): Usage[] =>
       this.syntax
-        .findUsages(text, { file: name, target }, new Set(words))
-        .filter((usage) => withTests || usage.isBenchmark),
-    );
+        .findUsages(text, { file: name, target }, new Set(wanted))
+        .filter((usage) => withTests || usage.isBenchmark);
+    const usages = [
+      ...benchmarks.map((one) => usagesIn(one, [...words, ...classes])),
+      ...tests.map((one) => usagesIn(one, words)),
+    ];
     return interleaved(usages)
       .sort((a, b) => Number(b.isBenchmark) - Number(a.isBenchmark))
       .slice(0, MOST.usages)
