@@ -104,6 +104,20 @@ test.each([
   }
 });
 
+test('a `with` on a bracketed path does not hide the benchmarks after it', async () => {
+  const suite = dedent(`
+    class Suite:
+        def setup(self):
+            with (DIR / name("a")).open() as file:
+                self.lines = file.readlines()
+        def time_top(self):
+            top(self.lines)
+  `);
+  expect(await usagesIn('benchmarks/a.py', suite)).toEqual([
+    'from benchmarks.a import Suite\nsuite = Suite()\nsuite.setup()\nsuite.time_top()',
+  ]);
+});
+
 test('a count grows together with the last index under it, and a text by paragraphs', async () => {
   const { inputs } = await languageOf('a.py').syntax();
   const grown = (setup: string, call: string) =>

@@ -12,7 +12,7 @@ import { unshared } from '../versions/shared';
 import type { Versions } from '../versions/types';
 import { changedTargets, targetsOf, type Target } from './aim';
 import type { Candidate } from './candidates';
-import { differOnAny } from './differs';
+import { firstToDiffer } from './differs';
 import { Grower, growingSeconds, MEASURABLE } from './grow';
 import { Sources, WELL_COVERED } from './sources';
 
@@ -63,23 +63,23 @@ export async function findWorkloads(
       .slice(0, MOST.seeds);
   const time = versions.shared?.time.growing ?? unshared(growingSeconds(options));
   const seconds = time.seconds / Math.min(targets.length, MOST.grown);
-  let differs = false;
 
   for (const named of targets) {
     // A helper's change is measured by the call that was chosen for its caller.
     const [top] = candidates.reaching(named);
     if (top && chosen.includes(top) && candidates.coverageOf(named) >= WELL_COVERED) continue;
-    await sources.gather(named, isTimed && !differs);
+    await sources.gather(named, isTimed);
     // A function that did not change is only the way to one that did.
     const behind = named.isChanged ? [] : changedTargets(versions.pairs, syntax);
     const target = behind.find((one) => candidates.reaching(one).length > 0) ?? named;
     const [first] = candidates.reaching(target);
-    const mayGrow = isTimed && chosen.length < MOST.grown;
-    if (mayGrow && first && !differs) {
-      const inputs = [...new Set([first, ...realFor(named)])].map(({ input }) => input);
-      differs = await differOnAny(inputs, spec, versions, syntax, passes);
+    const grows = isTimed && chosen.length < MOST.grown;
+    const likely = grows && first ? [...new Set([...realFor(target), first])] : [];
+    const differing = await firstToDiffer(likely, spec, versions, syntax, passes);
+    if (differing) {
+      add(differing);
+      break;
     }
-    const grows = mayGrow && !differs;
     const grower = new Grower(target, candidates, versions, syntax, passes);
     const growing = (from: Candidate[]) =>
       time.spend(() =>

@@ -24,6 +24,8 @@ export interface Sized {
 export const MEASURABLE = 0.1;
 /** Under the guard, which slows a call: one that is long enough, and the most for a far larger one. */
 const TIMED_SECONDS = 0.02;
+/** A benchmark has the size that its authors chose, so it is taken if it can be profiled at all. */
+const BENCHMARK_SECONDS = 0.003;
 const FAR = { seconds: 0.8, ways: 2 };
 const MOST = { candidates: 4, ways: 5, climbs: 8, profiles: 4 };
 
@@ -77,7 +79,7 @@ export class Grower {
 
   private async grow(candidate: Candidate): Promise<void> {
     const { input, trials, origin } = candidate;
-    if (trials.old.seconds >= (origin === 'benchmark' ? TIMED_SECONDS : SECONDS.most))
+    if (trials.old.seconds >= (origin === 'benchmark' ? BENCHMARK_SECONDS : SECONDS.most))
       await this.weigh(input, candidate);
     const { calls } = this.candidates;
     const count = this.candidates.counter(this.target, 'old');

@@ -1,5 +1,6 @@
 import type * as t from '@babel/types';
 import { orNothing } from '../../../core/errors';
+import { keepingRecent } from '../../../core/recent';
 import type { Span } from '../../../core/spans';
 import { codeAround, folded, inQuotes, plainCode, spellCode, type Datum } from '../../inputs';
 import { parseSource } from '../source/parse';
@@ -7,11 +8,14 @@ import { childrenOf, isCall, isMember } from '../source/tree';
 
 export const spanOf = (node: t.Node): Span => ({ from: node.start!, to: node.end! });
 
+/** A tree takes some hundred bytes for each character. */
+const KEPT_CHARS = 400_000;
+
 /** Null if it is neither TypeScript nor JSX. */
-export function parseInput(text: string): t.Program | null {
+export const parseInput = keepingRecent((text): t.Program | null => {
   const readAs = (name: string) => orNothing(() => parseSource(text, name, true).program);
   return readAs('input.mts') ?? readAs('input.tsx') ?? null;
-}
+}, KEPT_CHARS);
 
 export function readDatum(text: string): Datum {
   const program = parseInput(text);

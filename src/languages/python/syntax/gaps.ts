@@ -5,6 +5,10 @@ const GAPS: [RegExp, string][] = [
   [/,(?= = )/g, ' '],
 ];
 
+/** The parser takes the bracket in `with (a / b).open()` for a list of items, and loses the block's end. */
+export const withPlainWiths = (text: string): string =>
+  text.replace(/\bwith (?=\((?:[^()\n]|\([^()\n]*\))*\)\.)/g, 'with-');
+
 /** A text of the same length and the same statements, for the parser to read in its place. */
 export const withoutGaps = (text: string): string =>
-  GAPS.reduce((mended, [gap, filler]) => mended.replace(gap, filler), text);
+  GAPS.reduce((mended, [gap, filler]) => mended.replace(gap, filler), withPlainWiths(text));

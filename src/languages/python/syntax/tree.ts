@@ -1,6 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/python';
 import { keepingRecent } from '../../../core/recent';
+import { withPlainWiths } from './gaps';
 
 /** A review asks many things of both versions of a file, and of its tests. */
 export const treeOf = keepingRecent((text) => parser.parse(text));
@@ -25,7 +26,8 @@ export class ParsedFile {
   constructor(readonly text: string) {
     for (const end of text.matchAll(/\r\n?|\n/g)) this.lineStarts.push(end.index + end[0].length);
     // Of the same length, so that positions hold: the grammar knows no BOM or form feed.
-    this.top = treeOf(text.replace(/^\uFEFF/, '\n').replace(/\f/g, '\n')).topNode;
+    const plain = text.replace(/^\uFEFF/, '\n').replace(/\f/g, '\n');
+    this.top = treeOf(withPlainWiths(plain)).topNode;
     this.collect(this.top, []);
   }
 

@@ -80,8 +80,12 @@ class Usages {
     const making = owner
       ? `from ${module} import ${owner.name}\nsuite = ${owner.name}()`
       : `import ${module} as suite`;
+    // Where it can be left out, the name is no text for a search to vary.
+    const hasOwn = this.file.definitions.some(
+      ({ name, around }) => name === 'setup' && around.at(-1) === owner,
+    );
     return {
-      before: [`${making}\nif hasattr(suite, "setup"): suite.setup(${given})`],
+      before: [`${making}\n${hasOwn ? '' : 'if hasattr(suite, "setup"): '}suite.setup(${given})`],
       call: `suite.${definition.name}(${given})`,
       isBenchmark: true,
     };
