@@ -252,14 +252,17 @@ test("asv's benchmark is run with its first parameters", async () => {
   ]);
 });
 
-test("a benchmark that names a class is used for that class's operator", async () => {
-  const files = {
-    'lib.py': 'class Key:\n    def __lt__(self, other):\n        return False\n',
+test("an operator is timed by its class's benchmark, and compared on a call of its own too", async () => {
+  const lib = 'class Key:\n    def __lt__(self, other):\n        return False\n';
+  const root = workspace({
+    'lib.py': lib,
     'benchmarks/keys.py': 'from lib import Key\ndef time_sort():\n    sorted([Key(), Key()])\n',
-  };
-  expect(await workloadsOf(files, 'False', 'not 1', { only: [] })).toMatchObject([
-    { call: 'suite.time_sort()', found: { origin: 'benchmark' } },
-  ]);
+  });
+  const spec = { file: path.join(root, 'lib.py'), newText: lib.replace('False', 'True') };
+  expect(await review({ ...spec, searchInputs: 0 }, { only: [] })).toMatchObject({
+    cases: [{ call: 'suite.time_sort()', found: { origin: 'benchmark' } }],
+    behaviour: { finding: { origin: 'made-up' } },
+  });
 });
 
 test("a model's proposal runs if it has only the project's words", async () => {

@@ -235,6 +235,12 @@ export class BehaviourCheck implements Check {
       this.remembers.set(this.given.indexOf(first), SIDES.some(ranOtherLines));
     }
 
+    // Heavy calls may have used up the time before the seeds, which the search starts from.
+    const untried = seeds.filter((seed) => examined.every(({ input }) => input !== seed.input));
+    const rest = await this.search.try(untried, seconds, 5 * seconds);
+    if (rest.found) return rest.found;
+    examined.push(...rest.examined);
+
     // A call that ran again warm is no longer slowed by what the process had to load.
     const valid = [...this.given, ...examined.filter(({ input }) => !small.includes(input))].filter(
       ({ trials: { old }, guarded }) =>

@@ -32,6 +32,7 @@ const varied = (reaching: readonly Candidate[]): Candidate[] =>
   interleaved([...groupBy(reaching, ({ origin }) => origin).values()]);
 
 const isMadeUp = ({ origin }: Seed): boolean => origin === 'made-up';
+const isBenchmark = ({ origin }: Seed): boolean => origin === 'benchmark';
 
 const caseOf = ({ input, origin }: Seed, more = {}): Seeds['cases'][number] => ({
   ...input,
@@ -118,16 +119,19 @@ export async function findWorkloads(
   }
   const real = targets.flatMap(realFor);
   // A benchmark often hides its input, and then gives the search nothing to vary.
-  const madeUp = chosen.some(({ origin }) => origin === 'benchmark')
+  const madeUp = chosen.some(isBenchmark)
     ? targets.flatMap((one) => candidates.reaching(one).find(isMadeUp) ?? [])
     : [];
+  const seeds = [...new Set([...chosen, ...real, ...madeUp])]
+    .filter((one) => !isBenchmark(one) || !cases.has(keyOf(one.input)))
+    .sort((a, b) => Number(isBenchmark(a)) - Number(isBenchmark(b)));
   const last = cases.size > 0 ? [] : await sources.lastResort(targets, advice);
   return {
     cases:
       typeof last === 'string'
         ? [{ setup: '', call: null, test: last, size: null }]
         : [...cases.values(), ...last.map((seed) => caseOf(seed))],
-    found: [...chosen, ...real, ...madeUp].map(({ input, origin }) => ({ input, origin })),
+    found: seeds.map(({ input, origin }) => ({ input, origin })),
     endless: candidates.endless.map(({ input }) => input),
     notes,
   };

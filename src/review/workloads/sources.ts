@@ -74,7 +74,8 @@ export class Sources {
     const isDirect = near[0]?.name === target.name;
     await written(isDirect ? near.slice(0, 1) : entries.public);
     const [nearest, ...further] = near;
-    if (nearest && (isTimed || lacks(1))) await this.makeUp(nearest);
+    const hasOwnInput = candidates.reaching(target).some(({ origin }) => origin !== 'benchmark');
+    if (nearest && (isTimed || lacks(1) || !hasOwnInput)) await this.makeUp(nearest);
     for (const entry of further)
       if (isDirect ? isUnreached() : lacks(WELL_COVERED)) await this.makeUp(entry);
     if (lacks(WELL_COVERED)) {
