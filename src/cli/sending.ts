@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { sha256 } from '../host/digest';
 import { writeWhole } from '../host/files';
 import { cacheDir } from '../host/locations';
 import { ask, canAsk, isYes } from '../host/terminal';
@@ -14,7 +14,7 @@ export function confirmSendOf({ send }: { send?: boolean }): ConfirmSend {
     withoutProgress(async () => {
       say(describeOutgoing(outgoing, address));
       const key = JSON.stringify([outgoing.root, address]);
-      const agreed = path.join(cacheDir('agreed'), createHash('sha256').update(key).digest('hex'));
+      const agreed = path.join(cacheDir('agreed'), sha256(key));
       if (send || !canAsk() || existsSync(agreed)) return true;
       for (;;) {
         const answer = await ask(

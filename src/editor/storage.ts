@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { sha256 } from '../host/digest';
 import { writeWhole } from '../host/files';
 
 /**
@@ -11,7 +11,7 @@ import { writeWhole } from '../host/files';
 export function workspaceStorage({ globalStorageUri }: vscode.ExtensionContext): string {
   const { workspaceFile, workspaceFolders } = vscode.workspace;
   const workspace = String(workspaceFile ?? workspaceFolders?.[0]?.uri ?? '');
-  const key = createHash('sha256').update(workspace).digest('hex').slice(0, 16);
+  const key = sha256(workspace, 16);
   return path.join(globalStorageUri.fsPath, 'workspaces', key);
 }
 

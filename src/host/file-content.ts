@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { readFileSync, statSync, type Stats } from 'node:fs';
 import { orNothing } from '../core/errors';
 import { formatBytes } from '../core/format';
+import { sha256 } from './digest';
 
 const MOST_BYTES = 100_000_000;
 
@@ -25,6 +25,5 @@ export function contentOf(
   const decoder = new TextDecoder('utf8', { fatal: true, ignoreBOM: true });
   const text = bytes.length > textBytes ? undefined : orNothing(() => decoder.decode(bytes));
   if (text !== undefined && !text.includes('\0')) return { text };
-  const digest = createHash('sha256').update(bytes).digest('hex').slice(0, 12);
-  return { summary: `${formatBytes(bytes.length)} with the SHA-256 ${digest}…` };
+  return { summary: `${formatBytes(bytes.length)} with the SHA-256 ${sha256(bytes, 12)}…` };
 }

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { orNothing } from '../core/errors';
+import { sha256 } from '../host/digest';
 import { writeWhole } from '../host/files';
 import { cacheDir } from '../host/locations';
 import { ChatReply } from './chat';
@@ -17,7 +17,7 @@ export interface CacheEntry {
 
 /** The place of one reply. `key` holds all that decides the reply. */
 export function cacheEntry(key: unknown): CacheEntry {
-  const name = createHash('sha256').update(JSON.stringify(key)).digest('hex');
+  const name = sha256(JSON.stringify(key));
   const file = path.join(cacheDir('replies'), `${name}.json`);
   return {
     load: () => orNothing(() => CachedReply.parse(JSON.parse(readFileSync(file, 'utf8'))).reply),

@@ -1,7 +1,7 @@
 /** Gives each difference a name that a reviewer can accept it by, and that names no other. */
-import { createHash } from 'node:crypto';
 import { abbreviate } from '../../core/format';
 import { escapeForPattern, namesIn, codeOf } from '../../core/words';
+import { sha256 } from '../../host/digest';
 import type { Difference, Input } from '../format';
 import type { Change } from './evidence';
 
@@ -34,8 +34,7 @@ export function identify(
       .filter(Boolean)
       .join(': ') + (used ? ` for ${short(used, MOST_CHARS.input)}` : '');
   const [whole, short] = [spell(String), spell(abbreviate)];
-  const digest = (): string => createHash('sha256').update(whole).digest('hex').slice(0, 8);
-  const id = escaped(whole === short ? short : `${short} #${digest()}`);
+  const id = escaped(whole === short ? short : `${short} #${sha256(whole, 8)}`);
   return scope === 'input' && root ? { id, pattern: `${escaped(`${subject}: ${root}`)}*` } : { id };
 }
 
