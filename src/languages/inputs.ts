@@ -147,10 +147,14 @@ export interface InputSyntax {
 
 export const plainCode = (text: string): Datum => ({ kind: 'code', texts: [text], items: [] });
 
+/** One UTF-16 unit, as both languages write it inside a text. */
+export const unitEscape = (unit: string): string =>
+  `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
 /** A text in double quotes, with escapes for the characters that do not show by themselves. */
 export const inQuotes = (text: string): string =>
   JSON.stringify(text).replace(/(?! )[\p{Cc}\p{Cf}\p{Z}\p{Mn}]/gu, (char) =>
-    char.length > 1 ? char : `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    char.length > 1 ? char : unitEscape(char),
   );
 
 /** The stretch of `text` as code, around the data found in it, which must be in order. */

@@ -1,6 +1,6 @@
 /** Says how two values differ. */
 import { abbreviate } from '../../core/format';
-import type { Expectation } from '../../languages/inputs';
+import { unitEscape, type Expectation } from '../../languages/inputs';
 import type { Trial, Value } from '../../languages/trial';
 import { onBothSides, type Both, type Difference } from '../format';
 import { expectationsOf, LITERAL_CHARS, SHOWN_CHARS, type Change, type Evidence } from './evidence';
@@ -116,8 +116,7 @@ function changeOf(mismatch: Mismatch, trials: Both<Trial>): Change {
 function spelledApart(texts: Both<string>): Both<string> {
   const look = (text: string): string => text.normalize('NFKC').replace(/\p{Cf}/gu, '');
   if (look(texts.old) !== look(texts.new)) return texts;
-  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return onBothSides((side) => texts[side].replace(/[^ -~]/g, escape));
+  return onBothSides((side) => texts[side].replace(/[^ -~]/g, unitEscape));
 }
 
 /** For values whose texts would not show the difference. */
