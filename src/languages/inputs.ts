@@ -76,7 +76,7 @@ export interface WrittenArgument extends Span {
   isSpread: boolean;
 }
 
-export interface WrittenCall {
+export interface WrittenCall extends Span {
   /** The callee's last name. */
   name: string;
   isMember: boolean;
@@ -102,10 +102,40 @@ export interface Specials {
   notANumber: string;
   /** A value that can be kept, compared and passed on, but not computed with. */
   opaque: string;
+  /** How a report shows that value. */
+  opaqueShown: string;
   /** What stands around a list to make an iterator that can be read only once. */
   iterator: readonly [before: string, after: string];
   /** A call fails if this many items are spread into its arguments. */
   tooManyArguments?: number;
+}
+
+/** A rare form of a literal. It is tried only if one version's code shows that it may matter. */
+export interface Oddity {
+  of: Datum['kind'][];
+  when: { old: RegExp } | { new: RegExp };
+  write(literal: string): string;
+}
+
+/** Code that a search writes around the parts of an input. Each parameter is code, but for a number. */
+export interface Phrases {
+  statement(expression: string): string;
+  /** The items of a list, in other things that can be gone through. */
+  otherIterables(list: string): string[];
+  oddities: Oddity[];
+  /** `core` inside so many layers. In `layer`, `inner` is what it holds. */
+  nested(layer: string, core: string, depth: number): string;
+  /** Defines `name(items)`, which gives the items many times over, and then raises. */
+  unending(name: string): string;
+  firstOf(iterable: string): string;
+  /** Defines `name(times, callback)`, a callback that raises once it has been called so often. */
+  limiter(name: string): string;
+  /** A test that answers with a text or with no value, and not with a boolean. */
+  looseTest(callback: string): string;
+  /** A callback that always gives 0. */
+  constant: string;
+  /** One that raises if it gets another number of arguments, where that is no error already. */
+  takingOnly?(count: number, callback: string): string;
 }
 
 export interface InputSyntax {
@@ -116,6 +146,7 @@ export interface InputSyntax {
   read(text: string): Datum;
   spell(datum: Datum): string;
   specials: Specials;
+  phrases: Phrases;
   /** The calls, variables and assertions in statements or one expression. */
   findWritten(text: string): Written;
   /** The arguments and receivers in a call that it could change, outer ones first. */

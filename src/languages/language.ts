@@ -1,7 +1,7 @@
 import type { Variable } from '../core/variant';
 import type { DebugAdapter } from './debug-adapter';
 import type { ReadExpression } from './expressions';
-import type { InputSyntax } from './inputs';
+import type { Datum, InputSyntax } from './inputs';
 import type { ProjectFiles, Variables } from './project';
 import type { Pass, ProbeCommand, ProbeRequest } from './protocol';
 import type { Signature } from './signature';
@@ -58,6 +58,11 @@ export interface Syntax {
   findScript(text: string, file: string): FoundScript | null;
   /** What a function of `project.file` takes. Null if no call can be written for it. */
   findSignature(project: ProjectFiles, found: FoundFunction): Signature | null;
+  /**
+   * The texts, patterns and numbers in these functions of `project.file`, and then those in the
+   * constants and functions that they use. A pattern is given as its text.
+   */
+  findReached(project: ProjectFiles, names: readonly string[]): Datum[];
   /** What can be renamed without changing what the code does. */
   findVariables(text: string, file: string): Variable[];
   /** For a review: which code changed. Null if the text cannot be read at all. */

@@ -7,9 +7,10 @@ import type { ProjectFiles } from './project';
 /**
  * What a type, or a test in the code, lets in besides the values that calls are made from.
  * `fewer`: any field may be missing. `whole`: its numbers may be meant as whole ones.
- * `condition`: it is tested for being true.
+ * `condition`: it is tested for being true. `to-text`, `to-number`: it is converted to one.
  */
-export type Allowance = Shape | 'anything' | 'iterator' | 'fewer' | 'whole' | 'condition';
+export type Allowance =
+  Shape | 'anything' | 'iterator' | 'fewer' | 'whole' | 'condition' | 'to-text' | 'to-number';
 
 /** A kind of value. */
 export type Shape = Kind & { allows?: Allowance[] };

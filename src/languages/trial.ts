@@ -14,6 +14,8 @@ export const TrialRequest = z.object({
   guarded: z.boolean(),
   /** It runs in an empty temporary folder, where even a guarded input may write. */
   elsewhere: z.boolean().optional(),
+  /** Report the classes of its result, variables and operands. */
+  describes: z.boolean().optional(),
   /** For its set-up and call together. */
   seconds: z.number(),
 });
@@ -68,6 +70,16 @@ const WrittenFile = z.object({
 });
 export type WrittenFile = z.infer<typeof WrittenFile>;
 
+/** One of the project's classes. */
+const OwnClass = z.object({
+  name: z.string(),
+  /** The public ones that need no `await`, with the parameters that a call must give. */
+  methods: z.array(z.object({ name: z.string(), parameters: z.array(z.string()) })),
+  /** The public ones that have been loaded, each with a statement that imports it. */
+  subclasses: z.array(z.object({ name: z.string(), imports: z.string() })).default([]),
+});
+export type OwnClass = z.infer<typeof OwnClass>;
+
 const Lines = z.record(z.string(), z.array(z.number())).default({});
 
 /** What one input did in one version. */
@@ -76,6 +88,8 @@ export const Trial = z.object({
   ending: z.enum(['returned', 'raised', 'timeout', 'crashed', 'blocked', 'invalid']),
   exception: z.string().default(''),
   message: z.string().default(''),
+  /** The project's own code raised the exception, and not the language or a library. */
+  deliberate: z.boolean().default(false),
   /** What it was blocked for is a change to a file. */
   triedToWrite: z.boolean().default(false),
   result: Value.optional(),
@@ -94,6 +108,7 @@ export const Trial = z.object({
   variables: z.array(z.tuple([z.string(), Value])).default([]),
   observed: z.array(z.tuple([z.string(), Value])).default([]),
   nodes: z.array(ValueNode).default([]),
+  classes: z.array(OwnClass).default([]),
   /** There were too many values or files to read them all. */
   cut: z.boolean().default(false),
   stdout: z.string().default(''),

@@ -6,6 +6,7 @@ import {
   INTEGER,
   listOf,
   mapOf,
+  optionsOf,
   TEXT,
   type Allowance,
   type Evidence,
@@ -93,6 +94,18 @@ export class Uses {
     const texts = [...new Set(this.values)];
     return either(this.shape(dialect), texts.length > 1 ? { kind: 'values', texts } : undefined);
   }
+}
+
+/** What a function that is handed a value wants of it. Its tests may let in more than its type says. */
+export function wantedFrom({ declared, used }: Evidence): Shape | undefined {
+  if (declared?.kind === 'any') return used;
+  const lists = optionsOf(declared).some(({ kind }) => kind === 'list') ? optionsOf(used) : [];
+  const items = lists.flatMap((one) => (one.kind === 'list' ? (one.item.allows ?? []) : []));
+  return either(
+    declared,
+    items.length > 0 ? listOf(allowing(ANY, ...items)) : undefined,
+    allowing(ANY, ...(used?.allows ?? [])),
+  );
 }
 
 /** The shapes of a table whose lists of members, with spaces between, hold all of `names`. */

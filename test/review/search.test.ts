@@ -1,6 +1,7 @@
 import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { seededRandom } from '../../src/core/random';
 import { syntax as javascript } from '../../src/languages/javascript/syntax';
 import { pythonSyntax as python } from '../../src/languages/python/syntax';
 import { Trial } from '../../src/languages/trial';
@@ -10,9 +11,12 @@ import { Callees } from '../../src/review/search/callees';
 import { Domain } from '../../src/review/search/domain';
 import { InputMaker } from '../../src/review/search/inputs';
 import { longLadders } from '../../src/review/search/ladders';
+import { textFor } from '../../src/review/search/patterns';
 import { Places } from '../../src/review/search/places';
 import { unvariedIn } from '../../src/review/search/unvaried';
 import { Widenings } from '../../src/review/search/widenings';
+import { wordsFrom } from '../../src/review/search/words';
+import { workspace } from '../support/workspace';
 import { reviewOf } from './support';
 
 const inputOf = (text: string) => {
@@ -97,6 +101,10 @@ test.each([
     'f({ a: 1, wide: true })',
   ],
   ['js', 'class C { constructor(max = 9) {} m() {} }', 'new C().m()', 'new C(0).m()'],
+  ['py', 'def f(**named): pass', 'f(k=1)', 'f(k=1, a=1)'],
+  ['py', 'def f(iterable): pass', 'f([1])', 'f(tuple([1]))'],
+  ['js', 'function f(s) { return String(s); }', 'f("a")', 'f(0)'],
+  ['js', 'function f(n) { return toInteger(n); }', 'f(1)', 'f(2.5)'],
   ['js', 'function f(...all) {}', 'f(1)', 'f(1, 1)'],
   ['ts', 'function f(o?: { by?: "up" | "down" }) {}', 'f()', 'f({ by: "down" })'],
 ])('in a .%s file with %j, %j is also tried as %j', (extension, source, example, wanted) => {
@@ -146,6 +154,17 @@ test.each([
   ['js', 'function f(o) { return o.a + 1; }', 'f({ a: 1 })', 'f({})', 'no a in o'],
   ['js', 'function f(o) { return o.a ?? 1; }', 'f({ a: 1 })', 'f({})', null],
   ['js', 'function f(xs) { if (!xs) return 0; }', 'f([1])', 'f(null)', null],
+  ['ts', 'function f(s: string) { return String(s); }', 'f("a")', 'f(0)', 'a whole number for s'],
+  ['js', 'function f(n) { return String(n); }', 'f(1)', 'f(null)', 'null for n'],
+  ['py', 'def f(s): raise KeyError(str(s))', 'f("a")', 'f(0)', 'a whole number for s'],
+  ['py', 'def f(n): n = int(n)', 'f(1)', 'f(2.5)', null],
+  [
+    'js',
+    '/** @param {Array} xs */\nfunction g(xs, i) { var x = xs[i]; return x === x; }\nconst f = (xs) => g(xs, 0);',
+    'f([1])',
+    'f([NaN])',
+    null,
+  ],
   ['js', 'function f(n) { while (n) n--; }', 'f(1)', 'f(null)', 'null for n'],
 ])('in a .%s file with %j and after %j, %j has %s', (extension, source, example, tried, what) => {
   const standing = domainFor(extension, source, example).standingOf(inputOf(tried));
@@ -170,7 +189,7 @@ test.each([
   for (let [rung] = ladder.step; rung; [rung] = ladder.step) {
     const trial = Trial.parse({ ending: 'returned', result, seconds: seconds[tried.length] });
     expect(rung.input.call).toContain(`range(${rung.length})`);
-    tried.push(rung.length);
+    if (!rung.isAside) tried.push(rung.length);
     ladder.note(rung.input, { old: trial, new: trial });
   }
   expect(tried).toEqual(lengths);
@@ -220,6 +239,98 @@ test.each([
 ])('the search finds %s', async (_, extension, old, next, call, found) => {
   const { behaviour } = await reviewOf(extension, old, next, { call, searchInputs: 100 });
   expect(behaviour.finding?.input?.call).toMatch(found);
+});
+
+test.each([
+  [
+    'a check that was dropped',
+    'js',
+    'function half(n) {\n  if (n < 0) throw new RangeError("negative");\n  return n / 2;\n}\nmodule.exports = half;',
+    'function half(n) {\n  return n / 2;\n}\nmodule.exports = half;',
+    'half(4)',
+    /half\(-1\)/,
+  ],
+  [
+    'an iterator that is now read to its end',
+    'py',
+    'def odd(iterable): yield from (x for x in iterable if x % 2)',
+    'def odd(iterable): yield from [x for x in iterable if x % 2]',
+    'list(odd([1, 2]))',
+    /next\(iter\(odd\(unending/,
+  ],
+  [
+    'a list that a cache hands out twice',
+    'py',
+    'def parts(s): return s.split()',
+    'import functools\n@functools.cache\ndef parts(s): return s.split()',
+    'parts("a")',
+    /assert result is not earlier/,
+  ],
+  [
+    'a cache that takes 1.0 for 1',
+    'py',
+    'def show(v, w): return str(v)',
+    'import functools\n@functools.cache\ndef show(v, w): return str(v)',
+    'show(3, 4)',
+    /show\(\d\.0, \d\)|True|False/,
+  ],
+  [
+    'a total that goes stale',
+    'py',
+    'class Bag:\n  def __init__(self): self._xs = []\n  def add(self, x): self._xs.append(x)\n  def total(self): return sum(self._xs)',
+    'class Bag:\n  def __init__(self): self._xs, self._t = [], 0\n  def add(self, x): self._xs.append(x)\n  def total(self):\n    self._t = self._t or sum(self._xs)\n    return self._t',
+    'Bag().total()',
+    /subject\.total\(\)\n.*subject\.add/,
+  ],
+  [
+    'a subclass that was forgotten',
+    'py',
+    'class A:\n  def size(self): return 1\nclass B(A):\n  def size(self): return 2\ndef f(a): return a.size()',
+    'class A:\n  def size(self): return 1\nclass B(A):\n  def size(self): return 2\ndef f(a): return 1',
+    'f(A())',
+    /subject = B\(\)/,
+  ],
+])('the search finds %s, and prints a test', async (_, extension, old, next, call, printed) => {
+  const { behaviour } = await reviewOf(extension, old, next, { call, searchInputs: 60 });
+  expect(behaviour.finding?.test).toMatch(printed);
+});
+
+test('a cache that hands out copies changes nothing', async () => {
+  const old = 'def parts(s): return s.split()';
+  const next = 'cache = {}\ndef parts(s): return list(cache.setdefault(s, s.split()))';
+  const { behaviour } = await reviewOf('py', old, next, { call: 'parts("a")', searchInputs: 20 });
+  expect(behaviour.finding).toBeNull();
+});
+
+test('the text that is made for a pattern matches it, and any text is taken as a pattern', () => {
+  const units = ['a', '\\d', '[b-d_]', '\\.', '(?:x|yz)', '\\s+', 'e?', '\\u00e9{2}', '(f(g|h))*'];
+  const patterns = fc.string({ unit: fc.constantFrom(...units), maxLength: 4 });
+  const broken = fc.string({ unit: fc.constantFrom(...'a([{\\^|*?}])1,-ux') });
+  fc.assert(
+    fc.property(patterns, broken, fc.integer(), (pattern, other, seed) => {
+      expect(textFor(pattern, seededRandom(seed))).toMatch(new RegExp(`^${pattern}$`));
+      expect(textFor(other, seededRandom(seed))).toBeTypeOf('string');
+    }),
+  );
+});
+
+test.each([
+  [
+    python,
+    'py',
+    'from other import TAG\ndef f(s):\n  "prose"\n  return TAG',
+    'TAG = "<(b|em)" ">"',
+  ],
+  [
+    javascript,
+    'js',
+    'import { TAG } from "./other.js";\nfunction f(s) { throw Error("prose"); return TAG; }',
+    'export const TAG = /<(b|em)>/;',
+  ],
+])('words come from the patterns that a function uses (%#)', (syntax, extension, own, other) => {
+  const root = workspace({ [`m.${extension}`]: own, [`other.${extension}`]: other });
+  const project = { root, file: path.join(root, `m.${extension}`), overrides: {} };
+  expect(wordsFrom([syntax.findReached(project, ['f'])], '', []).sort()).toEqual(['<b>', '<em>']);
 });
 
 test('the search is steered through nested tests to a line that no input had reached', async () => {

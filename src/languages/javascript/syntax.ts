@@ -3,6 +3,7 @@ import { orNothing } from '../../core/errors';
 import type { FoundFunction, FoundScript, Syntax } from '../language';
 import { inputs } from './inputs';
 import { findSignature } from './signature';
+import { findReached } from './signature/reached';
 import { commentFinder, examplesIn } from './source/examples';
 import { findTests, isTestFile } from './source/find-tests';
 import { ANONYMOUS } from './source/names';
@@ -80,6 +81,7 @@ function findFunctions(source: string, file: string): FoundFunction[] {
 
 export const syntax: Syntax = {
   findFunctions,
+  findReached,
   findScript,
   findSignature,
   findVariables,

@@ -1,19 +1,44 @@
+import type { Trial } from '../../languages/trial';
 import { Difference, keyOf, type Outside } from '../format';
 import type { Stranger } from '../search/domain';
 import type { Examined, Examiner } from './examiner';
+import { differs } from './tally';
 
 const MOST_SHOWN = 3;
 const BUDGET_SECONDS = 2;
+
+const linesOf = ({ lines }: Trial): string[] =>
+  Object.entries(lines).flatMap(([file, all]) => all.map((line) => `${file}:${line}`));
 
 /** Keeps the differences on inputs outside the declared and observed types, which decide nothing. */
 export class Apart {
   /** The shortest for each kind of value. */
   private readonly byKind = new Map<string, { one: Examined; stranger: Stranger }>();
+  /** The original's lines that inputs of the right types have run. */
+  private readonly usual = new Set<string>();
+  /** Those that ran another, when they came. */
+  private readonly unusual: Examined[] = [];
 
   constructor(private readonly examiner: Examiner) {}
 
+  noteMeant(old: Trial): void {
+    for (const line of linesOf(old)) this.usual.add(line);
+  }
+
+  /** One that differs, and for which the original runs a statement that no usual input runs. */
+  handled(): Examined | undefined {
+    return this.unusual.find((one) => this.isUnusual(one));
+  }
+
+  private isUnusual({ trials }: Examined): boolean {
+    return linesOf(trials.old).some((line) => !this.usual.has(line));
+  }
+
   add(one: Examined, stranger: Stranger): void {
     const { trials, evidence, input } = one;
+    // NaN fails every comparison, and so falls through to lines that were not written for it.
+    if (stranger.kind !== 'nan' && differs(one, 'search') && this.isUnusual(one))
+      this.unusual.push(one);
     if (evidence.length === 0 || trials.old.ending !== 'returned') return;
     if (trials.new.ending === 'timeout') return;
     // A list and a dictionary nearly always show the same thing.

@@ -15,9 +15,8 @@ import {
 } from '../format';
 import type { Domain } from '../search/domain';
 import { domainOf, planSearch, type Base } from '../search/plan';
-import { readInput, spellInput } from '../search/slots';
 import { unvariedIn } from '../search/unvaried';
-import { miniature } from '../search/variations';
+import { smallInput } from '../search/variations';
 import { SEARCH_INPUTS, type ReviewSpec } from '../spec';
 import type { Versions } from '../versions/types';
 import { comparedOnce } from '../workloads/found-tests';
@@ -216,7 +215,9 @@ export class BehaviourCheck implements Check {
     const small = searchInputs > 0 ? this.smallGiven() : [];
     const seconds = Math.min(DEADLINES.found, this.passes.timeoutSeconds);
     const { examined, found } = await this.search.try(
-      [...twice, ...small.map((input): Seed => ({ input, origin: 'search' })), ...seeds],
+      [...twice, ...small.map((input): Seed => ({ input, origin: 'search' })), ...seeds].map(
+        (seed) => ({ ...seed, describes: searchInputs > 0 }),
+      ),
       seconds,
       5 * seconds,
     );
@@ -270,7 +271,8 @@ export class BehaviourCheck implements Check {
       const code = {
         domain,
         syntax,
-        pairs: versions.pairs,
+        versions,
+        hasEffects: this.passes.effects.length > 0,
         loaded: (side: Side) => this.loaded(side),
       };
       const plan = planSearch(bases, { count, seed }, code);
@@ -283,7 +285,7 @@ export class BehaviourCheck implements Check {
         });
       tally.counts.unvaried = unvariedIn(
         bases.map(({ input }) => input),
-        search.taken,
+        search.tried.flatMap(({ input, isTaken }) => (isTaken ? input : [])),
         domain.places,
       );
     }
@@ -293,10 +295,7 @@ export class BehaviourCheck implements Check {
 
   /** A small form of each given call, which is run to see the values that it computes. */
   private smallGiven(): Input[] {
-    const { inputs: syntax } = this.syntax;
-    const small = this.given.map(({ input }) =>
-      spellInput(miniature(readInput(input, syntax)), syntax),
-    );
+    const small = this.given.map(({ input }) => smallInput(input, this.syntax.inputs));
     const distinct = new Map(small.map((input) => [keyOf(input), input]));
     return [...distinct.values()].slice(0, MOST_WRITTEN_OUT);
   }

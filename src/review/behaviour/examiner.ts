@@ -19,6 +19,12 @@ export interface Attempt {
   globals?: readonly string[];
   /** Its arguments and variables are too large to be read back. */
   resultOnly?: boolean;
+  /** It is to be shown as it is: a smaller one would be harder to read, or would fail by chance. */
+  isWhole?: boolean;
+  /** Its set-up keeps the result of the same call. */
+  isRepeat?: boolean;
+  /** The classes of its objects are wanted. */
+  describes?: boolean;
   guarded: boolean;
   /** It runs in an empty temporary folder, where it may write. */
   elsewhere?: boolean;
@@ -28,7 +34,13 @@ export interface Attempt {
 export interface Examined extends Attempt, Comparison {
   trials: Both<Trial>;
   operands: Operand[];
+  /** The original raised on purpose. */
+  isRefused: boolean;
 }
+
+/** A cache may rightly be dropped, or share what only its own class reads. */
+const isHarmlessInRepeat = ({ kind, expectations, place }: Evidence): boolean =>
+  kind === 'sharing' && (expectations[0]?.kind !== 'separate' || /\._/.test(place));
 
 /** Runs inputs in both versions, and says how they differ. */
 export class Examiner {
@@ -74,20 +86,27 @@ export class Examiner {
     return attempts.slice(0, Math.min(trials.old.length, trials.new.length)).map((attempt, at) => {
       const both = { old: trials.old[at]!, new: trials.new[at]! };
       const { operands } = this.partsOf(attempt.input);
-      const { acceptance, isOrdered, ...rules } = this.rules;
+      const { acceptance, isOrdered, isRefused: refuses, ...rules } = this.rules;
       const { evidence, remarks } = compareTrials(both, ['', ...operands.map(({ name }) => name)], {
         ...rules,
         isOrdered: isOrdered && ((keys) => isOrdered(both.old, keys)),
         listsAll: acceptance?.isEmpty === false,
       });
-      const stable = evidence.filter(({ place }) => !this.unstable.has(generalPlace(place)));
-      const open = this.unaccepted(stable, attempt, both.old);
-      return { ...attempt, trials: both, operands, evidence: open, remarks };
+      const stable = evidence
+        .filter(({ place }) => !this.unstable.has(generalPlace(place)))
+        .filter((one) => !attempt.isRepeat || !isHarmlessInRepeat(one));
+      const isRefused = refuses?.(both) === true;
+      const open = this.unaccepted(stable, attempt, both.old.ending === 'returned' || isRefused);
+      return { ...attempt, trials: both, operands, evidence: open, remarks, isRefused };
     });
   }
 
   /** Gives each its identity, and leaves out those that are accepted. */
-  private unaccepted(evidence: Evidence[], { input, guarded }: Attempt, old: Trial): Evidence[] {
+  private unaccepted(
+    evidence: Evidence[],
+    { input, guarded }: Attempt,
+    counts: boolean,
+  ): Evidence[] {
     if (evidence.length === 0) return evidence;
     const { acceptance, ownNames = new Set<string>() } = this.rules;
     const subject = subjectOf(input, ownNames);
@@ -98,7 +117,7 @@ export class Examiner {
         const change = isOwn ? { ...one.change, scope: 'input' as const } : one.change;
         return { ...one, ...identify(change, subject, input) };
       })
-      .filter((one) => !acceptance?.accepts(one, input, !guarded || old.ending === 'returned'));
+      .filter((one) => !acceptance?.accepts(one, input, !guarded || counts));
   }
 
   /** Compares the same trials, less the places that have since proved unstable. */
@@ -138,7 +157,16 @@ export class Examiner {
   async run(side: Side, attempts: readonly Attempt[], budgetSeconds: number): Promise<Trial[]> {
     const requests: TrialRequest[] = [];
     const ends = attempts.map(
-      ({ input: last, after, globals = [], guarded, elsewhere, seconds, resultOnly }) => {
+      ({
+        input: last,
+        after,
+        globals = [],
+        guarded,
+        elsewhere,
+        seconds,
+        resultOnly,
+        describes,
+      }) => {
         for (const [at, input] of [...(after ?? []), last].entries()) {
           const { variables = [], operands = [] } = resultOnly ? {} : this.partsOf(input);
           requests.push({
@@ -148,6 +176,7 @@ export class Examiner {
             fresh: at === 0 && after !== undefined,
             guarded,
             elsewhere,
+            describes,
             seconds,
           });
         }

@@ -10,6 +10,8 @@ const SORTS_IN_PLACE = /([\p{L}_$][\p{L}\p{N}_$]*)\.(?:sort|reverse)\(/gu;
 const EACH = /\.(forEach|reduce)\(/;
 const PROMISES_ORDER =
   /\b(insertion|first[- ]seen|sorted|ascending|descending|alphabetical|same) order\b|\b(ordered|sorted|ranked) by\b|\b(preserv|keep|maintain)\w* (\w+ ){0,2}order\b/i;
+/** A key that is taken out and put back goes to the end, as in a cache that drops the oldest. */
+const MOVES_KEY = /([\w$.#]+)\.(?:delete\((\w+)\)[^]*\1\.set\(\2,|pop\((\w+)\)[^]*\1\[\3\] =)/;
 const LONGEST_CHARS = 2000;
 
 /** The expression that starts there, less its methods' arguments, where callbacks stand. */
@@ -33,6 +35,7 @@ function expressionAt(code: string, from: number): string {
 export function ordersOnPurpose(text: string): boolean {
   if (PROMISES_ORDER.test(text)) return true;
   const code = codeOf(text);
+  if (MOVES_KEY.test(code)) return true;
   const after = ({ index, 0: found }: RegExpExecArray): string =>
     expressionAt(code, index + found.length);
   const names = [

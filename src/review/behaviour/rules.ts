@@ -3,12 +3,14 @@ import { lastName } from '../../core/scope';
 import { codeOf, namesIn } from '../../core/words';
 import type { Syntax } from '../../languages/language';
 import type { Trial } from '../../languages/trial';
-import { onBothSides, SIDES } from '../format';
+import { onBothSides, SIDES, type Both } from '../format';
 import type { ReviewSpec } from '../spec';
-import { changedFunctions, holdsLine, placedFunctions, type Placed } from '../versions/changes';
+import { changedFunctions, documentedText, holdsLine } from '../versions/changes';
+import { placedFunctions, type Placed } from '../versions/changes';
 import type { FilePair, Versions } from '../versions/types';
 import { Acceptance } from './acceptance';
 import { ordersOnPurpose } from './key-order';
+import { refusalRule } from './refusals';
 import type { Rules } from './structure';
 import { DEFAULT_TOLERANCE } from './tolerance';
 
@@ -18,12 +20,14 @@ export interface ReviewRules extends Pick<Rules, 'tolerance' | 'ignoreFields' | 
   ownNames?: ReadonlySet<string>;
   /** Whether the original, in this trial, put these keys in their order on purpose. */
   isOrdered?: (old: Trial, keys: string[]) => boolean;
+  /** Whether the original raised on purpose, so that the new version must raise the same. */
+  isRefused?: (trials: Both<Trial>) => boolean;
 }
 
 interface Own extends Placed {
   file: string;
   /** With the comment above it. */
-  text: string;
+  text: () => string;
   names: ReadonlySet<string>;
   isChanged: boolean;
   isOld: boolean;
@@ -34,11 +38,10 @@ function functionsIn(pair: FilePair, syntax: Syntax): Own[] {
   return SIDES.flatMap((side) => {
     const [file, whole] = [pair.file[side], pair.text[side]];
     return placedFunctions(whole, file, syntax).map((found): Own => {
-      const above = whole.slice(0, found.from).trimEnd();
-      const comment = above.endsWith('*/') ? above.slice(above.lastIndexOf('/*')) : '';
       const own = whole.slice(found.from, found.to);
       const [names, isChanged] = [new Set(namesIn(codeOf(own))), changed.has(found.name)];
-      return { ...found, file, text: comment + own, names, isChanged, isOld: side === 'old' };
+      const text = (): string => documentedText(whole, found);
+      return { ...found, file, text, names, isChanged, isOld: side === 'old' };
     });
   });
 }
@@ -79,7 +82,7 @@ function orderRule(functions: readonly Own[]): ReviewRules['isOrdered'] {
   const changed = old.filter(({ isChanged }) => isChanged);
   const ordering = old
     .filter((one) => one.isChanged || changed.some(({ names }) => names.has(lastName(one.name))))
-    .filter(({ text }) => ordersOnPurpose(text));
+    .filter(({ text }) => ordersOnPurpose(text()));
   if (ordering.length === 0) return undefined;
   return ({ lines }, keys) =>
     ordering.some(
@@ -87,7 +90,7 @@ function orderRule(functions: readonly Own[]): ReviewRules['isOrdered'] {
         lines[one.file]?.some((line) => holdsLine(one, line)) &&
         // Keys that the function spells out are a record's, whatever else it sorts.
         !keys.every(
-          (key) => one.names.has(key) || ['"', "'"].some((q) => one.text.includes(q + key + q)),
+          (key) => one.names.has(key) || ['"', "'"].some((q) => one.text().includes(q + key + q)),
         ),
     );
 }
@@ -108,6 +111,11 @@ export function rulesFor(
     ignoreFields: spec.ignoreFields ?? [],
     reworked: reworkedNames(functions, redefined),
     isOrdered: orderRule(functions),
+    isRefused: refusalRule(
+      functions
+        .flatMap(({ isOld, isChanged, text }) => (isOld && isChanged ? text() : []))
+        .join('\n'),
+    ),
     ownNames: new Set(names),
     acceptance: Acceptance.of(spec, versions),
   };

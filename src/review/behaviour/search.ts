@@ -3,22 +3,25 @@ import type { Trial } from '../../languages/trial';
 import type { PassRunner } from '../../observe/pass-runner';
 import type { Input, Origin } from '../format';
 import type { Domain } from '../search/domain';
+import type { Memory, Tried } from '../search/memory';
 import type { Plan } from '../search/plan';
 import type { Probe } from '../search/widenings';
 import { Apart } from './apart';
 import type { Attempt, Examined, Examiner } from './examiner';
 import type { Seed } from './seeds';
 import { findHistory } from './smallest';
-import { isValid, type Tally } from './tally';
+import { differs, type Tally } from './tally';
 import { valueText } from './value-text';
 
 export interface Found extends Examined {
   origin: Origin;
 }
 
-interface Wanted extends Seed, Partial<Pick<Attempt, 'seconds' | 'resultOnly'>> {
+interface Wanted extends Seed, Partial<Omit<Attempt, 'input'>> {
   /** It is tried besides the variations, and says nothing if the original does not take it. */
   isExtra?: boolean;
+  /** It runs only for what it may leave behind. */
+  isLead?: boolean;
   probe?: Probe;
 }
 
@@ -31,6 +34,8 @@ const MOST_CONFIRMATIONS = 12;
 const MOST_HISTORIES = 3;
 /** Values of other types come this early, so that a slow call gets some too. */
 const BEFORE_STRANGERS = 40;
+/** The arguments of a longer input are never read back. */
+const LONGEST_READ = 2000;
 const OUTCOME_CHARS = 2000;
 
 /** How long the new version gets for an input that the original has run. */
@@ -46,8 +51,8 @@ export class Search {
   /** Once it is known, a made-up input that is outside it decides nothing. */
   domain: Domain | undefined;
   readonly apart: Apart;
-  /** The inputs on which the original returned, and that count. */
-  readonly taken: Input[] = [];
+  /** The inputs that count, and that the original took or refused on purpose. */
+  readonly tried: (Tried & { isTaken: boolean })[] = [];
   private confirmations = 0;
   private histories = 0;
 
@@ -66,19 +71,18 @@ export class Search {
     budget = BATCH.seconds,
   ): Promise<{ examined: Examined[]; found?: Found }> {
     if (seeds.length === 0) return { examined: [] };
-    const attempts = seeds.map(({ input, seconds: own = seconds, resultOnly }): Attempt => ({
-      ...{ input, resultOnly },
+    const attempts = seeds.map((seed): Attempt => ({
+      ...seed,
       guarded: true,
-      seconds: own,
+      seconds: seed.seconds ?? seconds,
     }));
     const examined = await this.examiner.examine(attempts, budget);
     for (const [at, one] of examined.entries()) this.noteProbe(seeds[at]!, one, examined[at - 1]);
     const counted = examined.filter((one, at) => this.counts(seeds[at]!, one));
-    this.taken.push(...counted.filter(isTaken).map(({ input }) => input));
+    for (const one of counted) this.note(one);
     const originOf = (one: Examined): Origin =>
       seeds.find(({ input }) => input === one.input)!.origin;
-    const isSuspect = (one: Examined): boolean =>
-      one.evidence.length > 0 && isValid(one, originOf(one));
+    const isSuspect = (one: Examined): boolean => differs(one, originOf(one));
     for (const one of counted) if (!isSuspect(one)) this.tally.add(one, originOf(one));
 
     // One that hangs is the slowest to confirm, so any other comes first.
@@ -92,7 +96,10 @@ export class Search {
       const confirms = isSuspect(again);
       if (confirms) again = await this.confirm(suspect);
       if (confirms && !isSuspect(again) && !hangs(suspect) && this.histories < MOST_HISTORIES) {
-        const before = counted.slice(0, counted.indexOf(suspect)).filter(isTaken);
+        const before = examined
+          .slice(0, examined.indexOf(suspect))
+          .filter((one, at) => (seeds[at]!.isLead ? !one.evidence.length : counted.includes(one)))
+          .filter(isTaken);
         again =
           (await this.withHistory(
             suspect,
@@ -110,6 +117,15 @@ export class Search {
     return this.examiner.confirm({ ...suspect, seconds });
   }
 
+  private note(one: Examined): void {
+    const { input, trials, isRefused, isWhole } = one;
+    this.apart.noteMeant(trials.old);
+    if (isWhole || !(isTaken(one) || isRefused)) return;
+    const route = JSON.stringify([isRefused, trials.old.lines, trials.new.lines]);
+    const hasParts = typeof trials.new.result === 'number';
+    this.tried.push({ input, route, hasParts, isTaken: isTaken(one) });
+  }
+
   /** `before` ran just before it. */
   private noteProbe({ probe }: Wanted, one: Examined, before: Examined | undefined): void {
     if (probe === undefined) return;
@@ -118,13 +134,19 @@ export class Search {
         ? before?.input === probe.like && outcomeOf(before.trials.old) === outcomeOf(one.trials.old)
         : probe.asks === 'spares' || one.evidence.length === 0;
     this.domain?.noteTrial(probe.asks, probe.id, isTaken(one) && holds);
+    if (probe.asks !== 'open' || !this.domain) return;
+    const { result = '', nodes } = one.trials.old;
+    const { opaqueShown } = this.domain.places.syntax.specials;
+    const isPassed = valueText(result, nodes, OUTCOME_CHARS).text.includes(opaqueShown);
+    this.domain.noteTrial('takes', probe.id, isTaken(one));
+    this.domain.noteTrial('passes', probe.id, isPassed);
   }
 
   /** Whether it is tallied, and may decide the verdict. A difference that may not is kept apart. */
-  private counts({ origin, isExtra, resultOnly }: Wanted, one: Examined): boolean {
+  private counts({ origin, isExtra, isLead, isWhole }: Wanted, one: Examined): boolean {
+    if (isLead || (isExtra && !isTaken(one) && !one.isRefused)) return false;
     // Being slow on a long input is for the timing to show.
-    if (isExtra && (!isTaken(one) || (resultOnly && one.trials.new.ending === 'timeout')))
-      return false;
+    if (isWhole && (one.isRefused || one.trials.new.ending === 'timeout')) return false;
     const isMadeUp = origin === 'search' || origin === 'model';
     if (!this.domain || !isMadeUp || !(isExtra || one.evidence.length > 0)) return true;
     const standing = this.domain.standingOf(one.input);
@@ -143,7 +165,7 @@ export class Search {
 
   /** `seconds`: each input's deadline. `stoppedEarly`: time ran out before `count` inputs had run. */
   async vary(
-    { maker, probes, strangers, ladders }: Plan,
+    { maker, probes, strangers, composed, ladders, isCommand, memory }: Plan,
     count: number,
     seconds: number,
   ): Promise<{ found?: Found; stoppedEarly: boolean }> {
@@ -157,6 +179,7 @@ export class Search {
         { ...extra(probe.input), probe },
       ]),
       ...first.toSpliced(BEFORE_STRANGERS, 0, ...strangers.map(extra)),
+      ...composed.map((input) => ({ ...extra(input), isWhole: true })),
     ];
     let [tried, stoppedEarly, rungs] = [0, false, [] as Wanted[]];
     while (waiting.length + rungs.length > 0) {
@@ -166,7 +189,7 @@ export class Search {
       for (const [at, { input, trials }] of examined.entries()) {
         const wanted = waiting[at];
         if (wanted === undefined) ladders.forEach((ladder) => ladder.note(input, trials));
-        else if (wanted.probe === undefined) maker.learn(input, trials);
+        else if (!wanted.probe && !wanted.isWhole) maker.learn(input, trials, wanted.isExtra);
         if (wanted && !wanted.isExtra) tried++;
       }
       stoppedEarly ||= tried < count && performance.now() > stopAt;
@@ -182,10 +205,35 @@ export class Search {
         .filter(({ length }) => length !== undefined || !stoppedEarly)
         .map(({ input, length, seconds }) => {
           const isLong = length !== undefined;
-          return { ...varied(input), seconds, isExtra: isLong, resultOnly: isLong };
+          const resultOnly = isLong && (!isCommand || length > LONGEST_READ);
+          return { ...varied(input), seconds, isExtra: isLong, isWhole: isLong, resultOnly };
         });
     }
-    return { stoppedEarly };
+    const found =
+      (memory && (await this.trySequels(memory, seconds))) ??
+      (stoppedEarly ? undefined : await this.tryHandled());
+    return { found, stoppedEarly };
+  }
+
+  private async trySequels(memory: Memory, seconds: number): Promise<Found | undefined> {
+    // Inputs that differed only after some unknown other may have used these up.
+    [this.confirmations, this.histories] = [0, 0];
+    const wanted = memory
+      .sequels(this.tried)
+      .flatMap(({ leads, ...last }): Wanted[] => [
+        ...leads.map((input): Wanted => ({ input, origin: 'search', isLead: true })),
+        { ...last, origin: 'search', isExtra: true },
+      ]);
+    return (await this.try(wanted, seconds, 2 * BATCH.seconds)).found;
+  }
+
+  /** A value of another type counts after all, if the original has a statement just for it. */
+  private async tryHandled(): Promise<Found | undefined> {
+    const handled = this.apart.handled();
+    const again = handled && (await this.confirm(handled));
+    if (!again || !differs(again, 'search')) return undefined;
+    this.tally.add(again, 'search');
+    return { ...again, origin: 'search' };
   }
 }
 

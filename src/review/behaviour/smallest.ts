@@ -9,10 +9,13 @@ import type { Attempt, Examined, Examiner } from './examiner';
 const BUDGET_SECONDS = 8;
 const ROUND = { candidates: 60, seconds: 0.7, most: 40 };
 const MOST_PREDECESSORS = 300;
+/** Each needs the project loaded anew, so the likeliest few are tried by themselves. */
+const NEAREST = 8;
 const MOST_STATEMENTS = 12;
 
-const differs = ({ trials, evidence }: Examined, like: Examined): boolean =>
+const differs = ({ trials, evidence, isRefused }: Examined, like: Examined): boolean =>
   evidence.length > 0 &&
+  (trials.old.ending !== 'raised' || isRefused || !like.isRefused) &&
   (trials.old.ending === 'returned' ||
     (trials.old.ending === 'raised' && trials.old.exception === like.trials.old.exception));
 
@@ -28,11 +31,9 @@ function* simplerInputs(input: Input, domain: Domain): Generator<Input> {
   for (const { from, to, names } of syntax.findStatements(setup).slice(-MOST_STATEMENTS)) {
     // One that sorts or checks an argument is what keeps the input valid.
     if (assertions.some((span) => overlap(span, { from, to }))) continue;
-    if (
-      names.length === 0 &&
-      syntax.findNames(setup.slice(from, to)).some((name) => used.includes(name))
-    )
-      continue;
+    const text = setup.slice(from, to);
+    const isAboutArgument = syntax.findNames(text).some((name) => used.includes(name));
+    if (names.length === 0 && isAboutArgument && domain.hasStatement(text)) continue;
     const rest = setup.slice(0, from) + setup.slice(to).trimStart();
     yield { setup: rest.trimEnd(), call };
   }
@@ -46,8 +47,7 @@ export async function shrink(
   examiner: Examiner,
   domain: Domain,
 ): Promise<Examined> {
-  // A long input is short to write, and one nearer to a limit would make a test that fails by chance.
-  if (found.resultOnly) return found;
+  if (found.isWhole) return found;
   const stopAt = performance.now() + BUDGET_SECONDS * 1000;
   const tried = new Set<string>();
   let best = found;
@@ -62,6 +62,7 @@ export async function shrink(
     const attempts = [...candidates.values()].map((input): Attempt => ({
       input,
       after: found.after ?? [],
+      isRepeat: found.isRepeat,
       guarded: true,
       seconds,
     }));
@@ -71,6 +72,12 @@ export async function shrink(
     best = examined[at] ?? best;
   }
   return best;
+}
+
+/** How many of their arguments and statements only one of two inputs has. */
+function distance(first: string, second: string): number {
+  const [a, b] = [first, second].map((text) => new Set(text.split(/, |[()\n]/)));
+  return 2 * new Set([...a!, ...b!]).size - a!.size - b!.size;
 }
 
 /** For an input that differs only after others have run: the fewest of those that make it so. */
@@ -86,15 +93,19 @@ export async function findHistory(
       guarded: true,
       seconds: shortDeadline(found),
     }));
-    return (await examiner.examine(attempts, BUDGET_SECONDS / 2)).find((one) =>
-      differs(one, found),
-    );
+    const examined = await examiner.examine(attempts, BUDGET_SECONDS / 2);
+    const differing = examined.filter((one) => differs(one, found));
+    return differing.sort((a, b) => a.after!.length - b.after!.length)[0];
   };
-  const singles = before
+  const singles = [...new Map(before.map((input) => [keyOf(input), input])).values()]
     .slice(-MOST_PREDECESSORS)
-    .sort((a, b) => keyOf(a).length - keyOf(b).length);
+    .reverse()
+    .map((input) => ({ input, distance: distance(keyOf(input), keyOf(found.input)) }))
+    .sort((a, b) => a.distance - b.distance)
+    .map(({ input }) => [input]);
   let best =
-    (await firstToDiffer(singles.map((input) => [input]))) ?? (await firstToDiffer([before]));
+    (await firstToDiffer([before.slice(-1), ...singles.slice(0, NEAREST)])) ??
+    (await firstToDiffer([before, ...singles.slice(NEAREST)]));
   for (let round = 0; best && best.after!.length > 2 && round < 8; round++) {
     const { after } = best;
     const width = Math.ceil(after!.length / 4);

@@ -13,6 +13,11 @@ export function isValid({ trials: { old } }: Examined, origin: Origin): boolean 
   return old.ending === 'raised' && meant;
 }
 
+/** Whether it has a difference that decides. Of a refusal, only how it ends is compared. */
+export const differs = (one: Examined, origin: Origin): boolean =>
+  one.evidence.length > 0 &&
+  (isValid(one, origin) || (one.isRefused && one.evidence[0]!.kind === 'ending'));
+
 /** Counts each distinct input once, and keeps what was seen on the way. */
 export class Tally {
   /** By file, the new version's lines that a valid input ran. */

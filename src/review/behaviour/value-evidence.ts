@@ -59,6 +59,7 @@ export function valueEvidence(
     expectations: [
       ...(mismatch.kind === 'value' ? [...asShown, ...own] : [...own, ...asShown]),
       ...equalsAt(spots),
+      ...(whole >= 0 ? equalsAt(shown) : []),
     ],
     place: placeOf(spot),
     change: changeOf(mismatch, trials),

@@ -1,17 +1,17 @@
 import path from 'node:path';
-import { splitLines } from '../../core/format';
 import { lastName } from '../../core/scope';
 import type { WrittenCall } from '../../languages/inputs';
 import type { FoundFunction, Syntax } from '../../languages/language';
 import type { ProjectFiles } from '../../languages/project';
 import { optionsOf, type Form, type Slot, type Stock } from '../../languages/signature';
+import { documentedText } from '../versions/changes';
 import type { FilePair } from '../versions/types';
 
 /** A function or a class of the original, and what it takes. */
 export interface Callee {
   form: Form;
   stock: Stock;
-  /** Its own source, if it is a function. */
+  /** Its own source with the comment above it, if it is a function. */
   text: string;
 }
 
@@ -86,10 +86,9 @@ export class Callees {
     const { call, before, stock } = signature;
     // A class may have no constructor of its own, and is then known by how a method's object is made.
     const form = call.name === name ? call : formsIn(before).find((one) => one.name === name);
-    const lines = splitLines(pair.text.old).slice(found.startLine - 1, found.endLine);
     if (form === undefined) return undefined;
     const slots = [...form.slots, ...(form.keywords?.() ?? [])];
-    return { form: { ...form, slots }, stock, text: lines.join('\n') };
+    return { form: { ...form, slots }, stock, text: documentedText(pair.text.old, found) };
   }
 
   /** A class with no methods here, which a function that was found takes. */

@@ -1,6 +1,6 @@
 /** Which values a function is meant for: those of the types that are declared or were seen. */
 import { wordsOf } from '../../check/offers/names';
-import type { Datum } from '../../languages/inputs';
+import { plainCode, type Datum } from '../../languages/inputs';
 import { optionsOf, type Shape } from '../../languages/signature';
 import type { Input } from '../format';
 import { allows, partsOf, recordsIn, saidWithin } from './places';
@@ -21,9 +21,10 @@ type Standing = 'meant' | 'excused' | 'moot' | Stranger;
 
 /**
  * What a trial can show of a place. `open`: both versions take a value that nothing can be done
- * with. `iterates`: the original takes an iterator as it does a list. `spares`: it returns without this key.
+ * with. `takes`: the original does. `passes`: it also gives that value back.
+ * `iterates`: the original takes an iterator as it does a list. `spares`: it returns without this key.
  */
-export type Question = 'open' | 'iterates' | 'spares';
+export type Question = 'open' | 'takes' | 'passes' | 'iterates' | 'spares';
 
 const WORDS: Record<string, string> = {
   integer: 'a whole number',
@@ -51,10 +52,15 @@ export const testedIn = ({ declared, used }: Place['said']): Shape[] =>
     .flatMap((shape) => shape?.allows ?? [])
     .flatMap((one) => (typeof one === 'string' ? [] : knownIn(one)));
 
-/** By its type or, if it has none, by its name. */
-export const asksForIterable = ({ said: { declared }, name }: Place): boolean =>
-  allows(declared, 'iterator') ||
-  (knownIn(declared).length === 0 && /(^| )it(er(able|ator)?s?)?$/.test(wordsOf(name)));
+const namesIterable = (name: string): boolean => /(^| )it(er(able|ator)?s?)?$/.test(wordsOf(name));
+
+/** By its type or, if it has none, by its name or by what the original is and says. */
+export function asksForIterable({ said: { declared, used }, name, datum, callee }: Place): boolean {
+  if (knownIn(declared).length > 0) return allows(declared, 'iterator');
+  const streams = /\b(yield|iterables?)\b/.test(callee?.text ?? '');
+  const isMany = datum.kind === 'list' || datum.kind === 'tuple';
+  return namesIterable(name) || allows(used, 'iterator') || (streams && isMany);
+}
 
 const keysOf = (datum: Datum): string[] =>
   datum.kind === 'map' ? datum.items.flatMap((entry) => keyOfEntry(entry) ?? []) : [];
@@ -73,6 +79,8 @@ export class Domain {
   private readonly keys = new Map<string, string[]>();
   /** The places where a list had several maps. */
   private readonly rows = new Set<string>();
+  /** The examples' statements, each without its literals. */
+  private readonly statements = new Set<string>();
   /** By question and place: whether every trial said yes. */
   private readonly answers = new Map<string, boolean>();
 
@@ -81,6 +89,9 @@ export class Domain {
     readonly places: Places,
     examples: readonly Input[],
   ) {
+    for (const { setup } of examples)
+      for (const { from, to } of places.syntax.findStatements(setup))
+        this.statements.add(this.outlineOf(setup.slice(from, to)));
     for (const place of examples.flatMap((input) => places.read(input).places)) {
       const { id, family, datum, role, name } = place;
       for (const key of [id, `*${family}`]) addTo(this.kinds, key, this.kindOf(datum));
@@ -96,6 +107,40 @@ export class Domain {
   /** The kinds of value that the examples have there. Undefined if they have none. */
   seenAt({ id, family }: Place): ReadonlySet<string> | undefined {
     return this.kinds.get(id) ?? this.kinds.get(`*${family}`);
+  }
+
+  /** Whether an example's set-up has this statement, with any literals. */
+  hasStatement(text: string): boolean {
+    return this.statements.has(this.outlineOf(text));
+  }
+
+  /** What the original converts to the kind that the examples have, which those have no need of. */
+  convertedAt(place: Place): Datum[] {
+    const [{ used }, seen] = [place.said, this.seenAt(place)];
+    const [fraction, text]: [Datum, Datum] = [
+      { kind: 'float', value: 2.5 },
+      { kind: 'text', value: '2' },
+    ];
+    if (allows(used, 'to-number') && (seen?.has('integer') || seen?.has('float')))
+      return [fraction, text];
+    if (!allows(used, 'to-text') || !seen?.has('text')) return [];
+    return [
+      { kind: 'integer', value: 0n },
+      fraction,
+      { kind: 'list', items: [text, text] },
+      ...this.places.syntax.specials.nothing.map(plainCode),
+    ];
+  }
+
+  /** An item of a collection that is for items of any type, if the original takes one there. */
+  mayBeAnything(place: Place): 'takes' | 'passes' | undefined {
+    const { holder, role, said } = place;
+    if (!holder || role !== 'item' || knownIn(said.declared).length > 0) return undefined;
+    const seen = [...(this.seenAt(place) ?? [])];
+    const isMixed = seen.includes('text') && seen.some((kind) => /integer|float/.test(kind));
+    if (isMixed || (holder.role === 'argument' && namesIterable(holder.name))) return 'takes';
+    // A type such as `list` may be short for a list of nodes, which the code only looks up.
+    return knownIn(holder.said.declared).length > 0 ? 'passes' : undefined;
   }
 
   /** The keys that all the examples have there, as the names of fields and not as data. */
@@ -155,6 +200,11 @@ export class Domain {
     return this.answers.get(`${question} ${id}`);
   }
 
+  private outlineOf(statement: string): string {
+    const datum = this.places.syntax.read(statement);
+    return datum.kind === 'code' ? datum.texts.join() : '';
+  }
+
   private spell(datum: Datum): string {
     return this.places.syntax.spell(datum);
   }
@@ -175,8 +225,11 @@ export class Domain {
     if (kind === 'opaque') return 'moot';
     if (kind === 'iterator') {
       if (!this.answer('iterates', id)) return 'moot';
-      return asksForIterable(place) ? 'excused' : stranger(WORDS[kind]!, true);
+      const listed: Place = { ...place, datum: { kind: 'list', items: [] } };
+      return asksForIterable(listed) ? 'excused' : stranger(WORDS[kind]!, true);
     }
+    const question = this.mayBeAnything(place);
+    if (question && kind !== 'nan' && this.answer(question, id)) return 'excused';
     const isOpen = this.answer('open', id) === true;
     if (isOpen && this.places.syntax.specials.nothing.includes(kind)) return 'excused';
     return stranger(WORDS[kind] ?? kind, isOpen && kind !== 'nan');
@@ -187,9 +240,12 @@ export class Domain {
     const { nothing, absent } = this.places.syntax.specials;
     const seen = this.seenAt(place);
     if (kind === 'code' || seen?.has(kind)) return true;
-    if (kind === 'nan') return /isnan|\bnan\b|isfinite/i.test(callee?.text ?? '');
+    const isTested = (): boolean => testedIn(said).some((one) => this.kindsOf(one).includes(kind));
+    if (kind === 'nan')
+      return /isnan|\bnan\b|isfinite|SameValueZero/i.test(callee?.text ?? '') || isTested();
     if (kind === 'opaque' || (kind === 'iterator' && seen)) return false;
     if (allows(said.declared, 'anything')) return true;
+    if (this.convertedAt(place).some((one) => this.kindOf(one) === kind)) return true;
     const declared = knownIn(said.declared);
     const kinds = [...declared, ...testedIn(said)].flatMap((shape) => this.kindsOf(shape));
     if (nothing.includes(kind)) {

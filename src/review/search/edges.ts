@@ -6,6 +6,8 @@ export interface Pool {
   integers: bigint[];
   floats: number[];
   texts: string[];
+  /** Pieces of text that the code gives a meaning to, the likeliest first. */
+  words: readonly string[];
   /** Keys that name a record's fields, which are left as they are. */
   fields: ReadonlySet<string>;
 }
@@ -17,6 +19,9 @@ export const isCollection = (datum: Datum): datum is Collection =>
 
 export const magnitude = (value: bigint): bigint => (value < 0n ? -value : value);
 
+export const isYear = (datum: Datum): boolean =>
+  datum.kind === 'integer' && datum.value > 1900n && datum.value < 2100n;
+
 /** Runs of digits, runs of letters, and each other character. */
 export const tokensOf = (text: string): string[] => text.match(/\d+|\p{L}+|[^]/gu) ?? [];
 
@@ -27,7 +32,8 @@ export function edgesOf(datum: Datum, pool: Pool): Datum[] {
       const { value } = datum;
       const near = pool.integers.slice(0, 8).flatMap((other) => [other, other - 1n, other + 1n]);
       const values = [0n, 1n, -1n, 2n, value - 1n, value + 1n, -value, 3n, 4n, 10n, ...near];
-      return values.map((other) => ({ ...datum, value: other }));
+      const years = isYear(datum) ? [1900n, 2000n, 2024n] : [];
+      return [...values, ...years].map((other) => ({ ...datum, value: other }));
     }
     case 'float': {
       const { value } = datum;
@@ -40,6 +46,8 @@ export function edgesOf(datum: Datum, pool: Pool): Datum[] {
         Math.round(value),
         Math.floor(value) + 0.5,
         value + 0.1,
+        // Halves, which ways of rounding differ on.
+        ...[2.5, -0.5, -2.5, 0.125, 1.005],
       ];
       return [...values, ...pool.floats.slice(0, 8)].map((other) => ({ ...datum, value: other }));
     }
@@ -118,6 +126,7 @@ function edgeItems(items: Datum[]): Datum[][] {
     [...items, negated(first)],
     [...items, ...items],
     ...twins,
+    items.map(farOut),
   ];
 }
 
@@ -138,6 +147,12 @@ export function twinsOf(datum: Datum): Datum[] {
         : twinsOf(item).map((twin) => ({ ...datum, items: datum.items.with(at, twin) })),
     );
   return interleaved(twins).slice(0, 6);
+}
+
+/** Numbers that are large beside their differences show a formula that loses digits. */
+function farOut(datum: Datum): Datum {
+  if (datum.kind === 'integer') return { ...datum, value: datum.value + 100_000n };
+  return datum.kind === 'float' ? { ...datum, value: datum.value + 100_000 } : datum;
 }
 
 function negated(datum: Datum): Datum {

@@ -6,10 +6,11 @@ import { keyOf, type Both, type Input } from '../format';
 import { aimedAt } from './aims';
 import type { Domain } from './domain';
 import type { Pool } from './edges';
+import type { Sequences } from './sequences';
 import { readInput, spellInput } from './slots';
 import type { Goal, Route, Steering } from './steering';
-import { awkwardVariations } from './texts';
-import { edgeVariations, miniature, poolOf, Variations } from './variations';
+import { awkwardVariations, wordVariations } from './texts';
+import { echoesOf, edgeVariations, miniature, poolOf, Variations } from './variations';
 import type { Widenings } from './widenings';
 
 const LONGEST_INPUT_CHARS = 20_000;
@@ -25,15 +26,21 @@ const MOST = {
   widened: 8,
   /** Those that get a second one. */
   paired: 16,
+  /** Inputs with a value of another type that are varied further. */
+  strangers: 12,
 };
 /** How often a random variation gains or loses an argument, a key or a type. */
 const WIDENED_SHARE = 0.1;
+/** How many inputs make several calls on an object, where there is one. */
+const SEQUENCE_SHARE = 0.3;
 
 /** What a maker knows of the code. Without it, it only varies literals. */
 export interface Guide {
   domain: Domain;
   widenings: Widenings;
   steering: Steering;
+  words: readonly string[];
+  sequences: Sequences[];
 }
 
 interface Kept {
@@ -60,6 +67,7 @@ export class InputMaker {
   private readonly followed = new Set<Input[]>();
   private readonly aimed = new Map<Goal['guard'], Set<Kept>>();
   private paired = 0;
+  private strangers = 0;
   private later: (Input | Datum)[][] = [];
 
   /** `constants` stand in the changed code. `costly` seeds are first made small. */
@@ -83,6 +91,7 @@ export class InputMaker {
     this.pool = poolOf(
       [...constants, ...this.data, ...bounds.map(({ datum }) => datum)],
       guide?.domain.fields,
+      guide?.words,
     );
     this.random = seededRandom(seed);
     this.variations = new Variations(this.pool, this.random);
@@ -99,6 +108,8 @@ export class InputMaker {
     const further = interleaved<Input | Datum>([
       interleaved(this.bases.map((base) => this.widen(base))),
       interleaved(thorough.map(awkwardVariations)),
+      interleaved(thorough.map((base) => wordVariations(base, this.pool.words))),
+      [...(guide?.sequences ?? []).flatMap((one) => one.first), ...thorough.flatMap(echoesOf)],
       interleaved(thorough.map((base) => aimedAt(base, aims).slice(0, MOST.aimed))),
     ]);
     this.planned = interleaved([edges, further]);
@@ -110,8 +121,11 @@ export class InputMaker {
     this.planned = [...interleaved(this.aimAtGoals()), ...others];
     this.later = [];
     const inputs: Input[] = [];
-    while (inputs.length < Math.min(count, plannedCount) && this.planned.length > 0)
+    const sequences = this.sequences(Math.floor(count * SEQUENCE_SHARE));
+    const room = Math.min(count, plannedCount) - sequences.length;
+    while (inputs.length < room && this.planned.length > 0)
       inputs.push(...this.unseen(this.planned.shift()!));
+    inputs.push(...sequences);
 
     const weights = this.kept.map(({ route }) => this.guide?.steering.weightOf(route) ?? 1);
     const total = weights.reduce((all, weight) => all + weight, 0);
@@ -134,7 +148,7 @@ export class InputMaker {
   }
 
   /** Takes note of what an input did, to steer by. */
-  learn(input: Input, trials: Both<Trial>): void {
+  learn(input: Input, trials: Both<Trial>, isStranger = false): void {
     const { guide } = this;
     const route = guide?.steering.routeOf(trials) ?? [];
     guide?.steering.count(route);
@@ -144,8 +158,12 @@ export class InputMaker {
     const answer = typeof result === 'string' && result.slice(0, 2);
     const path = JSON.stringify([lines, trials.new.lines, answer]);
     const others = this.widened.get(input);
+    if (this.paths.has(path) && others === undefined && !isStranger) return;
+    if (guide && !guide.domain.counts(input)) return;
+    // A value of another type may matter only once the call asks for it.
+    if (isStranger && this.strangers++ < MOST.strangers)
+      this.later.push(echoesOf(readInput(input, this.syntax)));
     if (this.paths.has(path) && others === undefined) return;
-    if (guide && guide.domain.standingOf(input) !== 'meant') return;
     this.paths.add(path);
     const datum = readInput(input, this.syntax);
     this.kept.push({ input, datum, route });
@@ -156,6 +174,13 @@ export class InputMaker {
     if (this.followed.has(others) || this.followed.size >= MOST.widened) return;
     this.followed.add(others);
     this.later.push(edgeVariations(datum, this.pool).slice(0, MOST.aimed));
+  }
+
+  private sequences(count: number): Input[] {
+    const all = this.guide?.sequences ?? [];
+    return Array.from({ length: all.length > 0 ? count : 0 }, () =>
+      this.unseen(this.variations.pick(all).next()),
+    ).flat();
   }
 
   private widen(base: Input): Input[] {

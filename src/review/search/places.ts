@@ -12,11 +12,12 @@ import { keyOfEntry } from './slots';
 /** A call in an input. */
 export interface Site {
   name: string;
+  isMember: boolean;
   callee: Callee | undefined;
   /** Each argument as it is written, with its keyword, and the parameter that it goes to. */
   given: (WrittenArgument & { text: string; slot: Slot | undefined })[];
   /** The input with these arguments in place of those. */
-  withArguments(texts: readonly string[]): Input;
+  withArguments: (texts: readonly string[]) => Input;
 }
 
 /** A whole argument, or the value of the variable that it names. */
@@ -38,6 +39,8 @@ export interface Place {
   /** What the original says of it. */
   said: Evidence & Pick<Slot, 'optional' | 'fallback'>;
   argument: Argument;
+  /** The list or map that it is in. */
+  holder?: Place;
   /** The indexes that lead to it from there. */
   path: number[];
 }
@@ -82,7 +85,7 @@ export function saidWithin(
   };
 }
 
-function changedAt(datum: Datum, [at, ...rest]: number[], next: Datum): Datum {
+export function changedAt(datum: Datum, [at, ...rest]: number[], next: Datum): Datum {
   if (at === undefined || !('items' in datum)) return next;
   return { ...datum, items: datum.items.with(at, changedAt(datum.items[at]!, rest, next)) };
 }
@@ -164,7 +167,13 @@ export class Places {
       }));
       const withArguments: Site['withArguments'] = (texts) =>
         putIn(part, call.inside, texts.join(', '));
-      reading.sites.push({ name: call.name, callee, given, withArguments });
+      reading.sites.push({
+        name: call.name,
+        isMember: call.isMember,
+        callee,
+        given,
+        withArguments,
+      });
       for (const [at, { from, to, keyword, slot, isSpread }] of given.entries()) {
         if (isSpread) continue;
         const named = setup.variables.get(input[part].slice(from, to));
@@ -204,7 +213,7 @@ export class Places {
       this.descend(
         {
           ...place,
-          ...{ id, family: `${place.family}[]`, said: own },
+          ...{ id, family: `${place.family}[]`, said: own, holder: place },
           ...(isField ? { name: key, role: 'field' } : { role: 'item' }),
           datum: item.kind === 'entry' ? item.items[1]! : item,
           path: inMap ? [...path, at, 1] : [...path, at],

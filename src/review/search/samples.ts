@@ -22,12 +22,13 @@ const MOST_VALUES = 10;
 const MOST_WORDS = 5;
 const QUOTED_WORD = /(["'])([\w-]{1,20})\1/g;
 const DEEPEST_RECORD = 2;
-const IS_FUNCTION = /^lambda\b|=>/;
+export const IS_FUNCTION = /^(lambda|function)\b|=>/;
+export const NAMES_A_TEST = /(^| )(pred\w*|filter|test|cond\w*)( |$)/;
 /** A callback that does not do the job that its name gives it would show differences of no meaning. */
 const CALLBACKS: [name: RegExp, text: RegExp][] = [
   [/(^| )(cmp|compar\w*)( |$)/, /a - b/],
   [/(^| )(eq\w*|same)( |$)/, /a ==/],
-  [/(^| )(pred\w*|filter|test|cond\w*)( |$)/, /% 2/],
+  [NAMES_A_TEST, /% 2/],
 ];
 /** What a function keeps for itself as it calls itself. */
 const OWN_STATE = /^_|^(memo|cache|seen|visited|acc|accumulator)$/i;

@@ -1,22 +1,27 @@
 import { countsOf, interleaved } from '../../core/lists';
 import { shuffled, type Random } from '../../core/random';
-import type { Datum } from '../../languages/inputs';
+import type { Datum, InputSyntax } from '../../languages/inputs';
+import type { Input } from '../format';
 import {
   edgesOf,
   isCollection,
+  isYear,
   magnitude,
   tokensOf,
   twinsOf,
   type Collection,
   type Pool,
 } from './edges';
-import { keyOfEntry, slotsOf, type Slot } from './slots';
+import { keyOfEntry, readInput, slotsOf, spellInput, type Slot } from './slots';
 import { PUNCTUATION } from './texts';
 
 /** A number in the code that is larger than this is no size to try. */
 const LARGEST_CONSTANT = 100_000n;
+/** Where months and years end. */
+const LAST_OF_DATES = [29n, 31n, 12n];
 const LONGEST_LIST = 300;
 const MOST_SLOTS = 24;
+const MOST_ECHOES = 6;
 /** What `miniature` cuts large inputs down to. */
 const SMALL = 12;
 
@@ -35,16 +40,22 @@ const isField = (key: Datum, { fields }: Pool): boolean =>
 const variableSlots = (input: Datum, pool: Pool): Slot[] =>
   slotsOf(input).filter(({ datum, isKey }) => !(isKey && isField(datum, pool)));
 
-export function poolOf(data: readonly Datum[], fields: Iterable<string> = []): Pool {
+export function poolOf(
+  data: readonly Datum[],
+  fields: Iterable<string> = [],
+  words: readonly string[] = [],
+): Pool {
   const found = data.flatMap(slotsOf).map(({ datum }) => datum);
   const distinct = <Value>(values: Value[]): Value[] => [...new Set(values)].slice(0, 200);
   return {
+    words,
     fields: new Set([...fields, ...found.flatMap(sharedKeys)]),
-    integers: distinct(
-      found.flatMap((one) =>
+    integers: distinct([
+      ...(found.some(isYear) ? LAST_OF_DATES : []),
+      ...found.flatMap((one) =>
         one.kind === 'integer' && magnitude(one.value) <= LARGEST_CONSTANT ? [one.value] : [],
       ),
-    ),
+    ]),
     floats: distinct(found.flatMap((one) => (one.kind === 'float' ? [one.value] : []))),
     texts: distinct(
       found.flatMap((one) => (one.kind === 'text' && one.value.length <= 30 ? [one.value] : [])),
@@ -61,12 +72,30 @@ export function miniature(datum: Datum): Datum {
   return { ...datum, items: items.map(miniature) };
 }
 
+export const smallInput = (input: Input, syntax: InputSyntax): Input =>
+  spellInput(miniature(readInput(input, syntax)), syntax);
+
 /** Each of the input's outer values at each of its edges; every value's first edges come first. */
 export function edgeVariations(input: Datum, pool: Pool): Datum[] {
   const lists = variableSlots(input, pool)
     .slice(0, MOST_SLOTS)
     .map(({ datum, replace }) => edgesOf(datum, pool).map(replace));
   return interleaved(lists);
+}
+
+/** The input with an outer value made the same as one inside another, as a key that is there. */
+export function echoesOf(input: Datum): Datum[] {
+  const scalars = slotsOf(input)
+    .filter(({ datum }) => 'value' in datum)
+    .slice(0, MOST_SLOTS);
+  const outer = scalars.filter(({ depth }) => depth === scalars[0]!.depth);
+  return interleaved(
+    outer.map(({ datum, replace }) =>
+      scalars.flatMap((other) =>
+        other.datum.kind === datum.kind && other.datum !== datum ? replace(other.datum) : [],
+      ),
+    ),
+  ).slice(0, MOST_ECHOES);
 }
 
 /** Makes random variations. The same seed and inputs give the same ones. */
@@ -152,8 +181,27 @@ export class Variations {
     return Number(other.toPrecision(4));
   }
 
+  /** One of the code's words, and more often one of the first. */
+  private word(): string | undefined {
+    const { words } = this.pool;
+    return words[Math.floor(this.random() ** 2 * words.length)];
+  }
+
+  /** From a few pieces only, so that they meet, repeat and stand at the ends. */
+  private composed(text: string): string {
+    const signs = text.match(/[^\p{L}\d]/gu) ?? [' '];
+    const piece = (): string =>
+      (this.chance(0.6) ? this.word() : undefined) ??
+      this.pick(this.chance(0.7) ? signs : [...' \n\\"\'-_.']);
+    const plain = this.pick(text.match(/[\p{L}\d]/gu) ?? ['a']);
+    const pieces = [plain, ...Array.from({ length: 1 + this.below(3) }, piece)];
+    return Array.from({ length: 2 + this.below(7) }, () => this.pick(pieces)).join('');
+  }
+
   private textLike(text: string): string {
-    const known = this.pool.texts.length > 0 ? this.pick(this.pool.texts) : 'a';
+    if (this.chance(0.25)) return this.composed(text);
+    const word = this.chance(0.5) ? this.word() : undefined;
+    const known = word ?? (this.pool.texts.length > 0 ? this.pick(this.pool.texts) : 'a');
     const parts = this.chance(0.5) ? tokensOf(text) : [...text];
     const at = this.below(parts.length);
     const part = parts[at] ?? '';
@@ -163,6 +211,7 @@ export class Variations {
       own,
       this.pick(parts) ?? own,
       this.pick([...(known || own)]),
+      known,
       known,
       this.pick([...(this.chance(0.7) ? 'az AZ09.,-_eiy' : `${PUNCTUATION}\t\n`)]),
     ]);

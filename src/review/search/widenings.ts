@@ -18,6 +18,8 @@ export type Probe = { id: string; input: Input } & (
 );
 
 const MOST_PLACES = 10;
+/** They come before and after any other, once sorted. */
+const KEYWORDS = ['a', 'zz'];
 
 function withImports(input: Input, { imports }: Sampled): Input {
   const lines = [...new Set(imports)].filter((line) => !input.setup.includes(line));
@@ -66,6 +68,29 @@ function othersThan(datum: Datum): Datum[] {
   }
 }
 
+/** Each is like the item, to a set, to an object's keys or to a loose comparison. */
+function lookalikesOf(item: Datum): Datum[] {
+  if (item.kind === 'text') return [];
+  if (item.kind !== 'integer') return [item];
+  return [
+    { kind: 'text', value: String(item.value) },
+    { kind: 'float', value: Number(item.value) },
+  ];
+}
+
+/** With its keywords in the other order, and with more of them where it takes any. */
+function withKeywords(site: Site): Input[] {
+  const [texts, named] = [textsOf(site), site.given.filter(({ keyword }) => keyword !== undefined)];
+  const free = named.find(({ slot }) => slot === undefined);
+  if (free === undefined) return [];
+  const value = free.text.slice(free.from - free.start);
+  const placed = texts.slice(0, texts.length - named.length);
+  return [
+    [...placed, ...named.map(({ text }) => text).reverse()],
+    ...KEYWORDS.map((keyword) => [...texts, `${keyword}=${value}`]),
+  ].map((all) => site.withArguments(all));
+}
+
 export class Widenings {
   private readonly samples = new Map<Callee, Samples>();
   private readonly values = new Map<string, Sampled[]>();
@@ -82,9 +107,11 @@ export class Widenings {
     const ofSites = this.sitesOf(input).flatMap((site) => [
       ...site.callee!.form.slots.map((slot) => this.withArgument(site, slot)),
       narrowed(site),
+      withKeywords(site),
     ]);
     const ofPlaces = this.groupsOf(input).flatMap((places) => [
       this.withOwnTypes(places),
+      this.asOtherIterables(places),
       ...this.withFields(places),
     ]);
     return [...ofSites, ...ofPlaces].filter(({ length }) => length > 0);
@@ -101,7 +128,8 @@ export class Widenings {
       const { id, datum, said, role } = place;
       const seen = domain.seenAt(place) ?? new Set();
       const [isTyped, isFree] = [knownIn(said.declared).length > 0, domain.isFree(place)];
-      if (isFree && !seen.has('boolean'))
+      const isGeneric = domain.mayBeAnything(place) !== undefined;
+      if ((isFree && !seen.has('boolean')) || isGeneric)
         probes.push({ asks: 'open', id, input: changed(places, () => plainCode(opaque)) });
       for (const key of domain.fieldsAt(place).slice(0, MOST_PLACES))
         probes.push({ asks: 'spares', id: `${id}.${key}`, input: changed(places, without(key)) });
@@ -111,7 +139,9 @@ export class Widenings {
         probes.push({ asks: 'iterates', id, input: once, like: input });
       }
       const takesOthers =
-        allows(said.declared, 'anything') || (isFree && role === 'item' && !seen.has('code'));
+        allows(said.declared, 'anything') ||
+        isGeneric ||
+        (isFree && role === 'item' && !seen.has('code'));
       const others = takesOthers ? othersThan(datum) : [];
       const isNumber = datum.kind === 'float' || (datum.kind === 'integer' && !isTyped);
       const variants = [
@@ -119,7 +149,10 @@ export class Widenings {
         ...others.map((_, at) => (own: Datum) => othersThan(own)[at] ?? own),
         ...(isNumber ? [() => plainCode(notANumber)] : []),
       ].filter((change) => !seen.has(domain.kindOf(change(datum))));
-      const inputs = interleaved(variants.map((change) => atEach(places, change)));
+      const inputs = interleaved([
+        ...variants.map((change) => atEach(places, change)),
+        takesOthers ? this.withLookalikes(place) : [],
+      ]);
       // Where a type says what may stand there, nothing else is worth a run, apart from NaN.
       return inputs.filter((one) => {
         const standing = isTyped ? domain.standingOf(one) : 'meant';
@@ -127,6 +160,33 @@ export class Widenings {
       });
     });
     return { probes, inputs: interleaved(lists) };
+  }
+
+  /** The list that an item is in, with one like it before it and after it. */
+  private withLookalikes({ holder, datum }: Place): Input[] {
+    const list = holder?.datum;
+    if (!holder || list?.kind !== 'list') return [];
+    const truths: Datum[] = [
+      { kind: 'integer', value: 1n },
+      { kind: 'boolean', value: true },
+    ];
+    return [
+      ...lookalikesOf(datum).flatMap((other) => [
+        [...list.items, other],
+        [other, ...list.items],
+      ]),
+      [...truths, ...list.items],
+    ].map((items) => changed([holder], () => ({ ...list, items })));
+  }
+
+  private asOtherIterables(places: Place[]): Input[] {
+    const [place] = places as [Place];
+    const { syntax } = this.domain.places;
+    const isWritten = /^(list|tuple|text)$/.test(place.datum.kind);
+    if (place.role !== 'argument' || !isWritten || !asksForIterable(place)) return [];
+    return syntax.phrases
+      .otherIterables(syntax.spell(place.datum))
+      .map((text) => changed([place], () => plainCode(text)));
   }
 
   /** The first call of each of the original's functions. */
@@ -194,8 +254,9 @@ export class Widenings {
         return !domain.kindsOf(shape).some((kind) => seen?.has(kind));
       });
       const samples = this.samplesFor(callee!);
+      const converted = domain.convertedAt(place).map((one) => domain.places.syntax.spell(one));
       return [
-        ...(said.values ?? []).map((text) => ({ text, imports: [] })),
+        ...[...(said.values ?? []), ...converted].map((text) => ({ text, imports: [] })),
         ...interleaved(shapes.map((shape) => samples.ofShape(name, shape, said))),
       ];
     });

@@ -54,6 +54,17 @@ export function placedFunctions(text: string, file: string, syntax: Syntax): Pla
   return placed;
 }
 
+/** A function's lines, with the block comment above them. */
+export function documentedText(text: string, { startLine, endLine }: FoundFunction): string {
+  const lines = splitLines(text);
+  const above = lines
+    .slice(0, startLine - 1)
+    .join('\n')
+    .trimEnd();
+  const comment = above.endsWith('*/') ? above.slice(above.lastIndexOf('/*')) : '';
+  return comment + lines.slice(startLine - 1, endLine).join('\n');
+}
+
 export const holdsLine = (found: FoundFunction | undefined, line: number): boolean =>
   found !== undefined && line >= found.startLine && line <= found.endLine;
 

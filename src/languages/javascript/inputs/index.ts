@@ -13,6 +13,7 @@ import {
   walk,
 } from '../source/tree';
 import { literalsIn, parseInput, readDatum, spanOf, spell, spellLong } from './literals';
+import { phrases } from './phrases';
 import { testAsCall, writeTest } from './test-text';
 import { findWritten } from './written';
 
@@ -64,9 +65,11 @@ export const inputs: InputSyntax = {
     absent: 'undefined',
     notANumber: 'NaN',
     opaque: 'Object.create(null)',
+    opaqueShown: '{}',
     iterator: ['', '.values()'],
     tooManyArguments: 500_000,
   },
+  phrases,
   findWritten,
   numbered: (text) => `${text} + i`,
   findOperands: (call) => gather(call, operandsOf, false),

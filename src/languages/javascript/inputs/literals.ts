@@ -115,6 +115,8 @@ function entryOf(node: t.Node, text: string): Datum {
 }
 
 export function spellKey(key: Datum): string {
+  // Written in any other way, it would set the prototype.
+  if (key.kind === 'text' && key.value === '__proto__') return `[${spell(key)}]`;
   if (key.kind === 'text') return /^[a-z_$][\w$]*$/i.test(key.value) ? key.value : spell(key);
   return spell(key).replace(/^-.*/, '"$&"');
 }

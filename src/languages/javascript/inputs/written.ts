@@ -17,6 +17,7 @@ export function findWritten(text: string): Written {
     if (!name) return true;
     const to = node.end! - 1;
     written.calls.push({
+      ...spanOf(node),
       name,
       isMember: isMember(bare(node.callee)),
       inside: { from: node.arguments[0]?.start ?? to, to },

@@ -14,7 +14,7 @@ import {
   type Shape,
   type Slot,
 } from '../../signature';
-import { Uses, type Dialect } from '../../uses';
+import { Uses, wantedFrom, type Dialect } from '../../uses';
 import { keyName } from '../source/names';
 import { bare, boundNames, isClass, isFunction, parentOf, textOf } from '../source/tree';
 import { builtinsWith, builtinType, callable, record, tupleOf, type RecordForm } from './builtins';
@@ -192,18 +192,18 @@ export class Shapes {
     );
     const outer = parentOf(parentOf(node)!);
     const place = this.within({ module, variables: new Map(), depth: 0 }, [outer, node]);
-    const uses = new Uses();
+    const [uses, annotation] = [new Uses(), annotationOf(parameter)];
     new UseReader(
       module.text,
       node.body,
       siblings.map((each) => each.node),
       {
+        isTyped: annotation !== undefined,
         typeNamed: (type) => this.named(place, type, []),
         wantedBy: (callee, at) => this.wantedBy(defined, callee, at, depth),
       },
     ).bind(parameter, uses);
 
-    const annotation = annotationOf(parameter);
     const declared = annotation
       ? this.type(place, annotation)
       : this.documented(place, this.tagsOf(defined), parameter, position);
@@ -238,8 +238,7 @@ export class Shapes {
     const found = own ? { ...own, module } : this.modules.find(module, callee);
     const called = found && this.constructorOf(found);
     if (called === undefined || called.node === caller.node) return undefined;
-    const { declared, used } = this.evidence(called, at, depth + 1);
-    return declared?.kind === 'any' ? used : declared;
+    return wantedFrom(this.evidence(called, at, depth + 1));
   }
 
   /** The place with the type variables of these declarations: as given, or else their bounds. */

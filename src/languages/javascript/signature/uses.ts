@@ -1,7 +1,7 @@
 /** Reads what a JavaScript function does with one of its variables. */
 import type * as t from '@babel/types';
 import { FLOAT, INTEGER, listOf, mapOf, TEXT, valuesOf, type Shape } from '../../signature';
-import type { Uses } from '../../uses';
+import { Uses } from '../../uses';
 import { keyName, pathOf } from '../source/names';
 import {
   bare,
@@ -18,6 +18,8 @@ import { builtinType } from './builtins';
 
 /** What the reader must ask of the rest of the project. */
 export interface Surroundings {
+  /** A type says what the value is, so converting it lets nothing else in. */
+  isTyped: boolean;
   typeNamed(name: string): Shape;
   /** What a function of the project wants at this position. */
   wantedBy(callee: string, position: number): Shape | undefined;
@@ -33,7 +35,18 @@ const CALLEES: [RegExp, Shape][] = [
 /** Their callbacks take an item first. */
 const VISITS_ITEMS = /^(map|filter|flatMap|forEach|some|every|find\w*|sort|toSorted)$/;
 const MOST_ALIASES = 4;
-const [NULL, UNDEFINED] = [valuesOf(['null']), valuesOf(['undefined'])];
+const [NULL, UNDEFINED, NAN] = [valuesOf(['null']), valuesOf(['undefined']), valuesOf(['NaN'])];
+/** What a function with such a name shows the code to be ready for. */
+const READY_FOR: [RegExp, Uses['allows']][] = [
+  [/(^|\.)is(NaN|Finite)$/, [NAN]],
+  [/(^|\.)is(Nil|Nullish|Nothing)$/, [NULL, UNDEFINED]],
+  [/(^|\.)isArrayLike\w*$/, [valuesOf(['{ length: 2, 0: 1, 1: 2 }'])]],
+];
+const CONVERSIONS: [RegExp, Uses['allows']][] = [
+  [/^(String|toString)$/, ['to-text']],
+  [/^to(Integer|Number|Finite|Length)$/, ['to-number']],
+];
+const COUNTER = /^(\+\+|--)?([ijn]|\w*index|idx)(\+\+|--)?$/i;
 
 export function shapeOfLiteral(node: t.Node): Shape | undefined {
   if (node.type === 'NumericLiteral') return Number.isInteger(node.value) ? INTEGER : FLOAT;
@@ -60,10 +73,14 @@ function allowedBy(node: t.Node, parent: t.Node, text: string): Uses['allows'] {
     return [NULL, UNDEFINED];
   if (parent.type !== 'BinaryExpression' || !/^[=!]=/.test(parent.operator)) return [];
   const other = textOf(parent.left === node ? parent.right : parent.left, text);
+  if (other === textOf(node, text)) return [NAN];
   if (/^(true|false)$/.test(other)) return [UNDEFINED, 'condition'];
   if (!/^(null|undefined|void 0)$/.test(other)) return [];
   return parent.operator.length === 2 ? [NULL, UNDEFINED] : [other === 'null' ? NULL : UNDEFINED];
 }
+
+const isThrown = (node: t.Node | undefined): boolean =>
+  node !== undefined && (node.type === 'ThrowStatement' || isThrown(parentOf(node)));
 
 export class UseReader {
   private aliases = 0;
@@ -153,8 +170,9 @@ export class UseReader {
     const { property, computed } = member;
     const name = property.type === 'NumericLiteral' ? null : keyName(property, computed);
     if (name === null) {
-      uses.isKeyed ||=
-        property.type === 'Identifier' && !/^([ijn]|.*index|idx)$/i.test(property.name);
+      if (COUNTER.test(textOf(property, this.text)) && this.isKept(member))
+        return this.note(member, uses.item());
+      uses.isKeyed ||= property.type === 'Identifier' && !COUNTER.test(property.name);
       // A test of it asks whether there is such an item.
       return uses.item().aside(() => this.note(member, uses.item()));
     }
@@ -165,11 +183,24 @@ export class UseReader {
     this.note(member, uses.member(name));
   }
 
+  /** It is what a variable begins with, as a loop's item is. */
+  private isKept(node: t.Node): boolean {
+    return parentOf(wrapped(node))?.type === 'VariableDeclarator';
+  }
+
   private noteCall(call: Call, node: t.Node, uses: Uses): void {
     if (call.callee === node) return this.note(call, uses.called(call.arguments.length));
     const callee = textOf(call.callee, this.text);
     const method = callee.split('.').at(-1)!;
-    if (callee === 'Array.isArray') return void uses.tested.push(listOf());
+    if (/^(Array\.)?isArray$/.test(callee)) return void uses.tested.push(listOf());
+    for (const [names, allows] of [...READY_FOR, ...(this.surroundings.isTyped ? [] : CONVERSIONS)])
+      if (names.test(callee) && !isThrown(call)) uses.allows.push(...allows);
+    // Its default gives back the item, so a test of its result is one of the item.
+    if (callee === 'iteratee' && this.isKept(call)) {
+      const result = new Uses();
+      this.note(call, result);
+      uses.allows.push(...result.allows);
+    }
     if (callee.includes('.') && VISITS_ITEMS.test(method)) return void uses.called(2);
     const wanted =
       this.surroundings.wantedBy(callee, call.arguments.indexOf(node as t.Expression)) ??

@@ -4,6 +4,7 @@ import { withLines, type InputSyntax } from '../../inputs';
 import { withoutGaps } from '../syntax/gaps';
 import { childrenOf, isAssigned, isKeyword, nodesIn, treeOf } from '../syntax/tree';
 import { isBroken, literalsIn, readDatum, spell, spellLong } from './literals';
+import { phrases } from './phrases';
 import { testAsCall, writeTest } from './test-text';
 import { calleeOf, findWritten } from './written';
 
@@ -64,8 +65,10 @@ export const inputs: InputSyntax = {
     nothing: ['None'],
     notANumber: 'float("nan")',
     opaque: 'Ellipsis',
+    opaqueShown: 'Ellipsis',
     iterator: ['iter(', ')'],
   },
+  phrases,
   findWritten,
   numbered: (text) => `${text} + str(i)`,
   findOperands,

@@ -47,6 +47,7 @@ export function findWritten(text: string): Written {
       const isWhole = last?.firstChild?.name === '(' && last.lastChild?.name === ')';
       if (name === 'CallExpression' && isWhole && !last.getChild('for')) {
         written.calls.push({
+          ...{ from, to },
           name: calleeOf(node, text),
           isMember: node.firstChild!.name === 'MemberExpression',
           inside: { from: last.from + 1, to: last.to - 1 },

@@ -17,7 +17,7 @@ import {
   type Shape,
   type Slot,
 } from '../../signature';
-import { Uses, type Dialect } from '../../uses';
+import { Uses, wantedFrom, type Dialect } from '../../uses';
 import { docstringOf } from '../syntax/doctests';
 import { argumentList, fieldsOf, parametersOf, type Parameter } from '../syntax/parameters';
 import { childrenOf, isDecorated, ParsedFile } from '../syntax/tree';
@@ -237,6 +237,7 @@ export class Shapes {
     const owner = definition.kind === 'class' ? definition : definition.around.at(-1);
     const uses = new Uses();
     const reader = new UseReader(module, definition.node.getChild('Body')!, owner?.node, {
+      isTyped: Boolean(annotation),
       typeOf: (node) => this.type(module, module, node),
       wantedBy: (callee, place) => this.wantedBy(defined, callee, place, depth),
     });
@@ -277,8 +278,7 @@ export class Shapes {
     if (called?.definition.kind === 'class') called = this.member(called, '__init__');
     if (called === undefined || called.definition === definition) return undefined;
     const parameter = this.parameters(called).find(({ name }, at) => [name, at].includes(place));
-    const { declared, used } = parameter ? this.evidence(called, parameter, depth + 1) : {};
-    return declared?.kind === 'any' ? used : declared;
+    return parameter && wantedFrom(this.evidence(called, parameter, depth + 1));
   }
 
   private typeIn(module: Module, text: string, depth = 0): Shape {

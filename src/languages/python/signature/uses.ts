@@ -7,6 +7,8 @@ import type { Module } from './modules';
 
 /** What the reader must ask of the rest of the project. */
 export interface Surroundings {
+  /** A type says what the value is, so converting it lets nothing else in. */
+  isTyped: boolean;
   typeOf(node: SyntaxNode): Shape;
   /** What a function of the project wants at this position, or under this keyword. */
   wantedBy(callee: string, place: number | string): Shape | undefined;
@@ -153,6 +155,8 @@ export class UseReader {
     const position = before.filter(({ name }) => name === ',').length;
     const keyword = node.prevSibling?.name === 'AssignOp' && this.module.textOf(before.at(-2)!);
     if (node.prevSibling?.name === '*') return void uses.item();
+    if (!this.surroundings.isTyped && given.length === 1)
+      uses.allows.push(...this.allowedByConverting(node, callee));
     if (callee === 'isinstance' && position === 0 && given[1]) {
       const types = given[1].name === 'TupleExpression' ? partsOf(given[1]) : [given[1]];
       return void uses.tested.push(...types.map((type) => this.surroundings.typeOf(type)));
@@ -171,6 +175,15 @@ export class UseReader {
       this.surroundings.wantedBy(callee, keyword || position) ??
       CALLEES.find(([names]) => names.test(callee))?.[1];
     if (wanted) uses.shapes.push(wanted);
+  }
+
+  private allowedByConverting(node: SyntaxNode, callee: string): Uses['allows'] {
+    let statement = node;
+    while (!statement.name.endsWith('Statement')) statement = statement.parent!;
+    if (callee === 'str') return statement.name === 'RaiseStatement' ? [] : ['to-text'];
+    const isReplaced = this.module.textOf(statement).startsWith(`${this.module.textOf(node)} = `);
+    if (callee === 'iter' || (isReplaced && /^(list|tuple)$/.test(callee))) return ['iterator'];
+    return isReplaced && /^(int|float)$/.test(callee) ? ['to-number'] : [];
   }
 
   /** `each` is for the loop's variables. One alone stands for all of them together. */

@@ -3,6 +3,7 @@ import type { Syntax } from '../../language';
 import { inputs } from '../inputs';
 import { isBroken } from '../inputs/literals';
 import { findSignature } from '../signature';
+import { findReached } from '../signature/reached';
 import { findVariables } from '../variables';
 import { findFunctions } from './functions';
 import { withoutGaps } from './gaps';
@@ -13,6 +14,7 @@ import { findUsages } from './usages';
 
 export const pythonSyntax: Syntax = {
   findFunctions,
+  findReached,
   findScript,
   findSignature,
   findTests,

@@ -163,7 +163,7 @@ class TrialRunner {
 
   private valuesOf(
     ending: Ending,
-    { setup, call, variables, elsewhere }: TrialRequest,
+    { setup, call, variables, elsewhere, describes }: TrialRequest,
   ): TrialReport {
     if (this.options.seeking && ending.kind === 'returned')
       return { ending: 'returned', result: describe(ending.value, RESULT_CHARS).value };
@@ -187,10 +187,21 @@ class TrialRunner {
         drawn: isPlainIterator(given) && (value as unknown[]).length < MOST_DRAWN,
       };
       this.lastResult = value;
-    } else trial = { ending: 'raised', ...describeThrown(ending.error) };
+    } else {
+      const thrown = describeThrown(ending.error);
+      // A helper may build the error, so a class that the language lacks is a sign too.
+      const isOwn = types.isNativeError(ending.error) && !(thrown.exception in globalThis);
+      const deliberate =
+        thrown.exception !== 'AssertionError' && (isOwn || this.coverage.hasJustThrown());
+      trial = { ending: 'raised', ...thrown, deliberate };
+    }
     trial.variables = named.map(([name, variable]) => [name, snapshot.add(variable)]);
     trial.operands = [...this.kept].map(([index, operand]) => [index, snapshot.add(operand)]);
     snapshot.relate();
+    if (describes) {
+      const values = [value, ...named.map(([, variable]) => variable), ...this.kept.values()];
+      trial.classes = values.flatMap((one) => objects.classOf(one));
+    }
     return {
       ...trial,
       files,

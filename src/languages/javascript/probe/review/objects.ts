@@ -1,5 +1,7 @@
-import { inspect } from 'node:util';
+import { inspect, types } from 'node:util';
+import type { OwnClass } from '../../../trial';
 import { describeThrown } from '../values/describe';
+import { classOf } from '../values/shape';
 import { OVERDUE, within } from './deadline';
 import { privateFieldsOf } from './private-fields';
 
@@ -115,6 +117,20 @@ export class ObjectReader {
           ? `<${text.why}>`
           : (text as string | undefined)?.slice(0, TEXT_CHARS),
     };
+  }
+
+  /** Nothing for a value whose class has no methods but the language's. */
+  classOf(value: unknown): OwnClass[] {
+    if (typeof value !== 'object' || value === null || types.isProxy(value)) return [];
+    const members = this.membersOf(Object.getPrototypeOf(value) as object | null);
+    const methods = [...members].flatMap(([name, { value: method }]) => {
+      const isPublic = typeof name === 'string' && name[0] !== '_' && name !== 'constructor';
+      if (!isPublic || typeof method !== 'function' || types.isAsyncFunction(method)) return [];
+      const [, list = ''] = /\(([^)]*)/.exec(Function.prototype.toString.call(method)) ?? [];
+      const names = list.split(',').map((one) => /[\w$]+/.exec(one)?.[0] ?? '');
+      return { name, parameters: names.slice(0, (method as () => void).length) };
+    });
+    return methods.length > 0 ? [{ name: classOf(value), methods, subclasses: [] }] : [];
   }
 
   /** The private fields that make a copy unequal when they are replaced. */

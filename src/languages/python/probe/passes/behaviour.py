@@ -10,6 +10,7 @@ from .. import calls, process
 from ..outcome import Ending, message_of
 from ..processor import processor_use
 from ..report import Failure
+from ..review.classes import describe_classes
 from ..review.coverage import Coverage
 from ..review.deadline import Deadline, Overdue
 from ..review.guard import Guard
@@ -20,6 +21,7 @@ from ..review.seeding import import_generators_for, seed_random
 from ..review.snapshot import Snapshot
 from ..review.written import MOST_FILES, Written
 from ..session import Session
+from ..stdlib import borrow
 from ..values.classes import ASYNC_GENERATOR, GENERATOR
 from ..values.text import describe
 
@@ -167,9 +169,13 @@ class TrialRunner:
         else:
             exception = type(ending.error).__name__
             trial.update(ending="raised", exception=exception, message=message_of(ending.error))
+            trial["deliberate"] = self._is_deliberate(ending.error)
         trial["variables"] = [(name, snapshot.add(value)) for name, value in variables.items()]
         trial["operands"] = [(index, snapshot.add(value)) for index, value in self._kept.items()]
         snapshot.relate()
+        if wanted.get("describes"):
+            values = [*named.values(), *self._kept.values()]
+            trial["classes"] = describe_classes(values, objects)
         trial["observed"] = []
         for expression in self._session.request.options["observe"]:
             snapshot.forget()
@@ -177,6 +183,17 @@ class TrialRunner:
             value = objects.attempt(lambda code=code, names=names: eval(code, names), 2)  # type: ignore[misc]
             trial["observed"].append((expression, snapshot.add(value, draws=True)))
         return {**trial, "nodes": snapshot.nodes, "cut": snapshot.cut or len(files) > MOST_FILES}
+
+    def _is_deliberate(self, error: BaseException) -> bool:
+        last = error.__traceback__
+        while last is not None and last.tb_next is not None:
+            last = last.tb_next
+        if last is None or isinstance(error, (AssertionError, NotImplementedError)):
+            return False
+        code = last.tb_frame.f_code
+        if code.co_filename[0] == "<" or self._session.project.own_file(code.co_filename) is None:
+            return False
+        return bool(code.co_code[last.tb_lasti] == borrow("opcode").opmap["RAISE_VARARGS"])
 
 
 def run(session: Session) -> None:
