@@ -8,9 +8,18 @@ import type { ProjectFiles } from './project';
  * What a type, or a test in the code, lets in besides the values that calls are made from.
  * `fewer`: any field may be missing. `whole`: its numbers may be meant as whole ones.
  * `condition`: it is tested for being true. `to-text`, `to-number`: it is converted to one.
+ * `unstated`: it is an item of a type, such as a bare `list`, that says nothing of its items.
  */
 export type Allowance =
-  Shape | 'anything' | 'iterator' | 'fewer' | 'whole' | 'condition' | 'to-text' | 'to-number';
+  | Shape
+  | 'anything'
+  | 'iterator'
+  | 'fewer'
+  | 'whole'
+  | 'condition'
+  | 'to-text'
+  | 'to-number'
+  | 'unstated';
 
 /** A kind of value. */
 export type Shape = Kind & { allows?: Allowance[] };
@@ -116,6 +125,8 @@ export const allowing = (shape: Shape | undefined, ...allows: Allowance[]): Shap
 
 /** A type that says that any value will do, unlike `ANY`, which says nothing. */
 export const ANYTHING = allowing(ANY, 'anything');
+
+export const UNSTATED = allowing(ANY, 'unstated');
 
 /** A type or a test that lets in these expressions, such as `None`. */
 export const orElse = (...texts: string[]): Shape => allowing(ANY, valuesOf(texts));

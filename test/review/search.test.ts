@@ -8,11 +8,13 @@ import { Trial } from '../../src/languages/trial';
 import { reviewSummary } from '../../src/review/report/summary';
 import { headline } from '../../src/review/report/words';
 import { Callees } from '../../src/review/search/callees';
+import { contractsFor } from '../../src/review/search/contracts';
 import { Domain } from '../../src/review/search/domain';
 import { InputMaker } from '../../src/review/search/inputs';
 import { longLadders } from '../../src/review/search/ladders';
 import { textFor } from '../../src/review/search/patterns';
 import { Places } from '../../src/review/search/places';
+import { Scope } from '../../src/review/search/scope';
 import { unvariedIn } from '../../src/review/search/unvaried';
 import { Widenings } from '../../src/review/search/widenings';
 import { wordsFrom } from '../../src/review/search/words';
@@ -169,6 +171,27 @@ test.each([
 ])('in a .%s file with %j and after %j, %j has %s', (extension, source, example, tried, what) => {
   const standing = domainFor(extension, source, example).standingOf(inputOf(tried));
   expect(typeof standing === 'string' ? standing : standing.what).toBe(what ?? 'meant');
+});
+
+test.each([
+  ['def f(iterable): pass', 'takes'],
+  ['def f(xs: list): pass', 'passes'],
+  ['def f(iterable: list[Hashable]): pass', undefined],
+  ['def f(xs): pass', undefined],
+])('with %j, an item may be anything if the original %s one', (source, question) => {
+  const domain = domainFor('py', source, 'f([1])');
+  expect(domain.mayBeAnything(domain.places.read(inputOf('f([1])')).places[1])).toBe(question);
+});
+
+test.each([
+  ['function f(xs, pick) { pick(1); }', '(x) => x', /length !== 1.*limited\(4, /s],
+  ['function f(xs, pick) { xs.map(pick); }', '(a, b) => a', /^$/],
+  ['function f(xs, test) { xs.map(test); }', '(a, b) => a', /"yes" : null/],
+])('in %j, the callback %j is checked as far as that is fair', (source, callback, wanted) => {
+  const call = `f([1, 2, 3], ${callback})`;
+  const scope = new Scope(domainFor('js', source, call).places, String, [source]);
+  const calls = contractsFor(inputOf(call), scope).map((one) => one.call);
+  expect(calls.join('\n')).toMatch(wanted);
 });
 
 test('a parameter is varied through the set-up that leads to it, and its default is no variation', () => {

@@ -3,6 +3,7 @@
  * so it shows a difference only where the original takes care and the new version does not.
  */
 import { wordsOf } from '../../check/offers/names';
+import { escapeForPattern } from '../../core/words';
 import { plainCode, type Datum } from '../../languages/inputs';
 import type { Input } from '../format';
 import { asksForIterable } from './domain';
@@ -12,6 +13,9 @@ import type { Scope } from './scope';
 
 const MOST_ARGUMENTS = 4;
 const LEAST_ITEMS = 3;
+/** As a comparison does, which one way of sorting may call more often than another. */
+const TAKES_TWO = /^(lambda |(function\s*\w*)?\s*\()[^:()]*,/;
+const GIVES_BOOLEAN = /(=>|\],) bool/;
 
 const itemsIn = ({ datum }: Place): number =>
   datum.kind === 'list' || datum.kind === 'tuple' ? datum.items.length : 0;
@@ -34,13 +38,17 @@ function withUnending(base: Input, place: Place, scope: Scope): Input[] {
 function withCheckedCallback(base: Input, place: Place, items: number, scope: Scope): Input[] {
   const { looseTest, constant, limiter, takingOnly } = scope.syntax.phrases;
   const [words, name] = [wordsOf(place.name), scope.freeName('limited', base)];
-  const counts = Array.from({ length: takingOnly ? MOST_ARGUMENTS : 0 }, (_, at) => at + 1);
+  const { text } = place.callee!;
+  // What an array's own method passes to it is no choice of the original's.
+  const isHandedOn = new RegExp(`\\.\\w+\\(${escapeForPattern(place.name)}[,)]`).test(text);
+  const length = takingOnly && !isHandedOn ? MOST_ARGUMENTS : 0;
+  const counts = Array.from({ length }, (_, at) => at + 1);
   const others = [
     ...counts.map((count) => (own: string) => takingOnly!(count, own)),
-    ...(NAMES_A_TEST.test(words) ? [looseTest] : []),
+    ...(NAMES_A_TEST.test(words) && !GIVES_BOOLEAN.test(text) ? [looseTest] : []),
     ...(/^(key|iteratee)/.test(words) ? [() => constant] : []),
   ].map((write) => replaced(place, write, scope));
-  if (items < LEAST_ITEMS) return others;
+  if (items < LEAST_ITEMS || TAKES_TWO.test(scope.syntax.spell(place.datum))) return others;
   // One call more is no matter, but two for each item are.
   const times = Math.floor(1.5 * items);
   const { setup, call } = replaced(place, (own) => `${name}(${times}, ${own})`, scope);

@@ -135,12 +135,12 @@ export class Domain {
   /** An item of a collection that is for items of any type, if the original takes one there. */
   mayBeAnything(place: Place): 'takes' | 'passes' | undefined {
     const { holder, role, said } = place;
-    if (!holder || role !== 'item' || knownIn(said.declared).length > 0) return undefined;
-    const seen = [...(this.seenAt(place) ?? [])];
-    const isMixed = seen.includes('text') && seen.some((kind) => /integer|float/.test(kind));
-    if (isMixed || (holder.role === 'argument' && namesIterable(holder.name))) return 'takes';
+    if (!holder || role !== 'item' || this.seenAt(place)?.has('code')) return undefined;
+    const isBare = allows(said.declared, 'unstated');
+    if (knownIn(holder.said.declared).length > 0 && !isBare) return undefined;
+    if (holder.role === 'argument' && namesIterable(holder.name)) return 'takes';
     // A type such as `list` may be short for a list of nodes, which the code only looks up.
-    return knownIn(holder.said.declared).length > 0 ? 'passes' : undefined;
+    return isBare ? 'passes' : undefined;
   }
 
   /** The keys that all the examples have there, as the names of fields and not as data. */

@@ -31,6 +31,8 @@ const MOST = {
 };
 /** How often a random variation gains or loses an argument, a key or a type. */
 const WIDENED_SHARE = 0.1;
+/** Code that refuses this share of so many inputs in a row wants a format. */
+const [STRICT_SHARE, RECENT] = [0.4, 50];
 /** How many inputs make several calls on an object, where there is one. */
 const SEQUENCE_SHARE = 0.3;
 
@@ -66,6 +68,8 @@ export class InputMaker {
   private readonly widened = new Map<Input, Input[]>();
   private readonly followed = new Set<Input[]>();
   private readonly aimed = new Map<Goal['guard'], Set<Kept>>();
+  /** The share of recent inputs that the original did not take. */
+  private refusals = 0;
   private paired = 0;
   private strangers = 0;
   private later: (Input | Datum)[][] = [];
@@ -122,7 +126,9 @@ export class InputMaker {
     this.later = [];
     const inputs: Input[] = [];
     const sequences = this.sequences(Math.floor(count * SEQUENCE_SHARE));
-    const room = Math.min(count, plannedCount) - sequences.length;
+    // Few of the planned texts are in any format.
+    const share = this.variations.isCareful ? 0.4 : 1;
+    const room = Math.min(count, plannedCount * share) - sequences.length;
     while (inputs.length < room && this.planned.length > 0)
       inputs.push(...this.unseen(this.planned.shift()!));
     inputs.push(...sequences);
@@ -153,10 +159,14 @@ export class InputMaker {
     const route = guide?.steering.routeOf(trials) ?? [];
     guide?.steering.count(route);
     const { ending, result, lines } = trials.old;
+    this.refusals += (Number(ending !== 'returned') - this.refusals) / RECENT;
+    this.variations.isCareful ||= this.refusals > STRICT_SHARE;
     if (ending !== 'returned' || this.kept.length >= MOST.kept) return;
     // A rare answer, such as `true` among many `false`, is as worth following as a new branch.
     const answer = typeof result === 'string' && result.slice(0, 2);
-    const path = JSON.stringify([lines, trials.new.lines, answer]);
+    // So is a new form of text, where few forms are taken.
+    const form = this.variations.isCareful && keyOf(input).replace(/\p{L}+|\d+/gu, '_');
+    const path = JSON.stringify([lines, trials.new.lines, answer, form]);
     const others = this.widened.get(input);
     if (this.paths.has(path) && others === undefined && !isStranger) return;
     if (guide && !guide.domain.counts(input)) return;

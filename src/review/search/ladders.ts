@@ -14,7 +14,7 @@ export interface Rung {
   length?: number;
   /** Its own deadline. */
   seconds?: number;
-  /** Only a call that does not end on it stops the ladder. */
+  /** Another of its step is as large, and decides whether the ladder goes on. */
   isAside?: boolean;
 }
 
@@ -76,10 +76,8 @@ export class Ladder {
     const isQuick = taken < this.usual + grown || this.steps[1]?.[0]?.seconds === SPREAD_SECONDS;
     const isSmall = (side: keyof typeof trials): boolean =>
       length === undefined || partsIn(trials[side]) <= MOST_PARTS_PER_ITEM * length;
-    const { ending } = trials.old;
-    const goesOn = rung.isAside
-      ? ending !== 'timeout'
-      : ending === 'returned' && isQuick && SIDES.every(isSmall);
+    const isTaken = trials.old.ending === 'returned';
+    const goesOn = rung.isAside || (isTaken && isQuick && SIDES.every(isSmall));
     // A pause of the machine's looks like growth, so a number gets a second try.
     if (!isQuick && !rung.isAside && length === undefined && taken < PAUSE_SECONDS && !this.retried)
       return void (this.retried = true);

@@ -3,7 +3,7 @@ import { interleaved } from '../../core/lists';
 import type { Datum } from '../../languages/inputs';
 import { keyOf, type Input } from '../format';
 import type { Domain } from './domain';
-import { isCollection, twinsOf } from './edges';
+import { twinsOf } from './edges';
 import { changed } from './places';
 import type { Scope } from './scope';
 import { readInput, slotsOf, spellInput } from './slots';
@@ -96,9 +96,7 @@ export class Memory {
   /** They are to run in this order, in a process of their own. */
   sequels(tried: readonly Tried[]): Sequel[] {
     const widenings = new Widenings(this.domain);
-    const longest = Math.min(...tried.map(({ input }) => input.call.length));
     const optional = spread(tried, 8 * MOST.optional)
-      .filter(({ call }) => call.length > longest)
       .map((input): Sequel => ({ leads: widenings.narrowings(input), input }))
       .filter(({ leads }) => leads.length > 0)
       .slice(0, MOST.optional);
@@ -150,11 +148,13 @@ export class Memory {
   private afterChange(input: Input): Sequel[] {
     const { scope } = this;
     const { syntax } = scope;
+    // A statement that sorts or checks it would come too early to keep it valid.
+    if (syntax.findStatements(input.setup).some(({ names }) => names.length === 0)) return [];
     return scope.places.read(input).places.flatMap((place): Sequel[] => {
       const { datum, role, callee } = place;
       if (role !== 'argument' || !callee || (datum.kind !== 'list' && datum.kind !== 'map'))
         return [];
-      const [first] = isCollection(datum) ? datum.items : [];
+      const [first] = datum.items;
       const [key, item] = first?.kind === 'entry' ? first.items : [undefined, first];
       const [other] = item ? twinsOf(item) : [];
       if (other === undefined) return [];

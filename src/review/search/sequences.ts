@@ -44,7 +44,8 @@ export function subjectIn(
 ): Subject | undefined {
   const kindOf = (value: Value | undefined): OwnClass | undefined =>
     typeof value === 'number' ? classes.find(({ name }) => name === nodes[value]!.type) : undefined;
-  if (awaited) return undefined;
+  // A step could undo what the set-up has asserted.
+  if (awaited || scope.syntax.findWritten(input.setup).assertions.length > 0) return undefined;
   const used = scope.syntax.findNames(input.call);
   for (const [name, value] of variables) {
     const kind = kindOf(value);

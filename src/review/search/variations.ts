@@ -100,6 +100,9 @@ export function echoesOf(input: Datum): Datum[] {
 
 /** Makes random variations. The same seed and inputs give the same ones. */
 export class Variations {
+  /** The code wants a format, so most changes to a text keep its form. */
+  isCareful = false;
+
   constructor(
     private readonly pool: Pool,
     private readonly random: Random,
@@ -108,6 +111,7 @@ export class Variations {
   /** `others` may lend a value of the same kind. */
   vary(input: Datum, others: readonly Datum[]): Datum {
     if (this.chance(0.15)) return this.redrawn(input);
+    if (this.chance(this.isCareful ? 0.25 : 0.08)) return this.twinned(input);
     let varied = input;
     do {
       const slots = variableSlots(varied, this.pool);
@@ -122,6 +126,18 @@ export class Variations {
       varied = replace(alike.length > 0 ? this.pick(alike).datum : this.changed(datum));
     } while (this.chance(0.45));
     return varied;
+  }
+
+  /** With one value made nearly the same as another, so that a comparison must look closely. */
+  private twinned(input: Datum): Datum {
+    const slots = variableSlots(input, this.pool).filter(({ datum }) => datum.kind !== 'boolean');
+    const model = this.pick(slots) as Slot | undefined;
+    const others = slots.filter(
+      (one) => one !== model && one.depth === model!.depth && one.datum.kind === model!.datum.kind,
+    );
+    return model
+      ? this.pick(others.length > 0 ? others : [model]).replace(this.changed(model.datum))
+      : input;
   }
 
   private below(limit: number): number {
@@ -198,7 +214,22 @@ export class Variations {
     return Array.from({ length: 2 + this.below(7) }, () => this.pick(pieces)).join('');
   }
 
+  /** With another number or word in place of one, or with a word at its end. */
+  private inSameForm(text: string): string {
+    const parts = tokensOf(text);
+    const places = [...parts.keys()].filter((one) => /[\p{L}\d]/u.test(parts[one]!));
+    // What comes last is most often what was added, and is compared only if all else is equal.
+    const at = this.chance(0.4) ? places.at(-1) : this.pick(places);
+    if (at === undefined || this.chance(0.25)) return text + (this.word() ?? text.slice(-2));
+    const part = parts[at]!;
+    const others = /^\d/.test(part)
+      ? ['0', '1', '2', '9', '10', '11', '100', `0${part}`]
+      : [part.toUpperCase(), `${part}a`, 'b', '1', this.word() ?? 'a'];
+    return parts.with(at, this.pick(others)).join('');
+  }
+
   private textLike(text: string): string {
+    if (this.isCareful && this.chance(0.6)) return this.inSameForm(text);
     if (this.chance(0.25)) return this.composed(text);
     const word = this.chance(0.5) ? this.word() : undefined;
     const known = word ?? (this.pool.texts.length > 0 ? this.pick(this.pool.texts) : 'a');

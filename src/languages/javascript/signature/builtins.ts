@@ -13,6 +13,7 @@ import {
   orElse,
   slotOf,
   TEXT,
+  UNSTATED,
   valuesOf,
   type Form,
   type Shape,
@@ -63,7 +64,7 @@ const call = (callee: string, shape: Shape): Shape =>
 
 /** By its name, with its type arguments. Undefined for a type that is not known. */
 export function builtinType(name: string, given: Shape[] = []): Shape | undefined {
-  const [first = ANY, second = ANY] = given;
+  const [first = UNSTATED, second = UNSTATED] = given;
   const key = first.kind === 'any' ? TEXT : first;
   const table: [RegExp, () => Shape][] = [
     [/^(any|unknown)$/i, () => ANYTHING],
@@ -85,7 +86,10 @@ export function builtinType(name: string, given: Shape[] = []): Shape | undefine
     [/^(Readonly)?Map$/, () => call('new Map', listOf(tupleOf([key, second])))],
     [/^Weak(Map|Set)$/, () => valuesOf([`new ${name}()`])],
     [/^Record$/, () => mapOf(key, second)],
-    [/^object$/i, () => (given.length === 2 ? mapOf(key, second) : either(mapOf(), RECORD))],
+    [
+      /^object$/i,
+      () => (given.length === 2 ? mapOf(key, second) : either(mapOf(TEXT, second), RECORD)),
+    ],
     [/^(Readonly|Required|NonNullable|Exclude|Awaited|NoInfer)$/, () => first],
     [/^Promise(Like)?$/, () => call('Promise.resolve', first)],
     [/^function$/i, () => callable()],

@@ -14,6 +14,7 @@ import {
   orElse,
   slotOf,
   TEXT,
+  UNSTATED,
   valuesOf,
   type Form,
   type Shape,
@@ -130,7 +131,7 @@ export class Builtins {
   }
 
   /** By its last name, with its type arguments. Undefined for a type that is not known. */
-  type(name: string, [first = ANY, second = ANY]: Shape[] = []): Shape | undefined {
+  type(name: string, [first = UNSTATED, second = UNSTATED]: Shape[] = []): Shape | undefined {
     const list = listOf(first);
     const map = mapOf(first.kind === 'any' ? TEXT : first, second);
     const numbers = (count: number): Shape[] => Array<Shape>(count).fill(SMALL);
