@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors';
 import type { Run } from '../core/run';
-import { entryOf, resolveProject, type TargetSpec } from '../languages/target';
+import { entryOf, resolveProject, type Project, type TargetSpec } from '../languages/target';
+import { LoadedFiles } from '../observe/loaded-files';
 import { Observation } from '../observe/observation';
 import { whyUnsupported } from '../observe/pass';
 import { PassRunner, type RunOptions } from '../observe/pass-runner';
@@ -31,6 +32,14 @@ export async function checkAndRecord(
   return withRecording(run, spec, asking);
 }
 
+/** A file that would not load as it did. Other constants may give other values by the same steps. */
+async function otherwiseLoaded({ loaded = {} }: Run, project: Project): Promise<string | undefined> {
+  const files = new LoadedFiles(project);
+  for (const name of Object.keys(loaded)) files.add(name);
+  const now = await files.all();
+  return Object.keys(loaded).find((name) => now[name] !== loaded[name]);
+}
+
 /**
  * The run with the variables at each step, or else with a note that says why not. It runs `spec`,
  * the call that made the run, once more, on the run's own copies of the sources.
@@ -56,6 +65,8 @@ export async function withRecording(
   try {
     const overrides = { ...spec.overrides, ...specOf(run).overrides };
     const project = await resolveProject({ ...spec, overrides });
+    const changed = await otherwiseLoaded(run, project);
+    if (changed !== undefined) return without(`${changed} is not saved as it was in this run`);
     const observation = new Observation(project, entryOf(spec), new PassRunner(options));
     const recording =
       whyUnsupported(project.language, 'values') ?? (await recordValues(observation, run, trace));

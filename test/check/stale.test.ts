@@ -2,6 +2,8 @@ import { rmSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { basisOfRun } from '../../src/check/kind';
+import { withRecording } from '../../src/check/record';
+import { specOf } from '../../src/check/spec';
 import type { Run } from '../../src/core/run';
 import { buildPrompt } from '../../src/predict/prompt';
 import { ChangeFinder, staleText, type Unsaved } from '../../src/results/stale';
@@ -35,6 +37,9 @@ test('a run is stale once a module that took no step differs, on disk or in an e
   const after = watching(run);
   expect(await after({ 'other.py': 'x = 1', 'rates.py': '\uFEFFRATE = 2\r\n' })).toEqual([]);
   expect(await after({ 'rates.py': 'RATE = 30\n' })).toEqual(['rates.py']);
+  const stepped = await withRecording(run, specOf(run));
+  expect(stepped.recording).toBeUndefined();
+  expect(stepped.notes.at(-1)?.text).toContain('rates.py is not saved as it was in this run');
   const texts = new Map([[path.join(run.target.root, 'rates.py'), files['rates.py']]]);
   expect(await after({}, { ...SAVED, texts })).toEqual([]);
   rmSync(path.join(run.target.root, 'late.py'));

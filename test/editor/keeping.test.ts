@@ -66,7 +66,7 @@ test("a reply pasted into an opened run is kept, and Run again runs today's file
   await editor.command('workbench.action.closeSidebar');
   await editor.webview().getByRole('button', { name: 'Run again with no model' }).click();
   await editor.answerDialog('kept.py, as it is now', 'Run');
-  await eventually(() => editor.textEditor(editor.path('kept.py')).annotations()).toMatchObject({
+  await eventually(() => code.annotations()).toMatchObject({
     1: expect.stringContaining('returned 12'),
   });
   expect(server.requests).toEqual([]);

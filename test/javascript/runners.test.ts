@@ -76,6 +76,7 @@ describe.each(Object.entries(PROJECTS))('under %s', (_runner, files) => {
       arguments: [{ name: 'items', value: '[2, 2]' }],
       trace: { lines: [2, 3, 3, 3, 4], projectSteps: 5 },
     });
+    expect(Object.keys(found.loaded!)).toEqual([testFile]);
   });
 });
 

@@ -53,8 +53,11 @@ export function inlineAdapter(
     }
     const launch = launchOf(attributes);
     if ('run' in launch) {
-      const { run, model } = await openSaved(launch.run, attributes);
-      await context.current.showImported(run, model);
+      const { run: saved, model } = await openSaved(launch.run, attributes);
+      await context.current.showImported(saved, model);
+      const given = saved.predictions.find((each) => each.model === model);
+      if (given) await context.current.addPrediction(given);
+      const run = await context.current.opened(saved);
       return { run, model, locations: await locationsOf(run) };
     }
     const uri = vscode.Uri.file(launch.program);

@@ -60,11 +60,12 @@ export async function withCall(
   const call = target && (await pickCall(context, target));
   if (!target || !call) return undefined;
   const { document } = target;
-  const { run, imported } = context.current.shown ?? {};
+  const { run, imported, changed } = context.current.shown ?? {};
   // The run on show has the predictions, so it is the better one to step through.
   const isShown =
     run !== undefined &&
     !imported &&
+    changed?.length === 0 &&
     run.actual.trace !== null &&
     run.sources.length === 1 &&
     sourceIn(run, document)?.text === textOf(document) &&

@@ -33,8 +33,8 @@ function withAdditions(doc: Doc, { predictions }: Run, file: Run): Doc {
   );
   if (added.length === 0) return doc;
   const names = listed(added.map(({ model }) => model));
-  const text = `What ${names} predicted is kept in the Runs view. To have it in a file too, use Save as….`;
-  return { ...doc, blocks: [notice('neutral', text), ...doc.blocks] };
+  const text = `What ${names} predicted is kept in the Runs view. This file is unchanged.`;
+  return { ...doc, blocks: [notice('neutral', text, 'Note'), ...doc.blocks] };
 }
 
 /** A saved run offers what the current one does, and becomes that when it is acted on. */
