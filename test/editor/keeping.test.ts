@@ -47,10 +47,12 @@ test("a reply pasted into an opened run is kept, and Run again runs today's file
   await eventually(page).toContain('What my chat predicted is kept in the Runs view');
   await editor.command('foretrace.present');
   await editor.tab('Present: ');
-  await editor.command('workbench.action.closeAllGroups');
+  await editor.evaluate(({ commands }) =>
+    commands.executeCommand('workbench.action.closeAllGroups'),
+  );
 
   await editor.open('kept.ftrace');
-  await editor.webview().getByRole('button', { name: 'Show marks on the code' }).click();
+  await editor.reportAction('Show marks on the code');
   await eventually(() => code.gutter()).toEqual(ONE_BRANCH_WRONG);
   expect(readFileSync(editor.path('kept.ftrace'), 'utf8')).toBe(saved);
 
@@ -64,7 +66,7 @@ test("a reply pasted into an opened run is kept, and Run again runs today's file
     .first()
     .click();
   await editor.command('workbench.action.closeSidebar');
-  await editor.webview().getByRole('button', { name: 'Run again with no model' }).click();
+  await editor.reportAction('Run again with no model');
   await editor.answerDialog('kept.py, as it is now', 'Run');
   await eventually(() => code.annotations()).toMatchObject({
     1: expect.stringContaining('returned 12'),
@@ -99,17 +101,15 @@ test('Run again asks a model that was chosen or cancelled, and a failure keeps i
   const code = await editor.open('sums.py');
   await editor.check('sums.py', 'total', CALL, 'measure');
   await editor.command('foretrace.showReport');
-  const again = (whom: string) =>
-    editor.webview().getByRole('button', { name: `Run again with ${whom}` });
-  await again('no model').waitFor();
+  await editor.webview().getByText('Run again with no model').waitFor({ state: 'attached' });
 
   await editor.useEndpoint(server.baseUrl);
-  await again('scripted').click();
+  await editor.reportAction('Run again with scripted');
   await eventually(() => server.requests.length).toBe(1);
   await eventually(pageText(editor)).toContain('Waiting for scripted');
   await editor.command('foretrace.cancel');
   await eventually(pageText(editor)).not.toContain('Waiting for scripted');
-  await again('scripted').click();
+  await editor.reportAction('Run again with scripted');
   await eventually(() => code.gutter()).toEqual(ALL_RIGHT);
   await eventually(() => editor.page.locator('.notification-toast').count()).toBe(0);
 
