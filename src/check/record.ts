@@ -33,7 +33,10 @@ export async function checkAndRecord(
 }
 
 /** A file that would not load as it did. Other constants may give other values by the same steps. */
-async function otherwiseLoaded({ loaded = {} }: Run, project: Project): Promise<string | undefined> {
+async function otherwiseLoaded(
+  { loaded = {} }: Run,
+  project: Project,
+): Promise<string | undefined> {
   const files = new LoadedFiles(project);
   for (const name of Object.keys(loaded)) files.add(name);
   const now = await files.all();

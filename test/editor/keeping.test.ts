@@ -89,6 +89,11 @@ test('a reply pasted into a lesson is there when the lesson is opened again', as
   await show.click();
   await code.lens('my guess').waitFor();
   await editor.listedInRuns('my guess');
+
+  // Other tests open this lesson too.
+  await editor.command('foretrace.clearHistory');
+  await editor.answerDialog("this workspace's history", 'Delete');
+  await code.lens('my guess').waitFor({ state: 'hidden' });
 });
 
 test('Run again asks a model that was chosen or cancelled, and a failure keeps its earlier score', async ({
