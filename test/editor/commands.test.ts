@@ -194,12 +194,13 @@ test('an endpoint that lists its models and then refuses gets an offer to set it
   await running;
   await eventually(() => code.gutter()).toEqual(ALL_RIGHT);
 
-  await editor.palette('Set or Remove an API Key');
+  const removing = editor.evaluate(({ commands }) => commands.executeCommand('foretrace.setApiKey'));
   // It asks which endpoint only if earlier tests have used others.
   await quickInput.waitFor(server.origin);
   if (await quickInput.row(server.origin).isVisible()) await quickInput.pick(server.origin);
   await quickInput.waitFor(`API key for ${server.origin}`);
   await quickInput.enter('');
+  await removing;
 
   // Every other request to a model gets the same offer.
   await editor.command('foretrace.measure');

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json';
 import { REFERENCE, renderReference } from '../../scripts/reference';
 import { DEFAULTS, LIMITS } from '../../src/core/limits';
-import { ACTIONS } from '../../src/editor/actions';
 import { registerCommands } from '../../src/editor/commands';
 import { LANGUAGES } from '../../src/languages/registry';
 import { PRESETS } from '../../src/predict/presets';
@@ -42,7 +42,9 @@ test('every command in a menu, a link or an action is declared', () => {
   const linked = [
     ...JSON.stringify(manifest).matchAll(/(?:"command":"|command:)(foretrace\.[\w.]+)/g),
   ];
-  const added = ACTIONS.map(({ command }) => command);
+  // It is read as text, since it needs the editor to load.
+  const actions = readFileSync(path.join(__dirname, '../../src/editor/actions.ts'), 'utf8');
+  const added = actions.match(/foretrace\.\w+/g)!;
   const declared = manifest.contributes.commands.map(({ command }) => command);
   expect([...linked.map(([, id]) => id), ...added].filter((id) => !declared.includes(id!))).toEqual(
     [],

@@ -6,7 +6,7 @@ import { contributes } from '../../../package.json';
 import { dedent } from '../../support/workspace';
 import type { InEditor } from './driver';
 import { QuickInput } from './quick-input';
-import { QUIET_SETTINGS, type Session } from './session';
+import type { Session } from './session';
 import { TextEditor } from './text-editor';
 import { PATIENCE_MS, POLLING, shown } from './waiting';
 
@@ -25,7 +25,6 @@ const UNLISTED = contributes.menus.commandPalette
 export class Editor {
   readonly page: Page;
   readonly quickInput: QuickInput;
-  private readonly changedSettings = new Set<string>();
 
   constructor(
     private readonly session: Session,
@@ -38,10 +37,11 @@ export class Editor {
   }
 
   /** Runs `work` in the extension host. It is sent as text, so it can use only its parameters. */
-  evaluate<Argument, Result>(
+  async evaluate<Argument, Result>(
     work: InEditor<Argument, Result>,
     argument?: Argument,
   ): Promise<Result> {
+    await this.session.settings.putBackLeftOver();
     return this.session.driver.evaluate(work, argument);
   }
 
@@ -119,13 +119,8 @@ export class Editor {
   }
 
   /** Changes the user's settings until the test ends. */
-  async settings(values: Record<string, unknown>): Promise<void> {
-    for (const key of Object.keys(values)) this.changedSettings.add(key);
-    await this.evaluate(async (vscode, entries) => {
-      for (const [key, value] of entries) {
-        await vscode.workspace.getConfiguration().update(key, value ?? undefined, true);
-      }
-    }, Object.entries(values));
+  settings(values: Record<string, unknown>): Promise<void> {
+    return this.session.settings.set(values);
   }
 
   async theme(name: keyof typeof THEMES): Promise<void> {
@@ -231,12 +226,14 @@ export class Editor {
   }
 
   /** Reloads the window, as some settings need. */
-  reload(): Promise<void> {
-    return this.session.reload();
+  async reload(): Promise<void> {
+    await this.session.settings.putBackLeftOver();
+    await this.session.reload();
   }
 
   /** Opens the workspace in a second window, for as long as `work` takes. */
   async inSecondWindow(work: (editor: Editor) => Promise<void>): Promise<void> {
+    await this.session.settings.putBackLeftOver();
     const page = await this.page.context().browser()!.newPage();
     page.setDefaultTimeout(PATIENCE_MS);
     const second = new Editor({ ...this.session, page }, this.root);
@@ -272,9 +269,6 @@ export class Editor {
       await run('notifications.clearAll');
       await run('notifications.hideList');
     });
-    const usual: Record<string, unknown> = QUIET_SETTINGS;
-    await this.settings(
-      Object.fromEntries([...this.changedSettings].map((key) => [key, usual[key]])),
-    );
+    this.session.settings.endTest();
   }
 }

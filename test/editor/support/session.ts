@@ -11,6 +11,7 @@ import { launchBrowser } from '../../../scripts/tools/browser';
 import { TOOLS_DIR } from '../../../scripts/tools/cache';
 import { codeServer, type CodeServer } from '../../../scripts/tools/editor';
 import { Driver } from './driver';
+import { QUIET_SETTINGS, Settings } from './settings';
 import { PATIENCE_MS } from './waiting';
 
 /** Language servers and the like would only use up the processor. */
@@ -19,33 +20,6 @@ const BUILTINS = [
   ...['markdown-basics', 'log', 'diff', 'ms-vscode.js-debug', 'git', 'git-base', 'ipynb'],
 ];
 
-/** Nothing blinks, slides or pops up unasked. */
-export const QUIET_SETTINGS = {
-  'foretrace.confirmRuns': false,
-  'foretrace.openReport': false,
-  'foretrace.cacheReplies': false,
-  'workbench.startupEditor': 'none',
-  'workbench.colorTheme': 'Dark Modern',
-  'workbench.reduceMotion': 'on',
-  'workbench.tips.enabled': false,
-  'workbench.secondarySideBar.defaultVisibility': 'hidden',
-  'workbench.welcomePage.walkthroughs.openOnInstall': false,
-  'editor.cursorBlinking': 'solid',
-  'editor.minimap.enabled': false,
-  'editor.stickyScroll.enabled': false,
-  'editor.quickSuggestions': { other: 'off' },
-  'editor.occurrencesHighlight': 'off',
-  'extensions.autoCheckUpdates': false,
-  'extensions.ignoreRecommendations': true,
-  'git.autoRepositoryDetection': false,
-  'remote.autoForwardPorts': false,
-  'files.autoSave': 'off',
-  'files.hotExit': 'off',
-  'files.simpleDialog.enable': true,
-  'security.workspace.trust.enabled': false,
-  'security.workspace.trust.startupPrompt': 'never',
-};
-
 /** With no graphics card, one spinner or progress bar has the browser draw without a pause. */
 const STILL = '*, ::before, ::after { animation: none !important; }';
 
@@ -53,6 +27,7 @@ const STILL = '*, ::before, ::after { animation: none !important; }';
 export interface Session {
   page: Page;
   driver: Driver;
+  settings: Settings;
   /** The folder that the window has open. */
   folder: string;
   reload(): Promise<void>;
@@ -145,7 +120,7 @@ export async function startSession(): Promise<Session> {
       await page.addStyleTag({ content: STILL });
     };
     await reload();
-    return { page, driver, folder, reload, close };
+    return { page, driver, settings: new Settings(driver), folder, reload, close };
   } catch (error) {
     await close();
     throw error;
