@@ -49,11 +49,14 @@ const wayIn = ({ call, setup, test, script, args }: Invocation): Invocation => (
 export async function notingStart<Result>(
   call: Invocation,
   work: Promise<Result>,
+  /** For work that gives a result even then. */
+  whyNotStarted?: (result: Result) => unknown,
 ): Promise<Result> {
   const picked = latest && isSameInvocation(wayIn(call), wayIn(latest.call)) ? latest : undefined;
   try {
     const result = await work;
-    if (picked?.used.failed.some((other) => isSameInvocation(picked.call, other)))
+    if (whyNotStarted?.(result)) await picked?.used.file(picked.call, false);
+    else if (picked?.used.failed.some((other) => isSameInvocation(picked.call, other)))
       await picked.used.file(picked.call, true);
     return result;
   } catch (error) {

@@ -18,17 +18,14 @@ function namingSetting(run: Run, reason: string): Run {
 }
 
 /** `check` as the editor runs it. */
-export const checkInEditor: typeof checkOrRefuse = (spec, ...rest) =>
-  notingStart(spec, checkOrRefuse(spec, ...rest));
-
-async function checkOrRefuse(
+export async function checkInEditor(
   spec: TargetSpec,
   askers: readonly Asker[],
   { replyLater = false, ...settings }: CheckSettings & { replyLater?: boolean },
   { signal, onProgress, onUpdate }: Watchers,
 ): Promise<Run> {
   const leftOut = settings.explain ? 'not in foretrace.measure' : 'foretrace.runOnce is on';
-  const run = await check(spec, {
+  const checked = check(spec, {
     ...settings,
     models: askers,
     explain: settings.explain && (replyLater || askers.length > 0),
@@ -38,6 +35,7 @@ async function checkOrRefuse(
       if (!badCallIn(update)) onUpdate?.(namingSetting(update, leftOut));
     },
   });
+  const run = await notingStart(spec, checked, badCallIn);
   const badCall = badCallIn(run);
   if (badCall) throw badCall;
   return namingSetting(run, leftOut);

@@ -1,10 +1,12 @@
 import * as vscode from 'vscode';
 import type { Run } from '../../core/run';
+import { badCallIn } from '../../core/unreached';
 import { launchOf, limitsIn, openSaved, askersIn, projectIn, recordCall } from '../../debug/launch';
 import { ReplaySession, type Launcher } from '../../debug/session';
 import { check } from '../../api';
 import { NO_VALUES, withRecording } from '../../check/record';
 import { specOf } from '../../check/spec';
+import { notingStart } from '../calls/used';
 import type { EditorContext } from '../context';
 import type { Shown } from '../current-run';
 import { uriOfSource } from '../run-documents';
@@ -64,9 +66,10 @@ export function inlineAdapter(
     const spec = { ...(await specFor(uri, __picked ?? launch.entry)), ...projectIn(attributes) };
     const options = { ...checkOptions(uri), ...limitsIn(attributes), ...task };
     const askers = askersIn(attributes);
-    const run = options.explain
-      ? await recordCall(spec, askers, options)
-      : ranOnce(await check(spec, { ...options, models: askers }));
+    const recorded = options.explain
+      ? recordCall(spec, askers, options)
+      : check(spec, { ...options, models: askers }).then(ranOnce);
+    const run = await notingStart(spec, recorded, badCallIn);
     await context.current.show(run, { save: false, report: false });
     return { run, locations: await locationsOf(run) };
   };
