@@ -194,7 +194,9 @@ test('an endpoint that lists its models and then refuses gets an offer to set it
   await running;
   await eventually(() => code.gutter()).toEqual(ALL_RIGHT);
 
-  const removing = editor.evaluate(({ commands }) => commands.executeCommand('foretrace.setApiKey'));
+  const removing = editor.evaluate(({ commands }) =>
+    commands.executeCommand('foretrace.setApiKey'),
+  );
   // It asks which endpoint only if earlier tests have used others.
   await quickInput.waitFor(server.origin);
   if (await quickInput.row(server.origin).isVisible()) await quickInput.pick(server.origin);
