@@ -55,7 +55,7 @@ test('Debug first divergence lands there, and the views follow each step and jum
   const code = await editor.open('sums.py');
   await editor.check('sums.py', 'total', CALL);
   await editor.command('workbench.view.debug');
-  await editor.command('foretrace.debugDivergence');
+  await code.lens('Debug first divergence').click();
 
   await eventually(() => variables(editor)).toContain('x = -1');
   const toggle = (scope: string) =>
