@@ -34,7 +34,7 @@ const WIDENED_SHARE = 0.1;
 /** Code that refuses this share of so many inputs in a row wants a format. */
 const [STRICT_SHARE, RECENT] = [0.4, 50];
 /** How many inputs make several calls on an object, where there is one. */
-const SEQUENCE_SHARE = 0.3;
+const SEQUENCE_SHARE = { changing: 0.3, fixed: 0.04 };
 
 /** What a maker knows of the code. Without it, it only varies literals. */
 export interface Guide {
@@ -125,7 +125,7 @@ export class InputMaker {
     this.planned = [...interleaved(this.aimAtGoals()), ...others];
     this.later = [];
     const inputs: Input[] = [];
-    const sequences = this.sequences(Math.floor(count * SEQUENCE_SHARE));
+    const sequences = this.sequences(count);
     // Few of the planned texts are in any format.
     const share = this.variations.isCareful ? 0.4 : 1;
     const room = Math.min(count, plannedCount * share) - sequences.length;
@@ -159,7 +159,8 @@ export class InputMaker {
     const route = guide?.steering.routeOf(trials) ?? [];
     guide?.steering.count(route);
     const { ending, result, lines } = trials.old;
-    this.refusals += (Number(ending !== 'returned') - this.refusals) / RECENT;
+    for (const one of guide?.sequences ?? []) one.learn(input, ending === 'returned');
+    this.refusals += (Number(ending === 'raised') - this.refusals) / RECENT;
     this.variations.isCareful ||= this.refusals > STRICT_SHARE;
     if (ending !== 'returned' || this.kept.length >= MOST.kept) return;
     // A rare answer, such as `true` among many `false`, is as worth following as a new branch.
@@ -186,8 +187,10 @@ export class InputMaker {
     this.later.push(edgeVariations(datum, this.pool).slice(0, MOST.aimed));
   }
 
-  private sequences(count: number): Input[] {
+  /** Their share of so many inputs. */
+  private sequences(among: number): Input[] {
     const all = this.guide?.sequences ?? [];
+    const count = among * SEQUENCE_SHARE[all.some((one) => one.canChange) ? 'changing' : 'fixed'];
     return Array.from({ length: all.length > 0 ? count : 0 }, () =>
       this.unseen(this.variations.pick(all).next()),
     ).flat();

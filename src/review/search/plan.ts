@@ -145,9 +145,7 @@ export function planSearch(
       return costly ? { ...subject, input: smallInput(subject.input, syntax.inputs) } : subject;
     })
     .slice(0, MOST.subjects);
-  const sequences = subjects
-    .map((subject) => new Sequences(subject, scope, seededRandom(seed)))
-    .filter(({ isEmpty }) => !isEmpty);
+  const sequences = subjects.map((subject) => new Sequences(subject, scope, seededRandom(seed)));
   const words = wordsFor(bases, pairs, versions, syntax);
   const guide = { domain, widenings, steering, words, sequences };
   const maker = new InputMaker(seeds, constants, syntax.inputs, seed, guide);

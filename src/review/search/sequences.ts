@@ -26,7 +26,7 @@ const READS =
   /^(bisect|contains|copy|count|find|first|format|get|getitem|has|index|is|items|keys|last|peek|peekitem|size|to|values)( |$)/;
 const ADDS = /^(add|append|enqueue|insert|push|put|register|set|setitem)( |$)/;
 const MANY = /iterable|bunch|[^su]s( |$)/;
-const MOST = { steps: 5, subclasses: 4 };
+const MOST = { steps: 5, subclasses: 4, failures: 10 };
 
 /** Adding one item seldom fails, and leaves something for the next step to find. */
 function weightOf({ name, parameters }: Method): number {
@@ -80,8 +80,10 @@ function withNeighbours(datum: Datum): Datum[] {
 }
 
 export class Sequences {
-  private readonly changers: Method[];
-  private readonly readers: Method[];
+  private changers: Method[];
+  private readers: Method[];
+  /** How often each method was in an input that failed, until it is in one that did not. */
+  private readonly failures = new Map<Method, number>();
   /** The method that the call itself is of. */
   private readonly own: Method | undefined;
   private readonly isReceiver: boolean;
@@ -122,8 +124,9 @@ export class Sequences {
       : [{ kind: 'integer', value: 1n }];
   }
 
-  get isEmpty(): boolean {
-    return this.changers.length + this.asSubclasses.length === 0 && !this.isReceiver;
+  /** Otherwise the calls can only repeat one another, and a few of them are enough. */
+  get canChange(): boolean {
+    return this.changers.length > 0;
   }
 
   /** With no step added. */
@@ -131,7 +134,18 @@ export class Sequences {
     return this.asSubclasses;
   }
 
+  /** Gives up a method for which no arguments seem to do. */
+  learn({ setup, call }: Input, isTaken: boolean): void {
+    for (const method of new Set([...this.changers, ...this.readers])) {
+      if (!(setup + call).includes(`${this.subject.name}.${method.name}(`)) continue;
+      const count = isTaken ? -Infinity : (this.failures.get(method) ?? 0) + 1;
+      this.failures.set(method, count);
+    }
+  }
+
   next(): Input {
+    const works = (method: Method): boolean => (this.failures.get(method) ?? 0) < MOST.failures;
+    [this.changers, this.readers] = [this.changers.filter(works), this.readers.filter(works)];
     const { subject, scope, changers, readers, isReceiver } = this;
     const start =
       this.asSubclasses.length > 0 && this.random() < 0.5
