@@ -119,23 +119,23 @@ export interface Oddity {
 
 /** Code that a search writes around the parts of an input. Each parameter is code, but for a number. */
 export interface Phrases {
-  statement(expression: string): string;
+  statement: (expression: string) => string;
   /** The items of a list, in other things that can be gone through. */
-  otherIterables(list: string): string[];
+  otherIterables: (list: string) => string[];
   oddities: Oddity[];
   /** `core` inside so many layers. In `layer`, `inner` is what it holds. */
-  nested(layer: string, core: string, depth: number): string;
+  nested: (layer: string, core: string, depth: number) => string;
   /** Defines `name(items)`, which gives the items many times over, and then raises. */
-  unending(name: string): string;
-  firstOf(iterable: string): string;
+  unending: (name: string) => string;
+  firstOf: (iterable: string) => string;
   /** Defines `name(times, callback)`, a callback that raises once it has been called so often. */
-  limiter(name: string): string;
+  limiter: (name: string) => string;
   /** A test that answers with a text or with no value, and not with a boolean. */
-  looseTest(callback: string): string;
+  looseTest: (callback: string) => string;
   /** A callback that always gives 0. */
   constant: string;
   /** One that raises if it gets another number of arguments, where that is no error already. */
-  takingOnly?(count: number, callback: string): string;
+  takingOnly?: (count: number, callback: string) => string;
 }
 
 export interface InputSyntax {

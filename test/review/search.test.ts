@@ -189,7 +189,7 @@ test.each([
   ['function f(xs, test) { xs.map(test); }', '(a, b) => a', /"yes" : null/],
 ])('in %j, the callback %j is checked as far as that is fair', (source, callback, wanted) => {
   const call = `f([1, 2, 3], ${callback})`;
-  const scope = new Scope(domainFor('js', source, call).places, String, [source]);
+  const scope = new Scope(domainFor('js', source, call).places, { declare: String }, [source]);
   const calls = contractsFor(inputOf(call), scope).map((one) => one.call);
   expect(calls.join('\n')).toMatch(wanted);
 });

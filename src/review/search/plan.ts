@@ -137,7 +137,7 @@ export function planSearch(
     }));
   const { places } = domain;
   const { text } = pairs[0]!;
-  const scope = new Scope(places, versions.projects.old.language.declare, [text.old, text.new]);
+  const scope = new Scope(places, versions.projects.old.language, [text.old, text.new]);
   const subjects = seeds
     .flatMap(({ input, trials, operands = [], costly }) => {
       const subject = trials && !code.hasEffects && subjectIn(input, trials.old, operands, scope);

@@ -13,7 +13,7 @@ export class Scope {
   /** `texts` are the file's, in each version. */
   constructor(
     readonly places: Places,
-    readonly declare: Language['declare'],
+    private readonly language: Pick<Language, 'declare'>,
     private readonly texts: readonly string[],
   ) {
     this.syntax = places.syntax;
@@ -30,6 +30,10 @@ export class Scope {
 
   freeName(wanted: string, input: Input): string {
     return freeName(wanted, new Set([...this.names, ...namesIn(keyOf(input))]));
+  }
+
+  declare(name: string, value: string): string {
+    return this.language.declare(name, value);
   }
 
   readonly statement = (expression: string): string => this.syntax.phrases.statement(expression);
