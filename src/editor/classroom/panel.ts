@@ -19,7 +19,7 @@ import { moveAside, openPage } from '../page';
 import { revealLine } from '../run-documents';
 import { savePresentation } from './export';
 import { OpenRuns } from './open-runs';
-import { CLASSROOM } from './register';
+import { CLASSROOM } from './view-type';
 
 interface Options {
   start: Screen;

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import type { EditorContext } from '../context';
-
-export const CLASSROOM = 'foretrace.classroom';
+import { CLASSROOM } from './view-type';
 
 /** Brings back a quiz or a slide show that was open when the window was reloaded. */
 export function registerClassroom(context: EditorContext): void {
