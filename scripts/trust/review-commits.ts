@@ -104,12 +104,14 @@ function processorSeconds(): number {
   return fields?.slice(11, 15).reduce((total, ticks) => total + Number(ticks) / 100, 0) ?? NaN;
 }
 
-/** Links in what a JavaScript project's manifest asks for. No package's own scripts are run. */
+/** Links in what a JavaScript project asks of the registry. No package's own scripts are run. */
 function installPackages(repository: string): void {
   const manifest = orNothing(() => readFileSync(path.join(repository, 'package.json'), 'utf8'));
   if (manifest === undefined) return;
-  const { dependencies, devDependencies } = JSON.parse(manifest) as Record<string, unknown>;
-  const wanted = JSON.stringify({ dependencies, devDependencies });
+  const { dependencies, devDependencies } = JSON.parse(manifest) as Record<string, object>;
+  const all = Object.entries<string>({ ...devDependencies, ...dependencies });
+  const inRegistry = all.filter(([, version]) => /^npm:|^[^:/]*$/.test(version));
+  const wanted = JSON.stringify({ dependencies: Object.fromEntries(inRegistry) });
   const digest = createHash('sha256').update(wanted).digest('hex').slice(0, 8);
   try {
     const installed = installOnce(`npm-project-${digest}`, (cwd) => {
