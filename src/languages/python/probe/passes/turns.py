@@ -10,6 +10,7 @@ from .. import calls
 from ..instrument import Meter
 from ..review.seeding import import_generators_for, seed_random
 from ..session import Session
+from ..stdlib import borrow
 
 _POLL_SECONDS = 0.0005
 #: A call shorter than this is near the clock's own cost, and is timed in a loop.
@@ -110,6 +111,8 @@ class TurnTimer:
 
 def run(session: Session) -> None:
     turn_file: str = session.request.options["turnFile"]
+    # Serving a version's text imports this and much else, which must give neither a head start.
+    borrow("linecache")
     session.open()
     timer = TurnTimer(session)
     load_seconds = timer.load()
