@@ -128,7 +128,9 @@ export class OtherFiles {
       .filter((one) => inBenchmarks!.test(one[1]) && isBenchmark(one))
       .slice(0, MOST.usingFiles);
     const tests = this.texts
-      .filter((one) => withTests && TESTS.test(one[0]) && inTests!.test(one[1]) && !isBenchmark(one))
+      .filter(
+        (one) => withTests && TESTS.test(one[0]) && inTests!.test(one[1]) && !isBenchmark(one),
+      )
       .slice(0, MOST.usingFiles);
     const own = new Set(inputs.findStatements(overrides[file]!).flatMap((one) => one.names));
     const withSetup = setUpWriter(own, inputs);
