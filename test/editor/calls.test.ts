@@ -120,7 +120,7 @@ test('a function with no example is offered a call, which is tried once the user
   await editor.quickInput.enter();
   await code.lens('Make it larger').waitFor();
   await editor.command('foretrace.showReport');
-  await editor.webview().getByRole('button', { name: 'Make it larger' }).click();
+  await editor.reportAction('Make it larger');
   await eventually(() => code.annotations()).toMatchObject({
     1: expect.stringContaining('gains(many)'),
   });

@@ -239,6 +239,8 @@ export function runTabs(
     const main = mainAction(offered, shown, lead);
     const others = (wanted?: ReportAction['needs']): Action[] =>
       offered.filter((action) => action.needs === wanted && action !== main);
+    // The advice's own button is folded away with it.
+    const more = [...others('too-small'), ...others()];
     const caveats = [
       unjudgedSentences(prediction).map((text) => notice('neutral', text)),
       advice &&
@@ -280,7 +282,7 @@ export function runTabs(
       !isAnswered(shown) && (comparisons.some(isAnswered) || index < comparisons.length - 1);
     const once = (blocks: Blocks): Blocks => (repeats ? only(['page'], blocks) : blocks);
     const blocks = blocksOf(
-      widget('lead', { ...lead, main, more: others() }, isAnswered(shown) && prose(lead.sentence)),
+      widget('lead', { ...lead, main, more }, isAnswered(shown) && prose(lead.sentence)),
       prediction?.error && notice('bad', prediction.error),
       cautionsOf(prediction).map(({ tone, text, label }) => notice(tone, text, label)),
       once(measured),
