@@ -12,6 +12,7 @@ import { contractsFor } from '../../src/review/search/contracts';
 import { Domain } from '../../src/review/search/domain';
 import { InputMaker } from '../../src/review/search/inputs';
 import { longLadders } from '../../src/review/search/ladders';
+import { Memory } from '../../src/review/search/memory';
 import { textFor } from '../../src/review/search/patterns';
 import { Places } from '../../src/review/search/places';
 import { Scope } from '../../src/review/search/scope';
@@ -290,14 +291,6 @@ test.each([
     /assert result is not earlier/,
   ],
   [
-    'a cache that takes 1.0 for 1',
-    'py',
-    'def show(v, w): return str(v)',
-    'import functools\n@functools.cache\ndef show(v, w): return str(v)',
-    'show(3, 4)',
-    /show\(\d\.0, \d\)|True|False/,
-  ],
-  [
     'a total that goes stale',
     'py',
     'class Bag:\n  def __init__(self): self._xs = []\n  def add(self, x): self._xs.append(x)\n  def total(self): return sum(self._xs)',
@@ -316,6 +309,19 @@ test.each([
 ])('the search finds %s, and prints a test', async (_, extension, old, next, call, printed) => {
   const { behaviour } = await reviewOf(extension, old, next, { call, searchInputs: 60 });
   expect(behaviour.finding?.test).toMatch(printed);
+});
+
+test.each([
+  ['f(3, 4)', 'f(3.0, 4)', 'f(3, 4)'],
+  ['f(3, 4)', 'f(1, 12)', 'f(11, 2)'],
+  ['f(3, 4, on=True)', 'f(3, 4)', 'f(3, 4, on=True)'],
+])('from %s, a cache is tried with %s and then %s', (example, lead, last) => {
+  const domain = domainFor('py', 'def f(a, b, on=False): pass', example);
+  const memory = new Memory(domain, new Scope(domain.places, { declare: String }, ['']), [], []);
+  expect(memory.sequels([{ input: inputOf(example), route: '', hasParts: false }])).toContainEqual({
+    leads: expect.arrayContaining([inputOf(lead)]),
+    input: inputOf(last),
+  });
 });
 
 test('a cache that hands out copies changes nothing', async () => {
