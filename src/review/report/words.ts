@@ -61,7 +61,6 @@ const DOUBTS: Record<string, string> = {
   'key-order': 'keys come in another order',
   'not-timed': 'a call could not be timed',
   'tiny-input': 'that rests on a tiny input',
-  'growing-cut': 'the changed lines take little of the time measured',
   'slower-load': 'it takes longer to load',
 };
 
@@ -77,6 +76,8 @@ function otherDoubtOf(review: Review): string | null {
   const { notes, behaviour, verdict } = review;
   const code = Object.keys(DOUBTS).find((one) => notes.some((note) => note.code === one));
   if (code !== undefined) return DOUBTS[code]!;
+  if (verdict === 'no-clear-difference' && notes.some((note) => note.code === 'growing-cut'))
+    return 'the changed lines take little of the time measured';
   const likely = behaviour.outside?.find((one) => one.likely);
   if (likely) return `it differs with ${likely.what}`;
   if (verdict !== 'no-clear-difference' && hasNoisyCase(review))
