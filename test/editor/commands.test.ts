@@ -44,6 +44,9 @@ test('the palette is short, and the keyboard reaches the other commands where th
   expect(await quickInput.labels()).not.toContain('Show Trace as Text');
   await page.keyboard.press('Escape');
 
+  await editor.palette('Foretrace: More Commands');
+  await quickInput.waitFor('More Foretrace commands');
+  await page.keyboard.press('Escape');
   await editor.palette('Open an Example');
   await quickInput.pick('Python');
   await editor.textEditor('duplicates.py').lens('Predict & run').first().waitFor();

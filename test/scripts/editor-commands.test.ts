@@ -44,7 +44,7 @@ test('an editor test runs each command, by its id or by its title', () => {
   const tests = textsIn('test/editor', '.test.ts').join();
   const pressed = [
     ...tests.matchAll(
-      /(?:palette\(|lens\(|toolbar\(editor, |'button', \{ name: )(['"])(?:Foretrace: )?(.+?)…?\1/g,
+      /(?:palette\(|reportAction\(|lens\(|toolbar\(editor, |'button', \{ name: )(['"])(?:Foretrace: )?(.+?)…?\1/g,
     ),
   ].map(([, , title]) => title!.toLowerCase());
   const untested = COMMANDS.filter(
