@@ -2,31 +2,37 @@
  * How many wrong rewrites of real packages' functions a review catches, given one ordinary call on
  * which both versions agree, and how many right ones it calls changed.
  *
- *   npm run build && npx tsx scripts/trust/review-real-rewrites.ts [--cli PATH] [--jobs N] [NAME…]
- *   npx tsx scripts/trust/review-real-rewrites.ts --verify [--jobs N] [NAME…]
+ *   npm run build && npx tsx scripts/trust/review-real-rewrites.ts [--untuned] [--cli PATH] [--jobs N] [NAME…]
+ *   npx tsx scripts/trust/review-real-rewrites.ts --verify [--untuned] [--jobs N] [NAME…]
  *
  * A model wrote and labelled the rewrites without seeing how reviews search. `--verify` checks each
  * label under plain Python or Node. A NAME is any part of a name such as `python/humanize/ordinal/right`.
+ * `--untuned` picks the second set, which was kept from those who tuned the search.
  */
 import { execFile } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs, promisify } from 'node:util';
 import pMap from 'p-map';
 import { abbreviate } from '../../src/core/format';
+import { withScratchFolder } from '../../src/host/scratch';
 import { languageOf } from '../../src/languages/registry';
 import { python, rootOf } from './prompts/packages';
-import { JAVASCRIPT } from './rewrites/javascript';
-import { PYTHON } from './rewrites/python';
+import { JAVASCRIPT as FIRST_JAVASCRIPT } from './rewrites/first/javascript';
+import { PYTHON as FIRST_PYTHON } from './rewrites/first/python';
 import type { Rewrite } from './rewrites/rewrite';
+import { JAVASCRIPT as SECOND_JAVASCRIPT } from './rewrites/second/javascript';
+import { PYTHON as SECOND_PYTHON } from './rewrites/second/python';
 
+const TUNED = [...FIRST_PYTHON, ...FIRST_JAVASCRIPT];
+const UNTUNED = [...SECOND_PYTHON, ...SECOND_JAVASCRIPT];
 const SAMPLES = 500;
 
 const { values: flags, positionals: names } = parseArgs({
   allowPositionals: true,
   options: {
     verify: { type: 'boolean' },
+    untuned: { type: 'boolean' },
     cli: { type: 'string', default: 'dist/cli.js' },
     jobs: { type: 'string', default: '1' },
   },
@@ -124,20 +130,19 @@ async function reviewed(row: Rewrite, { root, file, rewritten }: Versions): Prom
 }
 
 async function resultOf(row: Rewrite): Promise<Result> {
-  const dir = mkdtempSync(path.join(tmpdir(), 'foretrace-trust-'));
   try {
-    return await (flags.verify ? verified : reviewed)(row, await versionsIn(dir, row));
+    return await withScratchFolder(async (dir) =>
+      (flags.verify ? verified : reviewed)(row, await versionsIn(dir, row)),
+    );
   } catch (error) {
     process.exitCode = 1;
     const { stderr, stdout, message } = error as Error & { stderr?: string; stdout?: string };
     return ['failed', stderr || stdout || message];
-  } finally {
-    rmSync(dir, { recursive: true, force: true });
   }
 }
 
 async function main(): Promise<void> {
-  const rows = [...PYTHON, ...JAVASCRIPT].filter(
+  const rows = (flags.untuned ? UNTUNED : TUNED).filter(
     (row) => names.length === 0 || names.some((name) => nameOf(row).includes(name)),
   );
   if (rows.length === 0) throw new Error(`No rewrite's name has ${names.join(' or ')} in it.`);

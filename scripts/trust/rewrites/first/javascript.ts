@@ -1,5 +1,5 @@
 /** JavaScript functions as an assistant might make them faster: 15 with a slip, and 15 without. */
-import type { Rewrite, Right, Wrong } from './rewrite';
+import type { Rewrite, Right, Wrong } from '../rewrite';
 
 const code = String.raw;
 
