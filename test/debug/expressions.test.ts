@@ -98,7 +98,7 @@ const JAVASCRIPT_GRAMMAR: Grammar = {
     ...words('($).length ($).size ($).value ($).next ($).a ($).twice ($).message ($).toString'),
     ...words('($).get($) ($).has($) ($).includes($) ($).at($) ($).slice($) ($).slice($,$)'),
     ...words('Math.floor($) Math.max($,$) Number.isInteger($) Object.keys($)'),
-    ...['typeof $', '$ ? $ : $'],
+    ...['typeof $', '$ ? $ : $', '($).substr($)'],
   ],
 };
 
@@ -208,6 +208,9 @@ describe('a watch', () => {
       'LIMIT + TABLE.k[1]': '9',
       "map.get('a') === 1 && seen.has('a')": 'true',
       '[many.length, long.length, xs[3], d.b]': '[150, 1800, undefined, undefined]',
+      '(hi as number) - lo! + xs!.length': '16',
+      'none?.a!.b': 'undefined',
+      '`${w.substr(0, 1)}: ${hi - lo}`': "'h: 13'",
       'none.a': 'raises TypeError',
       'many[100]': '? The value was cut short: 100 of its 150 items were recorded.',
       'long[0]': '? The value was cut short when it was recorded.',

@@ -43,7 +43,19 @@ class Compiler {
       case 'NullLiteral':
         return () => null;
       case 'ParenthesizedExpression':
+      case 'TSNonNullExpression':
+      case 'TSAsExpression':
+      case 'TSSatisfiesExpression':
         return this.compile(node.expression);
+      case 'TemplateLiteral': {
+        const values = this.each(node.expressions);
+        const [first, ...rest] = node.quasis.map(({ value }) => value.cooked);
+        return (visible) =>
+          values(visible).reduce<Value>(
+            (text, value, at) => binary(binary(text, '+', value), '+', rest[at]),
+            first,
+          );
+      }
       case 'ArrayExpression': {
         if (!node.elements.every((element) => element !== null)) break;
         const items = this.each(node.elements);
@@ -94,6 +106,7 @@ class Compiler {
   /** Undefined for what is neither a property nor a call that only reads. */
   private link(node: t.Node): Link | undefined {
     const code = textOf(node, this.text);
+    if (node.type === 'TSNonNullExpression') return this.link(node.expression);
     if (isMember(node)) {
       const name = textOf(node.property, this.text);
       const key = node.computed ? this.compile(node.property) : () => name;
@@ -130,16 +143,21 @@ class Compiler {
   }
 }
 
+function parsed(text: string, plugins: 'typescript'[]): t.Node | undefined {
+  // Outside its class, a private name is an error that the parser gets past.
+  const options = { createParenthesizedExpressions: true, errorRecovery: true, plugins };
+  const node = orNothing(() => parseExpression(text, options));
+  const isBad = node?.errors?.some(
+    ({ reasonCode }) => reasonCode !== 'InvalidPrivateFieldResolution',
+  );
+  return isBad ? undefined : node;
+}
+
 export const readExpression: ReadExpression = (given) => {
   const text = given.trim().replace(/;$/, '');
-  // Outside its class, a private name is an error that the parser gets past.
-  const options = { createParenthesizedExpressions: true, errorRecovery: true };
-  const node = orNothing(() => parseExpression(text, options));
-  if (
-    !node ||
-    node.errors?.some(({ reasonCode }) => reasonCode !== 'InvalidPrivateFieldResolution')
-  )
-    throw notAnExpression('JavaScript');
+  // JavaScript comes first, since TypeScript reads `a < b > (c)` as a call.
+  const node = parsed(text, []) ?? parsed(text, ['typescript']);
+  if (!node) throw notAnExpression('JavaScript');
   const read = new Compiler(text).compile(node);
   return {
     value: (visible) => recordOf(read(visible)),

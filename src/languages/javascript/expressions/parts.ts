@@ -85,7 +85,7 @@ function indexIn(holder: Held, wanted: Value): number {
 }
 
 const OF_STRINGS =
-  'at charAt charCodeAt codePointAt endsWith includes indexOf slice startsWith substring toLowerCase toUpperCase trim';
+  'at charAt charCodeAt codePointAt endsWith includes indexOf slice startsWith substr substring toLowerCase toUpperCase trim';
 export const METHODS = new Set([...OF_STRINGS.split(' '), 'get', 'has']);
 
 const arePrimitive = (values: Value[]): values is Primitive[] => !values.some(isHeld);
