@@ -137,5 +137,8 @@ export const reportActions = (shown: Shown): ReportAction[] =>
     label: title,
     needs,
     suits,
-    primary: command === 'foretrace.rerun' && shown.changed.length > 0,
+    primary:
+      shown.changed.length > 0
+        ? command === 'foretrace.rerun'
+        : command === 'foretrace.pasteReply' && shown.awaitsReply === true,
   }));

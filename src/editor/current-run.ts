@@ -20,6 +20,8 @@ export interface Shown {
   changed: readonly string[];
   /** A model has been asked about it, or was chosen while it was on show. */
   wantsModels: boolean;
+  /** Its prompt was copied, and it has no prediction yet. */
+  awaitsReply?: boolean;
 }
 
 export interface ShowOptions {
@@ -46,6 +48,8 @@ export class CurrentRun implements vscode.Disposable {
   readonly onDidChange = this.changed.event;
   private state: Shown | undefined;
   private chosenModel: string | undefined;
+  /** The id of the run whose prompt was copied last. */
+  private prompted: string | undefined;
   /** The ids of the runs that want models. */
   private readonly wanting = new Set<string>();
   /** Settings decide whom Run again asks, which the views tell. */
@@ -141,6 +145,11 @@ export class CurrentRun implements vscode.Disposable {
     this.set(this.state);
   }
 
+  awaitReply(run: Run): void {
+    this.prompted = run.id;
+    this.set(this.state);
+  }
+
   clear(): void {
     this.set(undefined);
   }
@@ -194,7 +203,8 @@ export class CurrentRun implements vscode.Disposable {
       (state && firstAnswered(state.run)) ??
       null;
     const wantsModels = run !== undefined && this.wanting.has(run.id);
-    this.state = state && { ...state, prediction, changed, wantsModels };
+    const awaitsReply = run?.id === this.prompted && predictions.length === 0;
+    this.state = state && { ...state, prediction, changed, wantsModels, awaitsReply };
     void setContext({
       hasRun: state !== undefined,
       hasDivergence: Boolean(prediction?.judgement?.trace?.divergence),

@@ -40,7 +40,9 @@ export async function copyPrompt(context: EditorContext, naming?: Naming): Promi
   const style = setting('promptStyle', z.enum(PROMPT_STYLES));
   copied = { prompt: buildPrompt(run, style), style, call: shortCall(run.target, 60) };
   await vscode.env.clipboard.writeText(copied.prompt.text);
-  const message = `Copied the prompt for ${copied.call}. Paste it into any chat window, then copy the reply.`;
+  context.current.awaitReply(run);
+  const stop = copied.call.endsWith('…') ? '' : '.';
+  const message = `Copied the prompt for ${copied.call}${stop} Paste it into any chat window, then copy the reply.`;
   offerCommand(
     [message, ...copied.prompt.warnings].join(' '),
     'Paste reply',
