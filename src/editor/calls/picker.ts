@@ -32,6 +32,8 @@ interface Item extends vscode.QuickPickItem {
 
 /** What one row of the picker shows whole. */
 const ROW_CHARS = 70;
+/** After a longer call, its notes would be out of sight. */
+const BESIDE_CHARS = 50;
 const MOST_PROBLEMS = 3;
 
 const EDIT = button('edit', 'Edit before running');
@@ -44,12 +46,13 @@ function offerItem(offer: Offer, saved: boolean, { document }: PickedFunction): 
   // A model's code never runs before the user has seen all of it.
   const review = offer.group === 'suggested' && hidesCode;
   const { file, name } = testParts(test ?? '');
-  const notes = [file, offer.note, review && 'opens for review'];
+  const notes = [file, offer.note, review && 'opens for review'].filter(Boolean).join(', ');
+  const isLong = call !== undefined && call.length > BESIDE_CHARS;
+  const below = [isLong && notes, setup && `Set-up: ${setup.trim().replaceAll('\n', ' ⏎ ')}`];
   return {
     label: withoutIcons(abbreviate(call ?? name, 200)),
-    description: withoutIcons(notes.filter(Boolean).join(', ')),
-    detail:
-      setup && withoutIcons(abbreviate(`Set-up: ${setup.trim().replaceAll('\n', ' ⏎ ')}`, 200)),
+    description: isLong ? '' : withoutIcons(notes),
+    detail: withoutIcons(abbreviate(below.filter(Boolean).join(' · '), 200)) || undefined,
     iconPath: new vscode.ThemeIcon(test ? 'beaker' : 'play'),
     ...(isScript(offer.call) && scriptRow(document.fileName, offer.call)),
     buttons: [...(call ? [EDIT] : []), saved ? UNSAVE : SAVE],
