@@ -13,6 +13,12 @@ export const placeOf = (source: number, line: number): Place => source * LINES_P
 export const sourceOf = (place: Place): number => Math.floor(place / LINES_PER_SOURCE);
 export const lineOf = (place: Place): number => place % LINES_PER_SOURCE;
 
+/** The file that these steps are all in, unless it is the target file. */
+export function sharedFile(steps: readonly Step[]): string | undefined {
+  const files = new Set(steps.map((step) => /^(.+):\d+$/s.exec(String(step))?.[1]));
+  return files.size === 1 ? [...files][0] : undefined;
+}
+
 type Named = readonly { file: string }[];
 
 export function stepAt(place: Place, sources: Named): Step {

@@ -8,7 +8,7 @@ import { NO_VALUES } from '../check/record';
 import { callText } from '../check/report/call';
 import { outcomeText } from '../check/report/view/measured';
 import { depthText, checkpointsOf } from '../check/report/view/checkpoints';
-import { plainText } from '../document/words';
+import { plainText, shortStep } from '../document/words';
 import { countText } from './milestones';
 import type { Replay } from './replay';
 
@@ -91,7 +91,7 @@ function stepText({ run, timeline }: Replay, step: Step | null): string {
   if (step === null) return 'the end of the trace';
   const place = placeOfStep(step, run.sources);
   const code = place === null ? undefined : timeline.code.text(place)?.trim();
-  const label = typeof step === 'number' ? `line ${step}` : abbreviate(step, 80);
+  const label = typeof step === 'number' ? `line ${step}` : shortStep(step);
   return code ? `${label}: ${abbreviate(code, 80)}` : label;
 }
 

@@ -1,6 +1,11 @@
+import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { check } from '../../src/check/check';
+import { stripOf } from '../../src/check/report/view/step-pairs';
+import { SourceLines } from '../../src/check/report/view/spots';
+import { stepsOf } from '../../src/check/report/view/steps';
 import type { Run } from '../../src/core/run';
-import { dedent } from '../support/workspace';
+import { dedent, workspace } from '../support/workspace';
 import { judged, traced } from './scoring';
 
 const SOURCE = dedent(`
@@ -77,4 +82,27 @@ test('a loop that a broken-off reply never leaves is named as such', () => {
 test('leaving out the first of two calls in one expression is no wrong method', async () => {
   const run = await traced('def make():\n    return 1\ndef use(x):\n    return x\n', 'use(make())');
   expect(judged(run, [4]).judgement?.trace?.divergence?.kind).toBe('call-not-entered');
+});
+
+test('a divergence within another file names that file once', async () => {
+  const root = workspace({
+    'main.py': 'from signs_of_numbers import sign\ndef f(x):\n    y = sign(x)\n    return y\n',
+    'signs_of_numbers.py':
+      'def sign(x):\n    if x < 0:\n        x = -1\n    x += 0\n    x += 0\n    return x\n',
+  });
+  const spec = { file: path.join(root, 'main.py'), root, call: 'f(1)' };
+  const run = await check(spec, [], { only: ['trace'] });
+  const there = (...lines: number[]) => lines.map((line) => `signs_of_numbers.py:${line}`);
+  const verdict = (...steps: (number | string)[]) => judged(run, steps).judgement!.trace!;
+
+  const within = verdict(3, ...there(2, 3, 4, 5, 6), 4);
+  expect(within.divergence!.explanation[0].text).toBe(
+    'The reply expected line 3 of signs_of_numbers.py. Line 2 was false. Line 4 ran next.',
+  );
+  const { pairs } = stripOf(stepsOf(run, new SourceLines(run), within))!;
+  expect(pairs.map(({ predicted }) => predicted?.label)).toEqual(['2', '3', '4', '5']);
+
+  expect(verdict(3, ...there(2, 4), 4).divergence!.explanation[0].text).toBe(
+    'The reply expected line 4. signs_of_numbers.py:5 ran next.',
+  );
 });

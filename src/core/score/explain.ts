@@ -4,10 +4,13 @@ import { isLoop } from '../code-map';
 import { abbreviate } from '../format';
 import type { Divergence } from '../judgement';
 import type { Answer } from '../prediction';
-import { stepAt, type Place, type Step } from '../step';
+import { sharedFile, stepAt, type Place, type Step } from '../step';
 import type { Diagnosis, Fork } from './diagnose';
 
-type Part = string | { code: string };
+/** A step that `opens` a sentence has a capital. */
+type Mention = { step: Step; opens?: boolean };
+type Wording = string | { code: string };
+type Part = Wording | Mention;
 
 export const SUBJECT: Record<Answer['origin'], string> = {
   model: 'The model',
@@ -16,9 +19,22 @@ export const SUBJECT: Record<Answer['origin'], string> = {
   person: 'You',
 };
 
-const nameOf = (step: Step): string =>
-  typeof step === 'number' ? `line ${step}` : abbreviate(step, 80);
-const opening = (step: Step): string => nameOf(step).replace(/^line /, 'Line ');
+const isMention = (part: Part): part is Mention => typeof part !== 'string' && 'step' in part;
+
+/** Where several steps are all in one other file, only the first names it. */
+function named(parts: Part[]): Wording[] {
+  const mentions = parts.filter(isMention);
+  const file = mentions.length > 1 && sharedFile(mentions.map(({ step }) => step));
+  return parts.map((part) => {
+    if (!isMention(part)) return part;
+    const { step, opens } = part;
+    const word = opens ? 'Line' : 'line';
+    if (typeof step === 'number') return `${word} ${step}`;
+    if (!file) return abbreviate(step, 80);
+    const line = `${word} ${abbreviate(step.slice(file.length + 1), 20)}`;
+    return part === mentions[0] ? `${line} of ${abbreviate(file, 80)}` : line;
+  });
+}
 
 /** Says what was expected, why it did not happen, and what did. */
 export function explain(
@@ -33,19 +49,21 @@ export function explain(
 
   if (kind === 'empty') parts.push(' gave no steps.');
   else if (told.expected === null) parts.push(` expected the ${whole} to end here.`);
-  else if (kind !== 'impossible-line') parts.push(` expected ${nameOf(told.expected)}.`);
+  else if (kind !== 'impossible-line') parts.push(' expected ', { step: told.expected }, '.');
   else {
     const listed = fork.rest[0] ?? null;
     const exists = listed !== null && code.text(listed) !== undefined;
     parts.push(
-      ` expected ${nameOf(told.expected)}, which `,
+      ' expected ',
+      { step: told.expected },
+      ', which ',
       exists ? (fork.isScript ? 'is no step.' : 'no call runs.') : 'does not exist.',
     );
   }
 
   const held = told.condition?.result ?? test?.held ?? null;
   if (test && held !== null) {
-    parts.push(` ${opening(step(test.place))} ${resultOf(test.statement, held)}`);
+    parts.push(' ', { step: step(test.place), opens: true }, ` ${resultOf(test.statement, held)}`);
     const { clause, values } = told.condition ?? {};
     if (clause) parts.push(': ', { code: clause });
     if (clause && values && values !== clause) parts.push(' was ', { code: values });
@@ -56,11 +74,17 @@ export function explain(
   const called = actual !== null && moment.entry && code.owner(actual);
   if (actual === null) parts.push(...ending(outcome, whole));
   else if (called)
-    parts.push(' ', { code: called.name }, ` was called, and ${nameOf(step(actual))} ran next.`);
+    parts.push(
+      ' ',
+      { code: called.name },
+      ' was called, and ',
+      { step: step(actual) },
+      ' ran next.',
+    );
   else if (kind === 'missed-exception')
-    parts.push(` An exception was raised, and ${nameOf(step(actual))} ran next.`);
-  else parts.push(` ${opening(step(actual))} ran next.`);
-  return joined(parts);
+    parts.push(' An exception was raised, and ', { step: step(actual) }, ' ran next.');
+  else parts.push(' ', { step: step(actual), opens: true }, ' ran next.');
+  return joined(named(parts));
 }
 
 function resultOf(statement: NonNullable<Diagnosis['test']>['statement'], held: boolean): string {
@@ -78,7 +102,7 @@ function ending(outcome: Outcome | null, whole: string): Part[] {
   ];
 }
 
-function joined(parts: Part[]): Divergence['explanation'] {
+function joined(parts: Wording[]): Divergence['explanation'] {
   const runs: Divergence['explanation'] = [];
   for (const part of parts) {
     const last = runs.at(-1);

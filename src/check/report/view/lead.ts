@@ -48,7 +48,8 @@ function clauseOf(figure: Figure, { checkpoints }: Comparison, prediction: Predi
     case 'checkpoints': {
       const first = wrongCheckpoints(checkpoints)[0];
       if (!first) return 'got the checkpoints wrong';
-      return ['lost track of ', value(first.name), ` by ${visitName(first.visit)}`];
+      const where = first.visit === 'last' ? ` to ${stepLabel(first.line)}` : '';
+      return ['lost track of ', value(first.name), ` by ${visitName(first.visit)}${where}`];
     }
     case 'outcome':
       return predicted!.bare && actual.bare

@@ -1,4 +1,5 @@
 import { sum } from '../../../core/numbers';
+import { sharedFile } from '../../../core/step';
 import { shortStep } from '../../../document/words';
 import type { StepRow, Steps } from './types';
 
@@ -82,12 +83,28 @@ export function aroundDivergence(
 /** In letters, for half of a laptop's screen. A step's box is wider than its text. */
 const [STRIP_CHARS, BOX_CHARS] = [66, 2.5];
 
+/** Steps that are all in one file need only their lines, since the words above them name it. */
+function withBareLines(excerpt: Excerpt): Excerpt {
+  const labels = excerpt.pairs.flatMap((pair) => SIDES.flatMap((side) => pair[side]?.label ?? []));
+  const file = sharedFile(labels);
+  if (!file) return excerpt;
+  const bare = (row: StepRow | null): StepRow | null =>
+    row && { ...row, label: row.label.slice(file.length + 1) };
+  const pairs = excerpt.pairs.map((pair) => ({
+    ...pair,
+    predicted: bare(pair.predicted),
+    actual: bare(pair.actual),
+  }));
+  return { ...excerpt, pairs };
+}
+
 /** As many pairs around the first divergence as fit across the page. */
 export function stripOf(steps: Steps | null): Excerpt | null {
   const widthOf = (pair: StepPair): number =>
     BOX_CHARS + Math.max(2, ...SIDES.map((side) => shortStep(pair[side]?.label ?? '').length));
   for (let after = 8; ; after--) {
-    const excerpt = aroundDivergence(steps, Math.round(after * 0.6), after);
+    const around = aroundDivergence(steps, Math.round(after * 0.6), after);
+    const excerpt = around && withBareLines(around);
     if (!excerpt || after === 0 || sum(excerpt.pairs.map(widthOf)) <= STRIP_CHARS) return excerpt;
   }
 }
