@@ -33,7 +33,11 @@ export function presentationOf(run: Run, options: PresentationOptions = {}): Pre
       'Trace a call that enters one of your functions.',
     );
   }
-  const opening = firstAnswered({ ...run, predictions: run.predictions.filter(isNoPerson) });
+  // A class comes to see a model, and a quiz may have asked the baseline first.
+  const others = run.predictions.filter(isNoPerson);
+  const opening =
+    others.find(({ origin, predicted }) => origin !== 'baseline' && predicted !== null) ??
+    firstAnswered({ ...run, predictions: others });
   const usual = opening ? run.predictions.indexOf(opening) : 0;
   const { start = 'menu', prediction = usual, status = null } = options;
   return { run: portableRun(run), start, prediction, status };

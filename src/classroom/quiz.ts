@@ -9,6 +9,7 @@ import type { Run } from '../core/run';
 import { calleesOf, functionsNamed } from '../core/scope';
 import { isWholeScript } from '../core/script';
 import { placeOf, type Step } from '../core/step';
+import { inSight, type Range } from './in-sight';
 import { wholeCallQuiz, type WholeCallQuiz } from './whole-call';
 
 /** `lines`: list every step. `branches`: follow the real path, and say where each test leads. */
@@ -32,8 +33,8 @@ export interface QuizFile {
   choices: number[];
   /** The lines that may be guessed as the hot line, which the scope does not limit. */
   statements: number[];
-  /** What to show at first. It comes from the code alone, so it hints at nothing that ran. */
-  ranges: [from: number, to: number][];
+  /** What to show at first. */
+  ranges: Range[];
 }
 
 export interface Quiz {
@@ -121,7 +122,8 @@ export function quizOf(run: Run): Quiz | null {
   const shown = reachable(sources, isWholeScript(target) ? [top, ...own] : own);
   const asked = question.pathIndexes.map((index) => run.actual.trace!.path.places[index]!);
 
-  const files = sources.map(({ file, outline }, index): QuizFile => {
+  const files = sources.map((source, index): QuizFile => {
+    const { file, outline } = source;
     const first = placeOf(index, 0);
     const isScript = index === 0 && isWholeScript(target);
     const statements = outline.statements
@@ -133,15 +135,15 @@ export function quizOf(run: Run): Quiz | null {
       .filter(passes)
       .map((place) => place - first);
     const ranges = (isScript ? [top] : outline.functions.filter((item) => shown.has(item))).map(
-      ({ startLine, endLine }): [number, number] => [startLine, endLine],
+      ({ startLine, endLine }): Range => [startLine, endLine],
     );
-    const inSight = (line: number): boolean =>
+    const isShown = (line: number): boolean =>
       ranges.some(([from, to]) => line >= from && line <= to);
     return {
       file,
-      statements: [...new Set(statements.map((place) => place - first))].filter(inSight),
+      statements: [...new Set(statements.map((place) => place - first))].filter(isShown),
       choices: choices.sort((a, b) => a - b),
-      ranges,
+      ranges: inSight(source, ranges),
     };
   });
   const stop = stopOf(run);

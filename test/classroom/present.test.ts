@@ -60,6 +60,10 @@ test('the exported page steps through both traces with the network off', async (
   await page.keyboard.press('End');
   expect((await textOf(page, '.ribbon tr'))[1]).toBe('➜ Actual 2 3 4 5 3 4 7 10 3 8');
   expect((await textOf(page, '.caption'))[0]).toContain('✗ Wrong: trace at step 4');
+  expect(await textOf(page, '.aside tbody tr')).toContainEqual(
+    expect.stringMatching(/^Peak memory 100 kB ✗.* 3\.8 MB$/),
+  );
+  expect(await textOf(page, '.inputs')).toEqual(['Arguments at entry items = [-1, 4]']);
 
   await page.keyboard.press('Home');
   for (const name of ['Larger', 'Back']) {
@@ -78,7 +82,13 @@ test("a cell's quiz takes the lines of other cells from the keyboard, and is sco
   const cell = await check({ file, cell: 2 }, [], { only: ['trace'] });
   const page = await openPage(renderPresentation(cell));
   await page.getByRole('button', { name: 'Predict it yourself' }).click();
-  await page.getByLabel('Line numbers to add').fill('1 cell1:2');
+  const typed = page.getByLabel('Line numbers to add');
+  await typed.fill('1 2');
+  await typed.press('Enter');
+  expect(await typed.evaluate((input: HTMLInputElement) => input.validationMessage)).toBe(
+    'For a line of another file, write cell1:2, or click it.',
+  );
+  await typed.fill('1 cell1:2');
   await page.getByLabel('Value').fill('8');
   await page.getByRole('button', { name: 'Score my prediction' }).click();
   expect((await textOf(page, '#scoreboard tbody')).join()).toMatch(/Trace ✓.*Result ✓ right/);
@@ -251,6 +261,11 @@ test("a page for a class opens on the prediction asked for, and holds the teache
     'reply.json of reply.json, second',
     'second of reply.json, second',
   ]);
+
+  const guessed = withAnswer(own, { trace: [2] }, { model: 'baseline', origin: 'baseline' });
+  expect(namesIn(renderForClass(withAnswer(guessed, MISTAKEN)))).toBe(
+    'reply.json of baseline, reply.json',
+  );
 
   const cwd = workspace({ 'a.ftrace': JSON.stringify(taught) });
   const present = (name: string) =>

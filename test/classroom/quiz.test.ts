@@ -203,3 +203,26 @@ describe('a run to hand out', () => {
     );
   });
 });
+
+test('a student sees the constants that the code reads, and not its long documentation', async () => {
+  const code = [
+    'BASE = 10',
+    ...Array<string>(3).fill('UNUSED = 0'),
+    'POWERS = [',
+    '    BASE, BASE ** 2]',
+    'def scale(n):',
+    '    """Scales a number.',
+    '',
+    ...Array<string>(4).fill('    UNUSED is named only here.'),
+    '    """',
+    '    m = n + 1',
+    '    # A short comment stays.',
+    '    return m * POWERS[1]',
+  ];
+  const { files } = quizOf(await traced({ 'scale.py': code.join('\n') }, 'scale(2)'))!;
+  expect(files[0]!.ranges).toEqual([
+    [1, 1],
+    [5, 8],
+    [15, 17],
+  ]);
+});

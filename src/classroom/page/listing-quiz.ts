@@ -68,7 +68,12 @@ export function addTyped({ quiz }: Session, attempt: Attempt, edit: Edit): boole
     add(attempt, edit, steps);
     return true;
   }
-  input.setCustomValidity(`${unknown} is not a line that can be a step.`);
+  const other = quiz.files.find(({ choices }) => choices.includes(Number(unknown)));
+  input.setCustomValidity(
+    other
+      ? `For a line of another file, write ${shortStep(`${other.file}:${unknown}`)}, or click it.`
+      : `${unknown} is not a line that can be a step.`,
+  );
   return input.reportValidity();
 }
 

@@ -213,13 +213,15 @@ export function inputLines({ session: { run } }: Slide): Child {
   const values = (run.actual.arguments ?? []).map(({ name, value }) => `${name} = ${value}`);
   const given = (isWholeScript(run.target) ? run.target.stdin : run.target.setup)?.trim();
   const lines = given ? given.split('\n') : values;
+  const title = !given ? 'Arguments at entry' : isWholeScript(run.target) ? 'Input' : 'Set-up';
   const shown = lines.length > INPUT_LINES ? [...lines.slice(0, INPUT_LINES - 1), '…'] : lines;
   return (
     shown.length > 0 &&
     h(
       'div',
-      { class: 'inputs mono muted' },
-      shown.map((line) => h('p', null, abbreviate(line, 100))),
+      { class: 'inputs muted' },
+      h('p', null, h('strong', null, title)),
+      shown.map((line) => h('p', { class: 'mono' }, abbreviate(line, 100))),
     )
   );
 }
@@ -234,26 +236,15 @@ export function figureList({ figures, pairs, at }: Slide): Child {
     );
   const rows = figures.map(({ label, predicted, actual, verdict, unjudged }, index) => {
     const revealed = at > pairs.length + index;
+    const mark = revealed &&
+      verdict &&
+      (verdict.tone !== 'neutral' || unjudged) && [' ', glyph(verdict), spoken(verdict.text)];
     return h(
       'tr',
       { class: classes(at === pairs.length + index + 1 && 'latest') },
       h('th', { scope: 'row' }, label),
-      compared && h('td', null, predicted && value(predicted)),
-      h(
-        'td',
-        null,
-        revealed
-          ? [
-              value(actual),
-              verdict &&
-                (verdict.tone !== 'neutral' || unjudged) && [
-                  ' ',
-                  glyph(verdict),
-                  spoken(verdict.text),
-                ],
-            ]
-          : h('span', { class: 'muted' }, '?'),
-      ),
+      compared && h('td', null, predicted && value(predicted), mark),
+      h('td', null, revealed ? value(actual) : h('span', { class: 'muted' }, '?')),
     );
   });
   const head = [

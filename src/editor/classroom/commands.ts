@@ -97,6 +97,9 @@ export async function present(context: EditorContext, uri: unknown): Promise<voi
 }
 
 export async function exportPresentation(context: EditorContext, uri: unknown): Promise<void> {
+  // A quiz or a slide show takes its run off show.
+  const { latest } = ClassroomPanel;
+  if (latest && !uri && !runInFront() && !context.current.run) return latest.export();
   const { run, shown } = await chosenRun(context, uri);
   return savePresentation(context, run, shown);
 }

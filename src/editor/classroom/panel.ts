@@ -17,6 +17,7 @@ import type { EditorContext } from '../context';
 import { notFinished } from '../current-run';
 import { moveAside, openPage } from '../page';
 import { revealLine } from '../run-documents';
+import { setContext } from '../ui';
 import { savePresentation } from './export';
 import { OpenRuns } from './open-runs';
 import { CLASSROOM } from './view-type';
@@ -35,7 +36,7 @@ const PageState = z.object({ subject: z.string() });
 /** One run's quiz and slides. The rest of the editor learns of the run only once a student hands in. */
 export class ClassroomPanel {
   /** Only one is open, since an earlier one may be showing the answer. */
-  private static latest: vscode.WebviewPanel | undefined;
+  static latest: ClassroomPanel | undefined;
   private panel: vscode.WebviewPanel | undefined;
   private attempt: Attempt | undefined;
   private finished = true;
@@ -57,11 +58,11 @@ export class ClassroomPanel {
   ) {
     const html = renderPresentation(run, this.pageOptions());
     const title = `${options.start === 'quiz' ? 'Predict' : 'Present'}: ${shortCall(run.target, 32)}`;
-    ClassroomPanel.latest?.dispose();
+    ClassroomPanel.latest?.panel?.dispose();
     this.openRuns = new OpenRuns(context);
     this.openRuns.keep(run);
     // The page has the code in it, and takes the code's own column so as to have the room.
-    this.panel = ClassroomPanel.latest = openPage(context, {
+    this.panel = openPage(context, {
       id: CLASSROOM,
       title,
       html,
@@ -71,10 +72,18 @@ export class ClassroomPanel {
       onMessage: (posted) => this.receive(PresentMessage.parse(posted)),
       onClose: () => {
         this.panel = ClassroomPanel.latest = undefined;
+        void setContext({ hasClassroom: false });
         void context.work.guard(() => this.openRuns.drop());
         options.onClose?.();
       },
     });
+    ClassroomPanel.latest = this;
+    void setContext({ hasClassroom: true });
+  }
+
+  async export(prediction = this.options.prediction): Promise<void> {
+    if (!this.finished) throw notFinished();
+    return savePresentation(this.context, this.run, this.run.predictions[prediction ?? -1]);
   }
 
   update(run: Run, { finished }: { finished: boolean }): void {
@@ -111,8 +120,7 @@ export class ClassroomPanel {
       case 'ready':
         return this.post();
       case 'export':
-        if (!this.finished) throw notFinished();
-        return savePresentation(this.context, this.run, this.run.predictions[message.prediction]);
+        return this.export(message.prediction);
       case 'again':
         this.attempt = undefined;
         if (current.run?.id === this.run.id) current.clear();

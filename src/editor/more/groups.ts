@@ -2,8 +2,8 @@
 
 export interface Group {
   heading: string;
-  /** Each command's name, and the context value that it needs, if any. */
-  commands: Record<string, string | null>;
+  /** Each command's name, and the context value that it needs, if any. Of several, one will do. */
+  commands: Record<string, string | string[] | null>;
 }
 
 export const GROUPS: readonly Group[] = [
@@ -22,7 +22,7 @@ export const GROUPS: readonly Group[] = [
       makeLarger: 'hasRun',
       findWhereItBreaks: 'hasRun',
       present: 'hasRun',
-      exportPresentation: 'hasRun',
+      exportPresentation: ['hasRun', 'hasClassroom'],
       exportRun: 'hasRun',
       exportProfile: 'hasRun',
     },

@@ -15,7 +15,7 @@ export async function moreCommands({ extension }: EditorContext): Promise<void> 
   const titles = new Map(contributes.commands.map(({ command, title }) => [command, title]));
   const items = GROUPS.flatMap(({ heading, commands }): Item[] => {
     const rows = Object.entries(commands)
-      .filter(([, needs]) => needs === null || contextValues[needs])
+      .filter(([, needs]) => needs === null || [needs].flat().some((name) => contextValues[name]))
       .map(([name]) => ({ label: titles.get(`foretrace.${name}`)!, command: `foretrace.${name}` }));
     return rows.length > 0 ? [separator(heading), ...rows] : [];
   });
