@@ -36,7 +36,7 @@ export function registerCommands(context: EditorContext): void {
   from(() => import('./results/runs-view'), 'openRun', 'deleteRun', 'clearHistory');
   from(() => import('./results/viewer'), 'saveResult', 'saveStudy');
   from(() => import('./review/accept'), 'acceptDifference', 'keepAccepted');
-  from(() => import('./review/branch'), 'reviewAllChanges');
+  from(() => import('./review/branch'), 'reviewAllChanges', 'showAllChanges');
   from(() => import('./review/commands'), 'runReview', 'reviewWithCall', 'reviewAtSizes');
   from(() => import('./review/commands'), 'applyReview', 'showReview', 'saveReview');
   from(() => import('./review/sources'), 'reviewChanges', 'reviewFiles');

@@ -118,6 +118,8 @@ test('a change in two files is reviewed with no call, and the fault in the secon
   await editor.tab('top.ts: HEAD ↔ working copy');
   await editor.quickInput.waitFor('Which call of top?');
   await editor.command('workbench.action.closeQuickOpen');
+  await editor.command('foretrace.showAllChanges');
+  await editor.tab('Changes since');
   await editor.command('workbench.action.closeSidebar');
 });
 

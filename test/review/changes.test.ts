@@ -4,6 +4,8 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { reviewChanges, type Changes, type ChangesSpec } from '../../src/api';
+import { renderMarkdown } from '../../src/document/markdown';
+import { changesDocument } from '../../src/review/changes/document';
 import { foretrace } from '../support/cli';
 import { change, commit, everyFile, git, repository } from '../support/repository';
 import { workspace } from '../support/workspace';
@@ -66,6 +68,25 @@ test('helpers that change with their caller share its one review', async () => {
     ['f', 'edited', []],
     ['same', 'added', ['f']],
   ]);
+});
+
+test('the review of a method names only its own caller, and only its own unreached lines', async () => {
+  const source = (body: string) =>
+    ['A', 'B']
+      .map(
+        (name) =>
+          `class ${name}:\n    def run(self, n: int):\n        return self._${name}(n)\n    def _${name}(self, n: int):\n        return ${body}\n`,
+      )
+      .join('');
+  const root = repository({ 'a.py': source('n + n') });
+  change(root, { 'a.py': source('2 * n') });
+  const set = await reviewOf(root);
+  expect(set.functions.map(({ through }) => through)).toEqual([['A.run'], ['B.run']]);
+  expect(set.reviews.map(({ files }) => files)).toMatchObject([
+    [{ functions: ['A._A'], unreached: [] }],
+    [{ functions: ['B._B'], unreached: [] }],
+  ]);
+  expect(renderMarkdown(changesDocument(set))).toMatch(/not measured \| No difference found in/);
 });
 
 test('a test that reaches two functions runs once in each version', async () => {

@@ -151,6 +151,12 @@ test('the page plots both versions, keeps text as text, and passes an accessibil
   expect(await page.locator('img, a').count()).toBe(0);
 });
 
+test('in the diff editor, the verdict is not put on the last line of the function before', () => {
+  const text = `def e():\n    pass\n\ndef f(${'argument, '.repeat(9)}):\n    pass\n`;
+  const file = { ...saved.files[0], text: { old: text, new: text }, unreached: [] };
+  expect(diffMarks(saved, file, 'new', 4)[0]!.line).toBe(3);
+});
+
 test('in the diff editor, the verdict leaves a long header for a short line, where it can be seen', () => {
   const text = `x = 1\ndef f(${'argument, '.repeat(9)}):\n    y = 12345\n    pass\n`;
   const marks = diffMarks(

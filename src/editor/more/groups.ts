@@ -32,6 +32,7 @@ export const GROUPS: readonly Group[] = [
     commands: {
       runReview: 'hasChange',
       showReview: 'hasReview',
+      showAllChanges: 'hasBranchReport',
       applyReview: 'canApplyReview',
       saveReview: 'hasReview',
     },

@@ -79,6 +79,9 @@ export async function reviewAllChanges(context: EditorContext, from?: unknown): 
     );
 }
 
+export const showAllChanges = async (context: EditorContext): Promise<void> =>
+  sessionOf(context).list.showReport?.();
+
 /** The buttons of a change set's report. */
 export function controls(context: EditorContext, { result: set }: Opened<Changes>): Controls {
   const actions: Record<string, () => Promise<void>> = {

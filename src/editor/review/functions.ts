@@ -23,6 +23,7 @@ import { doubtOf } from '../../review/report/words';
 import type { EditorContext } from '../context';
 import { withoutLinks } from '../plain-text';
 import { entryIdOf } from '../results/entry-id';
+import { keepAndOpen } from '../results/viewer';
 import type { OpenChange } from './change';
 import type { Listing, Row } from './list';
 import { sessionOf } from './session';
@@ -93,6 +94,9 @@ export class Functions {
     ];
     const files = [...groupBy(rows, ({ file }) => file)].sort(([a], [b]) => (a < b ? -1 : 1));
     const progress = `${set.functions.length} of ${rows.length} reviewed.`;
+    // The view cuts a long path off, and its rows give the folders.
+    const brief = set.functions.map((one) => ({ ...one, file: path.posix.basename(one.file) }));
+    const headline = `${changesHeadline({ ...set, functions: brief })}.`;
     this.listing.update(
       files.map(([file, own]) => ({
         id: file,
@@ -101,9 +105,11 @@ export class Functions {
         icon: this.uriOf(file),
         children: own.map(({ row }) => row),
       })),
-      waiting.length > 0 ? `${stopped ?? ''} ${progress}`.trim() : `${changesHeadline(set)}.`,
+      waiting.length > 0 ? `${stopped ?? ''} ${progress}`.trim() : headline,
       `${set.labels.old} → ${set.labels.new}`,
     );
+    if (this.isOwn && waiting.length === 0)
+      this.listing.offerReport(() => keepAndOpen(this.context, CHANGES, set));
   }
 
   /** Keeps the verdicts that have come. */

@@ -51,6 +51,8 @@ function itemFor({ id, label, description, tooltip, icon, open, children }: Row)
 /** What one job shows in the view. It does nothing once a later job has begun. */
 export interface Listing {
   update(rows: Row[], message: string, description?: string): void;
+  /** Gives the view a button for the report on all of its rows. */
+  offerReport(show: () => Promise<void>): void;
   /** Selects a row, and opens it. */
   open(id: string): Promise<void>;
   /** The user has opened a row, and is not to be taken away from it. */
@@ -58,6 +60,7 @@ export interface Listing {
 }
 
 export class ReviewList {
+  showReport: (() => Promise<void>) | undefined;
   private rows: Row[] = [];
   private latest: { wasOpened: boolean } | undefined;
   private readonly changed = new vscode.EventEmitter<void>();
@@ -88,6 +91,11 @@ export class ReviewList {
         this.view.message = printable(description ? `${message} (${description})` : message);
         this.changed.fire();
       },
+      offerReport: (show: () => Promise<void>): void => {
+        if (this.latest !== listing) return;
+        this.showReport = show;
+        void setContext({ hasBranchReport: true });
+      },
       open: async (id: string): Promise<void> => {
         const row = this.latest === listing && this.find(id);
         if (!row) return;
@@ -97,7 +105,8 @@ export class ReviewList {
     };
     this.latest = listing;
     listing.update([], '');
-    await setContext({ hasReviewList: true });
+    this.showReport = undefined;
+    await setContext({ hasReviewList: true, hasBranchReport: false });
     await vscode.commands.executeCommand(`${VIEW}.focus`);
     return listing;
   }

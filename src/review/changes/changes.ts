@@ -26,7 +26,7 @@ import { Reviewer } from './reviewer';
 import { withSides, type Sides } from './sides';
 import type { ChangesSpec, ChangesWatchers } from './spec';
 import { Users } from './users';
-import { notReviewed, ofScript, verdictOn, type Judged } from './verdicts';
+import { narrowed, notReviewed, ofScript, verdictOn, type Judged } from './verdicts';
 
 type Row = Omit<ReviewedFunction, 'review'> & Judged;
 
@@ -163,7 +163,11 @@ async function reviewSides(
           text: onBothSides((side) => text[side] ?? ''),
         })),
       skipped: [...skipped.values()],
-      reviews,
+      reviews: reviews.map((review) => {
+        const outcome = reviewer.outcomes.find((one) => one.review === review);
+        const own = rows.filter((row) => row.review === review);
+        return outcome ? narrowed(outcome, own) : review;
+      }),
       notes,
     };
   };

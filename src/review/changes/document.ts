@@ -1,5 +1,5 @@
 /** A change set as a document: a table of verdicts, and then each review. */
-import { plural } from '../../core/format';
+import { capitalized, plural } from '../../core/format';
 import { groupBy } from '../../core/lists';
 import {
   blocksOf,
@@ -18,7 +18,14 @@ import {
 import type { Action, Block, Blocks, Doc, Inline } from '../../document/blocks';
 import type { Review } from '../format';
 import { reviewDocument } from '../report/document';
-import { caseLabel, claimLine, headline, verdictMark } from '../report/words';
+import {
+  behaviourText,
+  caseLabel,
+  claimLine,
+  headline,
+  isUntimed,
+  verdictMark,
+} from '../report/words';
 import type { Changes, FunctionVerdict, ReviewedFunction } from './format';
 import * as words from './words';
 
@@ -103,8 +110,20 @@ export function changesDocument(changes: Changes, options: { actions?: Action[] 
     const timed =
       speed &&
       review!.cases.flatMap((each) => (each.speed ? mono(caseLabel(each, review!.cases)) : []));
+    // "Speed not measured" says nothing of what was.
+    const compared =
+      review &&
+      one.verdict !== 'not-reviewed' &&
+      isUntimed(review) &&
+      `${capitalized(behaviourText(review.behaviour))}.`;
     const why = joined(
-      [one.reason, one.nextStep, timed && ['Timed on ', joined(timed, ' and '), '.'], ...claims],
+      [
+        compared,
+        one.reason,
+        one.nextStep,
+        timed && ['Timed on ', joined(timed, ' and '), '.'],
+        ...claims,
+      ],
       ' ',
     );
     return [

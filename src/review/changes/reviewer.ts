@@ -42,6 +42,8 @@ export interface Outcome {
   review: Review;
   /** The changed functions that ran. */
   ran: ReadonlySet<Change>;
+  /** Those that did not, with their lines in the text that ran. */
+  idle: Watched[];
   /** The changed files that either version loaded. */
   loaded: ReadonlySet<ReadFile>;
   entryRan: boolean;
@@ -154,6 +156,9 @@ export class Reviewer {
       review: { ...result, root: this.sides.inWorkingCopy(result.root) },
       ran: new Set(
         this.changes.filter((one) => !without.includes(one) && hasRun(one.file, one.name)),
+      ),
+      idle: versions.watched!.filter((one) =>
+        notReviewed.some((missed) => missed.file === one.file && missed.name === one.name),
       ),
       loaded: new Set(this.files.filter(isLoaded)),
       entryRan: hasRun(file, name),

@@ -1,5 +1,6 @@
 /** A change's verdict, with the sentences that say what it rests on. */
 import { abbreviate, capitalized, plural } from '../../core/format';
+import { groupBy } from '../../core/lists';
 import { lastName } from '../../core/scope';
 import { namesIn } from '../../core/words';
 import { shellWord } from '../../host/programs';
@@ -8,6 +9,7 @@ import { behaviourText, doubtOf } from '../report/words';
 import { changedLinesOf, isPrivate, oldName, type Change } from './changed';
 import type { ReviewedFunction } from './format';
 import { ranNoneOf, unreachedIn, type Evidence } from './judge';
+import { holds } from './parts';
 import type { Outcome } from './reviewer';
 import { someNames } from './words';
 
@@ -69,14 +71,45 @@ export function judgedBy(review: Review, ...more: (string | false | undefined)[]
 const nameOf = ({ entry, review }: Outcome): string =>
   entry.name ?? abbreviate(caseText(review.cases[0]!), 60);
 
+/** A review, without the changed functions that it did not run and gives no verdict on. */
+export function narrowed(
+  { review, idle }: Outcome,
+  own: readonly Pick<ReviewedFunction, 'file' | 'name'>[],
+): Review {
+  const others = idle.filter(
+    ({ file, name }) =>
+      !own.some((one) => one.name === name && `/${one.file}`.endsWith(`/${file}`)),
+  );
+  const files = review.files.map((changed) => {
+    const here = others.filter(({ file }) => file === changed.file.new);
+    const spans = here.flatMap(({ lines }) => lines);
+    return {
+      ...changed,
+      functions: changed.functions.filter((name) => !here.some((one) => one.name === name)),
+      unreached:
+        changed.unreached?.filter((line) => !spans.some((span) => holds(span, line))) ?? null,
+    };
+  });
+  return { ...review, files };
+}
+
 /** The review of a private function may have found calls of its callers, in place of its own. */
 function callersIn({ review }: Outcome, change: Change): string[] {
   const calls = [review.behaviour.finding?.input ?? review.cases].flat();
   const words = calls.flatMap(({ call }) => namesIn(call ?? ''));
   if (!isPrivate(change) || words.includes(lastName(oldName(change)))) return [];
-  return change.file.parts.new.flatMap(({ kind, name }) =>
-    kind === 'function' && words.includes(lastName(name)) ? name : [],
+  const made = calls.flatMap(({ call, setup }) => namesIn(`${setup ?? ''}\n${call ?? ''}`));
+  const called = change.file.parts.new.filter(
+    ({ kind, name }) => kind === 'function' && words.includes(lastName(name)),
   );
+  // Many classes may have a method of one name.
+  return [...groupBy(called, ({ name }) => lastName(name))].flatMap(([last, namesakes]) => {
+    const names = namesakes.map(({ name }) => name);
+    const meant = names.filter(
+      (name) => names.length === 1 || name.split('.').every((word) => made.includes(word)),
+    );
+    return meant.length > 0 ? meant : last;
+  });
 }
 
 function withoutEvidence(change: Change, { error, callers }: Evidence & { kind: 'none' }): Judged {

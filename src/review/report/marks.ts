@@ -84,8 +84,12 @@ export function diffMarks(review: Review, file: ChangedFile, side: Side, top: nu
     .filter((line) => line > first)
     .reduce((best, line) => (lengthOf(line) < lengthOf(best) ? line : best), first + 1);
   // Above the header, no lines that only the other side has can come between the two.
+  const depthOf = (line: number): number => lines[line - 1]?.search(/\S/) ?? -1;
+  // A deeper line is the end of the function before.
   const places =
-    first < top && lengthOf(first - 1) <= SHORT_LINE ? [first - 1, first] : [first, roomy];
+    first < top && lengthOf(first - 1) <= SHORT_LINE && depthOf(first - 1) <= depthOf(top)
+      ? [first - 1, first]
+      : [first, roomy];
   return [
     ...notesOn(review, side)
       .filter(([text]) => text)
