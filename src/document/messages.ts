@@ -19,3 +19,7 @@ export const PageMessage = z.discriminatedUnion('type', [
   }),
 ]);
 export type PageMessage = z.infer<typeof PageMessage>;
+
+/** A run's report also tells its width, in pixels, whenever that changes. */
+export const WidthMessage = z.object({ type: z.literal('width'), pixels: z.number().positive() });
+export type WidthMessage = z.infer<typeof WidthMessage>;

@@ -61,6 +61,13 @@ test("a long call's verdict, heat and checkpoints are in view beside its report"
   expect(Object.values(await code.annotations()).join()).toContain('checksum at visit 1,000');
   await editor.webview().getByText('lost track of').waitFor();
   await expectAllInView(editor, code, ['def', 'for']);
+
+  await editor.command('workbench.view.explorer');
+  await eventually(async () => (await code.element.boundingBox())!.width).toBeLessThan(600);
+  await eventually(() => cutOff(code)).toEqual([]);
+  expect([...(await code.lenses()), ...Object.values(await code.annotations())].join()).toContain(
+    'checksum at visit 1,000',
+  );
 });
 
 test('a divergence in another file shows at the call, above it if the line leaves no room', async ({

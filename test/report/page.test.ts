@@ -106,7 +106,7 @@ test('in the editor, updates keep the place and the focus, and clicks reach the 
   for (const key of ['Tab', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
   expect(await page.getByText('Save').isVisible()).toBe(false);
   await page.getByRole('tab').last().click();
-  expect(await page.evaluate('posted')).toEqual([
+  expect(await page.evaluate('posted.filter(({ type }) => type !== "width")')).toEqual([
     { type: 'ready' },
     { type: 'reveal', file: 'total.py', line: 3 },
     { type: 'action', id: 'debug', tab: 0 },

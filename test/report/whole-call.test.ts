@@ -151,7 +151,7 @@ test('on the page, each wrong checkpoint asks for the debugger at its own visit'
   ]);
   expect(await page.locator('.depths button', { hasText: 'Debug' }).count()).toBe(2);
   await page.getByLabel('Debug total at the last visit').click();
-  expect(await page.evaluate('posted.at(-1)')).toEqual({
+  expect(await page.evaluate('posted.findLast(({ type }) => type !== "width")')).toEqual({
     type: 'action',
     id: 'debug',
     tab: 0,

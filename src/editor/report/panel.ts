@@ -6,12 +6,13 @@ import { shortCall } from '../../check/report/call';
 import { runDocument } from '../../check/report/document';
 import type { Action, Doc } from '../../document/blocks';
 import { renderHtml } from '../../document/html';
-import { PageMessage, type HostMessage } from '../../document/messages';
+import { PageMessage, WidthMessage, type HostMessage } from '../../document/messages';
 import { withStaleNotice } from '../../results/stale';
 import { reportActions } from '../actions';
 import type { EditorContext } from '../context';
 import type { Shown } from '../current-run';
 import { goToLine } from '../overlay/commands';
+import { noteReportWidth } from '../overlay/room';
 import { GALLERY, isInSight, openPage } from '../page';
 import { saveAs, saveResultAs } from '../save-as';
 
@@ -38,7 +39,12 @@ function refresh(shown: Shown | undefined): void {
   if (prediction) post({ type: 'select', tab: run.predictions.indexOf(prediction) });
 }
 
-async function receive(context: EditorContext, message: PageMessage): Promise<void> {
+/** What a run's report may post. */
+export const ReportMessage = PageMessage.or(WidthMessage);
+
+async function receive(context: EditorContext, posted: unknown): Promise<void> {
+  const message = ReportMessage.parse(posted);
+  if (message.type === 'width') return noteReportWidth(message.pixels);
   const { current } = context;
   const { shown } = current;
   if (!shown) return;
@@ -65,9 +71,10 @@ export function showReport(context: EditorContext, options?: { preserveFocus?: b
     title: titleOf(shown),
     html: renderHtml(reportOf(shown)),
     focus,
-    onMessage: (posted) => receive(context, PageMessage.parse(posted)),
+    onMessage: (posted) => receive(context, posted),
     onClose() {
       following.dispose();
+      noteReportWidth();
       panel = undefined;
     },
   });

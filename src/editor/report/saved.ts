@@ -3,15 +3,15 @@ import * as vscode from 'vscode';
 import { firstAnswered } from '../../core/answer';
 import type { Run } from '../../core/run';
 import { notice, type Doc } from '../../document/blocks';
-import { PageMessage } from '../../document/messages';
 import { listed } from '../../document/words';
 import { reportActions } from '../actions';
 import type { EditorContext } from '../context';
 import type { Shown } from '../current-run';
 import { goToLine } from '../overlay/commands';
+import { noteReportWidth } from '../overlay/room';
 import type { Controls, Opened } from '../results/viewer';
 import { onSettingChange } from '../ui';
-import { documentOf } from './panel';
+import { documentOf, ReportMessage } from './panel';
 
 const RESTORE = { id: 'restore', label: 'Show marks on the code' };
 
@@ -64,10 +64,12 @@ export async function controls(context: EditorContext, opened: Opened<Run>): Pro
     }),
     onSettingChange('foretrace', opened.redraw),
     { dispose: () => viewers.delete(showIfInFront) },
+    { dispose: () => noteReportWidth() },
   );
 
   const receive = async (posted: unknown): Promise<void> => {
-    const message = PageMessage.parse(posted);
+    const message = ReportMessage.parse(posted);
+    if (message.type === 'width') return noteReportWidth(message.pixels);
     if (message.type === 'ready') return;
     const selected = 'tab' in message && shown.run.predictions[message.tab ?? -1];
     if (selected && selected !== shown.prediction) {

@@ -266,6 +266,7 @@ export class Editor {
       }
       await run('workbench.action.closeAllGroups');
       await run('workbench.action.closePanel');
+      await run('workbench.action.closeSidebar');
       await run('notifications.clearAll');
       await run('notifications.hideList');
     });
