@@ -111,7 +111,8 @@ test('Debug first divergence lands there, and the views follow each step and jum
 
   await editor.command('foretrace.debugRun');
   await eventually(() => counter(editor)).toBe('Step 1 of 10');
-  await toolbar(editor, 'Stop');
+  // The toolbar's buttons move as one session takes another's place.
+  await editor.command('workbench.action.debug.stop');
   await eventually(async () => Object.values(await code.annotations()).join()).not.toContain('◌');
 
   // With no session the icons are back, until the user adds a breakpoint in another way.
