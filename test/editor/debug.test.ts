@@ -130,6 +130,7 @@ test('a wrong checkpoint opens the debugger at that visit, from the hover and th
   await editor.useEndpoint((await chatServer(driftingReply())).baseUrl);
   await editor.settings({ 'foretrace.measure': ['trace', 'time'], 'foretrace.maxSteps': 20_000 });
   editor.addFiles({ 'digits.py': DIGITS.py });
+  await editor.command('workbench.view.debug');
   const code = await editor.open('digits.py');
   await editor.check('digits.py', 'tally', { call: DIGITS.call });
   await eventually(() => code.gutter()).toMatchObject({ 3: 'agrees', 5: 'close', 7: 'miscounted' });
@@ -152,6 +153,7 @@ test('a wrong checkpoint opens the debugger at that visit, from the hover and th
 
 test('F5 with no launch.json asks for a call, and steps through it', async ({ editor }) => {
   editor.addFiles({ 'sums.py': TOTAL });
+  await editor.command('workbench.view.debug');
   const code = await editor.open('sums.py', 6);
   await editor.page.keyboard.press('F5');
   await editor.quickInput.pick('total([-1, 4])');
@@ -170,6 +172,7 @@ test('a saved run whose file is gone steps through its own copy, and runs nothin
   const [file, saved] = [editor.path('sums.py'), editor.path('saved.ftrace')];
   await foretrace(['run', file, '--call', CALL.call, '--only', 'trace', '--out', saved]);
   rmSync(file);
+  await editor.command('workbench.view.debug');
   await editor.evaluate(
     (vscode, saved) => vscode.commands.executeCommand('foretrace.debugRun', vscode.Uri.file(saved)),
     saved,
