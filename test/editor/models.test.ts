@@ -30,7 +30,7 @@ test("the picker lists a server's models, and its key goes to that origin alone"
   editor.addFiles({ 'sums.py': TOTAL });
   const code = await editor.open('sums.py');
   await (await editor.statusItem('baseline (no model)')).click();
-  await editor.quickInput.pick('Another OpenAI-compatible endpoint');
+  await editor.quickInput.filterAndPick('Another OpenAI-compatible endpoint');
   await editor.quickInput.waitFor('Base URL');
   await editor.quickInput.enter(locked.baseUrl);
   await editor.quickInput.waitFor(`API key for ${locked.origin}`);

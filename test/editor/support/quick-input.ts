@@ -27,6 +27,13 @@ export class QuickInput {
     await (await shown(this.row(text))).click();
   }
 
+  /** For a long list, of which only the rows in sight exist. */
+  async filterAndPick(text: string): Promise<void> {
+    await shown(this.widget.locator('.monaco-list-row').first());
+    await this.type(text);
+    await this.pick(text);
+  }
+
   async type(text: string): Promise<void> {
     await this.widget.locator('.quick-input-box input').fill(text);
   }
