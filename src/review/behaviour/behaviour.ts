@@ -281,7 +281,7 @@ export class BehaviourCheck implements Check {
       if (stoppedEarly)
         this.ownNotes.push({
           code: 'search-cut',
-          text: `The search ran out of time before it had tried ${plural(count, 'variation')}. Asking for more gives it longer.`,
+          text: `The search ran out of time before it had tried ${plural(count, 'variation')}. Asking for more, with --search or foretrace.review.searchInputs, gives it longer.`,
         });
       tally.counts.unvaried = unvariedIn(
         bases.map(({ input }) => input),
