@@ -74,6 +74,21 @@ test.each([
   },
 );
 
+test("Node's probe ends when its folder is gone before its watchdog has started", async () => {
+  const dir = path.join(workspace({}), 'gone');
+  const watchdog = path.join(path.dirname(CLI), 'probes/javascript/watchdog.cjs');
+  const script = `
+    const [, watchdog, dir] = process.argv;
+    const ready = new Int32Array(new SharedArrayBuffer(4));
+    const worker = new (require('worker_threads').Worker)(watchdog, { workerData: { dir, ready }, execArgv: [] });
+    worker.postMessage({ rescue: {}, request: { dir } });
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20_000);
+    console.log('outlived it');
+    process.exit();`;
+  const probe = spawn(process.execPath, ['-e', script, watchdog, dir], { detached: true });
+  expect((await probe.stdout.toArray()).join()).toBe('');
+});
+
 test('a temporary folder goes even when no probe is running to remove it', async () => {
   const temporary = workspace({});
   const scratch = JSON.stringify(path.join(__dirname, '../../src/host/scratch.ts'));

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { parentPort, workerData } from 'node:worker_threads';
 import { isRunning } from '../../../host/programs';
@@ -61,6 +61,10 @@ parentPort!.on('message', (job: WatchdogJob) => {
   else sample(job.marks, job.seconds);
 });
 
-if (dir !== null) whenForetraceEnds(() => endEverything(dir));
+if (dir !== null) {
+  whenForetraceEnds(() => endEverything(dir));
+  // The folder goes with Foretrace. A job may fail for that before this thread has heard of the end.
+  process.on('uncaughtExceptionMonitor', () => existsSync(dir) || endEverything(dir));
+}
 Atomics.store(ready, 0, 1);
 Atomics.notify(ready, 0);
