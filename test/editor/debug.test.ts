@@ -79,10 +79,15 @@ test('Debug first divergence lands there, and the views follow each step and jum
   await toolbar(editor, 'Next Divergence');
   await eventually(() => counter(editor)).toBe('Divergence at step 4 of 10');
 
-  await editor.command('workbench.debug.viewlet.action.addWatchExpression');
-  const input = editor.page.locator('.debug-watch input');
-  await input.fill('len(items) * LIMIT + x - items[0]');
-  await input.press('Enter');
+  // The view closes its input if the last jump makes it draw again.
+  await eventually(async () => {
+    await editor.command('workbench.debug.viewlet.action.removeAllWatchExpressions');
+    await editor.command('workbench.debug.viewlet.action.addWatchExpression');
+    const input = editor.page.locator('.debug-watch input');
+    await input.fill('len(items) * LIMIT + x - items[0]', { timeout: 3000 });
+    await input.press('Enter', { timeout: 3000 });
+    return true;
+  }).toBe(true);
   await eventually(() => rowsOf(editor, '.debug-watch')).toEqual([expect.stringMatching(/= 10$/)]);
   await clickGutter(code, 10);
   await eventually(() => breakpointLines(editor)).toEqual([10]);
